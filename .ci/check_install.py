@@ -1,0 +1,32 @@
+"""Checks an installed Poteza, far from the checkout: its engine, engine list, themes, translation and window."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from PyQt6.QtWidgets import QApplication
+
+import frontend
+from frontend.config import settings as keys
+from frontend.config.engine_list import EngineList
+from frontend.rules import rules_for
+from frontend.ui.window import Window
+from frontend.ui.workbench import Workbench
+
+assert Path(frontend.__file__).is_relative_to(sys.prefix), frontend.__file__
+poteza = Path(sys.executable).with_name("poteza")
+checked = subprocess.run([poteza, "engines", "check", "pogon", "--language", "sl"], capture_output=True, check=True)
+assert "Najboljša poteza" in checked.stdout.decode(), checked
+
+application = QApplication([])
+settings, engines = keys.Settings(), EngineList()
+settings.update({keys.THEME: "walnut", keys.PIECES: "geometric"})
+bench = Workbench(settings, engines, rules_for("chess").start(), "sl")
+window = Window(bench)
+assert engines.named("Stockfish")
+assert bench.look.dark.picture and len(bench.look.art) == 12 and not bench.notices.texts()
+assert window.menus.game.title() == "&Partija"
+print("The installed copy works.")

@@ -1,0 +1,1 @@
+"""Poteza. Its commands and file formats are public; every Python module is private."""

@@ -1,0 +1,1 @@
+"""The `poteza` command and its wiring. Each subcommand imports what it needs only when it runs."""

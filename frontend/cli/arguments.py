@@ -1,0 +1,94 @@
+"""The command line."""
+
+import argparse
+from collections.abc import Callable
+from typing import TypeVar
+
+from frontend.config import i18n, values
+from frontend.config.i18n import say, tr
+from frontend.game.clock import TimeControl
+from frontend.message import PotezaError, mark
+from frontend.rules import GAMES
+
+T = TypeVar("T")
+
+_ARGPARSE_TEXTS = (
+    mark("usage: "),
+    mark("options"),
+    mark("positional arguments"),
+    mark("show this help message and exit"),
+    mark("%(prog)s: error: %(message)s\n"),
+    mark("unrecognized arguments: %s"),
+    mark("the following arguments are required: %s"),
+    mark("expected one argument"),
+    mark("not allowed with argument %s"),
+)
+
+
+def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
+    def convert(text: str) -> T:
+        try:
+            return read(text)
+        except PotezaError as error:
+            raise argparse.ArgumentTypeError(say(error.message)) from None
+
+    return convert
+
+
+def _parser(name: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"poteza {name}".strip(), description=description, allow_abbrev=False)
+    parser.add_argument(
+        "--language", metavar="CODE", type=_checked(i18n.resolve), help=tr("the language, such as en or sl")
+    )
+    return parser
+
+
+def _add_limits(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--depth", metavar="N", type=_checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
+    seconds = _checked(values.number(0.001, 86_400))
+    parser.add_argument("--movetime", metavar="SECONDS", type=seconds, help=tr("an engine's time for a move"))
+
+
+def _add_clock(parser: argparse.ArgumentParser) -> None:
+    control = _checked(TimeControl.parse)
+    parser.add_argument("--tc", metavar="[MOVES/]SECONDS+INCREMENT", type=control, help=tr("clocks, such as 300+2"))
+
+
+def _add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--game", metavar="|".join(GAMES), type=_checked(values.one_of(*GAMES)), help=tr("what to play")
+    )
+
+
+def _window() -> argparse.ArgumentParser:
+    parser = _parser("", tr("Play and study chess with engines."))
+    parser.epilog = tr("Commands that need no window: {names}. Each has its own --help.", names=", ".join(_COMMANDS))
+    parser.add_argument("file", nargs="?", metavar="FILE", help=tr("a file of games to open"))
+    for side in ("--white", "--black"):
+        parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
+    parser.add_argument("--fen", help=tr("the position to start from"))
+    _add_limits(parser)
+    _add_clock(parser)
+    _add_game(parser)
+    return parser
+
+
+def _engines() -> argparse.ArgumentParser:
+    parser = _parser("engines", tr("List the engines, or test one."))
+    check = parser.add_subparsers(dest="action").add_parser("check", help=tr("shake hands and run one short search"))
+    check.add_argument("engine", metavar="ENGINE", help=tr("an engine's name or path"))
+    check.add_argument("--language", metavar="CODE", type=_checked(i18n.resolve), help=argparse.SUPPRESS)
+    _add_game(check)
+    return parser
+
+
+_COMMANDS = {"engines": _engines}
+
+
+def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
+    """The command's module, and its options."""
+    argparse._ = lambda text: tr(text) if text in _ARGPARSE_TEXTS else text  # type: ignore[attr-defined]
+    place = 2 if argv[:1] == ["--language"] else 1 if argv and argv[0].startswith("--language=") else 0
+    if place < len(argv) and argv[place] in _COMMANDS:
+        return argv[place], _COMMANDS[argv[place]]().parse_args(argv[:place] + argv[place + 1 :])
+    return "window", _window().parse_args(argv)

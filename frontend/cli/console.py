@@ -1,0 +1,63 @@
+"""Talking to the terminal, and running Qt's event loop without a window."""
+
+import signal
+import sys
+from collections.abc import Callable
+from types import FrameType, TracebackType
+from typing import TYPE_CHECKING
+
+from frontend.config.i18n import say
+from frontend.message import Message
+
+if TYPE_CHECKING:
+    from PyQt6.QtCore import QCoreApplication
+
+_application: "QCoreApplication | None" = None
+_SIGNAL_POLL_MS = 200
+
+
+def printable(text: str) -> str:
+    """Text from files and engines must not steer the terminal."""
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
+
+
+def complain(message: Message) -> None:
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(erase + printable(say(message)), file=sys.stderr)
+
+
+def start_qt() -> None:
+    from PyQt6.QtCore import QCoreApplication
+
+    global _application
+    _application = QCoreApplication.instance() or QCoreApplication(["poteza"])
+
+
+def run_loop(start: Callable[[Callable[[], None]], None]) -> None:
+    """Calls `start` with a function that ends the loop. Ctrl-C and errors in slots are raised from here."""
+    from PyQt6.QtCore import QEventLoop, QTimer
+
+    loop, errors = QEventLoop(), []
+
+    def on_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        errors.append(error)
+        loop.quit()
+
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        on_error(KeyboardInterrupt, KeyboardInterrupt(), None)
+
+    poll = QTimer()  # Python handles a signal only when it runs
+    poll.timeout.connect(lambda: None)
+    poll.start(_SIGNAL_POLL_MS)
+    QTimer.singleShot(0, lambda: start(loop.quit))
+    hook, sys.excepthook = sys.excepthook, on_error
+    handlers = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        loop.exec()
+    finally:
+        poll.stop()
+        sys.excepthook = hook
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if errors:
+        raise errors[0]

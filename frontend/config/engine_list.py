@@ -1,0 +1,187 @@
+"""The engines on offer: the shipped list, the user's own, and well-known ones that are installed."""
+
+import os
+import shutil
+import sys
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from frontend.config import values
+from frontend.config.paths import config_folder, from_config, shipped
+from frontend.config.yaml_file import Key, YamlFile
+from frontend.message import Message, PotezaError, excerpt
+
+HUMAN = "human"
+POGON = "pogon"
+PROTOCOLS = ("uci", "cecp", "usi")
+
+_USUAL_FOLDERS = (
+    "/usr/games",
+    "/usr/local/games",
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/opt/local/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+    "/snap/bin",
+    "~/.local/bin",
+    "~/scoop/shims",
+    "~/AppData/Local/Microsoft/WinGet/Links",
+)
+_WELL_KNOWN = (
+    ("Fairy-Stockfish", "fairy-stockfish", "uci"),
+    ("Ethereal", "ethereal-chess", "uci"),
+    ("Toga II", "toga2", "uci"),
+    ("Glaurung", "glaurung", "uci"),
+    ("GNU Chess", "gnuchessu", "uci"),
+    ("Lc0", "lc0", "uci"),
+    ("Fruit", "fruit", "uci"),
+)
+
+
+def _find_program(program: str) -> str | None:
+    folders = [os.environ.get("PATH", os.defpath), *(str(from_config(folder)) for folder in _USUAL_FOLDERS)]
+    return shutil.which(program, path=os.pathsep.join(folders))
+
+
+def _is_path(program: str) -> bool:
+    return "/" in program or os.sep in program
+
+
+@dataclass(frozen=True, slots=True)
+class EngineSpec:
+    name: str
+    command: tuple[str, ...]
+    protocols: tuple[str, ...] = ()
+    """Empty if the protocol is to be detected."""
+    options: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_pogon(self) -> bool:
+        return self.command == (POGON,)
+
+    @property
+    def folder(self) -> str | None:
+        """An engine given as one file runs in its own folder, where it looks for its books and networks."""
+        return (
+            str(from_config(self.command[0]).parent) if len(self.command) == 1 and _is_path(self.command[0]) else None
+        )
+
+    def arguments(self) -> list[str] | None:
+        """The command to run, or `None` if its program does not exist."""
+        program, *rest = self.command
+        if program == POGON:
+            return [sys.executable, "-P", "-m", "frontend.pogon", *rest]
+        if not _is_path(program) and (found := _find_program(program)):
+            return [found, *rest]
+        path = from_config(program)
+        if not os.path.lexists(path):
+            return None
+        if path.suffix == ".py" and (sys.platform == "win32" or not os.access(path, os.X_OK)):
+            return [sys.executable, str(path), *rest]
+        return [str(path), *rest]
+
+    def with_options(self, options: dict[str, str]) -> "EngineSpec":
+        """Option names are not case-sensitive."""
+        replaced = {name.lower() for name in options}
+        kept = {name: value for name, value in self.options.items() if name.lower() not in replaced}
+        return replace(self, options=kept | options)
+
+
+class EngineList:
+    def __init__(self) -> None:
+        self.path = config_folder() / "engines.yaml"
+        self._load()
+
+    def _load(self) -> None:
+        built_in, own = YamlFile(shipped("engines.yaml")), YamlFile(self.path)
+        self._listed = _read_entries(built_in, {})
+        for name, command, protocol in _WELL_KNOWN:
+            if _find_program(command.split()[0]):
+                self._listed[name.lower()] = EngineSpec(name, tuple(command.split()), (protocol,))
+        self._own = _read_entries(own, self._listed)
+        self.problems = built_in.problems + own.problems
+
+    def all(self) -> list[EngineSpec]:
+        return list((self._listed | self._own).values())
+
+    def installed(self) -> list[EngineSpec]:
+        return [spec for spec in self.all() if spec.arguments()]
+
+    def named(self, name: str) -> EngineSpec | None:
+        return (self._listed | self._own).get(name.strip().lower())
+
+    def is_own(self, spec: EngineSpec) -> bool:
+        return spec.name.lower() in self._own
+
+    def find(self, text: str, *, missing_ok: bool = False) -> EngineSpec:
+        """An engine by its name in any letter case, by its program's name, or by a path."""
+        if spec := self.named(text):
+            return spec
+        if spec := next((one for one in self.all() if one.command == (text,)), None):
+            return spec
+        path = from_config(text, Path.cwd())
+        if text and (_is_path(text) or os.path.isfile(path)):  # noqa: PTH113 (Path's version raises on a long name)
+            return EngineSpec(path.stem, (str(path),))
+        if missing_ok or (text and _find_program(text)):
+            return EngineSpec(text, (text,))
+        names = ", ".join(one.name for one in self.all())
+        raise PotezaError("There is no engine called “{name}”. Choose from: {names}.", name=excerpt(text), names=names)
+
+    def strongest(self, preferred: str = "") -> EngineSpec:
+        """The engine for hints and analysis."""
+        candidates = (self.named(name) for name in (preferred, "Stockfish", "Pogon"))
+        return next((spec for spec in candidates if spec and spec.arguments()), EngineSpec("Pogon", (POGON,), ("uci",)))
+
+    def save(self, spec: EngineSpec | None, old_name: str) -> None:
+        """Puts `spec` in the place of the user's entry `old_name`, or with `None` removes that entry."""
+
+        def change(data: dict[Any, Any]) -> None:
+            entries = data["engines"] = data["engines"] if isinstance(data.get("engines"), list) else []
+            names = [str(one.get("name", "")).strip().lower() if isinstance(one, dict) else "" for one in entries]
+            place = names.index(old_name.lower()) if old_name.lower() in names else len(entries)
+            old = entries.pop(place) if place < len(entries) else {}
+            if spec:
+                command = spec.command[0] if len(spec.command) == 1 else list(spec.command)
+                new = {"name": spec.name, "command": command, "protocols": [*spec.protocols], "options": spec.options}
+                entries.insert(place, {key: value for key, value in (old | new).items() if value or key not in new})
+
+        file = YamlFile(self.path)
+        _read_entries(file, self._listed)
+        file.update(change)
+        self._load()
+
+
+def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, EngineSpec]:
+    entries = file.data.get("engines") or []
+    if not isinstance(entries, list):
+        file.complain(("engines",), Message("a list is needed here, each entry starting with “- name:”"))
+        return {}
+    specs = (_read_entry(file, ("engines", number), entry, listed) for number, entry in enumerate(entries))
+    return {spec.name.lower(): spec for spec in specs if spec}
+
+
+def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, EngineSpec]) -> EngineSpec | None:
+    if not isinstance(entry, dict):
+        file.complain(key, Message("lines of the form “key: value” are needed here"))
+        return None
+    readers: dict[str, Any] = {
+        "name": values.text,
+        "command": lambda value: tuple(values.texts(value)),
+        "protocols": lambda value: tuple(map(values.one_of(*PROTOCOLS), values.texts(value))),
+        "options": values.options,
+    }
+    fields = {}
+    for name, read in readers.items():
+        try:
+            if entry.get(name) not in (None, "", []):
+                fields[name] = read(entry[name])
+        except PotezaError as error:
+            file.complain((*key, name), error.message)
+    if "command" in fields:
+        fields.setdefault("name", Path(fields["command"][0]).stem)
+        return EngineSpec(**fields)
+    if known := listed.get(fields.get("name", "").lower()):
+        return replace(known, **fields)
+    file.complain((*key, "command"), Message("this key is missing"))
+    return None

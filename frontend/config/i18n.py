@@ -1,0 +1,120 @@
+"""The user's language. A translation is one gettext file, `translations/CODE.po`, keyed by the English text."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from frontend.config.paths import shipped
+from frontend.message import Message, PotezaError, excerpt, mark
+
+ENGLISH = "en"
+SYSTEM = "system"
+
+# These are translated like any text: king, queen, rook, bishop and knight; and one and a half.
+PIECE_LETTERS = mark("KQRBN")
+_DECIMAL_SAMPLE = mark("1.5")
+
+
+@dataclass(slots=True)
+class _Catalogue:
+    code: str = ENGLISH
+    texts: dict[str, str] = field(default_factory=dict)
+    plurals: dict[str, dict[int, str]] = field(default_factory=dict)
+    plural_form: Callable[[int], int] = lambda count: int(count != 1)
+
+
+_current = _Catalogue()
+
+
+def codes() -> list[str]:
+    return [ENGLISH, *sorted(path.stem for path in shipped("translations").glob("*.po"))]
+
+
+def language_name(code: str) -> str:
+    """The language's own name for itself."""
+    if code == ENGLISH:
+        return "English"
+    found = re.search(r"X-Language-Name: *(.+?)\\n", shipped(f"translations/{code}.po").read_text(encoding="utf-8"))
+    return found[1] if found else code
+
+
+def _match(locale: str) -> str | None:
+    name = re.split(r"[.@]", locale.strip().replace("-", "_").lower())[0]
+    known = {code.lower(): code for code in codes()}
+    return known.get(name) or known.get(name.split("_")[0])
+
+
+def system_language(platform_locales: Iterable[str] = ()) -> str:
+    """By the variables that gettext reads or, where none is set, the platform's own list."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
+    wanted = [*os.environ.get("LANGUAGE", "").split(":"), *([locale] if locale else platform_locales)]
+    return next(filter(None, map(_match, wanted)), ENGLISH)
+
+
+def resolve(choice: str, platform_locales: Iterable[str] = ()) -> str:
+    if choice.lower() in (SYSTEM, ""):
+        return system_language(platform_locales)
+    if code := _match(choice):
+        return code
+    raise PotezaError(
+        "there is no language “{name}”; choose from: {names}", name=excerpt(choice), names=", ".join([SYSTEM, *codes()])
+    )
+
+
+def current_language() -> str:
+    return _current.code
+
+
+def set_language(code: str) -> None:
+    global _current
+    if code == _current.code:
+        return
+    catalogue = _Catalogue(code)
+    if code != ENGLISH:
+        import gettext
+
+        import polib
+
+        file = polib.pofile(str(shipped(f"translations/{code}.po")))
+        for entry in file.translated_entries():
+            if entry.msgid_plural:
+                catalogue.plurals[entry.msgid] = dict(entry.msgstr_plural)
+            else:
+                catalogue.texts[entry.msgid] = entry.msgstr
+        if rule := re.search(r"plural=([^;]+)", file.metadata.get("Plural-Forms", "")):
+            catalogue.plural_form = gettext.c2py(rule[1])
+    _current = catalogue
+
+
+def lookup(text: str) -> str | None:
+    return _current.texts.get(text)
+
+
+def _fill(template: str, values: dict[str, object]) -> str:
+    return template.format(**{name: say(item) if isinstance(item, Message) else item for name, item in values.items()})
+
+
+def tr(text: str, /, **values: object) -> str:
+    translated = _current.texts.get(text, text)
+    return _fill(translated, values) if values else translated
+
+
+def tr_n(singular: str, plural: str, count: int, /, **values: object) -> str:
+    forms = _current.plurals.get(singular, {})
+    template = forms.get(_current.plural_form(count)) or (singular if count == 1 else plural)
+    return _fill(template, values | {"count": count})
+
+
+def say(message: Message) -> str:
+    return tr(message.template, **message.values)
+
+
+def decimal(text: str) -> str:
+    """A formatted number with the language's decimal sign."""
+    return text.replace(".", tr(_DECIMAL_SAMPLE)[1])
+
+
+def typed_letters() -> dict[str, str]:
+    """From the language's piece letters to the English ones."""
+    return dict(zip(tr(PIECE_LETTERS), PIECE_LETTERS, strict=False))

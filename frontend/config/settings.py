@@ -1,0 +1,149 @@
+"""`settings.yaml`: every setting with its default, and a store that saves each change at once."""
+
+import difflib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from frontend.config import values
+from frontend.config.paths import config_folder
+from frontend.config.yaml_file import YamlFile
+from frontend.message import Message, PotezaError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    key: tuple[str, ...]
+    default: T
+    read: Callable[[object], T]
+
+
+ALL: list[Setting[Any]] = []
+
+
+def _setting(key: str, default: T, read: Callable[[object], T]) -> Setting[T]:
+    ALL.append(Setting(tuple(key.split(".")), default, read))
+    return ALL[-1]
+
+
+LANGUAGE = _setting("language", "system", values.text)
+SOUND = _setting("sound", True, values.switch)
+NOTATION = _setting("notation", "letters", values.one_of("letters", "figurines"))
+APPEARANCE = _setting("window.appearance", "system", values.one_of("system", "light", "dark"))
+WIDTH = _setting("window.width", 1024, values.whole(300, 20_000))
+HEIGHT = _setting("window.height", 700, values.whole(300, 20_000))
+MAXIMIZED = _setting("window.maximized", False, values.switch)
+THEME = _setting("board.theme", "classic", values.text)
+LIGHT_SQUARE = _setting("board.light_square", "", values.text)
+DARK_SQUARE = _setting("board.dark_square", "", values.text)
+PIECES = _setting("board.pieces", "", values.text)
+FONT = _setting("board.font", "", values.text)
+COORDINATES = _setting("board.coordinates", True, values.switch)
+ANIMATION = _setting("board.animation", True, values.switch)
+SHOW_LINES = _setting("engines.show_lines", True, values.switch)
+PONDER = _setting("engines.ponder", False, values.switch)
+SILENCE = _setting("engines.silence_seconds", 60.0, values.number(1, 86_400))
+HELPER = _setting("engines.analysis", "", values.text)
+NEW_PLAYER = _setting("new_game.player", "human", values.text)
+NEW_OPPONENT = _setting("new_game.opponent", "Pogon", values.text)
+NEW_PLAYER_LEVEL = _setting("new_game.player_level", 3, values.whole(1, 10))
+NEW_OPPONENT_LEVEL = _setting("new_game.opponent_level", 3, values.whole(1, 10))
+NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
+NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960"))
+NEW_CLOCKS = _setting("new_game.clocks", False, values.switch)
+NEW_MINUTES = _setting("new_game.minutes", 10.0, values.number(0.1, 600))
+NEW_INCREMENT = _setting("new_game.increment", 5.0, values.number(0, 600))
+NEW_DEPTH = _setting("new_game.depth", 0, values.whole(0, 99))
+NEW_MOVETIME = _setting("new_game.movetime", 1.0, values.number(0, 3600))
+
+
+class Settings:
+    def __init__(self) -> None:
+        self.path = config_folder() / "settings.yaml"
+        self.file = YamlFile(self.path)
+        self._values = _read(self.file)
+        self._unsaved: dict[Setting[Any], Any] = {}
+        self.on_change: list[Callable[[set[Setting[Any]]], None]] = []
+        self.on_problem: list[Callable[[Message], None]] = []
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = self._values.get(setting, setting.default)
+        return value
+
+    def __setitem__(self, setting: Setting[T], value: T) -> None:
+        self.update({setting: value})
+
+    def update(self, changes: dict[Setting[Any], Any]) -> None:
+        """The changes apply even if they cannot be saved; the next save tries them again."""
+        changes = {setting: value for setting, value in changes.items() if self[setting] != value}
+        if not changes:
+            return
+        self._values |= changes
+        self._unsaved |= changes
+        for listener in self.on_change:
+            listener(set(changes))
+        if news := self._save():
+            for report in self.on_problem:
+                report(news)
+
+    def _save(self) -> Message | None:
+        file = YamlFile(self.path)  # afresh: an editor or another window may have changed it
+        _read(file)
+        # Some values, such as colours, are found wrong only when they are used.
+        had_mistakes = bool(file.problems or self.file.problems)
+        try:
+            copy = file.update(self._apply, keep_copy=had_mistakes)
+        except PotezaError as error:
+            return error.message
+        self._unsaved.clear()
+        self.file.problems.clear()
+        if copy and had_mistakes:
+            return Message("The settings file had a mistake. A copy of it is kept as {file}.", file=copy)
+        return None
+
+    def _apply(self, data: dict[Any, Any]) -> None:
+        for setting, value in self._unsaved.items():
+            section = data
+            for name in setting.key[:-1]:
+                if not isinstance(section.get(name), dict):
+                    section[name] = {}
+                section = section[name]
+            if value == "":
+                section.pop(setting.key[-1], None)
+            else:
+                section[setting.key[-1]] = value
+
+
+def _read(file: YamlFile) -> dict[Setting[Any], Any]:
+    known = {setting.key: setting for setting in ALL}
+    sections = {key[0] for key in known if len(key) > 1}
+    entries: list[tuple[tuple[str, ...], object]] = []
+    for name, value in file.data.items():
+        if name not in sections:
+            entries.append(((str(name),), value))
+        elif isinstance(value, dict):
+            entries += [((name, str(inner)), item) for inner, item in value.items()]
+        elif value is not None:
+            file.complain((name,), Message("lines of the form “key: value” are needed here"))
+
+    found = {}
+    for key, value in entries:
+        if key in known:
+            try:
+                if value is not None:
+                    found[known[key]] = known[key].read(value)
+            except PotezaError as error:
+                file.complain(key, error.message)
+        elif meant := _probably_meant(key, [*known, *((name,) for name in sections)]):
+            file.complain(key, Message("unknown key; did you mean {key}?", key=meant))
+    return found
+
+
+def _probably_meant(key: tuple[str, ...], known: list[tuple[str, ...]]) -> str | None:
+    """Unknown keys may belong to a later version, so only a near miss or a wrong indent is worth a word."""
+    names = [".".join(one) for one in known if one[:-1] == key[:-1]]
+    close = difflib.get_close_matches(".".join(key).lower(), names, 1, cutoff=0.9 if len(key) > 1 else 0.8)
+    misplaced = [".".join(one) for one in known if one[-1] == key[-1] and len(one) != len(key) and one[0] == "board"]
+    return next(iter(close + misplaced), None)

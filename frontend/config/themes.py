@@ -1,0 +1,82 @@
+"""Board themes and piece sets, shipped or the user's own."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from frontend.config import values
+from frontend.config.paths import config_folder, from_config, shipped
+from frontend.config.yaml_file import YamlFile
+from frontend.message import Message, PotezaError, excerpt, unreadable
+
+BUILT_IN_PIECES = "classic"
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    file: YamlFile
+    name: str
+    light_square: str = "#eed9b6"
+    dark_square: str = "#b48764"
+    pieces: str = BUILT_IN_PIECES
+
+
+def _entries(subfolder: str = "") -> list[Path]:
+    """The user's come last, so that they replace shipped ones of the same name."""
+    found: list[Path] = []
+    for folder in (shipped("themes") / subfolder, config_folder() / "themes" / subfolder):
+        try:
+            found += sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        except OSError:
+            continue
+    return found
+
+
+def theme_files() -> dict[str, Path]:
+    """A theme is `NAME.yaml`, or a folder `NAME` with `theme.yaml` and its pictures."""
+    files = {}
+    for path in _entries():
+        if path.suffix.lower() in (".yaml", ".yml"):
+            files[path.stem.lower()] = path
+        elif os.access(path / "theme.yaml", os.F_OK):
+            files[path.name.lower()] = path / "theme.yaml"
+    return files
+
+
+def load_theme(key: str) -> Theme:
+    files = theme_files()
+    if key.lower() not in files:
+        raise PotezaError("there is no theme “{name}”; choose from: {names}", name=excerpt(key), names=", ".join(files))
+    file, fields = YamlFile(files[key.lower()]), {"name": key}
+    # The "board" section of a settings file, copied as it is, is a theme too.
+    section = ("board",) if isinstance(file.data.get("board"), dict) else ()
+    data = file.data | file.data["board"] if section else file.data
+    for name in ("name", "light_square", "dark_square", "pieces"):
+        try:
+            if data.get(name) is not None:
+                fields[name] = values.text(data[name])
+        except PotezaError as error:
+            file.complain((*section, name), error.message)
+    return Theme(file, **fields)
+
+
+def piece_sets() -> dict[str, Path | None]:
+    return {BUILT_IN_PIECES: None} | {path.name.lower(): path for path in _entries("pieces") if path.is_dir()}
+
+
+def piece_files(name: str, codes: Iterable[str], base: Path) -> tuple[dict[str, Path], Message | None]:
+    """The files of a set or folder by piece code, and a word on the missing ones."""
+    folder = piece_sets().get(name.lower(), from_config(name, base))
+    if folder is None:
+        return {}, None
+    try:
+        # Sorted so that an SVG, which is sharp at any size, wins over a PNG.
+        pictures = sorted(path for path in folder.iterdir() if path.suffix.lower() in (".png", ".svg"))
+    except OSError as error:
+        return {}, unreadable(folder, error).message
+    files = {path.stem.lower(): path for path in sorted(pictures, key=lambda path: path.suffix.lower())}
+    found = {code: files[code] for code in codes if code in files}
+    if missing := [code for code in codes if code not in found]:
+        return found, Message("{folder} has no SVG or PNG file for: {names}.", folder=folder, names=", ".join(missing))
+    return found, None

@@ -1,0 +1,197 @@
+"""YAML files as people type them: read as far as they can be, each mistake named, and never lost by a save."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from frontend.config.atomic import unused_name, write_file
+from frontend.message import Message, PotezaError, at_line, excerpt, unreadable
+
+MAX_BYTES = 256 * 1024
+MAX_NESTING = 20
+MAX_VALUES = 20_000
+FORMAT_VERSION = 1
+_MAX_BAD_LINES = 10
+
+Key = tuple[str | int, ...]
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
+_TIDYING = [
+    (re.compile(r"(?m)^[ \t\u00a0]+"), lambda found: found[0].replace("\u00a0", " ").expandtabs(4)),
+    (re.compile(r"(?<=[:,-])[\t\u00a0]+|[\t\u00a0]+$", re.MULTILINE), " "),
+    (re.compile(r"(?m)^( *(?:- +)?[a-z_]{2,}):(?=[^\s:/\\])"), r"\1: "),
+    (re.compile(r"(?m)(: +|- +|\[|, *)[“„‘]([^\"“”’\n]*)[”“’](?= *(?:$|[,\]}#]))"), r'\1"\2"'),
+    # Unquoted, "#eed9b6" would be a comment.
+    (re.compile(r"(?i)(square *: +)(#(?:[0-9a-f]{8}|[0-9a-f]{6}|[0-9a-f]{3}))(?=[\s,}]|$)"), r'\1"\2"'),
+    # Backslashes in a Windows path are not escapes.
+    (re.compile(r"\"([A-Za-z]:(?:\\[^\\\"'\n]+)+)\""), r"'\1'"),
+]
+_COMMENT = re.compile(r"(?m)(^|\s)#")
+
+
+def read_text(path: Path) -> str:
+    """A small text file in whatever encoding an editor saved it."""
+    try:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise PotezaError("{file} is not an ordinary file.", file=path)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if len(data) > MAX_BYTES:
+        raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=MAX_BYTES // 1024)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode("cp1250" if re.search(rb"[\x8a\x8e\x9a\x9e\xc8]", data) else "cp1252", "replace")
+    return _INVISIBLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+class YamlFile:
+    """The mapping in a file, the line of each key, and the problems found so far."""
+
+    def __init__(self, path: Path, *, required: bool = False) -> None:
+        self.path = path
+        self.data: dict[Any, Any] = {}
+        self.problems: list[Message] = []
+        self._lines: dict[Key, int] = {}
+        self._text = ""
+        try:
+            if required or path.exists():
+                self._load()
+        except PotezaError as error:
+            self.problems.append(error.message)
+        except OSError as error:
+            self.problems.append(unreadable(path, error).message)
+        version = self.data.get("version", FORMAT_VERSION)
+        if str(version) != str(FORMAT_VERSION):
+            self.complain(("version",), Message("this Poteza knows version {known} only", known=FORMAT_VERSION))
+
+    def complain(self, key: Key, problem: Message) -> None:
+        line = next((self._lines[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self._lines), 1)
+        name = excerpt(".".join(part for part in key if isinstance(part, str)))
+        self.problems.append(at_line(self.path, line, as_sentence(name, problem)))
+
+    def update(self, change: Callable[[dict[Any, Any]], None], *, keep_copy: bool = False) -> Path | None:
+        """Saves a change. If writing would lose a mistake or a comment, returns where the old file was kept."""
+        copy = None
+        if (keep_copy or self.problems or self._has_comments()) and self.path.exists():
+            copy = unused_name(self.path.parent, self.path.name, ".bak")
+            try:
+                write_file(copy, self.path.read_bytes())
+            except OSError as error:
+                raise unreadable(self.path, error) from error
+        self.data = {"version": FORMAT_VERSION} | self.data
+        change(self.data)
+        write_file(self.path, yaml.safe_dump(self.data, allow_unicode=True, sort_keys=False))
+        return copy
+
+    def _has_comments(self) -> bool:
+        return bool(_COMMENT.search(re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", self._text)))
+
+    def _load(self) -> None:
+        text = read_text(self.path)
+        for pattern, replacement in _TIDYING:
+            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        self._text = text
+        lines = text.split("\n")
+        for _ in range(_MAX_BAD_LINES):
+            try:
+                return self._parse("\n".join(lines))
+            except yaml.YAMLError as error:
+                bad = self._line_to_blame(lines, error)
+                problem = Message("“{text}” is not valid YAML.", text=excerpt(lines[bad]))
+                self.problems.append(at_line(self.path, bad + 1, problem))
+                lines[bad] = ""
+        return None
+
+    def _line_to_blame(self, lines: list[str], error: yaml.YAMLError) -> int:
+        """YAML notices an open quote or a wrong indent only later: blame the line without which it gets furthest."""
+
+        def reach(without: int) -> int:
+            try:
+                self._check_size("\n".join([*lines[:without], "", *lines[without + 1 :]]))
+            except yaml.YAMLError as later:
+                return max(_marked_lines(later), default=0)
+            return len(lines) + 1
+
+        marked = _marked_lines(error)
+        filled = [number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
+        before = [number for number in filled if number <= max(marked, default=0)]
+        suspects = [number for number in marked if number in filled] + before[:-4:-1]
+        if isinstance(error, yaml.parser.ParserError) and "block" in (error.context or ""):
+            suspects = before[:-4:-1]  # the other mark is only the start of the enclosing block
+        return max(suspects, key=reach, default=0)
+
+    def _parse(self, text: str) -> None:
+        self._check_size(text)
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        if root is None:
+            return
+        if not isinstance(root, yaml.MappingNode):
+            raise PotezaError("{file} should hold lines of the form “key: value”.", file=self.path)
+        self._lines.clear()
+        repeated = list(self._index(root, ()))
+        try:
+            self.data = loader.construct_document(root)
+        except ValueError as error:
+            raise PotezaError("{file} holds an impossible value: {reason}.", file=self.path, reason=error) from error
+        for key in repeated:
+            self.complain(key, Message("this key is given twice; the last one counts"))
+
+    def _check_size(self, text: str) -> None:
+        """Walks the flat event stream, because building the tree recurses and aliases multiply."""
+        sizes: dict[str | None, int] = {}
+        open_collections: list[tuple[str | None, int]] = []
+        values = 0
+        for event in yaml.parse(text, _Loader):
+            values += 1
+            if isinstance(event, yaml.CollectionStartEvent):
+                open_collections.append((event.anchor, values))
+                sizes[event.anchor] = MAX_VALUES  # an alias to a collection that is still open never ends
+            elif isinstance(event, yaml.CollectionEndEvent):
+                anchor, start = open_collections.pop()
+                sizes[anchor] = values - start
+            elif isinstance(event, yaml.AliasEvent):
+                values += sizes.get(event.anchor, 0)
+            if len(open_collections) > MAX_NESTING or values > MAX_VALUES:
+                raise PotezaError(
+                    "{file} is nested deeper than {depth} levels or holds more than {count} values.",
+                    file=self.path,
+                    depth=MAX_NESTING,
+                    count=MAX_VALUES,
+                )
+
+    def _index(self, node: yaml.Node, key: Key) -> Iterator[Key]:
+        """Notes the line of each key, and yields those that are given twice."""
+        if isinstance(node, yaml.MappingNode):
+            for name, value in node.value:
+                inner = (*key, str(name.value))
+                if inner in self._lines:
+                    yield inner
+                self._lines[inner] = name.start_mark.line + 1
+                yield from self._index(value, inner)
+        elif isinstance(node, yaml.SequenceNode):
+            for number, value in enumerate(node.value):
+                self._lines[(*key, number)] = value.start_mark.line + 1
+                yield from self._index(value, (*key, number))
+
+
+def as_sentence(key: str, problem: Message) -> Message:
+    if problem.template.endswith((".", "?")):
+        return Message("{key}: {problem}", key=key, problem=problem)
+    return Message("{key}: {problem}.", key=key, problem=problem)
+
+
+def _marked_lines(error: yaml.YAMLError) -> list[int]:
+    marks = (getattr(error, name, None) for name in ("context_mark", "problem_mark"))
+    return [mark.line for mark in marks if mark is not None]

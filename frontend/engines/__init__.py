@@ -1,0 +1,1 @@
+"""Engine processes, driven without ever blocking the event loop."""

@@ -1,0 +1,78 @@
+"""The ways in which an engine fails, and the words for them."""
+
+import signal
+import sys
+from dataclasses import dataclass
+
+from frontend.config.engine_list import EngineSpec
+from frontend.engines.process import Exit
+from frontend.game.outcome import Ending
+from frontend.message import Message, excerpt
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    message: Message
+    ending: Ending = Ending.CRASH
+    """What it is called when it forfeits a game."""
+
+    def with_last_words(self, words: str) -> "Failure":
+        if not words:
+            return self
+        message = Message("{problem} Its last words: {words}", problem=self.message, words=excerpt(words, 200))
+        return Failure(message, self.ending)
+
+
+def stockfish_advice() -> Message:
+    commands = {"darwin": "brew install stockfish", "win32": "winget install Stockfish"}
+    return Message(
+        "To get Stockfish, type “{command}” in a terminal or download it from stockfishchess.org.",
+        command=commands.get(sys.platform, "sudo apt install stockfish"),
+    )
+
+
+def not_found(spec: EngineSpec) -> Failure:
+    program = spec.command[0]
+    problem = Message("{engine} cannot start: the program {program} was not found.", engine=spec.name, program=program)
+    if program == "stockfish":
+        problem = Message("{problem} {advice}", problem=problem, advice=stockfish_advice())
+    elif len(spec.command) == 1 and " " in program:
+        advice = Message("A command with arguments is written as a list: [program, argument].")
+        problem = Message("{problem} {advice}", problem=problem, advice=advice)
+    return Failure(problem)
+
+
+def exited(engine: str, exit_: Exit) -> Failure:
+    if exit_.start_error is not None:
+        return Failure(Message("{engine} cannot start: {reason}.", engine=engine, reason=exit_.start_error))
+    if exit_.by_signal:
+        name = next((known.name for known in signal.Signals if known == exit_.status), exit_.status)
+        return Failure(Message("{engine} crashed ({signal}).", engine=engine, signal=name))
+    return Failure(
+        Message("{engine} ended unexpectedly with exit status {status}.", engine=engine, status=exit_.status)
+    )
+
+
+def no_handshake(engine: str, seconds: float) -> Failure:
+    message = Message(
+        "{engine} did not answer the handshake within {seconds} s. Is it a chess engine?",
+        engine=engine,
+        seconds=f"{seconds:g}",
+    )
+    return Failure(message, Ending.STALL)
+
+
+def hung(engine: str, seconds: float) -> Failure:
+    return Failure(
+        Message("{engine} hangs: no answer for {seconds} s.", engine=engine, seconds=f"{seconds:g}"), Ending.STALL
+    )
+
+
+def illegal_move(engine: str, move: str) -> Failure:
+    return Failure(
+        Message("{engine} played an illegal move: {move}.", engine=engine, move=excerpt(move)), Ending.ILLEGAL_MOVE
+    )
+
+
+def wrong_game(engine: str, game: str) -> Failure:
+    return Failure(Message("{engine} does not play {game}.", engine=engine, game=game.capitalize()))

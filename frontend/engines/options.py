@@ -1,0 +1,40 @@
+"""Checking the user's option values against what an engine declares."""
+
+from frontend.config import values
+from frontend.message import Message, PotezaError, excerpt
+from frontend.protocols.messages import Option, OptionKind
+
+
+def checked_value(option: Option, value: str) -> str:
+    """The value as the engine wants it. It is always one line, so that it cannot carry a second command."""
+    value = " ".join(value.splitlines()).strip()
+    if option.kind is OptionKind.CHECK:
+        return str(values.switch(value)).lower()
+    if option.kind is OptionKind.SPIN:
+        values.whole(-(2**63) if option.low is None else option.low, 2**64 if option.high is None else option.high)(
+            value
+        )
+        return value if value.lstrip("-").isdecimal() else str(int(float(value.replace(",", "."))))
+    if option.kind is OptionKind.COMBO and option.choices:
+        spellings = {choice.lower(): choice for choice in option.choices}
+        return spellings[values.one_of(*spellings)(value)]
+    return value
+
+
+def checked_options(
+    engine: str, declared: dict[str, Option], wanted: dict[str, str]
+) -> tuple[dict[str, str], list[Message]]:
+    """The usable values by lower-case name, and a message for each of the others."""
+    usable, problems = {}, []
+    for name, value in wanted.items():
+        try:
+            if name.lower() not in declared:
+                raise PotezaError("the engine has no such option")
+            usable[name.lower()] = checked_value(declared[name.lower()], value)
+        except PotezaError as error:
+            problems.append(
+                Message(
+                    "{engine}, option “{name}”: {problem}.", engine=engine, name=excerpt(name), problem=error.message
+                )
+            )
+    return usable, problems

@@ -1,0 +1,154 @@
+"""A child process that talks in lines, with bounded buffers."""
+
+import atexit
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from PyQt6 import sip
+from PyQt6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironment, QTimer, pyqtSignal
+
+from frontend.engines import guard
+
+MAX_LINE_BYTES = 64 * 1024
+_LAST_WORDS_BYTES = 2048
+_QUIT_GRACE_MS = 1000
+
+# A process stays here until it has ended, because destroying a running QProcess blocks.
+_alive: set["Process"] = set()
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    status: int = 0
+    by_signal: bool = False
+    start_error: str | None = None
+
+
+class Process(QObject):
+    lines_read = pyqtSignal(list)
+    ended = pyqtSignal(Exit)
+
+    def __init__(self, arguments: list[str], folder: str | None = None, max_line: int = MAX_LINE_BYTES) -> None:
+        super().__init__()
+        self._max_line = max_line
+        self._partial = b""
+        self._errors = b""
+        self._dismissed = False
+        self._frozen = False
+        self.pid = 0
+        self.exit: Exit | None = None
+        self._process = process = QProcess(self)
+        process.setProgram(arguments[0])
+        process.setArguments(arguments[1:])
+        environment = QProcessEnvironment.systemEnvironment()
+        # Debian's gnuchessu is a script that expects its own folder on PATH.
+        environment.insert("PATH", environment.value("PATH", os.defpath) + os.pathsep + str(Path(arguments[0]).parent))
+        process.setProcessEnvironment(environment)
+        if folder:
+            process.setWorkingDirectory(folder)
+        if sys.platform != "win32":
+            process.setUnixProcessParameters(QProcess.UnixProcessFlag.CreateNewSession)
+        process.readyReadStandardOutput.connect(self._read)
+        process.readyReadStandardError.connect(self._read_errors)
+        process.errorOccurred.connect(self._on_error)
+        process.finished.connect(self._on_finished)
+        self._killer = QTimer(self)
+        self._killer.setSingleShot(True)
+        self._killer.timeout.connect(self.kill)
+
+    def start(self) -> None:
+        _alive.add(self)
+        self._process.start()
+        if pid := self._process.processId():
+            self.pid = pid
+            guard.watch(pid)
+
+    @property
+    def last_words(self) -> str:
+        """The end of what the process wrote to standard error."""
+        return " / ".join(line.strip() for line in _decode(self._errors).strip().splitlines()[-2:])
+
+    def freeze(self) -> None:
+        """Until something is sent."""
+        self._frozen = True
+        guard.freeze(self.pid, True)
+
+    def send(self, lines: list[str]) -> None:
+        if self._frozen:
+            self._frozen = False
+            guard.freeze(self.pid, False)
+        if self in _alive:
+            self._process.write(("\n".join(lines) + "\n").encode(errors="replace"))
+
+    def dismiss(self, farewell: list[str] | None = None) -> None:
+        """Nothing more is reported. The process is killed: at once, or if it does not leave after the farewell."""
+        self._dismissed = True
+        if self not in _alive:
+            return
+        if farewell is None:
+            self.kill()
+        else:
+            self.send(farewell)
+            self._process.closeWriteChannel()
+            self._killer.start(_QUIT_GRACE_MS)
+
+    def kill(self) -> None:
+        guard.kill(self.pid)
+        self._process.kill()
+
+    def _read(self) -> None:
+        data = self._process.readAllStandardOutput().data()
+        if self._dismissed:
+            return
+        end = max(data.rfind(b"\n"), data.rfind(b"\r"))
+        if end < 0:
+            if len(self._partial) < self._max_line:
+                self._partial = (self._partial + data)[: self._max_line]
+            return
+        complete, self._partial = self._partial + data[:end], data[end + 1 :]
+        self.lines_read.emit(_decode(complete).replace("\r", "\n").split("\n"))
+
+    def _read_errors(self) -> None:
+        self._errors = (self._errors + self._process.readAllStandardError().data())[-_LAST_WORDS_BYTES:]
+
+    def _on_error(self, error: QProcess.ProcessError) -> None:
+        if error is QProcess.ProcessError.FailedToStart:
+            self._end(Exit(start_error=self._process.errorString().rpartition(": ")[2]))
+
+    def _on_finished(self, status: int, kind: QProcess.ExitStatus) -> None:
+        self._read_errors()
+        self._end(Exit(status, kind is QProcess.ExitStatus.CrashExit))
+
+    def _end(self, exit_: Exit) -> None:
+        self._killer.stop()
+        guard.kill(self.pid)  # a wrapper script may have left children
+        if self in _alive:
+            _alive.discard(self)
+            self.exit = exit_
+            # Qt is still inside this object's signal, so Qt must be the one to delete it.
+            self.setParent(QCoreApplication.instance())
+            self.deleteLater()
+            if not self._dismissed:
+                self.ended.emit(exit_)
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+@atexit.register
+def end_all(grace_ms: int = 100) -> None:
+    """Waits for the end of every process. This blocks, so it is for the way out."""
+    for process in list(_alive):
+        if sip.isdeleted(process):
+            continue
+        leaving = process._dismissed
+        process._dismissed = True
+        if not (leaving and process._process.waitForFinished(grace_ms)):
+            process.kill()
+            process._process.waitForFinished(_QUIT_GRACE_MS)

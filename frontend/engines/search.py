@@ -1,0 +1,54 @@
+"""One search: its identity, what it has reported so far, and its answer."""
+
+from dataclasses import dataclass, field
+
+from frontend.game.score import Score
+from frontend.protocols.messages import Info, Request
+
+
+@dataclass(eq=False, slots=True)
+class Search:
+    """Signals carry the search they belong to, so a late report cannot land on another position."""
+
+    request: Request
+    best: dict[int, Info] = field(default_factory=dict)
+    """The latest scored report for each rank of line."""
+    depth: int = 0
+    nodes: int = 0
+    move: str | None = None
+    """Checked for legality. `None` if the engine resigned."""
+    ponder_move: str | None = None
+    seconds: float = 0
+    done: bool = False
+
+    def record(self, info: Info) -> None:
+        self.nodes = info.number("nodes") or self.nodes
+        if info.score or info.line:
+            self.depth = info.number("depth") or self.depth
+        if info.score and info.rank <= _MOST_RANKS:
+            if not info.line and (earlier := self.best.get(info.rank)):
+                info = Info(info.fields, info.score, earlier.line)
+            self.best[info.rank] = info
+
+    @property
+    def score(self) -> Score | None:
+        """From the first side's view."""
+        score = self.best[1].score if 1 in self.best else None
+        return score.seen_by(self.request.position.side) if score else None
+
+    def exceeds_limit(self, info: Info) -> bool:
+        """Whether the engine has gone on past a depth or node limit. An engine that obeys overshoots a little."""
+        limit = self.request.limit
+        if limit.depth and (info.number("depth") or 0) > limit.depth:
+            return True
+        return bool(limit.nodes and self.nodes > limit.nodes * _NODE_OVERSHOOT)
+
+    @property
+    def allowed_seconds(self) -> float | None:
+        request = self.request
+        limits = [request.limit.seconds, request.clocks.left[request.position.side] if request.clocks else None]
+        return min((max(seconds, 0) for seconds in limits if seconds is not None), default=None)
+
+
+_MOST_RANKS = 256
+_NODE_OVERSHOOT = 1.1

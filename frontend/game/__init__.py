@@ -1,0 +1,1 @@
+"""What all board games share: sides, positions, the move tree, clocks and outcomes."""

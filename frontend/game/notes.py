@@ -1,0 +1,84 @@
+"""What is written beside a move: comments, glyphs, and the commands inside comments such as `[%clk 0:05:00]`."""
+
+import re
+from dataclasses import dataclass, replace
+
+from frontend.game.score import Score
+
+_COMMAND = re.compile(r"\[%(\w+)\s+([^\[\]]*?)\s*\]")
+_DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,6}(?:\.\d*)?)")
+_EVALUATION = re.compile(r"(?:#([+-]?\d{1,6})|([+-]?\d{0,6}\.?\d{1,9}))(?:,\d+)?")
+
+MOVE_GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
+POSITION_GLYPHS = {10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+"}
+GLYPHS = MOVE_GLYPHS | POSITION_GLYPHS | {7: "□", 22: "⨀", 32: "⟳", 36: "↑", 40: "→", 132: "⇆", 140: "∆", 146: "N"}
+
+
+def prose(comments: tuple[str, ...]) -> str:
+    """The comments without their commands."""
+    parts = (_COMMAND.sub("", comment).strip() for comment in comments)
+    return re.sub(" {2,}", " ", " ".join(part for part in parts if part))
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    comments: tuple[str, ...] = ()
+    glyphs: tuple[int, ...] = ()
+    lead: tuple[str, ...] = ()
+    """Comments that stand before the first move of a variation."""
+
+    @property
+    def text(self) -> str:
+        return prose(self.comments)
+
+    def with_text(self, text: str) -> "Notes":
+        commands = [found[0] for comment in self.comments for found in _COMMAND.finditer(comment)]
+        comment = " ".join([*commands, text.strip()]).strip()
+        return replace(self, comments=(comment,) if comment else ())
+
+    def command(self, name: str) -> str | None:
+        for comment in self.comments:
+            for found in _COMMAND.finditer(comment):
+                if found[1] == name:
+                    return found[2]
+        return None
+
+    def with_command(self, name: str, value: str | None) -> "Notes":
+        """Commands go into a comment apart from the user's own words, which stay as they were written."""
+        without = (_COMMAND.sub(lambda found: "" if found[1] == name else found[0], text) for text in self.comments)
+        comments = [re.sub(" {2,}", " ", comment).strip() for comment in without if comment.strip()]
+        if value is not None:
+            if comments and not prose((comments[-1],)):
+                comments[-1] += f" [%{name} {value}]"
+            else:
+                comments.append(f"[%{name} {value}]")
+        return replace(self, comments=tuple(comments))
+
+    @property
+    def clock(self) -> float | None:
+        found = _DURATION.fullmatch(self.command("clk") or "")
+        return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3]) if found else None
+
+    @property
+    def score(self) -> Score | None:
+        """From the first side's view."""
+        found = _EVALUATION.fullmatch(self.command("eval") or "")
+        if not found:
+            return None
+        return Score(int(found[1]), mate=True) if found[1] else Score(round(float(found[2]) * 100))
+
+
+NO_NOTES = Notes()
+
+
+def duration_value(seconds: float) -> str:
+    """The argument of `%clk` and `%emt`."""
+    whole, milliseconds = divmod(round(max(seconds, 0) * 1000), 1000)
+    fraction = f".{milliseconds:03}".rstrip("0") if milliseconds else ""
+    return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}{fraction}"
+
+
+def score_value(score: Score, depth: int | None = None) -> str:
+    """The argument of `%eval`."""
+    value = f"#{score.value}" if score.mate else f"{score.value / 100:.2f}"
+    return f"{value},{depth}" if depth else value

@@ -1,0 +1,40 @@
+"""An engine's opinion of a position."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from frontend.game.outcome import Side
+
+_MATE_VALUE = 100_000
+
+
+class Bound(IntEnum):
+    UPPER = -1
+    EXACT = 0
+    LOWER = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Centipawns, or with `mate` the number of moves to mate. Positive is good for the viewpoint's side."""
+
+    value: int
+    mate: bool = False
+    bound: Bound = Bound.EXACT
+
+    def seen_by(self, side: Side) -> "Score":
+        """Converts between the first side's view and `side`'s, in either direction."""
+        return Score(-self.value, self.mate, Bound(-self.bound)) if side else self
+
+    @property
+    def centipawns(self) -> int:
+        """One scale for both kinds, on which a sooner mate is worth more."""
+        if not self.mate:
+            return self.value
+        return (_MATE_VALUE if self.value > 0 else -_MATE_VALUE) - self.value
+
+    def __str__(self) -> str:
+        prefix = {Bound.UPPER: "≤", Bound.EXACT: "", Bound.LOWER: "≥"}[self.bound]
+        if self.mate:
+            return f"{prefix}#{self.value}"
+        return f"{prefix}{self.value / 100:+.2f}" if self.value else f"{prefix}0.00"

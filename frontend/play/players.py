@@ -1,0 +1,164 @@
+"""Whoever makes moves: a human through the window, or an engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+
+from frontend.engines.engine import Engine
+from frontend.engines.failure import Failure
+from frontend.engines.search import Search
+from frontend.game.clock import ClockReading
+from frontend.game.rules import Position
+from frontend.game.score import Score
+from frontend.protocols.messages import Limit, Request
+
+HUMAN_NAME = "Human"
+
+# An engine takes a draw when it stands this much worse, or when a game that is no longer young is level.
+_LOSING_CENTIPAWNS = -50
+_LEVEL_CENTIPAWNS = 15
+_FIRST_MOVE_FOR_A_LEVEL_DRAW = 30
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Turn:
+    """One request for a move. A reply counts only for the very turn that it answers."""
+
+    position: Position
+    clocks: ClockReading | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    move: str | None
+    """`None` resigns."""
+    search: Search | None = None
+
+    @property
+    def score(self) -> Score | None:
+        return self.search.score if self.search else None
+
+
+class Player(QObject):
+    thinking = pyqtSignal(Turn)
+    """The clock runs from here, so an engine is not charged for starting up."""
+    replied = pyqtSignal(Turn, Reply)
+    failed = pyqtSignal(Failure)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.turn: Turn | None = None
+
+    @property
+    def name(self) -> str:
+        return HUMAN_NAME
+
+    def ask(self, turn: Turn) -> None:
+        self.turn = turn
+
+    def cancel(self) -> None:
+        self.turn = None
+
+    def rest(self) -> None:
+        """The game is over, though a take-back may open it again."""
+        self.cancel()
+
+    def _reply(self, reply: Reply) -> None:
+        if turn := self.turn:
+            self.turn = None
+            self.replied.emit(turn, reply)
+
+
+class Human(Player):
+    def ask(self, turn: Turn) -> None:
+        super().ask(turn)
+        self.thinking.emit(turn)
+
+    def play(self, move: str) -> None:
+        self._reply(Reply(move))
+
+
+class EnginePlayer(Player):
+    def __init__(self, engine: Engine, limit: Limit, *, suffix: str = "", stays_running: bool = False) -> None:
+        super().__init__()
+        self.engine = engine
+        self.limit = limit
+        self.ponders = False
+        self.book: Callable[[Position], str | None] | None = None
+        self._suffix = suffix
+        self._stays_running = stays_running
+        self._search: Search | None = None
+        self._last: Search | None = None
+        self._book_move: str | None = None
+        self._book_timer = QTimer(self)
+        self._book_timer.setSingleShot(True)
+        self._book_timer.timeout.connect(self._play_book_move)
+        engine.began.connect(self._on_began)
+        engine.finished.connect(self._on_finished)
+        engine.failed.connect(self.failed)
+
+    @property
+    def name(self) -> str:
+        """The engine's own name adds a version, but must not hide the name that the user gave it."""
+        given, own = self.engine.spec.name, self.engine.name
+        return (
+            own if own.lower().startswith(given.lower()) or not self.engine.spec.protocols else given
+        ) + self._suffix
+
+    def ask(self, turn: Turn) -> None:
+        super().ask(turn)
+        self._book_move = self.book(turn.position) if self.book else None
+        if self._book_move:
+            self._search = None
+            self.engine.cancel()
+            self._book_timer.start(0)
+            return
+        request = Request(turn.position, self.limit, turn.clocks)
+        guess = self._search
+        guessed_right = guess and guess.request.ponder and guess.request.position.history() == turn.position.history()
+        if not (guess and guessed_right and self.engine.ponder_hit(guess, request)):
+            self._begin(request)
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._search = None
+        self._book_timer.stop()
+        self.engine.cancel()
+
+    def rest(self) -> None:
+        super().rest()
+        if not self._stays_running:
+            self.engine.close()
+
+    def ponder(self, position: Position, clocks: ClockReading | None) -> None:
+        """Thinks on the opponent's time about the reply that the last search expected."""
+        expected = self._last.ponder_move if self._last and self.ponders and self.engine.can_ponder else None
+        line = position.line([expected]) if expected and self.book is None else []
+        if line and line[0].outcome() is None:
+            self._begin(Request(line[0], self.limit, clocks, ponder=True))
+
+    def accepts_draw(self) -> bool:
+        if self._last is None or (score := self._last.score) is None:
+            return False
+        position = self._last.request.position
+        own = score.seen_by(position.side).centipawns
+        return own <= (_LEVEL_CENTIPAWNS if position.number >= _FIRST_MOVE_FOR_A_LEVEL_DRAW else _LOSING_CENTIPAWNS)
+
+    def _begin(self, request: Request) -> None:
+        self._search = Search(request)
+        self.engine.search(self._search)
+
+    def _play_book_move(self) -> None:
+        self._reply(Reply(self._book_move))
+
+    def _on_began(self, search: Search) -> None:
+        if search is self._search and self.turn:
+            self.thinking.emit(self.turn)
+
+    def _on_finished(self, search: Search) -> None:
+        if search is self._search:
+            self._search = None
+            if not search.request.ponder:
+                self._last = search
+                self._reply(Reply(search.move, search))

@@ -1,0 +1,261 @@
+"""The one referee of every game, in the window and in matches."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
+
+from frontend.engines.failure import Failure
+from frontend.game.clock import Clock
+from frontend.game.notes import duration_value, score_value
+from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.tree import Game, Node
+from frontend.play.players import EnginePlayer, Human, Player, Reply, Turn
+
+
+class State(Enum):
+    PAUSED = auto()
+    AWAITING_MOVE = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    main_line: bool = True
+    """Whether play is the game itself. Otherwise it grows a variation and leaves the game's result alone."""
+    forfeits: bool = False
+    """Whether a failing engine loses. Otherwise the game pauses."""
+    adjudicate: Callable[[Node, Reply], Outcome | None] | None = None
+
+
+class Referee(QObject):
+    changed = pyqtSignal()
+    moved = pyqtSignal(Node)
+    ended = pyqtSignal(Outcome)
+    player_failed = pyqtSignal(Side, Failure)
+
+    def __init__(self, game: Game, players: tuple[Player, Player], clock: Clock, terms: Terms | None = None) -> None:
+        super().__init__()
+        self.game = game
+        self.players = list(players)
+        self.clock = clock
+        self.terms = terms or Terms()
+        self.state = State.PAUSED
+        self.outcome: Outcome | None = None
+        self._first = game.root if self.terms.main_line else game.head
+        self._head = game.head
+        self._turn: Turn | None = None
+        self._flag = QTimer(self)
+        self._flag.setSingleShot(True)
+        self._flag.setTimerType(Qt.TimerType.PreciseTimer)
+        self._flag.timeout.connect(self._check_flag)
+        for player in players:
+            self._listen_to(player)
+
+    @property
+    def side(self) -> Side:
+        return self.game.head.position.side
+
+    @property
+    def mover(self) -> Player:
+        return self.players[self.side]
+
+    @property
+    def humans(self) -> list[Side]:
+        return [side for side in Side if isinstance(self.players[side], Human)]
+
+    @property
+    def can_take_back(self) -> bool:
+        return self.game.head is not self._first and self.game.head.parent is not None
+
+    def resume(self) -> None:
+        if self.state is State.PAUSED:
+            self._next_turn(self.game.head.position.outcome())
+
+    def pause(self) -> None:
+        if self.state is State.AWAITING_MOVE:
+            self._halt(State.PAUSED)
+            self.changed.emit()
+
+    def seat(self, side: Side, player: Player) -> None:
+        """Puts another player in a side's place. The game is paused meanwhile."""
+        self.pause()
+        self._dismiss(self.players[side])
+        self.players[side] = player
+        self._listen_to(player)
+        self.changed.emit()
+
+    def take_back(self) -> None:
+        """Back to a human's turn. The moves stay in the tree."""
+        if not self.can_take_back:
+            return
+        self._halt(State.PAUSED)
+        node = self.game.head
+        while node.parent is not None and node is not self._first:
+            node = node.parent
+            if not self.humans or node.position.side in self.humans:
+                break
+        with self.game.edit(self.game.head):
+            self.game.set_head(node)
+            if self.terms.main_line:
+                self.game.set_outcome(None)
+        self.outcome = None
+        self.restore_clocks()
+        if self.humans:
+            self.resume()
+        else:
+            self.changed.emit()
+
+    def follow_game(self) -> None:
+        """Catches up with an edit, undo or redo that has moved the head or changed the result."""
+        outcome = self.game.outcome if self.terms.main_line else self.outcome
+        if self._head is self.game.head and outcome == self.outcome:
+            return
+        self._halt(State.PAUSED)
+        if self._first not in (self.game.root, *self.game.head.path()):
+            self._first = self.game.head
+        if self._head is not self.game.head:
+            self.restore_clocks()
+        self.outcome = (outcome if self.terms.main_line else None) or self.game.head.position.outcome()
+        if self.outcome:
+            self.state = State.OVER
+        elif self.side in self.humans:
+            self.resume()
+        self.changed.emit()
+
+    def restore_clocks(self) -> None:
+        self._head = self.game.head
+        played = self.game.head.path()[len(self._first.path()) :]
+        for side in Side:
+            if control := self.clock.controls[side]:
+                own = [node for node in played if node.position.side is not side]
+                left = own[-1].notes.clock if own else None
+                self.clock.set(side, control.seconds if left is None else left, len(own))
+
+    def resign(self, side: Side) -> None:
+        self.conclude(Outcome(side.other, Ending.RESIGNATION))
+
+    def conclude(self, outcome: Outcome) -> None:
+        if self.state is not State.OVER:
+            self._record(outcome)
+            self._next_turn(outcome)
+
+    def close(self) -> None:
+        self._halt(State.OVER)
+        for player in self.players:
+            self._dismiss(player)
+        self.players = [Human(), Human()]
+
+    def _listen_to(self, player: Player) -> None:
+        player.thinking.connect(self._on_thinking)
+        player.replied.connect(self._on_reply)
+        player.failed.connect(self._on_failure)
+
+    def _dismiss(self, player: Player) -> None:
+        player.thinking.disconnect(self._on_thinking)
+        player.replied.disconnect(self._on_reply)
+        player.failed.disconnect(self._on_failure)
+        player.rest()
+
+    def _halt(self, state: State) -> None:
+        self.state, self._turn = state, None
+        self._flag.stop()
+        self.clock.stop()
+        for player in self.players:
+            player.cancel()
+
+    def _record(self, outcome: Outcome | None) -> None:
+        if outcome and self.terms.main_line:
+            self.game.set_outcome(outcome)
+
+    def _next_turn(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
+        if outcome:
+            self._halt(State.OVER)
+            self._record(outcome)
+            for player in self.players:
+                player.rest()
+            self.changed.emit()
+            self.ended.emit(outcome)
+        else:
+            self.state = State.AWAITING_MOVE
+            self._turn = Turn(self.game.head.position, self.clock.reading(self.side))
+            self.mover.ask(self._turn)
+            self.changed.emit()
+
+    def _on_thinking(self, turn: Turn) -> None:
+        if turn is self._turn and self.clock.controls[self.side]:
+            self.clock.start(self.side)
+            # In a match the late answer is awaited, which tells a loss on time from an engine that has stalled.
+            if not self.terms.forfeits:
+                self._check_flag(only_later=True)
+            self.changed.emit()
+
+    def _check_flag(self, only_later: bool = False) -> None:
+        left = self.clock.left(self.side)
+        if left is not None and left <= 0 and not only_later:
+            self._lose_on_time()
+        elif left is not None:
+            self._flag.start(min(max(0, math.ceil(left * 1000)), 2**31 - 1))
+
+    def _lose_on_time(self) -> None:
+        other = self.side.other
+        can_win = self.game.head.position.can_win(other)
+        self.conclude(Outcome(other, Ending.TIME) if can_win else Outcome(None, Ending.TIME_WITHOUT_MATERIAL))
+
+    def _on_reply(self, turn: Turn, reply: Reply) -> None:
+        if turn is not self._turn:
+            return
+        side, player = self.side, self.mover
+        if reply.move and not reply.search and turn.position.legal_move(reply.move) != reply.move:
+            player.ask(turn)
+            return
+        self._turn = None
+        self._flag.stop()
+        self.clock.stop(reply.search.seconds if reply.search else None)
+        if self.clock.has_fallen(side):
+            self._lose_on_time()
+        elif reply.move is None:
+            self.resign(side)
+        else:
+            self.clock.credit_move(side)
+            node, outcome = self._play(reply.move, reply)
+            self._next_turn(outcome)
+            if self.state is State.AWAITING_MOVE and isinstance(player, EnginePlayer) and player.ponders:
+                player.ponder(node.position, self.clock.reading(side))
+            self.moved.emit(node)
+
+    def _play(self, move: str, reply: Reply) -> tuple[Node, Outcome | None]:
+        game, side = self.game, self.side
+        with game.edit(game.head):
+            # A side line never runs along moves that are there already: it would write its clocks on them.
+            apart = not self.terms.main_line and game.head is self._first
+            node = game.add(game.head, move, main=not apart, again=apart)
+            notes = node.notes
+            if reply.search and not self.humans:  # a human who wants no help must not find it in the move list
+                if score := reply.score:
+                    notes = notes.with_command("eval", score_value(score, reply.search.depth))
+                notes = notes.with_command("emt", duration_value(reply.search.seconds))
+            if (left := self.clock.left(side)) is not None:
+                notes = notes.with_command("clk", duration_value(left))
+            game.annotate(node, notes)
+            game.set_head(node)
+            self._head = node
+            outcome = node.position.outcome()
+            if outcome is None and self.terms.adjudicate:
+                outcome = self.terms.adjudicate(node, reply)
+            self._record(outcome)
+        return node, outcome
+
+    def _on_failure(self, failure: Failure) -> None:
+        if self.state is not State.AWAITING_MOVE:
+            return
+        side = Side.FIRST if self.sender() is self.players[Side.FIRST] else Side.SECOND
+        if self.terms.forfeits:
+            self.player_failed.emit(side, failure)
+            self.conclude(Outcome(side.other, failure.ending))
+        else:
+            self.pause()
+            self.player_failed.emit(side, failure)

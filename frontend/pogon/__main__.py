@@ -1,0 +1,5 @@
+import sys
+
+from frontend.pogon.main import main
+
+sys.exit(main())

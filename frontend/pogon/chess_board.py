@@ -1,0 +1,112 @@
+"""Chess for the plain search, on python-chess."""
+
+from collections.abc import Hashable, Iterator
+
+import chess
+
+from frontend.pogon.evaluation import PIECE_VALUES, Evaluation
+
+_DELTA_MARGIN = 150  # what a capture may bring beyond the piece itself
+_MOPPING_UP_LEAD = 450
+
+
+class ChessBoard:
+    """The evaluation's sum over squares is kept up move by move."""
+
+    def __init__(self, board: chess.Board, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self._board = board.root()
+        self._keys = [self._key()]
+        self._sums = [evaluation.total(self._board)]
+        for move in board.move_stack:
+            self.push(move or None)
+        self._root_ply = len(self._keys) - 1
+
+    def _key(self) -> Hashable:
+        board = self._board
+        pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+        en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
+        return pieces, board.occupied_co[chess.WHITE], board.turn, board.castling_rights, en_passant
+
+    def key(self) -> Hashable:
+        return self._keys[-1]
+
+    def name(self, move: chess.Move) -> str:
+        return move.uci()
+
+    def push(self, move: chess.Move | None) -> None:
+        board = self._board
+        change = self._evaluation.change(board, move) if move else 0
+        board.push(move or chess.Move.null())
+        self._sums.append(self._evaluation.total(board) if change is None else self._sums[-1] + change)
+        self._keys.append(self._key())
+
+    def pop(self) -> None:
+        self._board.pop()
+        self._sums.pop()
+        self._keys.pop()
+
+    def in_check(self) -> bool:
+        return self._board.is_check()
+
+    is_lost = in_check
+
+    def verdict(self) -> int | None:
+        board = self._board
+        if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
+            return 0
+        if board.halfmove_clock >= 100 and not board.is_checkmate():
+            return 0
+        if board.halfmove_clock >= 4:
+            # What has come twice within the search can be forced to come again; the game's own past must be threefold.
+            key, recent = self._keys[-1], self._keys[-board.halfmove_clock - 1 : -1]
+            if key in recent and (key in self._keys[self._root_ply + 1 : -1] or recent.count(key) >= 2):
+                return 0
+        return None
+
+    def evaluate(self) -> int:
+        score = self._sums[-1] + self._evaluation.ending(self._board, self._sums[-1])
+        return score if self._board.turn else -score
+
+    def can_pass(self) -> bool:
+        board = self._board
+        has_pieces = board.occupied_co[board.turn] & ~board.pawns & ~board.kings
+        return bool(has_pieces) and bool(board.peek())
+
+    def is_mopping_up(self) -> bool:
+        board = self._board
+        defenders = board.occupied_co[not board.turn] & ~board.pawns & ~board.kings
+        return not defenders and self.evaluate() > _MOPPING_UP_LEAD
+
+    def moves(self) -> tuple[list[chess.Move], list[chess.Move]]:
+        loud: list[chess.Move] = []
+        quiet: list[chess.Move] = []
+        enemies = self._board.occupied_co[not self._board.turn]
+        for move in self._board.generate_legal_moves():
+            (loud if enemies >> move.to_square & 1 or move.promotion else quiet).append(move)
+        loud.sort(key=self._promise, reverse=True)
+        return loud, quiet
+
+    def captures(self, needed: int) -> Iterator[chess.Move]:
+        board = self._board
+        moves = list(board.generate_legal_moves(to_mask=board.occupied_co[not board.turn]))
+        if (
+            promoters := board.pawns
+            & board.occupied_co[board.turn]
+            & (chess.BB_RANK_7 if board.turn else chess.BB_RANK_2)
+        ):
+            moves += board.generate_legal_moves(promoters, ~board.occupied & chess.BB_ALL)
+        for move in sorted(moves, key=self._promise, reverse=True):
+            gain = self._gain(move)
+            if gain + _DELTA_MARGIN < needed or move.promotion not in (None, chess.QUEEN):
+                continue
+            risk = PIECE_VALUES[board.piece_type_at(move.from_square) or 0]
+            if gain + 50 >= risk or not board.is_attacked_by(not board.turn, move.to_square):
+                yield move
+
+    def _gain(self, move: chess.Move) -> int:
+        return PIECE_VALUES[self._board.piece_type_at(move.to_square) or 0] + PIECE_VALUES[move.promotion or 0]
+
+    def _promise(self, move: chess.Move) -> int:
+        """The most valuable victim first, taken by the least valuable piece."""
+        return self._gain(move) - (self._board.piece_type_at(move.from_square) or 0)

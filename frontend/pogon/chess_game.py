@@ -1,0 +1,89 @@
+"""Pogon's chess: the position that it was given, and the search for it."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import chess
+
+from frontend.config.paths import from_config
+from frontend.message import PotezaError, excerpt
+from frontend.pogon.chess_board import ChessBoard
+from frontend.pogon.deepening import Searcher
+from frontend.pogon.evaluation import Evaluation
+from frontend.pogon.options import Options
+from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.tables import SHIPPED, Tables, load_tables
+from frontend.pogon.timing import Control
+from frontend.rules.chess.fen import read_fen
+
+_DEEPEST_PERFT = 20
+
+
+class ChessGame:
+    def __init__(self, options: Options, remark: Callable[[str], None]) -> None:
+        self._options = options
+        self._remark = remark
+        self._board: chess.Board | None = chess.Board()
+        self._own_tables: Tables | None = None
+        self._evaluation: Evaluation | None = None
+        self._table = Table(options.number("Hash"))
+
+    @property
+    def side(self) -> int:
+        return int(self._board is not None and not self._board.turn)
+
+    def new_game(self) -> None:
+        self._table = Table(self._options.number("Hash"))
+
+    def on_option(self, name: str) -> None:
+        if name in ("Hash", "Clear Hash", "Evaluation", "Tables File"):
+            self._evaluation = None
+            self.new_game()
+        if name == "Tables File":
+            self._own_tables = None
+            if self._options[name]:
+                self._own_tables = load_tables(from_config(self._options[name], Path.cwd()))
+
+    def set_position(self, words: list[str]) -> None:
+        """After a bad command there is no position: a move for the one before would only do harm."""
+        self._board = None
+        split = words.index("moves") if "moves" in words else len(words)
+        fen = chess.STARTING_FEN if words[:split] == ["startpos"] else " ".join(words[1:split])
+        board = read_fen(fen, self._options.is_on("UCI_Chess960"), composed=True)
+        for move in words[split + 1 :]:
+            try:
+                if not board.push_uci(move) and board.was_into_check():
+                    raise chess.IllegalMoveError
+            except ValueError:
+                raise PotezaError("{move} is not legal in this position.", move=excerpt(move)) from None
+        self._board = board
+
+    def _position(self) -> chess.Board:
+        if self._board is None:
+            raise PotezaError("There is no valid position to search.")
+        return self._board
+
+    def searcher(self) -> Searcher:
+        if self._evaluation is None:
+            counts_material = self._options["Evaluation"] == "Material"
+            self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
+        return PlainSearch(ChessBoard(self._position(), self._evaluation), self._table)
+
+    def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
+        if self._board is None or not 0 < depth <= _DEEPEST_PERFT:
+            return
+        board = self._board.copy()
+
+        def count(depth: int) -> int:
+            if depth <= 1:
+                return board.legal_moves.count() if depth else 1
+            return sum(below(move, depth) for move in list(board.legal_moves) if not control.stopped)
+
+        def below(move: chess.Move, depth: int) -> int:
+            board.push(move)
+            nodes = count(depth - 1)
+            board.pop()
+            return nodes
+
+        for move in list(board.legal_moves):
+            yield move.uci(), below(move, depth)

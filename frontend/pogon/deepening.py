@@ -1,0 +1,144 @@
+"""Iterative deepening over any `Searcher`: several lines, the time to stop, and the level's choice of move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from frontend.pogon import levels
+from frontend.pogon.go import Go
+from frontend.pogon.options import Options
+from frontend.pogon.scores import moves_to_mate
+from frontend.pogon.timing import Control
+
+MAX_DEPTH = 100
+# How far a move's share of the clock stretches, by the number of iterations for which the best move has stood.
+_URGENCY = (1.8, 1.4, 1.15, 1.0, 0.9, 0.8)
+_WORRYING_DROP = 25
+_WORRY = 1.35
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    score: int
+    moves: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    depth: int
+    seldepth: int
+    rank: int
+    line: Line
+    nodes: int
+    hashfull: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Orders:
+    """What holds for all iterations of one search."""
+
+    control: Control
+    nodes: int | None = None
+    wants_mate: bool = False
+    """Nothing may be pruned that could hide a mate."""
+    level: levels.Level | None = None
+
+
+class Searcher(Protocol):
+    """A search of one position."""
+
+    @property
+    def nodes(self) -> int: ...
+
+    @property
+    def seldepth(self) -> int: ...
+
+    @property
+    def aborted(self) -> bool: ...
+
+    def hashfull(self) -> int: ...
+
+    def root_moves(self) -> list[str]: ...
+
+    def is_lost(self) -> bool:
+        """Whether having no move here loses."""
+
+    def is_mopping_up(self) -> bool: ...
+
+    def begin(self, orders: Orders) -> None: ...
+
+    def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
+        """The best of `moves`, tried in order. If it is aborted, the best that was searched in full, if any."""
+
+    def end(self) -> None: ...
+
+
+def think(
+    searcher: Searcher, go: Go, control: Control, options: Options, tell: Callable[[Report], None]
+) -> Line | None:
+    """`None` if there is no legal move."""
+    moves = searcher.root_moves()
+    moves = [move for move in moves if move in go.searchmoves] or moves
+    if not moves:
+        return None
+    level = None if go.mate else levels.level_for(options.number("Level"), searcher.is_mopping_up())
+    shown = options.number("MultiPV")
+    wanted = min(len(moves), max(shown, level.candidates if level else 1))
+    last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), level.depth if level else MAX_DEPTH)
+    node_limits = [limit for limit in (go.nodes, level.nodes if level else None) if limit is not None]
+    searcher.begin(Orders(control, min(node_limits, default=None), bool(go.mate), level))
+
+    lines: list[Line] = []
+    steady, depth = 0, 0
+
+    def report(rank: int, line: Line) -> None:
+        tell(Report(depth, searcher.seldepth, rank, line, searcher.nodes, searcher.hashfull(), control.elapsed))
+
+    try:
+        while depth < last_depth:
+            depth += 1
+            before = lines[0] if lines else None
+            found = _iterate(searcher, depth, moves, lines, wanted)
+            if len(found) == wanted or not lines:
+                lines = found
+            else:
+                depth -= 1
+            for rank, line in enumerate(lines[:shown], 1):
+                report(rank, line)
+            if searcher.aborted or _has_mate(lines[0], go, depth, control):
+                break
+            steady = steady + 1 if before and before.moves[0] == lines[0].moves[0] else 0
+            worry = _WORRY if before and lines[0].score < before.score - _WORRYING_DROP else 1
+            if not control.may_deepen(_URGENCY[min(steady, len(_URGENCY) - 1)] * worry):
+                break
+            if len(moves) == 1 and control.uses_clock:
+                break
+    finally:
+        searcher.end()
+    if not lines:
+        return Line(0, (moves[0],))
+    chosen = lines[level.choose([line.score for line in lines])] if level else lines[0]
+    if chosen is not lines[0]:
+        report(1, chosen)
+    return chosen
+
+
+def _iterate(searcher: Searcher, depth: int, moves: list[str], earlier: list[Line], wanted: int) -> list[Line]:
+    first = [line.moves[0] for line in earlier]
+    left = first + [move for move in moves if move not in first]
+    lines: list[Line] = []
+    while len(lines) < wanted and not searcher.aborted:
+        line = searcher.search(depth, left, earlier[len(lines)].score if len(lines) < len(earlier) else None)
+        if line and (not searcher.aborted or wanted == 1):
+            lines.append(line)
+            left.remove(line.moves[0])
+    return sorted(lines, key=lambda line: -line.score)
+
+
+def _has_mate(best: Line, go: Go, depth: int, control: Control) -> bool:
+    """Whether there is a mate that searching on would not better."""
+    mate = moves_to_mate(best.score)
+    if go.mate:
+        return (mate is not None and 0 < mate <= go.mate) or depth >= 2 * go.mate - 1
+    return mate is not None and not control.is_endless and go.depth is None and depth >= 4 * abs(mate)

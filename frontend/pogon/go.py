@@ -1,0 +1,49 @@
+"""The arguments of `go`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from frontend.message import excerpt
+
+_NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
+_FLAGS = ("infinite", "ponder")
+
+
+@dataclass(slots=True)
+class Go:
+    """Times are in milliseconds."""
+
+    wtime: int | None = None
+    btime: int | None = None
+    winc: int | None = None
+    binc: int | None = None
+    movestogo: int | None = None
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None
+    movetime: int | None = None
+    perft: int | None = None
+    infinite: bool = False
+    ponder: bool = False
+    searchmoves: list[str] = field(default_factory=list)
+
+
+def parse_go(words: list[str], remark: Callable[[str], None]) -> Go:
+    go, keyword = Go(), ""
+    for word in words:
+        if word in _FLAGS:
+            setattr(go, word, True)
+            keyword = ""
+        elif word in _NUMBERS or word == "searchmoves":
+            keyword = word
+        elif keyword == "searchmoves":
+            go.searchmoves.append(word)
+        elif keyword and re.fullmatch(r"[+-]?\d{1,18}", word):
+            setattr(go, keyword, max(0, int(word)))
+            keyword = ""
+        else:
+            remark(f"go: “{excerpt(word)}” is not understood")
+            if keyword:  # a limit was meant, so the search must not be endless
+                go.depth = go.depth or 1
+    return go

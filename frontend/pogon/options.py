@@ -1,0 +1,81 @@
+"""Pogon's options."""
+
+import re
+from dataclasses import dataclass
+
+from frontend.config import values
+from frontend.message import PotezaError, excerpt
+from frontend.pogon.levels import FULL_STRENGTH
+
+
+@dataclass(frozen=True, slots=True)
+class _Option:
+    name: str
+    kind: str
+    default: str = ""
+    low: int = 0
+    high: int = 0
+    choices: tuple[str, ...] = ()
+
+    def declaration(self) -> str:
+        text = f"option name {self.name} type {self.kind}"
+        if self.kind != "button":
+            text += f" default {self.default or '<empty>'}"
+        if self.kind == "spin":
+            text += f" min {self.low} max {self.high}"
+        return text + "".join(f" var {choice}" for choice in self.choices)
+
+    def read(self, value: str) -> str:
+        if self.kind == "spin":
+            return str(values.whole(self.low, self.high)(value))
+        if self.kind == "check":
+            return str(values.switch(value)).lower()
+        if self.kind == "combo":
+            spellings = {choice.lower(): choice for choice in self.choices}
+            return spellings[values.one_of(*spellings)(value)]
+        return "" if value == "<empty>" else value
+
+
+_OPTIONS = (
+    _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH),
+    _Option("Evaluation", "combo", "Tables", choices=("Material", "Tables")),
+    _Option("Tables File", "string"),
+    _Option("Hash", "spin", "32", 1, 16384),
+    _Option("Clear Hash", "button"),
+    _Option("MultiPV", "spin", "1", 1, 256),
+    _Option("Ponder", "check", "false"),
+    _Option("Move Overhead", "spin", "20", 0, 5000),
+    _Option("UCI_Chess960", "check", "false"),
+)
+
+
+class Options:
+    def __init__(self) -> None:
+        self._values = {option.name: option.default for option in _OPTIONS}
+
+    def __getitem__(self, name: str) -> str:
+        return self._values[name]
+
+    def number(self, name: str) -> int:
+        return int(self[name])
+
+    def is_on(self, name: str) -> bool:
+        return self[name] == "true"
+
+    def declarations(self) -> list[str]:
+        return [option.declaration() for option in _OPTIONS]
+
+    def set(self, command: str) -> str:
+        """Obeys a `setoption` command, and returns the option's name."""
+        found = re.fullmatch(r"setoption\s+name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", command)
+        name = " ".join(found[1].split()) if found else command
+        try:
+            option = next((one for one in _OPTIONS if one.name.lower() == name.lower()), None)
+            if not found or option is None:
+                raise PotezaError("the engine has no such option")
+            self._values[option.name] = option.read(found[2] or "")
+        except PotezaError as error:
+            raise PotezaError(
+                "{engine}, option “{name}”: {problem}.", engine="Pogon", name=excerpt(name), problem=error.message
+            ) from None
+        return option.name

@@ -1,0 +1,74 @@
+"""When a search must end: its share of the clock, and the GUI's `stop` and `ponderhit`."""
+
+import math
+import threading
+import time
+
+from frontend.pogon.go import Go
+
+_EXPECTED_MOVES = 22  # without a time control's own count, the clock is spread over this many
+_INCREMENT_SHARE = 0.8
+# A new iteration costs about as much as all before it, so none starts after this part of the move's share.
+_SOFT_SHARE = 0.65
+_HARD_FACTOR = 4
+_MOST_OF_CLOCK = 0.6
+_MOVETIME_RESERVE = 0.003  # for unwinding the search and writing the answer
+
+
+class Control:
+    def __init__(self, go: Go, side: int, overhead: float = 0) -> None:
+        self.started = self._clock_started = time.monotonic()
+        self.stopped = False
+        self._pondering = go.ponder
+        self._soft = self._hard = math.inf
+        left, increment = (go.btime, go.binc) if side else (go.wtime, go.winc)
+        if left is not None:
+            usable = max(0.001, left / 1000 - overhead)
+            share = usable / min(go.movestogo or _EXPECTED_MOVES, _EXPECTED_MOVES)
+            share += (increment or 0) / 1000 * _INCREMENT_SHARE
+            self._hard = min(share * _HARD_FACTOR, usable * _MOST_OF_CLOCK)
+            self._soft = min(share * _SOFT_SHARE, self._hard)
+        if go.movetime is not None:
+            self._hard = min(self._hard, go.movetime / 1000 - _MOVETIME_RESERVE)
+        limits = (go.depth, go.nodes, go.mate, go.perft)
+        self._infinite = go.infinite or (self._hard == math.inf and all(limit is None for limit in limits))
+        if go.infinite:
+            self._soft = self._hard = math.inf
+        self._released = threading.Event()
+        if not self.is_endless:
+            self._released.set()
+
+    @property
+    def is_endless(self) -> bool:
+        return self._infinite or self._pondering
+
+    @property
+    def uses_clock(self) -> bool:
+        return self._soft < math.inf and not self._pondering
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    def stop(self) -> None:
+        self.stopped = True
+        self._released.set()
+
+    def ponder_hit(self) -> None:
+        self._clock_started, self._pondering = time.monotonic(), False
+        if not self._infinite:
+            self._released.set()
+
+    def seconds_left(self) -> float:
+        """Until the search must be broken off."""
+        if self.stopped:
+            return 0
+        return math.inf if self._pondering else self._hard - (time.monotonic() - self._clock_started)
+
+    def may_deepen(self, urgency: float = 1) -> bool:
+        """`urgency` stretches the move's share. Time spent pondering counts towards it, since that work is done."""
+        return self.seconds_left() > 0 and (self._pondering or self.elapsed < self._soft * urgency)
+
+    def wait_for_release(self) -> None:
+        """An endless search that has run out of things to do must still not answer until it is told to."""
+        self._released.wait()

@@ -1,0 +1,1 @@
+"""Engine protocols: lines to typed messages and back. No I/O."""

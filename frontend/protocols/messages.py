@@ -1,0 +1,153 @@
+"""What is said to and by an engine, whatever the protocol."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from enum import Enum
+
+from frontend.game.clock import ClockReading
+from frontend.game.rules import Position
+from frontend.game.score import Score
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """A search ends at whichever of these it reaches first. With none, it runs until it is stopped."""
+
+    depth: int | None = None
+    seconds: float | None = None
+    nodes: int | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.depth or self.seconds or self.nodes)
+
+
+NO_LIMIT = Limit()
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    position: Position
+    limit: Limit = NO_LIMIT
+    clocks: ClockReading | None = None
+    lines: int | None = None
+    """How many best lines to report; `None` leaves it to the engine's options."""
+    ponder: bool = False
+
+    @property
+    def is_endless(self) -> bool:
+        return not self.limit and self.clocks is None
+
+
+class OptionKind(Enum):
+    CHECK = "check"
+    SPIN = "spin"
+    COMBO = "combo"
+    BUTTON = "button"
+    STRING = "string"
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    name: str
+    kind: OptionKind
+    default: str = ""
+    low: int | None = None
+    high: int | None = None
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Greeted:
+    """The handshake is over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Synced:
+    """All that was sent before `Protocol.sync` has been dealt with."""
+
+
+@dataclass(slots=True)
+class Info:
+    """One report from a search. The score is from the mover's view, and the line is as the engine spelt it."""
+
+    fields: dict[str, int | str] = field(default_factory=dict)
+    score: Score | None = None
+    line: tuple[str, ...] = ()
+
+    def number(self, name: str) -> int | None:
+        value = self.fields.get(name)
+        return value if isinstance(value, int) else None
+
+    @property
+    def rank(self) -> int:
+        """1 for the best line."""
+        return self.number("multipv") or 1
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class BestMove:
+    move: str
+    ponder: str | None = None
+
+
+Event = Option | Identity | Greeted | Synced | Info | Remark | BestMove
+
+
+class Protocol(ABC):
+    """One conversation with one engine. The methods that speak return the lines to send."""
+
+    name: str
+    can_ponder = False
+
+    def __init__(self) -> None:
+        self.options: dict[str, Option] = {}
+        """What the engine has declared, by lower-case name."""
+
+    @abstractmethod
+    def parse(self, line: str) -> list[Event]: ...
+
+    @abstractmethod
+    def is_progress(self, line: str) -> bool:
+        """A quick test for lines that may be skipped when an engine sends more than can be read."""
+
+    @abstractmethod
+    def greet(self) -> list[str]: ...
+
+    @abstractmethod
+    def set_option(self, option: Option, value: str) -> list[str]: ...
+
+    @abstractmethod
+    def plays(self, game: str) -> bool: ...
+
+    @abstractmethod
+    def implied_options(self, request: Request) -> dict[str, str]:
+        """Options that must have these values for this request, if the engine has them."""
+
+    @abstractmethod
+    def new_game(self) -> list[str]: ...
+
+    @abstractmethod
+    def sync(self) -> list[str]:
+        """Asks for `Synced`; nothing if the engine has no way to say it."""
+
+    @abstractmethod
+    def search(self, request: Request) -> list[str]: ...
+
+    @abstractmethod
+    def stop(self) -> list[str]: ...
+
+    def ponder_hit(self) -> list[str]:
+        return []
+
+    def quit(self) -> list[str]:
+        return ["quit"]

@@ -1,0 +1,202 @@
+"""Reading a game's moves, comments and variations. Whatever is not understood is reported, never skipped."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from frontend.game.notes import GLYPHS, NO_NOTES, Notes
+from frontend.game.tree import Node
+from frontend.message import Message, PotezaError, excerpt
+from frontend.rules.chess.moves import DASHES, read_move
+from frontend.rules.chess.pgn.tags import RESULT, standard_result
+from frontend.rules.chess.position import ChessPosition
+
+MAX_NESTING = 200
+MAX_MOVES = 200_000
+
+_SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
+    "+=": 14, "+/=": 14, "=+": 15, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
+    "=∞": 44, "‼": 3, "⁇": 4, "⁉": 5, "⁈": 6, "Δ": 140, "⌓": 142, "TN": 146, "!!!": 3, "???": 4,
+}  # fmt: skip
+_PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
+_END = r"(?![^\s{}();$,])"
+_TOKEN = re.compile(
+    r"[\s,]*(?:"
+    rf"(?P<san>[KQRBN]?[a-h]?x?[a-h][1-8][+#]?){_END}(?! ?[=(] ?[QRBN]\b)(?! ?[-x] [a-h])"
+    rf"|(?P<castling>[0Oo] ?[-{DASHES}] ?[0Oo](?: ?[-{DASHES}] ?[0Oo])?[^\s{{}}();$,]*)"
+    rf"|(?P<result>{RESULT})\.?{_END}"
+    rf"|(?P<number>(?!0+{_END})\d{{1,5}})(?P<dots>(?: ?[.…])+|\)(?=\s)|{_END}|(?=[A-Za-h♔-♟]))"
+    r"|\{(?P<comment>[^{}]*(?:\{[^{}]*\}[^{}]*)+|[^}]*)\}"
+    r"|;(?P<remark>[^\n]*)"
+    r"|(?P<open>\()(?![QRBN]\))|(?P<close>\))"
+    r"|\$(?P<glyph>\d{1,3})(?!\d)"
+    r"|(?P<skip>(?<![^\n])%[^\n]*|[.…]+|e\. ?p\.?(?![^\s{}();$,+#!?]))"
+    r"|(?P<word>(?:[♔-♟] |\S{2,3} [-x] )?[^\s{}();$,]+(?: ?= ?[QRBN]\b[+#!?]*| ?\([QRBN]\)[+#!?]*)?)"
+    r"|(?P<other>\S))"
+)
+_MOVE_AND_SIGNS = re.compile(r"(.*?[\w)](?:\+\+|[+#†‡](?![-=/]))?)\.?([!?‼⁇⁉⁈]*)([-+=/±∓⩲⩱∞]*)")
+_LOOKS_LIKE_MOVES = re.compile(
+    r"\d\s*\.+\s*(?:[A-Z♔-♟]?[a-h]?x?[a-h][1-8]|O-O)|^\s*[KQRBN]?[a-h]?x?[a-h][1-8][+#]?(?!\S)"
+)
+_REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "checkmate", "†", "‡"))
+
+
+def tidy_comment(text: str) -> str:
+    """Line ends in a file are only where it was wrapped; a blank line starts a paragraph."""
+    return "\n".join(filter(None, (" ".join(part.split()) for part in re.split(r"\n\s*\n", text))))
+
+
+@dataclass(slots=True)
+class _Line:
+    """The main line or a variation that is being read."""
+
+    node: Node
+    opened_at: int = 0
+    last_number: int = 0
+    has_move: bool = False
+    broken: bool = False
+    lead: list[str] = field(default_factory=list)
+
+
+class MovetextReader:
+    def __init__(self, root: Node, text: str, letters: Mapping[str, str] | None = None) -> None:
+        self.text = text
+        self.damage: list[tuple[int, Message]] = []
+        self.result: str | None = None
+        self.result_at = 0
+        self.trailer = ""
+        """Prose after the result, such as the next game's title."""
+        self.failed_word = ""
+        self._letters = letters
+        self._lines = [_Line(root)]
+        self._moves = 0
+
+    def read(self, position: int) -> None:
+        for token in _TOKEN.finditer(self.text, position):
+            kind, line = token.lastgroup or "", self._lines[-1]
+            at = token.start(kind)
+            if kind == "dots":
+                self._number(line, token)
+            elif kind == "other" and token[kind] == "{":
+                self._report(at, Message("the comment “{text}” is never closed.", text=excerpt(self.text[at:], 30)))
+                return
+            elif self.result and kind not in ("comment", "remark", "skip", "result"):
+                self._after_result(at)
+                return
+            elif kind in ("open", "close"):
+                self._open(line, at) if kind == "open" else self._close(line, at)
+            elif kind == "result" and (len(self._lines) == 1 or not self.text[token.end() :].strip()):
+                self.result, self.result_at = self.result or standard_result(token[kind]), at
+            elif not line.broken:
+                self._read_token(line, kind, token[kind], at)
+            if len(self._lines) > MAX_NESTING + 1 or self._moves > MAX_MOVES:
+                limits = Message(
+                    "the game has more than {moves} moves or {depth} levels of variations.",
+                    moves=MAX_MOVES,
+                    depth=MAX_NESTING,
+                )
+                self._report(at, limits)
+                return
+        if len(self._lines) > 1:
+            at = self._lines[1].opened_at
+            self._report(at, Message("the variation “{text}” is never closed.", text=excerpt(self.text[at:], 30)))
+
+    def _read_token(self, line: _Line, kind: str, text: str, at: int) -> None:
+        if kind == "san":
+            self._move(line, text, at, standard=True)
+        elif kind in ("comment", "remark", "result"):  # a result in a variation is a remark on it
+            self._comment(line, tidy_comment(text))
+        elif kind == "glyph":
+            self._glyph(line, int(text))
+        elif kind != "skip":
+            self._word(line, text, at)
+
+    def _report(self, at: int, problem: Message) -> None:
+        self.damage.append((at, problem))
+
+    def _number(self, line: _Line, token: re.Match[str]) -> None:
+        position = line.node.position
+        if self.result:
+            return
+        if token["dots"] == ")" and len(self._lines) > 1:
+            self._close(line, token.start("dots"))
+            return
+        number = int(token["number"])
+        # "4." where Black's third move is due: a move is missing, and the rest may be legal for the wrong side.
+        skips = position.side and token["dots"] == "." and number - 1 == position.number == line.last_number
+        if skips and line.has_move and not line.broken:
+            line.broken = True
+            text = excerpt(self.text[token.start("number") :], 20)
+            self._report(token.start("number"), Message("a move is missing before “{text}”.", text=text))
+        line.last_number = number
+
+    def _word(self, line: _Line, text: str, at: int) -> None:
+        plain = text.translate(_PLAIN_DASHES)
+        if plain in _SIGNS:
+            self._glyph(line, _SIGNS[plain])
+        elif plain.lower().rstrip(".") in _REDUNDANT_WORDS and line.has_move:
+            return
+        elif (parts := _MOVE_AND_SIGNS.fullmatch(plain)) and all(sign in _SIGNS for sign in parts.groups()[1:] if sign):
+            self._move(line, text[: parts.end(1)], at)
+            for sign in parts.groups()[1:]:
+                if sign and not line.broken:
+                    self._glyph(line, _SIGNS[sign])
+        else:
+            self._move(line, text, at)
+
+    def _move(self, line: _Line, text: str, at: int, standard: bool = False) -> None:
+        parent = line.node
+        position = parent.position
+        assert isinstance(position, ChessPosition)
+        try:
+            try:
+                move = position.board.parse_san(text) if standard and not self._letters else None
+            except ValueError:
+                move = None
+            move = move or read_move(position.board, text, self._letters)
+        except PotezaError as error:
+            line.broken, self.failed_word = True, self.failed_word or text
+            number = f"{position.number}{'...' if position.side else '.'}"
+            self._report(at, Message("move {number} {problem}", number=number, problem=error.message))
+            return
+        notes = Notes(lead=tuple(line.lead)) if line.lead else NO_NOTES
+        line.node, line.has_move, line.lead = Node(position.after_parsed(move), parent, notes), True, []
+        parent.children += (line.node,)
+        self._moves += 1
+
+    def _comment(self, line: _Line, text: str) -> None:
+        if text and not line.has_move and len(self._lines) > 1:
+            line.lead.append(text)
+        elif text:
+            notes = line.node.notes
+            line.node.notes = Notes((*notes.comments, text), notes.glyphs, notes.lead)
+
+    def _glyph(self, line: _Line, glyph: int) -> None:
+        if not line.has_move:  # there is no move to bear it
+            self._comment(line, GLYPHS.get(glyph, f"${glyph}"))
+        elif glyph not in line.node.notes.glyphs:
+            line.node.notes = replace(line.node.notes, glyphs=(*line.node.notes.glyphs, glyph))
+
+    def _open(self, line: _Line, at: int) -> None:
+        parent = line.node.parent if line.has_move else None
+        if parent is None and not line.broken:
+            text = excerpt(self.text[at:], 30)
+            self._report(at, Message("the variation “{text}” does not follow a move.", text=text))
+        self._lines.append(_Line(parent or line.node, at, broken=line.broken or parent is None))
+
+    def _close(self, line: _Line, at: int) -> None:
+        if len(self._lines) > 1:
+            self._lines.pop()
+            for comment in line.lead:  # a variation of words alone
+                self._comment(self._lines[-1], comment)
+        elif not line.broken:
+            self._report(
+                at, Message("“)” closes no variation, before “{text}”.", text=excerpt(self.text[at + 1 :], 20))
+            )
+
+    def _after_result(self, at: int) -> None:
+        rest = self.text[self.result_at :]
+        start = re.match(rf"(?:{RESULT})\.?(?:\s*\{{[^{{}}]*\}})*", rest)
+        self.trailer = rest[start.end() if start else 0 :].strip()
+        if _LOOKS_LIKE_MOVES.search(self.trailer):
+            self._report(at, Message("moves follow the result: “{text}”.", text=excerpt(self.trailer, 30)))

@@ -1,0 +1,61 @@
+"""Starts Qt, opens the window, and keeps a mistake of ours from ending the program."""
+
+import contextlib
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PyQt6.QtCore import QLoggingCategory, QTimer
+from PyQt6.QtWidgets import QApplication
+
+from frontend.config.atomic import write_file
+from frontend.config.engine_list import EngineList
+from frontend.config.paths import config_folder
+from frontend.config.settings import Settings
+from frontend.engines.process import end_all
+from frontend.game.rules import Position
+from frontend.message import Message, PotezaError, excerpt
+from frontend.play.setup import Setup
+from frontend.ui.window import Window
+from frontend.ui.workbench import Workbench
+
+
+def _report_errors_in(bench: Workbench) -> None:
+    """Without a hook, PyQt aborts the process on an exception in a slot."""
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, PotezaError):
+            bench.notices.problem(error.message)
+            return
+        log = config_folder() / "error.log"
+        with contextlib.suppress(PotezaError):
+            write_file(log, "".join(traceback.format_exception(error)))
+        message = Message(
+            "Something went wrong inside Poteza ({error}). Details are in {file}.", error=excerpt(repr(error)), file=log
+        )
+        bench.notices.problem(message, key="internal")
+
+    sys.excepthook = hook
+
+
+def run_window(
+    settings: Settings, engines: EngineList, start: Position, setup: Setup, file: Path | None, language: str | None
+) -> int:
+    # Every move is on disk already, and the guard ends the engines.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
+    application = QApplication(["poteza"])
+    application.setApplicationName("Poteza")
+    bench = Workbench(settings, engines, start, language)
+    _report_errors_in(bench)
+    window = Window(bench)
+    window.begin(start, setup)
+    window.show()
+    QTimer.singleShot(0, lambda: window.welcome(file))
+    gc.freeze()  # a full collection that walks all modules would drop a frame
+    status = application.exec()
+    end_all()
+    return status

@@ -1,0 +1,60 @@
+"""The Options and Help menus."""
+
+from PyQt6.QtWidgets import QMenu
+
+from frontend.config import i18n
+from frontend.config import settings as keys
+from frontend.ui.commands.parts import Commands, Parts
+
+
+class OptionCommands(Commands):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        menus, menu = self.menus, self.menus.options
+        menus.command(menu, "Board and pieces…", self._restyle)
+        colours = menus.submenu(menu, "Window colours")
+        menus.choice(colours, "As the system", keys.APPEARANCE, "system")
+        menus.choice(colours, "Light", keys.APPEARANCE, "light")
+        menus.choice(colours, "Dark", keys.APPEARANCE, "dark")
+        notation = menus.submenu(menu, "Notation")
+        menus.choice(notation, "Letters", keys.NOTATION, "letters")
+        menus.choice(notation, "Figurines", keys.NOTATION, "figurines")
+        self._add_languages(menus.submenu(menu, "Language"))
+        menu.addSeparator()
+        menus.switch(menu, "Sound", keys.SOUND)
+        menus.switch(menu, "Animate moves", keys.ANIMATION)
+        menus.command(menus.help, "Mouse and keyboard", self._explain, "F1")
+        menus.command(menus.help, "About Poteza", self._about)
+
+    def _add_languages(self, menu: QMenu) -> None:
+        self.menus.command(
+            menu,
+            "As the system",
+            lambda: self._speak(i18n.SYSTEM),
+            checked=lambda: self.settings[keys.LANGUAGE] == i18n.SYSTEM,
+        )
+        for code in i18n.codes():
+            self._add_language(menu, code)
+
+    def _add_language(self, menu: QMenu, code: str) -> None:
+        name = i18n.language_name(code)
+        self.menus.command(menu, name, lambda: self._speak(code), checked=lambda: self.settings[keys.LANGUAGE] == code)
+
+    def _speak(self, code: str) -> None:
+        self.settings[keys.LANGUAGE] = code
+        self.bench.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed
+
+    def _restyle(self) -> None:
+        from frontend.ui.dialogs.appearance import AppearanceDialog
+
+        self.parts.ask(AppearanceDialog(self.parts.window, self.bench))
+
+    def _explain(self) -> None:
+        from frontend.ui.dialogs.help import controls_dialog
+
+        self.parts.ask(controls_dialog(self.parts.window))
+
+    def _about(self) -> None:
+        from frontend.ui.dialogs.help import about_dialog
+
+        self.parts.ask(about_dialog(self.parts.window))

@@ -1,0 +1,70 @@
+"""The parts of the window that commands work on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, Qt, pyqtSignal
+from PyQt6.QtWidgets import QDialog, QFileDialog, QMainWindow
+
+from frontend.engines.engine import Engine
+from frontend.ui.board.controller import BoardController
+from frontend.ui.menus import Menus
+from frontend.ui.panels.drawer import Drawer
+from frontend.ui.panels.side_panel import SidePanel
+from frontend.ui.stage import Stage
+from frontend.ui.workbench import Workbench
+
+
+class Parts(QObject):
+    closing = pyqtSignal()
+    engines_changed = pyqtSignal()
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        bench: Workbench,
+        menus: Menus,
+        board: BoardController,
+        side: SidePanel,
+        drawer: Drawer,
+        stage: Stage,
+    ) -> None:
+        super().__init__(window)
+        self.window = window
+        self.bench = bench
+        self.menus = menus
+        self.board = board
+        self.side = side
+        self.drawer = drawer
+        self.stage = stage
+        self.helpers: list[Engine] = []
+        """Engines that work beside the game's own, for the log."""
+        bench.session.seated.connect(self.engines_changed)
+
+    def ask(self, dialog: QDialog, accepted: Callable[[], object] | None = None) -> None:
+        """Without an event loop of its own, so that nothing is left waiting on the stack."""
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if accepted:
+            dialog.accepted.connect(lambda: self.menus.attempt(accepted))
+        dialog.open()
+
+    def ask_file(self, title: str, kinds: str, chosen: Callable[[Path], object], save_as: str | None = None) -> None:
+        dialog = QFileDialog(self.window, title, filter=kinds)
+        if save_as is None:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        else:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setDefaultSuffix(Path(save_as).suffix)
+            dialog.selectFile(save_as)
+        self.ask(dialog, lambda: chosen(Path(dialog.selectedFiles()[0])))
+
+
+class Commands(QObject):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts.window)
+        self.parts = parts
+        self.bench = parts.bench
+        self.menus = parts.menus
+        self.session = parts.bench.session
+        self.settings = parts.bench.settings
+        self.notices = parts.bench.notices

@@ -1,0 +1,41 @@
+"""The Help menu's two pages."""
+
+from importlib import metadata
+
+from PyQt6.QtWidgets import QWidget
+
+from frontend.config.i18n import tr
+from frontend.config.paths import config_folder, games_folder
+from frontend.ui.controls import add_row, label, plain_label
+from frontend.ui.dialogs.base import Dialog, form
+
+
+def controls_dialog(parent: QWidget) -> Dialog:
+    dialog, rows = Dialog(parent, tr("Mouse and keyboard")), form()
+    add_row(
+        rows, "Move", label("Drag a piece, click it and then its target, or type the move and press Enter.", wrap=True)
+    )
+    add_row(rows, "Castle", label("Move the king two squares, or onto its rook.", wrap=True))
+    add_row(rows, "Premove", label("Move while the engine thinks. A click elsewhere cancels it.", wrap=True))
+    add_row(
+        rows,
+        "Keyboard cursor",
+        label("Ctrl+B shows it. Arrows move it, Enter picks up and puts down, Esc leaves.", wrap=True),
+    )
+    add_row(rows, "Step through", label("Left and Right; Home and End; Up and Down for variations.", wrap=True))
+    dialog.fill(rows)
+    dialog.setMinimumWidth(620)
+    return dialog
+
+
+def about_dialog(parent: QWidget) -> Dialog:
+    dialog, rows = Dialog(parent, tr("About Poteza")), form()
+    add_row(rows, "Settings", plain_label(str(config_folder())))
+    add_row(rows, "Saved games", plain_label(str(games_folder())))
+    dialog.fill(
+        plain_label(f"Poteza {metadata.version('poteza')}", role="strong"),
+        label("Play and study chess with engines."),
+        label("Free software under the GNU GPL, version 3. The classic pieces are by Colin Burnett.", wrap=True),
+        rows,
+    )
+    return dialog

@@ -1,0 +1,118 @@
+"""The menu bar, and commands that keep their own text, icon and state up to date."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PyQt6.QtCore import QObject
+from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtWidgets import QMainWindow, QMenu
+
+from frontend.config.i18n import tr
+from frontend.config.settings import Setting
+from frontend.message import PotezaError
+from frontend.ui import style
+from frontend.ui.language import follow, keep
+from frontend.ui.workbench import Workbench
+
+Test = Callable[[], object]
+
+
+@dataclass(frozen=True, slots=True)
+class _Command:
+    text: str
+    icon: str
+    enabled: Test | None
+    checked: Test | None
+
+
+class Menus(QObject):
+    def __init__(self, window: QMainWindow, bench: Workbench) -> None:
+        super().__init__(window)
+        self._window = window
+        self._bench = bench
+        self._commands: dict[QAction, _Command] = {}
+        self._colours = style.colours()
+        self.game = self.submenu(None, "&Game")
+        self.edit = self.submenu(None, "&Edit")
+        self.view = self.submenu(None, "&View")
+        self.engines = self.submenu(None, "E&ngines")
+        self.options = self.submenu(None, "&Options")
+        self.help = self.submenu(None, "&Help")
+        bench.session.changed.connect(self.refresh)
+        bench.settings_changed.connect(self.refresh)
+        follow(self, self._dress_all)
+
+    def submenu(self, parent: QMenu | None, title: str) -> QMenu:
+        menu = QMenu(self._window)
+        (parent or self._window.menuBar()).addMenu(menu)
+        keep(menu, menu.setTitle, title)
+        return menu
+
+    def command(
+        self,
+        menu: QMenu | None,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        *,
+        icon: str = "",
+        enabled: Test | None = None,
+        checked: Test | None = None,
+    ) -> QAction:
+        """`keys` are shortcuts, parted by spaces. A `PotezaError` from `act` becomes a notice."""
+        action = QAction(self._window)
+        action.setObjectName(text)
+        action.setShortcuts([QKeySequence(key) for key in keys.split()])
+        action.setCheckable(checked is not None)
+        action.setIconVisibleInMenu(False)
+        action.triggered.connect(lambda: self.attempt(act))
+        (menu or self._window).addAction(action)
+        self._commands[action] = _Command(text, icon, enabled, checked)
+        self._dress(action)
+        return action
+
+    def switch(self, menu: QMenu, text: str, setting: Setting[bool], keys: str = "") -> QAction:
+        settings = self._bench.settings
+        return self.command(
+            menu,
+            text,
+            lambda: settings.update({setting: not settings[setting]}),
+            keys,
+            checked=lambda: settings[setting],
+        )
+
+    def choice(self, menu: QMenu, text: str, setting: Setting[str], value: str) -> QAction:
+        settings = self._bench.settings
+        return self.command(
+            menu, text, lambda: settings.update({setting: value}), checked=lambda: settings[setting] == value
+        )
+
+    def attempt(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except PotezaError as error:
+            self._bench.notices.problem(error.message)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._colours is not style.colours():
+            self._dress_all()
+        for action, command in self._commands.items():
+            if command.enabled:
+                action.setEnabled(bool(command.enabled()))
+            if command.checked:
+                action.setChecked(bool(command.checked()))
+
+    def _dress_all(self) -> None:
+        self._colours = style.colours()
+        for action in self._commands:
+            self._dress(action)
+
+    def _dress(self, action: QAction) -> None:
+        command = self._commands[action]
+        action.setText(tr(command.text))
+        action.setIconText(tr(command.text).rstrip("… "))
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
+        if command.icon:
+            action.setIcon(style.icon(command.icon))

@@ -1,0 +1,92 @@
+"""One player's name, captured pieces and clock."""
+
+from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PyQt6.QtWidgets import QWidget
+
+from frontend.config.i18n import tr
+from frontend.ui import style
+from frontend.ui.board.look import Look
+from frontend.ui.words import clock_text
+
+_LOW_SECONDS = 20
+_PIECE_SIZE = 19
+
+
+class PlayerBar(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.look = look
+        self.name = ""
+        self.is_white = True
+        self.to_move = False
+        self.captured: list[str] = []
+        self.lead = 0
+        self.seconds: float | None = None
+        self.setFixedHeight(self.fontMetrics().height() + _PIECE_SIZE + 10)
+
+    def refresh(self) -> None:
+        parts = [
+            self.name,
+            tr("to move") if self.to_move else "",
+            "" if self.seconds is None else clock_text(self.seconds),
+        ]
+        self.setAccessibleName(", ".join(filter(None, parts)))
+        self.setAccessibleDescription(", ".join(tr(self.look.rules.piece_names[piece]) for piece in self.captured))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        painter, colours, line = QPainter(self), style.colours(), self.fontMetrics().height()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        right = self._paint_clock(painter)
+        painter.setPen(QColor(colours.muted))
+        painter.setBrush(QColor("#ffffff" if self.is_white else "#111111"))
+        painter.drawEllipse(QPointF(9, 4 + line / 2), 6, 6)
+
+        bold = QFont(self.font())
+        bold.setWeight(QFont.Weight.DemiBold)
+        turn = f"  {tr('to move')}" if self.to_move else ""
+        room = int(right - 24 - self.fontMetrics().horizontalAdvance(turn))
+        name = QFontMetrics(bold).elidedText(self.name, Qt.TextElideMode.ElideRight, room)
+        baseline = 4 + self.fontMetrics().ascent()
+        painter.setFont(bold)
+        painter.setPen(QColor(colours.text))
+        painter.drawText(24, baseline, name)
+        painter.setFont(self.font())
+        painter.setPen(QColor(colours.good))
+        painter.drawText(24 + QFontMetrics(bold).horizontalAdvance(name), baseline, turn)
+        self._paint_captures(painter, line + 6)
+
+    def _paint_captures(self, painter: QPainter, top: int) -> None:
+        lefts, left = [], 24 - _PIECE_SIZE
+        for index, piece in enumerate(self.captured):
+            left += _PIECE_SIZE // 2 if index and piece == self.captured[index - 1] else _PIECE_SIZE
+            lefts.append(left)
+        if lefts and style.colours() is style.DARK:  # black pieces would vanish
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("#77726b"))
+            painter.drawRoundedRect(QRectF(22, top - 1, left + _PIECE_SIZE - 20, _PIECE_SIZE + 2), 4, 4)
+        for piece, at in zip(self.captured, lefts, strict=True):
+            painter.drawPixmap(at, top, self.look.pixmap(piece, _PIECE_SIZE, self.devicePixelRatioF()))
+        if self.lead > 0:
+            painter.setPen(QColor(style.colours().muted))
+            area = QRectF(left + _PIECE_SIZE + 6, top, 50, _PIECE_SIZE)
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, f"+{self.lead}")
+
+    def _paint_clock(self, painter: QPainter) -> float:
+        """Returns where the clock begins."""
+        if self.seconds is None:
+            return self.width()
+        font, colours = QFont(self.font()), style.colours()
+        font.setPointSizeF(max(font.pointSizeF(), 9) * 1.9)
+        font.setFeature(QFont.Tag("tnum"), 1)
+        width = QFontMetrics(font).horizontalAdvance("0:00:00" if self.seconds >= 3600 else "0:00.0") + 18
+        area = QRectF(self.width() - width - 0.5, 3.5, width, self.height() - 7)
+        painter.setPen(QColor(colours.accent if self.to_move else colours.line))
+        painter.setBrush(QColor(colours.tint if self.to_move else colours.base))
+        painter.drawRoundedRect(area, 5, 5)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.bad if self.seconds < _LOW_SECONDS else colours.text))
+        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(area.adjusted(0, 0, -9, 0), align, clock_text(self.seconds))
+        return area.left() - 8

@@ -1,0 +1,39 @@
+"""Lays out the board, as large as the window allows, with the side panel beside it."""
+
+from PyQt6.QtCore import QSize
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QWidget
+
+_GAP = 12
+_BAR_WIDTH = 18
+_PANEL_WIDTHS = (330, 480)
+_SMALLEST_BOARD = 280
+
+
+class Stage(QWidget):
+    def __init__(self, board: QWidget, panel: QWidget) -> None:
+        super().__init__()
+        self._board = board
+        self._panel = panel
+        self._bar: QWidget | None = None
+        board.setParent(self)
+        panel.setParent(self)
+
+    def set_bar(self, bar: QWidget) -> None:
+        """Its place left of the board is always kept, so that the board does not jump when it appears."""
+        self._bar = bar
+        bar.setParent(self)
+        self.resizeEvent(None)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_BAR_WIDTH + _SMALLEST_BOARD + _GAP + _PANEL_WIDTHS[0], _SMALLEST_BOARD + 40)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        room = self.width() - _BAR_WIDTH - _GAP
+        side = min(self.height(), room - _PANEL_WIDTHS[0])
+        panel = min(room - side, max(_PANEL_WIDTHS[1], side // 2))
+        left, top = _BAR_WIDTH + (room - side - panel) // 2, (self.height() - side) // 2
+        self._board.setGeometry(left, top, side, side)
+        self._panel.setGeometry(left + side + _GAP, 0, panel, self.height())
+        if self._bar:
+            self._bar.setGeometry(left - _BAR_WIDTH, top + 2, _BAR_WIDTH - 5, side - 4)

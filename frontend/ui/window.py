@@ -1,0 +1,90 @@
+"""The main window: its parts, and its size from one start to the next."""
+
+from pathlib import Path
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QCloseEvent, QIcon
+from PyQt6.QtWidgets import QMainWindow, QSplitter
+
+from frontend.config import settings as keys
+from frontend.game.rules import Position
+from frontend.message import mark
+from frontend.play.setup import Setup
+from frontend.ui.board.controller import BoardController
+from frontend.ui.board.view import BoardView
+from frontend.ui.commands.engines import EngineCommands
+from frontend.ui.commands.files import FileCommands
+from frontend.ui.commands.navigation import NavigationCommands
+from frontend.ui.commands.options import OptionCommands
+from frontend.ui.commands.parts import Parts
+from frontend.ui.commands.play import PlayCommands
+from frontend.ui.menus import Menus
+from frontend.ui.panels.drawer import Drawer
+from frontend.ui.panels.engine_panel import EnginePanel
+from frontend.ui.panels.side_panel import SidePanel
+from frontend.ui.stage import Stage
+from frontend.ui.workbench import Workbench
+
+_DRAWER_SHARE = 0.21
+
+
+class Window(QMainWindow):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.board = BoardController(bench, BoardView(bench.look))
+        self.side = SidePanel(bench, self.board)
+        self.drawer = Drawer()
+        self.engine_panel = EnginePanel(bench)
+        self.drawer.open(self.engine_panel, mark("Game"))
+        self.menus = Menus(self, bench)
+        self.drawer.changed.connect(self.menus.refresh)
+        stage = Stage(self.board.view, self.side)
+
+        self.parts = parts = Parts(self, bench, self.menus, self.board, self.side, self.drawer, stage)
+        self.play = PlayCommands(parts)
+        self.files = FileCommands(parts)
+        self.navigation = NavigationCommands(parts)
+        self.engine_commands = EngineCommands(parts)
+        self.options = OptionCommands(parts)
+
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        splitter.setContentsMargins(8, 6, 8, 8)
+        splitter.setHandleWidth(6)
+        splitter.setChildrenCollapsible(False)
+        splitter.addWidget(stage)
+        splitter.addWidget(self.drawer)
+        splitter.setSizes([round(10_000 * (1 - _DRAWER_SHARE)), round(10_000 * _DRAWER_SHARE)])
+        self.setCentralWidget(splitter)
+        self.setWindowTitle("Poteza")
+        self.setWindowIcon(QIcon(bench.look.pixmap(next(iter(bench.look.rules.piece_names)), 128, 1)))
+        self._restore_size()
+        self.board.view.setFocus()
+
+    def begin(self, start: Position, setup: Setup) -> None:
+        self.bench.session.new_game(start, setup)
+
+    def welcome(self, file: Path | None) -> None:
+        """What can wait until the board is on the screen."""
+        if file:
+            self.menus.attempt(lambda: self.files.open(file))
+        else:
+            self.files.offer_to_resume()
+
+    def _restore_size(self) -> None:
+        settings, room = self.bench.settings, self.screen().availableSize()
+        self.resize(min(settings[keys.WIDTH], room.width()), min(settings[keys.HEIGHT], room.height()))
+        self._opening_size = self.size()
+        if settings[keys.MAXIMIZED]:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        assert event
+        if not self.files.may_close():
+            event.ignore()
+            return
+        self.bench.session.close()
+        self.parts.closing.emit()
+        self.bench.settings[keys.MAXIMIZED] = self.isMaximized()
+        if not self.isMaximized() and self.size() != self._opening_size:
+            self.bench.settings.update({keys.WIDTH: self.width(), keys.HEIGHT: self.height()})

@@ -1,0 +1,64 @@
+"""What the parts of one window work with."""
+
+from typing import Any
+
+from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtGui import QGuiApplication
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import EngineList
+from frontend.config.settings import Setting, Settings
+from frontend.game.rules import Position
+from frontend.message import Message, PotezaError
+from frontend.play.session import Session
+from frontend.play.stable import Stable
+from frontend.ui import language, style
+from frontend.ui.board.look import Look, load_look
+from frontend.ui.panels.notices import Notices
+from frontend.ui.words import Notation
+
+_LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.PIECES, keys.FONT, keys.COORDINATES}
+
+
+class Workbench(QObject):
+    settings_changed = pyqtSignal()
+    """Also when the language or the colours have changed with them."""
+
+    def __init__(
+        self, settings: Settings, engines: EngineList, start: Position, language_code: str | None = None
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.engines = engines
+        self.stable = Stable(settings, engines)
+        self.session = Session(self.stable, start)
+        self.notation = Notation(settings)
+        style.apply(settings[keys.APPEARANCE])
+        try:
+            language.switch_to(language_code or settings[keys.LANGUAGE])
+        except PotezaError as error:
+            settings.file.complain(keys.LANGUAGE.key, error.message)
+            language.switch_to("system")
+        self.notices = Notices()
+        self.look: Look
+        self._load_look(settings.file.problems + engines.problems)
+        settings.on_change.append(self.apply)
+        settings.on_problem.append(lambda message: self.notices.problem(message, key="settings"))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_colours)
+
+    def _load_look(self, problems: list[Message]) -> None:
+        self.look = load_look(self.settings, self.session.game.rules)
+        self.notices.problems(problems + self.look.problems, key="files")
+
+    def apply(self, changed: set[Setting[Any]]) -> None:
+        if keys.LANGUAGE in changed:
+            language.switch_to(self.settings[keys.LANGUAGE])
+        if keys.APPEARANCE in changed:
+            style.apply(self.settings[keys.APPEARANCE])
+        if changed & _LOOK_SETTINGS:
+            self._load_look([])
+        self.settings_changed.emit()
+
+    def _on_system_colours(self) -> None:
+        style.apply(self.settings[keys.APPEARANCE])
+        self.settings_changed.emit()

@@ -1,0 +1,15 @@
+"""Prints a figure beside its target."""
+
+missed = []
+
+
+def report(name, value, detail, at_most=None, at_least=None):
+    met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+    target = f"at most {at_most}" if at_most is not None else f"at least {at_least}" if at_least is not None else ""
+    print(f"{name}: {value:.3g} ({detail}) {target and f'target {target}: '}{target and ('met' if met else 'MISSED')}")
+    if not met:
+        missed.append(name)
+
+
+def finish():
+    raise SystemExit(bool(missed))

@@ -1,0 +1,60 @@
+import gc
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import pytest
+
+from frontend.config import i18n
+from frontend.config.engine_list import EngineList
+from frontend.config.settings import Settings
+from frontend.engines.process import end_all
+from frontend.play.setup import Setup
+from frontend.rules import rules_for
+from frontend.ui.window import Window
+from frontend.ui.workbench import Workbench
+from tests.driver import Driver
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own user folder, speaks English, and leaves no engine behind."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("POTEZA_HOME", str(folder))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    i18n.set_language("en")
+    yield folder
+    end_all(0)
+
+
+@pytest.fixture
+def open_window(qtbot):
+    """Opens a window as the `poteza` command does, reading the user's files afresh."""
+    windows = []
+
+    def open_(setup=None, fen=None, game="chess", file=None):
+        rules = rules_for(game)
+        start = rules.read_position(fen) if fen else rules.start()
+        window = Window(Workbench(Settings(), EngineList(), start))
+        windows.append(window)
+        window.begin(start, setup or Setup())
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.welcome(file)
+        return Driver(qtbot, window)
+
+    yield open_
+    for window in windows:
+        window.close()
+        window.close()
+    windows.clear()
+    gc.collect()
+
+
+@pytest.fixture
+def app(open_window):
+    return open_window()

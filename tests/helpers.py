@@ -1,0 +1,81 @@
+"""Engines, data and commands for tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+import yaml
+
+from frontend.config.engine_list import EngineSpec
+from frontend.rules import rules_for
+
+TESTS = Path(__file__).parent
+SHARED = TESTS.parent.parent / "shared"
+POTEZA = [sys.executable, "-m", "frontend"]
+POGON = EngineSpec("Pogon", ("pogon",), ("uci",))
+CHESS = rules_for("chess")
+LONG = 60_000
+"""Milliseconds. It bounds a wait for a signal; no test depends on how long one takes."""
+
+
+def _missing(reason):
+    """CI has everything, so there a skip would hide a test."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def public(name):
+    path = SHARED / "public" / name
+    if not path.exists():
+        (_missing if SHARED.exists() else pytest.skip)(f"needs the public test data {name}")
+    return path
+
+
+def program(name):
+    arguments = EngineSpec(name, (name,)).arguments()
+    if arguments is None:
+        _missing(f"needs {name} to be installed")
+    return arguments[0]
+
+
+def installed(command, protocol="uci"):
+    name, *arguments = command.split()
+    return EngineSpec(name, (program(name), *arguments), (protocol,) if protocol else ())
+
+
+def unruly(habit, log=None):
+    command = (sys.executable, str(TESTS / "unruly.py"), habit, *(("--log", str(log)) if log else ()))
+    return EngineSpec(habit, command, ("uci",))
+
+
+def list_engines(home, *specs):
+    entries = [{"name": one.name, "command": list(one.command), "protocols": list(one.protocols)} for one in specs]
+    (home / "engines.yaml").write_text(yaml.safe_dump({"engines": entries}))
+
+
+def poteza(*arguments, env=None, **options):
+    environment = {name: value for name, value in (os.environ | (env or {})).items() if value is not None}
+    command = [*POTEZA, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=240, **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def position_after(moves, fen=None, rules=CHESS):
+    position = rules.read_position(fen) if fen else rules.start()
+    for move in moves.split():
+        position = position.after(position.read_move(move))
+    return position
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def logged_pids(log):
+    return [int(line.split()[1]) for line in log.read_text().splitlines() if line.startswith("pid ")]

@@ -1,0 +1,63 @@
+import string
+
+import polib
+import pytest
+from PyQt6.QtWidgets import QAbstractButton, QLabel, QMenu
+
+from frontend.config import i18n
+from tests.catalogue import ROOT, source_texts
+from tests.helpers import poteza
+
+
+def fields(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "translations").glob("*.po")), ids=lambda path: path.stem)
+def test_every_text_is_translated_with_the_same_fields(path):
+    entries = polib.pofile(str(path)).translated_entries()
+    assert {entry.msgid for entry in entries} == set(source_texts())
+    for entry in entries:
+        for text in entry.msgstr_plural.values() or [entry.msgstr]:
+            assert fields(text) == fields(entry.msgid), entry.msgid
+
+
+@pytest.mark.parametrize(
+    ("variables", "code"),
+    [
+        ({"LANG": "sl_SI.UTF-8"}, "sl"),
+        ({"LANG": "sl_SI.UTF-8", "LC_ALL": "de_DE"}, "en"),
+        ({"LANG": "en_GB", "LANGUAGE": "hr:sl:en"}, "sl"),
+        ({"LANG": "sl_SI", "LANGUAGE": "en"}, "en"),
+        ({"LANG": "C"}, "en"),
+    ],
+)
+def test_the_system_language(monkeypatch, variables, code):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert i18n.system_language() == code
+
+
+def test_slovene_has_four_plurals():
+    i18n.set_language("sl")
+    forms = [i18n.tr_n("… and {count} more problem.", "", count).split()[-1] for count in (1, 2, 3, 5, 101)]
+    assert forms == ["težava.", "težavi.", "težave.", "težav.", "težava."]
+
+
+def test_switching_leaves_no_english_and_takes_slovene_letters(app):
+    app.type("Nf3")
+    app.command("Slovenščina")
+    app.type("Sf6")
+    assert app.window.side.moves.model().index(0, 2).data() == "Sf6"
+    assert "1. Nf3 Nf6" in app.session.autosave.path.read_text()
+    app.command("New game…")
+    shown = [widget.text() for widget in app.window.findChildren((QLabel, QAbstractButton)) if widget.isVisible()]
+    shown += [action.text() for menu in app.window.findChildren(QMenu) for action in menu.actions()]
+    assert "Prekliči" in shown
+    assert not [text for text in shown if i18n.lookup(text) not in (None, text)]
+    translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
+    assert {text for text in shown if text and text not in translations} <= {"English", "Slovenščina", "Nova partija"}
+
+
+def test_the_command_line_speaks_slovene():
+    assert "Pogona z imenom" in poteza("engines", "check", "nihče", env={"LANG": "sl_SI.UTF-8"}).stderr
