@@ -182,7 +182,7 @@ def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path):
     app.type("e4 e5")
     assert "Cannot save" in app.notices and app.moves == ["e4", "e5"]
     assert not app.window.close()
-    app.window.files.save_to(tmp_path / "kept.pgn")
+    app.window.extras.files.save_to(tmp_path / "kept.pgn")
     assert "1. e4 e5" in (tmp_path / "kept.pgn").read_text()
 
 
@@ -198,7 +198,7 @@ def test_the_table_grows_columns_and_has_no_empty_rows(open_window, home):
     app.command("Show lines and scores")
     assert not table.isVisible() and not app.bench.settings[keys.SHOW_LINES]
     app.command("Engine log")
-    assert "< bestmove a7a5" in app.window.engine_commands.log.text.toPlainText()
+    assert "< bestmove a7a5" in app.window.extras.engines.log.text.toPlainText()
 
 
 def test_markup_from_an_engine_stays_text(open_window, home):

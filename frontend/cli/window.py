@@ -1,6 +1,7 @@
 """`poteza` without a subcommand. The order of start-up: check the arguments, check the display, open the window."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from frontend.cli.display import require_display
@@ -20,6 +21,7 @@ def _seat(player: str | None, engines: EngineList) -> Seat:
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
+    gc.disable()  # start-up makes no garbage worth the search; the window turns it on again
     engines = EngineList()
     rules = rules_for(options.game or "chess")
     start = rules.read_position(options.fen) if options.fen is not None else rules.start()

@@ -40,7 +40,7 @@ _WELL_KNOWN = (
 
 
 def _find_program(program: str) -> str | None:
-    folders = [os.environ.get("PATH", os.defpath), *(str(from_config(folder)) for folder in _USUAL_FOLDERS)]
+    folders = [os.environ.get("PATH", os.defpath), *map(os.path.expanduser, _USUAL_FOLDERS)]
     return shutil.which(program, path=os.pathsep.join(folders))
 
 

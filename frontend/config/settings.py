@@ -1,6 +1,5 @@
 """`settings.yaml`: every setting with its default, and a store that saves each change at once."""
 
-import difflib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -143,6 +142,8 @@ def _read(file: YamlFile) -> dict[Setting[Any], Any]:
 
 def _probably_meant(key: tuple[str, ...], known: list[tuple[str, ...]]) -> str | None:
     """Unknown keys may belong to a later version, so only a near miss or a wrong indent is worth a word."""
+    import difflib
+
     names = [".".join(one) for one in known if one[:-1] == key[:-1]]
     close = difflib.get_close_matches(".".join(key).lower(), names, 1, cutoff=0.9 if len(key) > 1 else 0.8)
     misplaced = [".".join(one) for one in known if one[-1] == key[-1] and len(one) != len(key) and one[0] == "board"]

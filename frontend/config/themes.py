@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from frontend.config import values
 from frontend.config.paths import config_folder, from_config, shipped
@@ -13,8 +13,7 @@ from frontend.message import Message, PotezaError, excerpt, unreadable
 BUILT_IN_PIECES = "classic"
 
 
-@dataclass(frozen=True, slots=True)
-class Theme:
+class Theme(NamedTuple):
     file: YamlFile
     name: str
     light_square: str = "#eed9b6"

@@ -22,7 +22,7 @@ Key = tuple[str | int, ...]
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _TIDYING = [
-    (re.compile(r"(?m)^[ \t\u00a0]+"), lambda found: found[0].replace("\u00a0", " ").expandtabs(4)),
+    (re.compile(r"(?m)^(?:```\w*| *//.*)$"), ""),  # pasted from a web page, or a comment in JSON
     (re.compile(r"(?<=[:,-])[\t\u00a0]+|[\t\u00a0]+$", re.MULTILINE), " "),
     (re.compile(r"(?m)^( *(?:- +)?[a-z_]{2,}):(?=[^\s:/\\])"), r"\1: "),
     (re.compile(r"(?m)(: +|- +|\[|, *)[“„‘]([^\"“”’\n]*)[”“’](?= *(?:$|[,\]}#]))"), r'\1"\2"'),
@@ -98,9 +98,9 @@ class YamlFile:
         return bool(_COMMENT.search(re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", self._text)))
 
     def _load(self) -> None:
-        text = read_text(self.path)
+        text = _indented_with_spaces(read_text(self.path))
         for pattern, replacement in _TIDYING:
-            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+            text = pattern.sub(replacement, text)
         self._text = text
         lines = text.split("\n")
         for _ in range(_MAX_BAD_LINES):
@@ -184,6 +184,13 @@ class YamlFile:
             for number, value in enumerate(node.value):
                 self._lines[(*key, number)] = value.start_mark.line + 1
                 yield from self._index(value, (*key, number))
+
+
+def _indented_with_spaces(text: str) -> str:
+    """A tab stands for one step of the indent that the rest of the file uses."""
+    steps = re.findall(r"(?m)^ +(?=\S)", text) if "\t" in text else []
+    step = 2 if re.search(r"(?m)^\t+- ", text) and steps else min(map(len, steps), default=4)
+    return re.sub(r"(?m)^[ \t\u00a0]+", lambda found: found[0].replace("\u00a0", " ").expandtabs(step), text)
 
 
 def as_sentence(key: str, problem: Message) -> Message:

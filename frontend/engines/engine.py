@@ -3,8 +3,9 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
@@ -24,7 +25,7 @@ _MIN_SEARCH_BEFORE_STOP = 0.1
 # An engine that keeps its time should not be told to stop in the instant in which it answers.
 _MOVETIME_SLACK = 0.02
 # Reading more reports than this in one go would stall the window, and only the latest matter.
-_MOST_REPORTS_PER_READ = 200
+_MOST_REPORTS_PER_READ = 150
 # Some engines, such as GNU Chess, burn CPU while they wait for a command.
 _IDLE_BEFORE_FREEZING = 2
 _LOG_LINES = 2000
@@ -42,8 +43,7 @@ class State(Enum):
     FAILED = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Patience:
+class Patience(NamedTuple):
     """Deadlines in seconds."""
 
     handshake: float = 15

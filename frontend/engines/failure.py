@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from frontend.config.engine_list import EngineSpec
 from frontend.engines.process import Exit
@@ -10,8 +10,7 @@ from frontend.game.outcome import Ending
 from frontend.message import Message, excerpt
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(NamedTuple):
     message: Message
     ending: Ending = Ending.CRASH
     """What it is called when it forfeits a game."""

@@ -8,8 +8,11 @@ import contextlib
 import functools
 import os
 import signal
-import subprocess
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import subprocess
 
 if sys.platform == "win32":
     import ctypes
@@ -54,6 +57,8 @@ for group in groups:
 
     @functools.cache
     def _guard() -> "subprocess.Popen[bytes]":
+        import subprocess
+
         return subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _GUARD],
             stdin=subprocess.PIPE,

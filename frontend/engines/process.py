@@ -3,8 +3,8 @@
 import atexit
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from PyQt6 import sip
 from PyQt6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironment, QTimer, pyqtSignal
@@ -19,8 +19,7 @@ _QUIT_GRACE_MS = 1000
 _alive: set["Process"] = set()
 
 
-@dataclass(frozen=True, slots=True)
-class Exit:
+class Exit(NamedTuple):
     status: int = 0
     by_signal: bool = False
     start_error: str | None = None

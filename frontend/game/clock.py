@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from frontend.game.outcome import Side
 from frontend.message import PotezaError, excerpt
@@ -12,8 +12,7 @@ _NUMBER = r"\d{1,6}(?:\.\d+)?|\.\d+"
 _CONTROL = re.compile(rf"(?:(\d{{1,4}})/)?({_NUMBER})(?:\+({_NUMBER}))?")
 
 
-@dataclass(frozen=True, slots=True)
-class TimeControl:
+class TimeControl(NamedTuple):
     seconds: float
     increment: float = 0
     moves: int | None = None
@@ -33,8 +32,7 @@ class TimeControl:
         return f"{moves}{self.seconds:g}" + (f"+{self.increment:g}" if self.increment else "")
 
 
-@dataclass(frozen=True, slots=True)
-class ClockReading:
+class ClockReading(NamedTuple):
     """What an engine is told about the clocks."""
 
     left: tuple[float, float]

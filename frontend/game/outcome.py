@@ -1,7 +1,7 @@
 """The two sides, and how a game between them ends."""
 
-from dataclasses import dataclass
 from enum import Enum, IntEnum
+from typing import NamedTuple
 
 
 class Side(IntEnum):
@@ -49,8 +49,7 @@ _TERMINATIONS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     winner: Side | None
     ending: Ending
 

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from frontend.game.outcome import Outcome, Side
 
@@ -17,8 +16,7 @@ PASS = "0000"
 """A null move, as annotators use it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(NamedTuple):
     columns: tuple[str, ...]
     rows: tuple[str, ...]
 
@@ -32,8 +30,7 @@ class Grid:
         return next((square for square in self.squares() if self.name(square) == name), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Gesture:
+class Gesture(NamedTuple):
     """One way to make a move on the board. Gestures that share origin and target differ in the piece they `become`."""
 
     origin: Square

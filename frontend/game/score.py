@@ -1,7 +1,7 @@
 """An engine's opinion of a position."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from frontend.game.outcome import Side
 
@@ -14,8 +14,7 @@ class Bound(IntEnum):
     LOWER = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(NamedTuple):
     """Centipawns, or with `mate` the number of moves to mate. Positive is good for the viewpoint's side."""
 
     value: int

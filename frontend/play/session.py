@@ -229,7 +229,8 @@ class Session(QObject):
     def _save(self) -> None:
         if self.is_saved:
             return
-        tag = play_tag(self.game, self.setup, self.referee.clock) if self.referee and self.is_live else None
+        referee = self.referee if self.is_live and self.game.root.children else None
+        tag = play_tag(self.game, self.setup, referee.clock) if referee else None
         try:
             self.autosave.save(self.game, tag)
             self._saved = self._save_state()

@@ -1,7 +1,7 @@
 """Who plays a game and on what terms, and the tag in which an unfinished game remembers that."""
 
 from dataclasses import dataclass, replace
-from urllib.parse import parse_qsl, urlencode
+from typing import NamedTuple
 
 from frontend.config import values
 from frontend.game.clock import Clock, TimeControl
@@ -14,8 +14,7 @@ PLAY_TAG = "PotezaPlay"
 _VERSION = "1"
 
 
-@dataclass(frozen=True, slots=True)
-class Seat:
+class Seat(NamedTuple):
     engine: str | None = None
     """A name or a path; `None` for a human."""
     level: int | None = None
@@ -37,14 +36,15 @@ class Setup:
         return self.limit if self.limit or self.control else Limit(seconds=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Interrupted:
+class Interrupted(NamedTuple):
     setup: Setup
     head: Node
     clocks: tuple[float | None, ...]
 
 
 def play_tag(game: Game, setup: Setup, clock: Clock) -> str:
+    from urllib.parse import urlencode
+
     fields: dict[str, object] = {"version": _VERSION}
     for side, seat in zip(Side, setup.seats, strict=True):
         left, prefix = clock.left(side), side.name.lower()
@@ -59,6 +59,8 @@ def play_tag(game: Game, setup: Setup, clock: Clock) -> str:
 
 def read_play_tag(game: Game, tag: str) -> Interrupted | None:
     """`None` if the tag is damaged or from a later version: the game then opens for study."""
+    from urllib.parse import parse_qsl
+
     fields = dict(parse_qsl(tag))
 
     def number(name: str) -> float | None:

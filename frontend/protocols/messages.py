@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 from frontend.game.clock import ClockReading
 from frontend.game.rules import Position
 from frontend.game.score import Score
 
 
-@dataclass(frozen=True, slots=True)
-class Limit:
+class Limit(NamedTuple):
     """A search ends at whichever of these it reaches first. With none, it runs until it is stopped."""
 
     depth: int | None = None
@@ -46,8 +46,7 @@ class OptionKind(Enum):
     STRING = "string"
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(NamedTuple):
     name: str
     kind: OptionKind
     default: str = ""
@@ -56,17 +55,14 @@ class Option:
     choices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
 class Greeted:
     """The handshake is over."""
 
 
-@dataclass(frozen=True, slots=True)
 class Synced:
     """All that was sent before `Protocol.sync` has been dealt with."""
 
@@ -89,13 +85,11 @@ class Info:
         return self.number("multipv") or 1
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class BestMove:
+class BestMove(NamedTuple):
     move: str
     ponder: str | None = None
 

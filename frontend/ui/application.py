@@ -4,11 +4,10 @@ import contextlib
 import gc
 import signal
 import sys
-import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PyQt6.QtCore import QLoggingCategory, QTimer
+from PyQt6.QtCore import QLoggingCategory, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.atomic import write_file
@@ -30,6 +29,8 @@ def _report_errors_in(bench: Workbench) -> None:
         if isinstance(error, PotezaError):
             bench.notices.problem(error.message)
             return
+        import traceback
+
         log = config_folder() / "error.log"
         with contextlib.suppress(PotezaError):
             write_file(log, "".join(traceback.format_exception(error)))
@@ -47,15 +48,17 @@ def run_window(
     # Every move is on disk already, and the guard ends the engines.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
-    application = QApplication(["poteza"])
+    application = QApplication(["poteza", "-style", "fusion"])
     application.setApplicationName("Poteza")
     bench = Workbench(settings, engines, start, language)
     _report_errors_in(bench)
     window = Window(bench)
     window.begin(start, setup)
     window.show()
-    QTimer.singleShot(0, lambda: window.welcome(file))
+    once = Qt.ConnectionType.SingleShotConnection
+    window.board.view.painted.connect(lambda: QTimer.singleShot(1, lambda: window.welcome(file)), once)  # type: ignore[call-arg]
     gc.freeze()  # a full collection that walks all modules would drop a frame
+    gc.enable()
     status = application.exec()
     end_all()
     return status

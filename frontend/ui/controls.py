@@ -1,9 +1,8 @@
 """Small controls with translated or strictly plain text."""
 
-import html
 from collections.abc import Callable, Iterable
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QLocale, Qt
 from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
     QBoxLayout,
@@ -20,6 +19,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from frontend.config.i18n import current_language
 from frontend.ui.language import follow, keep
 
 
@@ -34,7 +34,7 @@ def plain_label(text: str = "", *, role: str = "", wrap: bool = False) -> QLabel
 
 
 def plain_tip(text: str) -> str:
-    return f"<p>{html.escape(text)}</p>" if text else ""
+    return f"<p>{text.replace('&', '&amp;').replace('<', '&lt;')}</p>" if text else ""
 
 
 def label(text: str, *, role: str = "", wrap: bool = False) -> QLabel:
@@ -84,6 +84,7 @@ def number_box(
 ) -> QDoubleSpinBox:
     """`zero` is shown in place of the lowest value."""
     widget = _NumberBox()
+    widget.setLocale(QLocale(current_language()))
     widget.setDecimals(decimals)
     widget.setRange(low, high)
     widget.setValue(value)

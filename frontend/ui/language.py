@@ -1,9 +1,11 @@
 """Switching the language while the window is open."""
 
 import functools
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 
-from PyQt6.QtCore import QCoreApplication, QLocale, QObject, QTranslator, pyqtSignal
+from PyQt6 import QtCore
+from PyQt6.QtCore import QCoreApplication, QObject, QTranslator, pyqtSignal
 
 from frontend.config import i18n
 from frontend.message import mark
@@ -40,10 +42,14 @@ def _translator() -> _Translator:
     return _Translator(QCoreApplication.instance())
 
 
+def _platform_locales() -> Iterator[str]:
+    """Asked only if needed: PyQt takes 15 ms to set `QLocale` up. On Linux the environment says it all."""
+    yield from [] if sys.platform == "linux" else QtCore.QLocale.system().uiLanguages()
+
+
 def switch_to(choice: str) -> None:
-    code = i18n.resolve(choice, QLocale.system().uiLanguages())
+    code = i18n.resolve(choice, _platform_locales())
     i18n.set_language(code)
-    QLocale.setDefault(QLocale(code))
     QCoreApplication.removeTranslator(_translator())
     if code != i18n.ENGLISH:
         QCoreApplication.installTranslator(_translator())

@@ -1,7 +1,7 @@
 """The menu bar, and commands that keep their own text, icon and state up to date."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PyQt6.QtCore import QObject
 from PyQt6.QtGui import QAction, QKeySequence
@@ -17,8 +17,7 @@ from frontend.ui.workbench import Workbench
 Test = Callable[[], object]
 
 
-@dataclass(frozen=True, slots=True)
-class _Command:
+class _Command(NamedTuple):
     text: str
     icon: str
     enabled: Test | None

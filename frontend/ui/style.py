@@ -1,7 +1,7 @@
 """The window's colours, light or dark, and its icons."""
 
 import functools
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PyQt6.QtCore import QByteArray, QRectF, Qt
 from PyQt6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
@@ -9,8 +9,7 @@ from PyQt6.QtSvg import QSvgRenderer
 from PyQt6.QtWidgets import QApplication
 
 
-@dataclass(frozen=True, slots=True)
-class Colours:
+class Colours(NamedTuple):
     window: str
     base: str
     stripe: str
@@ -50,6 +49,7 @@ QToolButton[role="command"] {{ border: none; border-radius: 4px; padding: 5px 2p
 QToolButton[role="command"]:hover, QToolButton[role="command"]:focus {{ background: {c.tint}; }}
 QHeaderView::section {{
     background: {c.base}; color: {c.muted}; border: none; border-bottom: 1px solid {c.line}; padding: 3px 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{ background: transparent; color: {c.muted}; padding: 4px 12px; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
@@ -88,8 +88,6 @@ def apply(appearance: str) -> None:
     application = QApplication.instance()
     if c is _current or not isinstance(application, QApplication):
         return
-    if _current is None:
-        application.setStyle("Fusion")
     _current = c
     role = QPalette.ColorRole
     palette = QPalette(QColor(c.button), QColor(c.window))
@@ -102,7 +100,11 @@ def apply(appearance: str) -> None:
         palette.setColor(name, QColor(c.text))
         palette.setColor(QPalette.ColorGroup.Disabled, name, QColor(c.disabled))
     application.setPalette(palette)
-    application.setStyleSheet(_SHEET.format(c=c))
+    # Fusion outlines a check box in a darker shade of the window, which vanishes on a dark one.
+    outline = (
+        f"QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.base}; }}"
+    )
+    application.setStyleSheet(_SHEET.format(c=c) + outline * (c is DARK))
 
 
 def icon(name: str) -> QIcon:
@@ -112,7 +114,7 @@ def icon(name: str) -> QIcon:
             f'<svg viewBox="0 0 24 24"><path d="{_ICONS[name]}" fill="{colour}" stroke="{colour}" stroke-width="2"'
             ' stroke-linejoin="round" stroke-linecap="round"/></svg>'
         )
-        for size in (18, 36, 54):
+        for size in {18, round(18 * QGuiApplication.primaryScreen().devicePixelRatio()), 36}:
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)
             painter = QPainter(pixmap)

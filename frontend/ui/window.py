@@ -1,6 +1,7 @@
 """The main window: its parts, and its size from one start to the next."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QCloseEvent, QIcon
@@ -12,10 +13,7 @@ from frontend.message import mark
 from frontend.play.setup import Setup
 from frontend.ui.board.controller import BoardController
 from frontend.ui.board.view import BoardView
-from frontend.ui.commands.engines import EngineCommands
-from frontend.ui.commands.files import FileCommands
 from frontend.ui.commands.navigation import NavigationCommands
-from frontend.ui.commands.options import OptionCommands
 from frontend.ui.commands.parts import Parts
 from frontend.ui.commands.play import PlayCommands
 from frontend.ui.menus import Menus
@@ -24,6 +22,9 @@ from frontend.ui.panels.engine_panel import EnginePanel
 from frontend.ui.panels.side_panel import SidePanel
 from frontend.ui.stage import Stage
 from frontend.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from frontend.ui.commands.extras import Extras
 
 _DRAWER_SHARE = 0.21
 
@@ -43,10 +44,8 @@ class Window(QMainWindow):
 
         self.parts = parts = Parts(self, bench, self.menus, self.board, self.side, self.drawer, stage)
         self.play = PlayCommands(parts)
-        self.files = FileCommands(parts)
         self.navigation = NavigationCommands(parts)
-        self.engine_commands = EngineCommands(parts)
-        self.options = OptionCommands(parts)
+        self.extras: Extras | None = None
 
         splitter = QSplitter(Qt.Orientation.Vertical)
         splitter.setContentsMargins(8, 6, 8, 8)
@@ -66,10 +65,11 @@ class Window(QMainWindow):
 
     def welcome(self, file: Path | None) -> None:
         """What can wait until the board is on the screen."""
-        if file:
-            self.menus.attempt(lambda: self.files.open(file))
-        else:
-            self.files.offer_to_resume()
+        from frontend.ui.commands.extras import Extras
+
+        self.extras = extras = Extras(self.parts, self.play)
+        self.menus.attempt(lambda: extras.files.open(file) if file else extras.files.offer_to_resume())
+        self.bench.session.refresh()
 
     def _restore_size(self) -> None:
         settings, room = self.bench.settings, self.screen().availableSize()
@@ -80,7 +80,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
-        if not self.files.may_close():
+        if self.extras and not self.extras.files.may_close():
             event.ignore()
             return
         self.bench.session.close()

@@ -2,7 +2,7 @@
 
 import math
 
-from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
+from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, pyqtSignal
 from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QWidget
 
@@ -16,6 +16,8 @@ _MOST_SLIDING_PIECES = 4
 
 
 class BoardCanvas(QWidget):
+    painted = pyqtSignal()
+
     def __init__(self, look: Look, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.look = look
@@ -101,6 +103,7 @@ class BoardCanvas(QWidget):
         for shape in self.scene.shapes:
             painting.paint_shape(painter, board, shape)
         self.paint_over_pieces(painter, board)
+        self.painted.emit()
 
     def paint_piece(self, painter: QPainter, piece: str, corner: QPointF, opacity: float = 1) -> None:
         painter.setOpacity(opacity)

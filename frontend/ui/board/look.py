@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from PyQt6.QtCore import QByteArray, QRectF, QSizeF, Qt
 from PyQt6.QtGui import QColor, QFont, QImage, QImageReader, QPainter, QPixmap
@@ -26,8 +27,7 @@ _CACHED_PIECES = 100
 Art = QSvgRenderer | QImage
 
 
-@dataclass(frozen=True, slots=True)
-class Surface:
+class Surface(NamedTuple):
     colour: QColor
     """For a picture, its average."""
     picture: Art | None = None

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from PyQt6.QtCore import QPointF, QRectF
 
 from frontend.game.rules import Gesture, Grid, Position, Square
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     """An arrow, or a circle if both squares are the same. The colour is a letter, as in `%cal`."""
 
     origin: Square
@@ -33,8 +33,7 @@ class Scene:
         return Scene(position.pieces(), last or (), position.checked())
 
 
-@dataclass(frozen=True, slots=True)
-class Geometry:
+class Geometry(NamedTuple):
     grid: Grid
     side: float
     """Of one square."""

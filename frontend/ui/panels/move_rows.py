@@ -1,6 +1,7 @@
 """A game laid out for the move list: the main line in pairs, with comments and variations between them."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from frontend.game.notes import GLYPHS, MOVE_GLYPHS, prose
 from frontend.game.outcome import Side
@@ -14,8 +15,7 @@ class Pair:
     moves: list[Node | None] = field(default_factory=lambda: [None, None])
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str
     node: Node
     is_move: bool = False

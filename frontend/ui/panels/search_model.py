@@ -31,7 +31,7 @@ _PASSING_FIELDS = ("currmove", "currmovenumber")
 _MOST_COLUMNS = 20
 _MOST_ROWS = 600
 _LONGEST_LINE = 40
-_REFRESH_MS = 60
+_REFRESH_MS = 100
 _ROOT = QModelIndex()
 
 
