@@ -28,6 +28,8 @@ def source_texts():
                 texts[_literal(call.args[0])] = _literal(call.args[1])
             elif TEXT_ARGUMENT.get(name, 99) < len(call.args) and (text := _literal(call.args[TEXT_ARGUMENT[name]])):
                 texts.setdefault(text, None)
+    for row in (ROOT / "frontend/rules/chess/openings.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        texts |= dict.fromkeys(row.split("\t")[1].split(": "))
     return texts
 
 

@@ -182,7 +182,7 @@ def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path):
     app.type("e4 e5")
     assert "Cannot save" in app.notices and app.moves == ["e4", "e5"]
     assert not app.window.close()
-    app.window.extras.files.save_to(tmp_path / "kept.pgn")
+    app.window.extras.files.saving.save_to(tmp_path / "kept.pgn")
     assert "1. e4 e5" in (tmp_path / "kept.pgn").read_text()
 
 

@@ -68,6 +68,7 @@ def _window() -> argparse.ArgumentParser:
         parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
     parser.add_argument("--fen", help=tr("the position to start from"))
     _add_limits(parser)
+    _add_encoding(parser)
     _add_clock(parser)
     _add_game(parser)
     return parser
@@ -82,7 +83,34 @@ def _engines() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = {"engines": _engines}
+def _reader(name: str, description: str) -> argparse.ArgumentParser:
+    parser = _parser(name, description)
+    parser.add_argument("file", metavar="FILE", help=tr("a file of games, or - for standard input"))
+    _add_encoding(parser)
+    return parser
+
+
+def _add_encoding(parser: argparse.ArgumentParser) -> None:
+    def known(name: str) -> str:
+        from frontend.rules.chess.pgn.encoding import known_encoding
+
+        return known_encoding(name)
+
+    parser.add_argument("--encoding", type=_checked(known), help=tr("the file's encoding, if the guess is wrong"))
+
+
+def _convert() -> argparse.ArgumentParser:
+    return _reader("convert", tr("Print all readable games of a file as clean, standard PGN."))
+
+
+def _review() -> argparse.ArgumentParser:
+    parser = _reader("review", tr("Print a file's games with an engine's scores, verdicts and better lines."))
+    parser.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
+    _add_limits(parser.add_mutually_exclusive_group())
+    return parser
+
+
+_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review}
 
 
 def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:

@@ -33,4 +33,4 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     except ImportError as error:
         raise PotezaError("Qt cannot be loaded: {reason}.", reason=error) from error
     file = Path(options.file) if options.file else None
-    return run_window(settings, engines, start, setup, file, options.language)
+    return run_window(settings, engines, start, setup, file, options.encoding, options.language)

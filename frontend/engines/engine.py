@@ -78,6 +78,7 @@ class Engine(QObject):
         self.name = spec.name
         """As the engine gives it."""
         self.failure: Failure | None = None
+        self.has_answered = False
         self.option_problems: list[Message] = []
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
         self._process: Process | None = None
@@ -330,7 +331,7 @@ class Engine(QObject):
             if search.move is None:
                 self._fail(failure.illegal_move(self.spec.name, answer.move))
                 return
-            search.ponder_move, search.done = answer.ponder, True
+            search.ponder_move, search.done, self.has_answered = answer.ponder, True, True
         self._enter(State.IDLE, _IDLE_BEFORE_FREEZING)
         if wanted:
             self.finished.emit(search)

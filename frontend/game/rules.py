@@ -79,6 +79,10 @@ class Position(ABC):
     def outcome(self) -> Outcome | None: ...
 
     @abstractmethod
+    def rights(self) -> list[str]:
+        """Those of `Rules.rights` that hold here."""
+
+    @abstractmethod
     def can_win(self, side: Side) -> bool: ...
 
     @abstractmethod
@@ -131,6 +135,8 @@ class Rules(ABC):
     side_names: tuple[str, str]
     piece_names: Mapping[str, str]
     """Every piece code, with its name in English."""
+    rights: Mapping[str, str]
+    """What a position holds besides pieces and the turn, such as castling rights: codes and names in English."""
     file_suffix: str
 
     @abstractmethod
@@ -140,6 +146,10 @@ class Rules(ABC):
     @abstractmethod
     def read_position(self, text: str) -> Position:
         """A position from a FEN as people paste it, or a `PotezaError` if it is unreadable or impossible."""
+
+    @abstractmethod
+    def compose(self, pieces: Mapping[Square, str], side: Side, rights: Iterable[str]) -> str:
+        """A FEN for `read_position` to judge."""
 
     @abstractmethod
     def write(self, game: "Game") -> str:

@@ -1,5 +1,6 @@
 """Keeps a game in the user's `games/` folder, one file a game."""
 
+import contextlib
 import copy
 import os
 import re
@@ -9,6 +10,7 @@ from pathlib import Path
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.paths import games_folder
 from frontend.game.tree import PLAYER_TAGS, Game
+from frontend.message import unwritable
 from frontend.play.setup import PLAY_TAG
 
 _TAG_BYTES = 4096
@@ -24,13 +26,18 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 class Autosave:
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, is_working_copy: bool = False) -> None:
+        """A working copy keeps the changes to a game from another file safe until they are saved there."""
         self.path = path
+        self._is_working_copy = is_working_copy
+        self._is_abandoned = False
         self._stamp = _stamp(path) if path else None
         self._written = ""
 
     def save(self, game: Game, play_tag: str | None) -> None:
         """If another window or program has changed the file, the game moves to a new one, and both survive."""
+        if self._is_abandoned:
+            return
         if self.path and _stamp(self.path) not in (None, self._stamp):
             self.path, self._written = None, ""
         if self.path is None and not game.root.children and not game.root.notes.comments:
@@ -42,6 +49,26 @@ class Autosave:
             path = self.path or unused_name(games_folder(), _file_stem(game), game.rules.file_suffix)
             write_file(path, text)
             self.path, self._stamp, self._written = path, _stamp(path), text
+
+    def drop_working_copy(self) -> None:
+        if self._is_working_copy and self.path and _stamp(self.path) == self._stamp and PLAY_TAG not in self._written:
+            with contextlib.suppress(OSError):
+                self.path.unlink()
+            self.path, self._written = None, ""
+
+    def abandon(self) -> None:
+        """The user has deleted the file, and it must not come back."""
+        self._is_abandoned = True
+
+
+def discard(path: Path) -> None:
+    """A deleted game moves to `games/deleted/`, in case the click was a mistake."""
+    folder = games_folder() / "deleted"
+    try:
+        folder.mkdir(exist_ok=True)
+        path.rename(unused_name(folder, path.stem, path.suffix))
+    except OSError as error:
+        raise unwritable(folder, error) from error
 
 
 def _file_stem(game: Game) -> str:

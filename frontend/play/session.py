@@ -25,6 +25,10 @@ class Session(QObject):
     """Anything at all; views read what they need."""
     replaced = pyqtSignal()
     """Another game has taken the place of the last."""
+    leaving = pyqtSignal()
+    """The game is about to be replaced or closed."""
+    flushing = pyqtSignal()
+    """Edits that are still being typed must be made now."""
     seated = pyqtSignal()
     moved = pyqtSignal(Node)
     engine_failed = pyqtSignal(Side, Failure)
@@ -73,7 +77,7 @@ class Session(QObject):
         tags = {"Event": "Casual game", "Site": "Poteza", "Date": time.strftime("%Y.%m.%d"), "Round": "-"}
         if setup.control:
             tags["TimeControl"] = str(setup.control)
-        self._replace(Game(start, tags), None)
+        self._replace(Game(start, tags), Autosave())
         self._seat(setup).resume()
 
     def open(self, game: Game, own_file: Path | None = None) -> None:
@@ -82,7 +86,7 @@ class Session(QObject):
         The tag names programs to run, so it is not believed in anyone else's file.
         """
         tag = game.tags.pop(PLAY_TAG, "")
-        self._replace(game, own_file)
+        self._replace(game, Autosave(own_file, is_working_copy=own_file is None))
         if own_file and (interrupted := read_play_tag(game, tag)):
             self.node = self._head = game.head = interrupted.head
             self._names = [game.tags.get(name, "") for name in PLAYER_TAGS]
@@ -152,6 +156,7 @@ class Session(QObject):
         self._after_edit(self.node)
 
     def undo(self) -> None:
+        self.flushing.emit()
         if self.game.journal.can_undo:
             self._after_edit(self.game.journal.undo().place)
 
@@ -173,6 +178,8 @@ class Session(QObject):
         self.changed.emit()
 
     def close(self) -> None:
+        self.flushing.emit()
+        self.leaving.emit()
         if self.referee:
             self.referee.pause()
         self._save()
@@ -193,11 +200,12 @@ class Session(QObject):
             return self.game.add(node.parent, node.position.move, again=True)
         return node
 
-    def _replace(self, game: Game, own_file: Path | None) -> None:
+    def _replace(self, game: Game, autosave: Autosave) -> None:
         self.close()
-        self.game, self.autosave, self.setup = game, Autosave(own_file), Setup()
+        self.game, self.autosave, self.setup = game, autosave, Setup()
         self.node = self._head = game.root
-        self._saved, self._names = None, ["", ""]
+        self._names = ["", ""]
+        self._saved = self._save_state()
         self.replaced.emit()
 
     def _seat(self, setup: Setup) -> Referee:

@@ -1,9 +1,14 @@
 """Makes engines and players as the user's settings want them."""
 
+import os
+from collections.abc import Callable
+
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList, EngineSpec
+from frontend.config.paths import from_config
 from frontend.config.settings import Settings
 from frontend.engines.engine import Engine, Patience
+from frontend.game.rules import Position
 from frontend.play.players import EnginePlayer, Human, Player
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
@@ -15,10 +20,17 @@ class Stable:
     def __init__(self, settings: Settings, engines: EngineList) -> None:
         self.settings = settings
         self.engines = engines
+        self.book: Callable[[Position], str | None] = lambda position: None
 
     def engine(self, spec: EngineSpec) -> Engine:
         defaults = {"Ponder": str(self.settings[keys.PONDER])}
+        if folders := self.tablebase_folders():
+            defaults["SyzygyPath"] = folders
         return Engine(spec, Patience(silence=self.settings[keys.SILENCE]), defaults)
+
+    def tablebase_folders(self) -> str:
+        folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))
+        return os.pathsep.join(str(from_config(folder)) for folder in folders)
 
     def adviser(self) -> EngineSpec:
         """The engine for hints, analysis and review."""
@@ -34,4 +46,5 @@ class Stable:
         suffix = f" L{seat.level}" if seat.level and seat.level < FULL_STRENGTH else ""
         player = EnginePlayer(self.engine(spec), limit, suffix=suffix)
         player.ponders = self.settings[keys.PONDER]
+        player.book = lambda position: self.book(position)
         return player

@@ -43,7 +43,13 @@ def _report_errors_in(bench: Workbench) -> None:
 
 
 def run_window(
-    settings: Settings, engines: EngineList, start: Position, setup: Setup, file: Path | None, language: str | None
+    settings: Settings,
+    engines: EngineList,
+    start: Position,
+    setup: Setup,
+    file: Path | None,
+    encoding: str | None,
+    language: str | None,
 ) -> int:
     # Every move is on disk already, and the guard ends the engines.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -56,7 +62,7 @@ def run_window(
     window.begin(start, setup)
     window.show()
     once = Qt.ConnectionType.SingleShotConnection
-    window.board.view.painted.connect(lambda: QTimer.singleShot(1, lambda: window.welcome(file)), once)  # type: ignore[call-arg]
+    window.board.view.painted.connect(lambda: QTimer.singleShot(1, lambda: window.welcome(file, encoding)), once)  # type: ignore[call-arg]
     gc.freeze()  # a full collection that walks all modules would drop a frame
     gc.enable()
     status = application.exec()

@@ -46,9 +46,12 @@ QToolButton[role="flat"] {{ border: none; border-radius: 4px; padding: 5px 4px; 
 QToolButton[role="flat"]:hover, QToolButton[role="flat"]:focus, QToolButton[role="flat"]:checked {{
     background: {c.tint}; }}
 QToolButton[role="command"] {{ border: none; border-radius: 4px; padding: 5px 2px; background: {c.window}; }}
-QToolButton[role="command"]:hover, QToolButton[role="command"]:focus {{ background: {c.tint}; }}
+QToolButton[role="command"]:hover, QToolButton[role="command"]:focus, QToolButton[role="command"]:checked {{
+    background: {c.tint}; }}
 QHeaderView::section {{
     background: {c.base}; color: {c.muted}; border: none; border-bottom: 1px solid {c.line}; padding: 3px 6px; }}
+QToolButton[role="piece"] {{ border: 2px solid transparent; border-radius: 4px; background: #cfcbc4; }}
+QToolButton[role="piece"]:checked {{ border-color: {c.accent}; background: #bcd8f5; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{ background: transparent; color: {c.muted}; padding: 4px 12px; border-bottom: 2px solid transparent; }}

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QCloseEvent, QIcon
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PyQt6.QtWidgets import QMainWindow, QSplitter
 
 from frontend.config import settings as keys
@@ -56,6 +56,7 @@ class Window(QMainWindow):
         splitter.setSizes([round(10_000 * (1 - _DRAWER_SHARE)), round(10_000 * _DRAWER_SHARE)])
         self.setCentralWidget(splitter)
         self.setWindowTitle("Poteza")
+        self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(bench.look.pixmap(next(iter(bench.look.rules.piece_names)), 128, 1)))
         self._restore_size()
         self.board.view.setFocus()
@@ -63,13 +64,23 @@ class Window(QMainWindow):
     def begin(self, start: Position, setup: Setup) -> None:
         self.bench.session.new_game(start, setup)
 
-    def welcome(self, file: Path | None) -> None:
+    def welcome(self, file: Path | None, encoding: str | None = None) -> None:
         """What can wait until the board is on the screen."""
         from frontend.ui.commands.extras import Extras
 
         self.extras = extras = Extras(self.parts, self.play)
-        self.menus.attempt(lambda: extras.files.open(file) if file else extras.files.offer_to_resume())
+        self.menus.attempt(lambda: extras.files.open(file, encoding) if file else extras.files.offer_to_resume())
         self.bench.session.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        if event and self.extras:
+            files, text = self.extras.files, event.mimeData().text()
+            paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+            self.menus.attempt(lambda: files.open(paths[0]) if paths else files.paste(text))
 
     def _restore_size(self) -> None:
         settings, room = self.bench.settings, self.screen().availableSize()
@@ -80,7 +91,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
-        if self.extras and not self.extras.files.may_close():
+        if self.extras and not self.extras.files.saving.may_close():
             event.ignore()
             return
         self.bench.session.close()

@@ -97,6 +97,11 @@ class ChessPosition(Position):
             earlier = earlier.parent
         return count
 
+    def rights(self) -> list[str]:
+        tests = self.board.has_kingside_castling_rights, self.board.has_queenside_castling_rights
+        holds = [test(colour) for colour in _COLOURS for test in tests]
+        return [code for code, held in zip("KQkq", holds, strict=True) if held]
+
     def can_win(self, side: Side) -> bool:
         return not self.board.has_insufficient_material(_COLOURS[side])
 

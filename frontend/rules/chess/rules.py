@@ -1,10 +1,12 @@
 """`Rules` for chess and Chess960."""
 
 import random
+from collections.abc import Iterable, Mapping
 
 import chess
 
-from frontend.game.rules import Grid, Rules
+from frontend.game.outcome import Side
+from frontend.game.rules import Grid, Rules, Square
 from frontend.game.tree import Game
 from frontend.message import mark
 from frontend.rules.chess.fen import read_fen
@@ -26,11 +28,19 @@ _PIECE_NAMES = {
     "bp": mark("black pawn"),
 }
 
+_RIGHTS = {
+    "K": mark("White may castle short"),
+    "Q": mark("White may castle long"),
+    "k": mark("Black may castle short"),
+    "q": mark("Black may castle long"),
+}
+
 
 class ChessRules(Rules):
     grid = Grid(tuple("abcdefgh"), tuple("12345678"))
     side_names = (mark("White"), mark("Black"))
     piece_names = _PIECE_NAMES
+    rights = _RIGHTS
     file_suffix = ".pgn"
 
     def __init__(self, name: str) -> None:
@@ -44,6 +54,12 @@ class ChessRules(Rules):
         board = read_fen(text, chess960=self is CHESS960)
         return ChessPosition(CHESS960 if board.chess960 else CHESS, board)
 
+    def compose(self, pieces: Mapping[Square, str], side: Side, rights: Iterable[str]) -> str:
+        board = chess.BaseBoard.empty()
+        for square, piece in pieces.items():
+            board.set_piece_at(chess.square(*square), chess.Piece.from_symbol(_symbol(piece)))
+        return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} - 0 1"
+
     def write(self, game: Game) -> str:
         return write_game(game)
 
@@ -51,8 +67,12 @@ class ChessRules(Rules):
         """Colin Burnett's pieces, which come with python-chess."""
         from chess.svg import PIECES
 
-        drawing = PIECES[piece[1].upper() if piece[0] == "w" else piece[1]]
+        drawing = PIECES[_symbol(piece)]
         return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 45 45">{drawing}</svg>'
+
+
+def _symbol(piece: str) -> str:
+    return piece[1].upper() if piece[0] == "w" else piece[1]
 
 
 CHESS = ChessRules("chess")

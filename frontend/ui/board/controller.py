@@ -9,6 +9,7 @@ from frontend.config import settings as keys
 from frontend.game.rules import Gesture, Position
 from frontend.game.tree import Node
 from frontend.ui.board.scene import Scene, Shape
+from frontend.ui.board.shapes import shapes_in
 from frontend.ui.board.view import BoardView
 from frontend.ui.workbench import Workbench
 
@@ -49,6 +50,7 @@ class BoardController(QObject):
             self._premove = None
         gestures = position.gestures() if session.can_move else position.premoves() if session.can_premove else []
         advice = [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
+        advice += shapes_in(session.node.notes, position.rules.grid)
         self.view.animates = self._bench.settings[keys.ANIMATION]
         self.view.set_look(self._bench.look)
         premove = (self._premove.origin, self._premove.target) if self._premove else ()

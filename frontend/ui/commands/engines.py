@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
-from frontend.engines.engine import Engine
 from frontend.message import mark
 from frontend.ui.commands.parts import Commands, Parts
 
@@ -27,14 +26,11 @@ class EngineCommands(Commands):
 
         self.parts.ask(EngineManager(self.parts.window, self.bench))
 
-    def _engines(self) -> list[Engine]:
-        return [player.engine for player in self.session.engine_players()] + self.parts.helpers
-
     def _toggle_log(self) -> None:
         from frontend.ui.panels.log_panel import LogPanel
 
         if self.log is None:
-            self.log = LogPanel(self._engines)
+            self.log = LogPanel(self.parts.engines)
             self.parts.engines_changed.connect(self.log.refresh)
         self.parts.drawer.toggle(self.log, mark("Engine log"))
 

@@ -37,9 +37,17 @@ class Parts(QObject):
         self.side = side
         self.drawer = drawer
         self.stage = stage
-        self.helpers: list[Engine] = []
-        """Engines that work beside the game's own, for the log."""
+        self._helpers: dict[str, list[Engine]] = {}
         bench.session.seated.connect(self.engines_changed)
+
+    def set_helpers(self, job: str, engines: list[Engine]) -> None:
+        """Engines that work beside the game's own, for the log."""
+        self._helpers[job] = engines
+        self.engines_changed.emit()
+
+    def engines(self) -> list[Engine]:
+        players = [player.engine for player in self.bench.session.engine_players()]
+        return players + [engine for engines in self._helpers.values() for engine in engines]
 
     def ask(self, dialog: QDialog, accepted: Callable[[], object] | None = None) -> None:
         """Without an event loop of its own, so that nothing is left waiting on the stack."""
@@ -48,13 +56,22 @@ class Parts(QObject):
             dialog.accepted.connect(lambda: self.menus.attempt(accepted))
         dialog.open()
 
-    def ask_file(self, title: str, kinds: str, chosen: Callable[[Path], object], save_as: str | None = None) -> None:
+    def ask_file(
+        self,
+        title: str,
+        kinds: str,
+        chosen: Callable[[Path], object],
+        save_as: str | None = None,
+        replaces: bool = True,
+    ) -> None:
         dialog = QFileDialog(self.window, title, filter=kinds)
         if save_as is None:
             dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         else:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(Path(save_as).suffix)
+            dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
+            dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")")))
             dialog.selectFile(save_as)
         self.ask(dialog, lambda: chosen(Path(dialog.selectedFiles()[0])))
 

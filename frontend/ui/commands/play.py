@@ -55,6 +55,7 @@ class PlayCommands(Commands):
         session.seated.connect(self._on_seated)
         session.moved.connect(lambda: self.notices.clear(*_PASSING_NOTICES))
         session.replaced.connect(lambda: self.notices.clear(*_PASSING_NOTICES, "engine", "options", "damage"))
+        session.replaced.connect(lambda: parts.board.set_flipped(False))
         session.engine_failed.connect(self._on_failure)
 
     @property
@@ -73,7 +74,7 @@ class PlayCommands(Commands):
         if not (referee and session.is_live):
             shown = [self._new, *self.study_buttons]
         elif not session.at_head:
-            shown = [self._return, *self.study_buttons[:1]]
+            shown = [self._return, *self.study_buttons[:2]]
         elif self._is_paused():
             shown = [self._new, self._go_on, self._take_back]
         elif not referee.humans:
@@ -88,7 +89,8 @@ class PlayCommands(Commands):
 
     def _on_seated(self) -> None:
         referee = self.session.referee
-        self.parts.board.set_flipped(bool(referee and referee.humans == [Side.SECOND]))
+        if referee and len(referee.humans) == 1:
+            self.parts.board.set_flipped(referee.humans == [Side.SECOND])
         for player in self.session.engine_players():
             if not player.property("watched"):
                 player.setProperty("watched", True)

@@ -23,6 +23,16 @@ def controls_dialog(parent: QWidget) -> Dialog:
         label("Ctrl+B shows it. Arrows move it, Enter picks up and puts down, Esc leaves.", wrap=True),
     )
     add_row(rows, "Step through", label("Left and Right; Home and End; Up and Down for variations.", wrap=True))
+    add_row(
+        rows,
+        "Draw arrows",
+        label("Drag or click with the right button. Shift, Alt and Ctrl change the colour.", wrap=True),
+    )
+    add_row(
+        rows,
+        "Analyse",
+        label("Space starts and stops it. Point at a move in a line to see it; click to add it.", wrap=True),
+    )
     dialog.fill(rows)
     dialog.setMinimumWidth(620)
     return dialog

@@ -150,6 +150,9 @@ class MoveList(QTableView):
             self._reveal()
         self.viewport().update()
 
+    def set_hidden_moves(self, hidden: bool) -> None:
+        self.viewport().setVisible(not hidden)
+
     def boxes(self, row: int) -> list[tuple[Word, QRect]]:
         return self._boxes.get(row, [])
 

@@ -20,7 +20,14 @@ _MOST_IN_TIP = 30
 
 
 class _Notice(QFrame):
-    def __init__(self, messages: list[Message], role: str, offers: Sequence[Offer], close: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        messages: list[Message],
+        role: str,
+        offers: Sequence[Offer],
+        close: Callable[[], None],
+        on_cross: Callable[[], object],
+    ) -> None:
         super().__init__()
         self.setProperty("role", role)
         self.messages = messages
@@ -33,7 +40,7 @@ class _Notice(QFrame):
         cross.setProperty("role", "flat")
         cross.setIcon(style.icon("close"))
         cross.setIconSize(QSize(14, 14))
-        cross.clicked.connect(close)
+        cross.clicked.connect(_then(close, on_cross))
         keep(cross, cross.setAccessibleName, "Close")
         top = row(self.label, column(cross, None))
         top.setStretch(0, 1)
@@ -72,8 +79,10 @@ class Notices(QWidget):
     def texts(self) -> list[str]:
         return [notice.label.text() for notice in self._notices.values()]
 
-    def news(self, message: Message, key: str = "news", offers: Sequence[Offer] = ()) -> None:
-        self._add(key, [message], "news", offers)
+    def news(
+        self, message: Message, key: str = "news", offers: Sequence[Offer] = (), on_close: Callable[[], object] = bool
+    ) -> None:
+        self._add(key, [message], "news", offers, on_close)
 
     def problem(self, message: Message, key: str = "problem", offers: Sequence[Offer] = ()) -> None:
         self.problems([message], key, offers)
@@ -91,12 +100,19 @@ class Notices(QWidget):
                 notice.deleteLater()
                 self._arrange()
 
-    def _add(self, key: str, messages: list[Message], role: str, offers: Sequence[Offer]) -> None:
+    def _add(
+        self,
+        key: str,
+        messages: list[Message],
+        role: str,
+        offers: Sequence[Offer],
+        on_close: Callable[[], object] = bool,
+    ) -> None:
         old = self._notices.get(key)
         if old and not offers and list(map(str, old.messages)) == list(map(str, messages)):
             return
         self.clear(key)
-        self._notices[key] = notice = _Notice(messages, role, offers, lambda: self.clear(key))
+        self._notices[key] = notice = _Notice(messages, role, offers, lambda: self.clear(key), on_close)
         self.layout().addWidget(notice)
         self._arrange()
 

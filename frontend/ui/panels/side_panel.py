@@ -31,7 +31,6 @@ class SidePanel(QWidget):
         self.moves = MoveList(bench.notation)
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 4, 8, 4)
-        self.opening.hide()
         self.result = plain_label(role="strong", wrap=True)
         self.result.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.result.setMargin(6)

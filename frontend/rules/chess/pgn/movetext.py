@@ -13,6 +13,8 @@ from frontend.rules.chess.position import ChessPosition
 
 MAX_NESTING = 200
 MAX_MOVES = 200_000
+_MOST_REPORTS = 50
+_LONGEST_WORD = 40
 
 _SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
     "+=": 14, "+/=": 14, "=+": 15, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
@@ -21,7 +23,7 @@ _SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} |
 _PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
 _END = r"(?![^\s{}();$,])"
 _TOKEN = re.compile(
-    r"[\s,]*(?:"
+    r"[\s,]*+(?:"
     rf"(?P<san>[KQRBN]?[a-h]?x?[a-h][1-8][+#]?){_END}(?! ?[=(] ?[QRBN]\b)(?! ?[-x] [a-h])"
     rf"|(?P<castling>[0Oo] ?[-{DASHES}] ?[0Oo](?: ?[-{DASHES}] ?[0Oo])?[^\s{{}}();$,]*)"
     rf"|(?P<result>{RESULT})\.?{_END}"
@@ -32,12 +34,13 @@ _TOKEN = re.compile(
     r"|\$(?P<glyph>\d{1,3})(?!\d)"
     r"|(?P<skip>(?<![^\n])%[^\n]*|[.…]+|e\. ?p\.?(?![^\s{}();$,+#!?]))"
     r"|(?P<word>(?:[♔-♟] |\S{2,3} [-x] )?[^\s{}();$,]+(?: ?= ?[QRBN]\b[+#!?]*| ?\([QRBN]\)[+#!?]*)?)"
-    r"|(?P<other>\S))"
+    r"|(?P<other>\S)|\Z)"
 )
 _MOVE_AND_SIGNS = re.compile(r"(.*?[\w)](?:\+\+|[+#†‡](?![-=/]))?)\.?([!?‼⁇⁉⁈]*)([-+=/±∓⩲⩱∞]*)")
 _LOOKS_LIKE_MOVES = re.compile(
     r"\d\s*\.+\s*(?:[A-Z♔-♟]?[a-h]?x?[a-h][1-8]|O-O)|^\s*[KQRBN]?[a-h]?x?[a-h][1-8][+#]?(?!\S)"
 )
+_NOTHING_MORE = re.compile(r"\s*\Z").match
 _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "checkmate", "†", "‡"))
 
 
@@ -67,25 +70,33 @@ class MovetextReader:
         self.trailer = ""
         """Prose after the result, such as the next game's title."""
         self.failed_word = ""
+        self.comments: dict[Node, list[str]] = {}
         self._letters = letters
         self._lines = [_Line(root)]
         self._moves = 0
 
     def read(self, position: int) -> None:
+        self._read_tokens(position)
+        for node, comments in self.comments.items():
+            node.notes = Notes(tuple(comments), node.notes.glyphs, node.notes.lead)
+
+    def _read_tokens(self, position: int) -> None:
         for token in _TOKEN.finditer(self.text, position):
             kind, line = token.lastgroup or "", self._lines[-1]
+            if not kind:
+                break
             at = token.start(kind)
             if kind == "dots":
                 self._number(line, token)
             elif kind == "other" and token[kind] == "{":
-                self._report(at, Message("the comment “{text}” is never closed.", text=excerpt(self.text[at:], 30)))
+                self._report(at, Message("the comment “{text}” is never closed.", text=self._quote(at)))
                 return
             elif self.result and kind not in ("comment", "remark", "skip", "result"):
                 self._after_result(at)
                 return
             elif kind in ("open", "close"):
                 self._open(line, at) if kind == "open" else self._close(line, at)
-            elif kind == "result" and (len(self._lines) == 1 or not self.text[token.end() :].strip()):
+            elif kind == "result" and (len(self._lines) == 1 or _NOTHING_MORE(self.text, token.end())):
                 self.result, self.result_at = self.result or standard_result(token[kind]), at
             elif not line.broken:
                 self._read_token(line, kind, token[kind], at)
@@ -99,7 +110,7 @@ class MovetextReader:
                 return
         if len(self._lines) > 1:
             at = self._lines[1].opened_at
-            self._report(at, Message("the variation “{text}” is never closed.", text=excerpt(self.text[at:], 30)))
+            self._report(at, Message("the variation “{text}” is never closed.", text=self._quote(at)))
 
     def _read_token(self, line: _Line, kind: str, text: str, at: int) -> None:
         if kind == "san":
@@ -111,8 +122,12 @@ class MovetextReader:
         elif kind != "skip":
             self._word(line, text, at)
 
+    def _quote(self, at: int) -> str:
+        return excerpt(self.text[at : at + 120], 30)
+
     def _report(self, at: int, problem: Message) -> None:
-        self.damage.append((at, problem))
+        if len(self.damage) < _MOST_REPORTS:
+            self.damage.append((at, problem))
 
     def _number(self, line: _Line, token: re.Match[str]) -> None:
         position = line.node.position
@@ -126,11 +141,12 @@ class MovetextReader:
         skips = position.side and token["dots"] == "." and number - 1 == position.number == line.last_number
         if skips and line.has_move and not line.broken:
             line.broken = True
-            text = excerpt(self.text[token.start("number") :], 20)
+            text = self._quote(token.start("number"))
             self._report(token.start("number"), Message("a move is missing before “{text}”.", text=text))
         line.last_number = number
 
     def _word(self, line: _Line, text: str, at: int) -> None:
+        text = text[:_LONGEST_WORD]
         plain = text.translate(_PLAIN_DASHES)
         if plain in _SIGNS:
             self._glyph(line, _SIGNS[plain])
@@ -168,8 +184,7 @@ class MovetextReader:
         if text and not line.has_move and len(self._lines) > 1:
             line.lead.append(text)
         elif text:
-            notes = line.node.notes
-            line.node.notes = Notes((*notes.comments, text), notes.glyphs, notes.lead)
+            self.comments.setdefault(line.node, []).append(text)
 
     def _glyph(self, line: _Line, glyph: int) -> None:
         if not line.has_move:  # there is no move to bear it
@@ -180,7 +195,7 @@ class MovetextReader:
     def _open(self, line: _Line, at: int) -> None:
         parent = line.node.parent if line.has_move else None
         if parent is None and not line.broken:
-            text = excerpt(self.text[at:], 30)
+            text = self._quote(at)
             self._report(at, Message("the variation “{text}” does not follow a move.", text=text))
         self._lines.append(_Line(parent or line.node, at, broken=line.broken or parent is None))
 
@@ -190,9 +205,7 @@ class MovetextReader:
             for comment in line.lead:  # a variation of words alone
                 self._comment(self._lines[-1], comment)
         elif not line.broken:
-            self._report(
-                at, Message("“)” closes no variation, before “{text}”.", text=excerpt(self.text[at + 1 :], 20))
-            )
+            self._report(at, Message("“)” closes no variation, before “{text}”.", text=self._quote(at + 1)))
 
     def _after_result(self, at: int) -> None:
         rest = self.text[self.result_at :]

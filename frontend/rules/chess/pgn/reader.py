@@ -16,9 +16,10 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("\r+\n|[\r\x85\u2028\u2029]")
 _MOVES = re.compile(
-    r"(?m)^[ \t]*(?:\{[^{}]*\}\s*)*(?:\d{1,4}[ .…)]*\s*)?"
+    r"(?m)^[ \t]*+(?:\{[^{}]*\}\s*){0,9}(?:\d{1,4}[ .…)]*\s*)?"
     r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3})"
 )
+_MOST_REPORTS = 50
 _STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "fromposition", "orthodox")
 _SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
 # King to knight in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
@@ -61,7 +62,7 @@ def read_game(text: str) -> Reading:
             game.root.notes = Notes((*comments, *game.root.notes.comments))
         if damage and not reader.result and not text[position:].strip():
             game = None  # only the stump of a tag section
-    lines = tuple((text.count("\n", 0, at), problem) for at, problem in damage)
+    lines = tuple((text.count("\n", 0, at), problem) for at, problem in damage[:_MOST_REPORTS])
     return Reading(game, lines, tuple(filter(None, skipped)))
 
 

@@ -36,7 +36,7 @@ class PgnSource:
         self._wide: str | None = None
         self._copy: BinaryIO | None = None if contents is None else io.BytesIO(contents)
         try:
-            self.stamp = self.current_stamp() if contents is None else None
+            self.stamp = self._current_stamp() if contents is None else None
             self._prepare()
         except OSError as error:
             raise unreadable(path, error) from error
@@ -46,7 +46,27 @@ class PgnSource:
         """As chosen, or as guessed from what has been read so far."""
         return self._wide or self.chosen_encoding or self._code_page or "utf-8"
 
-    def current_stamp(self) -> tuple[int, int, int]:
+    @property
+    def guessed_encoding(self) -> bool:
+        return self._code_page is not None
+
+    def has_changed(self) -> bool:
+        try:
+            return self.stamp is not None and self.stamp != self._current_stamp()
+        except OSError:
+            return True
+
+    def reopened(self) -> "PgnSource":
+        source = PgnSource(self.path, self.chosen_encoding)
+        source._code_page = self._code_page
+        return source
+
+    def text(self) -> str:
+        """All of a small file."""
+        with self._opened() as file:
+            return clean_text(self._decode(file.read(), 0))
+
+    def _current_stamp(self) -> tuple[int, int, int]:
         status = self.path.stat()
         return status.st_mtime_ns, status.st_size, status.st_ino
 

@@ -8,7 +8,9 @@ MAX_GAME_BYTES = 4 * 1024 * 1024
 _CHUNK = 256 * 1024
 _LOOKAHEAD = 4096
 
-_GAP = rb"(?:[\x00-\x20]|\xef\xbb\xbf|\xc2\xa0)"
+# Spaces and invisible characters, in UTF-8 or a code page.
+_BLANK = rb"(?:[\x00-\x09\x0b\x0c\x0e-\x20\x7f\x85\xa0]|\xef\xbb\xbf|\xc2[\x85\xa0\xad]|\xe2\x80[\x80-\x8f\xa8-\xaf])"
+_GAP = rb"(?:[\r\n]|%s)" % _BLANK
 _NAME = rb"[A-Za-z][\w+#=:-]{0,60}"
 _QUOTE = rb"(?:[\"'\x84\x91\x93\x94\xab]|\xe2\x80[\x98-\x9f]|\xc2[\xab\xbb])"
 _ROSTER = rb"(?:Event|Site|Date|Round|White|Black|Result|FEN)"
@@ -20,7 +22,7 @@ _BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*)*" % _GAP)
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
 _PLAIN_TAGS = re.compile(rb"\[Event \"[^\"\r\n]*\"\]\s*(?:\[(?!Event )\w+ \"[^\"\r\n]*\"\]\s*)*")
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
-_MOVES = re.compile(rb"(?:^|(?<=\r))%s*(?:\{[^{}]*\}\s*)*%s" % (_GAP, _STARTS_MOVES), re.M)
+_MOVES = re.compile(rb"(?:^|(?<=\r))%s*+(?:\{[^{}]*\}\s*){0,9}%s" % (_BLANK, _STARTS_MOVES), re.M)
 # Move text runs to the next tag, or to a result after which another game begins with "1.".
 _NEXT_GAME = rb"\s+1 ?\.[^.]"
 _BODY = re.compile(
@@ -28,7 +30,7 @@ _BODY = re.compile(
     % (_NEXT_GAME, _NEXT_GAME, _TAG_START)
 )
 _RESULT_REST = re.compile(rb"(?:\*|-(?:1/2|0|1))\s*")
-_COMMENT_END = re.compile(rb"\}|[\r\n](?=%s*%s)" % (_GAP, _TAG_START))
+_COMMENT_END = re.compile(rb"\}|[\r\n](?=%s*+%s)" % (_BLANK, _TAG_START))
 _RESYNC = re.compile(rb"[\r\n](?=\[Event )")
 
 Span = tuple[int, int, bytes | None]

@@ -1,0 +1,54 @@
+"""`poteza review FILE`."""
+
+import argparse
+import sys
+from collections.abc import Callable
+
+from frontend.cli.console import complain, run_loop, start_qt
+from frontend.cli.convert import print_games
+from frontend.cli.progress import clear_progress, show_progress
+from frontend.config.engine_list import EngineList
+from frontend.config.i18n import tr
+from frontend.config.settings import REVIEW_SECONDS, Settings
+from frontend.game.tree import Game
+from frontend.message import Message
+from frontend.play.review import Review
+from frontend.play.stable import Stable
+from frontend.protocols.messages import Limit
+
+
+def run(options: argparse.Namespace, settings: Settings) -> int:
+    """A game that the engine fails on is printed as far as it was reviewed, so that the output holds every game."""
+    stable = Stable(settings, EngineList())
+    for problem in settings.file.problems + stable.engines.problems:
+        complain(problem)
+    start_qt()
+    engine = stable.engine(stable.engines.find(options.engine) if options.engine else stable.adviser())
+    limit = Limit(options.depth, options.movetime) or Limit(seconds=settings[REVIEW_SECONDS])
+    failures: list[int] = []
+
+    def review_game(game: Game, number: int) -> None:
+        review = Review(engine, game, limit)
+        title = tr("game {number}", number=number)
+        review.progressed.connect(lambda: show_progress(len(review.searches), review.total, title))
+
+        def start(finish: Callable[[], None]) -> None:
+            review.finished.connect(finish)
+            review.start()
+
+        sys.stdout.flush()
+        if not failures or engine.has_answered:
+            run_loop(start)
+            clear_progress()
+            review.annotate()
+            if review.total and engine.failure:
+                failures.append(number)
+                complain(Message("{place}: {problem}", place=title, problem=engine.failure.message))
+
+    try:
+        status = print_games(options, review_game)
+    finally:
+        engine.close()
+    for problem in engine.option_problems:
+        complain(problem)
+    return 1 if failures else status

@@ -1,0 +1,85 @@
+"""Names of openings, looked up by position so that transpositions count."""
+
+import re
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from frontend.game.rules import Position
+from frontend.message import PotezaError, at_line
+from frontend.rules.chess.pgn.source import PgnSource
+from frontend.rules.chess.pgn.tags import read_tags
+from frontend.rules.chess.rules import CHESS
+
+SHIPPED = Path(__file__).with_name("openings.tsv")
+SYSTEM_TABLES = tuple(Path(root, "share/pgn-extract/eco.pgn") for root in ("/usr", "/usr/local", "/opt/homebrew"))
+_LARGEST_TABLE = 8 * 2**20
+_DEEPEST_NAMED_PLY = 50
+_ROW = re.compile(r'\s*"?([A-Ea-e]\d\d\w?)"?\s*[\t;,]\s*"?(.*?)"?\s*[\t;,]\s*"?(1\s*\.[^\t;,"]*)')
+_GAME = re.compile(r"(?m)^((?:\[.*\]\s*)++)(1\s*\.[^\[]*)")
+
+
+class Opening(NamedTuple):
+    code: str
+    name: str
+
+
+class Openings:
+    """Loading goes in small steps, so that a window can do it between frames."""
+
+    def __init__(self) -> None:
+        self._by_position: dict[Hashable, Opening] = {}
+        self._by_code: dict[str, str] = {}
+
+    def find(self, position: Position | None) -> Opening | None:
+        """The name of the last named position on the way to this one."""
+        while position is not None:
+            if 2 * position.number <= _DEEPEST_NAMED_PLY and (opening := self._by_position.get(position.key())):
+                return opening
+            position = position.parent
+        return None
+
+    def family(self, code: str) -> str:
+        """What a bare ECO code says."""
+        return self._by_code.get(code, "")
+
+    def load(self, path: Path, overrule: bool = True) -> Iterator[None]:
+        """From a TSV file as Lichess publishes them, a folder of those, or a PGN file with `ECO` tags."""
+        found, start = 0, CHESS.start()
+        known: dict[tuple[Position, str], Position] = {}  # most lines begin as others do
+        for file in sorted(path.glob("*.tsv")) if path.is_dir() else [path]:
+            for line, opening, moves in _rows(file):
+                position: Position = start
+                for move in re.sub(r"\d+\s*\.+|\*|\{[^}]*\}", " ", moves).split():
+                    try:
+                        if (position, move) not in known:
+                            known[position, move] = position.after(position.read_move(move))
+                    except PotezaError as error:
+                        raise PotezaError("{problem}", problem=at_line(file, line, error.message)) from None
+                    position = known[position, move]
+                if overrule or position.key() not in self._by_position:
+                    self._by_position[position.key()] = opening
+                self._by_code.setdefault(opening.code, opening.name.partition(":")[0])
+                found += 1
+                yield
+        if not found:
+            raise PotezaError("{file} holds no opening names.", file=path)
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Opening, str]]:
+    """Each opening with its line number and its moves."""
+    source = PgnSource(path)
+    if source.stamp and source.stamp[1] > _LARGEST_TABLE:
+        raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_TABLE // 1024)
+    text = source.text()
+    if path.suffix.lower() != ".pgn":
+        rows = ((number, _ROW.match(line)) for number, line in enumerate(text.split("\n"), 1))
+        yield from ((number, Opening(row[1].upper(), row[2]), row[3]) for number, row in rows if row)
+        return
+    line, counted = 1, 0
+    for game in _GAME.finditer(text):
+        line, counted = line + text.count("\n", counted, game.start()), game.start()
+        tags = read_tags(game[1], 0, lambda at, problem: None)[0]
+        details = ", ".join(filter(None, (tags.get("Variation"), tags.get("SubVariation"))))
+        if "ECO" in tags:
+            yield line, Opening(tags["ECO"], ": ".join(filter(None, (tags.get("Opening"), details)))), game[2]

@@ -1,0 +1,60 @@
+"""Opening names for the window. The tables load between frames, when a name is first wanted."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.config import settings as keys
+from frontend.config.i18n import tr
+from frontend.config.paths import from_config
+from frontend.game.rules import Position
+from frontend.ui.slices import Slices
+from frontend.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from frontend.rules.chess.openings import Openings
+
+
+def _translated(code: str, name: str) -> str:
+    return f"{code} {': '.join(map(tr, name.split(': ')))}".strip()
+
+
+class OpeningNames(QObject):
+    loaded = pyqtSignal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self._settings = bench.settings
+        self._loaded: tuple[str, Openings] | None = None
+        self._loader = Slices(self, seconds=0.003)
+        self._loader.finished.connect(self.loaded)
+        self._loader.failed.connect(bench.notices.problem)
+
+    def of(self, position: Position) -> str:
+        opening = self._table().find(position) if position.parent else None
+        return _translated(*opening) if opening else ""
+
+    def of_code(self, code: str) -> str:
+        return _translated(code, self._table().family(code))
+
+    def wait(self) -> Iterator[None]:
+        self._table()
+        while self._loader.is_running:
+            yield
+
+    def _table(self) -> "Openings":
+        from frontend.rules.chess.openings import SHIPPED, SYSTEM_TABLES, Openings
+
+        chosen = self._settings[keys.OPENINGS]
+        if self._loaded is None or self._loaded[0] != chosen:
+            table = Openings()
+            self._loaded = chosen, table
+            # Our own names are translated, so they overrule the system's; a table that the user chose overrules both.
+            fuller = [from_config(chosen)] if chosen else [path for path in SYSTEM_TABLES if path.exists()]
+            self._loader.start(chain(table.load(SHIPPED), *(table.load(path, bool(chosen)) for path in fuller)))
+        return self._loaded[1]
+
+    def stop(self) -> None:
+        self._loader.stop()

@@ -1,0 +1,37 @@
+"""The bar beside the board that shows who stands better."""
+
+from PyQt6.QtCore import QRectF
+from PyQt6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
+from PyQt6.QtWidgets import QWidget
+
+from frontend.ui import style
+from frontend.ui.language import keep
+
+
+class EvalBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.percent: float | None = None
+        self._flipped = False
+        keep(self, self.setAccessibleName, "Evaluation")
+
+    def show_percent(self, percent: float | None, flipped: bool) -> None:
+        if (percent, flipped) != (self.percent, self._flipped):
+            self.percent, self._flipped = percent, flipped
+            self.setAccessibleDescription("" if percent is None else f"{percent:.0f} %")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        if self.percent is None:
+            return
+        painter, outline = QPainter(self), QPainterPath()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        outline.addRoundedRect(area, 3, 3)
+        painter.fillPath(outline, QColor("#403d39"))
+        height = area.height() * self.percent / 100
+        painter.setClipRect(QRectF(0, 0 if self._flipped else area.bottom() - height, self.width(), height + 1))
+        painter.fillPath(outline, QColor("#fbfaf8"))
+        painter.setClipping(False)
+        painter.fillRect(QRectF(0, area.center().y() - 1, self.width(), 2), QColor(style.colours().accent))
+        painter.strokePath(outline, QColor(style.colours().disabled))

@@ -1,0 +1,73 @@
+"""Winning chances move by move. A click goes to that move."""
+
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from frontend.ui import style
+from frontend.ui.language import keep
+
+_MARGIN = 5
+
+
+class ScoreGraph(QWidget):
+    chosen = pyqtSignal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.percents: list[float | None] = []
+        self._marks: dict[int, str] = {}
+        self._current: int | None = None
+        self.setMinimumSize(120, 40)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        keep(self, self.setAccessibleName, "Evaluation graph")
+
+    def plot(self, percents: list[float | None], marks: dict[int, str] | None = None) -> None:
+        """The first side's winning percentage after each ply, and a colour for the plies to mark."""
+        self.percents, self._marks = percents, marks or {}
+        self.update()
+
+    def set_current(self, ply: int | None) -> None:
+        self._current = ply
+        self.update()
+
+    def point(self, ply: int) -> QPointF:
+        percent = self.percents[ply]
+        across = (self.width() - 2 * _MARGIN) * ply / max(1, len(self.percents) - 1)
+        down = (self.height() - 2 * _MARGIN) * (1 - (50 if percent is None else percent) / 100)
+        return QPointF(_MARGIN + across, _MARGIN + down)
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        painter, colours = QPainter(self), style.colours()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor("#d9d5cf" if colours is style.LIGHT else "#4d4a45"))
+        painter.drawRoundedRect(QRectF(self.rect()), 4, 4)
+        middle = self.height() / 2
+        points = [self.point(ply) for ply, percent in enumerate(self.percents) if percent is not None]
+        if points:
+            outline = QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)])
+            for top, colour in ((0, "#ffffff"), (middle, "#34322f" if colours is style.LIGHT else "#121110")):
+                painter.setClipRect(QRectF(0, top, self.width(), middle))
+                painter.setBrush(QColor(colour))
+                painter.drawPolygon(outline)
+            painter.setClipping(False)
+        painter.setPen(QPen(QColor(colours.muted), 1))
+        painter.drawLine(QPointF(0, middle), QPointF(self.width(), middle))
+        painter.drawPolyline(QPolygonF(points))
+        if self._current is not None and self._current < len(self.percents):
+            across = self.point(self._current).x()
+            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.drawLine(QPointF(across, 0), QPointF(across, self.height()))
+        painter.setPen(QPen(QColor("#ffffff"), 1))
+        for ply, colour in self._marks.items():
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(self.point(ply), 4, 4)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and self.percents:
+            share = (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN)
+            self.chosen.emit(round(max(0, min(1, share)) * (len(self.percents) - 1)))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.mousePressEvent(event)

@@ -1,0 +1,106 @@
+"""A file of 100,000 games: the list beside `chess.pgn.read_headers`, and `convert` beside python-chess."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import chess.pgn
+from PyQt6.QtWidgets import QApplication
+
+from frontend.config.engine_list import EngineList
+from frontend.config.settings import Settings
+from frontend.rules.files import open_source
+from frontend.ui.dialogs.game_list import FileGames
+from frontend.ui.opening_names import OpeningNames
+from frontend.ui.workbench import Workbench
+from tests.benchmarks.report import finish, report
+from tests.helpers import CHESS, POTEZA
+
+GAMES = 100_000
+PEER = """
+import chess.pgn, sys
+file = open(sys.argv[1])
+while game := chess.pgn.read_game(file):
+    print(game, end="\\n\\n")
+"""
+
+
+def write_games(path, count):
+    """200 random games of 40 to 120 plies, repeated under ever new names."""
+    dice, bodies = random.Random(1), []
+    for _ in range(200):
+        board = chess.Board()
+        for _ in range(dice.randint(40, 120)):
+            if moves := list(board.legal_moves):
+                board.push(dice.choice(moves))
+        bodies.append(chess.pgn.Game.from_board(board).accept(chess.pgn.StringExporter(headers=False)))
+    with path.open("w") as file:
+        for number in range(count):
+            body = bodies[number % len(bodies)]
+            tags = {"Event": f"Open {number // 50}", "Site": "?", "Date": f"{1950 + number % 70}.05.01", "Round": "1"}
+            tags |= {"White": f"White {number}", "Black": f"Black {number % 999}", "Result": body.split()[-1]}
+            tags |= {"WhiteElo": "2400", "BlackElo": "2300", "ECO": f"B{number % 100:02}"}
+            file.write("".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{body}\n\n")
+    return path
+
+
+def fill_list(path):
+    """Seconds to the first rows and to all of them, in the real dialog."""
+    started, first = time.perf_counter(), None
+    games = FileGames(None, open_source(path), OpeningNames(Workbench(Settings(), EngineList(), CHESS.start())))
+    games.show()
+    while len(games.model.shown) < GAMES:
+        QApplication.processEvents()
+        first = first or (games.model.shown and time.perf_counter() - started)
+    games.reject()
+    return first, time.perf_counter() - started
+
+
+def read_headers(path):
+    started = time.perf_counter()
+    with path.open() as file:
+        while chess.pgn.read_headers(file):
+            pass
+    return time.perf_counter() - started
+
+
+def run(command):
+    """CPU seconds and peak megabytes."""
+    process, peak = subprocess.Popen(command, stdout=subprocess.DEVNULL), 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+        peak = max([peak, *(int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM"))])
+        time.sleep(0.2)
+    return ended[2].ru_utime + ended[2].ru_stime, peak
+
+
+def main():
+    converted = int(sys.argv[1]) if sys.argv[1:] else GAMES
+    folder = Path(tempfile.mkdtemp())
+    os.environ["POTEZA_HOME"] = str(folder)
+    application = QApplication([])
+    path = write_games(folder / "all.pgn", GAMES)
+    rounds = [(*fill_list(path), read_headers(path)) for _ in range(3)]
+    first, ours, peer = (sorted(column)[1] for column in zip(*rounds, strict=True))
+    report("First rows, seconds", first, "from opening the file")
+    report("List, times as fast", peer / ours, f"{ours:.2f} s against {peer:.2f} s", at_least=2)
+    application.quit()
+    _, small = run([*POTEZA, "convert", write_games(folder / "few.pgn", converted // 20)])
+    path = write_games(folder / "some.pgn", converted)
+    (ours, large), (peer, _) = run([*POTEZA, "convert", path]), run([sys.executable, "-c", PEER, path])
+    report(f"Convert {converted} games, times as fast", peer / ours, f"{ours:.1f} s against {peer:.1f} s", at_least=1)
+    report(
+        "Convert, memory against a twentieth of the games",
+        large / small,
+        f"{large:.0f} and {small:.0f} MB",
+        at_most=1.2,
+    )
+    finish()
+
+
+if __name__ == "__main__":
+    main()
