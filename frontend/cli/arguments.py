@@ -25,7 +25,7 @@ _ARGPARSE_TEXTS = (
 )
 
 
-def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
+def checked(read: Callable[[str], T]) -> Callable[[str], T]:
     def convert(text: str) -> T:
         try:
             return read(text)
@@ -35,33 +35,31 @@ def _checked(read: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
-def _parser(name: str, description: str) -> argparse.ArgumentParser:
+def new_parser(name: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"poteza {name}".strip(), description=description, allow_abbrev=False)
     parser.add_argument(
-        "--language", metavar="CODE", type=_checked(i18n.resolve), help=tr("the language, such as en or sl")
+        "--language", metavar="CODE", type=checked(i18n.resolve), help=tr("the language, such as en or sl")
     )
     return parser
 
 
 def _add_limits(parser: "argparse._ActionsContainer") -> None:
-    parser.add_argument("--depth", metavar="N", type=_checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
-    seconds = _checked(values.number(0.001, 86_400))
+    parser.add_argument("--depth", metavar="N", type=checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
+    seconds = checked(values.number(0.001, 86_400))
     parser.add_argument("--movetime", metavar="SECONDS", type=seconds, help=tr("an engine's time for a move"))
 
 
 def _add_clock(parser: argparse.ArgumentParser) -> None:
-    control = _checked(TimeControl.parse)
+    control = checked(TimeControl.parse)
     parser.add_argument("--tc", metavar="[MOVES/]SECONDS+INCREMENT", type=control, help=tr("clocks, such as 300+2"))
 
 
-def _add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--game", metavar="|".join(GAMES), type=_checked(values.one_of(*GAMES)), help=tr("what to play")
-    )
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--game", metavar="|".join(GAMES), type=checked(values.one_of(*GAMES)), help=tr("what to play"))
 
 
 def _window() -> argparse.ArgumentParser:
-    parser = _parser("", tr("Play and study chess with engines."))
+    parser = new_parser("", tr("Play and study chess with engines."))
     parser.epilog = tr("Commands that need no window: {names}. Each has its own --help.", names=", ".join(_COMMANDS))
     parser.add_argument("file", nargs="?", metavar="FILE", help=tr("a file of games to open"))
     for side in ("--white", "--black"):
@@ -70,21 +68,21 @@ def _window() -> argparse.ArgumentParser:
     _add_limits(parser)
     _add_encoding(parser)
     _add_clock(parser)
-    _add_game(parser)
+    add_game(parser)
     return parser
 
 
 def _engines() -> argparse.ArgumentParser:
-    parser = _parser("engines", tr("List the engines, or test one."))
+    parser = new_parser("engines", tr("List the engines, or test one."))
     check = parser.add_subparsers(dest="action").add_parser("check", help=tr("shake hands and run one short search"))
     check.add_argument("engine", metavar="ENGINE", help=tr("an engine's name or path"))
-    check.add_argument("--language", metavar="CODE", type=_checked(i18n.resolve), help=argparse.SUPPRESS)
-    _add_game(check)
+    check.add_argument("--language", metavar="CODE", type=checked(i18n.resolve), help=argparse.SUPPRESS)
+    add_game(check)
     return parser
 
 
 def _reader(name: str, description: str) -> argparse.ArgumentParser:
-    parser = _parser(name, description)
+    parser = new_parser(name, description)
     parser.add_argument("file", metavar="FILE", help=tr("a file of games, or - for standard input"))
     _add_encoding(parser)
     return parser
@@ -96,7 +94,7 @@ def _add_encoding(parser: argparse.ArgumentParser) -> None:
 
         return known_encoding(name)
 
-    parser.add_argument("--encoding", type=_checked(known), help=tr("the file's encoding, if the guess is wrong"))
+    parser.add_argument("--encoding", type=checked(known), help=tr("the file's encoding, if the guess is wrong"))
 
 
 def _convert() -> argparse.ArgumentParser:
@@ -110,7 +108,13 @@ def _review() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review}
+def _match() -> argparse.ArgumentParser:
+    from frontend.cli.match_arguments import parser
+
+    return parser()
+
+
+_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review, "match": _match}
 
 
 def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
@@ -118,5 +122,6 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     argparse._ = lambda text: tr(text) if text in _ARGPARSE_TEXTS else text  # type: ignore[attr-defined]
     place = 2 if argv[:1] == ["--language"] else 1 if argv and argv[0].startswith("--language=") else 0
     if place < len(argv) and argv[place] in _COMMANDS:
-        return argv[place], _COMMANDS[argv[place]]().parse_args(argv[:place] + argv[place + 1 :])
+        parser, rest = _COMMANDS[argv[place]](), argv[:place] + argv[place + 1 :]
+        return argv[place], parser.parse_intermixed_args(rest) if argv[place] == "match" else parser.parse_args(rest)
     return "window", _window().parse_args(argv)

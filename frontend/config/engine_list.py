@@ -34,6 +34,12 @@ _WELL_KNOWN = (
     ("Toga II", "toga2", "uci"),
     ("Glaurung", "glaurung", "uci"),
     ("GNU Chess", "gnuchessu", "uci"),
+    ("GNU Chess CECP", "gnuchess --xboard", "cecp"),
+    ("Fairy-Max", "fairymax", "cecp"),
+    ("Phalanx", "phalanx", "cecp"),
+    ("HoiChess", "hoichess", "cecp"),
+    ("Sjaak", "sjaakii", "cecp"),
+    ("Crafty", "crafty", "cecp"),
     ("Lc0", "lc0", "uci"),
     ("Fruit", "fruit", "uci"),
 )

@@ -11,12 +11,25 @@ from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.engines import failure
+from frontend.engines.detection import Scout, refuses_uci
 from frontend.engines.failure import Failure
 from frontend.engines.options import checked_options
 from frontend.engines.process import Exit, Process
 from frontend.engines.search import Search
 from frontend.message import Message, excerpt
-from frontend.protocols.messages import BestMove, Event, Greeted, Identity, Info, Protocol, Remark, Request, Synced
+from frontend.protocols.messages import (
+    BestMove,
+    Event,
+    Greeted,
+    Identity,
+    Info,
+    Protocol,
+    Refusal,
+    Remark,
+    Request,
+    Resignation,
+    Synced,
+)
 from frontend.protocols.uci import Uci
 
 # Ethereal loses a stop that arrives before its search has begun, and never recovers. So a stop waits for the
@@ -28,6 +41,8 @@ _MOVETIME_SLACK = 0.02
 _MOST_REPORTS_PER_READ = 150
 # Some engines, such as GNU Chess, burn CPU while they wait for a command.
 _IDLE_BEFORE_FREEZING = 2
+_NUDGE_MS = 100
+_REFUSAL_MS = 500  # for the move that may follow a claim
 _LOG_LINES = 2000
 _LOG_LINE_LENGTH = 1000
 
@@ -92,6 +107,12 @@ class Engine(QObject):
         self._has_reported = False
         self._deadline = _timer(self, self._on_deadline)
         self._stop_timer = _timer(self, self._send_stop)
+        self._nudge_timer = _timer(self, self._nudge)
+        self._refusal_timer = _timer(self, self._on_refused)
+        self._refusal = ""
+        self._speaks = next((name for name in spec.protocols if name in ("uci", "cecp")), None)
+        self._scout = Scout(spec, self)
+        self._scout.found_cecp.connect(self._switch_to_cecp)
 
     @property
     def pid(self) -> int:
@@ -100,6 +121,14 @@ class Engine(QObject):
     @property
     def can_ponder(self) -> bool:
         return self.protocol.can_ponder and "ponder" in self.protocol.options
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether starting is over, for better or worse."""
+        return self.state in (State.IDLE, State.FAILED)
+
+    def objection_to(self, game: str) -> Failure | None:
+        return None if self.protocol.plays(game) else failure.wrong_game(self.spec.name, game)
 
     def start(self) -> None:
         if self.state in (State.OFF, State.FAILED):
@@ -148,7 +177,7 @@ class Engine(QObject):
     def _launch(self) -> None:
         self._release(politely=False)
         self.failure = None
-        self.protocol = Uci()
+        self.protocol = _protocol(self._speaks)
         self._sent_options, self._wants_new_game, self._unanswered_syncs = {}, True, 0
         self._enter(State.AWAITING_HANDSHAKE, self.patience.handshake)
         if (arguments := self.spec.arguments()) is None:
@@ -159,13 +188,30 @@ class Engine(QObject):
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()
         self._send(self.protocol.greet())
+        self._nudge_timer.start(_NUDGE_MS)
+        if self._speaks is None:
+            self._scout.start()
+
+    def _switch_to_cecp(self) -> None:
+        self._speaks = "cecp"
+        self._launch()
+
+    def _nudge(self) -> None:
+        if self.state is State.AWAITING_HANDSHAKE:
+            self._nudge_timer.start(_NUDGE_MS)
+            self._on_events(self.protocol.nudge())
 
     def _release(self, politely: bool) -> None:
-        self._stop_timer.stop()
-        self._current = None
+        self._scout.stop()
+        self._end_search()
         if process := self._process:
             self._process = None
             process.dismiss(self.protocol.quit() if politely else None)
+
+    def _end_search(self) -> None:
+        self._stop_timer.stop()
+        self._refusal_timer.stop()
+        self._current = None
 
     def _enter(self, state: State, deadline: float | None = None, keep_deadline: bool = False) -> None:
         self.state = state
@@ -194,9 +240,11 @@ class Engine(QObject):
         search = self._queued
         if self.state is not State.IDLE or search is None:
             return
-        game = search.request.position.rules.name
-        if not self.protocol.plays(game):
-            self._fail(failure.wrong_game(self.spec.name, game))
+        objection = self.objection_to(search.request.position.rules.name)
+        if search.request.is_endless and not self.protocol.can_analyse:
+            objection = failure.no_analysis(self.spec.name)
+        if objection:
+            self._fail(objection)
             return
         preparation = self._option_changes(self.protocol.implied_options(search.request))
         if self._wants_new_game:
@@ -265,19 +313,30 @@ class Engine(QObject):
             old, new = lines[:-_MOST_REPORTS_PER_READ], lines[-_MOST_REPORTS_PER_READ:]
             lines = [line for line in old if line and not self.protocol.is_progress(line)] + new
         for line in lines:
-            for event in self.protocol.parse(line):
-                if self._process is not process:
-                    return
-                self._on_event(event)
+            if self._process is not process:
+                return
+            if self._speaks is None and refuses_uci(line):
+                self._switch_to_cecp()
+            else:
+                self._on_events(self.protocol.parse(line))
+
+    def _on_events(self, events: list[Event]) -> None:
+        self._send(self.protocol.replies())
+        for event in events:
+            self._on_event(event)
 
     def _on_event(self, event: Event) -> None:
         search = None if self._unanswered_syncs else self._current
         if isinstance(event, Info):
             if search:
                 self._on_info(search, event)
-        elif isinstance(event, BestMove):
+        elif isinstance(event, BestMove | Resignation):
             if search:
-                self._on_answer(search, event)
+                self._on_answer(search, event if isinstance(event, BestMove) else None)
+        elif isinstance(event, Refusal):
+            if search:
+                self._refusal = event.text
+                self._refusal_timer.start(_REFUSAL_MS)
         elif isinstance(event, Synced):
             self._unanswered_syncs = max(0, self._unanswered_syncs - 1)
             if self.state is State.AWAITING_READY and not self._unanswered_syncs:
@@ -297,6 +356,8 @@ class Engine(QObject):
             self._on_greeted()
 
     def _on_greeted(self) -> None:
+        self._scout.stop()
+        self._speaks = self.protocol.name
         declared = self.protocol.options
         defaults, _ = checked_options(self.spec.name, declared, self.defaults)
         own, self.option_problems = checked_options(self.spec.name, declared, self.spec.options)
@@ -311,27 +372,29 @@ class Engine(QObject):
 
     def _on_info(self, search: Search, info: Info) -> None:
         self._has_reported = True
+        self._refusal_timer.stop()
         if self.state is State.AWAITING_STOP:
             return
         search.record(info)
         if self.state is State.SEARCHING and not search.request.ponder:
             if search.exceeds_limit(info):
+                search.has_overrun = True
                 self._ask_to_stop(State.AWAITING_MOVE)
             elif search.request.limit and search.allowed_seconds is None:
                 self._set_deadline(self.patience.silence)
         self.informed.emit(search, info)
 
-    def _on_answer(self, search: Search, answer: BestMove) -> None:
+    def _on_answer(self, search: Search, answer: BestMove | None) -> None:
+        """`None` is a resignation."""
         search.seconds = time.monotonic() - self._began_at
         wanted = self.state is not State.AWAITING_STOP
-        self._stop_timer.stop()
-        self._current = None
-        if wanted:
-            search.move = search.request.position.legal_move(answer.move)
+        self._end_search()
+        if wanted and answer:
+            search.move, search.ponder_move = search.request.position.legal_move(answer.move), answer.ponder
             if search.move is None:
                 self._fail(failure.illegal_move(self.spec.name, answer.move))
                 return
-            search.ponder_move, search.done, self.has_answered = answer.ponder, True, True
+        search.done, self.has_answered = wanted, self.has_answered or wanted
         self._enter(State.IDLE, _IDLE_BEFORE_FREEZING)
         if wanted:
             self.finished.emit(search)
@@ -350,15 +413,38 @@ class Engine(QObject):
         elif self.state is State.SEARCHING:
             self._ask_to_stop(State.AWAITING_MOVE)
         elif self.state is State.AWAITING_MOVE:
-            self._fail(failure.hung(name, round(time.monotonic() - self._began_at)))
+            self._on_stop_ignored()
         else:
             self._replace_process()
+
+    def _on_stop_ignored(self) -> None:
+        """An engine that is searching well, and only past a limit that it does not know, is cut short and replaced."""
+        search, seconds = self._current, time.monotonic() - self._began_at
+        if search and search.has_overrun and 1 in search.best and search.best[1].line:
+            search.move, search.seconds = search.request.position.legal_move(search.best[1].line[0]), seconds
+        if search and search.move:
+            search.done = True
+            self.close()
+            self.finished.emit(search)
+        else:
+            self._fail(failure.hung(self.spec.name, round(seconds)))
+
+    def _on_refused(self) -> None:
+        if self.state is State.AWAITING_STOP:
+            self._replace_process()
+        elif lines := self.protocol.retry():
+            self._began_at += _REFUSAL_MS / 1000  # our waiting is not the engine's time
+            self._send(lines)
+        else:
+            self._fail(failure.refused(self.spec.name, self._refusal))
 
     def _on_exit(self, exit_: Exit) -> None:
         if self._process is None or self._process.exit is not exit_:
             return
         if self.state is State.AWAITING_STOP:
             self._replace_process()
+        elif self._speaks is None and exit_.start_error is None:
+            self._switch_to_cecp()  # Fairy-Max may crash on "uci"
         else:
             self._fail(failure.exited(self.spec.name, exit_))
 
@@ -375,6 +461,14 @@ class Engine(QObject):
         self._queued = None
         self._enter(State.FAILED)
         self.failed.emit(self.failure)
+
+
+def _protocol(name: str | None) -> Protocol:
+    if name == "cecp":
+        from frontend.protocols.cecp import Cecp
+
+        return Cecp()
+    return Uci()
 
 
 def _timer(owner: QObject, slot: Callable[[], None]) -> QTimer:

@@ -73,5 +73,14 @@ def illegal_move(engine: str, move: str) -> Failure:
     )
 
 
+def refused(engine: str, words: str) -> Failure:
+    message = Message("{engine} refuses to play on: {words}", engine=engine, words=excerpt(words))
+    return Failure(message, Ending.ILLEGAL_MOVE)
+
+
+def no_analysis(engine: str) -> Failure:
+    return Failure(Message("{engine} offers no analysis.", engine=engine))
+
+
 def wrong_game(engine: str, game: str) -> Failure:
     return Failure(Message("{engine} does not play {game}.", engine=engine, game=game.capitalize()))

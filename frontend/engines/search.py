@@ -19,6 +19,7 @@ class Search:
     """Checked for legality. `None` if the engine resigned."""
     ponder_move: str | None = None
     seconds: float = 0
+    has_overrun: bool = False
     done: bool = False
 
     def record(self, info: Info) -> None:
@@ -26,7 +27,9 @@ class Search:
         if info.score or info.line:
             self.depth = info.number("depth") or self.depth
         if info.score and info.rank <= _MOST_RANKS:
-            if not info.line and (earlier := self.best.get(info.rank)):
+            # A search that is broken off often ends on a bound with only the start of the line before.
+            earlier = self.best.get(info.rank)
+            if earlier and info.line == earlier.line[: len(info.line)] and (info.score.bound or not info.line):
                 info = Info(info.fields, info.score, earlier.line)
             self.best[info.rank] = info
 

@@ -54,6 +54,9 @@ class Player(QObject):
     def name(self) -> str:
         return HUMAN_NAME
 
+    def prepare(self) -> None:
+        """Play begins or resumes."""
+
     def ask(self, turn: Turn) -> None:
         self.turn = turn
 
@@ -105,6 +108,9 @@ class EnginePlayer(Player):
         return (
             own if own.lower().startswith(given.lower()) or not self.engine.spec.protocols else given
         ) + self._suffix
+
+    def prepare(self) -> None:
+        self.engine.start()
 
     def ask(self, turn: Turn) -> None:
         super().ask(turn)

@@ -71,6 +71,8 @@ class Referee(QObject):
 
     def resume(self) -> None:
         if self.state is State.PAUSED:
+            for player in self.players:
+                player.prepare()
             self._next_turn(self.game.head.position.outcome())
 
     def pause(self) -> None:

@@ -14,6 +14,8 @@ from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
 
 FULL_STRENGTH = 10
+# Engines differ in these defaults. In a match they hold unless the user sets the option.
+_EVEN_TERMS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
 
 
 class Stable:
@@ -22,8 +24,8 @@ class Stable:
         self.engines = engines
         self.book: Callable[[Position], str | None] = lambda position: None
 
-    def engine(self, spec: EngineSpec) -> Engine:
-        defaults = {"Ponder": str(self.settings[keys.PONDER])}
+    def engine(self, spec: EngineSpec, for_match: bool = False) -> Engine:
+        defaults = _EVEN_TERMS.copy() if for_match else {"Ponder": str(self.settings[keys.PONDER])}
         if folders := self.tablebase_folders():
             defaults["SyzygyPath"] = folders
         return Engine(spec, Patience(silence=self.settings[keys.SILENCE]), defaults)

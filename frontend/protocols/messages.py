@@ -94,7 +94,17 @@ class BestMove(NamedTuple):
     ponder: str | None = None
 
 
-Event = Option | Identity | Greeted | Synced | Info | Remark | BestMove
+class Resignation:
+    """In place of a move."""
+
+
+class Refusal(NamedTuple):
+    """The engine holds the game to be over, or our last move to be illegal. A move may still follow."""
+
+    text: str
+
+
+Event = Option | Identity | Greeted | Synced | Info | Remark | BestMove | Resignation | Refusal
 
 
 class Protocol(ABC):
@@ -139,6 +149,22 @@ class Protocol(ABC):
 
     @abstractmethod
     def stop(self) -> list[str]: ...
+
+    @property
+    def can_analyse(self) -> bool:
+        return True
+
+    def replies(self) -> list[str]:
+        """What the lines parsed so far call for."""
+        return []
+
+    def nudge(self) -> list[Event]:
+        """Called ten times a second during the handshake."""
+        return []
+
+    def retry(self) -> list[str]:
+        """After a `Refusal`, another way to ask for the same search, if there is one."""
+        return []
 
     def ponder_hit(self) -> list[str]:
         return []

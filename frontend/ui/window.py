@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PyQt6.QtWidgets import QMainWindow, QSplitter
 
 from frontend.config import settings as keys
@@ -26,7 +26,8 @@ from frontend.ui.workbench import Workbench
 if TYPE_CHECKING:
     from frontend.ui.commands.extras import Extras
 
-_DRAWER_SHARE = 0.21
+_DRAWER_SHARES = (0.21, 0.26)
+"""Of the height: without tabs, and with."""
 
 
 class Window(QMainWindow):
@@ -47,13 +48,15 @@ class Window(QMainWindow):
         self.navigation = NavigationCommands(parts)
         self.extras: Extras | None = None
 
-        splitter = QSplitter(Qt.Orientation.Vertical)
+        self._splitter = splitter = QSplitter(Qt.Orientation.Vertical)
         splitter.setContentsMargins(8, 6, 8, 8)
         splitter.setHandleWidth(6)
         splitter.setChildrenCollapsible(False)
         splitter.addWidget(stage)
         splitter.addWidget(self.drawer)
-        splitter.setSizes([round(10_000 * (1 - _DRAWER_SHARE)), round(10_000 * _DRAWER_SHARE)])
+        self._drawer_share = 0.0
+        self._make_room_for_tabs()
+        self.drawer.changed.connect(self._make_room_for_tabs)
         self.setCentralWidget(splitter)
         self.setWindowTitle("Poteza")
         self.setAcceptDrops(True)
@@ -71,6 +74,19 @@ class Window(QMainWindow):
         self.extras = extras = Extras(self.parts, self.play)
         self.menus.attempt(lambda: extras.files.open(file, encoding) if file else extras.files.offer_to_resume())
         self.bench.session.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """A move can be typed wherever the focus is."""
+        if event and event.text().isalnum():
+            self.side.entry.begin(event.text())
+        else:
+            super().keyPressEvent(event)
+
+    def _make_room_for_tabs(self) -> None:
+        share = _DRAWER_SHARES[self.drawer.count() > 1]
+        if share != self._drawer_share:
+            self._drawer_share = share
+            self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (event.mimeData().hasUrls() or event.mimeData().hasText()):

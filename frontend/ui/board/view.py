@@ -29,7 +29,6 @@ class BoardView(BoardCanvas):
     drawn = pyqtSignal(Shape)
     cancelled = pyqtSignal()
     """A click that is no part of a move."""
-    typed = pyqtSignal(str)
 
     def __init__(self, look: Look) -> None:
         super().__init__(look)
@@ -172,8 +171,6 @@ class BoardView(BoardCanvas):
             self.squares.enter()
         elif event.key() in _STEPS and cursor:
             self.squares.step(*_STEPS[event.key()])
-        elif event.text().isalnum():
-            self.typed.emit(event.text())
         else:
             super().keyPressEvent(event)
 

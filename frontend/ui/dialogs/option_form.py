@@ -54,6 +54,12 @@ class OptionForm(QWidget):
         kept = {name: value for name, value in self._given.items() if name.lower() not in in_form}
         return kept | {option.name: read() for option, read in self._readers.items() if read() != option.default}
 
+    def differences_from(self, values: dict[str, str]) -> dict[str, str]:
+        """What must be set on top of `values` to get what the form shows."""
+        base = {name.lower(): value for name, value in values.items()}
+        shown = {option: read() for option, read in self._readers.items()}
+        return {one.name: value for one, value in shown.items() if value != base.get(one.name.lower(), one.default)}
+
     def _field(self, option: Option, value: str) -> QWidget:
         if option.kind is OptionKind.BUTTON:
             push = QPushButton(option.name.replace("&", "&&"))

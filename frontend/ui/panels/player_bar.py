@@ -5,6 +5,8 @@ from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.i18n import tr
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
 from frontend.ui import style
 from frontend.ui.board.look import Look
 from frontend.ui.words import clock_text
@@ -24,6 +26,11 @@ class PlayerBar(QWidget):
         self.lead = 0
         self.seconds: float | None = None
         self.setFixedHeight(self.fontMetrics().height() + _PIECE_SIZE + 10)
+
+    def show_side(self, look: Look, position: Position, side: Side, name: str, is_live: bool) -> None:
+        self.look, self.name, self.is_white = look, name, position.rules.side_names[side] == "White"
+        self.to_move = is_live and side is position.side
+        self.captured, self.lead = position.captured_by(side), position.material_lead(side)
 
     def refresh(self) -> None:
         parts = [

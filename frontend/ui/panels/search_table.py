@@ -36,7 +36,6 @@ class SearchTable(QTableView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setMinimumHeight(40)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
@@ -61,6 +60,8 @@ class SearchTable(QTableView):
     def _fit(self) -> None:
         """The line takes the room that is left. Where that is too little, it follows the score and the rest scrolls."""
         header, metrics, columns = self.horizontalHeader(), self.fontMetrics(), self.search.columns
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOn if columns else policy.ScrollBarAlwaysOff)
         widths = {}
         for name in columns:
             texts = self.search.title(name), COLUMNS.get(name, ("", "00.0 M"))[1]

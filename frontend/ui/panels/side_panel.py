@@ -50,7 +50,6 @@ class SidePanel(QWidget):
         bench.notices.attach()
 
         self.moves.chosen.connect(self._session.show)
-        board.view.typed.connect(self.entry.begin)
         self.entry.left.connect(board.view.setFocus)
         self._session.changed.connect(self.refresh)
         board.flipped.connect(self.refresh)
@@ -86,13 +85,7 @@ class SidePanel(QWidget):
         self.result.setVisible(bool(self.result.text()))
         is_final = outcome and (session.at_head or not session.node.children)
         for side, bar in self._bars():
-            bar.look, bar.name, bar.is_white = (
-                self._bench.look,
-                self._name(side),
-                position.rules.side_names[side] == "White",
-            )
-            bar.to_move = side is position.side and not is_final
-            bar.captured, bar.lead = position.captured_by(side), position.material_lead(side)
+            bar.show_side(self._bench.look, position, side, self._name(side), is_live=not is_final)
         self._show_clocks()
 
     def _bars(self) -> list[tuple[Side, PlayerBar]]:

@@ -1,0 +1,106 @@
+"""A match's PGN file, which is also all that is needed to resume it."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from frontend.game.outcome import Outcome
+from frontend.message import PotezaError, unwritable
+
+_TAG = re.compile(rb'(?m)^\[(Round|Result|Ending|Seed) "([^"]*)"\]')
+
+
+class Ledger:
+    """Every game's first line names the match, so even the stump of a game shows whether it is ours to remove."""
+
+    def __init__(self, path: Path, identity: str) -> None:
+        self.path = path
+        self.event = f"Poteza match {identity}"
+        self.outcomes: dict[int, Outcome] = {}
+        self.seed: int | None = None
+        self.had_torn_game = False
+        self._first_line = f'[Event "{self.event}"]'.encode()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock = path.open("ab")
+        except OSError as error:
+            raise unwritable(path, error) from error
+        try:
+            self._take_lock()
+            self._recover()
+        except PotezaError:
+            self._lock.close()
+            raise
+
+    def append(self, text: str) -> None:
+        """By its path each time, because saving one game's notes from the window replaces the file."""
+        try:
+            with self.path.open("ab") as file:
+                file.write(text.encode(errors="replace"))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise unwritable(self.path, error) from error
+
+    def close(self) -> None:
+        if not self._lock.closed:
+            self._lock.close()
+            if self.path.is_file() and not self.path.stat().st_size:
+                self.path.unlink()
+
+    def _take_lock(self) -> None:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                self._lock.seek(2**31 - 2)  # far beyond the games, which must stay readable
+                msvcrt.locking(self._lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise PotezaError("{file} is in use by a match that is still running.", file=self.path) from None
+        except OSError:
+            pass  # a file system without locks
+
+    def _records(self) -> Iterator[bytes]:
+        lines: list[bytes] = []
+        with self.path.open("rb") if self.path.is_file() else open(os.devnull, "rb") as file:  # noqa: PTH123
+            for line in file:
+                is_first = line.startswith(b"[Event ") or (line[:1] in b"[\0" and lines[-1:] and not lines[-1].strip())
+                if is_first and lines:
+                    yield b"".join(lines)
+                    lines = []
+                lines.append(line)
+        if lines:
+            yield b"".join(lines)
+
+    def _recover(self) -> None:
+        end, stump, last = 0, None, b"\n\n"
+        for record in self._records():
+            text = record.removeprefix(b"\xef\xbb\xbf").strip(b" \r\n\0")
+            if (stump is not None and text) or not (
+                text.startswith(self._first_line) or self._first_line.startswith(text)
+            ):
+                raise PotezaError(
+                    "{file} holds something other than this match, and was left as it is. Choose another file.",
+                    file=self.path,
+                )
+            tags = {name.decode(): value.decode(errors="replace") for name, value in _TAG.findall(text)}
+            outcome = Outcome.from_tags(tags)
+            is_whole = outcome and text.split()[-1] == outcome.result.encode() and text.count(b"{") == text.count(b"}")
+            if outcome and is_whole and tags.get("Round", "").isdecimal() and tags.get("Seed", "").isdecimal():
+                self.outcomes[int(tags["Round"])], self.seed = outcome, int(tags["Seed"])
+                end, last = end + len(record.rstrip(b"\0")), record.rstrip(b"\0")
+            elif text or stump or b"\0" in record:
+                stump = record
+            else:
+                end += len(record)
+        self.had_torn_game = stump is not None
+        if self.path.is_file() and self.path.stat().st_size > end:
+            self._lock.truncate(end)
+        if missing := 2 - min(2, last[len(last.rstrip()) :].count(b"\n")):
+            self.append("\n" * missing)

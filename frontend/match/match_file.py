@@ -1,0 +1,125 @@
+"""A match kept as a YAML file."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from frontend.config import values
+from frontend.config.paths import from_config
+from frontend.config.yaml_file import Key, YamlFile
+from frontend.game.clock import TimeControl
+from frontend.match.spec import Adjudication, Entrant, MatchSpec
+from frontend.message import Message, PotezaError
+from frontend.protocols.messages import Limit
+from frontend.rules import GAMES
+
+Readers = dict[str, Callable[[Any], Any]]
+
+
+def _bounds(value: object) -> tuple[float, ...]:
+    words = values.texts(value) if isinstance(value, list) else values.text(value).split()
+    if len(words) != 2:
+        raise PotezaError("two numbers are needed here")
+    return tuple(map(values.number(-1000, 1000), words))
+
+
+TERMS: Readers = {
+    "tc": lambda value: TimeControl.parse(values.text(value)),
+    "depth": values.whole(1, 999),
+    "nodes": values.whole(1, 10**15),
+    "movetime": values.number(0.001, 86_400),
+}
+ADJUDICATION: Readers = {
+    "win_score": values.whole(1, 100_000),
+    "draw_score": values.whole(0, 1000),
+    "max_moves": values.whole(1, 100_000),
+    "syzygy": values.text,
+}
+MATCH: Readers = {
+    "games": values.whole(1, 10**7),
+    "out": values.text,
+    "openings": values.text,
+    "gauntlet": values.switch,
+    "game": values.one_of(*GAMES),
+    "seed": values.whole(0, 2**32),
+    "concurrency": values.whole(1, 1024),
+    "sprt": _bounds,
+}
+_ENTRANT: Readers = {"engine": values.text, "name": values.text, "options": values.options, **TERMS}
+
+
+def entrant_from(fields: dict[str, Any]) -> Entrant:
+    limit = Limit(fields.get("depth"), fields.get("movetime"), fields.get("nodes"))
+    return Entrant(fields["engine"], fields.get("name", ""), fields.get("options", {}), limit, fields.get("tc"))
+
+
+def _section(file: YamlFile, key: Key, data: object, readers: Readers, others: tuple[str, ...] = ()) -> dict[str, Any]:
+    """An unknown key is a mistake here: a misspelt limit would spoil hours of games."""
+    if not isinstance(data, dict):
+        file.complain(key, Message("lines of the form “key: value” are needed here"))
+        return {}
+    fields = {}
+    for name, value in data.items():
+        try:
+            if name not in readers and name not in others:
+                raise PotezaError("unknown key; choose from: {names}", names=", ".join([*readers, *others]))
+            if name in readers and value is not None:
+                fields[name] = readers[name](value)
+        except PotezaError as error:
+            file.complain((*key, str(name)), error.message)
+    return fields
+
+
+def load_match(path: Path) -> MatchSpec:
+    """Paths in the file start beside it."""
+    file, folder = YamlFile(path, required=True), path.absolute().parent
+    fields = _section(file, (), file.data, MATCH | TERMS, ("version", "engines", "adjudication"))
+    rules = _section(file, ("adjudication",), file.data.get("adjudication") or {}, ADJUDICATION)
+    shared = {name: fields.pop(name) for name in TERMS if name in fields}
+    entries, entrants = file.data.get("engines"), []
+    if not isinstance(entries, list) or len(entries) < 2:
+        file.complain(("engines",), Message("A match needs at least two engines."))
+    for number, entry in enumerate(entries if isinstance(entries, list) else []):
+        own = _section(file, ("engines", number), {"engine": entry} if isinstance(entry, str) else entry, _ENTRANT)
+        if "engine" not in own:
+            file.complain(("engines", number, "engine"), Message("this key is missing"))
+            continue
+        if "/" in own["engine"] or os.sep in own["engine"]:
+            own["engine"] = str(from_config(own["engine"], folder))
+        entrants.append(entrant_from(own if own.keys() & TERMS.keys() else shared | own))
+    if file.problems:
+        raise PotezaError("{problem}", problem=file.problems[0])
+    fields["out"] = from_config(fields.get("out") or f"{path.stem}.pgn", folder)
+    if "openings" in fields:
+        fields["openings"] = from_config(fields["openings"], folder)
+    if "syzygy" in rules:
+        rules["syzygy"] = os.pathsep.join(str(from_config(one, folder)) for one in rules["syzygy"].split(os.pathsep))
+    return MatchSpec(tuple(entrants), adjudication=Adjudication(**rules), **fields)
+
+
+def save_match(spec: MatchSpec, path: Path) -> None:
+    def beside(other: Path | None) -> str | None:
+        if other is None:
+            return None
+        return other.name if other.absolute().parent == path.absolute().parent else str(other.absolute())
+
+    def given(fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in fields.items() if value not in (None, "", {})}
+
+    def change(data: dict[Any, Any]) -> None:
+        for name in (*MATCH, *TERMS, "adjudication"):
+            data.pop(name, None)
+        data["engines"] = [
+            given({"engine": one.engine, "name": one.name, "options": one.options, **one.terms()})
+            for one in spec.entrants
+        ]
+        fields = {name: getattr(spec, name) for name in MATCH} | {
+            "out": beside(spec.out),
+            "openings": beside(spec.openings),
+        }
+        data.update(
+            given(fields | {"sprt": spec.sprt and list(spec.sprt), "adjudication": given(spec.adjudication._asdict())})
+        )
+
+    YamlFile(path).update(change)

@@ -1,0 +1,197 @@
+"""The coordinator: hands out the games that are still to play, and writes down each one that comes back."""
+
+import hashlib
+import json
+import random
+from collections.abc import Callable
+from enum import Enum, auto
+from pathlib import Path
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.config.engine_list import EngineList
+from frontend.config.i18n import current_language, say, tr
+from frontend.game.outcome import Outcome
+from frontend.match.bout import News
+from frontend.match.ledger import Ledger
+from frontend.match.pool import LocalPool, Pool
+from frontend.match.spec import Fixture, MatchSpec, distinct_names
+from frontend.match.standings import Standings
+from frontend.message import PotezaError
+from frontend.rules import rules_for
+from frontend.rules.chess.suite import Suite, fingerprint
+
+
+class State(Enum):
+    AWAITING_ENGINES = auto()
+    PLAYING = auto()
+    PAUSED = auto()
+    ENDED = auto()
+
+
+def _identity(spec: MatchSpec, names: list[str]) -> str:
+    """All that makes games comparable. The number of games, the concurrency and the SPRT bounds may change."""
+    entrants = [
+        [name, {key.lower(): value for key, value in one.options.items()}, one.terms()]
+        for name, one in zip(names, spec.entrants, strict=True)
+    ]
+    rules = spec.adjudication._replace(syzygy="yes" if spec.adjudication.syzygy else None)
+    facts = [entrants, spec.gauntlet, spec.game, spec.openings and fingerprint(spec.openings), rules]
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:10]
+
+
+class Runner(QObject):
+    began = pyqtSignal(object)
+    """A game's order."""
+    watched = pyqtSignal(object)
+    recorded = pyqtSignal(int)
+    remarked = pyqtSignal(str)
+    ended = pyqtSignal()
+
+    def __init__(
+        self, spec: MatchSpec, engines: EngineList, cluster: Callable[[], Pool] | None = None, watch: bool = False
+    ) -> None:
+        super().__init__()
+        spec.check()
+        self.spec = spec
+        self.state = State.AWAITING_ENGINES
+        self.problems: list[str] = []
+        self.running: set[int] = set()
+        self._watch = watch
+        self._remarks: set[str] = set()
+        # On a cluster the engines need only be on the workers.
+        specs = [engines.find(one.engine, missing_ok=cluster is not None) for one in spec.entrants]
+        self._engines = [
+            found.name
+            if engines.named(found.name) == found or (cluster and found.command == (one.engine,))
+            else found.command[0]
+            for one, found in zip(spec.entrants, specs, strict=True)
+        ]
+        names = distinct_names(spec.entrants, [found.name for found in specs])
+        self.ledger = Ledger(spec.out, _identity(spec, names))
+        try:
+            if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
+                raise PotezaError(
+                    "{file} was begun with the seed {seed}, and was left as it is.",
+                    file=spec.out,
+                    seed=self.ledger.seed,
+                )
+            self._seed = next(
+                seed for seed in (spec.seed, self.ledger.seed, random.randrange(10**9)) if seed is not None
+            )
+            self._suite = Suite(rules_for(spec.game), spec.openings, self._seed)
+            self.standings = Standings(spec, names)
+            for number, outcome in self.ledger.outcomes.items():
+                self.standings.add(number, outcome)
+            self._waiting = (one for one in spec.fixtures() if one.number not in self.standings.outcomes)
+            self._pool = cluster() if cluster else LocalPool(min(spec.concurrency or 1, spec.total))
+        except PotezaError:
+            self.ledger.close()
+            raise
+        self._pool.told.connect(self._on_news)
+
+    def start(self) -> None:
+        if self.ledger.had_torn_game:
+            self._remark(tr("The last game in {file} was cut off, and is played again.", file=self.spec.out))
+        if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.fixtures()):
+            self.stop()
+            return
+        entrants = [
+            {"engine": engine, "options": _with_full_paths(one.options), "limit": one.limit, "control": one.clock}
+            for engine, one in zip(self._engines, self.spec.entrants, strict=True)
+        ]
+        check = {"order": "check", "entrants": entrants, "game": self.spec.game, "adjudication": self.spec.adjudication}
+        self._pool.open(json.loads(json.dumps(check | {"language": current_language()})))
+
+    def set_paused(self, paused: bool) -> None:
+        if self.state is (State.PLAYING if paused else State.PAUSED):
+            self.state = State.PAUSED if paused else State.PLAYING
+            self._pool.set_paused(paused)
+            self._hand_out()
+
+    def stop(self) -> None:
+        """Games that are under way are dropped; resuming plays them again."""
+        if self.state is not State.ENDED:
+            self.state = State.ENDED
+            self.running.clear()
+            self._pool.close()
+            self.ledger.close()
+            self.ended.emit()
+
+    def _is_decided(self) -> bool:
+        sprt = self.standings.sprt()
+        return bool(sprt and sprt.accepted)
+
+    def _hand_out(self) -> None:
+        while self.state is State.PLAYING and len(self.running) < self._pool.capacity:
+            if (fixture := next(self._waiting, None)) is None:
+                break
+            order = self._order(fixture)
+            self.running.add(fixture.number)
+            self._pool.submit(order)
+            self.began.emit(order)
+
+    def _order(self, fixture: Fixture) -> News:
+        names, (fen, moves) = self.standings.names, self._suite[fixture.pair]
+        tags = {"Event": self.ledger.event, "Site": "Poteza", "Round": str(fixture.number)}
+        tags |= {"White": names[fixture.white], "Black": names[fixture.black], "Seed": str(self._seed)}
+        white, black = (str(self.spec.entrants[index].clock or "-") for index in (fixture.white, fixture.black))
+        tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
+        return {
+            "order": "play",
+            **fixture._asdict(),
+            "game": self.spec.game,
+            "fen": fen,
+            "moves": moves,
+            "tags": tags,
+            "watch": self._watch,
+        }
+
+    def _on_news(self, news: News) -> None:
+        if self.state is State.ENDED:
+            return
+        try:
+            if news["news"] == "finished":
+                self._record(news)
+            elif news["news"] == "broken" or news.get("problems"):
+                self.problems = news.get("problems") or [news["problem"]]
+                self.stop()
+            elif news["news"] == "checked":
+                self.state = State.PLAYING
+                self._hand_out()
+            else:
+                self.watched.emit(news)
+        except PotezaError as error:
+            self.problems = [say(error.message)]
+            self.stop()
+
+    def _record(self, news: News) -> None:
+        number, outcome = news["number"], Outcome.from_tags(news["outcome"])
+        if number not in self.running or outcome is None:
+            return
+        self.running.discard(number)
+        self._hand_out()  # first, so that no worker waits for the disk
+        self.ledger.append(news["text"])
+        self.standings.add(number, outcome)
+        for remark in news["remarks"]:
+            self._remark(remark)
+        if news["failure"]:
+            self.remarked.emit(tr("Game {number} is forfeited. {cause}", number=number, cause=news["failure"]))
+        self.recorded.emit(number)
+        if self._is_decided() or (self.state is State.PLAYING and not self.running):
+            self.stop()
+
+    def _remark(self, text: str) -> None:
+        if text not in self._remarks:
+            self._remarks.add(text)
+            self.remarked.emit(text)
+
+
+def _with_full_paths(options: dict[str, str]) -> dict[str, str]:
+    """An engine may run in another folder than ours."""
+
+    def full(value: str) -> str:
+        is_file = Path(value).suffix[1:2].isalpha() and len(value) < 255 and Path(value).is_file()
+        return str(Path(value).absolute()) if is_file else value
+
+    return {name: full(value) for name, value in options.items()}

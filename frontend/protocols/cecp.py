@@ -1,0 +1,230 @@
+"""The Chess Engine Communication Protocol of XBoard and WinBoard.
+
+A CECP engine keeps its own copy of the game. It is held in force mode between searches and sent only the moves that
+it lacks; any other change of position starts it on a new game.
+"""
+
+import math
+import re
+
+from frontend.game.rules import Position
+from frontend.protocols import cecp_lines, cecp_setup
+from frontend.protocols.messages import (
+    BestMove,
+    Event,
+    Greeted,
+    Identity,
+    Option,
+    OptionKind,
+    Protocol,
+    Refusal,
+    Request,
+    Resignation,
+    Synced,
+)
+
+# Features that stand for a command of their own, as the UCI options that users know.
+_COMMAND_OPTIONS = {
+    "memory": (Option("Hash", OptionKind.SPIN, "", 1, 65_536), "memory"),
+    "smp": (Option("Threads", OptionKind.SPIN, "1", 1, 256), "cores"),
+    "egt": (Option("SyzygyPath", OptionKind.STRING), "egtpath syzygy"),
+}
+_UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
+_MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
+_RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
+_ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
+_NUDGES_OF_SILENCE = 20  # after which an engine that knows no features is taken to be ready
+_UNLIMITED_SECONDS = 6000
+_ASSUMED_NODES_PER_SECOND = 500_000  # the protocol has no node limit
+_SHORTEST_SECONDS = 0.05
+_MOVES_PLANNED_FOR = 25
+_UNLIMITED_DEPTH = 30
+_WITHOUT_SD = ("GNU Chess", "Phalanx")
+
+
+class Cecp(Protocol):
+    name = "cecp"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.features: dict[str, str] = {}
+        self._replies: list[str] = []
+        self._quiet_nudges = 0
+        self._pings = self._pongs = 0
+        self._depth: int | None = None
+        self._ping_after_analysis: int | None = None
+        self._known: tuple[str, list[str]] | None = None
+        """The start and the moves that the engine has."""
+        self._is_fresh = False
+        self._level = ""
+        self._request: Request | None = None
+        self._is_retry = False
+
+    def parse(self, line: str) -> list[Event]:
+        line = line.strip()
+        if line[:1].isdigit() and (info := cecp_lines.thinking(line)):
+            return [info]
+        if line.startswith("feature "):
+            return self._on_features(line)
+        if found := re.fullmatch(r"pong +(\d{1,9})", line):
+            return self._on_pong(int(found[1]))
+        # What comes before the pong is about an earlier search: GNU Chess announces each move twice.
+        if (request := self._request) is None or self._pongs < self._pings:
+            return []
+        if found := _MOVE.match(line):
+            return self._on_move(request, found[1].rstrip("."))
+        result = _RESULT.match(line)
+        has_lost = result and result[1] == ("1-0" if request.position.side else "0-1")
+        if line.lower() in ("resign", "tellics resign") or (has_lost and "resign" in line.lower()):
+            return [Resignation()]
+        if result or (_ILLEGAL.match(line) and re.search(r"[a-h][1-8]|position", line)):
+            return [Refusal(line)]
+        return []
+
+    def replies(self) -> list[str]:
+        replies, self._replies = self._replies, []
+        return replies
+
+    def is_progress(self, line: str) -> bool:
+        return cecp_lines.THINKING.match(line.strip()) is not None
+
+    def greet(self) -> list[str]:
+        return ["xboard", "protover 2"]
+
+    def nudge(self) -> list[Event]:
+        """GNU Chess lets one line of its features out for each line that it reads."""
+        self._quiet_nudges += 1
+        self._replies.append("easy")
+        may_assume = self.features.get("done") != "0"
+        return [Greeted()] if may_assume and self._quiet_nudges > _NUDGES_OF_SILENCE else []
+
+    def set_option(self, option: Option, value: str) -> list[str]:
+        for standard, command in _COMMAND_OPTIONS.values():
+            if option is standard:
+                return [f"{command} {value}"] if value else []
+        if option.kind is OptionKind.BUTTON:
+            return [f"option {option.name}"]
+        return [f"option {option.name}={int(value == 'true') if option.kind is OptionKind.CHECK else value}"]
+
+    def plays(self, game: str) -> bool:
+        return game == "chess" or (
+            game == "chess960" and "fischerandom" in self.features.get("variants", "").split(",")
+        )
+
+    @property
+    def can_analyse(self) -> bool:
+        return self.features.get("analyze") != "0"
+
+    def implied_options(self, request: Request) -> dict[str, str]:
+        return {}
+
+    def new_game(self) -> list[str]:
+        self._known, self._is_fresh, self._level = None, True, ""
+        return ["new", "force", "easy", "post"]
+
+    def sync(self) -> list[str]:
+        if self.features.get("ping") != "1":
+            return []
+        self._pings += 1
+        return [f"ping {self._pings}"]
+
+    def search(self, request: Request) -> list[str]:
+        self._request, self._is_retry = request, False
+        return self._position(request.position) + self._go(request)
+
+    def retry(self) -> list[str]:
+        """An engine that has called a draw by rules of its own may play on if it is given the bare position."""
+        request = self._request
+        if request is None or self._is_retry:
+            return []
+        self._is_retry, self._known = True, None
+        return self._position(request.position.rules.read_position(request.position.fen())) + self._go(request)
+
+    def stop(self) -> list[str]:
+        if self._request and self._request.is_endless:
+            self._request = None
+            ping = self.sync()
+            self._ping_after_analysis = self._pings
+            return ["exit", "force", *ping]
+        return ["?"]
+
+    def _on_pong(self, number: int) -> list[Event]:
+        """GNU Chess answers each ping twice."""
+        answered, self._pongs = range(self._pongs + 1, min(number, self._pings) + 1), max(number, self._pongs)
+        return [BestMove("") if ping == self._ping_after_analysis else Synced() for ping in answered]
+
+    def _on_features(self, line: str) -> list[Event]:
+        events: list[Event] = []
+        self._quiet_nudges = 0
+        for name, value in cecp_lines.features(line):
+            option = cecp_lines.option(value) if name == "option" else None
+            if name in _COMMAND_OPTIONS and (value == "1" or "syzygy" in value):
+                option = _COMMAND_OPTIONS[name][0]
+            if option:
+                self.options[option.name.lower()] = option
+            elif name == "myname":
+                events.append(Identity(value))
+            elif name == "done" and value == "1":
+                events.append(Greeted())
+            self.features[name] = value
+            self._replies.append(f"{'rejected' if name in _UNSUPPORTED and value == '1' else 'accepted'} {name}")
+        return events
+
+    def _on_move(self, request: Request, text: str) -> list[Event]:
+        self._request = None
+        self._replies.append("force")
+        move = request.position.legal_move(text)
+        self._known = (self._known[0], [*self._known[1], move]) if self._known and move else None
+        return [BestMove(text)]
+
+    def _position(self, position: Position) -> list[str]:
+        start, moves = position.history()
+        fen, lines = start.fen(), []
+        if self._known and self._known[0] == fen and self._known[1] == moves[: len(self._known[1])]:
+            missing = len(moves) - len(self._known[1])
+        else:
+            lines = [] if self._is_fresh else self.new_game()
+            lines += cecp_setup.commands(start, self.features.get("setboard") == "1", self._spell)
+            missing = len(moves)
+        self._known, self._is_fresh = (fen, moves), False
+        steps: list[Position] = []
+        while len(steps) < missing and position.parent:
+            steps.append(position)
+            position = position.parent
+        return lines + [self._spell(step) for step in reversed(steps)]
+
+    def _spell(self, after: Position) -> str:
+        is_shuffled_castling = after.rules.name == "chess960" and after.notation.startswith("O-O")
+        move = after.notation.rstrip("+#") if is_shuffled_castling or self.features.get("san") == "1" else after.move
+        return f"usermove {move}" if self.features.get("usermove") == "1" else move
+
+    def _go(self, request: Request) -> list[str]:
+        if request.is_endless:
+            return ["analyze"]
+        limit, side = request.limit, request.position.side
+        budgets = [limit.seconds, limit.nodes and max(_SHORTEST_SECONDS, limit.nodes / _ASSUMED_NODES_PER_SECOND)]
+        seconds = min(filter(None, budgets), default=None)
+        if (clocks := request.clocks) and not (seconds and seconds * 4 < clocks.left[side]):
+            # Engines count a period from their own first move, so it is safer not to tell of periods.
+            level = f"level 0 {_minutes(clocks.control.seconds)} {int(clocks.control.increment)}"
+            own, other = clocks.left[side], clocks.left[side.other]
+        elif seconds is None or seconds == int(seconds):
+            own = other = seconds or _UNLIMITED_SECONDS
+            level = f"st {own:.0f}"
+        else:
+            # "st" takes whole seconds only. A clock of which the engine will spend about that much does instead.
+            own = other = seconds * _MOVES_PLANNED_FOR
+            level = f"level 0 {_minutes(own)} 0"
+        lines = [] if level == self._level else [level]
+        if limit.depth or self._depth:
+            command = "depth" if self.features.get("myname", "").startswith(_WITHOUT_SD) else "sd"
+            lines.append(f"{command} {limit.depth or _UNLIMITED_DEPTH}")
+        self._level, self._depth = level, limit.depth
+        if self.features.get("time") != "0":
+            lines += [f"time {max(1, int(own * 100))}", f"otim {max(1, int(other * 100))}"]
+        return [*lines, "go"]
+
+
+def _minutes(seconds: float) -> str:
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{rest:02}" if rest else str(minutes)

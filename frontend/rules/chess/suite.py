@@ -1,0 +1,111 @@
+"""Starting positions for a match: from an EPD, PGN or Polyglot file, or made up."""
+
+import hashlib
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+import chess
+
+from frontend.game.rules import Position, Rules
+from frontend.message import PotezaError, at_line, unreadable
+from frontend.rules.chess.book import Book
+from frontend.rules.chess.pgn.source import PgnSource
+from frontend.rules.chess.pgn.tags import find_tags
+from frontend.rules.chess.position import ChessPosition, board_of
+
+Opening = tuple[str, tuple[str, ...]]
+"""A FEN, and the moves from there."""
+
+_BOOK_PLIES = 16
+_RANDOM_PLIES = 6
+_TRIES_FOR_A_NEW_ONE = 300
+
+
+def _opening(position: Position) -> Opening:
+    start, moves = position.history()
+    return start.fen(), tuple(moves)
+
+
+class Suite:
+    """No opening comes again until all have been used. The same seed gives the same order."""
+
+    def __init__(self, rules: Rules, path: Path | None, seed: int) -> None:
+        self._rules = rules
+        self._dice = random.Random(seed)
+        self._openings: list[Opening] = []
+        self._seen: set[int] = set()
+        self._invent: Callable[[], Position] | None = self._random_opening
+        if path and path.suffix.lower() == ".bin":
+            book = Book(path)
+            if not any(weight for _, weight in book.moves(rules.start())):
+                raise PotezaError("{file} holds no opening.", file=path)
+            self._invent = lambda: self._from_book(book)
+        elif path:
+            self._invent = None
+            self._read(path)
+            self._dice.shuffle(self._openings)
+
+    def __getitem__(self, index: int) -> Opening:
+        failures = 0
+        while self._invent and index >= len(self._openings):
+            failures = 0 if self._add(self._invent()) else failures + 1
+            if failures > _TRIES_FOR_A_NEW_ONE and self._openings:
+                self._invent = None
+        return self._openings[index % len(self._openings)]
+
+    def _add(self, position: Position) -> bool:
+        if (key := hash(position.key())) in self._seen or position.outcome():
+            return False
+        self._seen.add(key)
+        self._openings.append(_opening(position))
+        return True
+
+    def _read(self, path: Path) -> None:
+        source = PgnSource(path)
+        text = "" if path.suffix.lower() == ".pgn" else source.text()
+        if text and find_tags(text[:10_000]) is None and text.count("/") >= 7:
+            for number, line in enumerate(text.split("\n"), 1):
+                if line.strip() and not line.lstrip().startswith(("#", ";", "%")):
+                    try:
+                        self._add(self._rules.read_position(line))
+                    except PotezaError as error:
+                        raise PotezaError("{problem}", problem=at_line(path, number, error.message)) from None
+        else:
+            for reading in source.readings():
+                if reading.damage:
+                    raise PotezaError("{problem}", problem=reading.damage[0][1])
+                if reading.game:
+                    self._add(reading.game.root.end().position)
+        if not self._openings:
+            raise PotezaError("{file} holds no opening.", file=path)
+
+    def _from_book(self, book: Book) -> Position:
+        position = self._rules.start()
+        for _ in range(_BOOK_PLIES):
+            if (move := book.choose(position, self._dice)) is None or position.after(move).outcome():
+                break
+            position = position.after(move)
+        return position
+
+    def _random_opening(self) -> Position:
+        """Pawns and minor pieces to safe squares, until there is a position with nothing to take."""
+        while True:
+            position = self._rules.start()
+            if self._rules.name == "chess960":
+                position = ChessPosition(self._rules, chess.Board.from_chess960_pos(self._dice.randrange(960)))
+            for _ in range(_RANDOM_PLIES):
+                board = board_of(position)
+                moves = board.generate_legal_moves(board.pawns | board.knights | board.bishops)
+                safe = [move for move in moves if not board.is_attacked_by(not board.turn, move.to_square)]
+                position = position.after(self._dice.choice(safe).uci()) if safe else position
+            if not position.checked() and not any(board_of(position).generate_legal_captures()):
+                return position
+
+
+def fingerprint(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise unreadable(path, error) from error

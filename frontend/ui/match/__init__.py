@@ -1,0 +1,1 @@
+"""Setting up and watching engine matches."""

@@ -1,0 +1,101 @@
+"""One engine of a match: which it is, its limit, and its options."""
+
+from typing import Any
+
+from PyQt6 import sip
+from PyQt6.QtWidgets import QComboBox, QFrame, QLineEdit, QScrollArea, QWidget
+
+from frontend.config.engine_list import EngineSpec
+from frontend.config.i18n import say, tr
+from frontend.engines.engine import Engine
+from frontend.match.match_file import TERMS, entrant_from
+from frontend.match.spec import DEFAULT_CONTROL, Entrant
+from frontend.message import PotezaError, mark
+from frontend.ui.controls import button, combo_box, plain_label, plain_tip
+from frontend.ui.dialogs.base import Dialog
+from frontend.ui.dialogs.option_form import OptionForm
+from frontend.ui.workbench import Workbench
+
+_LIMITS = {
+    "tc": (mark("Clock: seconds+increment"), str(DEFAULT_CONTROL)),
+    "movetime": (mark("Seconds a move"), "0.1"),
+    "depth": (mark("Depth"), "6"),
+    "nodes": (mark("Nodes"), "20000"),
+}
+
+
+class _OptionsDialog(Dialog):
+    def __init__(self, parent: QWidget, spec: EngineSpec) -> None:
+        super().__init__(parent, spec.name, tr("OK"))
+        self.form: OptionForm | None = None
+        self._engine = Engine(spec)
+        self._area = QScrollArea()
+        self._area.setWidgetResizable(True)
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setWidget(plain_label(tr("{engine} is starting…", engine=spec.name)))
+        self.fill(self._area)
+        self.resize(480, 480)
+        self._engine.ready.connect(self._on_ready)
+        self._engine.failed.connect(lambda failure: self._area.setWidget(plain_label(say(failure.message), wrap=True)))
+        self.finished.connect(self._engine.close)
+        self._engine.start()
+
+    def _on_ready(self) -> None:
+        self.form = OptionForm(self._engine.protocol.options.values(), self._engine.spec.options)
+        self._area.setWidget(self.form)
+
+
+class EntrantRow:
+    def __init__(self, parent: QWidget, bench: Workbench, above: "EntrantRow | None") -> None:
+        self._parent = parent
+        self._engines = bench.engines
+        self.options: dict[str, str] = {}
+        self.engine = combo_box((spec.name, spec.name) for spec in bench.engines.installed())
+        self.kind: QComboBox = combo_box(
+            ((tr(title), name) for name, (title, _) in _LIMITS.items()), above and above.kind.currentData()
+        )
+        self.kind.setMinimumContentsLength(20)
+        self.value: QLineEdit = QLineEdit(above.value.text() if above else _LIMITS["tc"][1])
+        self.value.setFixedWidth(90)
+        self._button = button("Options…", self._edit_options)
+        self.remove = button("Remove", lambda: None)
+        self.widgets = self.engine, self.kind, self.value, self._button, self.remove
+        for widget, name in zip(self.widgets, (tr("Engine"), tr("Limit"), tr("Value")), strict=False):
+            widget.setAccessibleName(name)
+        self.engine.activated.connect(lambda: self._set_options({}))
+        self.kind.activated.connect(lambda: self.value.setText(_LIMITS[self.kind.currentData()][1]))
+        self._above = self.kind.currentData(), self.value.text()
+        if above:
+            above.kind.currentIndexChanged.connect(lambda: self._follow(above))
+            above.value.textChanged.connect(lambda: self._follow(above))
+
+    def entrant(self) -> Entrant:
+        kind = self.kind.currentData()
+        fields: dict[str, Any] = {"engine": self.engine.currentData(), "options": self.options}
+        try:
+            return entrant_from(fields | {kind: TERMS[kind](self.value.text())})
+        except PotezaError as error:
+            raise PotezaError("{place}: {problem}", place=self.engine.currentText(), problem=error.message) from None
+
+    def _follow(self, above: "EntrantRow") -> None:
+        """A limit follows the one above until it is given a value of its own."""
+        if not sip.isdeleted(self.kind) and self._above == (self.kind.currentData(), self.value.text()):
+            self._above = above.kind.currentData(), above.value.text()
+            self.kind.setCurrentIndex(above.kind.currentIndex())
+            self.value.setText(above.value.text())
+
+    def _edit_options(self) -> None:
+        spec = self._engines.find(self.engine.currentData())
+        dialog = _OptionsDialog(self._parent, spec.with_options(self.options))
+
+        def keep() -> None:
+            if dialog.form:
+                self._set_options(dialog.form.differences_from(spec.options))
+
+        dialog.accepted.connect(keep)
+        dialog.open()
+
+    def _set_options(self, options: dict[str, str]) -> None:
+        self.options = options
+        self._button.setText(tr("Options…") + (f" ({len(options)})" if options else ""))
+        self._button.setToolTip("".join(plain_tip(f"{name} = {value}") for name, value in options.items()))

@@ -1,0 +1,81 @@
+"""One running game: board, players, score graph and both engines' tables."""
+
+from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtWidgets import QFrame, QSizePolicy
+
+from frontend.game.outcome import Side
+from frontend.match.bout import News
+from frontend.ui.board.canvas import BoardCanvas
+from frontend.ui.board.scene import Scene
+from frontend.ui.controls import ElidedLabel, column, row
+from frontend.ui.match.watched import Watched
+from frontend.ui.panels.player_bar import PlayerBar
+from frontend.ui.panels.score_graph import ScoreGraph
+from frontend.ui.panels.search_table import SearchTable
+from frontend.ui.workbench import Workbench
+
+_REFRESH_MS = 100
+
+
+class LiveView(QObject):
+    """It is redrawn ten times a second at most, however fast the engines move."""
+
+    def __init__(self, parent: QObject, bench: Workbench) -> None:
+        super().__init__(parent)
+        self._bench = bench
+        self.game: Watched | None = None
+        self._is_running = False
+        self.board = BoardCanvas(bench.look)
+        self.board.setMinimumSize(260, 260)
+        self.board.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.bars = [PlayerBar(bench.look) for _ in Side]
+        self.graph = ScoreGraph()
+        self.graph.setFixedHeight(64)
+        self.tables = [SearchTable(bench.notation) for _ in Side]
+        self._titles = [ElidedLabel("strong") for _ in Side]
+        self.board_column = column(self.bars[Side.SECOND], self.board, self.bars[Side.FIRST], spacing=2)
+        self.table_row = row()
+        for title, table in zip(self._titles, self.tables, strict=True):
+            card = QFrame()
+            card.setProperty("role", "card")
+            card.setFixedHeight(self.board.fontMetrics().height() * 9)
+            title.setContentsMargins(6, 3, 6, 1)
+            card.setLayout(column(title, table, margin=2, spacing=0))
+            self.table_row.addWidget(card, 1)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._redraw)
+
+    def show(self, game: Watched) -> None:
+        self.game = game
+        for title, table, name, reports in zip(self._titles, self.tables, game.names, game.reports, strict=True):
+            title.setText(name)
+            table.search.clear(keep_columns=False)
+            for position, info in reports:
+                table.search.add(position, position, info)
+        self._redraw()
+
+    def set_running(self, running: bool) -> None:
+        self._is_running = running
+        if running:
+            self._timer.start(_REFRESH_MS)
+        else:
+            self._timer.stop()
+        self._redraw()
+
+    def take(self, game: Watched, news: News) -> None:
+        for side, position, info in game.take(news):
+            if game is self.game:
+                self.tables[side].search.add(position, position, info)
+
+    def _redraw(self) -> None:
+        if (game := self.game) is None:
+            return
+        position = game.positions[-1]
+        self.board.set_look(self._bench.look)
+        if (scene := Scene.of(position)) != self.board.scene:
+            self.board.set_scene(scene)
+            self.graph.plot(list(game.percents))
+        for side, bar in zip(Side, self.bars, strict=True):
+            bar.show_side(self._bench.look, position, side, game.names[side], self._is_running)
+            bar.seconds = game.left(side, self._is_running)
+            bar.refresh()
