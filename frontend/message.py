@@ -34,7 +34,9 @@ def mark(text: str) -> str:
 
 def excerpt(text: str, length: int = 60) -> str:
     """Foreign text cut to one short line, without characters that could steer a terminal."""
-    shown = "".join(char if char.isprintable() else " " for char in text[: length * 4])
+    shown = text[: length * 4]
+    if not shown.isprintable():
+        shown = "".join(char if char.isprintable() else " " for char in shown)
     shown = " ".join(shown.split())
     return shown if len(shown) <= length else shown[: length - 1] + "…"
 

@@ -321,7 +321,8 @@ class Engine(QObject):
                 self._on_events(self.protocol.parse(line))
 
     def _on_events(self, events: list[Event]) -> None:
-        self._send(self.protocol.replies())
+        if replies := self.protocol.replies():
+            self._send(replies)
         for event in events:
             self._on_event(event)
 

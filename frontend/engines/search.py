@@ -26,12 +26,12 @@ class Search:
         self.nodes = info.number("nodes") or self.nodes
         if info.score or info.line:
             self.depth = info.number("depth") or self.depth
-        if info.score and info.rank <= _MOST_RANKS:
+        if info.score and (rank := info.rank) <= _MOST_RANKS:
             # A search that is broken off often ends on a bound with only the start of the line before.
-            earlier = self.best.get(info.rank)
+            earlier = self.best.get(rank)
             if earlier and info.line == earlier.line[: len(info.line)] and (info.score.bound or not info.line):
                 info = Info(info.fields, info.score, earlier.line)
-            self.best[info.rank] = info
+            self.best[rank] = info
 
     @property
     def score(self) -> Score | None:

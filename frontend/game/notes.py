@@ -45,6 +45,8 @@ class Notes:
 
     def with_command(self, name: str, value: str | None) -> "Notes":
         """Commands go into a comment apart from the user's own words, which stay as they were written."""
+        if not self.comments:
+            return self if value is None else Notes((f"[%{name} {value}]",), self.glyphs, self.lead)
         without = (_COMMAND.sub(lambda found: "" if found[1] == name else found[0], text) for text in self.comments)
         comments = [re.sub(" {2,}", " ", comment).strip() for comment in without if comment.strip()]
         if value is not None:

@@ -1,5 +1,6 @@
 """The interface behind which each game keeps its rules."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -109,10 +110,15 @@ class Position(ABC):
     def material_lead(self, side: Side) -> int:
         """In pawns."""
 
-    def history(self) -> tuple["Position", list[str]]:
+    def plies_that_matter(self) -> float:
+        """How far back an earlier position can lie that might yet be repeated."""
+        return math.inf
+
+    def history(self, plies: float = math.inf) -> tuple["Position", list[str]]:
         """A start and the moves from there. Engines mishandle a pass, so the start is never before one."""
-        position, moves = self, []
-        while position.parent is not None and position.move != PASS:
+        position = self
+        moves: list[str] = []
+        while position.parent is not None and position.move != PASS and len(moves) < plies:
             moves.append(position.move)
             position = position.parent
         return position, moves[::-1]

@@ -1,5 +1,6 @@
 """The Universal Chess Interface."""
 
+import math
 import re
 
 from frontend.game.score import Bound, Score
@@ -18,6 +19,7 @@ from frontend.protocols.messages import (
 )
 
 _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+_MOVES_SENT_IN_FULL = 15
 _OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string|filename)\b(.*)", re.IGNORECASE)
 _INTEGER = re.compile(r"[+-]?\d{1,24}").fullmatch
 _MOVE = re.compile(r"[a-h][1-8][a-h][1-8][a-zA-Z]?|0000|[O0]-[O0](-[O0])?").fullmatch
@@ -89,7 +91,9 @@ class Uci(Protocol):
         return ["isready"]
 
     def search(self, request: Request) -> list[str]:
-        start, moves = request.position.history()
+        # Replaying a long game costs an engine more than a short search does.
+        is_long = request.position.number > _MOVES_SENT_IN_FULL
+        start, moves = request.position.history(request.position.plies_that_matter() if is_long else math.inf)
         fen = start.fen()
         position = "position startpos" if fen == _START else f"position fen {fen}"
         go = ["go ponder" if request.ponder else "go"]

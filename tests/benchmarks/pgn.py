@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import chess.pgn
@@ -89,12 +90,13 @@ def main():
     report("First rows, seconds", first, "from opening the file")
     report("List, times as fast", peer / ours, f"{ours:.2f} s against {peer:.2f} s", at_least=2)
     application.quit()
-    _, small = run([*POTEZA, "convert", write_games(folder / "few.pgn", converted // 20)])
+    _, small = run([*POTEZA, "convert", write_games(folder / "few.pgn", converted // 100)])
     path = write_games(folder / "some.pgn", converted)
-    (ours, large), (peer, _) = run([*POTEZA, "convert", path]), run([sys.executable, "-c", PEER, path])
+    with ThreadPoolExecutor(2) as pool:  # side by side, so that both meet the same conditions
+        (ours, large), (peer, _) = pool.map(run, ([*POTEZA, "convert", path], [sys.executable, "-c", PEER, path]))
     report(f"Convert {converted} games, times as fast", peer / ours, f"{ours:.1f} s against {peer:.1f} s", at_least=1)
     report(
-        "Convert, memory against a twentieth of the games",
+        "Convert, memory against a hundredth of the games",
         large / small,
         f"{large:.0f} and {small:.0f} MB",
         at_most=1.2,

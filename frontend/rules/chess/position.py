@@ -30,13 +30,14 @@ def board_of(position: Position) -> chess.Board:
 
 
 class ChessPosition(Position):
-    __slots__ = ("board",)
+    __slots__ = ("_fen", "board")
 
     def __init__(
         self, rules: Rules, board: chess.Board, parent: Position | None = None, move: str = "", notation: str = ""
     ) -> None:
         self.rules = rules
         self.board = board
+        self._fen = ""
         self.parent = parent
         self.move = move
         self.notation = notation
@@ -44,7 +45,8 @@ class ChessPosition(Position):
         self.number = board.fullmove_number
 
     def fen(self) -> str:
-        return self.board.fen()
+        self._fen = self._fen or self.board.fen()
+        return self._fen
 
     def key(self) -> Hashable:
         board = self.board
@@ -71,7 +73,7 @@ class ChessPosition(Position):
                 move = read_move(self.board, text)
             except PotezaError:
                 return None
-        if self.board.is_castling(move):
+        if self.board.kings >> move.from_square & 1 and self.board.is_castling(move):
             return self.board.uci(move)
         return move.uci() if move else None
 
@@ -96,6 +98,9 @@ class ChessPosition(Position):
                 count += 1
             earlier = earlier.parent
         return count
+
+    def plies_that_matter(self) -> int:
+        return self.board.halfmove_clock
 
     def rights(self) -> list[str]:
         tests = self.board.has_kingside_castling_rights, self.board.has_queenside_castling_rights

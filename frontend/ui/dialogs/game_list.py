@@ -37,7 +37,7 @@ class GameList(Dialog):
         super().__init__(parent, title, tr("Open"))
         self._names = names
         self.model = GameModel()
-        self.loader = Slices(self)
+        self.loader = Slices(self, seconds=0.04)
         self.loader.progressed.connect(self._on_progress)
         self.status = ElidedLabel("muted")
         self.loader.failed.connect(lambda problem: self.status.setText(say(problem)))

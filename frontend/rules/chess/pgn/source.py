@@ -20,11 +20,10 @@ from frontend.rules.chess.pgn.tags import find_tags, read_tags, standard_result
 
 _SAMPLE_BYTES = 256 * 1024
 _TAG_BYTES = 8192
-_VALUE = rb' "([^"\\\r\n]*)"\]\s*'
-_ROSTER = re.compile(
-    rb"\[Event%s\[Site%s\[Date%s\[Round%s\[White%s\[Black%s\[Result \"(1-0|0-1|1/2-1/2|\*)\"\]" % ((_VALUE,) * 6)
-)
-_OPENING = re.compile(rb'\[(?:ECO|Opening) "([^"\r\n]*)"')
+# What stands between the quotes of the seven standard tags, when a program has written them.
+_ROSTER = ["[Event ", *(f"]\n[{name} " for name in ("Site", "Date", "Round", "White", "Black", "Result"))]
+_ECO, _OPENING = "]\n[ECO ", "]\n[Opening "
+_RESULTS = frozenset(("1-0", "0-1", "1/2-1/2", "*"))
 
 
 class PgnSource:
@@ -132,11 +131,13 @@ class PgnSource:
 
     def entries(self) -> Iterator[Entry]:
         for number, start, end, line, data in self._spans():
-            if data and (roster := _ROSTER.match(data)):
-                tags_end = data.find(b"\n1.", roster.end())
-                opening = _OPENING.findall(data, roster.end(), tags_end if tags_end > 0 else _TAG_BYTES)
-                fields = b"\n".join((*roster.group(5, 6, 7, 3, 1), b" ".join(opening)))
-                yield Entry(number, start, end, line, *self._decode(fields, start).split("\n"))
+            head = self._decode(data[: data.find(b"\n1.", 0, _TAG_BYTES)], start) if data else ""
+            parts = (head.replace("\r", "") if "\r" in head else head).split('"')
+            if parts[:14:2] == _ROSTER and len(parts) > 13 and parts[13] in _RESULTS and "\\" not in head:
+                opening = parts[parts.index(_ECO) + 1] if _ECO in parts and parts[-1] != _ECO else ""
+                if _OPENING in parts and parts[-1] != _OPENING:
+                    opening = f"{opening} {parts[parts.index(_OPENING) + 1]}".strip()
+                yield Entry(number, start, end, line, parts[9], parts[11], parts[13], parts[5], parts[1], opening)
             elif data is None:
                 yield Entry(number, start, end, line)
             elif (tags := self._loose_tags(data, start)) is not None:
