@@ -1,5 +1,6 @@
 import gc
 import os
+import subprocess
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -10,10 +11,12 @@ from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
 from frontend.play.setup import Setup
+from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
 from frontend.ui.window import Window
 from frontend.ui.workbench import Workbench
 from tests.driver import Driver
+from tests.helpers import POGON
 
 
 @pytest.fixture(autouse=True)
@@ -58,3 +61,15 @@ def open_window(qtbot):
 @pytest.fixture
 def app(open_window):
     return open_window()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_search_throughout():
+    """Otherwise each Pogon that a test starts would begin to compile."""
+    subprocess.run([*POGON.arguments(), "prepare"], check=cache.has_numba())
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    if not cache.has_numba():
+        pytest.skip("needs the fast extra")

@@ -1,7 +1,6 @@
 """One game of a match, inside a worker."""
 
 import time
-from functools import partial
 from typing import Any
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
@@ -60,11 +59,10 @@ class Bout(QObject):
         self.referee = Referee(game, players, Clock(controls), Terms(forfeits=True, adjudicate=judge))
         self.referee.ended.connect(self._on_ended)
         self.referee.player_failed.connect(self._on_failure)
-        self._connections = []
-        for side, player in zip(Side, players, strict=True):
-            self._connections.append(player.engine.finished.connect(partial(self._check_limits, side)))
+        for player in players:
+            player.engine.finished.connect(self._check_limits)
             if order["watch"]:
-                self._connections.append(player.engine.informed.connect(partial(self._on_info, side)))
+                player.engine.informed.connect(self._on_info)
         if order["watch"]:
             self.referee.moved.connect(self._on_moved)
 
@@ -73,7 +71,7 @@ class Bout(QObject):
             player.engine.new_game()
         self.referee.resume()
 
-    def _check_limits(self, side: Side, search: Search) -> None:
+    def _check_limits(self, search: Search) -> None:
         limit = search.request.limit
         if limit.depth and search.depth > limit.depth:
             kind = "--depth"
@@ -83,7 +81,7 @@ class Bout(QObject):
             kind = "--movetime"
         else:
             return
-        name = self._game.tags[PLAYER_TAGS[side]]
+        name = self._game.tags[PLAYER_TAGS[search.request.position.side]]
         remark = Message(
             "{engine} goes past the limit {limit}. It is told to stop, but may search more than its share.",
             engine=name,
@@ -94,9 +92,9 @@ class Bout(QObject):
     def _on_failure(self, side: Side, failure: Failure) -> None:
         self._failure = failure.message
 
-    def _on_info(self, side: Side, search: Search, info: Info) -> None:
+    def _on_info(self, search: Search, info: Info) -> None:
         if info.score and len(self._thoughts) < _MOST_THOUGHTS:
-            ply = len(self._game.head.path())
+            side, ply = search.request.position.side, len(self._game.head.path())
             self._thoughts[ply, info.rank, info.number("depth")] = [side, ply, info.fields, info.score, info.line]
             if not self._thought_timer.isActive():
                 self._thought_timer.start(_THOUGHTS_MS)
@@ -121,12 +119,15 @@ class Bout(QObject):
         )
 
     def _on_ended(self, outcome: Outcome) -> None:
-        for connection in self._connections:
-            QObject.disconnect(connection)
-        QTimer.singleShot(0, lambda: self._finish(outcome))  # after the news of the last move
+        for player in self._players:
+            player.engine.finished.disconnect(self._check_limits)
+            if self._order["watch"]:
+                player.engine.informed.disconnect(self._on_info)
+        self._outcome = outcome
+        QTimer.singleShot(0, self._finish)  # after the news of the last move
 
-    def _finish(self, outcome: Outcome) -> None:
-        game = self._game
+    def _finish(self) -> None:
+        game, outcome = self._game, self._outcome
         if self._failure:
             game.head.notes = Notes((*game.head.notes.comments, str(self._failure)))
         game.tags["PlyCount"] = str(len(game.head.path()))

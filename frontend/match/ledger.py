@@ -2,10 +2,10 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from frontend.config.locks import try_lock
 from frontend.game.outcome import Outcome
 from frontend.message import PotezaError, unwritable
 
@@ -28,7 +28,8 @@ class Ledger:
         except OSError as error:
             raise unwritable(path, error) from error
         try:
-            self._take_lock()
+            if not try_lock(self._lock):
+                raise PotezaError("{file} is in use by a match that is still running.", file=path)
             self._recover()
         except PotezaError:
             self._lock.close()
@@ -49,22 +50,6 @@ class Ledger:
             self._lock.close()
             if self.path.is_file() and not self.path.stat().st_size:
                 self.path.unlink()
-
-    def _take_lock(self) -> None:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                self._lock.seek(2**31 - 2)  # far beyond the games, which must stay readable
-                msvcrt.locking(self._lock.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise PotezaError("{file} is in use by a match that is still running.", file=self.path) from None
-        except OSError:
-            pass  # a file system without locks
 
     def _records(self) -> Iterator[bytes]:
         lines: list[bytes] = []

@@ -1,6 +1,7 @@
 """The coordinator: hands out the games that are still to play, and writes down each one that comes back."""
 
 import hashlib
+import importlib.util
 import json
 import random
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.config.engine_list import EngineList
+from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
 from frontend.game.outcome import Outcome
 from frontend.match.bout import News
@@ -29,11 +30,11 @@ class State(Enum):
     ENDED = auto()
 
 
-def _identity(spec: MatchSpec, names: list[str]) -> str:
+def _identity(spec: MatchSpec, names: list[str], options: list[dict[str, str]]) -> str:
     """All that makes games comparable. The number of games, the concurrency and the SPRT bounds may change."""
     entrants = [
-        [name, {key.lower(): value for key, value in one.options.items()}, one.terms()]
-        for name, one in zip(names, spec.entrants, strict=True)
+        [name, {key.lower(): value for key, value in own.items()}, one.terms()]
+        for name, one, own in zip(names, spec.entrants, options, strict=True)
     ]
     rules = spec.adjudication._replace(syzygy="yes" if spec.adjudication.syzygy else None)
     facts = [entrants, spec.gauntlet, spec.game, spec.openings and fingerprint(spec.openings), rules]
@@ -67,8 +68,9 @@ class Runner(QObject):
             else found.command[0]
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
+        self._options = [_settled(found, one.options) for found, one in zip(specs, spec.entrants, strict=True)]
         names = distinct_names(spec.entrants, [found.name for found in specs])
-        self.ledger = Ledger(spec.out, _identity(spec, names))
+        self.ledger = Ledger(spec.out, _identity(spec, names, self._options))
         try:
             if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
                 raise PotezaError(
@@ -97,8 +99,8 @@ class Runner(QObject):
             self.stop()
             return
         entrants = [
-            {"engine": engine, "options": _with_full_paths(one.options), "limit": one.limit, "control": one.clock}
-            for engine, one in zip(self._engines, self.spec.entrants, strict=True)
+            {"engine": engine, "options": _with_full_paths(options), "limit": one.limit, "control": one.clock}
+            for engine, one, options in zip(self._engines, self.spec.entrants, self._options, strict=True)
         ]
         check = {"order": "check", "entrants": entrants, "game": self.spec.game, "adjudication": self.spec.adjudication}
         self._pool.open(json.loads(json.dumps(check | {"language": current_language()})))
@@ -195,3 +197,12 @@ def _with_full_paths(options: dict[str, str]) -> dict[str, str]:
         return str(Path(value).absolute()) if is_file else value
 
     return {name: full(value) for name, value in options.items()}
+
+
+def _settled(engine: EngineSpec, options: dict[str, str]) -> dict[str, str]:
+    """Left to itself, Pogon changes to its compiled search as soon as that is ready. In a match it keeps to one."""
+    chosen = {name.lower(): value.lower() for name, value in (engine.options | options).items()}
+    if not engine.is_pogon or chosen.get("search", "auto") != "auto":
+        return options
+    others = {name: value for name, value in options.items() if name.lower() != "search"}
+    return others | {"Search": "Compiled" if importlib.util.find_spec("numba") else "Plain"}

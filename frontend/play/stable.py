@@ -7,15 +7,16 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.paths import from_config
 from frontend.config.settings import Settings
+from frontend.config.strength import FULL_STRENGTH
 from frontend.engines.engine import Engine, Patience
 from frontend.game.rules import Position
 from frontend.play.players import EnginePlayer, Human, Player
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
 
-FULL_STRENGTH = 10
 # Engines differ in these defaults. In a match they hold unless the user sets the option.
 _EVEN_TERMS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
+_MATCH_READY_SECONDS = 300  # Pogon may have to compile first
 
 
 class Stable:
@@ -28,7 +29,8 @@ class Stable:
         defaults = _EVEN_TERMS.copy() if for_match else {"Ponder": str(self.settings[keys.PONDER])}
         if folders := self.tablebase_folders():
             defaults["SyzygyPath"] = folders
-        return Engine(spec, Patience(silence=self.settings[keys.SILENCE]), defaults)
+        patience = Patience(silence=self.settings[keys.SILENCE])
+        return Engine(spec, patience._replace(ready=_MATCH_READY_SECONDS) if for_match else patience, defaults)
 
     def tablebase_folders(self) -> str:
         folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))

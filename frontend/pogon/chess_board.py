@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterator
 
 import chess
 
-from frontend.pogon.evaluation import PIECE_VALUES, Evaluation
+from frontend.pogon.evaluation import PIECE_VALUES, Evaluation, is_mopping_up
 
 _DELTA_MARGIN = 150  # what a capture may bring beyond the piece itself
-_MOPPING_UP_LEAD = 450
 
 
 class ChessBoard:
@@ -74,9 +73,7 @@ class ChessBoard:
         return bool(has_pieces) and bool(board.peek())
 
     def is_mopping_up(self) -> bool:
-        board = self._board
-        defenders = board.occupied_co[not board.turn] & ~board.pawns & ~board.kings
-        return not defenders and self.evaluate() > _MOPPING_UP_LEAD
+        return is_mopping_up(self._board)
 
     def moves(self) -> tuple[list[chess.Move], list[chess.Move]]:
         loud: list[chess.Move] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -12,9 +13,14 @@ from frontend.pogon.deepening import Searcher
 from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.options import Options
 from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.supply import Supply
 from frontend.pogon.tables import SHIPPED, Tables, load_tables
 from frontend.pogon.timing import Control
 from frontend.rules.chess.fen import read_fen
+
+if TYPE_CHECKING:
+    from frontend.pogon.compiled.machine import Machine
+    from frontend.pogon.compiled.searcher import CompiledSearch
 
 _DEEPEST_PERFT = 20
 
@@ -27,6 +33,8 @@ class ChessGame:
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
         self._table = Table(options.number("Hash"))
+        self._supply = Supply(remark)
+        self._machine: Machine | None = None
 
     @property
     def side(self) -> int:
@@ -34,6 +42,21 @@ class ChessGame:
 
     def new_game(self) -> None:
         self._table = Table(self._options.number("Hash"))
+        if self._machine:
+            self._machine.forget()
+
+    def get_ready(self) -> Evaluation:
+        """Takes up the compiled search if it is to be had, and applies the options."""
+        options = self._options
+        if self._evaluation is None:
+            counts_material = options["Evaluation"] == "Material"
+            self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
+        self._machine = None
+        if options["Search"] != "Plain" and (machine := self._supply.machine(insist=options["Search"] == "Compiled")):
+            uses_network = options["Evaluation"] == "Network" and self._own_tables is None
+            machine.configure(options.number("Threads"), options.number("Hash"), self._evaluation, uses_network)
+            self._machine = machine
+        return self._evaluation
 
     def on_option(self, name: str) -> None:
         if name in ("Hash", "Clear Hash", "Evaluation", "Tables File"):
@@ -64,13 +87,22 @@ class ChessGame:
         return self._board
 
     def searcher(self) -> Searcher:
-        if self._evaluation is None:
-            counts_material = self._options["Evaluation"] == "Material"
-            self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
-        return PlainSearch(ChessBoard(self._position(), self._evaluation), self._table)
+        evaluation = self.get_ready()
+        if self._machine:
+            return self._compiled(self._machine)
+        return PlainSearch(ChessBoard(self._position(), evaluation), self._table)
+
+    def _compiled(self, machine: "Machine") -> "CompiledSearch":
+        from frontend.pogon.compiled.searcher import CompiledSearch
+
+        return CompiledSearch(machine, self._position())
 
     def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
         if self._board is None or not 0 < depth <= _DEEPEST_PERFT:
+            return
+        self.get_ready()
+        if self._machine:
+            yield from self._compiled(self._machine).perft(depth, control)
             return
         board = self._board.copy()
 

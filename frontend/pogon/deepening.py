@@ -1,6 +1,7 @@
 """Iterative deepening over any `Searcher`: several lines, the time to stop, and the level's choice of move."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -66,12 +67,10 @@ class Searcher(Protocol):
 
     def is_mopping_up(self) -> bool: ...
 
-    def begin(self, orders: Orders) -> None: ...
+    def running(self, orders: Orders) -> AbstractContextManager[None]: ...
 
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
         """The best of `moves`, tried in order. If it is aborted, the best that was searched in full, if any."""
-
-    def end(self) -> None: ...
 
 
 def think(
@@ -82,12 +81,12 @@ def think(
     moves = [move for move in moves if move in go.searchmoves] or moves
     if not moves:
         return None
-    level = None if go.mate else levels.level_for(options.number("Level"), searcher.is_mopping_up())
+    level = None if go.mate else levels.level_for(options.level, searcher.is_mopping_up())
     shown = options.number("MultiPV")
     wanted = min(len(moves), max(shown, level.candidates if level else 1))
     last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), level.depth if level else MAX_DEPTH)
     node_limits = [limit for limit in (go.nodes, level.nodes if level else None) if limit is not None]
-    searcher.begin(Orders(control, min(node_limits, default=None), bool(go.mate), level))
+    orders = Orders(control, min(node_limits, default=None), bool(go.mate), level)
 
     lines: list[Line] = []
     steady, depth = 0, 0
@@ -95,7 +94,7 @@ def think(
     def report(rank: int, line: Line) -> None:
         tell(Report(depth, searcher.seldepth, rank, line, searcher.nodes, searcher.hashfull(), control.elapsed))
 
-    try:
+    with searcher.running(orders):
         while depth < last_depth:
             depth += 1
             before = lines[0] if lines else None
@@ -114,8 +113,6 @@ def think(
                 break
             if len(moves) == 1 and control.uses_clock:
                 break
-    finally:
-        searcher.end()
     if not lines:
         return Line(0, (moves[0],))
     chosen = lines[level.choose([line.score for line in lines])] if level else lines[0]

@@ -16,6 +16,17 @@ DECISIVE_LEAD = 300
 EDGE_DISTANCE = [min(square & 7, 7 - (square & 7)) + min(square >> 3, 7 - (square >> 3)) for square in range(64)]
 
 
+def is_mopping_up(board: chess.Board) -> bool:
+    """Whether the mover is a rook or more ahead of an opponent who has only pawns left."""
+    own, other = (
+        sum(PIECE_VALUES[kind] * board.pieces_mask(kind, colour).bit_count() for kind in chess.PIECE_TYPES)
+        for colour in (board.turn, not board.turn)
+    )
+    return (
+        not board.occupied_co[not board.turn] & ~board.pawns & ~board.kings and own - other >= PIECE_VALUES[chess.ROOK]
+    )
+
+
 class Evaluation:
     def __init__(self, tables: Tables | None) -> None:
         """Without tables, it counts material alone."""

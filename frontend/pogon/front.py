@@ -44,6 +44,11 @@ class Front:
                     self._say(text)
                 self._say("uciok")
             case ["isready"]:
+                try:
+                    if not (self._control and self._control.is_busy):
+                        self._game.get_ready()
+                except PotezaError as error:
+                    self._remark(f"ERROR: {error}")
                 self._say("readyok")
             case ["stop"]:
                 self._finish(stop=True)
@@ -83,9 +88,13 @@ class Front:
 
     def _perft(self, go: Go, control: Control) -> None:
         total = 0 if go.perft else 1
-        for move, count in self._game.perft(go.perft or 0, control):
-            self._say(f"{move}: {count}")
-            total += count
+        try:
+            for move, count in self._game.perft(go.perft or 0, control):
+                self._say(f"{move}: {count}")
+                total += count
+        except PotezaError as error:
+            self._remark(f"ERROR: {error}")
+        control.is_busy = False
         self._say(f"\nNodes searched: {total}\n")
 
     def _search(self, go: Go, control: Control) -> None:
@@ -98,6 +107,7 @@ class Front:
         except PotezaError as error:
             self._remark(f"ERROR: {error}")
         control.wait_for_release()
+        control.is_busy = False
         ponder = f" ponder {best.moves[1]}" if best and len(best.moves) > 1 else ""
         self._say(f"bestmove {best.moves[0] if best else '(none)'}{ponder}")
 

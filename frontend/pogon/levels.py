@@ -4,8 +4,10 @@ import math
 import random
 from dataclasses import dataclass, replace
 
-FULL_STRENGTH = 10
-_MOPPING_UP_DEPTH = 4
+from frontend.config.strength import FULL_STRENGTH
+
+_MOPPING_UP_DEPTH = 6
+_MOPPING_UP_NODES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,16 +24,17 @@ class Level:
         return random.choices(range(len(scores)), weights)[0]
 
 
+# Depth and nodes, never time, bound a level, so that it plays the same on any machine.
 _LEVELS = (
-    Level(1, 2_000, 12, 150, sees_recaptures=False),
-    Level(1, 2_000, 8, 110),
-    Level(2, 4_000, 6, 60),
-    Level(2, 5_000, 5, 30),
-    Level(3, 8_000, 4, 20),
-    Level(3, 12_000, 3, 10),
-    Level(4, 20_000, 3, 6),
-    Level(5, 40_000, 2, 4),
-    Level(6, 80_000, 2, 2),
+    Level(1, 2_000, 6, 60, sees_recaptures=False),
+    Level(2, 3_000, 9, 115),
+    Level(3, 4_000, 7, 75),
+    Level(4, 5_000, 5, 46),
+    Level(5, 6_000, 4, 29),
+    Level(6, 7_000, 3, 19),
+    Level(8, 9_000, 2, 13),
+    Level(10, 18_000, 2, 7),
+    Level(14, 50_000, 2, 3),
 )
 
 
@@ -42,6 +45,10 @@ def level_for(number: int, mopping_up: bool) -> Level | None:
     level = _LEVELS[number - 1]
     if mopping_up:
         return replace(
-            level, depth=max(level.depth, _MOPPING_UP_DEPTH), nodes=20_000, candidates=1, sees_recaptures=True
+            level,
+            depth=max(level.depth, _MOPPING_UP_DEPTH),
+            nodes=max(level.nodes, _MOPPING_UP_NODES),
+            candidates=1,
+            sees_recaptures=True,
         )
     return level

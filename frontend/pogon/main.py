@@ -5,24 +5,71 @@ import contextlib
 import io
 import os
 import sys
+import threading
 
+from frontend.message import PotezaError, excerpt
+from frontend.pogon.compiled import cache
 from frontend.pogon.front import Front
+
+_saying = threading.Lock()
 
 
 def _say(line: str) -> None:
     try:
-        sys.stdout.write(line + "\n")
-        sys.stdout.flush()
+        with _saying:
+            sys.stdout.write(line + "\n")
+            sys.stdout.flush()
     except OSError:
         os._exit(0)  # nobody is listening any more
 
 
+def _end_with_input() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _prepare(while_input_is_open: bool) -> None:
+    if while_input_is_open:
+        threading.Thread(target=_end_with_input, daemon=True).start()
+        if sys.platform != "win32":
+            os.nice(5)
+    try:
+        cache.prepare()
+    except PotezaError:
+        raise
+    except Exception as error:  # numba raises errors of many kinds
+        raise PotezaError(
+            "The compiled search is not available: {reason}.", reason=excerpt(repr(error), 2000)
+        ) from error
+
+
+def _bench() -> None:
+    from frontend.pogon.bench import bench
+
+    search = "Compiled" if cache.has_numba() else "Plain"
+    nodes, seconds = bench(search)
+    _say(f"Search: {search.lower()}\nNodes searched: {nodes}\nNodes/second: {nodes / seconds:.0f}")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="pogon", description="A chess engine. It speaks UCI on standard input.")
-    parser.parse_args()
+    commands = parser.add_subparsers(dest="command")
+    prepare = commands.add_parser("prepare", help="compile the search now")
+    prepare.add_argument("--while-input-is-open", action="store_true", help=argparse.SUPPRESS)
+    commands.add_parser("bench", help="print a reproducible node count, and the speed")
+    arguments = parser.parse_args()
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    with contextlib.suppress(KeyboardInterrupt):
-        Front(_say).serve(sys.stdin)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            if arguments.command == "prepare":
+                _prepare(arguments.while_input_is_open)
+            elif arguments.command == "bench":
+                _bench()
+            else:
+                Front(_say).serve(sys.stdin)
+    except PotezaError as error:
+        print(error, file=sys.stderr)
+        return 1
     return 0

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from frontend.config import values
+from frontend.config.strength import FULL_STRENGTH, RATINGS
 from frontend.message import PotezaError, excerpt
-from frontend.pogon.levels import FULL_STRENGTH
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,11 @@ class _Option:
 
 _OPTIONS = (
     _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH),
-    _Option("Evaluation", "combo", "Tables", choices=("Material", "Tables")),
+    _Option("UCI_LimitStrength", "check", "false"),
+    _Option("UCI_Elo", "spin", "1500", RATINGS[0], RATINGS[-1]),
+    _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
+    _Option("Search", "combo", "Auto", choices=("Auto", "Compiled", "Plain")),
+    _Option("Threads", "spin", "1", 1, 128),
     _Option("Tables File", "string"),
     _Option("Hash", "spin", "32", 1, 16384),
     _Option("Clear Hash", "button"),
@@ -61,6 +65,12 @@ class Options:
 
     def is_on(self, name: str) -> bool:
         return self[name] == "true"
+
+    @property
+    def level(self) -> int:
+        if not self.is_on("UCI_LimitStrength"):
+            return self.number("Level")
+        return 1 + min(range(len(RATINGS)), key=lambda index: abs(RATINGS[index] - self.number("UCI_Elo")))
 
     def declarations(self) -> list[str]:
         return [option.declaration() for option in _OPTIONS]

@@ -1,6 +1,7 @@
 """The plain search: alpha-beta with a transposition table and quiescence, for any game that offers a `Board`."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Generic, Protocol, TypeVar
 
 from frontend.pogon.deepening import Line, Orders
@@ -86,7 +87,8 @@ class PlainSearch(Generic[Move]):
     def is_mopping_up(self) -> bool:
         return self.board.is_mopping_up()
 
-    def begin(self, orders: Orders) -> None:
+    @contextmanager
+    def running(self, orders: Orders) -> Iterator[None]:
         self._orders = orders
         if orders.wants_mate:
             self._selective = self._quiescence = False
@@ -94,9 +96,7 @@ class PlainSearch(Generic[Move]):
             self._quiescence = orders.level.sees_recaptures
         if orders.wants_mate or orders.level:
             self._table = Table(self._table.capacity * _BYTES_PER_ENTRY // 2**20 + 1)  # its values are of another kind
-
-    def end(self) -> None:
-        self._orders = None
+        yield
 
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
         best: Line | None = None

@@ -19,6 +19,7 @@ class Control:
     def __init__(self, go: Go, side: int, overhead: float = 0) -> None:
         self.started = self._clock_started = time.monotonic()
         self.stopped = False
+        self.is_busy = True
         self._pondering = go.ponder
         self._soft = self._hard = math.inf
         left, increment = (go.btime, go.binc) if side else (go.wtime, go.winc)

@@ -7,9 +7,9 @@ from PyQt6.QtWidgets import QLabel, QWidget
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.i18n import say, tr
+from frontend.config.strength import FULL_STRENGTH
 from frontend.engines.failure import stockfish_advice
 from frontend.play.setup import Seat
-from frontend.play.stable import FULL_STRENGTH
 from frontend.ui.controls import combo_box, plain_label, row, select
 from frontend.ui.dialogs.base import Dialog
 from frontend.ui.workbench import Workbench

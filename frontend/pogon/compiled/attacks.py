@@ -1,0 +1,94 @@
+"""Which squares a piece attacks. A set of squares is a bitboard, with a1 as bit 0."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import chess
+import numpy as np
+
+from frontend.pogon.compiled.intrinsics import lowest, shift_down, upside_down, wrapping_minus
+from frontend.pogon.compiled.kernel import inlined
+from frontend.pogon.compiled.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, State
+
+
+def _table(bitboards: Iterable[Any]) -> Any:
+    return np.array(list(bitboards), np.uint64).view(np.int64)
+
+
+def _line_masks(step: int) -> Any:
+    """For each square, the others on its line in one direction and back."""
+
+    def mask(square: int) -> int:
+        near = (
+            other
+            for other in (square + step, square - step)
+            if 0 <= other < 64 and chess.square_distance(square, other) == 1
+        )
+        return chess.ray(square, next(near, square)) & ~(1 << square)
+
+    return _table(map(mask, range(64)))
+
+
+KNIGHT_ATTACKS = _table(chess.BB_KNIGHT_ATTACKS)
+KING_ATTACKS = _table(chess.BB_KING_ATTACKS)
+PAWN_ATTACKS = _table(chess.BB_PAWN_ATTACKS[colour] for colour in (chess.WHITE, chess.BLACK))
+LINE = _table(chess.BB_RAYS)
+"""The whole line through two squares."""
+BETWEEN = _table([chess.between(first, second) for second in range(64)] for first in range(64))
+_FILES, _DIAGONALS, _ANTIDIAGONALS = map(_line_masks, (8, 9, 7))
+_ON_FIRST_RANK = np.array(
+    [[chess.BB_RANK_ATTACKS[file][inner << 1 & chess.BB_RANK_MASKS[file]] for file in range(8)] for inner in range(64)],
+    np.uint8,
+)
+
+
+@inlined
+def _slide(square: int, occupied: int, line: int) -> int:
+    """Subtracting the piece borrows up to the first blocker; upside down, the same finds the blocker below.
+
+    This needs 2 KB of tables where magic bitboards need 800, and the network wants the processor's cache for itself.
+    """
+    blockers = occupied & line
+    above = wrapping_minus(blockers, 1 << square)
+    below = wrapping_minus(upside_down(blockers), 1 << (square ^ 56))
+    return (above ^ upside_down(below)) & line
+
+
+@inlined
+def bishop_attacks(square: int, occupied: int) -> int:
+    square &= 63
+    return _slide(square, occupied, _DIAGONALS[square]) | _slide(square, occupied, _ANTIDIAGONALS[square])
+
+
+@inlined
+def rook_attacks(square: int, occupied: int) -> int:
+    square &= 63
+    rank = square & 56
+    along_rank = int(_ON_FIRST_RANK[shift_down(occupied, rank + 1) & 63, square & 7]) << rank
+    return _slide(square, occupied, _FILES[square]) | along_rank
+
+
+@inlined
+def piece_attacks(kind: int, square: int, occupied: int) -> int:
+    """Of any piece but a pawn."""
+    if kind == KNIGHT:
+        return int(KNIGHT_ATTACKS[square & 63])
+    if kind == KING:
+        return int(KING_ATTACKS[square & 63])
+    diagonal = bishop_attacks(square, occupied) if kind != ROOK else 0
+    return diagonal | (rook_attacks(square, occupied) if kind != BISHOP else 0)
+
+
+@inlined
+def attackers(s: State, square: int, occupied: int) -> int:
+    """Of both sides."""
+    kinds, square = s.kinds, square & 63
+    pawns = PAWN_ATTACKS[1, square] & s.colours[0] | PAWN_ATTACKS[0, square] & s.colours[1]
+    steppers = pawns & kinds[PAWN] | KNIGHT_ATTACKS[square] & kinds[KNIGHT] | KING_ATTACKS[square] & kinds[KING]
+    diagonal = bishop_attacks(square, occupied) & (kinds[BISHOP] | kinds[QUEEN])
+    return int(steppers | diagonal | rook_attacks(square, occupied) & (kinds[ROOK] | kinds[QUEEN]))
+
+
+@inlined
+def king_square(s: State, side: int) -> int:
+    return lowest(s.kinds[KING] & s.colours[side & 1]) & 63

@@ -1,0 +1,162 @@
+"""Generating moves. They may leave the king in check until `is_legal` has passed them, which most never need."""
+
+from frontend.pogon.compiled.attacks import BETWEEN, LINE, PAWN_ATTACKS, attackers, king_square, piece_attacks
+from frontend.pogon.compiled.intrinsics import lowest, shift_down, without_lowest
+from frontend.pogon.compiled.kernel import inlined, kernel
+from frontend.pogon.compiled.state import (
+    CASTLING,
+    EMPTY,
+    EN_PASSANT,
+    KING,
+    KNIGHT,
+    NORMAL,
+    PAWN,
+    PROMOTION,
+    QUEEN,
+    State,
+)
+
+_EVERYWHERE = -1
+_LAST_RANKS = 255 | -1 << 56
+_THIRD_RANK = 255 << 16
+
+
+@inlined
+def _ahead(squares: int, side: int) -> int:
+    return shift_down(squares, 8) if side else squares << 8
+
+
+@inlined
+def _answers_to_check(s: State) -> int:
+    """Where a piece other than the king may go."""
+    checkers = s.checkers[s.ply]
+    if not checkers:
+        return _EVERYWHERE
+    return 0 if without_lowest(checkers) else int(checkers | BETWEEN[king_square(s, s.side), lowest(checkers) & 63])
+
+
+@inlined
+def _add(s: State, count: int, origin: int, target: int, kind: int) -> int:
+    s.moves[s.row & 511, count & 511] = origin | target << 6 | kind << 12
+    return count + 1
+
+
+@kernel
+def _add_piece_moves(s: State, count: int, targets: int) -> int:
+    ours, occupied, allowed = s.colours[s.side & 1], s.colours[0] | s.colours[1], _answers_to_check(s)
+    for kind in range(KNIGHT, KING + 1):
+        pieces = s.kinds[kind] & ours
+        while pieces:
+            origin = lowest(pieces)
+            reach = piece_attacks(kind, origin, occupied) & targets & (_EVERYWHERE if kind == KING else allowed)
+            while reach:
+                count = _add(s, count, origin, lowest(reach), NORMAL)
+                reach = without_lowest(reach)
+            pieces = without_lowest(pieces)
+    return count
+
+
+@kernel
+def add_loud_moves(s: State, count: int) -> int:
+    """Captures and promotions, into the row `s.row` from `count` on. Returns the new count."""
+    side, passed = s.side & 1, s.en_passant[s.ply]
+    theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _answers_to_check(s)
+    pawns = s.kinds[PAWN] & s.colours[side]
+    while pawns:
+        origin = lowest(pawns) & 63
+        reach = (PAWN_ATTACKS[side, origin] & theirs | _ahead(1 << origin, side) & empty & _LAST_RANKS) & allowed
+        while reach:
+            if reach & _LAST_RANKS:
+                for kind in range(KNIGHT, QUEEN + 1):
+                    count = _add(s, count, origin, lowest(reach), PROMOTION + kind)
+            else:
+                count = _add(s, count, origin, lowest(reach), NORMAL)
+            reach = without_lowest(reach)
+        if passed and PAWN_ATTACKS[side, origin] & 1 << passed:
+            count = _add(s, count, origin, passed, EN_PASSANT)
+        pawns = without_lowest(pawns)
+    return _add_piece_moves(s, count, theirs)
+
+
+@kernel
+def add_quiet_moves(s: State, count: int) -> int:
+    side, empty, allowed = s.side & 1, ~(s.colours[0] | s.colours[1]), _answers_to_check(s)
+    reach, step = _ahead(s.kinds[PAWN] & s.colours[side], side) & empty & ~_LAST_RANKS, -8 if side else 8
+    for steps in range(1, 3):
+        targets = reach & allowed
+        while targets:
+            count = _add(s, count, lowest(targets) - steps * step, lowest(targets), NORMAL)
+            targets = without_lowest(targets)
+        reach = _ahead(reach & _THIRD_RANK << 24 * side, side) & empty
+    rooks = 0 if s.checkers[s.ply] else s.castling[s.ply] & s.colours[side]
+    while rooks:
+        if not BETWEEN[king_square(s, side), lowest(rooks) & 63] & ~empty:
+            count = _add(s, count, king_square(s, side), lowest(rooks), CASTLING)
+        rooks = without_lowest(rooks)
+    return _add_piece_moves(s, count, empty)
+
+
+@kernel
+def _is_attacked(s: State, square: int, occupied: int) -> bool:
+    return bool(attackers(s, square, occupied) & s.colours[s.side & 1 ^ 1] & occupied)
+
+
+@kernel
+def _can_castle(s: State, king: int, rook: int) -> bool:
+    """In Chess960 either piece may stand where the other lands, and the rook may be shielding the king's landing."""
+    others = (s.colours[0] | s.colours[1]) ^ 1 << king ^ 1 << rook
+    landing, beside = (king & 56) + (6 if rook > king else 2), (king & 56) + (5 if rook > king else 3)
+    path = BETWEEN[king, landing] | 1 << landing
+    if (path | BETWEEN[rook, beside] | 1 << beside) & others:
+        return False
+    while path:
+        if _is_attacked(s, lowest(path), others):
+            return False
+        path = without_lowest(path)
+    return True
+
+
+@kernel
+def is_legal(s: State, move: int) -> bool:
+    origin, target, kind = move & 63, move >> 6 & 63, move >> 12
+    king, occupied = king_square(s, s.side), s.colours[0] | s.colours[1]
+    if kind == CASTLING:
+        return _can_castle(s, origin, target)
+    if kind == EN_PASSANT:  # two pawns leave one rank, which no pin foresees
+        return not _is_attacked(s, king, occupied ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8))
+    if origin == king:
+        return not _is_attacked(s, target, occupied ^ 1 << origin)
+    return not s.pinned[s.ply] & 1 << origin or bool(LINE[king, origin] & 1 << target)
+
+
+@kernel
+def is_plain_move(s: State, move: int) -> bool:
+    """Whether a move from the table is an ordinary one that would be generated here. Others wait their turn."""
+    origin, target, side = move & 63, move >> 6 & 63, s.side & 1
+    piece, occupied = s.board[origin], s.colours[0] | s.colours[1]
+    if move >> 12 or piece == EMPTY or piece & 1 != side:
+        return False
+    if piece >> 1 == PAWN:
+        step = _ahead(1 << origin, side) & ~occupied
+        leap = _ahead(step & _THIRD_RANK << 24 * side, side) & ~occupied
+        reach = (PAWN_ATTACKS[side, origin] & s.colours[side ^ 1] | step | leap) & ~_LAST_RANKS
+    else:
+        reach = piece_attacks(piece >> 1, origin, occupied) & ~s.colours[side]
+    return bool(reach & 1 << target & (_EVERYWHERE if piece >> 1 == KING else _answers_to_check(s)))
+
+
+@inlined
+def is_quiet(s: State, move: int) -> bool:
+    return move >> 12 == CASTLING or (move >> 12 == NORMAL and s.board[move >> 6 & 63] == EMPTY)
+
+
+@kernel
+def list_legal_moves(s: State) -> int:
+    """Into this ply's row. Returns how many there are."""
+    s.row = row = 2 * s.ply
+    count = 0
+    for index in range(add_quiet_moves(s, add_loud_moves(s, 0))):
+        if is_legal(s, s.moves[row, index]):
+            s.moves[row, count] = s.moves[row, index]
+            count += 1
+    return count

@@ -1,0 +1,1 @@
+"""Making Pogon's network: `generate` labels positions, and `train` fits the weights to them."""
