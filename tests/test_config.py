@@ -59,7 +59,7 @@ def test_a_mistake_is_located_the_rest_applies_and_a_copy_is_kept(home, bad):
         "a: " + "x" * 300_000,
         "- a list",
         "a: !!python/object/apply:os.getcwd []",
-        "a: 2024-13-45",
+        "a: !!bool maybe",
     ],
     ids=range(7),
 )

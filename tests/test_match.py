@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import chess.pgn
@@ -363,3 +364,18 @@ def test_a_match_in_the_window(app, open_window, out):
     window.games.setCurrentRow(2)
     again.press("Open for study", window)
     assert again.session.game.tags["Round"] == "2" and again.session.game.tags["Black"] == "Pogon (Material)"
+
+
+def test_a_note_after_the_last_result_is_no_torn_game(out):
+    text = '[Event "Poteza match x"]\n[Round "1"]\n[Result "1-0"]\n[Seed "1"]\n\n1. e4 1-0 {mine}\n\n'
+    out.write_text(text)
+    Ledger(out, "x").close()
+    assert out.read_text() == text
+
+
+def test_another_program_of_the_same_name_is_another_match(home, out):
+    arguments = ["plain", "pogon", "--games", 1, "--depth", 1, "--max-moves", 1, "--out", out]
+    list_engines(home, unruly("plain"))
+    match(*arguments)
+    list_engines(home, replace(unruly("sparse"), name="plain"))
+    assert "left as it is" in poteza("match", *arguments).stderr

@@ -112,6 +112,10 @@ def test_spellings_of_promotion(move):
     ("text", "words"),
     [
         ("1. e4 e5 2. Nf3 3. d5 *", "missing"),
+        ("1. e4 e5 4. Bc4 *", "does not follow"),
+        ("1. e4 e5 (2. d6) *", "missing"),
+        ("1. e4 e5 2. N f3 N c6 *", "N f3"),
+        ("1. e4 {good e5 2. Nf3 {ok} Nc6 *", "never closed"),
         ("1. e4 e5 (1... c5 2. Nf3 *", "never closed"),
         ("1. e4 e5 ) 2. Nf3 *", "closes no"),
         ("1. e4 e5 1-0 2. Nf3", "follow the result"),
@@ -121,7 +125,7 @@ def test_spellings_of_promotion(move):
         ("1. e4 " + "(1. d4 " * 5000, "200 levels"),
         ("1. e4 {" + "x" * 5_000_000 + "}", "4 MB"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_damage_is_located_and_the_next_game_opens(text, words):
     games, damage = read(f'[Event "Bad"]\n{text}\n\n{CLEAN}')
@@ -259,3 +263,10 @@ def test_saving_one_game_leaves_the_others_as_they_were(tmp_path, encoding):
     source.write_with(target, entry, CHESS.write(game))
     text = target.getvalue().decode(encoding)
     assert text.startswith(before) and text.endswith(after) and "d5 {čudno}" in text and text.count("Mine") == 1
+
+
+def test_joined_and_titled_files():
+    assert converted(CLEAN.replace("\n", "\r") + CLEAN) == converted(CLEAN) * 2
+    assert converted("Game 1\n1. e4 1-0\n\nGame 2\n1. d4 *").count("[Event") == 2
+    assert "{c} 1. e4" in converted('[Event "a"]\n{c}\n[White "W"]\n\n1. e4 *')
+    assert "1... Kd7" in converted("4k3/8/8/8/8/8/8/R3K3 b - - 0 1\n1... Kd7")

@@ -50,7 +50,7 @@ def test_a_flag_falls(open_window, fen, words):
 def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open_window):
     app.command("New game…")
     dialog = app.dialog
-    assert dialog.setup() == Setup((Seat(), Seat("Pogon", 3)), Limit(seconds=1))
+    assert dialog.setup() == Setup((Seat(), Seat("Pogon", 2)), Limit(seconds=1))
     select(dialog.side, "second")
     select(dialog.game, "chess960")
     dialog.depth_limit.setValue(1)
@@ -62,7 +62,7 @@ def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open
     app.window.close()
     again = open_window()
     again.command("New game…")
-    assert again.dialog.setup() == Setup((Seat("Pogon", 3), Seat()), Limit(1, 1))
+    assert again.dialog.setup() == Setup((Seat("Pogon", 2), Seat()), Limit(1, 1))
     assert (again.window.width(), again.window.height()) == (777, 555)
 
 

@@ -298,3 +298,28 @@ def test_a_game_of_2000_plies(app):
     app.command("Evaluation graph")
     app.window.grab()
     assert len(app.moves) == 2001 and "1001. e4" in app.session.autosave.path.read_text()
+
+
+def test_a_result_stays_with_its_moves(app):
+    app.type("f3 e5 g4 Qh4")
+    app.command("Delete from this move")
+    assert movetext(app) == "1. f3 e5 2. g4 *"
+    app.type("Qh4")
+    app.command("Take back")
+    app.session.referee.resign(Side.SECOND)
+    assert movetext(app) == "1. f3 e5 2. g4 ( 2. g4 Qh4# ) 1-0"
+
+
+def test_deleting_every_move_keeps_the_old_file(app, home):
+    app.type("e4 e5")
+    app.keys("Left", "Delete")
+    assert "1. e4 e5" in next((home / "games/deleted").iterdir()).read_text()
+
+
+def test_unsaved_changes_to_a_file_are_shown_and_its_title_is_kept(open_window, file):
+    file.write_text("My notes\n1. e4 e5 *\n")
+    app = open_window(file=file)
+    app.type("d4")
+    assert app.window.isWindowModified() and "not yet in games.pgn" in app.notices
+    app.command("Save")
+    assert not app.window.isWindowModified() and file.read_text().startswith("My notes\n[Event")

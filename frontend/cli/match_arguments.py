@@ -115,6 +115,10 @@ def spec_from(options: argparse.Namespace) -> MatchSpec:
     fields = {name: getattr(options, name) for name in MATCH if getattr(options, name) is not None}
     rules = {name: getattr(options, name) for name in ADJUDICATION if getattr(options, name) is not None}
     entrants = tuple(_entrant(entrant, number, options) for number, entrant in enumerate(spec.entrants, 1))
+    if any(number for number, _ in options.tc) and not all(one.control or one.limit for one in entrants):
+        wrong(
+            Message("Only some engines have a limit. In --tc 2:30, the 2 is an engine's number; times are in seconds.")
+        )
     spec = replace(spec, entrants=entrants, adjudication=spec.adjudication._replace(**rules), **fields)
     try:
         spec.check()

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -144,7 +145,7 @@ class EngineList:
 
         def change(data: dict[Any, Any]) -> None:
             entries = data["engines"] = data["engines"] if isinstance(data.get("engines"), list) else []
-            names = [str(one.get("name", "")).strip().lower() if isinstance(one, dict) else "" for one in entries]
+            names = [_name_of(entry) for entry in entries]
             place = names.index(old_name.lower()) if old_name.lower() in names else len(entries)
             old = entries.pop(place) if place < len(entries) else {}
             if spec:
@@ -160,6 +161,8 @@ class EngineList:
 
 def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, EngineSpec]:
     entries = file.data.get("engines") or []
+    if "engine" in file.data:
+        file.complain(("engine",), Message("unknown key; did you mean {key}?", key="engines"))
     if not isinstance(entries, list):
         file.complain(("engines",), Message("a list is needed here, each entry starting with “- name:”"))
         return {}
@@ -177,6 +180,10 @@ def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, Engin
         "protocols": lambda value: tuple(map(values.one_of(*PROTOCOLS), values.texts(value))),
         "options": values.options,
     }
+    for unknown in (str(name) for name in entry if name not in readers):
+        is_stray_option = "options" in entry and entry["options"] is None
+        if meant := _close_key(unknown, readers) or (is_stray_option and f"options.{unknown}"):
+            file.complain((*key, unknown), Message("unknown key; did you mean {key}?", key=meant))
     fields = {}
     for name, read in readers.items():
         try:
@@ -191,3 +198,19 @@ def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, Engin
         return replace(known, **fields)
     file.complain((*key, "command"), Message("this key is missing"))
     return None
+
+
+def _close_key(name: str, known: Iterable[str]) -> str | None:
+    import difflib
+
+    return next(iter(difflib.get_close_matches(name.lower(), known, 1, cutoff=0.8)), None)
+
+
+def _name_of(entry: object) -> str:
+    """In lower case. An entry without a name is called after its program."""
+    if not isinstance(entry, dict):
+        return ""
+    command = entry.get("command") or [""]
+    return (
+        str(entry.get("name") or Path(str(command[0] if isinstance(command, list) else command)).stem).strip().lower()
+    )

@@ -19,10 +19,15 @@ _MAX_BAD_LINES = 10
 
 Key = tuple[str | int, ...]
 
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """No setting is a date, and one that only looks like a date must not fail as one."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _TIDYING = [
-    (re.compile(r"(?m)^(?:```\w*| *//.*)$"), ""),  # pasted from a web page, or a comment in JSON
+    (re.compile(r"(?m)^(?:```\w*|--- *| *//.*)$"), ""),  # pasted from a web page, or a comment in JSON
     (re.compile(r"(?<=[:,-])[\t\u00a0]+|[\t\u00a0]+$", re.MULTILINE), " "),
     (re.compile(r"(?m)^( *(?:- +)?[a-z_]{2,}):(?=[^\s:/\\])"), r"\1: "),
     (re.compile(r"(?m)(: +|- +|\[|, *)[“„‘]([^\"“”’\n]*)[”“’](?= *(?:$|[,\]}#]))"), r'\1"\2"'),
@@ -143,7 +148,7 @@ class YamlFile:
         repeated = list(self._index(root, ()))
         try:
             self.data = loader.construct_document(root)
-        except ValueError as error:
+        except (ValueError, LookupError, AttributeError) as error:  # what PyYAML raises for `!!bool maybe` and the like
             raise PotezaError("{file} holds an impossible value: {reason}.", file=self.path, reason=error) from error
         for key in repeated:
             self.complain(key, Message("this key is given twice; the last one counts"))

@@ -31,3 +31,4 @@ class Entry(NamedTuple):
     date: str = ""
     event: str = ""
     opening: str = ""
+    round: str = ""

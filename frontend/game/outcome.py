@@ -34,6 +34,7 @@ class Ending(Enum):
     UNSTATED = "unstated"
 
 
+ON_THE_BOARD = (Ending.MATE, Ending.STALEMATE, Ending.REPETITION, Ending.FIFTY_MOVES, Ending.INSUFFICIENT_MATERIAL)
 RESULTS: dict[Side | None, str] = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 UNFINISHED = "*"
 

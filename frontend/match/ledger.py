@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from frontend.config.atomic import unused_name, write_file
 from frontend.config.locks import try_lock
 from frontend.game.outcome import Outcome
 from frontend.message import PotezaError, unwritable
@@ -76,15 +77,19 @@ class Ledger:
                 )
             tags = {name.decode(): value.decode(errors="replace") for name, value in _TAG.findall(text)}
             outcome = Outcome.from_tags(tags)
-            is_whole = outcome and text.split()[-1] == outcome.result.encode() and text.count(b"{") == text.count(b"}")
+            moves = re.sub(rb"(?s)\{.*?\}|(?m:^;.*?$)", b" ", text)  # someone may have added notes
+            is_whole = outcome and b"{" not in moves and moves.split()[-1] == outcome.result.encode()
             if outcome and is_whole and tags.get("Round", "").isdecimal() and tags.get("Seed", "").isdecimal():
                 self.outcomes[int(tags["Round"])], self.seed = outcome, int(tags["Seed"])
                 end, last = end + len(record.rstrip(b"\0")), record.rstrip(b"\0")
             elif text or stump or b"\0" in record:
-                stump = record
+                stump = (stump or b"") + record
             else:
                 end += len(record)
         self.had_torn_game = stump is not None
+        if stump and stump.endswith(b"\n\n") and b"1." in stump:
+            # A cut hardly ever falls just there: this is a game that someone has edited.
+            write_file(unused_name(self.path.parent, self.path.name, ".bak"), stump)
         if self.path.is_file() and self.path.stat().st_size > end:
             self._lock.truncate(end)
         if missing := 2 - min(2, last[len(last.rstrip()) :].count(b"\n")):

@@ -30,11 +30,11 @@ class State(Enum):
     ENDED = auto()
 
 
-def _identity(spec: MatchSpec, names: list[str], options: list[dict[str, str]]) -> str:
+def _identity(spec: MatchSpec, names: list[str], engines: list[EngineSpec]) -> str:
     """All that makes games comparable. The number of games, the concurrency and the SPRT bounds may change."""
     entrants = [
-        [name, {key.lower(): value for key, value in own.items()}, one.terms()]
-        for name, one, own in zip(names, spec.entrants, options, strict=True)
+        [name, engine.command, {key.lower(): value for key, value in engine.options.items()}, one.terms()]
+        for name, one, engine in zip(names, spec.entrants, engines, strict=True)
     ]
     rules = spec.adjudication._replace(syzygy="yes" if spec.adjudication.syzygy else None)
     facts = [entrants, spec.gauntlet, spec.game, spec.openings and fingerprint(spec.openings), rules]
@@ -70,7 +70,8 @@ class Runner(QObject):
         ]
         self._options = [_settled(found, one.options) for found, one in zip(specs, spec.entrants, strict=True)]
         names = distinct_names(spec.entrants, [found.name for found in specs])
-        self.ledger = Ledger(spec.out, _identity(spec, names, self._options))
+        in_full = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
+        self.ledger = Ledger(spec.out, _identity(spec, names, in_full))
         try:
             if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
                 raise PotezaError(

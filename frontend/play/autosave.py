@@ -40,7 +40,10 @@ class Autosave:
             return
         if self.path and _stamp(self.path) not in (None, self._stamp):
             self.path, self._written = None, ""
-        if self.path is None and not game.root.children and not game.root.notes.comments:
+        if not game.root.children and not game.root.notes.comments:
+            if self.path and self.path.exists():
+                discard(self.path)
+            self.path, self._written = None, ""
             return
         saved = copy.copy(game)
         saved.tags = game.tags | ({PLAY_TAG: play_tag} if play_tag else {})

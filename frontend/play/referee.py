@@ -69,6 +69,11 @@ class Referee(QObject):
     def can_take_back(self) -> bool:
         return self.game.head is not self._first and self.game.head.parent is not None
 
+    @property
+    def has_lost_its_place(self) -> bool:
+        """Whether the position that a side line began from has been undone or deleted."""
+        return self._first.survivor() is not self._first or self._first not in (self.game.root, *self.game.head.path())
+
     def resume(self) -> None:
         if self.state is State.PAUSED:
             for player in self.players:
@@ -115,8 +120,6 @@ class Referee(QObject):
         if self._head is self.game.head and outcome == self.outcome:
             return
         self._halt(State.PAUSED)
-        if self._first not in (self.game.root, *self.game.head.path()):
-            self._first = self.game.head
         if self._head is not self.game.head:
             self.restore_clocks()
         self.outcome = (outcome if self.terms.main_line else None) or self.game.head.position.outcome()
@@ -140,7 +143,9 @@ class Referee(QObject):
 
     def conclude(self, outcome: Outcome) -> None:
         if self.state is not State.OVER:
-            self._record(outcome)
+            with self.game.edit(self.game.head):
+                self._end_main_line_here()
+                self._record(outcome)
             self._next_turn(outcome)
 
     def close(self) -> None:
@@ -167,8 +172,18 @@ class Referee(QObject):
         for player in self.players:
             player.cancel()
 
+    def _end_main_line_here(self) -> None:
+        """Moves that were taken back must not stand between the last move and the result."""
+        game, head = self.game, self.game.head
+        if self.terms.main_line and head.parent:
+            if head.children:
+                self._head = game.add(head.parent, head.position.move, again=True)
+                game.annotate(self._head, head.notes)
+                game.set_head(self._head)
+            game.make_main_line(game.head)
+
     def _record(self, outcome: Outcome | None) -> None:
-        if outcome and self.terms.main_line:
+        if outcome and self.terms.main_line and self.game.head is self.game.root.end():
             self.game.set_outcome(outcome)
 
     def _next_turn(self, outcome: Outcome | None) -> None:
@@ -245,6 +260,8 @@ class Referee(QObject):
             game.set_head(node)
             self._head = node
             outcome = node.position.outcome()
+            if outcome and self.terms.main_line:
+                game.make_main_line(node)
             if outcome is None and self.terms.adjudicate:
                 outcome = self.terms.adjudicate(node, reply)
             self._record(outcome)

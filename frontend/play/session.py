@@ -9,7 +9,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.engines.failure import Failure
 from frontend.game.clock import Clock
-from frontend.game.outcome import Side
+from frontend.game.outcome import ON_THE_BOARD, Side
 from frontend.game.rules import Position
 from frontend.game.tree import PLAYER_TAGS, Game, Node
 from frontend.message import Message, PotezaError
@@ -44,6 +44,7 @@ class Session(QObject):
         self.autosave = Autosave()
         self._head = self.game.head
         self._saved: object = None
+        self._released: object = None
         self._names = ["", ""]
 
     @property
@@ -77,7 +78,7 @@ class Session(QObject):
         tags = {"Event": "Casual game", "Site": "Poteza", "Date": time.strftime("%Y.%m.%d"), "Round": "-"}
         if setup.control:
             tags["TimeControl"] = str(setup.control)
-        self._replace(Game(start, tags), Autosave())
+        self._replace(Game(start, tags))
         self._seat(setup).resume()
 
     def open(self, game: Game, own_file: Path | None = None) -> None:
@@ -86,7 +87,10 @@ class Session(QObject):
         The tag names programs to run, so it is not believed in anyone else's file.
         """
         tag = game.tags.pop(PLAY_TAG, "")
-        self._replace(game, Autosave(own_file, is_working_copy=own_file is None))
+        if own_file and own_file == self.autosave.path:
+            return  # it is the game on show
+        self._replace(game)
+        self.autosave = Autosave(own_file, is_working_copy=own_file is None)
         if own_file and (interrupted := read_play_tag(game, tag)):
             self.node = self._head = game.head = interrupted.head
             self._names = [game.tags.get(name, "") for name in PLAYER_TAGS]
@@ -132,9 +136,7 @@ class Session(QObject):
         if self.referee and self.at_head and self.is_live:
             main_line = self.setup.main_line
         self._unseat()
-        with game.edit(node):
-            self.node = self._head = node if main_line else self._open_end(node)
-            game.set_head(self.node)
+        self.node = self._head = game.head = node if main_line else self._open_end(node)
         self._seat(replace(setup, main_line=main_line)).resume()
 
     def seat(self, side: Side, seat: Seat) -> None:
@@ -153,6 +155,9 @@ class Session(QObject):
     def edit(self, change: Callable[[Game], None]) -> None:
         with self.game.edit(self.node):
             change(self.game)
+            outcome = self.game.outcome
+            if outcome and outcome.ending in ON_THE_BOARD and self.game.root.end().position.outcome() != outcome:
+                self.game.set_outcome(None)  # the move that decided the game is no longer its last
         self._after_edit(self.node)
 
     def undo(self) -> None:
@@ -177,6 +182,21 @@ class Session(QObject):
         self._save()
         self.changed.emit()
 
+    def require_saved(self) -> None:
+        """Refuses to let go of a game that is on no disk, the first time that it is asked."""
+        self.flushing.emit()
+        if (
+            not self.is_saved
+            and self.game.journal.revision
+            and self._released != (self.game, self.game.journal.revision)
+        ):
+            self.release()
+            raise PotezaError("This game could not be saved. Use Game → Save as, or do the same again to give it up.")
+
+    def release(self) -> None:
+        """The game as it stands may be given up, even if its autosave has failed."""
+        self._released = self.game, self.game.journal.revision
+
     def close(self) -> None:
         self.flushing.emit()
         self.leaving.emit()
@@ -188,7 +208,10 @@ class Session(QObject):
     def _after_edit(self, place: object) -> None:
         self.node = (place if isinstance(place, Node) else self.node).survivor()
         self._head = self.game.head
-        if self.referee:
+        if self.referee and self.referee.has_lost_its_place:
+            self._unseat()
+            self.seated.emit()
+        elif self.referee:
             self.referee.follow_game()
         self.refresh()
 
@@ -200,9 +223,10 @@ class Session(QObject):
             return self.game.add(node.parent, node.position.move, again=True)
         return node
 
-    def _replace(self, game: Game, autosave: Autosave) -> None:
+    def _replace(self, game: Game) -> None:
+        self.require_saved()
         self.close()
-        self.game, self.autosave, self.setup = game, autosave, Setup()
+        self.game, self.autosave, self.setup = game, Autosave(), Setup()
         self.node = self._head = game.root
         self._names = ["", ""]
         self._saved = self._save_state()

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QMainWindow, QSplitter
 
 from frontend.config import settings as keys
 from frontend.game.rules import Position
-from frontend.message import mark
+from frontend.message import PotezaError, mark
 from frontend.play.setup import Setup
 from frontend.ui.board.controller import BoardController
 from frontend.ui.board.view import BoardView
@@ -107,7 +107,10 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
-        if self.extras and not self.extras.files.saving.may_close():
+        try:
+            self.bench.session.require_saved()
+        except PotezaError as error:
+            self.bench.notices.problem(error.message, "unsaved")
             event.ignore()
             return
         self.bench.session.close()

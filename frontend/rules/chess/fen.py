@@ -11,10 +11,10 @@ _LONGEST_TEXT = 2000
 _TIDY = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys("_+;,\"'“”„‘’[]\ufeff\u200b\0", " "))
 _PLACEMENT = re.compile(r"(?<![\w.])(?:[pnbrqkPNBRQK1-8]+/){7}[pnbrqkPNBRQK1-8]+/?(?!\S)")
 _FIELDS = re.compile(
-    r"(?:([wb])\b\s*)?(?:(-|[KQA-Hkqa-h]{1,4})(?!\S)\s*)?(?:(-|[a-h][1-8])(?!\S)\s*)?"
+    r"(?:([wbWB])\b\s*)?(?:(-|[KQA-Hkqa-h]{1,4})(?!\S)\s*)?(?:(-|[a-h][1-8])(?!\S)\s*)?"
     r"(?:(\d{1,6})(?!\S)\s*)?(?:(\d{1,6})(?!\S)\s*)?(.*)"
 )
-_EPD_OPERATION = re.compile(r"[a-zA-Z]\w{1,14}\s")
+_EPD_OPERATION = re.compile(r"(?!moves\s)[a-zA-Z]\w{1,14}\s")
 _IMPOSSIBLE = {
     chess.STATUS_EMPTY_BOARD | chess.STATUS_MISSING_KING: mark("each side needs a king"),
     chess.STATUS_TOO_MANY_KINGS: mark("a side has more than one king"),
@@ -41,7 +41,8 @@ def read_fen(text: str, chess960: bool = False, *, composed: bool = False) -> ch
     if rest and not (turn and _EPD_OPERATION.match(rest + " ") and (en_passant or number)):
         raise _unreadable(text, Message("“{text}” is not understood", text=excerpt(rest)))
 
-    fen = f"{placement[0].rstrip('/')} {turn or 'w'} - {en_passant or '-'} {halfmoves or 0} {max(int(number or 1), 1)}"
+    counters = f"{halfmoves or 0} {max(int(number or 1), 1)}"
+    fen = f"{placement[0].rstrip('/')} {(turn or 'w').lower()} - {en_passant or '-'} {counters}"
     try:
         board = chess.Board(fen, chess960=True)
     except ValueError:

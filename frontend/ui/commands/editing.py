@@ -87,7 +87,7 @@ class EditCommands(Commands):
         from frontend.ui.dialogs.tags import TagsDialog
 
         dialog = TagsDialog(self.parts.window, self.session.game.tags)
-        self.parts.ask(dialog, lambda: self.session.edit(lambda game: game.set_tags(dialog.tags())))
+        self.parts.ask(dialog, lambda: self.session.edit(lambda game: game.set_tags(dialog.applied_to(game.tags))))
 
     def _set_up(self) -> None:
         from frontend.ui.dialogs.position_editor import PositionEditor

@@ -11,7 +11,7 @@ from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.paths import games_folder
 from frontend.game.files import Entry
-from frontend.message import Message, PotezaError, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.play.autosave import is_unfinished, last_unfinished, saved_games
 from frontend.play.setup import Setup
 from frontend.ui.commands.parts import Commands, Parts
@@ -68,10 +68,13 @@ class FileCommands(Commands):
             return
         reading = source.read(entry)
         if reading.game:
-            is_own = source.path.parent == games_folder() and not reading.damage
+            is_own = source.path.parent == games_folder() and not reading.damage and not reading.skipped
             is_own = is_own and len(list(islice(source.entries(), 2))) == 1
             self.session.open(reading.game, source.path if is_own else None)
-            self.saving.place = None if is_own or source.stamp is None else (source, entry)
+            if source.stamp and not is_own:
+                self.saving.opened_from(source, entry)
+            for text in reading.skipped:
+                self.notices.news(Message("Text outside the game: “{text}”", text=excerpt(text, 120)))
         self._source = source
         if source.guessed_encoding:
             guess = Message("The text was read as {encoding}.", encoding=source.encoding)

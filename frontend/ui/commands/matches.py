@@ -1,6 +1,5 @@
 """Starting a match, and taking one up again."""
 
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -62,16 +61,16 @@ class MatchCommands(Commands):
 
         runner = Runner(spec, self.bench.engines, watch=True)
         window = MatchWindow(self.parts.window, self.bench, runner)
-        window.study_wanted.connect(lambda path, place: self.menus.attempt(lambda: self._study(path, place)))
+        window.study_wanted.connect(lambda path, number: self.menus.attempt(lambda: self._study(path, number)))
         self.windows.append(window)
         window.show()
         runner.start()
 
-    def _study(self, path: Path, place: int) -> None:
+    def _study(self, path: Path, number: int) -> None:
         from frontend.rules.files import open_source
 
         source = open_source(path)
-        if (entry := next(islice(source.entries(), place, None), None)) is None:
+        if (entry := next((one for one in source.entries() if one.round == str(number)), None)) is None:
             raise source.no_game()
         self._files.open_game(source, entry)
         self.parts.window.raise_()

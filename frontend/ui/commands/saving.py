@@ -21,8 +21,7 @@ class SaveCommands(Commands):
         menus, session = self.menus, self.session
         self.place: tuple[Source, Entry] | None = None
         """Where the game is in a file outside the user's own folder."""
-        self._warned_about: object = None
-        self._exported: object = None
+        self._saved_revision = 0
         menus.command(menus.game, "Save", self.save, "Ctrl+S")
         menus.command(menus.game, "Save as…", self.save_as, "Ctrl+Shift+S")
         menus.command(menus.game, "Export the board as a picture…", self._ask_to_export)
@@ -31,7 +30,8 @@ class SaveCommands(Commands):
         menus.command(menus.edit, "Copy FEN", lambda: self._copy(session.node.position.fen()), "Ctrl+Shift+C")
         menus.command(menus.edit, "Copy PGN", lambda: self._copy(self._text()), "Ctrl+C")
         session.unsaved.connect(self._on_unsaved)
-        session.replaced.connect(lambda: setattr(self, "place", None))
+        session.replaced.connect(self._forget_place)
+        session.changed.connect(self._show_state)
 
     def save(self) -> None:
         if self.place is None:
@@ -61,18 +61,23 @@ class SaveCommands(Commands):
         write_file(path, picture(self.parts.board.view, as_svg=path.suffix.lower() == ".svg"))
         self.notices.news(Message("Saved as {file}.", file=path))
 
-    def may_close(self) -> bool:
-        """If the game is on no disk, the first attempt to close only warns."""
-        self.session.flushing.emit()
-        if self.session.is_saved or self._state() in (self._warned_about, self._exported):
-            return True
-        self._warned_about = self._state()
-        warning = Message("This game could not be saved. Save it elsewhere, or close the window again to give it up.")
-        self.notices.problem(warning, "unsaved", [(mark("Save as…"), self.save_as)])
-        return False
+    def opened_from(self, source: "Source", entry: Entry) -> None:
+        self.place, self._saved_revision = (source, entry), self.session.game.journal.revision
+        self._show_state()
 
-    def _state(self) -> object:
-        return self.session.game, self.session.game.journal.revision
+    def _forget_place(self) -> None:
+        self.place = None
+        self.notices.clear("modified")
+
+    def _show_state(self) -> None:
+        window = self.parts.window
+        is_modified = self.place is not None and self._saved_revision != self.session.game.journal.revision
+        window.setWindowTitle(f"{self.place[0].path.name}[*] – Poteza" if self.place else "Poteza")
+        if self.place and is_modified and not window.isWindowModified():
+            news = Message("Your changes are in My games, but not yet in {file}.", file=self.place[0].path.name)
+            self.notices.news(news, "modified", [(mark("Save"), lambda: self.menus.attempt(self.save))])
+        if is_modified != window.isWindowModified():
+            window.setWindowModified(is_modified)
 
     def _text(self) -> str:
         self.session.flushing.emit()
@@ -87,7 +92,8 @@ class SaveCommands(Commands):
         text = self._text()
         with replacing(source.path) as file:
             saved = source.write_with(file, entry, text)
-        self.place, self._exported = (source.reopened(), saved), self._state()
+        self.opened_from(source.reopened(), saved)
+        self.session.release()
         self.session.autosave.drop_working_copy()
         if entry and saved.number != entry.number:
             news = Message(
@@ -99,7 +105,7 @@ class SaveCommands(Commands):
             news = Message("Saved as game {number} of {file}.", number=saved.number, file=source.path)
         else:
             news = Message("Saved as {file}.", file=source.path)
-        self.notices.clear("problem")
+        self.notices.clear("problem", "modified")
         self.notices.news(news)
 
     def _ask_to_export(self) -> None:

@@ -111,7 +111,7 @@ class GameList(Dialog):
             except PotezaError:
                 game = None
             if game and (name := self._names.of(game.root.end().position)):
-                return name
+                return (entry.opening or name[:3]) + name[3:]  # the file's own code stands
         return self._names.of_code(entry.opening) if entry.opening else ""
 
     def _filter_field(self, hint: str) -> QLineEdit:

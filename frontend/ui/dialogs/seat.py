@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QLabel, QWidget
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.i18n import say, tr
-from frontend.config.strength import FULL_STRENGTH
+from frontend.config.strength import FULL_STRENGTH, RATINGS
 from frontend.engines.failure import stockfish_advice
 from frontend.play.setup import Seat
 from frontend.ui.controls import combo_box, plain_label, row, select
@@ -16,9 +16,8 @@ from frontend.ui.workbench import Workbench
 
 
 def _level_name(level: int) -> str:
-    if level == FULL_STRENGTH:
-        return tr("Full strength")
-    return tr("Level {level}", level=level)
+    name = tr("Full strength") if level == FULL_STRENGTH else tr("Level {level}", level=level)
+    return f"{name} (≈ {RATINGS[level - 1]})"
 
 
 class SeatPicker(QWidget):
@@ -37,6 +36,7 @@ class SeatPicker(QWidget):
         wanted = engines.named(player)
         select(self.player, player if player == HUMAN or (wanted and wanted.arguments()) else "Pogon")
         self.level = combo_box(((_level_name(number), number) for number in range(1, FULL_STRENGTH + 1)), level)
+        self.level.setMinimumContentsLength(18)
         self.level.setAccessibleName(tr("Level"))
         self.setLayout(row(self.player, self.level))
         self.setFocusProxy(self.player)

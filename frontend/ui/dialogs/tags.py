@@ -16,7 +16,7 @@ _OF_THE_POSITION = ("FEN", "SetUp", "Variant")
 class TagsDialog(Dialog):
     def __init__(self, parent: QWidget, tags: dict[str, str]) -> None:
         super().__init__(parent, tr("Tags"), tr("Save"))
-        self._old = tags
+        self._old = dict(tags)
         self.table = QTableWidget(0, 2)
         self.table.setAccessibleName(tr("Tags"))
         self.table.setHorizontalHeaderLabels([tr("Name"), tr("Value")])
@@ -40,6 +40,12 @@ class TagsDialog(Dialog):
         stale = ("Termination", "Ending") if tags["Result"] != self._old["Result"] else ()
         kept = {name: value for name, value in self._old.items() if name in _OF_THE_POSITION}
         return kept | {name: value for name, value in tags.items() if name not in stale or value != self._old.get(name)}
+
+    def applied_to(self, current: dict[str, str]) -> dict[str, str]:
+        """Only what the user changed, since a game may have ended while the dialog was open."""
+        new = self.tags()
+        changed = {name: value for name, value in new.items() if self._old.get(name) != value}
+        return {name: value for name, value in current.items() if name in new or name not in self._old} | changed
 
     def _rows(self) -> list[tuple[str, str]]:
         cells = [self.table.item(row, place).text().strip() for row in range(self.table.rowCount()) for place in (0, 1)]

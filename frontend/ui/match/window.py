@@ -31,7 +31,7 @@ _MOST_REMARKS = 2
 
 class MatchWindow(QWidget):
     study_wanted = pyqtSignal(Path, int)
-    """A file, and the place in it of a finished game."""
+    """A file, and the number of a finished game."""
 
     def __init__(self, parent: QWidget, bench: Workbench, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -131,9 +131,8 @@ class MatchWindow(QWidget):
         self._refresh()
 
     def _study(self) -> None:
-        finished = list(self.runner.standings.outcomes)  # in the order of the file
-        if self._chosen() in finished:
-            self.study_wanted.emit(self.runner.spec.out, finished.index(self._chosen()))
+        if self._chosen() in self.runner.standings.outcomes:
+            self.study_wanted.emit(self.runner.spec.out, self._chosen())
 
     def _toggle_pause(self) -> None:
         self.runner.set_paused(self.runner.state is State.PLAYING)

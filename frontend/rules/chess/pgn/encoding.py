@@ -11,7 +11,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]*[\xc0-\xff][A-Za-z\x80-\xff]*")
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}")
 # Spellings that are usual in one code page and unlikely in the other. The same bytes are, for example, č and è.
 _CENTRAL = re.compile(
     rb"[\x8a\x8e\x9a\x9e\x8c\x9c\x8f\x9f\x8d\x9d]"  # š ž ś ź ť
@@ -39,7 +39,7 @@ def wide_encoding(start: bytes) -> str | None:
 
 def guess_code_page(sample: bytes) -> str:
     """For text that is not UTF-8. Western unless there is evidence for another Windows code page."""
-    words = [word for word in _WORD.findall(sample) if len(word) > 2]
+    words = [word for word in _WORD.findall(sample) if not word.isascii()]
     without_latin = sum(not re.search(rb"[A-Za-z]", word) for word in words)
     if without_latin * 2 > len(words):
         return "cp1251"

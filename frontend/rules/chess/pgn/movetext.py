@@ -17,7 +17,7 @@ _MOST_REPORTS = 50
 _LONGEST_WORD = 40
 
 _SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
-    "+=": 14, "+/=": 14, "=+": 15, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
+    "⩲": 14, "⩱": 15, "+/=": 14, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
     "=∞": 44, "‼": 3, "⁇": 4, "⁉": 5, "⁈": 6, "Δ": 140, "⌓": 142, "TN": 146, "!!!": 3, "???": 4,
 }  # fmt: skip
 _PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
@@ -33,13 +33,15 @@ _TOKEN = re.compile(
     r"|(?P<open>\()(?![QRBN]\))|(?P<close>\))"
     r"|\$(?P<glyph>\d{1,3})(?!\d)"
     r"|(?P<skip>(?<![^\n])%[^\n]*|[.…]+|e\. ?p\.?(?![^\s{}();$,+#!?]))"
-    r"|(?P<word>(?:[♔-♟] |\S{2,3} [-x] )?[^\s{}();$,]+(?: ?= ?[QRBN]\b[+#!?]*| ?\([QRBN]\)[+#!?]*)?)"
+    r"|(?P<word>(?:[♔-♟] |[KQRB] (?=x?[a-h][1-8])|\S{2,3} [-x] )?"
+    r"[^\s{}();$,]+(?: ?= ?[QRBN]\b[+#!?]*| ?\([QRBN]\)[+#!?]*)?)"
     r"|(?P<other>\S)|\Z)"
 )
 _MOVE_AND_SIGNS = re.compile(r"(.*?[\w)](?:\+\+|[+#†‡](?![-=/]))?)\.?([!?‼⁇⁉⁈]*)([-+=/±∓⩲⩱∞]*)")
 _LOOKS_LIKE_MOVES = re.compile(
     r"\d\s*\.+\s*(?:[A-Z♔-♟]?[a-h]?x?[a-h][1-8]|O-O)|^\s*[KQRBN]?[a-h]?x?[a-h][1-8][+#]?(?!\S)"
 )
+_DETACHED_KNIGHT = re.compile(r"N +[a-h]?x?[a-h][1-8]")
 _NOTHING_MORE = re.compile(r"\s*\Z").match
 _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "checkmate", "†", "‡"))
 
@@ -55,7 +57,6 @@ class _Line:
 
     node: Node
     opened_at: int = 0
-    last_number: int = 0
     has_move: bool = False
     broken: bool = False
     lead: list[str] = field(default_factory=list)
@@ -74,6 +75,7 @@ class MovetextReader:
         self._letters = letters
         self._lines = [_Line(root)]
         self._moves = 0
+        self._number_offset: int | None = None
 
     def read(self, position: int) -> None:
         self._read_tokens(position)
@@ -115,12 +117,22 @@ class MovetextReader:
     def _read_token(self, line: _Line, kind: str, text: str, at: int) -> None:
         if kind == "san":
             self._move(line, text, at, standard=True)
+        elif kind == "comment" and text.count("{") > text.count("}") and _LOOKS_LIKE_MOVES.search(text):
+            line.broken = True
+            self._report(at, Message("the comment “{text}” is never closed.", text=self._quote(at - 1)))
+        elif text == "N" and (knight := self._detached_knight(line, at)):
+            line.broken = True
+            self._report(at, Message("“{text}” may be a knight's move, or the novelty sign and a pawn's.", text=knight))
         elif kind in ("comment", "remark", "result"):  # a result in a variation is a remark on it
             self._comment(line, tidy_comment(text))
         elif kind == "glyph":
             self._glyph(line, int(text))
         elif kind != "skip":
             self._word(line, text, at)
+
+    def _detached_knight(self, line: _Line, at: int) -> str | None:
+        found = _DETACHED_KNIGHT.match(self.text, at)
+        return found[0] if found and line.node.position.legal_move(found[0]) else None
 
     def _quote(self, at: int) -> str:
         return excerpt(self.text[at : at + 120], 30)
@@ -136,14 +148,22 @@ class MovetextReader:
         if token["dots"] == ")" and len(self._lines) > 1:
             self._close(line, token.start("dots"))
             return
-        number = int(token["number"])
-        # "4." where Black's third move is due: a move is missing, and the rest may be legal for the wrong side.
-        skips = position.side and token["dots"] == "." and number - 1 == position.number == line.last_number
-        if skips and line.has_move and not line.broken:
+        if line.broken:
+            return
+        written = int(token["number"]) - position.number
+        lead = written - (written if self._number_offset is None else self._number_offset)
+        is_for_black = token["dots"].count(".") > 1 or "…" in token["dots"]
+        at = token.start("number")
+        # With one move missing, the rest may be legal for the wrong side.
+        if (lead == 1 and not is_for_black) if position.side else is_for_black:
             line.broken = True
-            text = self._quote(token.start("number"))
-            self._report(token.start("number"), Message("a move is missing before “{text}”.", text=text))
-        line.last_number = number
+            self._report(at, Message("a move is missing before “{text}”.", text=self._quote(at)))
+            return
+        if lead:
+            self._report(
+                at, Message("the number of “{text}” does not follow the moves before it.", text=self._quote(at))
+            )
+        self._number_offset = written if len(self._lines) == 1 else self._number_offset
 
     def _word(self, line: _Line, text: str, at: int) -> None:
         text = text[:_LONGEST_WORD]

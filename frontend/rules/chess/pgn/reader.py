@@ -20,6 +20,7 @@ _MOVES = re.compile(
     r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3})"
 )
 _MOST_REPORTS = 50
+_FEN_LINE = re.compile(r"(?<!\S)(?:[pnbrqkPNBRQK1-8]{1,8}/){7}.*")
 _STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "fromposition", "orthodox")
 _SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
 # King to knight in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
@@ -44,6 +45,8 @@ def read_game(text: str) -> Reading:
             return Reading(None, is_game=False)
         tags, comments, position = {}, [], moves.start()  # type: ignore[var-annotated]
         above = text[:position]
+        if fen := _FEN_LINE.search(above):
+            tags, above = {"FEN": fen[0]}, above.replace(fen[0], "")
     else:
         tags, comments, position = read_tags(text, start, lambda at, problem: damage.append((at, problem)))
         above = text[:start]

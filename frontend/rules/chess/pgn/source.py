@@ -15,7 +15,7 @@ from frontend.game.files import Entry, Reading
 from frontend.message import Message, PotezaError, unreadable
 from frontend.rules.chess.pgn import encoding as encodings
 from frontend.rules.chess.pgn.reader import clean_text, read_game
-from frontend.rules.chess.pgn.splitter import MAX_GAME_BYTES, first_tag, split
+from frontend.rules.chess.pgn.splitter import MAX_GAME_BYTES, first_moves, first_tag, split
 from frontend.rules.chess.pgn.tags import find_tags, read_tags, standard_result
 
 _SAMPLE_BYTES = 256 * 1024
@@ -137,14 +137,18 @@ class PgnSource:
                 opening = parts[parts.index(_ECO) + 1] if _ECO in parts and parts[-1] != _ECO else ""
                 if _OPENING in parts and parts[-1] != _OPENING:
                     opening = f"{opening} {parts[parts.index(_OPENING) + 1]}".strip()
-                yield Entry(number, start, end, line, parts[9], parts[11], parts[13], parts[5], parts[1], opening)
+                yield Entry(
+                    number, start, end, line, parts[9], parts[11], parts[13], parts[5], parts[1], opening, parts[7]
+                )
             elif data is None:
                 yield Entry(number, start, end, line)
             elif (tags := self._loose_tags(data, start)) is not None:
                 opening_name = " ".join(filter(None, (tags.get("ECO"), tags.get("Opening"))))
                 white, black, date, event = (tags.get(name, "?") for name in ("White", "Black", "Date", "Event"))
                 result = standard_result(tags.get("Result", "")) or "*"
-                yield Entry(number, start, end, line, white, black, result, date, event, opening_name)
+                yield Entry(
+                    number, start, end, line, white, black, result, date, event, opening_name, tags.get("Round", "")
+                )
 
     def _loose_tags(self, data: bytes, start: int) -> dict[str, str] | None:
         text = clean_text(self._decode(data, start))
@@ -204,6 +208,8 @@ class PgnSource:
         old = data[entry.start : entry.end]
         reading = self.read(entry)
         start, number, after = entry.start + (first_tag(old) or 0), entry.number, ""
+        if reading.skipped and not reading.damage and first_tag(old) is None:
+            start += first_moves(old)
         if reading.damage or not old:
             start, number = entry.end, number + 1
         elif reading.skipped and self._decode(old, entry.start).rstrip().endswith(reading.skipped[-1][-20:]):

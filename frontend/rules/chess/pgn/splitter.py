@@ -18,15 +18,15 @@ _TAG_START = rb"\[[ \t]*(?:%s(?:[ \t\xa0]|\xc2\xa0)*%s|%s[ \t])" % (_NAME, _QUOT
 _TAG = re.compile(
     rb"\[[ \t]*(%s)(?:[ \t]*\"(?:[^\"\\\r\n]|\\.)*\"[ \t]*\]|[^\r\n]*?(?:\](?=[ \t]*[\[\r\n])|$|(?=\r)))" % _NAME, re.M
 )
-_BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*)*" % _GAP)
+_BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*" % _GAP)
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
-_PLAIN_TAGS = re.compile(rb'\[Event "[^\n]*+\n(?:\[(?!Event )[^\n]*+\n)*+\r?\n(?=1\.)')
+_PLAIN_TAGS = re.compile(rb'\[Event "[^\r\n]{0,999}+\r?\n(?:\[(?!Event )[^\r\n]*+\r?\n)*+\r?\n(?=1\.)')
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
 _MOVES = re.compile(rb"(?:^|(?<=\r))%s*+(?:\{[^{}]*\}\s*){0,9}%s" % (_BLANK, _STARTS_MOVES), re.M)
-# Move text runs to the next tag, or to a result after which another game begins with "1.".
-_NEXT_GAME = rb"\s+1 ?\.[^.]"
+# Move text runs to the next tag, or to a result after which another game begins with "1.", perhaps below a title.
+_NEXT_GAME = rb"\s+(?:[^\s{\[;%][^\r\n]{0,99}[\r\n]\s*)?1 ?\.[^.]"
 _BODY = re.compile(
-    rb"(?:[^\[{;%%*-]+|\{[^{}]*\}|-(?!(?:0|1|1/2)%s)|\*(?!%s)|(?!%s)\[|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*"
+    rb"(?:[^\[{;%%*-]+|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s)\[|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*"
     % (_NEXT_GAME, _NEXT_GAME, _TAG_START)
 )
 _RESULT_REST = re.compile(rb"(?:\*|-(?:1/2|0|1))\s*")
@@ -81,6 +81,11 @@ def _game_end(data: bytes, start: int) -> int:
 
 def first_tag(data: bytes, start: int = 0) -> int | None:
     return next((found.start() for found in _FIRST_TAG.finditer(data, start) if found[1]), None)
+
+
+def first_moves(data: bytes) -> int:
+    found = _MOVES.search(data)
+    return found.start() if found else 0
 
 
 def _body_end(data: bytes, position: int) -> int:

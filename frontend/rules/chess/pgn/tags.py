@@ -11,7 +11,7 @@ _QUOTES = "\"'“”„‟‘’«»"
 _STRICT = re.compile(rf'\[[ \t]*({_NAME})[ \t]*"((?:[^"\\\n]|\\.)*)"[ \t]*\]')
 _LOOSE = re.compile(rf"\[[ \t]*({_NAME})(?:([^\n]*?)\](?=[ \t]*(?:[\[\n;{{]|1\.|$))|([^\n]*))")
 _GAP = re.compile(r"(?:\s|%[^\n]*)*")
-_REMARK = re.compile(r";([^\n]*)\s*(?=\[[A-Za-z])")
+_REMARK = re.compile(r"(?:;([^\n]*)|\{([^{}]*)\})\s*(?=\[[A-Za-z])")
 _START = re.compile(
     rf"\{{[^{{}}]*\}}|(\[[ \t]*(?:{_NAME}[ \t]*[{_QUOTES}]|(?:Event|Site|Date|Round|White|Black|Result|FEN)[ \t]))"
 )
@@ -53,7 +53,7 @@ def read_tags(
     remarks = []
     while True:
         if remark := _REMARK.match(text, position):
-            remarks.append(remark[1].strip())
+            remarks.append(" ".join((remark[1] or remark[2] or "").split()))
             position = remark.end()
         if not (found := _STRICT.match(text, position) or _LOOSE.match(text, position)):
             return tags, remarks, position
