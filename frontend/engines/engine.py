@@ -13,7 +13,7 @@ from frontend.config.engine_list import EngineSpec
 from frontend.engines import failure
 from frontend.engines.detection import Scout, refuses_uci
 from frontend.engines.failure import Failure
-from frontend.engines.options import checked_options
+from frontend.engines.options import OptionKeeper, checked_options
 from frontend.engines.process import Exit, Process
 from frontend.engines.search import Search
 from frontend.message import Message, excerpt
@@ -43,6 +43,7 @@ _MOST_REPORTS_PER_READ = 150
 _IDLE_BEFORE_FREEZING = 2
 _NUDGE_MS = 100
 _REFUSAL_MS = 500  # for the move that may follow a claim
+_MOST_OPTION_PROBLEMS = 10
 _LOG_LINES = 2000
 _LOG_LINE_LENGTH = 1000
 
@@ -97,8 +98,7 @@ class Engine(QObject):
         self.option_problems: list[Message] = []
         self.log: deque[str] = deque(maxlen=_LOG_LINES)
         self._process: Process | None = None
-        self._wanted_options: dict[str, str] = {}
-        self._sent_options: dict[str, str] = {}
+        self._options = OptionKeeper(self.protocol, {})
         self._wants_new_game = True
         self._queued: Search | None = None
         self._current: Search | None = None
@@ -178,7 +178,7 @@ class Engine(QObject):
         self._release(politely=False)
         self.failure = None
         self.protocol = _protocol(self._speaks)
-        self._sent_options, self._wants_new_game, self._unanswered_syncs = {}, True, 0
+        self._wants_new_game, self._unanswered_syncs = True, 0
         self._enter(State.AWAITING_HANDSHAKE, self.patience.handshake)
         if (arguments := self.spec.arguments()) is None:
             self._deadline.start(0)  # callers may count on a failure coming from the event loop
@@ -246,7 +246,7 @@ class Engine(QObject):
         if objection:
             self._fail(objection)
             return
-        preparation = self._option_changes(self.protocol.implied_options(search.request))
+        preparation = self._options.changes(self.protocol.implied_options(search.request))
         if self._wants_new_game:
             self._wants_new_game = False
             preparation += self.protocol.new_game()
@@ -270,19 +270,6 @@ class Engine(QObject):
         if sync:
             self._enter(State.AWAITING_READY, self.patience.ready)
         return bool(sync)
-
-    def _option_changes(self, implied: dict[str, str]) -> list[str]:
-        lines = []
-        defaults = {name: self.protocol.options[name].default for name in self._sent_options}
-        for name, value in (defaults | self._wanted_options | implied).items():
-            option = self.protocol.options.get(name)
-            if (
-                option
-                and self._sent_options.get(name, None if name in self._wanted_options else option.default) != value
-            ):
-                self._sent_options[name] = value
-                lines += self.protocol.set_option(option, value)
-        return lines
 
     def _time(self, search: Search) -> None:
         self._began_at = time.monotonic()
@@ -347,7 +334,7 @@ class Engine(QObject):
             if (
                 self.state is State.AWAITING_READY
                 and text.lower().startswith("error")
-                and len(self.option_problems) < 9
+                and len(self.option_problems) < _MOST_OPTION_PROBLEMS
             ):
                 self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
             self.remarked.emit(text)
@@ -362,8 +349,8 @@ class Engine(QObject):
         declared = self.protocol.options
         defaults, _ = checked_options(self.spec.name, declared, self.defaults)
         own, self.option_problems = checked_options(self.spec.name, declared, self.spec.options)
-        self._wanted_options = defaults | own
-        if not self._await_ready(self._option_changes({})):
+        self._options = OptionKeeper(self.protocol, defaults | own)
+        if not self._await_ready(self._options.changes({})):
             self._become_idle()
 
     def _become_idle(self) -> None:

@@ -1,8 +1,8 @@
-"""Checking the user's option values against what an engine declares."""
+"""Checking the user's option values against what an engine declares, and keeping the engine set to them."""
 
 from frontend.config import values
 from frontend.message import Message, PotezaError, excerpt
-from frontend.protocols.messages import Option, OptionKind
+from frontend.protocols.messages import Option, OptionKind, Protocol
 
 
 def checked_value(option: Option, value: str) -> str:
@@ -38,3 +38,23 @@ def checked_options(
                 )
             )
     return usable, problems
+
+
+class OptionKeeper:
+    """Remembers what one process has been told, so that only changes are sent."""
+
+    def __init__(self, protocol: Protocol, wanted: dict[str, str]) -> None:
+        self._protocol = protocol
+        self._wanted = wanted
+        self._sent: dict[str, str] = {}
+
+    def changes(self, implied: dict[str, str]) -> list[str]:
+        """`implied` values hold for one search; after it the option goes back to the user's value or its default."""
+        declared, lines = self._protocol.options, []
+        defaults = {name: declared[name].default for name in self._sent}
+        for name, value in (defaults | self._wanted | implied).items():
+            option = declared.get(name)
+            if option and self._sent.get(name, None if name in self._wanted else option.default) != value:
+                self._sent[name] = value
+                lines += self._protocol.set_option(option, value)
+        return lines
