@@ -6,7 +6,6 @@
 import ctypes
 import importlib.util
 import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -50,6 +49,8 @@ def _missing(libraries: dict[str, tuple[str, str, str]]) -> list[str]:
 
 
 def install_command(missing: list[str]) -> str:
+    import shutil
+
     installer = next((name for name in _INSTALLERS if shutil.which(name)), "apt-get")
     packages = {(_BASIC | _X11)[library][list(_INSTALLERS).index(installer)] for library in missing}
     return f"{_INSTALLERS[installer]} {' '.join(sorted(packages))}"

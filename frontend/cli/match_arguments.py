@@ -11,7 +11,7 @@ from frontend.cli.arguments import add_game, checked, new_parser
 from frontend.config import values
 from frontend.config.i18n import say, tr
 from frontend.match.match_file import ADJUDICATION, MATCH, TERMS, entrant_from, load_match
-from frontend.match.spec import Entrant, MatchSpec
+from frontend.match.spec import OPEN_ENDED, Entrant, MatchSpec
 from frontend.message import Message, PotezaError, excerpt
 
 _NUMBERED = re.compile(r"(\d{1,2}):(?=\D|\d)(.+)", re.DOTALL)
@@ -105,7 +105,7 @@ def spec_from(options: argparse.Namespace) -> MatchSpec:
             wrong(Message("A match needs at least two engines."))
         if options.out is None or not (options.games or options.sprt):
             wrong(Message("A match needs --games and --out."))
-        spec = MatchSpec(tuple(map(Entrant, options.engines)), options.out, games=100_000)
+        spec = MatchSpec(tuple(map(Entrant, options.engines)), options.out, games=OPEN_ENDED)
     for name in (*TERMS, "option", "name"):
         for number, _ in getattr(options, name):
             if number is not None and not 1 <= number <= len(spec.entrants):

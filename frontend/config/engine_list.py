@@ -1,12 +1,12 @@
 """The engines on offer: the shipped list, the user's own, and well-known ones that are installed."""
 
+import functools
 import os
-import shutil
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from frontend.config import values
 from frontend.config.paths import config_folder, from_config, shipped
@@ -47,6 +47,8 @@ _WELL_KNOWN = (
 
 
 def _find_program(program: str) -> str | None:
+    import shutil
+
     folders = [os.environ.get("PATH", os.defpath), *map(os.path.expanduser, _USUAL_FOLDERS)]
     return shutil.which(program, path=os.pathsep.join(folders))
 
@@ -95,31 +97,41 @@ class EngineSpec:
         return replace(self, options=kept | options)
 
 
+class _Contents(NamedTuple):
+    listed: dict[str, EngineSpec]
+    own: dict[str, EngineSpec]
+    problems: list[Message]
+
+
 class EngineList:
     def __init__(self) -> None:
         self.path = config_folder() / "engines.yaml"
-        self._load()
 
-    def _load(self) -> None:
+    @functools.cached_property
+    def _contents(self) -> _Contents:
+        """Read when it is first needed, which is after the board has been drawn."""
         built_in, own = YamlFile(shipped("engines.yaml")), YamlFile(self.path)
-        self._listed = _read_entries(built_in, {})
+        listed = _read_entries(built_in, {})
         for name, command, protocol in _WELL_KNOWN:
             if _find_program(command.split()[0]):
-                self._listed[name.lower()] = EngineSpec(name, tuple(command.split()), (protocol,))
-        self._own = _read_entries(own, self._listed)
-        self.problems = built_in.problems + own.problems
+                listed[name.lower()] = EngineSpec(name, tuple(command.split()), (protocol,))
+        return _Contents(listed, _read_entries(own, listed), built_in.problems + own.problems)
+
+    @property
+    def problems(self) -> list[Message]:
+        return self._contents.problems
 
     def all(self) -> list[EngineSpec]:
-        return list((self._listed | self._own).values())
+        return list((self._contents.listed | self._contents.own).values())
 
     def installed(self) -> list[EngineSpec]:
         return [spec for spec in self.all() if spec.arguments()]
 
     def named(self, name: str) -> EngineSpec | None:
-        return (self._listed | self._own).get(name.strip().lower())
+        return (self._contents.listed | self._contents.own).get(name.strip().lower())
 
     def is_own(self, spec: EngineSpec) -> bool:
-        return spec.name.lower() in self._own
+        return spec.name.lower() in self._contents.own
 
     def find(self, text: str, *, missing_ok: bool = False) -> EngineSpec:
         """An engine by its name in any letter case, by its program's name, or by a path."""
@@ -154,9 +166,9 @@ class EngineList:
                 entries.insert(place, {key: value for key, value in (old | new).items() if value or key not in new})
 
         file = YamlFile(self.path)
-        _read_entries(file, self._listed)
+        _read_entries(file, self._contents.listed)
         file.update(change)
-        self._load()
+        del self._contents
 
 
 def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, EngineSpec]:

@@ -9,7 +9,7 @@ from frontend.config import values
 from frontend.config.paths import from_config
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.game.clock import TimeControl
-from frontend.match.spec import Adjudication, Entrant, MatchSpec
+from frontend.match.spec import OPEN_ENDED, Adjudication, Entrant, MatchSpec
 from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
 from frontend.rules import GAMES
@@ -88,6 +88,9 @@ def load_match(path: Path) -> MatchSpec:
         if "/" in own["engine"] or os.sep in own["engine"]:
             own["engine"] = str(from_config(own["engine"], folder))
         entrants.append(entrant_from(own if own.keys() & TERMS.keys() else shared | own))
+    if not file.problems and "games" not in fields and "sprt" not in fields:
+        file.complain(("games",), Message("this key is missing"))
+    fields.setdefault("games", OPEN_ENDED)
     if file.problems:
         raise PotezaError("{problem}", problem=file.problems[0])
     fields["out"] = from_config(fields.get("out") or f"{path.stem}.pgn", folder)

@@ -10,6 +10,8 @@ from frontend.game.clock import TimeControl
 from frontend.message import PotezaError
 from frontend.protocols.messages import NO_LIMIT, Limit
 
+OPEN_ENDED = 100_000
+"""Games, for a match that only its SPRT is meant to end."""
 DEFAULT_CONTROL = TimeControl(10, 0.1)
 
 

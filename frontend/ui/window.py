@@ -71,6 +71,8 @@ class Window(QMainWindow):
         """What can wait until the board is on the screen."""
         from frontend.ui.commands.extras import Extras
 
+        self.board.view.squares.create()
+        self.bench.notices.problems(self.bench.engines.problems, key="engine list")
         self.extras = extras = Extras(self.parts, self.play)
         self.menus.attempt(lambda: extras.files.open(file, encoding) if file else extras.files.offer_to_resume())
         self.bench.session.refresh()

@@ -41,7 +41,7 @@ class Workbench(QObject):
             language.switch_to("system")
         self.notices = Notices()
         self.look: Look
-        self._load_look(settings.file.problems + engines.problems)
+        self._load_look(list(settings.file.problems))
         settings.on_change.append(self.apply)
         settings.on_problem.append(lambda message: self.notices.problem(message, key="settings"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_colours)

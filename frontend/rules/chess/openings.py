@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.game.rules import Position
-from frontend.message import PotezaError, at_line
+from frontend.message import Message, PotezaError, at_line, excerpt
 from frontend.rules.chess.pgn.source import PgnSource
 from frontend.rules.chess.pgn.tags import read_tags
 from frontend.rules.chess.rules import CHESS
@@ -73,8 +73,12 @@ def _rows(path: Path) -> Iterator[tuple[int, Opening, str]]:
         raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_TABLE // 1024)
     text = source.text()
     if path.suffix.lower() != ".pgn":
-        rows = ((number, _ROW.match(line)) for number, line in enumerate(text.split("\n"), 1))
-        yield from ((number, Opening(row[1].upper(), row[2]), row[3]) for number, row in rows if row)
+        for number, content in enumerate(text.split("\n"), 1):
+            if row := _ROW.match(content):
+                yield number, Opening(row[1].upper(), row[2]), row[3]
+            elif re.match(r'\s*"?[A-E]\d\d\b', content):
+                problem = Message("“{text}” is not understood", text=excerpt(content))
+                raise PotezaError("{problem}", problem=at_line(path, number, problem))
         return
     line, counted = 1, 0
     for game in _GAME.finditer(text):

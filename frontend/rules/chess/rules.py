@@ -9,8 +9,6 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Rules, Square
 from frontend.game.tree import Game
 from frontend.message import mark
-from frontend.rules.chess.fen import read_fen
-from frontend.rules.chess.pgn.writer import write_game
 from frontend.rules.chess.position import ChessPosition
 
 _PIECE_NAMES = {
@@ -51,6 +49,8 @@ class ChessRules(Rules):
         return ChessPosition(self, board)
 
     def read_position(self, text: str) -> ChessPosition:
+        from frontend.rules.chess.fen import read_fen
+
         board = read_fen(text, chess960=self is CHESS960)
         return ChessPosition(CHESS960 if board.chess960 else CHESS, board)
 
@@ -61,6 +61,8 @@ class ChessRules(Rules):
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} - 0 1"
 
     def write(self, game: Game) -> str:
+        from frontend.rules.chess.pgn.writer import write_game
+
         return write_game(game)
 
     def piece_art(self, piece: str) -> str:

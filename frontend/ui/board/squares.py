@@ -21,17 +21,21 @@ class Squares(QObject):
     def cursor(self) -> Square | None:
         return self._last if self._last and self.widgets[self._last].hasFocus() else None
 
+    def create(self) -> None:
+        grid = self._canvas.look.rules.grid
+        for square in grid.squares():
+            self.widgets[square] = widget = QWidget(self._canvas)
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            widget.show()
+        self._rest_on((len(grid.columns) // 2, 1))
+        self.refresh()
+
     def refresh(self) -> None:
         board, rules, pieces = self._canvas.board, self._canvas.look.rules, self._canvas.scene.pieces
-        for square in rules.grid.squares():
-            if square not in self.widgets:
-                self.widgets[square] = widget = QWidget(self._canvas)
-                widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        for square, widget in self.widgets.items():
             piece = tr(rules.piece_names[pieces[square]]) if square in pieces else tr("empty")
-            self.widgets[square].setAccessibleName(f"{rules.grid.name(square)}, {piece}")
-            self.widgets[square].setGeometry(board.rect(square).toRect())
-        if self._last is None:
-            self._rest_on((len(rules.grid.columns) // 2, 1))
+            widget.setAccessibleName(f"{rules.grid.name(square)}, {piece}")
+            widget.setGeometry(board.rect(square).toRect())
 
     def enter(self) -> None:
         if self._last:

@@ -15,7 +15,7 @@ from frontend.ui.commands.parts import Parts
 from frontend.ui.controls import add_row, combo_box, row, select
 from frontend.ui.dialogs.base import form
 from frontend.ui.language import follow
-from frontend.ui.panels.engine_panel import EngineCard
+from frontend.ui.panels.engine_card import EngineCard
 from frontend.ui.panels.line_pointer import LinePointer
 
 _ARROW_COLOURS = "BY"
