@@ -27,7 +27,8 @@ def test_play_take_back_set_up_and_analyse(qtbot, command):
     pid, analysis = engine.pid, Search(Request(position_after(QUIET)))
     engine.search(analysis)
     qtbot.waitUntil(lambda: analysis.score is not None, timeout=LONG)
-    assert answer(qtbot, engine, mate, Limit(seconds=1)).move == "a8a1" and engine.pid == pid
+    assert answer(qtbot, engine, mate, Limit(seconds=1)).move == "a8a1"
+    assert (engine.pid == pid) == engine.protocol.survives_analysis
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,9 @@ class Engine(QObject):
 
     def cancel(self) -> None:
         self._queued = None
-        if self.state is State.SEARCHING:
+        if self._current and self._current.request.is_endless and not self.protocol.survives_analysis:
+            self.close()
+        elif self.state is State.SEARCHING:
             self._ask_to_stop(State.AWAITING_STOP)
         elif self.state is State.AWAITING_MOVE:
             self._enter(State.AWAITING_STOP, keep_deadline=True)

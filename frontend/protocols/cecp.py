@@ -115,6 +115,11 @@ class Cecp(Protocol):
     def can_analyse(self) -> bool:
         return self.features.get("analyze") != "0"
 
+    @property
+    def survives_analysis(self) -> bool:
+        """GNU Chess later falls back to its terminal mode."""
+        return not self.features.get("myname", "").startswith("GNU Chess")
+
     def implied_options(self, request: Request) -> dict[str, str]:
         return {}
 

@@ -154,6 +154,11 @@ class Protocol(ABC):
     def can_analyse(self) -> bool:
         return True
 
+    @property
+    def survives_analysis(self) -> bool:
+        """Whether the engine is fit for another search once its analysis has been stopped."""
+        return True
+
     def replies(self) -> list[str]:
         """What the lines parsed so far call for."""
         return []
