@@ -117,6 +117,13 @@ def _match() -> argparse.ArgumentParser:
 _COMMANDS = {"engines": _engines, "convert": _convert, "review": _review, "match": _match}
 
 
+def language_in(argv: list[str]) -> str | None:
+    early = argparse.ArgumentParser(add_help=False, exit_on_error=False, allow_abbrev=False)
+    early.add_argument("--language", nargs="?")
+    language: str | None = early.parse_known_args(argv)[0].language
+    return language
+
+
 def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     """The command's module, and its options."""
     argparse._ = lambda text: tr(text) if text in _ARGPARSE_TEXTS else text  # type: ignore[attr-defined]

@@ -1,12 +1,10 @@
 """The `poteza` command: its arguments, its language and its exit status."""
 
-import argparse
 import io
 import os
 import sys
 from importlib import import_module
 
-from frontend.cli import arguments
 from frontend.cli.console import complain
 from frontend.config import i18n
 from frontend.config.settings import LANGUAGE, Settings
@@ -15,14 +13,27 @@ from frontend.message import Message, PotezaError
 _INTERRUPTED = 130
 
 
-def _choose_language(argv: list[str], settings: Settings) -> None:
-    """Before the arguments are parsed, so that help and complaints about them are translated too."""
-    early = argparse.ArgumentParser(add_help=False, exit_on_error=False, allow_abbrev=False)
-    early.add_argument("--language", nargs="?")
+class _NoOptions:
+    def __getattr__(self, name: str) -> None:
+        return None
+
+
+def _speak(choice: str) -> None:
     try:
-        i18n.set_language(i18n.resolve(early.parse_known_args(argv)[0].language or settings[LANGUAGE]))
+        i18n.set_language(i18n.resolve(choice))
     except PotezaError:
         i18n.set_language(i18n.system_language())  # the wrong choice is reported where it is checked
+
+
+def _parse(argv: list[str], settings: Settings) -> tuple[str, object]:
+    """The language comes first, so that help and complaints about the arguments are translated too."""
+    if not argv:  # the usual start, which need not wait for argparse
+        _speak(settings[LANGUAGE])
+        return "window", _NoOptions()
+    from frontend.cli import arguments
+
+    _speak(arguments.language_in(argv) or settings[LANGUAGE])
+    return arguments.parse(argv)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -30,8 +41,7 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     settings = Settings()
-    _choose_language(argv, settings)
-    command, options = arguments.parse(argv)
+    command, options = _parse(argv, settings)
     try:
         status: int = import_module(f"frontend.cli.{command}").run(options, settings)
         sys.stdout.flush()

@@ -1,8 +1,8 @@
 """`poteza` without a subcommand. The order of start-up: check the arguments, check the display, open the window."""
 
-import argparse
 import gc
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from frontend.cli.display import require_display
 from frontend.config.engine_list import HUMAN, EngineList
@@ -12,6 +12,9 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
 
+if TYPE_CHECKING:
+    import argparse
+
 
 def _seat(player: str | None, engines: EngineList) -> Seat:
     if player is None or player.lower() == HUMAN:
@@ -20,7 +23,7 @@ def _seat(player: str | None, engines: EngineList) -> Seat:
     return Seat(spec.name if engines.named(spec.name) == spec else spec.command[0])
 
 
-def run(options: argparse.Namespace, settings: Settings) -> int:
+def run(options: "argparse.Namespace", settings: Settings) -> int:
     gc.disable()  # start-up makes no garbage worth the search; the window turns it on again
     engines = EngineList()
     rules = rules_for(options.game or "chess")

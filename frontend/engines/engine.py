@@ -38,7 +38,7 @@ _MIN_SEARCH_BEFORE_STOP = 0.1
 # An engine that keeps its time should not be told to stop in the instant in which it answers.
 _MOVETIME_SLACK = 0.02
 # Reading more reports than this in one go would stall the window, and only the latest matter.
-_MOST_REPORTS_PER_READ = 150
+_MOST_REPORTS_PER_READ = 100
 # Some engines, such as GNU Chess, burn CPU while they wait for a command.
 _IDLE_BEFORE_FREEZING = 2
 _NUDGE_MS = 100

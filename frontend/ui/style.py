@@ -117,7 +117,7 @@ def icon(name: str) -> QIcon:
             f'<svg viewBox="0 0 24 24"><path d="{_ICONS[name]}" fill="{colour}" stroke="{colour}" stroke-width="2"'
             ' stroke-linejoin="round" stroke-linecap="round"/></svg>'
         )
-        for size in {18, round(18 * QGuiApplication.primaryScreen().devicePixelRatio()), 36}:
+        for size in {round(18 * screen.devicePixelRatio()) for screen in QGuiApplication.screens()}:
             pixmap = QPixmap(size, size)
             pixmap.fill(Qt.GlobalColor.transparent)
             painter = QPainter(pixmap)
