@@ -350,10 +350,14 @@ def test_a_match_in_the_window(app, open_window, out):
     dialog.out.setText(str(out))
     dialog.accept()
     [window] = app.window.extras.matches.windows
+
+    def pause_in_the_second_game(news):  # on the signal, since these games can end between two polls
+        if (news["news"], news["number"], news.get("ply")) == ("moved", 2, 10):
+            window.pause.click()
+
+    window.runner.watched.connect(pause_in_the_second_game)
+    app.wait(lambda: "Paused" in window.status.text())
     app.wait(lambda: all(table.search.rowCount() for table in window.live.tables) and any(window.live.graph.percents))
-    app.wait(lambda: window.runner.standings.outcomes)
-    window.pause.click()
-    assert "Paused" in window.status.text()
     app.window.close()
 
     again = open_window()
