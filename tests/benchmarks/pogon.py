@@ -1,4 +1,4 @@
-"""Pogon's compiled search beside other engines. `python -m tests.benchmarks.pogon [speed] [start] [mates] [wac]`."""
+"""Pogon's compiled search beside other engines. `python -m tests.benchmarks.pogon [PART...]`."""
 
 import os
 import statistics
@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import chess
 import chess.engine
@@ -23,20 +24,22 @@ def open_engine(name, **options):
     return engine
 
 
-def nodes_a_second(name, threads=1):
-    nodes = seconds = 0
-    with open_engine(name, Threads=threads) as engine:
-        for position in POSITIONS:
+def nodes_a_second(*entrants):
+    """The engines take turns at each position, so that a slow spell of the machine slows them alike."""
+    with ExitStack() as stack:
+        engines = [stack.enter_context(open_engine(name, Threads=threads)) for name, threads in entrants]
+        reports = [[] for _ in engines]
+        for turn, position in enumerate(POSITIONS * 2):
             board = chess.Board(position[4:] if position.startswith("fen") else chess.STARTING_FEN)
             for move in position.partition("moves")[2].split():
                 board.push_uci(move)
-            info = engine.analyse(board, chess.engine.Limit(time=1), game=position)
-            nodes, seconds = nodes + info["nodes"], seconds + info["time"]
-    return nodes / seconds
+            for engine, own in zip(engines, reports, strict=True):
+                own.append(engine.analyse(board, chess.engine.Limit(time=1), game=turn))
+    return [sum(info["nodes"] for info in own) / sum(info["time"] for info in own) for own in reports]
 
 
 def speed():
-    peer, one, two = nodes_a_second("glaurung"), nodes_a_second("pogon"), nodes_a_second("pogon", 2)
+    peer, one, two = nodes_a_second(("glaurung", 1), ("pogon", 1), ("pogon", 2))
     report("Nodes a second against Glaurung", one / peer, f"{one / 1e6:.2f} M against {peer / 1e6:.2f} M", at_least=1.3)
     report("Two threads against one", two / one, f"{two / 1e6:.2f} M", at_least=1.8)
 
@@ -56,6 +59,16 @@ def start():
     cold = timed([*POGON.arguments(), "prepare"], env=os.environ | {"XDG_CACHE_HOME": tempfile.mkdtemp()})
     report("Warm start against import numba", warm / peer, f"{warm:.2f} s against {peer:.2f} s", at_most=3)
     report("Cold compilation against import numba", cold / peer, f"{cold:.1f} s", at_most=60)
+
+
+def movetime():
+    overruns = []
+    with open_engine("pogon") as engine:
+        for (board, _), seconds in zip(puzzles("wac.epd")[:120], (0.01, 0.05, 0.1, 0.3) * 30, strict=True):
+            started = time.perf_counter()
+            engine.play(board, chess.engine.Limit(time=seconds))
+            overruns.append(1000 * (time.perf_counter() - started - seconds))
+    report("The longest overrun of movetime, in ms", max(overruns), f"{len(overruns)} searches", at_most=50)
 
 
 def puzzles(name):
@@ -87,7 +100,7 @@ def wac():
 
 if __name__ == "__main__":
     subprocess.run([*POGON.arguments(), "prepare"], check=True)
-    for part in (speed, start, mates, wac):
+    for part in (speed, start, movetime, mates, wac):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             part()
     finish()

@@ -41,7 +41,7 @@ def _add(s: State, count: int, origin: int, target: int, kind: int) -> int:
     return count + 1
 
 
-@kernel
+@inlined
 def _add_piece_moves(s: State, count: int, targets: int) -> int:
     ours, occupied, allowed = s.colours[s.side & 1], s.colours[0] | s.colours[1], _answers_to_check(s)
     for kind in range(KNIGHT, KING + 1):

@@ -2,7 +2,7 @@
 
 from frontend.pogon.compiled.attacks import king_square
 from frontend.pogon.compiled.intrinsics import activated_dot, combine_rows, lowest, popcount, without_lowest
-from frontend.pogon.compiled.kernel import kernel
+from frontend.pogon.compiled.kernel import inlined
 from frontend.pogon.compiled.shape import BUCKETS, HIDDEN_ONE, OUTPUT_ONE, SCORE_SCALE
 from frontend.pogon.compiled.state import NOWHERE, State
 
@@ -12,7 +12,7 @@ _MIRRORED = 7
 _FURTHEST_CATCH_UP = 8  # beyond this many plies, summing all pieces afresh is cheaper
 
 
-@kernel
+@inlined
 def _bring_up_to_date(s: State, side: int) -> None:
     view = (_AS_BLACK if side else 0) + (_MIRRORED if king_square(s, side) & 4 else 0)
     here, rows, side = s.ply & 255, s.features, side & 1
@@ -37,7 +37,7 @@ def _bring_up_to_date(s: State, side: int) -> None:
         s.views[ply, side] = view
 
 
-@kernel
+@inlined
 def network_score(s: State) -> int:
     bucket = (popcount(s.colours[0] | s.colours[1]) - 1) * BUCKETS // 32
     total = 0

@@ -41,6 +41,15 @@ def key(s: State) -> int:
 
 
 @inlined
+def likely_key(s: State, move: int) -> int:
+    """The key after a move, unless that is a special one or changes the rights to castle or take en passant."""
+    origin, target = move & 63, move >> 6 & 63
+    moved = _WORDS[(s.board[origin] * 64 + origin) & 1023] ^ _WORDS[(s.board[origin] * 64 + target) & 1023]
+    taken = _WORDS[(s.board[target] * 64 + target) & 1023] if move and s.board[target] != EMPTY else 0
+    return int(key(s) ^ _BLACK_WORD ^ moved ^ taken)
+
+
+@inlined
 def _flip(s: State, placement: int) -> int:
     """Puts a piece on the bitboards or takes it off, and returns its word."""
     bit = 1 << (placement & 63)
@@ -58,7 +67,7 @@ def _castling_words(rooks: int) -> int:
     return words
 
 
-@kernel
+@inlined
 def _find_checks(s: State) -> None:
     """Knowing the checkers and the pinned pieces makes a move's legality cheap to test."""
     side, kinds = s.side & 1, s.kinds
@@ -170,7 +179,7 @@ def make(s: State, move: int) -> None:
     _find_checks(s)
 
 
-@kernel
+@inlined
 def unmake(s: State) -> None:
     ply = s.ply & 255
     _shift(s, s.changes[ply, 0], s.changes[ply, 1], s.changes[ply, 2], s.changes[ply, 3])
@@ -183,7 +192,7 @@ def has_pieces(s: State) -> bool:
     return bool(s.colours[s.side & 1] & ~s.kinds[PAWN] & ~s.kinds[KING])
 
 
-@kernel
+@inlined
 def is_drawn(s: State) -> bool:
     """By material or repetition. Within the search one repetition is enough, since it could be forced again."""
     if not s.kinds[PAWN] | s.kinds[ROOK] | s.kinds[QUEEN] and popcount(s.kinds[KNIGHT] | s.kinds[BISHOP]) <= 1:

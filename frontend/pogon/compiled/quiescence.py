@@ -1,6 +1,9 @@
-"""Playing out the captures, so that no position is judged in the middle of an exchange."""
+"""Playing out the captures, so that no position is judged in the middle of an exchange.
 
-from frontend.pogon.compiled import picker, table
+It leaves the transposition table alone: waiting for that memory takes longer than evaluating a position afresh.
+"""
+
+from frontend.pogon.compiled import picker
 from frontend.pogon.compiled.evaluation import corrected, evaluate
 from frontend.pogon.compiled.exchange import wins_at_least
 from frontend.pogon.compiled.intrinsics import load
@@ -28,31 +31,21 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
     ply = s.ply & 255
     if visit(s) or is_drawn(s):
         return 0
-    in_check, data = s.checkers[ply] != 0, table.probe(s)
+    in_check = s.checkers[ply] != 0
     if ply >= MAX_PLY or (s.is_blind and not in_check):
         return evaluate(s)
-    known = table.score_of(data, ply)
-    if beta - alpha == 1 and table.settles(data, known, beta):
-        return known
-
-    raw, best, standing = table.NO_SCORE, ply - MATE, 0
+    best, standing = ply - MATE, 0
     if not in_check:
-        raw = table.evaluation_of(data)
-        raw = evaluate(s) if raw == table.NO_SCORE else raw
-        best = standing = corrected(s, raw)
-        if abs(known) < MATE_BOUND and table.settles(data, known, best):
-            best = known
+        best = standing = corrected(s, evaluate(s))
         if best >= beta:
-            if not data:
-                table.record(s, NO_MOVE, best, raw, 0, table.AT_LEAST)
             return best
         alpha = max(alpha, best)
 
-    row, best_move = 2 * ply, NO_MOVE
+    row = 2 * ply
     picker.begin(s, row)
     while best < beta:
         is_mated = best < -MATE_BOUND  # so far; one escape is enough to end the search for quiet ones
-        move = picker.pick(s, row, table.move_of(data), is_mated, is_mated)
+        move = picker.pick(s, row, NO_MOVE, is_mated, is_mated)
         if not move:
             break
         if not is_legal(s, move) or (
@@ -60,13 +53,10 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
         ):
             continue
         make(s, move)
-        table.expect_probe(s)
         score = -quiesce(s, -beta, -alpha)
         unmake(s)
         if s.aborted:
             return 0
         best = max(best, score)
-        if score > alpha:
-            alpha, best_move = score, move
-    table.record(s, best_move, best, raw, 0, table.AT_LEAST if best >= beta else table.AT_MOST)
+        alpha = max(alpha, score)
     return int(best)

@@ -9,7 +9,7 @@ from frontend.pogon.compiled.kernel import entry, inlined, kernel
 from frontend.pogon.compiled.moves import is_legal, is_quiet, list_legal_moves
 from frontend.pogon.compiled.position import has_pieces, is_drawn, make, unmake
 from frontend.pogon.compiled.quiescence import quiesce, visit
-from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, State
+from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE, State
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
 
 _SINGULAR_DEPTH = 7
@@ -38,13 +38,13 @@ def _extend_line(s: State, ply: int, move: int) -> None:
 
 
 @kernel
-def _conclude(s: State, best: int, best_move: int, raw: int, depth: int, beta: int) -> None:
+def _conclude(s: State, best: int, best_move: int, depth: int, beta: int) -> None:
     """Tells the table what a node has found, and the evaluation how wrong it was."""
     bound = table.AT_LEAST if best >= beta else table.EXACT if best_move else table.AT_MOST
-    table.record(s, best_move, best, raw, depth, bound)
+    table.record(s, best_move, best, depth, bound)
     error = best - s.standing[s.ply]
     is_informative = bound & (table.AT_LEAST if error > 0 else table.AT_MOST) and abs(best) < MATE_BOUND
-    if raw != table.NO_SCORE and is_informative and (not best_move or is_quiet(s, best_move)):
+    if s.standing[s.ply] != NO_SCORE and is_informative and (not best_move or is_quiet(s, best_move)):
         learn_correction(s, error, depth)
 
 
@@ -64,7 +64,10 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
         if alpha >= beta:
             return alpha
 
-    excluded, in_check, data = s.excluded[ply], s.checkers[ply] != 0, table.probe(s)
+    # The evaluation comes first, while the table's entry is still on its way from memory.
+    excluded, in_check = s.excluded[ply], s.checkers[ply] != 0
+    standing = corrected(s, evaluate(s)) if selective and not in_check else NO_SCORE
+    data = table.probe(s)
     hint, known = table.move_of(data) if ply else s.root_moves[0], table.score_of(data, ply)
     if (
         not is_pv
@@ -75,20 +78,17 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
     ):
         return known
 
-    raw = estimate = s.standing[ply] = table.NO_SCORE
-    if selective and not in_check:
-        raw = table.evaluation_of(data)
-        raw = evaluate(s) if raw == table.NO_SCORE else raw
-        estimate = s.standing[ply] = corrected(s, raw)
-        if abs(known) < MATE_BOUND and table.settles(data, known, estimate):
-            estimate = known
+    estimate = s.standing[ply] = standing
+    if standing != NO_SCORE and abs(known) < MATE_BOUND and table.settles(data, known, estimate):
+        estimate = known
     improving, s.killer[ply + 1] = selectivity.is_improving(s), NO_MOVE
 
-    if raw != table.NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
+    if standing != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
         if selectivity.is_safely_above(estimate, beta, depth, improving):
             return (estimate + beta) // 2
         # Still ahead after giving the opponent a free move? With only pawns, having to move may be the whole problem.
         if depth >= 3 and estimate >= beta and s.since_pass[ply] and has_pieces(s):
+            table.expect_probe(s, NO_MOVE)
             make(s, NO_MOVE)
             score = -search(
                 s, depth - selectivity.pass_reduction(estimate, beta, depth), -beta, 1 - beta, not expects_cut
@@ -102,17 +102,19 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
     row, best, best_move, count, wants_quiet = 2 * ply + (excluded != NO_MOVE), -INFINITE, NO_MOVE, 0, True
     picker.begin(s, row)
     while alpha < beta:
+        may_prune = selective and ply and best > -MATE_BOUND and has_pieces(s)
+        if may_prune and wants_quiet:
+            wants_quiet = not selectivity.are_quiet_moves_futile(s, depth, count + 1, alpha, improving)
         move = picker.pick(s, row, hint, wants_quiet, True)
         if not move:
             break
         if move == excluded or not is_legal(s, move) or not (ply or _is_root_move(s, move)):
             continue
         count += 1
-        if selective and ply and best > -MATE_BOUND and has_pieces(s):
-            verdict = selectivity.judge(s, move, depth, count, alpha, improving)
-            if verdict != selectivity.SEARCH_IT:
-                wants_quiet = wants_quiet and verdict != selectivity.SKIP_QUIET_MOVES
-                continue
+        if depth > 1:
+            table.expect_probe(s, move)
+        if may_prune and not selectivity.is_worth_searching(s, move, depth, count):
+            continue
 
         # A move that is far better than all others is searched deeper, since everything hangs on it.
         full = depth - 1
@@ -143,7 +145,6 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
             cut = selectivity.reduction(s, move, depth, count, expects_cut + (not improving) - is_pv)
         s.ranks[row, s.next[row] - 1] = 1
         make(s, move)
-        table.expect_probe(s)
         if selective and s.checkers[ply + 1]:
             cut -= selectivity.GRAIN
             full = max(full, 1 if ply < 2 * s.root_depth else 0)  # a check at the horizon is answered in full
@@ -170,5 +171,5 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
     if best >= beta:
         history.reward(s, row, best_move, depth)
     if ply and not excluded:
-        _conclude(s, best, best_move, raw, depth, beta)
+        _conclude(s, best, best_move, depth, beta)
     return best

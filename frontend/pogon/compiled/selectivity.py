@@ -8,10 +8,8 @@ from frontend.pogon.compiled.exchange import wins_at_least
 from frontend.pogon.compiled.history import capture_record, quiet_record
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.moves import is_quiet
-from frontend.pogon.compiled.state import State
-from frontend.pogon.compiled.table import NO_SCORE
+from frontend.pogon.compiled.state import NO_SCORE, State
 
-SEARCH_IT, SKIP_IT, SKIP_QUIET_MOVES = range(3)
 GRAIN = 1024
 """Reductions are summed in this fraction of a ply."""
 
@@ -51,21 +49,29 @@ def _base_reduction(depth: int, count: int) -> int:
     return int(_REDUCTIONS[min(depth, 63) & 63, min(count, 63) & 63])
 
 
-@kernel
-def judge(s: State, move: int, depth: int, count: int, alpha: int, improving: bool) -> int:
-    """Whether to search the `count`th move at all."""
+@inlined
+def _reduced(depth: int, count: int) -> int:
+    return max(0, depth - _base_reduction(depth, count) // GRAIN)
+
+
+@inlined
+def are_quiet_moves_futile(s: State, depth: int, count: int, alpha: int, improving: bool) -> bool:
+    """From the `count`th move on: it comes too late in the order, or the mover is too far behind."""
+    reduced = _reduced(depth, count)
+    is_late = count > (4 + depth * depth) >> (not improving)
+    is_behind = reduced <= _FUTILITY_DEPTH and s.standing[s.ply] + _FUTILITY_BASE + _FUTILITY_PER_PLY * reduced <= alpha
+    return bool(not s.checkers[s.ply] and (is_late or is_behind))
+
+
+@inlined
+def is_worth_searching(s: State, move: int, depth: int, count: int) -> bool:
+    """Not if it gives too much away, or has a poor record."""
     if not is_quiet(s, move):
-        return SEARCH_IT if wins_at_least(s, move, _CAPTURE_LOSS_PER_PLY * depth) else SKIP_IT
-    reduced = max(0, depth - _base_reduction(depth, count) // GRAIN)
-    if not s.checkers[s.ply]:
-        is_late = count > (4 + depth * depth) // (2 - improving)
-        if is_late or (
-            reduced <= _FUTILITY_DEPTH and s.standing[s.ply] + _FUTILITY_BASE + _FUTILITY_PER_PLY * reduced <= alpha
-        ):
-            return SKIP_QUIET_MOVES
+        return wins_at_least(s, move, _CAPTURE_LOSS_PER_PLY * depth)
     if depth <= 4 and quiet_record(s, move) < _POOR_RECORD_PER_PLY * depth:
-        return SKIP_IT
-    return SEARCH_IT if wins_at_least(s, move, _QUIET_LOSS_PER_PLY_SQUARED * reduced * reduced) else SKIP_IT
+        return False
+    reduced = _reduced(depth, count)
+    return wins_at_least(s, move, _QUIET_LOSS_PER_PLY_SQUARED * reduced * reduced)
 
 
 @kernel

@@ -18,6 +18,7 @@ NOWHERE = FEATURES
 NO_MOVE = 0
 NORMAL, EN_PASSANT, CASTLING, PROMOTION = range(4)
 
+NO_SCORE = -32_500
 MAX_PLY = 128
 MAX_MOVES = 512
 LONGEST_PAST = 100
@@ -50,7 +51,7 @@ _FIELDS: list[tuple[Any, ...]] = [
     ("views", "i4", (_PLIES, 2)),
     *((name, "i8", (_PLIES,)) for name in ("standing", "excluded", "killer", "line_length")),
     # Two rows of moves a ply, since a node may search itself again without its best move.
-    *((name, "i8", (2 * _PLIES,)) for name in ("stage", "next", "end")),
+    *((name, "i8", (2 * _PLIES,)) for name in ("stage", "next", "end", "killer_out")),
     ("lines", "i2", (_PLIES, _PLIES)),
     ("moves", "i2", (2 * _PLIES, MAX_MOVES)),
     ("ranks", "i4", (2 * _PLIES, MAX_MOVES)),
@@ -68,12 +69,13 @@ _FIELDS: list[tuple[Any, ...]] = [
 STATE = np.dtype(_FIELDS, align=True)
 LEARNT = ("quiet_history", "capture_history", "reply_history", "corrections")
 
-_CACHE_LINE = 64
+_HUGE_PAGE = 2**21
 
 
 def aligned_zeros(size: int) -> Any:
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
+    """On whole huge pages, which numpy asks Linux for from 4 MB on. Scattered reads of small pages are much slower."""
+    memory = np.zeros(size + 2 * _HUGE_PAGE, np.uint8)
+    start = -memory.ctypes.data % _HUGE_PAGE
     return memory[start : start + size]
 
 
