@@ -4,7 +4,7 @@ version: 1
 engines:
   - name: Pogon
     command: pogon
-    protocols: [uci]
+    protocols: [uci, usi]
   - name: Stockfish
     command: stockfish
     protocols: [uci]

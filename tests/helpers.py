@@ -21,7 +21,7 @@ LONG = 60_000
 """Milliseconds. It bounds a wait for a signal; no test depends on how long one takes."""
 
 
-def _missing(reason):
+def missing(reason):
     """CI has everything, so there a skip would hide a test."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
@@ -29,14 +29,14 @@ def _missing(reason):
 def public(name):
     path = SHARED / "public" / name
     if not path.exists():
-        (_missing if SHARED.exists() else pytest.skip)(f"needs the public test data {name}")
+        (missing if SHARED.exists() else pytest.skip)(f"needs the public test data {name}")
     return path
 
 
 def program(name):
     arguments = EngineSpec(name, (name,)).arguments()
     if arguments is None:
-        _missing(f"needs {name} to be installed")
+        missing(f"needs {name} to be installed")
     return arguments[0]
 
 

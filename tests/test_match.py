@@ -22,8 +22,8 @@ from frontend.match.spec import Entrant, MatchSpec
 from frontend.match.standings import Standings
 from frontend.match.statistics import log_likelihood_ratio, rate
 from frontend.message import PotezaError
-from frontend.rules.chess.book import BookBuilder
-from frontend.rules.chess.suite import Suite
+from frontend.rules.chess.book import PolyglotBuilder
+from frontend.rules.suite import Suite
 from frontend.ui.controls import select
 from tests.helpers import (
     CHESS,
@@ -93,7 +93,7 @@ def test_extreme_results_are_worded(winners, words):
 @pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
 def test_every_pairing_gets_its_games(gauntlet, pairings):
     spec = MatchSpec(tuple(map(Entrant, "abcd")), Path(), games=5, gauntlet=gauntlet)
-    met = Counter((one.white, one.black) for one in spec.fixtures())
+    met = Counter((one.first, one.second) for one in spec.fixtures())
     assert sorted(met.values()) == [2] * pairings + [3] * pairings
 
 
@@ -101,10 +101,10 @@ def test_openings_do_not_repeat_until_all_are_used(tmp_path):
     for path, size in ((public("openings/8moves_v3_500.epd"), 500), (DATA / "clean.pgn", 2)):
         suite = Suite(CHESS, path, 1)
         assert len({suite[index] for index in range(size)}) == size and suite[size] == suite[0]
-    builder = BookBuilder()
+    builder = PolyglotBuilder()
     for game in read(CLEAN)[0]:
         builder.add(game)
-    (tmp_path / "two.bin").write_bytes(b"".join(builder.entries()))
+    (tmp_path / "two.bin").write_bytes(builder.contents())
     from_book = Suite(CHESS, tmp_path / "two.bin", 1)
     assert from_book[0] != from_book[1] != from_book[2] == from_book[0]
     made_up = Suite(CHESS, None, 7)
@@ -206,7 +206,7 @@ def test_a_game_torn_at_any_byte_is_removed(out):
     for length in range(len(game(2))):
         for padding in ("", "\0" * 9):
             out.write_text(game(1) + game(2)[:length] + padding)
-            ledger = Ledger(out, "x")
+            ledger = Ledger(out, "x", CHESS.usual_format())
             ledger.close()
             is_whole = length >= len(game(2).strip())
             assert out.read_text() == game(1) + game(2) * is_whole and list(ledger.outcomes) == [1, 2][: 1 + is_whole]
@@ -226,9 +226,9 @@ def test_another_file_is_never_overwritten(out):
 
 
 def test_two_matches_cannot_share_a_file(out):
-    ledger = Ledger(out, "x")
+    ledger = Ledger(out, "x", CHESS.usual_format())
     with pytest.raises(PotezaError, match="still running"):
-        Ledger(out, "x")
+        Ledger(out, "x", CHESS.usual_format())
     ledger.close()
 
 
@@ -373,7 +373,7 @@ def test_a_match_in_the_window(app, open_window, out):
 def test_a_note_after_the_last_result_is_no_torn_game(out):
     text = '[Event "Poteza match x"]\n[Round "1"]\n[Result "1-0"]\n[Seed "1"]\n\n1. e4 1-0 {mine}\n\n'
     out.write_text(text)
-    Ledger(out, "x").close()
+    Ledger(out, "x", CHESS.usual_format()).close()
     assert out.read_text() == text
 
 

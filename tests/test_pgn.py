@@ -260,7 +260,7 @@ def test_saving_one_game_leaves_the_others_as_they_were(tmp_path, encoding):
     entry = list(source.entries())[1]
     game, target = source.read(entry).game, io.BytesIO()
     game.add(game.root.end(), "d7d5").notes = Notes(("čudno",))
-    source.write_with(target, entry, CHESS.write(game))
+    source.write_with(target, entry, game)
     text = target.getvalue().decode(encoding)
     assert text.startswith(before) and text.endswith(after) and "d5 {čudno}" in text and text.count("Mine") == 1
 

@@ -12,7 +12,7 @@ from frontend.pogon.chess_board import ChessBoard
 from frontend.pogon.deepening import think
 from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.go import Go
-from frontend.pogon.options import Options
+from frontend.pogon.options import UCI_OPTIONS, Options
 from frontend.pogon.scores import MATE, moves_to_mate
 from frontend.pogon.search import PlainSearch, Table
 from frontend.pogon.tables import SHIPPED, load_tables
@@ -29,7 +29,7 @@ def talk(commands):
 
 
 def plain(board, go, level=10):
-    options = Options()
+    options = Options(UCI_OPTIONS)
     options.set(f"setoption name Level value {level}")
     return think(PlainSearch(ChessBoard(board, TABLES), Table(16)), go, Control(go, 0), options, lambda report: None)
 
@@ -130,7 +130,9 @@ def test_without_selectivity_the_value_is_that_of_minimax(fen):
     board, counter = ChessBoard(chess.Board(fen), TABLES), [0]
     search = PlainSearch(board, Table(16), selective=False)
     go = Go(depth=4)
-    assert think(search, go, Control(go, 0), Options(), lambda report: None).score == minimax(board, 4, 0, counter)
+    assert think(search, go, Control(go, 0), Options(UCI_OPTIONS), lambda report: None).score == minimax(
+        board, 4, 0, counter
+    )
     assert search.nodes < counter[0] / 10
 
 

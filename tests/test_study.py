@@ -14,7 +14,7 @@ from frontend.game.score import Score
 from frontend.play.accuracy import move_accuracy, winning_percent
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from frontend.rules.chess.book import Book
+from frontend.rules.chess.book import PolyglotBook
 from frontend.rules.chess.openings import SHIPPED, Openings
 from frontend.ui.controls import select
 from tests.driver import LEFT
@@ -160,12 +160,12 @@ def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
     panel = app.window.extras.study.book
     panel.build(DATA / "clean.pgn", path)
     app.wait(lambda: panel.moves)
-    assert Book(path).moves(CHESS.start()) == [("e2e4", 3), ("d2d4", 1)]
-    assert Book(path).moves(position_after("e4 e5 Nf3 Nc6 Bc4 Bc5")) == [("e1g1", 3)]
+    assert PolyglotBook(path).moves(CHESS.start()) == [("e2e4", 3), ("d2d4", 1)]
+    assert PolyglotBook(path).moves(position_after("e4 e5 Nf3 Nc6 Bc4 Bc5")) == [("e1g1", 3)]
     panel.table.item(0, 1).setText("")
     panel.table.item(0, 1).setText("0")
     QTest.keyClicks(panel.entry, "Nf3\r")
-    assert Book(path).moves(CHESS.start()) == [("g1f3", 1), ("d2d4", 0)]
+    assert PolyglotBook(path).moves(CHESS.start()) == [("g1f3", 1), ("d2d4", 0)]
     app.bench.settings[keys.BOOK_IN_PLAY] = True
     app.session.new_game(CHESS.start(), Setup((Seat("plain"), Seat()), Limit(depth=2)))
     app.wait_for_plies(1)
@@ -175,7 +175,7 @@ def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
 
 
 def test_a_public_book():
-    assert Book(public("polyglot/lasker-trap.bin")).choose(position_after("d4 d5 c4")) == "e7e5"
+    assert PolyglotBook(public("polyglot/lasker-trap.bin")).choose(position_after("d4 d5 c4")) == "e7e5"
 
 
 def test_tablebases(open_window, home):
@@ -185,7 +185,7 @@ def test_tablebases(open_window, home):
     table = app.window.extras.study.tablebase.table
     rows = [[table.item(row, place).text() for place in range(3)] for row in range(table.rowCount())]
     assert rows[0] == ["Qg7#", "Win", "1"] and ["Qg6", "Draw", ""] in rows
-    engine = app.bench.stable.engine(installed("stockfish"))
+    engine = app.bench.stable.engine(installed("stockfish"), CHESS)
     engine.start()
     app.wait(lambda: any("SyzygyPath value" in line for line in engine.log))
 

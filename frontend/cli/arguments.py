@@ -51,7 +51,9 @@ def _add_limits(parser: "argparse._ActionsContainer") -> None:
 
 def _add_clock(parser: argparse.ArgumentParser) -> None:
     control = checked(TimeControl.parse)
-    parser.add_argument("--tc", metavar="[MOVES/]SECONDS+INCREMENT", type=control, help=tr("clocks, such as 300+2"))
+    parser.add_argument(
+        "--tc", metavar="[MOVES/]SECONDS+INCREMENT", type=control, help=tr("clocks: 300+2, or byoyomi 600b30")
+    )
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +66,9 @@ def _window() -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", metavar="FILE", help=tr("a file of games to open"))
     for side in ("--white", "--black"):
         parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
-    parser.add_argument("--fen", help=tr("the position to start from"))
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--fen", help=tr("the position to start from"))
+    start.add_argument("--handicap", metavar="NAME", help=tr("a shogi handicap, such as bishop or two-piece"))
     _add_limits(parser)
     _add_encoding(parser)
     _add_clock(parser)
@@ -90,7 +94,7 @@ def _reader(name: str, description: str) -> argparse.ArgumentParser:
 
 def _add_encoding(parser: argparse.ArgumentParser) -> None:
     def known(name: str) -> str:
-        from frontend.rules.chess.pgn.encoding import known_encoding
+        from frontend.rules.encoding import known_encoding
 
         return known_encoding(name)
 
@@ -98,7 +102,12 @@ def _add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def _convert() -> argparse.ArgumentParser:
-    return _reader("convert", tr("Print all readable games of a file as clean, standard PGN."))
+    from frontend.rules.files import FORMATS
+
+    parser = _reader("convert", tr("Print all readable games of a file as clean, standard PGN or KIF."))
+    formats = checked(values.one_of(*FORMATS))
+    parser.add_argument("--to", metavar="|".join(FORMATS), type=formats, help=tr("the format to print"))
+    return parser
 
 
 def _review() -> argparse.ArgumentParser:

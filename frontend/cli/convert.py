@@ -7,16 +7,32 @@ from pathlib import Path
 
 from frontend.cli.console import complain
 from frontend.config.settings import Settings
+from frontend.game.files import Format
 from frontend.game.tree import Game
-from frontend.message import Message, excerpt
+from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.files import open_source
+from frontend.rules.source import Source
 
 
-def print_games(options: argparse.Namespace, prepare: Callable[[Game, int], None] | None = None) -> int:
+def _format_called(name: str | None, source: Source) -> Format:
+    formats = {one.name: one for one in source.rules.formats()}
+    if name and name not in formats:
+        raise PotezaError(
+            "The games in {file} cannot be written as {format}. Choose from: {names}.",
+            file=source.path,
+            format=name.upper(),
+            names=", ".join(formats),
+        )
+    return formats[name] if name else source.rules.usual_format()
+
+
+def print_games(
+    options: argparse.Namespace, prepare: Callable[[Game, int], None] | None = None, to: str | None = None
+) -> int:
     """Prints each readable game of the file, reports the damage, and returns the exit status."""
     path = Path(options.file)
     source = open_source(path, options.encoding, sys.stdin.buffer.read() if options.file == "-" else None)
-    status = 0
+    written_as, separator, status = _format_called(to, source), "", 0
     for number, reading in enumerate(source.readings(), 1):
         for _, problem in reading.damage:
             complain(problem)
@@ -33,7 +49,10 @@ def print_games(options: argparse.Namespace, prepare: Callable[[Game, int], None
         if reading.game:
             if prepare:
                 prepare(reading.game, number)
-            sys.stdout.write(reading.game.rules.write(reading.game))
+            if omission := written_as.omission(reading.game):
+                complain(Message("{file}, game {game}: {problem}", file=path, game=number, problem=omission))
+            sys.stdout.write(separator + written_as.write(reading.game))
+            separator = written_as.separator
     if source.guessed_encoding:
         complain(
             Message(
@@ -46,4 +65,4 @@ def print_games(options: argparse.Namespace, prepare: Callable[[Game, int], None
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
-    return print_games(options)
+    return print_games(options, to=options.to)

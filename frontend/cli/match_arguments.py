@@ -38,7 +38,7 @@ def parser() -> argparse.ArgumentParser:
     add = match.add_argument
     add("engines", nargs="+", metavar="ENGINE", help=tr("two or more engines, or one match file (.yaml)"))
     add("--games", metavar="N", type=checked(MATCH["games"]), help=tr("the games of each pairing"))
-    add("--out", metavar="FILE.pgn", type=Path, help=tr("where the games go"))
+    add("--out", metavar="FILE", type=Path, help=tr("where the games go"))
     for name, metavar, read, text in (
         ("tc", "[MOVES/]SECONDS+INCREMENT", TERMS["tc"], tr("clocks; 10+0.1 if there is no other limit")),
         ("depth", "N", TERMS["depth"], tr("an engine's depth limit")),
@@ -48,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
         ("name", "NAME", values.text, tr("an engine's name in the results")),
     ):
         add(f"--{name}", metavar=metavar, type=_for_one_or_all(read), action="append", default=[], help=text)
-    add("--openings", metavar="FILE", type=Path, help=tr("an EPD, PGN or Polyglot file of openings"))
+    add("--openings", metavar="FILE", type=Path, help=tr("a file of positions or games, or a book"))
     add("--seed", metavar="N", type=checked(MATCH["seed"]), help=tr("fixes the order of the openings"))
     add(
         "--gauntlet",

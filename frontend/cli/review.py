@@ -10,6 +10,7 @@ from frontend.cli.progress import clear_progress, show_progress
 from frontend.config.engine_list import EngineList
 from frontend.config.i18n import tr
 from frontend.config.settings import REVIEW_SECONDS, Settings
+from frontend.engines.engine import Engine
 from frontend.game.tree import Game
 from frontend.message import Message
 from frontend.play.review import Review
@@ -23,11 +24,15 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     for problem in settings.file.problems + stable.engines.problems:
         complain(problem)
     start_qt()
-    engine = stable.engine(stable.engines.find(options.engine) if options.engine else stable.adviser())
+    chosen = stable.engines.find(options.engine) if options.engine else None
+    engines: list[Engine] = []  # one, as soon as it is known which game the file holds
     limit = Limit(options.depth, options.movetime) or Limit(seconds=settings[REVIEW_SECONDS])
     failures: list[int] = []
 
     def review_game(game: Game, number: int) -> None:
+        if not engines:
+            engines.append(stable.engine(chosen or stable.adviser(game.rules), game.rules))
+        engine = engines[0]
         review = Review(engine, game, limit)
         title = tr("game {number}", number=number)
         review.progressed.connect(lambda: show_progress(len(review.searches), review.total, title))
@@ -48,7 +53,8 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     try:
         status = print_games(options, review_game)
     finally:
-        engine.close()
-    for problem in engine.option_problems:
-        complain(problem)
+        for engine in engines:
+            engine.close()
+            for problem in engine.option_problems:
+                complain(problem)
     return 1 if failures else status

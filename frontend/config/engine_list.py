@@ -15,7 +15,9 @@ from frontend.message import Message, PotezaError, excerpt
 
 HUMAN = "human"
 POGON = "pogon"
-PROTOCOLS = ("uci", "cecp", "usi")
+PROTOCOLS_OF = {"chess": ("uci", "cecp"), "shogi": ("usi",)}
+"""By family of games."""
+PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
 
 _USUAL_FOLDERS = (
     "/usr/games",
@@ -30,7 +32,9 @@ _USUAL_FOLDERS = (
     "~/AppData/Local/Microsoft/WinGet/Links",
 )
 _WELL_KNOWN = (
-    ("Fairy-Stockfish", "fairy-stockfish", "uci"),
+    ("Fairy-Stockfish", "fairy-stockfish", "uci usi"),
+    ("YaneuraOu", "yaneuraou", "usi"),
+    ("GPS Shogi", "gpsusi", "usi"),
     ("Ethereal", "ethereal-chess", "uci"),
     ("Toga II", "toga2", "uci"),
     ("Glaurung", "glaurung", "uci"),
@@ -69,6 +73,10 @@ class EngineSpec:
     def is_pogon(self) -> bool:
         return self.command == (POGON,)
 
+    def plays(self, family: str) -> bool:
+        """As far as is known without asking it."""
+        return not self.protocols or any(name in PROTOCOLS_OF[family] for name in self.protocols)
+
     @property
     def folder(self) -> str | None:
         """An engine given as one file runs in its own folder, where it looks for its books and networks."""
@@ -97,6 +105,10 @@ class EngineSpec:
         return replace(self, options=kept | options)
 
 
+BUILT_IN = EngineSpec("Pogon", (POGON,), ("uci", "usi"))
+_ADVISERS = {"chess": ("Stockfish", "Pogon"), "shogi": ("YaneuraOu", "Fairy-Stockfish", "Pogon")}
+
+
 class _Contents(NamedTuple):
     listed: dict[str, EngineSpec]
     own: dict[str, EngineSpec]
@@ -112,9 +124,9 @@ class EngineList:
         """Read when it is first needed, which is after the board has been drawn."""
         built_in, own = YamlFile(shipped("engines.yaml")), YamlFile(self.path)
         listed = _read_entries(built_in, {})
-        for name, command, protocol in _WELL_KNOWN:
+        for name, command, protocols in _WELL_KNOWN:
             if _find_program(command.split()[0]):
-                listed[name.lower()] = EngineSpec(name, tuple(command.split()), (protocol,))
+                listed[name.lower()] = EngineSpec(name, tuple(command.split()), tuple(protocols.split()))
         return _Contents(listed, _read_entries(own, listed), built_in.problems + own.problems)
 
     @property
@@ -124,8 +136,8 @@ class EngineList:
     def all(self) -> list[EngineSpec]:
         return list((self._contents.listed | self._contents.own).values())
 
-    def installed(self) -> list[EngineSpec]:
-        return [spec for spec in self.all() if spec.arguments()]
+    def installed(self, family: str) -> list[EngineSpec]:
+        return [spec for spec in self.all() if spec.plays(family) and spec.arguments()]
 
     def named(self, name: str) -> EngineSpec | None:
         return (self._contents.listed | self._contents.own).get(name.strip().lower())
@@ -147,10 +159,10 @@ class EngineList:
         names = ", ".join(one.name for one in self.all())
         raise PotezaError("There is no engine called “{name}”. Choose from: {names}.", name=excerpt(text), names=names)
 
-    def strongest(self, preferred: str = "") -> EngineSpec:
+    def strongest(self, family: str, preferred: str = "") -> EngineSpec:
         """The engine for hints and analysis."""
-        candidates = (self.named(name) for name in (preferred, "Stockfish", "Pogon"))
-        return next((spec for spec in candidates if spec and spec.arguments()), EngineSpec("Pogon", (POGON,), ("uci",)))
+        candidates = (self.named(name) for name in (preferred, *_ADVISERS[family]))
+        return next((spec for spec in candidates if spec and spec.plays(family) and spec.arguments()), BUILT_IN)
 
     def save(self, spec: EngineSpec | None, old_name: str) -> None:
         """Puts `spec` in the place of the user's entry `old_name`, or with `None` removes that entry."""
@@ -205,7 +217,8 @@ def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, Engin
             file.complain((*key, name), error.message)
     if "command" in fields:
         fields.setdefault("name", Path(fields["command"][0]).stem)
-        return EngineSpec(**fields)
+        spec = EngineSpec(**fields)
+        return replace(spec, protocols=BUILT_IN.protocols) if spec.is_pogon else spec
     if known := listed.get(fields.get("name", "").lower()):
         return replace(known, **fields)
     file.complain((*key, "command"), Message("this key is missing"))

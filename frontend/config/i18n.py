@@ -11,9 +11,7 @@ from frontend.message import Message, PotezaError, excerpt, mark
 ENGLISH = "en"
 SYSTEM = "system"
 
-# These are translated like any text: king, queen, rook, bishop and knight; and one and a half.
-PIECE_LETTERS = mark("KQRBN")
-_DECIMAL_SAMPLE = mark("1.5")
+_DECIMAL_SAMPLE = mark("1.5")  # translated like any text
 
 
 @dataclass(slots=True)
@@ -115,6 +113,6 @@ def decimal(text: str) -> str:
     return text.replace(".", tr(_DECIMAL_SAMPLE)[1])
 
 
-def typed_letters() -> dict[str, str]:
+def typed_letters(english: str) -> dict[str, str]:
     """From the language's piece letters to the English ones."""
-    return dict(zip(tr(PIECE_LETTERS), PIECE_LETTERS, strict=False))
+    return dict(zip(tr(english), english, strict=False))

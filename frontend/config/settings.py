@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.config import values
 from frontend.config.paths import config_folder
@@ -59,12 +59,37 @@ NEW_OPPONENT = _setting("new_game.opponent", "Pogon", values.text)
 NEW_PLAYER_LEVEL = _setting("new_game.player_level", 2, values.whole(1, 10))
 NEW_OPPONENT_LEVEL = _setting("new_game.opponent_level", 2, values.whole(1, 10))
 NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
-NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960"))
+NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960", "shogi"))
+NEW_HANDICAP = _setting("new_game.handicap", "", values.text)
 NEW_CLOCKS = _setting("new_game.clocks", False, values.switch)
-NEW_MINUTES = _setting("new_game.minutes", 10.0, values.number(0.1, 600))
+NEW_MINUTES = _setting("new_game.minutes", 10.0, values.number(0, 600))
 NEW_INCREMENT = _setting("new_game.increment", 5.0, values.number(0, 600))
+NEW_BYOYOMI = _setting("new_game.byoyomi", 30.0, values.number(1, 600))
+NEW_USES_BYOYOMI = _setting("new_game.uses_byoyomi", True, values.switch)
 NEW_DEPTH = _setting("new_game.depth", 0, values.whole(0, 99))
 NEW_MOVETIME = _setting("new_game.movetime", 1.0, values.number(0, 3600))
+
+
+class FamilySettings(NamedTuple):
+    """Those that each family of games has its own of."""
+
+    pieces: Setting[str]
+    notation: Setting[str]
+    book: Setting[str]
+    helper: Setting[str]
+    second_helper: Setting[str]
+
+
+OF_FAMILY = {
+    "chess": FamilySettings(PIECES, NOTATION, BOOK, HELPER, SECOND_HELPER),
+    "shogi": FamilySettings(
+        _setting("board.shogi_pieces", "", values.text),
+        _setting("shogi_notation", "western", values.one_of("western", "japanese")),
+        _setting("study.shogi_book", "", values.text),
+        _setting("engines.shogi_analysis", "", values.text),
+        _setting("engines.shogi_second_analysis", "", values.text),
+    ),
+}
 
 
 class Settings:

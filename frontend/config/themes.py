@@ -6,19 +6,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.config import values
-from frontend.config.paths import config_folder, from_config, shipped
+from frontend.config.paths import config_folder, shipped
+from frontend.config.settings import OF_FAMILY
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError, excerpt, unreadable
-
-BUILT_IN_PIECES = "classic"
 
 
 class Theme(NamedTuple):
     file: YamlFile
+    pieces: dict[str, str]
+    """By family of games."""
     name: str
     light_square: str = "#eed9b6"
     dark_square: str = "#b48764"
-    pieces: str = BUILT_IN_PIECES
+
+
+def _pieces_key(family: str) -> str:
+    """In a theme, and also the folder of themes that holds the family's sets."""
+    return OF_FAMILY[family].pieces.key[-1]
 
 
 def _entries(subfolder: str = "") -> list[Path]:
@@ -51,24 +56,23 @@ def load_theme(key: str) -> Theme:
     # The "board" section of a settings file, copied as it is, is a theme too.
     section = ("board",) if isinstance(file.data.get("board"), dict) else ()
     data = file.data | file.data["board"] if section else file.data
-    for name in ("name", "light_square", "dark_square", "pieces"):
+    for name in ("name", "light_square", "dark_square", *map(_pieces_key, OF_FAMILY)):
         try:
             if data.get(name) is not None:
                 fields[name] = values.text(data[name])
         except PotezaError as error:
             file.complain((*section, name), error.message)
-    return Theme(file, **fields)
+    pieces = {family: fields.pop(_pieces_key(family), "") for family in OF_FAMILY}
+    return Theme(file, pieces, **fields)
 
 
-def piece_sets() -> dict[str, Path | None]:
-    return {BUILT_IN_PIECES: None} | {path.name.lower(): path for path in _entries("pieces") if path.is_dir()}
+def piece_sets(family: str) -> dict[str, Path]:
+    """Those that are folders of pictures."""
+    return {path.name.lower(): path for path in _entries(_pieces_key(family)) if path.is_dir()}
 
 
-def piece_files(name: str, codes: Iterable[str], base: Path) -> tuple[dict[str, Path], Message | None]:
-    """The files of a set or folder by piece code, and a word on the missing ones."""
-    folder = piece_sets().get(name.lower(), from_config(name, base))
-    if folder is None:
-        return {}, None
+def piece_files(folder: Path, codes: Iterable[str]) -> tuple[dict[str, Path], Message | None]:
+    """A folder's files by piece code, and a word on the missing ones."""
     try:
         # Sorted so that an SVG, which is sharp at any size, wins over a PNG.
         pictures = sorted(path for path in folder.iterdir() if path.suffix.lower() in (".png", ".svg"))

@@ -1,7 +1,8 @@
 """Finding out which protocol a program speaks.
 
-UCI is tried first. A program that refuses `uci` is started again as a CECP engine. One that says nothing may be a slow
-UCI engine or a quiet CECP one, so a second copy is asked about CECP while the first is still waited for.
+The likeliest protocol is tried first, and a program that refuses its greeting is started again with the next. One that
+says nothing may be slow or may ignore what it does not know, so other copies are asked about the other protocols while
+the first is still waited for.
 """
 
 import re
@@ -11,45 +12,69 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from frontend.config.engine_list import EngineSpec
 from frontend.engines.process import Process
 
-_REFUSAL = re.compile(r"(?i)(illegal|invalid|unknown|error).*\buci\s*$|^feature ")
+_REFUSAL = re.compile(r"(?i)(illegal|invalid|unknown|error).*\bu[cs]i\W*$|^feature ")
+_PROBES = {"uci": (["uci"], "uciok"), "usi": (["usi"], "usiok"), "cecp": (["xboard", "protover 2"], "feature ")}
 _SILENCE_MS = 1000
 _NUDGE_MS = 200
 
 
-def refuses_uci(line: str) -> bool:
-    return _REFUSAL.search(line[:200]) is not None
+class Detector(QObject):
+    changed = pyqtSignal()
+    """The engine must be started again, with `protocol`."""
 
-
-class Scout(QObject):
-    found_cecp = pyqtSignal()
-
-    def __init__(self, spec: EngineSpec, parent: QObject) -> None:
+    def __init__(self, spec: EngineSpec, wanted: tuple[str, ...], parent: QObject) -> None:
+        """`wanted` are the protocols of the game that is to be played."""
         super().__init__(parent)
         self._spec = spec
-        self._process: Process | None = None
+        listed = sorted(spec.protocols, key=lambda name: name not in wanted)[:1]
+        # CECP has no greeting that must be answered, so it is what remains when the others are refused.
+        self._candidates = listed or [*sorted(("uci", "usi"), key=lambda name: name not in wanted), "cecp"]
+        self._scouts: dict[str, Process] = {}
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._ask)
 
+    @property
+    def protocol(self) -> str:
+        return self._candidates[0]
+
+    @property
+    def is_guessing(self) -> bool:
+        return len(self._candidates) > 1
+
     def start(self) -> None:
-        self._timer.start(_SILENCE_MS)
+        if self.is_guessing:
+            self._timer.start(_SILENCE_MS)
 
     def stop(self) -> None:
         self._timer.stop()
-        if process := self._process:
-            self._process = None
-            process.dismiss()
+        scouts, self._scouts = self._scouts, {}
+        for scout in scouts.values():
+            scout.dismiss()
+
+    def is_refusal(self, line: str) -> bool:
+        return self.is_guessing and _REFUSAL.search(line[:200]) is not None
+
+    def confirm(self) -> None:
+        self.stop()
+        del self._candidates[1:]
+
+    def try_next(self) -> None:
+        del self._candidates[0]
+        self.changed.emit()
 
     def _ask(self) -> None:
-        if self._process:
-            self._process.send(["easy"])  # GNU Chess speaks only when it is spoken to
+        if self._scouts:
+            self._scouts["cecp"].send(["easy"])  # GNU Chess speaks only when it is spoken to
         elif arguments := self._spec.arguments():
             self._timer.start(_NUDGE_MS)
-            self._process = Process(arguments, self._spec.folder)
-            self._process.lines_read.connect(self._on_lines)
-            self._process.start()
-            self._process.send(["xboard", "protover 2"])
+            for name in self._candidates[1:]:
+                self._scouts[name] = scout = Process(arguments, self._spec.folder)
+                scout.lines_read.connect(lambda lines, name=name: self._on_lines(name, lines))
+                scout.start()
+                scout.send(_PROBES[name][0])
 
-    def _on_lines(self, lines: list[str]) -> None:
-        if any(line.startswith("feature ") for line in lines):
+    def _on_lines(self, name: str, lines: list[str]) -> None:
+        if self._scouts and any(line.startswith(_PROBES[name][1]) for line in lines):
             self.stop()
-            self.found_cecp.emit()
+            self._candidates = [name]
+            self.changed.emit()

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
-from frontend.config.engine_list import EngineSpec
+from frontend.config.engine_list import PROTOCOLS_OF, EngineSpec
 from frontend.engines import failure
-from frontend.engines.detection import Scout, refuses_uci
+from frontend.engines.detection import Detector
 from frontend.engines.failure import Failure
 from frontend.engines.options import OptionKeeper, checked_options
 from frontend.engines.process import Exit, Process
 from frontend.engines.search import Search
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import (
-    BestMove,
+    Answer,
     Event,
     Greeted,
     Identity,
@@ -27,7 +27,6 @@ from frontend.protocols.messages import (
     Refusal,
     Remark,
     Request,
-    Resignation,
     Synced,
 )
 from frontend.protocols.uci import Uci
@@ -82,9 +81,16 @@ class Engine(QObject):
     logged = pyqtSignal(list)
 
     def __init__(
-        self, spec: EngineSpec, patience: Patience | None = None, defaults: dict[str, str] | None = None
+        self,
+        spec: EngineSpec,
+        patience: Patience | None = None,
+        defaults: dict[str, str] | None = None,
+        family: str | None = None,
     ) -> None:
-        """`defaults` are options to set if the engine has them and `spec` does not name them."""
+        """`defaults` are options to set if the engine has them and `spec` does not name them.
+
+        `family` is that of the game to be played. Without one, the engine speaks its first protocol.
+        """
         super().__init__()
         self.spec = spec
         self.patience = patience or Patience()
@@ -110,17 +116,12 @@ class Engine(QObject):
         self._nudge_timer = _timer(self, self._nudge)
         self._refusal_timer = _timer(self, self._on_refused)
         self._refusal = ""
-        self._speaks = next((name for name in spec.protocols if name in ("uci", "cecp")), None)
-        self._scout = Scout(spec, self)
-        self._scout.found_cecp.connect(self._switch_to_cecp)
+        self._detector = Detector(spec, PROTOCOLS_OF[family] if family else (), self)
+        self._detector.changed.connect(self._launch)
 
     @property
     def pid(self) -> int:
         return self._process.pid if self._process else 0
-
-    @property
-    def can_ponder(self) -> bool:
-        return self.protocol.can_ponder and "ponder" in self.protocol.options
 
     @property
     def is_settled(self) -> bool:
@@ -179,7 +180,7 @@ class Engine(QObject):
     def _launch(self) -> None:
         self._release(politely=False)
         self.failure = None
-        self.protocol = _protocol(self._speaks)
+        self.protocol = _protocol(self._detector.protocol)
         self._wants_new_game, self._unanswered_syncs = True, 0
         self._enter(State.AWAITING_HANDSHAKE, self.patience.handshake)
         if (arguments := self.spec.arguments()) is None:
@@ -191,12 +192,7 @@ class Engine(QObject):
         process.start()
         self._send(self.protocol.greet())
         self._nudge_timer.start(_NUDGE_MS)
-        if self._speaks is None:
-            self._scout.start()
-
-    def _switch_to_cecp(self) -> None:
-        self._speaks = "cecp"
-        self._launch()
+        self._detector.start()
 
     def _nudge(self) -> None:
         if self.state is State.AWAITING_HANDSHAKE:
@@ -204,7 +200,7 @@ class Engine(QObject):
             self._on_events(self.protocol.nudge())
 
     def _release(self, politely: bool) -> None:
-        self._scout.stop()
+        self._detector.stop()
         self._end_search()
         if process := self._process:
             self._process = None
@@ -249,25 +245,22 @@ class Engine(QObject):
             self._fail(objection)
             return
         preparation = self._options.changes(self.protocol.implied_options(search.request))
-        if self._wants_new_game:
-            self._wants_new_game = False
-            preparation += self.protocol.new_game()
-        if preparation and self._await_ready(preparation):
+        is_new, self._wants_new_game = self._wants_new_game, False
+        if (preparation or is_new) and self._await_ready(preparation + (self.protocol.new_game() if is_new else [])):
             return
         self._queued, self._current, self._has_reported = None, search, False
         # Whatever comes before the answer to this sync, such as a second bestmove, belongs to an earlier search.
-        self._send(self._sync() + self.protocol.search(search.request))
+        self._send(self._counted(self.protocol.fence()) + self.protocol.search(search.request))
         self._enter(State.SEARCHING)
         self._time(search)
 
-    def _sync(self) -> list[str]:
-        lines = self.protocol.sync()
-        self._unanswered_syncs += bool(lines)
-        return lines
+    def _counted(self, sync: list[str]) -> list[str]:
+        self._unanswered_syncs += bool(sync)
+        return sync
 
     def _await_ready(self, preparation: list[str]) -> bool:
         """Setting up may be slow, and is waited for apart so that no clock is charged for it."""
-        sync = self._sync()
+        sync = self._counted(self.protocol.sync())
         self._send(preparation + sync)
         if sync:
             self._enter(State.AWAITING_READY, self.patience.ready)
@@ -304,8 +297,8 @@ class Engine(QObject):
         for line in lines:
             if self._process is not process:
                 return
-            if self._speaks is None and refuses_uci(line):
-                self._switch_to_cecp()
+            if self._detector.is_refusal(line):
+                self._detector.try_next()
             else:
                 self._on_events(self.protocol.parse(line))
 
@@ -320,9 +313,9 @@ class Engine(QObject):
         if isinstance(event, Info):
             if search:
                 self._on_info(search, event)
-        elif isinstance(event, BestMove | Resignation):
+        elif isinstance(event, Answer):
             if search:
-                self._on_answer(search, event if isinstance(event, BestMove) else None)
+                self._on_answer(search, event)
         elif isinstance(event, Refusal):
             if search:
                 self._refusal = event.text
@@ -346,8 +339,7 @@ class Engine(QObject):
             self._on_greeted()
 
     def _on_greeted(self) -> None:
-        self._scout.stop()
-        self._speaks = self.protocol.name
+        self._detector.confirm()
         declared = self.protocol.options
         defaults, _ = checked_options(self.spec.name, declared, self.defaults)
         own, self.option_problems = checked_options(self.spec.name, declared, self.spec.options)
@@ -374,16 +366,13 @@ class Engine(QObject):
                 self._set_deadline(self.patience.silence)
         self.informed.emit(search, info)
 
-    def _on_answer(self, search: Search, answer: BestMove | None) -> None:
-        """`None` is a resignation."""
+    def _on_answer(self, search: Search, answer: Answer) -> None:
         search.seconds = time.monotonic() - self._began_at
         wanted = self.state is not State.AWAITING_STOP
         self._end_search()
-        if wanted and answer:
-            search.move, search.ponder_move = search.request.position.legal_move(answer.move), answer.ponder
-            if search.move is None:
-                self._fail(failure.illegal_move(self.spec.name, answer.move))
-                return
+        if wanted and (cause := search.take(answer, self.spec.name)):
+            self._fail(cause)
+            return
         search.done, self.has_answered = wanted, self.has_answered or wanted
         self._enter(State.IDLE, _IDLE_BEFORE_FREEZING)
         if wanted:
@@ -433,8 +422,8 @@ class Engine(QObject):
             return
         if self.state is State.AWAITING_STOP:
             self._replace_process()
-        elif self._speaks is None and exit_.start_error is None:
-            self._switch_to_cecp()  # Fairy-Max may crash on "uci"
+        elif self._detector.is_guessing and exit_.start_error is None:
+            self._detector.try_next()  # Fairy-Max may crash on "uci"
         else:
             self._fail(failure.exited(self.spec.name, exit_))
 
@@ -453,7 +442,11 @@ class Engine(QObject):
         self.failed.emit(self.failure)
 
 
-def _protocol(name: str | None) -> Protocol:
+def _protocol(name: str) -> Protocol:
+    if name == "usi":
+        from frontend.protocols.usi import Usi
+
+        return Usi()
     if name == "cecp":
         from frontend.protocols.cecp import Cecp
 

@@ -54,7 +54,7 @@ def exited(engine: str, exit_: Exit) -> Failure:
 
 def no_handshake(engine: str, seconds: float) -> Failure:
     message = Message(
-        "{engine} did not answer the handshake within {seconds} s. Is it a chess engine?",
+        "{engine} did not answer the handshake within {seconds} s. Is it a chess or shogi engine?",
         engine=engine,
         seconds=f"{seconds:g}",
     )
@@ -71,6 +71,11 @@ def illegal_move(engine: str, move: str) -> Failure:
     return Failure(
         Message("{engine} played an illegal move: {move}.", engine=engine, move=excerpt(move)), Ending.ILLEGAL_MOVE
     )
+
+
+def false_declaration(engine: str, reason: Message) -> Failure:
+    message = Message("{engine} declared a win that it does not have. {reason}", engine=engine, reason=reason)
+    return Failure(message, Ending.ILLEGAL_MOVE)
 
 
 def refused(engine: str, words: str) -> Failure:

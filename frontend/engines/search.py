@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from frontend.engines import failure
+from frontend.engines.failure import Failure
+from frontend.game.outcome import Outcome
 from frontend.game.score import Score
-from frontend.protocols.messages import Info, Request
+from frontend.message import PotezaError
+from frontend.protocols.messages import Answer, BestMove, Declaration, Info, MateAnswer, Request
 
 
 @dataclass(eq=False, slots=True)
@@ -16,8 +20,10 @@ class Search:
     depth: int = 0
     nodes: int = 0
     move: str | None = None
-    """Checked for legality. `None` if the engine resigned."""
+    """Checked for legality. `None` if the engine resigned or declared."""
     ponder_move: str | None = None
+    declared: Outcome | None = None
+    mate: MateAnswer | None = None
     seconds: float = 0
     has_overrun: bool = False
     done: bool = False
@@ -32,6 +38,24 @@ class Search:
             if earlier and info.line == earlier.line[: len(info.line)] and (info.score.bound or not info.line):
                 info = Info(info.fields, info.score, earlier.line)
             self.best[rank] = info
+
+    def take(self, answer: Answer, engine: str) -> Failure | None:
+        """Nothing that an engine answers is believed until the rules have passed it."""
+        position = self.request.position
+        if isinstance(answer, BestMove):
+            self.move, self.ponder_move = position.legal_move(answer.move), answer.ponder
+            return None if self.move else failure.illegal_move(engine, answer.move)
+        if isinstance(answer, Declaration):
+            try:
+                self.declared = position.declare()
+            except PotezaError as error:
+                return failure.false_declaration(engine, error.message)
+        elif isinstance(answer, MateAnswer):
+            line = position.line(answer.moves)
+            if answer.moves and not (len(line) == len(answer.moves) and line[-1].outcome()):
+                return failure.illegal_move(engine, " ".join(answer.moves))
+            self.mate = answer
+        return None
 
     @property
     def score(self) -> Score | None:

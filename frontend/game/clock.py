@@ -9,7 +9,7 @@ from frontend.game.outcome import Side
 from frontend.message import PotezaError, excerpt
 
 _NUMBER = r"\d{1,6}(?:\.\d+)?|\.\d+"
-_CONTROL = re.compile(rf"(?:(\d{{1,4}})/)?({_NUMBER})(?:\+({_NUMBER}))?")
+_CONTROL = re.compile(rf"(?:(\d{{1,4}})/)?({_NUMBER})(?:\+({_NUMBER})|[bB|]({_NUMBER}))?")
 
 
 class TimeControl(NamedTuple):
@@ -17,19 +17,33 @@ class TimeControl(NamedTuple):
     increment: float = 0
     moves: int | None = None
     """`seconds` are added again after this many moves."""
+    byoyomi: float = 0
+    """For each move once `seconds` are spent. A clock holds the two together, as the time until the flag falls."""
 
     @staticmethod
     def parse(text: str) -> "TimeControl":
         found = _CONTROL.fullmatch("".join(text.split()).replace(",", "."))
-        if not found or not float(found[2]) or (found[1] and not int(found[1])):
+        if not found or not float(found[2]) + float(found[4] or 0) or (found[1] and not int(found[1])):
             raise PotezaError(
-                "“{text}” is not a time control. Write [MOVES/]SECONDS+INCREMENT, such as 300+2.", text=excerpt(text)
+                "“{text}” is not a time control. Write [MOVES/]SECONDS+INCREMENT, such as 300+2, or with byoyomi"
+                " 600b30.",
+                text=excerpt(text),
             )
-        return TimeControl(float(found[2]), float(found[3] or 0), int(found[1]) if found[1] else None)
+        moves = int(found[1]) if found[1] else None
+        return TimeControl(float(found[2]), float(found[3] or 0), moves, float(found[4] or 0))
+
+    @property
+    def at_start(self) -> float:
+        return self.seconds + self.byoyomi
+
+    def on_the_dial(self, left: float) -> float:
+        """The main time, and then the byoyomi."""
+        return left - self.byoyomi if left > self.byoyomi else left
 
     def __str__(self) -> str:
         moves = f"{self.moves}/" if self.moves else ""
-        return f"{moves}{self.seconds:g}" + (f"+{self.increment:g}" if self.increment else "")
+        extra = f"b{self.byoyomi:g}" if self.byoyomi else f"+{self.increment:g}" if self.increment else ""
+        return f"{moves}{self.seconds:g}{extra}"
 
 
 class ClockReading(NamedTuple):
@@ -49,7 +63,7 @@ class Clock:
     ) -> None:
         self.controls = controls
         self._now = now
-        self._left = [control.seconds if control else 0.0 for control in controls]
+        self._left = [control.at_start if control else 0.0 for control in controls]
         self._moves_made = [0, 0]
         self._since = 0.0
         self.running: Side | None = None
@@ -82,7 +96,7 @@ class Clock:
     def credit_move(self, side: Side) -> None:
         if control := self.controls[side]:
             self._moves_made[side] += 1
-            self._left[side] += control.increment
+            self._left[side] = max(self._left[side], control.byoyomi) + control.increment
             if control.moves and self._moves_made[side] % control.moves == 0:
                 self._left[side] += control.seconds
 

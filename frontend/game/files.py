@@ -1,10 +1,41 @@
-"""What comes of reading a game from a file, whatever the format."""
+"""File formats, and what comes of reading a game from any of them."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from frontend.game.tree import Game
 from frontend.message import Message
+
+
+class Format(ABC):
+    name: str
+    """As in `--to`."""
+    suffixes: tuple[str, ...]
+    separator = ""
+    """Between two games."""
+
+    @abstractmethod
+    def write(self, game: Game) -> str: ...
+
+    def omission(self, game: Game) -> Message | None:
+        """What of this game the format has no room for."""
+        return None
+
+
+class RecordFormat(Format):
+    """One that a match can be kept in: a game that was cut off can be told from a whole one."""
+
+    marker: bytes
+    """Begins a game's first line, and no other."""
+
+    @abstractmethod
+    def head(self, event: str) -> bytes:
+        """How every game of this event begins."""
+
+    @abstractmethod
+    def finished_tags(self, record: bytes) -> dict[str, str]:
+        """At least the round, result, ending and seed of one game; nothing if its end is missing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +56,8 @@ class Entry(NamedTuple):
     start: int
     end: int
     line: int
-    white: str = ""
-    black: str = ""
+    first: str = ""
+    second: str = ""
     result: str = ""
     date: str = ""
     event: str = ""

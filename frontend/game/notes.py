@@ -58,7 +58,10 @@ class Notes:
 
     @property
     def clock(self) -> float | None:
-        found = _DURATION.fullmatch(self.command("clk") or "")
+        return self.duration("clk")
+
+    def duration(self, command: str) -> float | None:
+        found = _DURATION.fullmatch(self.command(command) or "")
         return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3]) if found else None
 
     @property

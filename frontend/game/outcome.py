@@ -21,6 +21,10 @@ class Ending(Enum):
     REPETITION = "repetition"
     FIFTY_MOVES = "fifty moves"
     INSUFFICIENT_MATERIAL = "insufficient material"
+    PERPETUAL_CHECK = "perpetual check"
+    DECLARATION = "declaration"
+    IMPASSE = "impasse"
+    FOUL = "foul"
     TIME = "time"
     TIME_WITHOUT_MATERIAL = "time against insufficient material"
     RESIGNATION = "resignation"
@@ -34,7 +38,14 @@ class Ending(Enum):
     UNSTATED = "unstated"
 
 
-ON_THE_BOARD = (Ending.MATE, Ending.STALEMATE, Ending.REPETITION, Ending.FIFTY_MOVES, Ending.INSUFFICIENT_MATERIAL)
+ON_THE_BOARD = (
+    Ending.MATE,
+    Ending.STALEMATE,
+    Ending.REPETITION,
+    Ending.FIFTY_MOVES,
+    Ending.INSUFFICIENT_MATERIAL,
+    Ending.PERPETUAL_CHECK,
+)
 RESULTS: dict[Side | None, str] = {Side.FIRST: "1-0", Side.SECOND: "0-1", None: "1/2-1/2"}
 UNFINISHED = "*"
 

@@ -3,15 +3,21 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from frontend.game.outcome import Outcome, Side
+from frontend.message import Message, PotezaError
 
 if TYPE_CHECKING:
+    import random
+
+    from frontend.game.book import Book, BookBuilder
+    from frontend.game.files import Format, RecordFormat
     from frontend.game.tree import Game
 
 Square = tuple[int, int]
-"""Column and row, counted from the first side's near left corner."""
+"""Column and row, counted from the first side's near left corner. A hand is a column just off the board."""
 
 PASS = "0000"
 """A null move, as annotators use it."""
@@ -20,15 +26,21 @@ PASS = "0000"
 class Grid(NamedTuple):
     columns: tuple[str, ...]
     rows: tuple[str, ...]
+    is_chequered: bool = True
+    hands: Mapping[Square, str] = {}
+    """Where each kind of piece is held for dropping. Such a place is named by its piece."""
 
     def name(self, square: Square) -> str:
-        return self.columns[square[0]] + self.rows[square[1]]
+        return self.hands.get(square) or self.columns[square[0]] + self.rows[square[1]]
 
     def squares(self) -> list[Square]:
         return [(column, row) for row in range(len(self.rows)) for column in range(len(self.columns))]
 
+    def places(self) -> list[Square]:
+        return [*self.squares(), *self.hands]
+
     def square(self, name: str) -> Square | None:
-        return next((square for square in self.squares() if self.name(square) == name), None)
+        return next((square for square in self.places() if self.name(square) == name), None)
 
 
 class Gesture(NamedTuple):
@@ -50,7 +62,7 @@ class Position(ABC):
     parent: "Position | None"
     move: str
     notation: str
-    """The last move as files spell it."""
+    """The last move in the usual English notation."""
     side: Side
     number: int
 
@@ -77,7 +89,19 @@ class Position(ABC):
         """Like `read_move` for an engine's move: never a pass, and no reason for a refusal."""
 
     @abstractmethod
+    def spelt(self, notation: str, letters: Mapping[str, str]) -> str:
+        """The last move in one of `Rules.notations`. `letters` are as for `read_move`."""
+
+    @abstractmethod
     def outcome(self) -> Outcome | None: ...
+
+    def declare(self) -> Outcome:
+        """The mover claims the game. A `PotezaError` says why the claim fails."""
+        raise PotezaError("This game has no declaration.")
+
+    def refusal(self, origin: Square, target: Square | None) -> Message | None:
+        """Why a try on the board is no move, where that is not plain to see. Without a target, why no try would be."""
+        return None
 
     @abstractmethod
     def rights(self) -> list[str]:
@@ -89,6 +113,10 @@ class Position(ABC):
     @abstractmethod
     def pieces(self) -> dict[Square, str]:
         """Piece codes, such as `wp`, by square."""
+
+    def hands(self) -> dict[Square, int]:
+        """How many pieces are held in each of `Grid.hands` that is not empty."""
+        return {}
 
     @abstractmethod
     def gestures(self) -> list[Gesture]: ...
@@ -134,16 +162,53 @@ class Position(ABC):
         return line
 
 
+class Tablebase(Protocol):
+    def verdicts(self, position: Position) -> list[tuple[str, int, int | None]] | None: ...
+
+    def outcome(self, position: Position) -> Outcome | None: ...
+
+
 class Rules(ABC):
+    """The defaults are for a game that lacks the thing."""
+
     name: str
     """As in `--game`."""
+    family: str
+    """Games of one family share their engines, files and settings."""
     grid: Grid
     side_names: tuple[str, str]
+    """Also the tags that name the players."""
+    white: Side
     piece_names: Mapping[str, str]
     """Every piece code, with its name in English."""
-    rights: Mapping[str, str]
+    piece_sets: Mapping[str, str]
+    """The built-in ones, and their names in English."""
+    notations: Mapping[str, str]
+    position_format: str
+    move_prompt: str
+    book_suffix: str
+    book_format: str
+    rights: Mapping[str, str] = {}
     """What a position holds besides pieces and the turn, such as castling rights: codes and names in English."""
-    file_suffix: str
+    handicaps: Mapping[str, str] = {}
+    """Other positions to start from, by their names in English."""
+    piece_letters = ""
+    """Those that each language has its own for."""
+    shipped_book: Path | None = None
+    font: Path | None = None
+    """For notation that an installed font may lack."""
+    longest_match_game: int | None = None
+    """In plies, where no rule ends a game that goes nowhere."""
+    pieces_point = False
+    """Whether a piece shows its owner by the way it points, and so turns with the board."""
+    numbers_plies = False
+    records_times = False
+    """Whether a game's record gives the time of each move, a human's too."""
+    has_byoyomi = False
+    has_declaration = False
+    has_mate_solver = False
+    has_opening_names = False
+    has_tablebases = False
 
     @abstractmethod
     def start(self) -> Position:
@@ -154,13 +219,34 @@ class Rules(ABC):
         """A position from a FEN as people paste it, or a `PotezaError` if it is unreadable or impossible."""
 
     @abstractmethod
-    def compose(self, pieces: Mapping[Square, str], side: Side, rights: Iterable[str]) -> str:
+    def compose(
+        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+    ) -> str:
         """A FEN for `read_position` to judge."""
 
     @abstractmethod
-    def write(self, game: "Game") -> str:
-        """The game in its usual file format."""
+    def random_opening(self, dice: "random.Random") -> Position:
+        """A few moves in, with neither side ahead for certain."""
 
     @abstractmethod
-    def piece_art(self, piece: str) -> str:
-        """The built-in picture of a piece, as SVG."""
+    def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
+        """As SVG."""
+
+    @abstractmethod
+    def usual_format(self) -> "RecordFormat":
+        """The one that keeps all of a game."""
+
+    def formats(self) -> list["Format"]:
+        return [self.usual_format()]
+
+    def write(self, game: "Game") -> str:
+        return self.usual_format().write(game)
+
+    @abstractmethod
+    def open_book(self, path: Path) -> "Book": ...
+
+    @abstractmethod
+    def book_builder(self) -> "BookBuilder[Any]": ...
+
+    def open_tablebase(self, folders: str) -> Tablebase:
+        raise PotezaError("This game has no endgame tables.")

@@ -8,8 +8,6 @@ from frontend.game.notes import NO_NOTES, Notes
 from frontend.game.outcome import UNFINISHED, Outcome
 from frontend.game.rules import Position, Rules
 
-PLAYER_TAGS = ("White", "Black")
-
 
 class Node:
     """A position in a game. The first child continues the line; the others are variations."""

@@ -1,10 +1,10 @@
 """Ending games early: by score, by length, or by the endgame tables."""
 
 from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.rules import Tablebase
 from frontend.game.tree import Node
 from frontend.match.spec import Adjudication
 from frontend.play.players import Reply
-from frontend.rules.chess.tablebase import Tablebase
 
 # Both engines must agree, for this many plies in a row.
 WIN_PLIES = 6
@@ -31,7 +31,8 @@ class Adjudicator:
         recent = self._recent(DRAW_PLIES) if node.position.number > FIRST_MOVE_FOR_A_DRAW else []
         if rules.draw_score is not None and recent and max(map(abs, recent)) <= rules.draw_score:
             return Outcome(None, Ending.SCORE)
-        if rules.max_moves and len(self._scores) >= 2 * rules.max_moves:
+        longest = 2 * rules.max_moves if rules.max_moves else node.position.rules.longest_match_game
+        if longest and len(self._scores) >= longest:
             return Outcome(None, Ending.LENGTH)
         return None
 

@@ -11,7 +11,8 @@ from frontend.engines.search import Search
 from frontend.game.clock import Clock, TimeControl
 from frontend.game.notes import Notes
 from frontend.game.outcome import Outcome, Side
-from frontend.game.tree import PLAYER_TAGS, Game, Node
+from frontend.game.rules import Tablebase
+from frontend.game.tree import Game, Node
 from frontend.match.adjudication import Adjudicator
 from frontend.match.spec import Adjudication
 from frontend.message import Message
@@ -19,7 +20,6 @@ from frontend.play.players import EnginePlayer
 from frontend.play.referee import Referee, Terms
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
-from frontend.rules.chess.tablebase import Tablebase
 
 News = dict[str, Any]
 
@@ -55,7 +55,8 @@ class Bout(QObject):
         for move in order["moves"]:
             game.head = game.add(game.head, move)
             game.head.notes = Notes(("book",))
-        judge = Adjudicator(adjudication, tablebase) if any(rule is not None for rule in adjudication) else None
+        needs_judge = game.rules.longest_match_game or any(rule is not None for rule in adjudication)
+        judge = Adjudicator(adjudication, tablebase) if needs_judge else None
         self.referee = Referee(game, players, Clock(controls), Terms(forfeits=True, adjudicate=judge))
         self.referee.ended.connect(self._on_ended)
         self.referee.player_failed.connect(self._on_failure)
@@ -81,7 +82,7 @@ class Bout(QObject):
             kind = "--movetime"
         else:
             return
-        name = self._game.tags[PLAYER_TAGS[search.request.position.side]]
+        name = self._game.tags[self._game.rules.side_names[search.request.position.side]]
         remark = Message(
             "{engine} goes past the limit {limit}. It is told to stop, but may search more than its share.",
             engine=name,

@@ -1,28 +1,27 @@
-"""A match's PGN file, which is also all that is needed to resume it."""
+"""A match's file of games, which is also all that is needed to resume it."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.locks import try_lock
+from frontend.game.files import RecordFormat
 from frontend.game.outcome import Outcome
 from frontend.message import PotezaError, unwritable
 
-_TAG = re.compile(rb'(?m)^\[(Round|Result|Ending|Seed) "([^"]*)"\]')
-
 
 class Ledger:
-    """Every game's first line names the match, so even the stump of a game shows whether it is ours to remove."""
+    """Every game begins by naming the match, so even the stump of a game shows whether it is ours to remove."""
 
-    def __init__(self, path: Path, identity: str) -> None:
+    def __init__(self, path: Path, identity: str, kept_as: RecordFormat) -> None:
         self.path = path
         self.event = f"Poteza match {identity}"
         self.outcomes: dict[int, Outcome] = {}
         self.seed: int | None = None
         self.had_torn_game = False
-        self._first_line = f'[Event "{self.event}"]'.encode()
+        self._format = kept_as
+        self._head = kept_as.head(self.event)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._lock = path.open("ab")
@@ -56,8 +55,8 @@ class Ledger:
         lines: list[bytes] = []
         with self.path.open("rb") if self.path.is_file() else open(os.devnull, "rb") as file:  # noqa: PTH123
             for line in file:
-                is_first = line.startswith(b"[Event ") or (line[:1] in b"[\0" and lines[-1:] and not lines[-1].strip())
-                if is_first and lines:
+                may_be_stump = line[:1] in (self._format.marker[:1], b"\0") and lines[-1:] and not lines[-1].strip()
+                if lines and (may_be_stump or line.startswith(self._format.marker)):
                     yield b"".join(lines)
                     lines = []
                 lines.append(line)
@@ -67,19 +66,15 @@ class Ledger:
     def _recover(self) -> None:
         end, stump, last = 0, None, b"\n\n"
         for record in self._records():
-            text = record.removeprefix(b"\xef\xbb\xbf").strip(b" \r\n\0")
-            if (stump is not None and text) or not (
-                text.startswith(self._first_line) or self._first_line.startswith(text)
-            ):
+            text = record.removeprefix(b"\xef\xbb\xbf").strip(b" \r\n\0").replace(b"\r\n", b"\n")
+            if (stump is not None and text) or not (text.startswith(self._head) or self._head.startswith(text)):
                 raise PotezaError(
                     "{file} holds something other than this match, and was left as it is. Choose another file.",
                     file=self.path,
                 )
-            tags = {name.decode(): value.decode(errors="replace") for name, value in _TAG.findall(text)}
+            tags = self._format.finished_tags(text)
             outcome = Outcome.from_tags(tags)
-            moves = re.sub(rb"(?s)\{.*?\}|(?m:^;.*?$)", b" ", text)  # someone may have added notes
-            is_whole = outcome and b"{" not in moves and moves.split()[-1] == outcome.result.encode()
-            if outcome and is_whole and tags.get("Round", "").isdecimal() and tags.get("Seed", "").isdecimal():
+            if outcome and tags.get("Round", "").isdecimal() and tags.get("Seed", "").isdecimal():
                 self.outcomes[int(tags["Round"])], self.seed = outcome, int(tags["Seed"])
                 end, last = end + len(record.rstrip(b"\0")), record.rstrip(b"\0")
             elif text or stump or b"\0" in record:
@@ -87,7 +82,7 @@ class Ledger:
             else:
                 end += len(record)
         self.had_torn_game = stump is not None
-        if stump and stump.endswith(b"\n\n") and b"1." in stump:
+        if stump and stump.endswith(b"\n\n") and not stump.endswith(b"]\n\n"):
             # A cut hardly ever falls just there: this is a game that someone has edited.
             write_file(unused_name(self.path.parent, self.path.name, ".bak"), stump)
         if self.path.is_file() and self.path.stat().st_size > end:

@@ -12,7 +12,7 @@ from frontend.game.clock import TimeControl
 from frontend.match.spec import OPEN_ENDED, Adjudication, Entrant, MatchSpec
 from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
-from frontend.rules import GAMES
+from frontend.rules import GAMES, rules_for
 
 Readers = dict[str, Callable[[Any], Any]]
 
@@ -93,7 +93,8 @@ def load_match(path: Path) -> MatchSpec:
     fields.setdefault("games", OPEN_ENDED)
     if file.problems:
         raise PotezaError("{problem}", problem=file.problems[0])
-    fields["out"] = from_config(fields.get("out") or f"{path.stem}.pgn", folder)
+    suffix = rules_for(fields.get("game", GAMES[0])).usual_format().suffixes[0]
+    fields["out"] = from_config(fields.get("out") or path.stem + suffix, folder)
     if "openings" in fields:
         fields["openings"] = from_config(fields["openings"], folder)
     if "syzygy" in rules:

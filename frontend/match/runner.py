@@ -12,7 +12,9 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
+from frontend.config.strength import RATED_FAMILY
 from frontend.game.outcome import Outcome
+from frontend.game.rules import Rules
 from frontend.match.bout import News
 from frontend.match.ledger import Ledger
 from frontend.match.pool import LocalPool, Pool
@@ -20,7 +22,8 @@ from frontend.match.spec import Fixture, MatchSpec, distinct_names
 from frontend.match.standings import Standings
 from frontend.message import PotezaError
 from frontend.rules import rules_for
-from frontend.rules.chess.suite import Suite, fingerprint
+from frontend.rules.files import SUFFIXES
+from frontend.rules.suite import Suite, fingerprint
 
 
 class State(Enum):
@@ -55,6 +58,7 @@ class Runner(QObject):
         super().__init__()
         spec.check()
         self.spec = spec
+        self.rules = rules = rules_for(spec.game)
         self.state = State.AWAITING_ENGINES
         self.problems: list[str] = []
         self.running: set[int] = set()
@@ -68,10 +72,10 @@ class Runner(QObject):
             else found.command[0]
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
-        self._options = [_settled(found, one.options) for found, one in zip(specs, spec.entrants, strict=True)]
+        self._options = [_settled(found, one.options, rules) for found, one in zip(specs, spec.entrants, strict=True)]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         in_full = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
-        self.ledger = Ledger(spec.out, _identity(spec, names, in_full))
+        self.ledger = Ledger(spec.out, _identity(spec, names, in_full), rules.usual_format())
         try:
             if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
                 raise PotezaError(
@@ -82,7 +86,7 @@ class Runner(QObject):
             self._seed = next(
                 seed for seed in (spec.seed, self.ledger.seed, random.randrange(10**9)) if seed is not None
             )
-            self._suite = Suite(rules_for(spec.game), spec.openings, self._seed)
+            self._suite = Suite(rules, spec.openings, self._seed)
             self.standings = Standings(spec, names)
             for number, outcome in self.ledger.outcomes.items():
                 self.standings.add(number, outcome)
@@ -96,6 +100,9 @@ class Runner(QObject):
     def start(self) -> None:
         if self.ledger.had_torn_game:
             self._remark(tr("The last game in {file} was cut off, and is played again.", file=self.spec.out))
+        kept_as, suffix = self.rules.usual_format(), self.spec.out.suffix.lower()
+        if suffix not in kept_as.suffixes and any(suffix in known for known in SUFFIXES.values()):
+            self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=kept_as.name.upper()))
         if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.fixtures()):
             self.stop()
             return
@@ -137,9 +144,10 @@ class Runner(QObject):
     def _order(self, fixture: Fixture) -> News:
         names, (fen, moves) = self.standings.names, self._suite[fixture.pair]
         tags = {"Event": self.ledger.event, "Site": "Poteza", "Round": str(fixture.number)}
-        tags |= {"White": names[fixture.white], "Black": names[fixture.black], "Seed": str(self._seed)}
-        white, black = (str(self.spec.entrants[index].clock or "-") for index in (fixture.white, fixture.black))
-        tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
+        seats = dict(zip(self.rules.side_names, (fixture.first, fixture.second), strict=True))
+        tags |= {side: names[index] for side, index in seats.items()} | {"Seed": str(self._seed)}
+        controls = {f"{side}TimeControl": str(self.spec.entrants[index].clock or "-") for side, index in seats.items()}
+        tags |= controls if len(set(controls.values())) > 1 else {"TimeControl": controls.popitem()[1]}
         return {
             "order": "play",
             **fixture._asdict(),
@@ -200,10 +208,10 @@ def _with_full_paths(options: dict[str, str]) -> dict[str, str]:
     return {name: full(value) for name, value in options.items()}
 
 
-def _settled(engine: EngineSpec, options: dict[str, str]) -> dict[str, str]:
+def _settled(engine: EngineSpec, options: dict[str, str], rules: Rules) -> dict[str, str]:
     """Left to itself, Pogon changes to its compiled search as soon as that is ready. In a match it keeps to one."""
     chosen = {name.lower(): value.lower() for name, value in (engine.options | options).items()}
-    if not engine.is_pogon or chosen.get("search", "auto") != "auto":
+    if not engine.is_pogon or rules.family != RATED_FAMILY or chosen.get("search", "auto") != "auto":
         return options
     others = {name: value for name, value in options.items() if name.lower() != "search"}
     return others | {"Search": "Compiled" if importlib.util.find_spec("numba") else "Plain"}

@@ -51,8 +51,8 @@ class Fixture(NamedTuple):
     """One game. Numbers do not depend on the length of the match, so that a match can be made longer."""
 
     number: int
-    white: int
-    black: int
+    first: int
+    second: int
 
     @property
     def pair(self) -> int:

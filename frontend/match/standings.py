@@ -51,8 +51,8 @@ class Standings:
         self.outcomes[number] = outcome
         fixture, twin = self.spec.fixture(number), self.outcomes.get(number + 1 if number % 2 else number - 1)
         for side, own, other in (
-            (Side.FIRST, fixture.white, fixture.black),
-            (Side.SECOND, fixture.black, fixture.white),
+            (Side.FIRST, fixture.first, fixture.second),
+            (Side.SECOND, fixture.second, fixture.first),
         ):
             for tally in (self.totals[own], self.against[own][other]):
                 tally.results[_half_points(outcome, side)] += 1

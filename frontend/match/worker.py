@@ -3,7 +3,7 @@
 It reads orders and writes news as lines of JSON. Its engines stay running between games.
 
     check  {entrants, game, adjudication}  ->  checked {problems}
-    play   {number, white, black, fen, moves, tags, watch}  ->  moved, thought (if watched); finished {text, ...}
+    play   {number, first, second, fen, moves, tags, watch}  ->  moved, thought (if watched); finished {text, ...}
     pause, resume
 """
 
@@ -21,13 +21,14 @@ from frontend.config.i18n import say
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
 from frontend.game.clock import TimeControl
+from frontend.game.rules import Tablebase
 from frontend.match.bout import Bout, News
 from frontend.match.spec import Adjudication
 from frontend.message import Message, PotezaError
 from frontend.play.players import EnginePlayer
 from frontend.play.stable import Stable
 from frontend.protocols.messages import Limit
-from frontend.rules.chess.tablebase import Tablebase
+from frontend.rules import rules_for
 
 
 def tell(news: News) -> None:
@@ -77,14 +78,15 @@ class Worker(QObject):
         i18n.set_language(order["language"] if order["language"] in i18n.codes() else i18n.ENGLISH)
         stable, self._match = Stable(Settings(), EngineList()), order
         try:
+            rules = rules_for(order["game"])
             for entrant in order["entrants"]:
                 spec = stable.engines.find(entrant["engine"]).with_options(entrant["options"])
-                engine = stable.engine(spec, for_match=True)
+                engine = stable.engine(spec, rules, for_match=True)
                 engine.state_changed.connect(self._on_engine_state)
                 self._players.append(EnginePlayer(engine, Limit(*entrant["limit"]), stays_running=True))
                 self._controls.append(TimeControl(*entrant["control"]) if entrant["control"] else None)
             if folders := Adjudication(*order["adjudication"]).syzygy:
-                self._tablebase = Tablebase(folders)
+                self._tablebase = rules.open_tablebase(folders)
         except PotezaError as error:
             tell({"news": "checked", "problems": [say(error.message)]})
             return
@@ -103,7 +105,7 @@ class Worker(QObject):
         tell({"news": "checked", "problems": list(dict.fromkeys(map(say, problems)))})
 
     def _play(self, order: dict[str, Any]) -> None:
-        seats = order["white"], order["black"]
+        seats = order["first"], order["second"]
         if self._bout:
             self._bout.referee.close()
         self._bout = Bout(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.paths import games_folder
-from frontend.game.tree import PLAYER_TAGS, Game
+from frontend.game.tree import Game
 from frontend.message import unwritable
 from frontend.play.setup import PLAY_TAG
 
@@ -49,7 +49,7 @@ class Autosave:
         saved.tags = game.tags | ({PLAY_TAG: play_tag} if play_tag else {})
         text = game.rules.write(saved)
         if text != self._written:
-            path = self.path or unused_name(games_folder(), _file_stem(game), game.rules.file_suffix)
+            path = self.path or unused_name(games_folder(), _file_stem(game), game.rules.usual_format().suffixes[0])
             write_file(path, text)
             self.path, self._stamp, self._written = path, _stamp(path), text
 
@@ -75,7 +75,7 @@ def discard(path: Path) -> None:
 
 
 def _file_stem(game: Game) -> str:
-    names = (re.sub(r"\W+", "-", game.tags.get(tag, ""))[:30].strip("-") for tag in PLAYER_TAGS)
+    names = (re.sub(r"\W+", "-", game.tags.get(tag, ""))[:30].strip("-") for tag in game.rules.side_names)
     return "_".join(filter(None, [time.strftime("%Y-%m-%d_%H%M%S"), *names]))
 
 

@@ -1,7 +1,10 @@
 """A short test of an engine: the handshake and one search."""
 
+from collections.abc import Callable
+
 from PyQt6.QtCore import QObject, pyqtSignal
 
+from frontend.config.engine_list import PROTOCOLS_OF
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.rules import Position
@@ -13,11 +16,12 @@ _LIMIT = Limit(seconds=0.5)
 class Probe(QObject):
     done = pyqtSignal()
 
-    def __init__(self, engine: Engine, position: Position) -> None:
+    def __init__(self, engine: Engine, start_of: Callable[[str], Position]) -> None:
+        """`start_of` is given the family of games that the engine turns out to play."""
         super().__init__()
         self.engine = engine
-        self.search = Search(Request(position, _LIMIT, lines=1))
-        self.greeted = False
+        self.search: Search | None = None
+        self._start_of = start_of
         self._by_depth: dict[int | None, Info] = {}
         engine.ready.connect(self._on_ready)
         engine.informed.connect(self._on_info)
@@ -30,10 +34,13 @@ class Probe(QObject):
         return list(self._by_depth.values())
 
     def start(self) -> None:
-        self.engine.search(self.search)
+        self.engine.start()
 
     def _on_ready(self) -> None:
-        self.greeted = True
+        if self.search is None:
+            family = next(name for name, protocols in PROTOCOLS_OF.items() if self.engine.protocol.name in protocols)
+            self.search = Search(Request(self._start_of(family), _LIMIT, lines=1))
+            self.engine.search(self.search)
 
     def _on_info(self, search: Search, info: Info) -> None:
         if info.line and info.rank == 1:

@@ -1,6 +1,7 @@
 """The one referee of every game, in the window and in matches."""
 
 import math
+import time
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
@@ -46,6 +47,7 @@ class Referee(QObject):
         self._first = game.root if self.terms.main_line else game.head
         self._head = game.head
         self._turn: Turn | None = None
+        self._asked_at = 0.0
         self._flag = QTimer(self)
         self._flag.setSingleShot(True)
         self._flag.setTimerType(Qt.TimerType.PreciseTimer)
@@ -136,7 +138,7 @@ class Referee(QObject):
             if control := self.clock.controls[side]:
                 own = [node for node in played if node.position.side is not side]
                 left = own[-1].notes.clock if own else None
-                self.clock.set(side, control.seconds if left is None else left, len(own))
+                self.clock.set(side, control.at_start if left is None else left, len(own))
 
     def resign(self, side: Side) -> None:
         self.conclude(Outcome(side.other, Ending.RESIGNATION))
@@ -198,6 +200,7 @@ class Referee(QObject):
         else:
             self.state = State.AWAITING_MOVE
             self._turn = Turn(self.game.head.position, self.clock.reading(self.side))
+            self._asked_at = time.monotonic()
             self.mover.ask(self._turn)
             self.changed.emit()
 
@@ -233,6 +236,8 @@ class Referee(QObject):
         self.clock.stop(reply.search.seconds if reply.search else None)
         if self.clock.has_fallen(side):
             self._lose_on_time()
+        elif reply.search and reply.search.declared:
+            self.conclude(reply.search.declared)
         elif reply.move is None:
             self.resign(side)
         else:
@@ -254,6 +259,8 @@ class Referee(QObject):
                 if score := reply.score:
                     notes = notes.with_command("eval", score_value(score, reply.search.depth))
                 notes = notes.with_command("emt", duration_value(reply.search.seconds))
+            elif game.rules.records_times and (seconds := round(time.monotonic() - self._asked_at)):
+                notes = notes.with_command("emt", duration_value(seconds))
             if (left := self.clock.left(side)) is not None:
                 notes = notes.with_command("clk", duration_value(left))
             game.annotate(node, notes)

@@ -12,7 +12,7 @@ from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.notes import MOVE_GLYPHS, NO_NOTES, score_value
 from frontend.game.rules import PASS
-from frontend.game.tree import PLAYER_TAGS, Game, Node
+from frontend.game.tree import Game, Node
 from frontend.play.accuracy import chances, loss, marked_slip, slip_for, summarise
 from frontend.protocols.messages import Limit, Request
 
@@ -76,7 +76,7 @@ class Review(QObject):
                 if node.parent in self.searches:
                     _forget_review(game, node)
                     _judge(game, node, self.searches[node.parent])
-            accuracies = zip(PLAYER_TAGS, summarise(game), strict=True)
+            accuracies = zip(game.rules.side_names, summarise(game), strict=True)
             if len(self.searches) == self.total:
                 game.set_tags(
                     game.tags | {f"{tag}Accuracy": f"{one.accuracy:.1f}" for tag, one in accuracies if one.accuracy}

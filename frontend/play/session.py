@@ -11,7 +11,7 @@ from frontend.engines.failure import Failure
 from frontend.game.clock import Clock
 from frontend.game.outcome import ON_THE_BOARD, Side
 from frontend.game.rules import Position
-from frontend.game.tree import PLAYER_TAGS, Game, Node
+from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
 from frontend.play.autosave import Autosave
 from frontend.play.players import EnginePlayer, Human
@@ -93,7 +93,7 @@ class Session(QObject):
         self.autosave = Autosave(own_file, is_working_copy=own_file is None)
         if own_file and (interrupted := read_play_tag(game, tag)):
             self.node = self._head = game.head = interrupted.head
-            self._names = [game.tags.get(name, "") for name in PLAYER_TAGS]
+            self._names = [game.tags.get(name, "") for name in game.rules.side_names]
             referee = self._seat(interrupted.setup)
             referee.restore_clocks()
             for side, left in zip(Side, interrupted.clocks, strict=True):
@@ -143,7 +143,7 @@ class Session(QObject):
         """Hands a side to another player, and goes on."""
         if referee := self.referee:
             self.setup = self.setup.with_seat(side, seat)
-            referee.seat(side, self.stable.player(seat, self.setup.engine_limit))
+            referee.seat(side, self.stable.player(seat, self.game.rules, self.setup.engine_limit))
             self.seated.emit()
             referee.resume()
 
@@ -233,7 +233,7 @@ class Session(QObject):
         self.replaced.emit()
 
     def _seat(self, setup: Setup) -> Referee:
-        first, second = (self.stable.player(seat, setup.engine_limit) for seat in setup.seats)
+        first, second = (self.stable.player(seat, self.game.rules, setup.engine_limit) for seat in setup.seats)
         self.setup = setup
         self.referee = Referee(self.game, (first, second), Clock((setup.control,) * 2), Terms(setup.main_line))
         self.referee.changed.connect(self.refresh)
@@ -250,7 +250,7 @@ class Session(QObject):
     def _name_players(self) -> None:
         """Keeps the tags in step with the players, unless the user has put other names there. Not an undo step."""
         if self.referee and self.setup.main_line and self.referee.state is not State.PAUSED:
-            for side, tag in zip(Side, PLAYER_TAGS, strict=True):
+            for side, tag in zip(Side, self.game.rules.side_names, strict=True):
                 name = self.referee.players[side].name
                 if self.game.tags.get(tag, "?") in ("?", self._names[side]):
                     self.game.tags[tag] = self._names[side] = name

@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import EngineList, EngineSpec
+from frontend.config.engine_list import PROTOCOLS_OF, EngineList, EngineSpec
 from frontend.config.paths import from_config
 from frontend.config.settings import Settings
 from frontend.config.strength import FULL_STRENGTH
 from frontend.engines.engine import Engine, Patience
-from frontend.game.rules import Position
+from frontend.game.rules import Position, Rules
 from frontend.play.players import EnginePlayer, Human, Player
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
@@ -25,22 +26,32 @@ class Stable:
         self.engines = engines
         self.book: Callable[[Position], str | None] = lambda position: None
 
-    def engine(self, spec: EngineSpec, for_match: bool = False) -> Engine:
-        defaults = _EVEN_TERMS.copy() if for_match else {"Ponder": str(self.settings[keys.PONDER])}
+    def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> Engine:
+        terms = _EVEN_TERMS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
+        defaults = {prefix + name: value for name, value in terms.items() for prefix in ("", "USI_")}
+        if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
+            # The list's options are for the engine's first protocol. In another, they hold where they exist.
+            listed = (self.engines.named(spec.name) or spec).options
+            own = {name: value for name, value in spec.options.items() if listed.get(name) != value}
+            spec, defaults = replace(spec, options=own), defaults | listed
         if folders := self.tablebase_folders():
             defaults["SyzygyPath"] = folders
         patience = Patience(silence=self.settings[keys.SILENCE])
-        return Engine(spec, patience._replace(ready=_MATCH_READY_SECONDS) if for_match else patience, defaults)
+        patience = patience._replace(ready=_MATCH_READY_SECONDS) if for_match else patience
+        return Engine(spec, patience, defaults, rules.family)
 
     def tablebase_folders(self) -> str:
         folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))
         return os.pathsep.join(str(from_config(folder)) for folder in folders)
 
-    def adviser(self) -> EngineSpec:
+    def adviser(self, rules: Rules) -> EngineSpec:
         """The engine for hints, analysis and review."""
-        return self.engines.strongest(self.settings[keys.HELPER])
+        return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].helper])
 
-    def player(self, seat: Seat, limit: Limit) -> Player:
+    def advising_engine(self, rules: Rules) -> Engine:
+        return self.engine(self.adviser(rules), rules)
+
+    def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
         if seat.engine is None:
             return Human()
         # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
@@ -48,7 +59,7 @@ class Stable:
         if seat.level:
             spec = spec.with_options({"Level": str(seat.level)})
         suffix = f" L{seat.level}" if seat.level and seat.level < FULL_STRENGTH else ""
-        player = EnginePlayer(self.engine(spec), limit, suffix=suffix)
+        player = EnginePlayer(self.engine(spec, rules), limit, suffix=suffix)
         player.ponders = self.settings[keys.PONDER]
         player.book = lambda position: self.book(position)
         return player

@@ -12,6 +12,8 @@ _DELTA_MARGIN = 150  # what a capture may bring beyond the piece itself
 class ChessBoard:
     """The evaluation's sum over squares is kept up move by move."""
 
+    quiet_moves_per_ply = 256
+
     def __init__(self, board: chess.Board, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
         self._board = board.root()
@@ -61,6 +63,9 @@ class ChessBoard:
             key, recent = self._keys[-1], self._keys[-board.halfmove_clock - 1 : -1]
             if key in recent and (key in self._keys[self._root_ply + 1 : -1] or recent.count(key) >= 2):
                 return 0
+        return None
+
+    def mating_move(self) -> None:
         return None
 
     def evaluate(self) -> int:

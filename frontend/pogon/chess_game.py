@@ -11,43 +11,45 @@ from frontend.message import PotezaError, excerpt
 from frontend.pogon.chess_board import ChessBoard
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.evaluation import Evaluation
+from frontend.pogon.game import DEEPEST_PERFT, Game, no_position
 from frontend.pogon.options import Options
-from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.search import PlainSearch
 from frontend.pogon.supply import Supply
 from frontend.pogon.tables import SHIPPED, Tables, load_tables
 from frontend.pogon.timing import Control
 from frontend.rules.chess.fen import read_fen
+from frontend.rules.chess.position import ChessPosition
+from frontend.rules.chess.rules import CHESS
 
 if TYPE_CHECKING:
     from frontend.pogon.compiled.machine import Machine
     from frontend.pogon.compiled.searcher import CompiledSearch
 
-_DEEPEST_PERFT = 20
 
+class ChessGame(Game):
+    no_move = "(none)"
+    counts_mate_in_plies = False
 
-class ChessGame:
     def __init__(self, options: Options, remark: Callable[[str], None]) -> None:
-        self._options = options
-        self._remark = remark
+        super().__init__(options, remark)
         self._board: chess.Board | None = chess.Board()
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
-        self._table = Table(options.number("Hash"))
         self._supply = Supply(remark)
         self._machine: Machine | None = None
 
     @property
-    def side(self) -> int:
-        return int(self._board is not None and not self._board.turn)
+    def is_blacks_turn(self) -> bool:
+        return self._board is not None and not self._board.turn
 
     def new_game(self) -> None:
-        self._table = Table(self._options.number("Hash"))
+        super().new_game()
         if self._machine:
             self._machine.forget()
 
     def get_ready(self) -> Evaluation:
         """Takes up the compiled search if it is to be had, and applies the options."""
-        options = self._options
+        options = self.options
         if self._evaluation is None:
             counts_material = options["Evaluation"] == "Material"
             self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
@@ -64,15 +66,14 @@ class ChessGame:
             self.new_game()
         if name == "Tables File":
             self._own_tables = None
-            if self._options[name]:
-                self._own_tables = load_tables(from_config(self._options[name], Path.cwd()))
+            if self.options[name]:
+                self._own_tables = load_tables(from_config(self.options[name], Path.cwd()))
 
     def set_position(self, words: list[str]) -> None:
-        """After a bad command there is no position: a move for the one before would only do harm."""
         self._board = None
         split = words.index("moves") if "moves" in words else len(words)
         fen = chess.STARTING_FEN if words[:split] == ["startpos"] else " ".join(words[1:split])
-        board = read_fen(fen, self._options.is_on("UCI_Chess960"), composed=True)
+        board = read_fen(fen, self.options.is_on("UCI_Chess960"), composed=True)
         for move in words[split + 1 :]:
             try:
                 if not board.push_uci(move) and board.was_into_check():
@@ -83,14 +84,17 @@ class ChessGame:
 
     def _position(self) -> chess.Board:
         if self._board is None:
-            raise PotezaError("There is no valid position to search.")
+            raise no_position()
         return self._board
+
+    def position(self) -> ChessPosition:
+        return ChessPosition(CHESS, self._position())
 
     def searcher(self) -> Searcher:
         evaluation = self.get_ready()
         if self._machine:
             return self._compiled(self._machine)
-        return PlainSearch(ChessBoard(self._position(), evaluation), self._table)
+        return PlainSearch(ChessBoard(self._position(), evaluation), self.table)
 
     def _compiled(self, machine: "Machine") -> "CompiledSearch":
         from frontend.pogon.compiled.searcher import CompiledSearch
@@ -98,7 +102,7 @@ class ChessGame:
         return CompiledSearch(machine, self._position())
 
     def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
-        if self._board is None or not 0 < depth <= _DEEPEST_PERFT:
+        if self._board is None or not 0 < depth <= DEEPEST_PERFT:
             return
         self.get_ready()
         if self._machine:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from frontend.message import excerpt
 
-_NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
+_NUMBERS = ("wtime", "btime", "winc", "binc", "byoyomi", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
 _FLAGS = ("infinite", "ponder")
 
 
@@ -18,6 +18,7 @@ class Go:
     btime: int | None = None
     winc: int | None = None
     binc: int | None = None
+    byoyomi: int | None = None
     movestogo: int | None = None
     depth: int | None = None
     nodes: int | None = None

@@ -52,7 +52,9 @@ def _bench() -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="pogon", description="A chess engine. It speaks UCI on standard input.")
+    parser = argparse.ArgumentParser(
+        prog="pogon", description="A chess and shogi engine. It speaks UCI or USI on standard input."
+    )
     commands = parser.add_subparsers(dest="command")
     prepare = commands.add_parser("prepare", help="compile the search now")
     prepare.add_argument("--while-input-is-open", action="store_true", help=argparse.SUPPRESS)

@@ -36,8 +36,20 @@ class _Option:
         return "" if value == "<empty>" else value
 
 
-_OPTIONS = (
-    _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH),
+_LEVEL = _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH)
+_LINES = _Option("MultiPV", "spin", "1", 1, 256)
+_BOOK = _Option("OwnBook", "check", "true"), _Option("BookFile", "string")
+USI_OPTIONS = (
+    _LEVEL,
+    _Option("Evaluation", "combo", "Tables", choices=("Tables", "Material")),
+    _Option("USI_Hash", "spin", "32", 1, 16384),
+    _LINES,
+    _Option("USI_Ponder", "check", "false"),
+    _Option("MoveOverhead", "spin", "50", 0, 5000),
+    *_BOOK,
+)
+UCI_OPTIONS = (
+    _LEVEL,
     _Option("UCI_LimitStrength", "check", "false"),
     _Option("UCI_Elo", "spin", "1500", RATINGS[0], RATINGS[-1]),
     _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
@@ -46,19 +58,26 @@ _OPTIONS = (
     _Option("Tables File", "string"),
     _Option("Hash", "spin", "32", 1, 16384),
     _Option("Clear Hash", "button"),
-    _Option("MultiPV", "spin", "1", 1, 256),
+    _LINES,
     _Option("Ponder", "check", "false"),
     _Option("Move Overhead", "spin", "20", 0, 5000),
+    *_BOOK,
     _Option("UCI_Chess960", "check", "false"),
 )
 
 
+def _key(name: str) -> str:
+    """USI's names have no spaces, and its standard ones have a prefix."""
+    return name.lower().removeprefix("usi_").replace(" ", "")
+
+
 class Options:
-    def __init__(self) -> None:
-        self._values = {option.name: option.default for option in _OPTIONS}
+    def __init__(self, declared: tuple[_Option, ...]) -> None:
+        self._declared = {_key(option.name): option for option in declared}
+        self._values = {_key(option.name): option.default for option in (*UCI_OPTIONS, *declared)}
 
     def __getitem__(self, name: str) -> str:
-        return self._values[name]
+        return self._values[_key(name)]
 
     def number(self, name: str) -> int:
         return int(self[name])
@@ -73,19 +92,19 @@ class Options:
         return 1 + min(range(len(RATINGS)), key=lambda index: abs(RATINGS[index] - self.number("UCI_Elo")))
 
     def declarations(self) -> list[str]:
-        return [option.declaration() for option in _OPTIONS]
+        return [option.declaration() for option in self._declared.values()]
 
     def set(self, command: str) -> str:
         """Obeys a `setoption` command, and returns the option's name."""
         found = re.fullmatch(r"setoption\s+name\s+(.+?)(?:\s+value(?:\s+(.*))?)?", command)
         name = " ".join(found[1].split()) if found else command
         try:
-            option = next((one for one in _OPTIONS if one.name.lower() == name.lower()), None)
+            option = self._declared.get(_key(name))
             if not found or option is None:
                 raise PotezaError("the engine has no such option")
-            self._values[option.name] = option.read(found[2] or "")
+            self._values[_key(name)] = option.read(found[2] or "")
         except PotezaError as error:
             raise PotezaError(
                 "{engine}, option “{name}”: {problem}.", engine="Pogon", name=excerpt(name), problem=error.message
             ) from None
-        return option.name
+        return option.name.removeprefix("USI_")

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from frontend.pogon.deepening import Line, Orders
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
@@ -21,6 +21,9 @@ _MOVES_BEFORE_REDUCING = 3
 class Board(Protocol[Move]):
     """A position that moves are made on and taken back."""
 
+    quiet_moves_per_ply: int
+    """How many moves are worth trying near the leaves, for each ply that is left."""
+
     def key(self) -> Hashable: ...
     def name(self, move: Move) -> str: ...
     def push(self, move: Move | None) -> None:
@@ -33,6 +36,9 @@ class Board(Protocol[Move]):
 
     def verdict(self) -> int | None:
         """1, 0 or -1 for the mover if a rule other than mate has decided the game."""
+
+    def mating_move(self) -> Move | None:
+        """One that can be seen without a search, in a game where that is cheap."""
 
     def evaluate(self) -> int: ...
     def can_pass(self) -> bool:
@@ -50,7 +56,7 @@ class Table:
     """What earlier searches found out about positions: depth, kind of bound, score and best move."""
 
     def __init__(self, megabytes: int) -> None:
-        self.entries: dict[Hashable, tuple[int, int, int, object]] = {}
+        self.entries: dict[Hashable, tuple[int, int, int, Any]] = {}
         self.capacity = megabytes * 2**20 // _BYTES_PER_ENTRY
 
 
@@ -134,6 +140,13 @@ class PlainSearch(Generic[Move]):
         if (verdict := board.verdict()) is not None:
             self._visit(ply)
             return verdict * (MATE - ply)
+        if self._selective and alpha >= MATE - ply - 1:  # no line from here can beat a mate that is already known
+            self._visit(ply)
+            return alpha
+        if self._quiescence and (mate := board.mating_move()) is not None:
+            self._visit(ply)
+            self._lines[ply] = (mate,)
+            return MATE - ply - 1
         in_check = board.in_check()
         if in_check and self._quiescence:
             depth = max(depth, 0) + 1
@@ -153,13 +166,14 @@ class PlainSearch(Generic[Move]):
         if prunable and self._is_surely_enough(standing, depth, beta, ply):
             return beta
         hopeless = prunable and depth < _FUTILITY_DEPTH and standing + _FUTILITY_PER_PLY * depth <= alpha
+        breadth = board.quiet_moves_per_ply * depth if prunable and depth <= _FUTILITY_DEPTH else INFINITE
 
         loud, quiet = board.moves()
         if not loud and not quiet:
             return ply - MATE if board.is_lost() else 0
         best, best_move, floor = -INFINITE, None, alpha
         for count, (move, is_quiet) in enumerate(self._ordered(loud, quiet, hint, ply)):
-            if hopeless and is_quiet and count > _MOVES_BEFORE_REDUCING and best > -MATE_BOUND:
+            if is_quiet and count > (_MOVES_BEFORE_REDUCING if hopeless else breadth) and best > -MATE_BOUND:
                 break
             is_late = self._selective and is_quiet and depth >= 3 and count >= _MOVES_BEFORE_REDUCING and not in_check
             score = self._try(move, depth, alpha, beta, ply, first=not count, lateness=count if is_late else 0)
@@ -192,9 +206,10 @@ class PlainSearch(Generic[Move]):
         finally:
             self.board.pop()
 
-    def _ordered(self, loud: list[Move], quiet: list[Move], hint: object, ply: int) -> Iterable[tuple[Move, bool]]:
+    def _ordered(self, loud: list[Move], quiet: list[Move], hint: Move | None, ply: int) -> Iterable[tuple[Move, bool]]:
         """The table's move, captures, the move that refuted a sibling, then those with the best record."""
-        yield from ((move, move in quiet) for move in (*loud, *quiet) if hint is not None and move == hint)
+        if hint is not None and (hint in loud or hint in quiet):
+            yield hint, hint in quiet
         yield from ((move, False) for move in loud if hint is None or move != hint)
         killer, history = self._killers[ply], self._history
         quiet.sort(key=lambda move: history.get(move, 0), reverse=True)

@@ -16,19 +16,22 @@ _MOVETIME_RESERVE = 0.003  # for unwinding the search and writing the answer
 
 
 class Control:
-    def __init__(self, go: Go, side: int, overhead: float = 0) -> None:
+    def __init__(self, go: Go, is_black: bool, overhead: float = 0) -> None:
         self.started = self._clock_started = time.monotonic()
         self.stopped = False
         self.is_busy = True
         self._pondering = go.ponder
         self._soft = self._hard = math.inf
-        left, increment = (go.btime, go.binc) if side else (go.wtime, go.winc)
+        left, increment = (go.btime, go.binc) if is_black else (go.wtime, go.winc)
         if left is not None:
             usable = max(0.001, left / 1000 - overhead)
             share = usable / min(go.movestogo or _EXPECTED_MOVES, _EXPECTED_MOVES)
             share += (increment or 0) / 1000 * _INCREMENT_SHARE
             self._hard = min(share * _HARD_FACTOR, usable * _MOST_OF_CLOCK)
             self._soft = min(share * _SOFT_SHARE, self._hard)
+        if go.byoyomi:  # it cannot be saved up, so all of it is used
+            byoyomi = max(go.byoyomi / 1000 - overhead, go.byoyomi / 2000)
+            self._soft, self._hard = (self._soft + byoyomi, self._hard + byoyomi) if left else (byoyomi, byoyomi)
         if go.movetime is not None:
             self._hard = min(self._hard, go.movetime / 1000 - _MOVETIME_RESERVE)
         limits = (go.depth, go.nodes, go.mate, go.perft)

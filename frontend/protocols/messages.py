@@ -32,6 +32,8 @@ class Request:
     lines: int | None = None
     """How many best lines to report; `None` leaves it to the engine's options."""
     ponder: bool = False
+    seeks_mate: bool = False
+    """A mate by checks alone is wanted, not a move."""
 
     @property
     def is_endless(self) -> bool:
@@ -98,20 +100,32 @@ class Resignation:
     """In place of a move."""
 
 
+class Declaration:
+    """In place of a move, the engine claims to have won."""
+
+
+class MateAnswer(NamedTuple):
+    moves: tuple[str, ...]
+    """Empty if none was found."""
+    is_certain: bool
+
+
+Answer = BestMove | Resignation | Declaration | MateAnswer
+
+
 class Refusal(NamedTuple):
     """The engine holds the game to be over, or our last move to be illegal. A move may still follow."""
 
     text: str
 
 
-Event = Option | Identity | Greeted | Synced | Info | Remark | BestMove | Resignation | Refusal
+Event = Option | Identity | Greeted | Synced | Info | Remark | Answer | Refusal
 
 
 class Protocol(ABC):
     """One conversation with one engine. The methods that speak return the lines to send."""
 
     name: str
-    can_ponder = False
 
     def __init__(self) -> None:
         self.options: dict[str, Option] = {}
@@ -144,11 +158,19 @@ class Protocol(ABC):
     def sync(self) -> list[str]:
         """Asks for `Synced`; nothing if the engine has no way to say it."""
 
+    def fence(self) -> list[str]:
+        """The same before each search, where it is cheap."""
+        return self.sync()
+
     @abstractmethod
     def search(self, request: Request) -> list[str]: ...
 
     @abstractmethod
     def stop(self) -> list[str]: ...
+
+    @property
+    def can_ponder(self) -> bool:
+        return False
 
     @property
     def can_analyse(self) -> bool:

@@ -22,7 +22,6 @@ _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _MOVES_SENT_IN_FULL = 15
 _OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string|filename)\b(.*)", re.IGNORECASE)
 _INTEGER = re.compile(r"[+-]?\d{1,24}").fullmatch
-_MOVE = re.compile(r"[a-h][1-8][a-h][1-8][a-zA-Z]?|0000|[O0]-[O0](-[O0])?").fullmatch
 _FIELD_NAME = re.compile(r"[a-z][a-z_]{1,19}").fullmatch
 _COUNTS = frozenset(
     (
@@ -44,13 +43,17 @@ _BOUNDS = {"lowerbound": Bound.LOWER, "upperbound": Bound.UPPER}
 
 class Uci(Protocol):
     name = "uci"
-    can_ponder = True
+    move_pattern = re.compile(r"[a-h][1-8][a-h][1-8][a-zA-Z]?|0000|[O0]-[O0](-[O0])?")
+
+    @property
+    def can_ponder(self) -> bool:
+        return "ponder" in self.options
 
     def parse(self, line: str) -> list[Event]:
         words = line.split()
         match words:
             case ["info", *_]:
-                return _parse_info(words)
+                return _parse_info(words, self.move_pattern)
             case ["bestmove", *rest]:
                 return [BestMove(rest[0] if rest else "", rest[2] if rest[1:2] == ["ponder"] and rest[2:] else None)]
             case ["readyok"]:
@@ -99,7 +102,7 @@ class Uci(Protocol):
         go = ["go ponder" if request.ponder else "go"]
         if clocks := request.clocks:
             # With a clock at zero or below, several engines search until they are stopped.
-            go.append(f"wtime {_milliseconds(clocks.left[0])} btime {_milliseconds(clocks.left[1])}")
+            go.append(f"wtime {milliseconds(clocks.left[0])} btime {milliseconds(clocks.left[1])}")
             go.append(f"winc {round(clocks.increments[0] * 1000)} binc {round(clocks.increments[1] * 1000)}")
             if clocks.moves_to_go:
                 go.append(f"movestogo {clocks.moves_to_go}")
@@ -109,7 +112,7 @@ class Uci(Protocol):
         if limit.nodes:
             go.append(f"nodes {limit.nodes}")
         if limit.seconds:
-            go.append(f"movetime {_milliseconds(limit.seconds)}")
+            go.append(f"movetime {milliseconds(limit.seconds)}")
         if request.is_endless:
             go.append("infinite")
         return [f"{position} moves {' '.join(moves)}" if moves else position, " ".join(go)]
@@ -121,7 +124,7 @@ class Uci(Protocol):
         return ["ponderhit"]
 
 
-def _milliseconds(seconds: float) -> int:
+def milliseconds(seconds: float) -> int:
     return max(1, int(seconds * 1000 + 1e-6))
 
 
@@ -144,7 +147,7 @@ def _parse_option(line: str) -> Option | None:
     return Option(name, kind, default.lower() if kind is OptionKind.CHECK else default, low, high, choices)
 
 
-def _parse_info(words: list[str]) -> list[Event]:
+def _parse_info(words: list[str], move: re.Pattern[str]) -> list[Event]:
     """A field without a proper value is left out, and the others are kept."""
     info, bound = Info(), Bound.EXACT
     events: list[Event] = [info]
@@ -159,7 +162,7 @@ def _parse_info(words: list[str]) -> list[Event]:
                 index += 1
         elif name in ("pv", "refutation", "currline"):
             first = index
-            while index < end and _MOVE(words[index]):
+            while index < end and move.fullmatch(words[index]):
                 index += 1
             if name == "pv":
                 info.line = tuple(words[first:index])

@@ -1,11 +1,68 @@
-"""Opening files of games, whatever their format."""
+"""Telling which game a file or a pasted text is of, and opening it."""
 
+import re
 from pathlib import Path
 
-from frontend.rules.chess.pgn.source import PgnSource
+from frontend.game.rules import Position, Rules
+from frontend.rules import rules_for
+from frontend.rules.source import Source
+from frontend.rules.text_file import TextFile
 
-Source = PgnSource
+SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".csa", ".sfen", ".usi", ".bod")}
+FORMATS = ("pgn", "kif", "csa", "sfen")
+
+_SAMPLE_BYTES = 16_384
+_PGN_TAG = re.compile(rb'\[(?:Event|White|Result|FEN) +"')
+_NINE_RANKS = r"(?<![\w/+])(?:[1-9+plnsgbrkPLNSGBRK]{1,18}/){8}[1-9+plnsgbrkPLNSGBRK]{1,18}(?![\w/])"
+_SHOGI = re.compile(
+    rf"{_NINE_RANKS}|(?<!\w)[1-9][a-i][1-9][a-i]\+?\s+[1-9][a-i][1-9][a-i]|moves\s+[1-9][a-i][1-9][a-i]"
+    r"|^\W*(?:V[23](?:\.\d)?\s*$|P1\s*[-+*]|PI(?:\d\d[A-Z]{2})*\s*$|[-+]\d{4}[A-Z]{2}|#KIF)"
+    r"|(?:手合割|[先後上下]手(?:の持駒)?)\s*[：:]|[1-9１-９][一二三四五六七八九][歩香桂銀金角飛玉王]",
+    re.MULTILINE,
+)
+_POSITION_ALONE = re.compile(r"[^{\n]*(?:[A-Za-z1-9+]{1,18}/){5}[^{\n]*")
+
+
+def _is_shogi(sample: bytes) -> bool:
+    texts = (sample.decode(encoding, "ignore").replace("\r", "\n") for encoding in ("utf-8", "cp932", "euc_jp"))
+    return any(map(_SHOGI.search, texts))
 
 
 def open_source(path: Path, encoding: str | None = None, contents: bytes | None = None) -> Source:
-    return PgnSource(path, encoding, contents)
+    """By what the file holds and, where that says nothing, by its name."""
+    file = TextFile(path, encoding, contents)
+    with file.opened() as stream:
+        sample = stream.read(_SAMPLE_BYTES)
+    is_shogi = not _PGN_TAG.search(sample) and (path.suffix.lower() in SUFFIXES["shogi"] or _is_shogi(sample))
+    return _source(file, rules_for("shogi" if is_shogi else "chess"))
+
+
+def source_to_add_to(path: Path, rules: Rules) -> Source:
+    """A new file takes its format from its name, or else from the game."""
+    if path.exists() and path.stat().st_size:
+        return open_source(path)
+    family = next((name for name, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), rules.family)
+    return _source(TextFile(path, contents=b""), rules_for(family))
+
+
+def _source(file: TextFile, rules: Rules) -> Source:
+    if rules.family == "shogi":
+        from frontend.rules.shogi.files.source import ShogiSource
+
+        return ShogiSource(file)
+    from frontend.rules.chess.pgn.source import PgnSource
+
+    return PgnSource(file)
+
+
+def read_position(text: str, rules: Rules) -> Position:
+    """By `rules`, unless the text is plainly a position of another game."""
+    ranks = max((word.count("/") + 1 for word in text.split()), default=0)
+    family = {8: "chess", 9: "shogi"}.get(ranks, rules.family)
+    return (rules if family == rules.family else rules_for(family)).read_position(text)
+
+
+def is_position(text: str) -> bool:
+    """Rather than a game."""
+    has_moves = re.search(r"\d\.|\bmoves\s+\S", text)
+    return bool(_POSITION_ALONE.fullmatch(text.strip())) and text.count("[") <= 1 and not has_moves

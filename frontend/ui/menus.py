@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QMainWindow, QMenu
 
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
+from frontend.game.rules import Rules
 from frontend.message import PotezaError
 from frontend.ui import style
 from frontend.ui.language import follow, keep
@@ -22,6 +23,7 @@ class _Command(NamedTuple):
     icon: str
     enabled: Test | None
     checked: Test | None
+    offered: Callable[[Rules], object] | None
 
 
 class Menus(QObject):
@@ -57,8 +59,12 @@ class Menus(QObject):
         icon: str = "",
         enabled: Test | None = None,
         checked: Test | None = None,
+        offered: Callable[[Rules], object] | None = None,
     ) -> QAction:
-        """`keys` are shortcuts, parted by spaces. A `PotezaError` from `act` becomes a notice."""
+        """`keys` are shortcuts, parted by spaces. A `PotezaError` from `act` becomes a notice.
+
+        `offered` hides the command in the games that it is not for.
+        """
         action = QAction(self._window)
         action.setObjectName(text)
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
@@ -66,7 +72,7 @@ class Menus(QObject):
         action.setIconVisibleInMenu(False)
         action.triggered.connect(lambda: self.attempt(act))
         (menu or self._window).addAction(action)
-        self._commands[action] = _Command(text, icon, enabled, checked)
+        self._commands[action] = _Command(text, icon, enabled, checked, offered)
         self._dress(action)
         return action
 
@@ -80,10 +86,21 @@ class Menus(QObject):
             checked=lambda: settings[setting],
         )
 
-    def choice(self, menu: QMenu, text: str, setting: Setting[str], value: str) -> QAction:
+    def choice(
+        self,
+        menu: QMenu,
+        text: str,
+        setting: Setting[str],
+        value: str,
+        offered: Callable[[Rules], object] | None = None,
+    ) -> QAction:
         settings = self._bench.settings
         return self.command(
-            menu, text, lambda: settings.update({setting: value}), checked=lambda: settings[setting] == value
+            menu,
+            text,
+            lambda: settings.update({setting: value}),
+            checked=lambda: settings[setting] == value,
+            offered=offered,
         )
 
     def attempt(self, act: Callable[[], object]) -> None:
@@ -97,6 +114,8 @@ class Menus(QObject):
         if self._colours is not style.colours():
             self._dress_all()
         for action, command in self._commands.items():
+            if command.offered:
+                action.setVisible(bool(command.offered(self._bench.rules)))
             if command.enabled:
                 action.setEnabled(bool(command.enabled()))
             if command.checked:

@@ -33,11 +33,11 @@ class OpeningNames(QObject):
         self._loader.failed.connect(bench.notices.problem)
 
     def of(self, position: Position) -> str:
-        opening = self._table().find(position) if position.parent else None
+        opening = self._table().find(position) if position.parent and position.rules.has_opening_names else None
         return _translated(*opening) if opening else ""
 
     def of_code(self, code: str) -> str:
-        return _translated(code, self._table().family(code))
+        return _translated(code, self._table().family(code)) if code.isascii() else code
 
     def wait(self) -> Iterator[None]:
         self._table()

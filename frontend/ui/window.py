@@ -79,7 +79,7 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """A move can be typed wherever the focus is."""
-        if event and event.text().isalnum():
+        if event and (event.text().isalnum() or event.text() == "+"):
             self.side.entry.begin(event.text())
         else:
             super().keyPressEvent(event)

@@ -3,20 +3,23 @@
 import math
 
 from frontend.config import settings as keys
-from frontend.config.i18n import PIECE_LETTERS, decimal, tr
+from frontend.config.i18n import decimal, tr, typed_letters
 from frontend.config.settings import Settings
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Position, Rules
 from frontend.game.score import Score
 from frontend.message import mark
 
-_FIGURINES = "♔♕♖♗♘"
 _ENDINGS = {
     Ending.MATE: mark("Checkmate. {winner} wins."),
     Ending.STALEMATE: mark("Stalemate. The game is drawn."),
     Ending.REPETITION: mark("Draw by repetition."),
     Ending.FIFTY_MOVES: mark("Draw by the fifty-move rule."),
     Ending.INSUFFICIENT_MATERIAL: mark("Draw by insufficient material."),
+    Ending.PERPETUAL_CHECK: mark("{loser} gave perpetual check. {winner} wins."),
+    Ending.DECLARATION: mark("{winner} wins by declaration."),
+    Ending.IMPASSE: mark("Draw by impasse."),
+    Ending.FOUL: mark("{loser} broke a rule. {winner} wins."),
     Ending.TIME: mark("{winner} wins on time."),
     Ending.TIME_WITHOUT_MATERIAL: mark("Draw: time ran out, but the opponent has too little material to mate."),
     Ending.RESIGNATION: mark("{loser} resigned. {winner} wins."),
@@ -28,20 +31,22 @@ _ENDINGS = {
 
 
 class Notation:
-    """Moves as the user wants to see them: in the language's letters, or with figurines."""
+    """Moves as the user wants to see them."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
     def move(self, position: Position) -> str:
         """The move that led to `position`."""
-        letters = _FIGURINES if self._settings[keys.NOTATION] == "figurines" else tr(PIECE_LETTERS)
-        return position.notation.translate(str.maketrans(PIECE_LETTERS, letters))
+        rules = position.rules
+        return position.spelt(self._settings[keys.OF_FAMILY[rules.family].notation], typed_letters(rules.piece_letters))
 
     def numbered(self, position: Position, always: bool = True) -> str:
         before = position.parent
         if before is None:
             return ""
+        if position.rules.numbers_plies:
+            return f"{before.number}. {self.move(position)}" if always else self.move(position)
         if before.side is Side.FIRST:
             return f"{before.number}. {self.move(position)}"
         return f"{before.number}… {self.move(position)}" if always else self.move(position)
@@ -56,8 +61,11 @@ def spoken(position: Position) -> str:
     span = before.span(position.move) if before else None
     if before is None or span is None:
         return position.notation
-    piece = tr(rules.piece_names[before.pieces()[span[0]]])
     origin, target = map(rules.grid.name, span)
+    if dropped := rules.grid.hands.get(span[0]):
+        piece = tr(rules.piece_names[dropped])
+        return tr("{move}: {piece} dropped on {target}", move=position.notation, piece=piece, target=target)
+    piece = tr(rules.piece_names[before.pieces()[span[0]]])
     return tr(
         "{move}: {piece} from {origin} to {target}", move=position.notation, piece=piece, origin=origin, target=target
     )

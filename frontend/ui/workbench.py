@@ -1,5 +1,6 @@
 """What the parts of one window work with."""
 
+from pathlib import Path
 from typing import Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -7,8 +8,9 @@ from PyQt6.QtGui import QGuiApplication
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
+from frontend.config.paths import from_config
 from frontend.config.settings import Setting, Settings
-from frontend.game.rules import Position
+from frontend.game.rules import Position, Rules
 from frontend.message import Message, PotezaError
 from frontend.play.session import Session
 from frontend.play.stable import Stable
@@ -17,7 +19,8 @@ from frontend.ui.board.look import Look, load_look
 from frontend.ui.panels.notices import Notices
 from frontend.ui.words import Notation
 
-_LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.PIECES, keys.FONT, keys.COORDINATES}
+_LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.FONT, keys.COORDINATES}
+_LOOK_SETTINGS |= {family.pieces for family in keys.OF_FAMILY.values()}
 
 
 class Workbench(QObject):
@@ -40,15 +43,36 @@ class Workbench(QObject):
             settings.file.complain(keys.LANGUAGE.key, error.message)
             language.switch_to("system")
         self.notices = Notices()
-        self.look: Look
-        self._load_look(list(settings.file.problems))
+        self._looks: dict[str, Look] = {}
+        self._load_look(start.rules, list(settings.file.problems))
         settings.on_change.append(self.apply)
         settings.on_problem.append(lambda message: self.notices.problem(message, key="settings"))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_colours)
 
-    def _load_look(self, problems: list[Message]) -> None:
-        self.look = load_look(self.settings, self.session.game.rules)
-        self.notices.problems(problems + self.look.problems, key="files")
+    @property
+    def rules(self) -> Rules:
+        return self.session.game.rules
+
+    @property
+    def own_keys(self) -> keys.FamilySettings:
+        """The settings that are for the game on show."""
+        return keys.OF_FAMILY[self.rules.family]
+
+    @property
+    def look(self) -> Look:
+        return self.look_of(self.rules)
+
+    def book_path(self) -> Path | None:
+        chosen = self.settings[self.own_keys.book]
+        return from_config(chosen) if chosen else self.rules.shipped_book
+
+    def look_of(self, rules: Rules) -> Look:
+        return self._looks.get(rules.family) or self._load_look(rules, [])
+
+    def _load_look(self, rules: Rules, problems: list[Message]) -> Look:
+        self._looks[rules.family] = look = load_look(self.settings, rules)
+        self.notices.problems(problems + look.problems, key="files")
+        return look
 
     def apply(self, changed: set[Setting[Any]]) -> None:
         if keys.LANGUAGE in changed:
@@ -56,7 +80,8 @@ class Workbench(QObject):
         if keys.APPEARANCE in changed:
             style.apply(self.settings[keys.APPEARANCE])
         if changed & _LOOK_SETTINGS:
-            self._load_look([])
+            self._looks.clear()
+            self._load_look(self.rules, [])
         self.settings_changed.emit()
 
     def _on_system_colours(self) -> None:

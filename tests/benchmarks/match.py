@@ -11,7 +11,7 @@ from pathlib import Path
 import chess.engine
 import psutil
 
-from frontend.rules.chess.suite import Suite
+from frontend.rules.suite import Suite
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, POTEZA, program
 

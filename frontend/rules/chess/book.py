@@ -1,22 +1,17 @@
 """Polyglot opening books: reading, editing and building them."""
 
-import random
 import struct
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import chess
 import chess.polyglot
 
-from frontend.game.rules import PASS, Position
-from frontend.game.tree import Game
+from frontend.game.book import Book, BookBuilder
+from frontend.game.rules import Position
 from frontend.message import PotezaError, unreadable
 from frontend.rules.chess.position import board_of
-
-MAX_WEIGHT = 0xFFFF
-BOOK_PLIES = 24
 
 _ENTRY = struct.Struct(">QHHI")
 _ENTRIES_CHECKED = 64
@@ -28,8 +23,8 @@ def _raw_move(board: chess.Board, move: str) -> int:
     return parsed.to_square | parsed.from_square << 6 | (parsed.promotion - 1 if parsed.promotion else 0) << 12
 
 
-class Book:
-    """The file is opened for each question, so that it can be replaced at any time."""
+class PolyglotBook(Book):
+    max_weight = 0xFFFF
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -43,7 +38,6 @@ class Book:
             raise PotezaError("{file} is not a Polyglot book.", file=path)
 
     def moves(self, position: Position) -> list[tuple[str, int]]:
-        """Legal moves and their weights, heaviest first."""
         weights: Counter[str] = Counter()
         try:
             with chess.polyglot.open_reader(self.path) as reader:
@@ -53,12 +47,7 @@ class Book:
             raise unreadable(self.path, error) from error
         return weights.most_common()
 
-    def choose(self, position: Position, dice: random.Random | None = None) -> str | None:
-        playable = {move: weight for move, weight in self.moves(position) if weight}
-        return (dice or random).choices(list(playable), list(playable.values()))[0] if playable else None
-
     def with_weight(self, position: Position, move: str, weight: int | None) -> bytes:
-        """The whole book with one move added, changed or, for `None`, removed."""
         board = board_of(position)
         key, raw = chess.polyglot.zobrist_hash(board), _raw_move(board, move)
         try:
@@ -76,25 +65,14 @@ class Book:
         return data[:start] + b"".join(_ENTRY.pack(*entry) for entry in entries) + data[end:]
 
 
-class BookBuilder:
-    """A move's weight is 3 for each game that its side won, 2 for a draw or no result, and 1 for a loss."""
+class PolyglotBuilder(BookBuilder[tuple[int, int]]):
+    def key(self, position: Position, move: str) -> tuple[int, int]:
+        return chess.polyglot.zobrist_hash(board_of(position)), _raw_move(board_of(position), move)
 
-    def __init__(self) -> None:
-        self._weights: Counter[tuple[int, int]] = Counter()
-
-    def add(self, game: Game) -> None:
-        winner = game.outcome.winner if game.outcome else None
-        for node in islice(game.root.continuation(), BOOK_PLIES):
-            before = node.position.parent
-            if before is None or node.position.move == PASS:
-                break
-            board = board_of(before)
-            points = 2 if winner is None else 3 if winner is before.side else 1
-            self._weights[chess.polyglot.zobrist_hash(board), _raw_move(board, node.position.move)] += points
-
-    def entries(self) -> Iterator[bytes]:
-        key_before, scale = None, 1.0
-        for (key, raw), weight in sorted(self._weights.items(), key=lambda item: (item[0][0], -item[1])):
+    def contents(self) -> bytes:
+        entries, key_before, scale = [], None, 1.0
+        for (key, raw), weight in sorted(self.weights.items(), key=lambda item: (item[0][0], -item[1])):
             if key != key_before:
-                key_before, scale = key, min(1.0, MAX_WEIGHT / weight)
-            yield _ENTRY.pack(key, raw, max(1, int(weight * scale)), 0)
+                key_before, scale = key, min(1.0, PolyglotBook.max_weight / weight)
+            entries.append(_ENTRY.pack(key, raw, max(1, int(weight * scale)), 0))
+        return b"".join(entries)

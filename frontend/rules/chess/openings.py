@@ -10,6 +10,7 @@ from frontend.message import Message, PotezaError, at_line, excerpt
 from frontend.rules.chess.pgn.source import PgnSource
 from frontend.rules.chess.pgn.tags import read_tags
 from frontend.rules.chess.rules import CHESS
+from frontend.rules.text_file import TextFile
 
 SHIPPED = Path(__file__).with_name("openings.tsv")
 SYSTEM_TABLES = tuple(Path(root, "share/pgn-extract/eco.pgn") for root in ("/usr", "/usr/local", "/opt/homebrew"))
@@ -68,8 +69,8 @@ class Openings:
 
 def _rows(path: Path) -> Iterator[tuple[int, Opening, str]]:
     """Each opening with its line number and its moves."""
-    source = PgnSource(path)
-    if source.stamp and source.stamp[1] > _LARGEST_TABLE:
+    source = PgnSource(TextFile(path))
+    if source.file.stamp and source.file.stamp[1] > _LARGEST_TABLE:
         raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_TABLE // 1024)
     text = source.text()
     if path.suffix.lower() != ".pgn":

@@ -13,6 +13,7 @@ _COLOURS = (chess.WHITE, chess.BLACK)
 _PAWN_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 _PROMOTIONS = (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
 _PLIES_OF_A_THREEFOLD_REPETITION = 8
+_FIGURINES = "♔♕♖♗♘"
 
 
 def _square(square: chess.Square) -> Square:
@@ -76,6 +77,10 @@ class ChessPosition(Position):
         if self.board.kings >> move.from_square & 1 and self.board.is_castling(move):
             return self.board.uci(move)
         return move.uci() if move else None
+
+    def spelt(self, notation: str, letters: Mapping[str, str]) -> str:
+        shown = _FIGURINES if notation == "figurines" else "".join(letters)
+        return self.notation.translate(str.maketrans(self.rules.piece_letters, shown))
 
     def outcome(self) -> Outcome | None:
         board = self.board

@@ -2,14 +2,21 @@
 
 import random
 from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import chess
 
 from frontend.game.outcome import Side
-from frontend.game.rules import Grid, Rules, Square
-from frontend.game.tree import Game
+from frontend.game.rules import Grid, Rules, Square, Tablebase
 from frontend.message import mark
 from frontend.rules.chess.position import ChessPosition
+
+if TYPE_CHECKING:
+    from frontend.game.book import Book, BookBuilder
+    from frontend.game.files import RecordFormat
+
+_RANDOM_PLIES = 6
 
 _PIECE_NAMES = {
     "wk": mark("white king"),
@@ -35,11 +42,20 @@ _RIGHTS = {
 
 
 class ChessRules(Rules):
+    family = "chess"
     grid = Grid(tuple("abcdefgh"), tuple("12345678"))
     side_names = (mark("White"), mark("Black"))
     piece_names = _PIECE_NAMES
+    white = Side.FIRST
     rights = _RIGHTS
-    file_suffix = ".pgn"
+    piece_sets: Mapping[str, str] = {"classic": mark("Classic")}
+    notations: Mapping[str, str] = {"letters": mark("Letters"), "figurines": mark("Figurines")}
+    piece_letters = mark("KQRBN")
+    position_format = "FEN"
+    move_prompt = mark("Type a move: Nf3")
+    book_suffix = ".bin"
+    book_format = "Polyglot"
+    has_opening_names = has_tablebases = True
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -54,18 +70,48 @@ class ChessRules(Rules):
         board = read_fen(text, chess960=self is CHESS960)
         return ChessPosition(CHESS960 if board.chess960 else CHESS, board)
 
-    def compose(self, pieces: Mapping[Square, str], side: Side, rights: Iterable[str]) -> str:
+    def compose(
+        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+    ) -> str:
         board = chess.BaseBoard.empty()
         for square, piece in pieces.items():
             board.set_piece_at(chess.square(*square), chess.Piece.from_symbol(_symbol(piece)))
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} - 0 1"
 
-    def write(self, game: Game) -> str:
-        from frontend.rules.chess.pgn.writer import write_game
+    def random_opening(self, dice: random.Random) -> ChessPosition:
+        """Pawns and minor pieces to safe squares, until there is a position with nothing to take."""
+        while True:
+            board = chess.Board.from_chess960_pos(dice.randrange(960)) if self is CHESS960 else chess.Board()
+            position = ChessPosition(self, board)
+            for _ in range(_RANDOM_PLIES):
+                board = position.board
+                moves = board.generate_legal_moves(board.pawns | board.knights | board.bishops)
+                safe = [move for move in moves if not board.is_attacked_by(not board.turn, move.to_square)]
+                position = position.after(dice.choice(safe).uci()) if safe else position
+            if not position.checked() and not any(position.board.generate_legal_captures()):
+                return position
 
-        return write_game(game)
+    def usual_format(self) -> "RecordFormat":
+        from frontend.rules.chess.pgn.format import PGN
 
-    def piece_art(self, piece: str) -> str:
+        return PGN
+
+    def open_book(self, path: Path) -> "Book":
+        from frontend.rules.chess.book import PolyglotBook
+
+        return PolyglotBook(path)
+
+    def book_builder(self) -> "BookBuilder[Any]":
+        from frontend.rules.chess.book import PolyglotBuilder
+
+        return PolyglotBuilder()
+
+    def open_tablebase(self, folders: str) -> Tablebase:
+        from frontend.rules.chess.tablebase import Syzygy
+
+        return Syzygy(folders)
+
+    def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         """Colin Burnett's pieces, which come with python-chess."""
         from chess.svg import PIECES
 

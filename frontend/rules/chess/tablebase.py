@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
     """Plies to mate or to the next capture or pawn move; `None` for a draw, or without the distance tables."""
 
 
-class Tablebase:
+class Syzygy:
     def __init__(self, folders: str) -> None:
         """Several folders are parted as in `PATH`, which is how engines take them too."""
         self._folders = folders
@@ -49,7 +49,7 @@ class Tablebase:
             name = chess.syzygy.calc_key(board)
             raise PotezaError("The table {name} in {folder} is damaged.", name=name, folder=self._folders) from error
 
-    def verdicts(self, position: Position) -> list[Verdict] | None:
+    def verdicts(self, position: Position) -> list[tuple[str, int, int | None]] | None:
         """Best first. `None` if the tables do not cover the position."""
         board, verdicts = board_of(position).copy(), []
         for move in list(board.legal_moves) if self._probe(board) else ():

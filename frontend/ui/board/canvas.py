@@ -7,9 +7,10 @@ from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QWidget
 
 from frontend.game.rules import Square
+from frontend.ui import style
 from frontend.ui.board import painting
 from frontend.ui.board.look import Look
-from frontend.ui.board.scene import Geometry, Scene
+from frontend.ui.board.scene import Geometry, Scene, extent
 
 _SLIDE_MS = 170
 _MOST_SLIDING_PIECES = 4
@@ -17,6 +18,8 @@ _MOST_SLIDING_PIECES = 4
 
 class BoardCanvas(QWidget):
     painted = pyqtSignal()
+    regridded = pyqtSignal()
+    """It is now the board of another game."""
 
     def __init__(self, look: Look, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -24,7 +27,7 @@ class BoardCanvas(QWidget):
         self.scene = Scene()
         self.flipped = False
         self.animates = True
-        self._squares: tuple[Geometry, float, QPixmap] | None = None
+        self._squares: tuple[object, QPixmap] | None = None
         self._sliding: dict[Square, QPointF] = {}
         """Where the piece that now belongs on a square comes from."""
         self._fading: dict[Square, str] = {}
@@ -40,9 +43,19 @@ class BoardCanvas(QWidget):
     def board(self) -> Geometry:
         return Geometry.fitted(self.look.rules.grid, QRectF(self.rect()), self.flipped, self.devicePixelRatioF())
 
+    @property
+    def aspect(self) -> float:
+        width, height = extent(self.look.rules.grid)
+        return width / height
+
     def set_look(self, look: Look) -> None:
         if look is not self.look:
+            is_other_game = look.rules.grid != self.look.rules.grid
+            if is_other_game:
+                self.set_scene(Scene())
             self.look, self._squares = look, None
+            if is_other_game:
+                self.regridded.emit()
             self.update()
 
     def set_flipped(self, flipped: bool) -> None:
@@ -50,8 +63,8 @@ class BoardCanvas(QWidget):
         self._settle()
 
     def set_scene(self, scene: Scene) -> None:
-        old, self.scene = self.scene.pieces, scene
-        if old != scene.pieces:
+        old, self.scene = self.scene, scene
+        if old.pieces != scene.pieces:
             self._settle()
             self._animate_from(old)
         self.update()
@@ -64,9 +77,10 @@ class BoardCanvas(QWidget):
             self._sliding = starts
             self._slide.start()
 
-    def _animate_from(self, old: dict[Square, str]) -> None:
-        new = self.scene.pieces
+    def _animate_from(self, before: Scene) -> None:
+        old, new = before.pieces, self.scene.pieces
         left = {square: piece for square, piece in old.items() if new.get(square) != piece}
+        left |= {place: old[place] for place, count in before.hands.items() if self.scene.hands.get(place, 0) < count}
         starts = {}
         for square, piece in new.items():
             origins = [origin for origin, gone in left.items() if gone == piece]
@@ -100,6 +114,7 @@ class BoardCanvas(QWidget):
             if square in self._sliding:
                 corner += (self._sliding[square] - corner) * (1 - progress)
             self.paint_piece(painter, piece, corner, self.opacity_of(square))
+        painting.paint_counts(painter, board, self.look, self.scene)
         for shape in self.scene.shapes:
             painting.paint_shape(painter, board, shape)
         self.paint_over_pieces(painter, board)
@@ -107,7 +122,7 @@ class BoardCanvas(QWidget):
 
     def paint_piece(self, painter: QPainter, piece: str, corner: QPointF, opacity: float = 1) -> None:
         painter.setOpacity(opacity)
-        painter.drawPixmap(corner, self.look.pixmap(piece, self.board.side, self.devicePixelRatioF()))
+        painter.drawPixmap(corner, self.look.pixmap(piece, self.board.side, self.devicePixelRatioF(), self.flipped))
         painter.setOpacity(1)
 
     def opacity_of(self, square: Square) -> float:
@@ -121,12 +136,12 @@ class BoardCanvas(QWidget):
 
     def _square_pixmap(self, board: Geometry) -> QPixmap:
         ratio = self.devicePixelRatioF()
-        if self._squares is None or self._squares[:2] != (board, ratio):
+        if self._squares is None or self._squares[0] != (board, ratio, style.colours()):
             pixmap = QPixmap(self.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(Qt.GlobalColor.transparent)
             painter = QPainter(pixmap)
             painting.paint_squares(painter, board, self.look)
             painter.end()
-            self._squares = board, ratio, pixmap
-        return self._squares[2]
+            self._squares = (board, ratio, style.colours()), pixmap
+        return self._squares[1]

@@ -44,23 +44,21 @@ class Chooser(QObject):
 
     def place(self) -> None:
         """In a column from the target square towards the middle."""
-        canvas, board = self._canvas, self._canvas.board
+        canvas, board, ratio = self._canvas, self._canvas.board, self._canvas.devicePixelRatioF()
         for index, (gesture, button) in enumerate(self.buttons.items()):
             area = board.rect(gesture.target)
             direction = 1 if area.center().y() < board.area.center().y() else -1
             button.setGeometry(area.translated(0, direction * index * board.side).toRect())
             button.setIconSize((area.size() * 0.85).toSize())
-            button.setIcon(
-                QIcon(canvas.look.pixmap(gesture.becomes or "", board.side * 0.85, canvas.devicePixelRatioF()))
-            )
+            button.setIcon(QIcon(canvas.look.pixmap(gesture.becomes or "", board.side * 0.85, ratio, canvas.flipped)))
         canvas.update()
 
     def on_key(self, event: QKeyEvent) -> None:
         letter = event.text().upper()
-        letter = typed_letters().get(letter, letter).lower()
+        letter = typed_letters(self._canvas.look.rules.piece_letters).get(letter, letter).lower()
         for gesture, button in self.buttons.items():
             is_pressed = button.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            if is_pressed or (gesture.becomes or "")[1:] == letter:
+            if is_pressed or (gesture.becomes or "")[1:2] == letter:
                 self._choose(gesture)
                 return
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config import settings as keys
-from frontend.game.rules import Gesture, Position
+from frontend.game.rules import Gesture, Position, Square
 from frontend.game.tree import Node
 from frontend.ui.board.scene import Scene, Shape
 from frontend.ui.board.shapes import shapes_in
@@ -30,6 +30,7 @@ class BoardController(QObject):
         self._sounds: Sounds | None = None
         view.gestured.connect(self._on_gesture)
         view.cancelled.connect(self._drop_premove)
+        view.refused.connect(self._explain)
         self._session.changed.connect(self.refresh)
         self._session.moved.connect(self._on_moved)
         bench.settings_changed.connect(self.refresh)
@@ -65,6 +66,10 @@ class BoardController(QObject):
         else:
             self._session.play(gesture.move)
 
+    def _explain(self, origin: Square, target: Square | None) -> None:
+        if self._session.can_move and (reason := self._session.node.position.refusal(origin, target)):
+            self._bench.notices.problem(reason, key="move")
+
     def _drop_premove(self) -> None:
         if self._premove:
             self._premove = None
@@ -72,7 +77,8 @@ class BoardController(QObject):
 
     def _on_moved(self, node: Node) -> None:
         if self._bench.settings[keys.SOUND] and node.parent:
-            captures = len(node.position.pieces()) < len(node.parent.position.pieces())
+            before = node.parent.position
+            captures = any(gesture.captures for gesture in before.gestures() if gesture.move == node.position.move)
             QTimer.singleShot(0 if self._sounds else 200, lambda: self._knock("capture" if captures else "move"))
         if (premove := self._premove) and self._session.can_move:
             self._drop_premove()

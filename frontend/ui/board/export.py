@@ -1,18 +1,24 @@
 """A position as a PNG or SVG picture."""
 
+import math
+
 from PyQt6.QtCore import QBuffer, QRectF, QSize
-from PyQt6.QtGui import QImage, QPaintDevice, QPainter
+from PyQt6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PyQt6.QtSvg import QSvgGenerator
 
+from frontend.ui import style
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.board.painting import paint_still
+from frontend.ui.board.scene import extent
 
 _SQUARE = 120
 
 
 def picture(canvas: BoardCanvas, as_svg: bool) -> bytes:
-    grid, buffer = canvas.look.rules.grid, QBuffer()
-    area = QRectF(0, 0, _SQUARE * len(grid.columns), _SQUARE * len(grid.rows))
+    buffer, area = (
+        QBuffer(),
+        QRectF(0, 0, *(math.ceil(_SQUARE * squares) for squares in extent(canvas.look.rules.grid))),
+    )
     size: QSize = area.size().toSize()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
 
@@ -30,6 +36,7 @@ def picture(canvas: BoardCanvas, as_svg: bool) -> bytes:
         paint(drawing)
     else:
         image = QImage(size, QImage.Format.Format_RGB32)
+        image.fill(QColor(style.colours().window))
         paint(image)
         image.save(buffer, "PNG")
     return buffer.data().data()

@@ -1,18 +1,19 @@
 """A theme and the user's overrides, loaded into colours and pictures."""
 
+import functools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from PyQt6.QtCore import QByteArray, QRectF, QSizeF, Qt
-from PyQt6.QtGui import QColor, QFont, QImage, QImageReader, QPainter, QPixmap
+from PyQt6.QtCore import QByteArray, QChar, QRectF, QSizeF, Qt
+from PyQt6.QtGui import QColor, QFont, QFontDatabase, QImage, QImageReader, QPainter, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 
 from frontend.config import settings as keys
 from frontend.config.paths import config_folder, from_config
 from frontend.config.settings import Setting, Settings
-from frontend.config.themes import BUILT_IN_PIECES, load_theme, piece_files
+from frontend.config.themes import load_theme, piece_files, piece_sets
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.game.rules import Rules
 from frontend.message import Message, PotezaError, excerpt, unreadable
@@ -45,32 +46,49 @@ class Look:
     dark: Surface = field(default_factory=lambda: Surface(QColor("#b48764")))
     font: QFont = field(default_factory=QFont)
     coordinates: bool = True
+    piece_set: str = ""
+    """The built-in one, for the pieces that are not in `art`."""
     art: dict[str, Art] = field(default_factory=dict)
     problems: list[Message] = field(default_factory=list)
-    _pixmaps: dict[tuple[str, int, float], QPixmap] = field(default_factory=dict)
+    _pixmaps: dict[tuple[str, int, float, bool], QPixmap] = field(default_factory=dict)
 
-    def draw_piece(self, painter: QPainter, piece: str, area: QRectF) -> None:
-        if piece not in self.art:
-            self.art[piece] = QSvgRenderer(QByteArray(self.rules.piece_art(piece).encode()))
-        art = self.art[piece]
+    def draw_piece(self, painter: QPainter, piece: str, area: QRectF, flipped: bool = False) -> None:
+        art = self.art.get(piece) or _built_in(self.rules.piece_art(piece, self.piece_set, flipped))
         natural = art.viewBoxF().size() if isinstance(art, QSvgRenderer) else QSizeF(art.size())
         fitted = QRectF(area.topLeft(), natural.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
         fitted.moveCenter(area.center())
+        painter.save()
+        if flipped and self.rules.pieces_point and piece in self.art:
+            painter.translate(area.center() * 2)
+            painter.rotate(180)
         _draw(painter, art, fitted)
+        painter.restore()
 
-    def pixmap(self, piece: str, size: float, ratio: float) -> QPixmap:
+    def pixmap(self, piece: str, size: float, ratio: float, flipped: bool = False) -> QPixmap:
         """Drawn at the screen's own resolution, so that it is sharp."""
-        key = piece, round(size * ratio), ratio
+        key = piece, round(size * ratio), ratio, flipped
         if key not in self._pixmaps:
             if len(self._pixmaps) > _CACHED_PIECES:
                 self._pixmaps.clear()
             self._pixmaps[key] = pixmap = QPixmap(key[1], key[1])
             pixmap.fill(Qt.GlobalColor.transparent)
             painter = QPainter(pixmap)
-            self.draw_piece(painter, piece, QRectF(pixmap.rect()))
+            self.draw_piece(painter, piece, QRectF(pixmap.rect()), flipped)
             painter.end()
             pixmap.setDevicePixelRatio(ratio)
         return self._pixmaps[key]
+
+
+@functools.lru_cache(_CACHED_PIECES)
+def _built_in(drawing: str) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(drawing.encode()))
+
+
+@functools.cache
+def _add_fallback_font(path: Path) -> None:
+    for family in QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(path))):
+        for script in (QChar.Script.Script_Han, QChar.Script.Script_Hiragana):
+            QFontDatabase.addApplicationFallbackFontFamily(script, family)
 
 
 def _draw(painter: QPainter, art: Art, area: QRectF) -> None:
@@ -132,7 +150,9 @@ def load_surface(text: str, base: Path) -> Surface:
 
 def load_look(settings: Settings, rules: Rules) -> Look:
     """Whatever cannot be loaded is named in `problems`, and the theme's or the default takes its place."""
-    look = Look(rules, coordinates=settings[keys.COORDINATES])
+    look = Look(rules, coordinates=settings[keys.COORDINATES], piece_set=next(iter(rules.piece_sets)))
+    if rules.font:
+        _add_fallback_font(rules.font)
     if settings[keys.FONT]:
         look.font = QFont(settings[keys.FONT])
 
@@ -162,8 +182,14 @@ def load_look(settings: Settings, rules: Rules) -> Look:
             except PotezaError as error:
                 complain(file, key, error.message)
 
-    name, base, file, key = sources(keys.PIECES, theme.pieces or BUILT_IN_PIECES)[0]
-    files, missing = piece_files(name, rules.piece_names, base)
+    name, base, file, key = sources(keys.OF_FAMILY[rules.family].pieces, theme.pieces[rules.family] or look.piece_set)[
+        0
+    ]
+    folders = piece_sets(rules.family)
+    if name.lower() in rules.piece_sets and name.lower() not in folders:
+        look.piece_set = name.lower()
+        return look
+    files, missing = piece_files(folders.get(name.lower(), from_config(name, base)), rules.piece_names)
     if missing:
         complain(file, key, missing)
     for piece, path in files.items():

@@ -1,13 +1,15 @@
 """Drawing a board, on the screen or into a file."""
 
 import math
+from itertools import product
 
-from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
+from PyQt6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PyQt6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient, QTransform
 
 from frontend.game.rules import Gesture, Square
+from frontend.ui import style
 from frontend.ui.board.look import Look
-from frontend.ui.board.scene import Geometry, Scene, Shape
+from frontend.ui.board.scene import MARGIN, Geometry, Scene, Shape
 
 LAST_MOVE = QColor(205, 210, 40, 115)
 SELECTED = QColor(24, 110, 60, 125)
@@ -15,15 +17,69 @@ TARGET = QColor(24, 96, 48, 140)
 CAPTURE = QColor(226, 96, 16, 215)
 PREMOVE = QColor(40, 70, 170, 105)
 CURSOR = QColor(20, 100, 230)
+_EMPTY_HAND_OPACITY = 0.16
 _SHAPE_COLOURS = {"G": "#18802a", "R": "#b3261e", "B": "#1a56b0", "Y": "#e69100"}
 
 
 def paint_squares(painter: QPainter, geometry: Geometry, look: Look) -> None:
-    grid, side = geometry.grid, geometry.side
+    (_paint_chequered if geometry.grid.is_chequered else _paint_ruled)(painter, geometry, look)
+
+
+def _paint_ruled(painter: QPainter, geometry: Geometry, look: Look) -> None:
+    """The board is of the light colour. Its lines and the stands for the hands are of the dark one."""
+    grid, side, area = geometry.grid, geometry.side, geometry.area
+    for place in grid.places():
+        (look.dark if place in grid.hands else look.light).paint(painter, geometry.rect(place))
+    ink, width = _legible(look.dark.colour, on=look.light.colour).darker(130), max(1, side // 60)
+    for step in range(len(grid.columns) + 1):
+        painter.fillRect(QRectF(area.x() + step * side, area.y(), width, area.height()), ink)
+    for step in range(len(grid.rows) + 1):
+        top = min(area.y() + step * side, area.bottom() - width)
+        painter.fillRect(QRectF(area.x(), top, area.width(), width), ink)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    for across, down in product((1, 2), repeat=2):  # the corners of the camps
+        offset = QPointF(area.width() * across / 3 + width / 2, area.height() * down / 3 + width / 2)
+        painter.drawEllipse(area.topLeft() + offset, side * 0.06, side * 0.06)
+    painter.setOpacity(_EMPTY_HAND_OPACITY)
+    for place, piece in grid.hands.items():
+        look.draw_piece(painter, piece, geometry.rect(place), geometry.flipped)
+    painter.setOpacity(1)
+    if look.coordinates and side >= 30:
+        painter.setFont(_font(look, side * 0.22))
+        painter.setPen(QColor(style.colours().muted))
+        centred, margin = Qt.AlignmentFlag.AlignCenter, MARGIN * side
+        for column, name in enumerate(grid.columns):
+            painter.drawText(QRectF(geometry.rect((column, 0)).x(), area.y() - margin, side, margin), centred, name)
+        for row, name in enumerate(grid.rows):
+            painter.drawText(QRectF(area.right(), geometry.rect((0, row)).y(), margin, side), centred, name)
+
+
+def _font(look: Look, pixels: float) -> QFont:
     font = QFont(look.font)
-    font.setPixelSize(max(8, round(side * 0.16)))
+    font.setPixelSize(max(8, round(pixels)))
     font.setWeight(QFont.Weight.DemiBold)
-    painter.setFont(font)
+    return font
+
+
+def paint_counts(painter: QPainter, geometry: Geometry, look: Look, scene: Scene) -> None:
+    """Of the pieces in hand."""
+    size = max(11, geometry.side * 0.38)
+    for place, count in scene.hands.items():
+        if count > 1:
+            badge = QRectF(geometry.rect(place).bottomRight() - QPointF(size + 1, size + 1), QSizeF(size, size))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(style.LIGHT.accent))
+            painter.drawRoundedRect(badge, size * 0.3, size * 0.3)
+            painter.setPen(QColor("#ffffff"))
+            painter.setFont(_font(look, size * 0.68))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(count))
+
+
+def _paint_chequered(painter: QPainter, geometry: Geometry, look: Look) -> None:
+    grid, side = geometry.grid, geometry.side
+    painter.setFont(_font(look, side * 0.16))
     align = Qt.AlignmentFlag
     for square in grid.squares():
         surface, other = (look.light, look.dark) if sum(square) % 2 else (look.dark, look.light)
@@ -105,6 +161,7 @@ def paint_still(painter: QPainter, area: QRectF, look: Look, scene: Scene, flipp
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     paint_highlights(painter, geometry, scene)
     for square, piece in scene.pieces.items():
-        look.draw_piece(painter, piece, geometry.rect(square))
+        look.draw_piece(painter, piece, geometry.rect(square), flipped)
+    paint_counts(painter, geometry, look, scene)
     for shape in scene.shapes:
         paint_shape(painter, geometry, shape)

@@ -8,6 +8,15 @@ from PyQt6.QtCore import QPointF, QRectF
 
 from frontend.game.rules import Gesture, Grid, Position, Square
 
+MARGIN = 0.34
+"""In squares: between a board and its hands, and above it, where its coordinates stand."""
+
+
+def extent(grid: Grid) -> tuple[float, float]:
+    """Width and height in squares, with the hands."""
+    columns, rows = len(grid.columns), len(grid.rows)
+    return (columns + 2 * (1 + MARGIN), rows + MARGIN) if grid.hands else (columns, rows)
+
 
 class Shape(NamedTuple):
     """An arrow, or a circle if both squares are the same. The colour is a letter, as in `%cal`."""
@@ -21,16 +30,20 @@ class Shape(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Scene:
     pieces: dict[Square, str] = field(default_factory=dict)
+    """Also those in hand."""
     last_move: tuple[Square, ...] = ()
     checked: Square | None = None
     gestures: tuple[Gesture, ...] = ()
     premove: tuple[Square, ...] = ()
     shapes: tuple[Shape, ...] = ()
+    hands: dict[Square, int] = field(default_factory=dict)
 
     @staticmethod
     def of(position: Position) -> "Scene":
         last = position.parent.span(position.move) if position.parent else None
-        return Scene(position.pieces(), last or (), position.checked())
+        grid, hands = position.rules.grid, position.hands()
+        pieces = position.pieces() | {place: grid.hands[place] for place in hands}
+        return Scene(pieces, tuple(at for at in last or () if at not in grid.hands), position.checked(), hands=hands)
 
 
 class Geometry(NamedTuple):
@@ -44,9 +57,9 @@ class Geometry(NamedTuple):
     @staticmethod
     def fitted(grid: Grid, area: QRectF, flipped: bool, ratio: float = 1) -> "Geometry":
         """Squares are whole device pixels, so that no seam shows between them."""
-        columns, rows = len(grid.columns), len(grid.rows)
-        side = max(1, math.floor(min(area.width() / columns, area.height() / rows) * ratio)) / ratio
-        left, top = ((area.width() - columns * side) / 2, (area.height() - rows * side) / 2)
+        (width, height), columns, rows = extent(grid), len(grid.columns), len(grid.rows)
+        side = max(1, math.floor(min(area.width() / width, area.height() / height) * ratio)) / ratio
+        left, top = (area.width() - columns * side) / 2, (area.height() + (height - 2 * rows) * side) / 2
         return Geometry(
             grid, side, flipped, area.x() + round(left * ratio) / ratio, area.y() + round(top * ratio) / ratio
         )
@@ -62,9 +75,12 @@ class Geometry(NamedTuple):
 
     def rect(self, square: Square) -> QRectF:
         column, row = self.cell(square)
-        return QRectF(self.left + column * self.side, self.top + row * self.side, self.side, self.side)
+        apart = math.copysign(math.floor(MARGIN * self.side), column) if square in self.grid.hands else 0
+        return QRectF(self.left + column * self.side + apart, self.top + row * self.side, self.side, self.side)
 
     def square_at(self, point: QPointF) -> Square | None:
         column, row = math.floor((point.x() - self.left) / self.side), math.floor((point.y() - self.top) / self.side)
         inside = 0 <= column < len(self.grid.columns) and 0 <= row < len(self.grid.rows)
-        return self.cell((column, row)) if inside else None
+        if inside:
+            return self.cell((column, row))
+        return next((place for place in self.grid.hands if self.rect(place).contains(point)), None)

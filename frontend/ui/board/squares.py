@@ -15,6 +15,7 @@ class Squares(QObject):
         self._canvas = canvas
         self.widgets: dict[Square, QWidget] = {}
         self._last: Square | None = None
+        canvas.regridded.connect(self.create)
         follow(self, self.refresh)
 
     @property
@@ -23,7 +24,10 @@ class Squares(QObject):
 
     def create(self) -> None:
         grid = self._canvas.look.rules.grid
-        for square in grid.squares():
+        for widget in self.widgets.values():
+            widget.deleteLater()
+        self.widgets, self._last = {}, None
+        for square in grid.places():
             self.widgets[square] = widget = QWidget(self._canvas)
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             widget.show()
@@ -34,7 +38,11 @@ class Squares(QObject):
         board, rules, pieces = self._canvas.board, self._canvas.look.rules, self._canvas.scene.pieces
         for square, widget in self.widgets.items():
             piece = tr(rules.piece_names[pieces[square]]) if square in pieces else tr("empty")
-            widget.setAccessibleName(f"{rules.grid.name(square)}, {piece}")
+            name = f"{rules.grid.name(square)}, {piece}"
+            if held := rules.grid.hands.get(square):
+                count = self._canvas.scene.hands.get(square, 0)
+                name = tr("In hand: {piece}, {count}", piece=tr(rules.piece_names[held]), count=count)
+            widget.setAccessibleName(name)
             widget.setGeometry(board.rect(square).toRect())
 
     def enter(self) -> None:

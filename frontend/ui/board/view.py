@@ -29,6 +29,8 @@ class BoardView(BoardCanvas):
     drawn = pyqtSignal(Shape)
     cancelled = pyqtSignal()
     """A click that is no part of a move."""
+    refused = pyqtSignal(object, object)
+    """A try that is no move: its origin, and its target if it got that far."""
 
     def __init__(self, look: Look) -> None:
         super().__init__(look)
@@ -91,11 +93,13 @@ class BoardView(BoardCanvas):
         """Returns whether a piece is now held."""
         if self._try_move(square):
             return False
-        self._lets_go = square == self.selected
+        held, self._lets_go = self.selected, square == self.selected
         self.selected = square if self._moves_from(square) else None
         self.update()
         if self.selected is None:
             self.cancelled.emit()
+            if square:
+                self.refused.emit(*((held, square) if held else (square, None)))
         return self.selected is not None
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
@@ -143,6 +147,8 @@ class BoardView(BoardCanvas):
             elif not self._try_move(square, dragged=True):
                 self._let_go()
                 self.slide({origin: self._corner_under(event.position())})
+                if square:
+                    self.refused.emit(origin, square)
         self.update()
 
     def event(self, event: QEvent | None) -> bool:

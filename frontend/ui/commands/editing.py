@@ -86,7 +86,7 @@ class EditCommands(Commands):
     def _edit_tags(self) -> None:
         from frontend.ui.dialogs.tags import TagsDialog
 
-        dialog = TagsDialog(self.parts.window, self.session.game.tags)
+        dialog = TagsDialog(self.parts.window, self.session.game.tags, self.bench.rules.side_names)
         self.parts.ask(dialog, lambda: self.session.edit(lambda game: game.set_tags(dialog.applied_to(game.tags))))
 
     def _set_up(self) -> None:

@@ -4,6 +4,7 @@ from frontend.ui.commands.editing import EditCommands
 from frontend.ui.commands.engines import EngineCommands
 from frontend.ui.commands.files import FileCommands
 from frontend.ui.commands.matches import MatchCommands
+from frontend.ui.commands.mate import MateCommands
 from frontend.ui.commands.options import OptionCommands
 from frontend.ui.commands.parts import Parts
 from frontend.ui.commands.play import PlayCommands
@@ -23,6 +24,7 @@ class Extras:
         self.seats = SeatCommands(parts, play)
         self.files = FileCommands(parts, names)
         self.study = StudyCommands(parts, names)
+        self.mate = MateCommands(parts)
         self.review = ReviewCommands(parts, self.study)
         self.matches = MatchCommands(parts, self.files)
         self.engines = EngineCommands(parts)

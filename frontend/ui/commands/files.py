@@ -1,6 +1,5 @@
 """Opening games: from a file, the clipboard, the recent files or the user's own folder."""
 
-import re
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,16 +13,16 @@ from frontend.game.files import Entry
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.play.autosave import is_unfinished, last_unfinished, saved_games
 from frontend.play.setup import Setup
+from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Commands, Parts
 from frontend.ui.commands.saving import SaveCommands
 from frontend.ui.opening_names import OpeningNames
 
 if TYPE_CHECKING:
-    from frontend.rules.files import Source
+    from frontend.rules.source import Source
     from frontend.ui.dialogs.game_list import GameList
 
 _MOST_RECENT = 10
-_FEN_ALONE = re.compile(r"[^{\n]*(?:[A-Za-z1-9]{1,9}/){5}[^{\n]*")
 
 
 class FileCommands(Commands):
@@ -40,7 +39,9 @@ class FileCommands(Commands):
         menus.command(menu, "Resume the last unfinished game", self._resume_last)
         menu.addSeparator()
         self.saving = SaveCommands(parts)
-        menus.command(menus.edit, "Paste FEN or PGN", lambda: self.paste(QApplication.clipboard().text()), "Ctrl+V")
+        menus.command(
+            menus.edit, "Paste a position or a game", lambda: self.paste(QApplication.clipboard().text()), "Ctrl+V"
+        )
 
     def open(self, path: Path, encoding: str | None = None) -> None:
         from frontend.rules.files import open_source
@@ -51,15 +52,15 @@ class FileCommands(Commands):
             self.settings[keys.RECENT] = [str(path.absolute()), *others][:_MOST_RECENT]
 
     def paste(self, text: str) -> None:
-        from frontend.rules.files import open_source
+        from frontend.rules.files import is_position, open_source, read_position
 
-        if _FEN_ALONE.fullmatch(text.strip()) and text.count("[") <= 1 and not re.search(r"\d\.", text):
-            self.session.new_game(self.session.game.rules.read_position(text), Setup())
+        if is_position(text):
+            self.session.new_game(read_position(text, self.bench.rules), Setup())
         else:
             self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
 
     def open_game(self, source: "Source", entry: Entry) -> None:
-        if source.has_changed():
+        if source.file.has_changed():
             self._source = source
             offer = mark("Games in this file…"), self.list_file
             self.notices.problem(
@@ -69,9 +70,11 @@ class FileCommands(Commands):
         reading = source.read(entry)
         if reading.game:
             is_own = source.path.parent == games_folder() and not reading.damage and not reading.skipped
-            is_own = is_own and len(list(islice(source.entries(), 2))) == 1
+            is_own = (
+                is_own and source.format is source.rules.usual_format() and len(list(islice(source.entries(), 2))) == 1
+            )
             self.session.open(reading.game, source.path if is_own else None)
-            if source.stamp and not is_own:
+            if source.file.stamp and source.format and not is_own:
                 self.saving.opened_from(source, entry)
             for text in reading.skipped:
                 self.notices.news(Message("Text outside the game: “{text}”", text=excerpt(text, 120)))
@@ -85,7 +88,7 @@ class FileCommands(Commands):
         from frontend.ui.dialogs.game_list import FileGames
 
         if self._source:
-            self._source = self._source.reopened() if self._source.has_changed() else self._source
+            self._source = self._source.reopened() if self._source.file.has_changed() else self._source
             self._offer(FileGames(self.parts.window, self._source, self._names))
 
     def offer_to_resume(self) -> None:
@@ -119,7 +122,7 @@ class FileCommands(Commands):
             self.session.new_game(self.session.game.rules.start(), Setup())
 
     def _browse(self) -> None:
-        self.parts.ask_file(tr("Open games"), f"{tr('Games (*.pgn)')};;{tr('All files (*)')}", self.open)
+        self.parts.ask_file(tr("Open games"), file_kinds.readable_games(), self.open)
 
     def _list_recent(self) -> None:
         self.recent.clear()

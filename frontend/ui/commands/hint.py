@@ -22,7 +22,7 @@ class Hint(Commands):
         if position.outcome():
             return
         self._stop()
-        self._engine = self.bench.stable.engine(self.bench.stable.adviser())
+        self._engine = self.bench.stable.advising_engine(self.bench.rules)
         self._engine.finished.connect(self._show)
         self._engine.failed.connect(self._on_failure)
         self._engine.search(Search(Request(position, _LIMIT, lines=1)))

@@ -16,15 +16,24 @@ class OptionCommands(Commands):
         menus.choice(colours, "As the system", keys.APPEARANCE, "system")
         menus.choice(colours, "Light", keys.APPEARANCE, "light")
         menus.choice(colours, "Dark", keys.APPEARANCE, "dark")
-        notation = menus.submenu(menu, "Notation")
-        menus.choice(notation, "Letters", keys.NOTATION, "letters")
-        menus.choice(notation, "Figurines", keys.NOTATION, "figurines")
+        self._notation = menus.submenu(menu, "Notation")
+        self._families: set[str] = set()
+        self._add_notations()
+        self.session.replaced.connect(self._add_notations)
         self._add_languages(menus.submenu(menu, "Language"))
         menu.addSeparator()
         menus.switch(menu, "Sound", keys.SOUND)
         menus.switch(menu, "Animate moves", keys.ANIMATION)
         menus.command(menus.help, "Mouse and keyboard", self._explain, "F1")
         menus.command(menus.help, "About Poteza", self._about)
+
+    def _add_notations(self) -> None:
+        rules = self.bench.rules
+        for value, name in () if rules.family in self._families else rules.notations.items():
+            self.menus.choice(
+                self._notation, name, self.bench.own_keys.notation, value, lambda shown: shown.family == rules.family
+            )
+        self._families.add(rules.family)
 
     def _add_languages(self, menu: QMenu) -> None:
         self.menus.command(

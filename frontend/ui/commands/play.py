@@ -5,7 +5,7 @@ from PyQt6.QtGui import QAction
 from frontend.config.i18n import tr
 from frontend.engines.failure import Failure
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.message import Message, mark
+from frontend.message import Message, PotezaError, mark
 from frontend.play.players import EnginePlayer
 from frontend.play.referee import Referee, State
 from frontend.ui.commands.hint import Hint
@@ -35,6 +35,13 @@ class PlayCommands(Commands):
         )
         self._draw = command(menu, "Offer draw", self._offer_draw, enabled=self._human_plays)
         self._resign = command(menu, "Resign", self._ask_to_resign, enabled=self._human_plays)
+        self._declare = command(
+            menu,
+            "Declare a win",
+            lambda: self._referee.conclude(session.game.head.position.declare()),
+            enabled=lambda: session.is_live and self._referee.side in self._referee.humans,
+            offered=lambda rules: rules.has_declaration,
+        )
         menu.addSeparator()
         self._go_on = command(None, "Resume", self._resume)
         self._return = command(None, "Back to the game", lambda: session.show(session.game.head))
@@ -48,6 +55,7 @@ class PlayCommands(Commands):
             self._move_now,
             self._pause,
             self._draw,
+            self._declare,
             self._resign,
         ):
             parts.side.add_button(action)
@@ -67,7 +75,7 @@ class PlayCommands(Commands):
         from frontend.ui.dialogs.new_game import NewGameDialog
 
         dialog = NewGameDialog(self.parts.window, self.bench)
-        self.parts.ask(dialog, lambda: self.session.new_game(dialog.rules().start(), dialog.setup()))
+        self.parts.ask(dialog, lambda: self.session.new_game(dialog.start(), dialog.setup()))
 
     def _choose_buttons(self) -> None:
         session, referee = self.session, self.session.referee
@@ -82,10 +90,16 @@ class PlayCommands(Commands):
         elif session.game.head is session.game.root:
             shown = [self._new, self._hint]
         else:
-            shown = [self._take_back, self._hint, self._draw, self._resign]
+            shown = [self._take_back, self._hint, self._declare if self._may_declare() else self._draw, self._resign]
         self.parts.side.show_buttons(shown)
         if referee and referee.state is State.AWAITING_MOVE:
             self.notices.clear("engine")
+
+    def _may_declare(self) -> bool:
+        try:
+            return self.session.can_move and bool(self.session.game.head.position.declare())
+        except PotezaError:
+            return False
 
     def _on_seated(self) -> None:
         referee = self.session.referee

@@ -34,7 +34,7 @@ class Retry(Commands):
         self.end()
         self._study.stop_analysis()
         self._mistakes, self._index = [node for node, _ in summarise(self.session.game)[side].slips], 0
-        self._engine = self.bench.stable.engine(self.bench.stable.adviser())
+        self._engine = self.bench.stable.advising_engine(self.bench.rules)
         self._engine.failed.connect(self._on_failure)
         self._engine.start()
         self.parts.board.set_flipped(side is Side.SECOND)

@@ -36,7 +36,7 @@ class ReviewCommands(Commands):
         session.leaving.connect(self._finish)
 
     def start(self) -> None:
-        engine = self.bench.stable.engine(self.bench.stable.adviser())
+        engine = self.bench.stable.advising_engine(self.bench.rules)
         self.review = review = Review(engine, self.session.game, Limit(seconds=self.settings[keys.REVIEW_SECONDS]))
         review.finished.connect(self._finish)
         self.parts.set_helpers("review", [engine])

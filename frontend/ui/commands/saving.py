@@ -9,10 +9,11 @@ from frontend.config.atomic import replacing, write_file
 from frontend.config.i18n import tr
 from frontend.game.files import Entry
 from frontend.message import Message, mark
+from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Commands, Parts
 
 if TYPE_CHECKING:
-    from frontend.rules.files import Source
+    from frontend.rules.source import Source
 
 
 class SaveCommands(Commands):
@@ -27,8 +28,8 @@ class SaveCommands(Commands):
         menus.command(menus.game, "Export the board as a picture…", self._ask_to_export)
         menus.game.addSeparator()
         menus.command(menus.game, "Quit", parts.window.close, "Ctrl+Q")
-        menus.command(menus.edit, "Copy FEN", lambda: self._copy(session.node.position.fen()), "Ctrl+Shift+C")
-        menus.command(menus.edit, "Copy PGN", lambda: self._copy(self._text()), "Ctrl+C")
+        menus.command(menus.edit, "Copy the position", lambda: self._copy(session.node.position.fen()), "Ctrl+Shift+C")
+        menus.command(menus.edit, "Copy the game", lambda: self._copy(self._text()), "Ctrl+C")
         session.unsaved.connect(self._on_unsaved)
         session.replaced.connect(self._forget_place)
         session.changed.connect(self._show_state)
@@ -36,7 +37,7 @@ class SaveCommands(Commands):
     def save(self) -> None:
         if self.place is None:
             self.save_as()
-        elif self.place[0].has_changed():
+        elif self.place[0].file.has_changed():
             path = self.place[0].path
             problem = Message("{file} has been changed by another program, so nothing was saved.", file=path)
             add = mark("Add as a new game"), lambda: self.menus.attempt(lambda: self._add_to(path))
@@ -45,8 +46,10 @@ class SaveCommands(Commands):
             self._write(*self.place)
 
     def save_as(self) -> None:
-        name = tr("game") + self.session.game.rules.file_suffix
-        self.parts.ask_file(tr("Save the game"), tr("Games (*.pgn)"), self.save_to, name, replaces=False)
+        name = tr("game") + self.bench.rules.usual_format().suffixes[0]
+        self.parts.ask_file(
+            tr("Save the game"), file_kinds.writable_games(self.bench.rules), self.save_to, name, replaces=False
+        )
 
     def save_to(self, path: Path) -> None:
         """A file that exists is never overwritten: the game joins the others in it."""
@@ -84,17 +87,19 @@ class SaveCommands(Commands):
         return self.session.game.rules.write(self.session.game)
 
     def _add_to(self, path: Path) -> None:
-        from frontend.rules.files import open_source
+        from frontend.rules.files import source_to_add_to
 
-        self._write(open_source(path, contents=None if path.exists() else b""), None)
+        self._write(source_to_add_to(path, self.bench.rules), None)
 
     def _write(self, source: "Source", entry: Entry | None) -> None:
-        text = self._text()
+        self.session.flushing.emit()
         with replacing(source.path) as file:
-            saved = source.write_with(file, entry, text)
+            saved = source.write_with(file, entry, self.session.game)
         self.opened_from(source.reopened(), saved)
-        self.session.release()
-        self.session.autosave.drop_working_copy()
+        omission = source.format.omission(self.session.game) if source.format else None
+        if omission is None:
+            self.session.release()
+            self.session.autosave.drop_working_copy()
         if entry and saved.number != entry.number:
             news = Message(
                 "Saved as game {number} of {file}. The damaged original is still there.",
@@ -106,7 +111,7 @@ class SaveCommands(Commands):
         else:
             news = Message("Saved as {file}.", file=source.path)
         self.notices.clear("problem", "modified")
-        self.notices.news(news)
+        self.notices.news(Message("{problem} {advice}", problem=news, advice=omission) if omission else news)
 
     def _ask_to_export(self) -> None:
         self.parts.ask_file(tr("Export the board"), "PNG (*.png);;SVG (*.svg)", self.export_to, tr("board") + ".png")

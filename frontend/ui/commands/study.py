@@ -7,7 +7,6 @@ from PyQt6.QtCore import QTimer
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.config.paths import from_config
 from frontend.game.rules import Position
 from frontend.message import PotezaError, mark
 from frontend.play.accuracy import chances, winning_percent
@@ -50,9 +49,15 @@ class StudyCommands(Commands):
         )
         menus.command(menus.view, "Opening book", self._toggle_book, checked=lambda: drawer.holds(self.book))
         menus.command(
-            menus.view, "Endgame tables", self._toggle_tablebase, checked=lambda: drawer.holds(self.tablebase)
+            menus.view,
+            "Endgame tables",
+            self._toggle_tablebase,
+            checked=lambda: drawer.holds(self.tablebase),
+            offered=lambda rules: rules.has_tablebases,
         )
-        menus.command(menus.view, "Opening names from a file…", self._choose_names)
+        menus.command(
+            menus.view, "Opening names from a file…", self._choose_names, offered=lambda rules: rules.has_opening_names
+        )
         self.bench.stable.book = self._book_move
         for signal in (session.changed, names.loaded, parts.board.flipped, self.bench.settings_changed):
             signal.connect(self._refresh)
@@ -98,7 +103,7 @@ class StudyCommands(Commands):
             percent = winning_percent(score) if score else chances(node) or self.bar.percent or 50
         elif self.parts.side.moves.shows_scores and (node.notes.score or (node.parent and node.parent.notes.score)):
             percent = chances(node) or self.bar.percent
-        self.bar.show_percent(percent, self.parts.board.view.flipped)
+        self.bar.show_percent(percent, self.parts.board.view.flipped, self.bench.rules.white)
 
     def _toggle_replay(self) -> None:
         if self._replay.isActive():
@@ -135,12 +140,9 @@ class StudyCommands(Commands):
         self.parts.ask_file(tr("Opening names"), tr("Opening names") + " (*.tsv *.pgn)", use)
 
     def _book_move(self, position: Position) -> str | None:
-        if not (self.settings[keys.BOOK_IN_PLAY] and self.settings[keys.BOOK]):
-            return None
-        from frontend.rules.chess.book import Book
-
         try:
-            return Book(from_config(self.settings[keys.BOOK])).choose(position)
+            path = self.bench.book_path() if self.settings[keys.BOOK_IN_PLAY] else None
+            return position.rules.open_book(path).choose(position) if path else None
         except PotezaError as error:
             self.notices.problem(error.message, "book")
             return None

@@ -31,15 +31,17 @@ class AppearanceDialog(Dialog):
         self._bench = bench
         self._settings = settings = bench.settings
         self.preview = BoardCanvas(bench.look)
-        self.preview.setFixedSize(288, 288)
+        self.preview.setFixedSize(round(288 * self.preview.aspect), 288)
         self.preview.set_scene(Scene.of(bench.session.node.position))
         self.theme = combo_box(((tr(load_theme(key).name), key) for key in theme_files()), settings[keys.THEME])
         self.theme.activated.connect(self._choose_theme)
-        sets = [(tr(name.capitalize()), name) for name in piece_sets()]
+        self._sets = {name: name.capitalize() for name in piece_sets(bench.rules.family)}
+        self._sets = {**bench.rules.piece_sets, **self._sets}
+        sets = [(tr(title), name) for name, title in self._sets.items()]
         self.pieces = combo_box([(tr("As the theme"), ""), *sets])
         fonts = [(family, family) for family in QFontDatabase.families()]
         self.font_family = combo_box([(tr("As the system"), ""), *fonts], settings[keys.FONT])
-        for combo, setting in ((self.pieces, keys.PIECES), (self.font_family, keys.FONT)):
+        for combo, setting in ((self.pieces, bench.own_keys.pieces), (self.font_family, keys.FONT)):
             self._bind(combo, setting)
         coordinates = check_box("Show coordinates", settings[keys.COORDINATES])
         coordinates.toggled.connect(lambda on: settings.update({keys.COORDINATES: on}))
@@ -76,9 +78,9 @@ class AppearanceDialog(Dialog):
             self._surface(setting).paint(painter, QRectF(pixmap.rect()))
             painter.end()
             swatch.setIcon(QIcon(pixmap))
-        chosen = self._settings[keys.PIECES]
+        chosen = self._settings[self._bench.own_keys.pieces]
         with QSignalBlocker(self.pieces):
-            if self.pieces.findData(chosen) < 0 and chosen.lower() not in piece_sets():
+            if self.pieces.findData(chosen) < 0 and chosen.lower() not in self._sets:
                 self.pieces.addItem(Path(chosen).name, chosen)
             select(self.pieces, chosen)
 
@@ -112,4 +114,4 @@ class AppearanceDialog(Dialog):
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose a folder of pieces")):
-            self._settings[keys.PIECES] = folder
+            self._settings[self._bench.own_keys.pieces] = folder

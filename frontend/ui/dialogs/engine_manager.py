@@ -6,11 +6,12 @@ from pathlib import Path
 from PyQt6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QScrollArea, QWidget
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import HUMAN, EngineSpec
+from frontend.config.engine_list import HUMAN, PROTOCOLS_OF, EngineSpec
 from frontend.config.i18n import say, tr
-from frontend.engines.engine import Engine
+from frontend.engines.engine import Engine, Patience
 from frontend.message import PotezaError
 from frontend.play.probe import Probe
+from frontend.rules import rules_for
 from frontend.ui.controls import ElidedLabel, add_row, button, column, label, number_box, plain_label, row
 from frontend.ui.dialogs.base import Dialog, form
 from frontend.ui.dialogs.option_form import OptionForm
@@ -24,6 +25,7 @@ class EngineManager(Dialog):
         self._engines = bench.engines
         self._spec = bench.engines.all()[0]
         self._engine: Engine | None = None
+        self._second: Engine | None = None
         self._probe: Probe | None = None
         self._is_new = False
         self.form: OptionForm | None = None
@@ -63,7 +65,7 @@ class EngineManager(Dialog):
     def test(self) -> None:
         self._stop()
         self._engine = Engine(self._spec)
-        self._probe = Probe(self._engine, self._bench.session.game.rules.start())
+        self._probe = Probe(self._engine, lambda family: rules_for(family).start())
         self._probe.done.connect(self._on_tested)
         self.status.setText(tr("{engine} is thinking…", engine=self._spec.name))
         self._probe.start()
@@ -101,8 +103,8 @@ class EngineManager(Dialog):
         self._engine.start()
 
     def _stop(self) -> None:
-        if self._engine:
-            self._engine.close()
+        for engine in filter(None, (self._engine, self._second)):
+            engine.close()
 
     def _on_ready(self) -> None:
         engine = self._engine
@@ -117,10 +119,18 @@ class EngineManager(Dialog):
             name = next(name for name in names if self._is_free(name))
             self._spec, self._is_new = replace(self._spec, name=name, protocols=(engine.protocol.name,)), False
             self._save(self._spec)
+            self._ask_about_other_games()
         self.form = OptionForm(engine.protocol.options.values(), self._spec.options)
         self.form.changed.connect(self._on_options)
         self.form.pressed.connect(self._press)
         self._options.setWidget(self.form)
+
+    def _ask_about_other_games(self) -> None:
+        other = next(names[0] for names in PROTOCOLS_OF.values() if self._spec.protocols[0] not in names)
+        self._second = second = Engine(replace(self._spec, protocols=(other,)), Patience(handshake=3))
+        second.ready.connect(lambda: self._save(replace(self._spec, protocols=(*self._spec.protocols, other))))
+        second.ready.connect(second.close)
+        second.start()
 
     def _press(self, name: str) -> None:
         if self._engine:

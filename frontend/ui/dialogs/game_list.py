@@ -12,7 +12,8 @@ from frontend.game.files import Entry
 from frontend.game.outcome import RESULTS, UNFINISHED
 from frontend.message import PotezaError
 from frontend.play.autosave import discard, saved_games
-from frontend.rules.files import Source, open_source
+from frontend.rules.files import open_source
+from frontend.rules.source import Source
 from frontend.ui.controls import ElidedLabel, button, combo_box, label, row
 from frontend.ui.dialogs.base import Dialog
 from frontend.ui.dialogs.game_model import FIELDS, Filter, GameModel
@@ -22,7 +23,7 @@ from frontend.ui.words import result_text
 
 _ENCODINGS = (
     "utf-8", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1257", "iso8859-2", "cp437", "cp850", "cp852",
-    "mac-roman", "utf-16", "shift_jis", "gb18030",
+    "mac-roman", "utf-16", "cp932", "euc_jp", "gb18030",
 )  # fmt: skip
 _BATCH = 200
 # Naming an opening from the moves means reading the game, which is too slow for more.
@@ -146,10 +147,13 @@ class FileGames(GameList):
     def __init__(self, parent: QWidget, source: Source, names: OpeningNames) -> None:
         super().__init__(parent, source.path.name, names)
         self._source = source
-        self.encoding = combo_box([(tr("Guess"), None), *((name, name) for name in _ENCODINGS)], source.chosen_encoding)
+        self.encoding = combo_box(
+            [(tr("Guess"), None), *((name, name) for name in _ENCODINGS)], source.file.chosen_encoding
+        )
+        self.model.side_names[source.rules.side_names] = None
         self.encoding.setAccessibleName(tr("Encoding"))
         self.encoding.activated.connect(self._reread)
-        for widget in (label("Encoding"), self.encoding) if source.stamp else ():
+        for widget in (label("Encoding"), self.encoding) if source.file.stamp else ():
             self.footer.addWidget(widget)
         self.load(source.entries(), _BATCH)
 
@@ -178,6 +182,7 @@ class SavedGames(GameList):
         for path in saved_games():
             try:
                 source = open_source(path)
+                self.model.side_names[source.rules.side_names] = None
                 for entry in source.entries():
                     self._places.append((source, entry))
                     yield entry._replace(number=len(self._places))

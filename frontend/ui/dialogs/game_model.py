@@ -13,8 +13,8 @@ from frontend.message import mark
 from frontend.play.players import HUMAN_NAME
 from frontend.ui.words import result_text
 
-FIELDS = ("number", "white", "black", "result", "date", "opening", "event")
-_TITLES = (mark("No."), mark("White"), mark("Black"), mark("Result"), mark("Date"), mark("Opening"), mark("Event"))
+FIELDS = ("number", "first", "second", "result", "date", "opening", "event")
+_TITLES = (mark("No."), "", "", mark("Result"), mark("Date"), mark("Opening"), mark("Event"))
 _ROOT = QModelIndex()
 _DASHED_YEARS = re.compile(r"(\d{4})\s*[-–]\s*(\d{4})")
 
@@ -47,7 +47,7 @@ class Filter(NamedTuple):
                 return False
             if not (years[1] <= entry.date[:4] <= years[2] if years else entry.date.replace("-", ".").startswith(date)):
                 return False
-            players = _folded(f"{_shown_name(entry.white)} {_shown_name(entry.black)}") if names else ""
+            players = _folded(f"{_shown_name(entry.first)} {_shown_name(entry.second)}") if names else ""
             opening = _folded(entry.opening) if openings else ""
             return all(word in players for word in names) and all(word in opening for word in openings)
 
@@ -59,6 +59,8 @@ class GameModel(QAbstractTableModel):
         super().__init__()
         self.entries: list[Entry] = []
         self.shown: list[Entry] = []
+        self.side_names: dict[tuple[str, str], None] = {}
+        """Of each game that is in the list."""
         self._taken = 0
         self._filter = Filter()
         self._order = 0, Qt.SortOrder.AscendingOrder
@@ -101,7 +103,9 @@ class GameModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         is_title = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
-        return tr(_TITLES[section]) if is_title else None
+        if not is_title:
+            return None
+        return tr(_TITLES[section]) or " / ".join(tr(names[section - 1]) for names in self.side_names)
 
     def data(self, index: QModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role != Qt.ItemDataRole.DisplayRole:

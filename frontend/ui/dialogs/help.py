@@ -16,6 +16,7 @@ def controls_dialog(parent: QWidget) -> Dialog:
         rows, "Move", label("Drag a piece, click it and then its target, or type the move and press Enter.", wrap=True)
     )
     add_row(rows, "Castle", label("Move the king two squares, or onto its rook.", wrap=True))
+    add_row(rows, "Drop", label("In shogi, drag or click a piece in the hand, or type P*5e.", wrap=True))
     add_row(rows, "Premove", label("Move while the engine thinks. A click elsewhere cancels it.", wrap=True))
     add_row(
         rows,
@@ -46,6 +47,7 @@ def about_dialog(parent: QWidget) -> Dialog:
         plain_label(f"Poteza {metadata.version('poteza')}", role="strong"),
         label("Play and study chess with engines."),
         label("Free software under the GNU GPL, version 3. The classic pieces are by Colin Burnett.", wrap=True),
+        label("The characters on the shogi pieces are from the Noto fonts.", wrap=True),
         rows,
     )
     return dialog

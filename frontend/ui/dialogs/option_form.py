@@ -12,7 +12,15 @@ from frontend.ui.controls import combo_box, label, plain_label
 from frontend.ui.dialogs.base import form
 
 _STRENGTH = ("level", "skill level", "uci_limitstrength", "uci_elo")
-_SET_BY_POTEZA = ("uci_chess960", "uci_analysemode", "ponder", "uci_opponent", "uci_engineabout", "uci_variant")
+_SET_BY_POTEZA = (
+    "uci_chess960",
+    "uci_analysemode",
+    "ponder",
+    "usi_ponder",
+    "uci_opponent",
+    "uci_engineabout",
+    "uci_variant",
+)
 _INT32 = 2**31 - 1
 
 

@@ -1,5 +1,7 @@
 """Setting up a position."""
 
+from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtCore import QSize, Qt, pyqtSignal
@@ -18,6 +20,7 @@ from frontend.ui.dialogs.base import Dialog, form
 from frontend.ui.words import side_name
 
 _ICON = 34
+_PALETTE_WIDTH = 7
 
 
 class _EditableBoard(BoardCanvas):
@@ -28,8 +31,11 @@ class _EditableBoard(BoardCanvas):
         self.animates = False
         self.brush = next(iter(look.rules.piece_names))
         self._pressed: Square | None = None
-        self.setMinimumSize(376, 376)
+        self.setMinimumSize(round(376 * self.aspect), 376)
         self.setAccessibleName(tr("Board"))
+
+    def on_the_board(self) -> dict[Square, str]:
+        return {square: piece for square, piece in self.scene.pieces.items() if square not in self.scene.hands}
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         self._pressed = self.board.square_at(event.position()) if event else None
@@ -37,13 +43,22 @@ class _EditableBoard(BoardCanvas):
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
         if event is None or self._pressed is None:
             return
-        pieces, square = dict(self.scene.pieces), self.board.square_at(event.position())
-        lifted = pieces.pop(self._pressed, None)
-        if square == self._pressed and event.button() is Qt.MouseButton.LeftButton and lifted != self.brush:
-            pieces[self._pressed] = self.brush
-        elif square and square != self._pressed and lifted:
-            pieces[square] = lifted
-        self.set_scene(Scene(pieces))
+        origin, target, held = self._pressed, self.board.square_at(event.position()), self.look.rules.grid.hands
+        pieces, hands = self.on_the_board(), Counter(self.scene.hands)
+        lifted = self.scene.pieces.get(origin)
+        if target == origin and event.button() is Qt.MouseButton.LeftButton:
+            placed = held.get(origin) or (None if lifted == self.brush else self.brush)
+            hands[origin] += 1  # a click on a hand adds to it, and takes nothing out
+        else:
+            placed = lifted if target != origin else None
+        pieces.pop(origin, None)
+        hands[origin] -= 1
+        if target in held and target and placed:
+            hands[target] += 1
+        elif target and placed:
+            pieces[target] = placed
+        counts = {place: hands[place] for place in held if hands[place] > 0}
+        self.set_scene(Scene(pieces | {place: held[place] for place in counts}, hands=counts))
         self.edited.emit()
 
 
@@ -67,7 +82,7 @@ class PositionEditor(Dialog):
 
         turn, fen = form(), form()
         add_row(turn, "To move", self.side)
-        add_row(fen, "FEN", self.fen)
+        add_row(fen, rules.position_format, self.fen)
         advice = label(
             "Click to place the chosen piece, drag to move one, right-click to remove it.", role="muted", wrap=True
         )
@@ -93,11 +108,11 @@ class PositionEditor(Dialog):
             choice.setToolTip(name)
             choice.pressed.connect(partial(setattr, self.board, "brush", piece))
             group.addButton(choice)
-            grid.addWidget(choice, *divmod(index, len(codes) // 2))
+            grid.addWidget(choice, *divmod(index, min(len(codes) // 2, _PALETTE_WIDTH)))
         return grid
 
     def _show(self, position: Position, keep_text: bool = False) -> None:
-        self.board.set_scene(Scene(position.pieces()))
+        self.board.set_scene(replace(Scene.of(position), last_move=(), checked=None))
         self.side.setCurrentIndex(position.side)
         for code, box in self.rights.items():
             box.setChecked(code in position.rights())
@@ -111,7 +126,11 @@ class PositionEditor(Dialog):
 
     def _compose(self) -> None:
         rights = [code for code, box in self.rights.items() if box.isChecked()]
-        self.fen.setText(self._rules.compose(self.board.scene.pieces, Side(self.side.currentIndex()), rights))
+        self.fen.setText(
+            self._rules.compose(
+                self.board.on_the_board(), self.board.scene.hands, Side(self.side.currentIndex()), rights
+            )
+        )
         self._read()
         if self.position:
             self._show(self.position)  # without the rights that its kings and rooks have lost

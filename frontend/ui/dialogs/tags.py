@@ -9,12 +9,12 @@ from frontend.game.outcome import RESULTS, UNFINISHED
 from frontend.ui.controls import label, plain_label
 from frontend.ui.dialogs.base import Dialog
 
-_USUAL = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
+_USUAL = ("Event", "Site", "Date", "Round")
 _OF_THE_POSITION = ("FEN", "SetUp", "Variant")
 
 
 class TagsDialog(Dialog):
-    def __init__(self, parent: QWidget, tags: dict[str, str]) -> None:
+    def __init__(self, parent: QWidget, tags: dict[str, str], side_names: tuple[str, str]) -> None:
         super().__init__(parent, tr("Tags"), tr("Save"))
         self._old = dict(tags)
         self.table = QTableWidget(0, 2)
@@ -23,7 +23,7 @@ class TagsDialog(Dialog):
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setColumnWidth(0, 150)
         self.table.verticalHeader().hide()
-        for name, value in (*(dict.fromkeys(_USUAL, "") | tags).items(), ("", "")):
+        for name, value in (*(dict.fromkeys((*_USUAL, *side_names, "Result"), "") | tags).items(), ("", "")):
             if name not in _OF_THE_POSITION:
                 self._add_row(name, value)
         self.problem = plain_label(role="problem", wrap=True)

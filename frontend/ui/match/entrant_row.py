@@ -11,7 +11,7 @@ from frontend.engines.engine import Engine
 from frontend.match.match_file import TERMS, entrant_from
 from frontend.match.spec import DEFAULT_CONTROL, Entrant
 from frontend.message import PotezaError, mark
-from frontend.ui.controls import button, combo_box, plain_label, plain_tip
+from frontend.ui.controls import button, combo_box, plain_label, plain_tip, select
 from frontend.ui.dialogs.base import Dialog
 from frontend.ui.dialogs.option_form import OptionForm
 from frontend.ui.workbench import Workbench
@@ -25,10 +25,10 @@ _LIMITS = {
 
 
 class _OptionsDialog(Dialog):
-    def __init__(self, parent: QWidget, spec: EngineSpec) -> None:
+    def __init__(self, parent: QWidget, spec: EngineSpec, family: str) -> None:
         super().__init__(parent, spec.name, tr("OK"))
         self.form: OptionForm | None = None
-        self._engine = Engine(spec)
+        self._engine = Engine(spec, family=family)
         self._area = QScrollArea()
         self._area.setWidgetResizable(True)
         self._area.setFrameShape(QFrame.Shape.NoFrame)
@@ -46,11 +46,12 @@ class _OptionsDialog(Dialog):
 
 
 class EntrantRow:
-    def __init__(self, parent: QWidget, bench: Workbench, above: "EntrantRow | None") -> None:
+    def __init__(self, parent: QWidget, bench: Workbench, family: str, above: "EntrantRow | None") -> None:
         self._parent = parent
         self._engines = bench.engines
         self.options: dict[str, str] = {}
-        self.engine = combo_box((spec.name, spec.name) for spec in bench.engines.installed())
+        self._family = family
+        self.engine = combo_box((spec.name, spec.name) for spec in bench.engines.installed(family))
         self.kind: QComboBox = combo_box(
             ((tr(title), name) for name, (title, _) in _LIMITS.items()), above and above.kind.currentData()
         )
@@ -69,6 +70,16 @@ class EntrantRow:
             above.kind.currentIndexChanged.connect(lambda: self._follow(above))
             above.value.textChanged.connect(lambda: self._follow(above))
 
+    def offer(self, family: str) -> None:
+        """Lists the engines that play these games."""
+        if family != self._family:
+            self._family, chosen = family, self.engine.currentData()
+            self.engine.clear()
+            for spec in self._engines.installed(family):
+                self.engine.addItem(spec.name, spec.name)
+            select(self.engine, chosen)
+            self._set_options({})
+
     def entrant(self) -> Entrant:
         kind = self.kind.currentData()
         fields: dict[str, Any] = {"engine": self.engine.currentData(), "options": self.options}
@@ -86,7 +97,7 @@ class EntrantRow:
 
     def _edit_options(self) -> None:
         spec = self._engines.find(self.engine.currentData())
-        dialog = _OptionsDialog(self._parent, spec.with_options(self.options))
+        dialog = _OptionsDialog(self._parent, spec.with_options(self.options), self._family)
 
         def keep() -> None:
             if dialog.form:

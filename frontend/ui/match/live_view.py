@@ -4,6 +4,7 @@ from PyQt6.QtCore import QObject, QTimer
 from PyQt6.QtWidgets import QFrame, QSizePolicy
 
 from frontend.game.outcome import Side
+from frontend.game.rules import Rules
 from frontend.match.bout import News
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.board.scene import Scene
@@ -20,16 +21,17 @@ _REFRESH_MS = 100
 class LiveView(QObject):
     """It is redrawn ten times a second at most, however fast the engines move."""
 
-    def __init__(self, parent: QObject, bench: Workbench) -> None:
+    def __init__(self, parent: QObject, bench: Workbench, rules: Rules) -> None:
         super().__init__(parent)
         self._bench = bench
         self.game: Watched | None = None
         self._is_running = False
-        self.board = BoardCanvas(bench.look)
+        self.board = BoardCanvas(bench.look_of(rules))
         self.board.setMinimumSize(260, 260)
         self.board.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.bars = [PlayerBar(bench.look) for _ in Side]
         self.graph = ScoreGraph()
+        self.graph.white = rules.white
         self.graph.setFixedHeight(64)
         self.tables = [SearchTable(bench.notation) for _ in Side]
         self._titles = [ElidedLabel("strong") for _ in Side]
@@ -71,11 +73,10 @@ class LiveView(QObject):
         if (game := self.game) is None:
             return
         position = game.positions[-1]
-        self.board.set_look(self._bench.look)
+        self.board.set_look(self._bench.look_of(position.rules))
         if (scene := Scene.of(position)) != self.board.scene:
             self.board.set_scene(scene)
             self.graph.plot(list(game.percents))
         for side, bar in zip(Side, self.bars, strict=True):
-            bar.show_side(self._bench.look, position, side, game.names[side], self._is_running)
-            bar.seconds = game.left(side, self._is_running)
-            bar.refresh()
+            bar.show_side(self.board.look, position, side, game.names[side], self._is_running)
+            bar.show_clock(game.left(side, self._is_running), game.controls[side])

@@ -11,10 +11,10 @@ from frontend.config.i18n import say, tr
 from frontend.config.paths import from_config, games_folder
 from frontend.match.spec import Adjudication, MatchSpec
 from frontend.message import PotezaError, mark
-from frontend.rules import GAMES
+from frontend.ui import file_kinds
 from frontend.ui.controls import add_row, button, check_box, combo_box, label, number_box, plain_label, row
 from frontend.ui.dialogs.base import Dialog, form
-from frontend.ui.dialogs.new_game import GAME_NAMES
+from frontend.ui.dialogs.game_choice import GameChoice
 from frontend.ui.match.entrant_row import EntrantRow
 from frontend.ui.workbench import Workbench
 
@@ -35,7 +35,9 @@ class MatchDialog(Dialog):
         self._add = button("Add an engine", self.add_entrant)
         self.games = number_box(1, 10**6, 20)
         self.gauntlet = combo_box([(tr("Round robin"), False), (tr("Gauntlet: the first against the rest"), True)])
-        self.game = combo_box((tr(GAME_NAMES[name]), name) for name in GAMES)
+        self._choice, self._rules = GameChoice(bench.rules.name), bench.rules
+        self.game = self._choice.combo
+        self.game.currentIndexChanged.connect(self._on_game)
         self.concurrency = number_box(1, os.cpu_count() or 1, 1)
         self.openings, self.out = (
             QLineEdit(),
@@ -47,7 +49,6 @@ class MatchDialog(Dialog):
         self.draw_score.setSingleStep(0.05)
         self.max_moves = number_box(0, 10_000, 0, zero=mark("Off"))
         self.syzygy = check_box("By the endgame tables")
-        self.syzygy.setEnabled(bool(bench.stable.tablebase_folders()))
         self.sprt = check_box("SPRT, between Elo")
         self.bounds = number_box(-1000, 1000, 0, decimals=1), number_box(-1000, 1000, 10, decimals=1)
         self.problem = plain_label(role="problem", wrap=True)
@@ -69,15 +70,25 @@ class MatchDialog(Dialog):
             row(left, right, spacing=20),
             row(self.sprt, *self.bounds, None),
             files,
+            self._choice.problem,
             self.problem,
         )
         self.buttons.setMinimumWidth(700)
         self.layout().setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.add_entrant()
         self.add_entrant()
+        self._on_game()
+
+    def _on_game(self) -> None:
+        self._rules = rules = self._choice.rules() or self._rules
+        for entrant in self.rows:
+            entrant.offer(rules.family)
+        self.syzygy.setEnabled(rules.has_tablebases and bool(self._bench.stable.tablebase_folders()))
+        self.syzygy.setChecked(self.syzygy.isChecked() and rules.has_tablebases)
+        self.out.setText(os.path.splitext(self.out.text())[0] + rules.usual_format().suffixes[0])  # noqa: PTH122
 
     def add_entrant(self) -> None:
-        entrant = EntrantRow(self, self._bench, self.rows[-1] if self.rows else None)
+        entrant = EntrantRow(self, self._bench, self._rules.family, self.rows[-1] if self.rows else None)
         entrant.remove.clicked.connect(lambda: self._remove(entrant))
         line = self._grid.rowCount()
         for place, widget in enumerate(entrant.widgets):
@@ -131,11 +142,13 @@ class MatchDialog(Dialog):
             if saving:
                 keep = QFileDialog.Option.DontConfirmOverwrite
                 name = QFileDialog.getSaveFileName(
-                    self, tr("Save the games in"), field.text(), tr("Games (*.pgn)"), options=keep
+                    self, tr("Save the games in"), field.text(), file_kinds.readable_games(), options=keep
                 )[0]
             else:
                 name = QFileDialog.getOpenFileName(
-                    self, tr("Openings"), filter=tr("Openings") + " (*.epd *.pgn *.bin *.fen)"
+                    self,
+                    tr("Openings"),
+                    filter=file_kinds.readable_games(tr("Openings"), ".epd", ".fen", self._rules.book_suffix),
                 )[0]
             field.setText(name or field.text())
 

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
+from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.game.score import Bound, Score
@@ -21,24 +22,23 @@ class Watched:
     names: tuple[str, str]
     positions: list[Position]
     percents: list[float | None]
+    controls: list[TimeControl | None]
     clocks: list[float | None]
     moved_at: float = field(default_factory=time.monotonic)
     reports: tuple[list[tuple[Position, Info]], ...] = field(default_factory=lambda: ([], []))
     """Each side's latest search."""
 
     @staticmethod
-    def of(order: News, clocks: list[float | None]) -> "Watched":
+    def of(order: News, controls: list[TimeControl | None]) -> "Watched":
         start = rules_for(order["game"]).read_position(order["fen"])
         positions = [start, *start.line(order["moves"])]
-        return Watched((order["tags"]["White"], order["tags"]["Black"]), positions, [None] * len(positions), clocks)
+        first, second = (order["tags"][name] for name in start.rules.side_names)
+        clocks = [control.at_start if control else None for control in controls]
+        return Watched((first, second), positions, [None] * len(positions), controls, clocks)
 
     def left(self, side: Side, running: bool) -> float | None:
-        clock = self.clocks[side]
-        return (
-            clock - (time.monotonic() - self.moved_at)
-            if clock and running and side is self.positions[-1].side
-            else clock
-        )
+        clock, is_thinking = self.clocks[side], running and side is self.positions[-1].side
+        return clock - (time.monotonic() - self.moved_at) if clock and is_thinking else clock
 
     def take(self, news: News) -> list[tuple[Side, Position, Info]]:
         """Returns the new reports."""

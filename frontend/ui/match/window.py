@@ -39,7 +39,7 @@ class MatchWindow(QWidget):
         self._running: dict[int, Watched] = {}
         self._items: dict[int, QListWidgetItem] = {}
         self._remarks: list[str] = []
-        self.live = LiveView(self, bench)
+        self.live = LiveView(self, bench, runner.rules)
         self.status, self.verdict = plain_label(role="strong"), plain_label(wrap=True)
         self.remarks = plain_label(role="problem", wrap=True)
         self.progress = QProgressBar()
@@ -97,14 +97,12 @@ class MatchWindow(QWidget):
         outcome = standings.outcomes.get(number)
         state = result_text(outcome.result) if outcome else "▶"
         self._items[number].setText(
-            f"{number}.   {standings.names[fixture.white]} – {standings.names[fixture.black]}   {state}"
+            f"{number}.   {standings.names[fixture.first]} – {standings.names[fixture.second]}   {state}"
         )
 
     def _on_began(self, order: News) -> None:
-        controls = (self.runner.spec.entrants[order[side]].clock for side in ("white", "black"))
-        self._running[order["number"]] = Watched.of(
-            order, [control.seconds if control else None for control in controls]
-        )
+        controls = [self.runner.spec.entrants[order[side]].clock for side in ("first", "second")]
+        self._running[order["number"]] = Watched.of(order, controls)
         self._list(order["number"])
         if self.live.game is None:
             self.games.setCurrentItem(self._items[order["number"]])

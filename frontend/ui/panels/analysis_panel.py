@@ -31,6 +31,7 @@ class AnalysisPanel(QWidget):
         self._parts = parts
         self._bench = bench = parts.bench
         self.analyses: list[Analysis] = []
+        self._family = ""
         self.cards = [EngineCard(bench), EngineCard(bench)]
         self.pointers = [LinePointer(card.table, parts.board.view) for card in self.cards]
         self.first, self.second = combo_box([]), combo_box([])
@@ -53,6 +54,7 @@ class AnalysisPanel(QWidget):
             card.table.search.refreshed.connect(self._show_on_board)
             pointer.chosen.connect(self._add_line)
         self.setLayout(layout)
+        bench.session.replaced.connect(self._follow_the_game)
         bench.session.changed.connect(self._follow)
         follow(self, self._list_engines)
 
@@ -64,10 +66,12 @@ class AnalysisPanel(QWidget):
     def start(self) -> None:
         self.stop()
         self._list_engines()
+        self._family = self._bench.rules.family
         for card, combo in zip(self.cards, (self.first, self.second), strict=True):
             card.setVisible(bool(combo.currentData()))
             if name := combo.currentData():
-                analysis = Analysis(self._bench.stable.engine(self._bench.engines.find(name)), self.lines.value())
+                engine = self._bench.stable.engine(self._bench.engines.find(name), self._bench.rules)
+                analysis = Analysis(engine, self.lines.value())
                 analysis.restarted.connect(card.table.search.clear)
                 analysis.engine.failed.connect(self._on_failure)
                 card.watch(analysis.engine)
@@ -83,10 +87,15 @@ class AnalysisPanel(QWidget):
             card.watch(None)
         self._parts.set_helpers("analysis", [])
 
+    def _follow_the_game(self) -> None:
+        if self.analyses and self._family != self._bench.rules.family:
+            self.start()
+
     def _list_engines(self) -> None:
-        names = [spec.name for spec in self._bench.engines.installed()]
-        self._fill(self.first, [], names, self._bench.stable.adviser().name)
-        self._fill(self.second, [tr("None")], names, self._bench.settings[keys.SECOND_HELPER])
+        bench = self._bench
+        names = [spec.name for spec in bench.engines.installed(bench.rules.family)]
+        self._fill(self.first, [], names, bench.stable.adviser(bench.rules).name)
+        self._fill(self.second, [tr("None")], names, bench.settings[bench.own_keys.second_helper])
 
     def _fill(self, combo: QComboBox, nobody: list[str], names: list[str], current: str) -> None:
         combo.clear()
@@ -95,7 +104,8 @@ class AnalysisPanel(QWidget):
         select(combo, current)
 
     def _on_choice(self) -> None:
-        names = {keys.HELPER: self.first.currentData(), keys.SECOND_HELPER: self.second.currentData()}
+        own = self._bench.own_keys
+        names = {own.helper: self.first.currentData(), own.second_helper: self.second.currentData()}
         self._bench.settings.update({**names, keys.LINES: self.lines.value()})
         self.start()
 

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from PyQt6.QtWidgets import QLineEdit, QTableWidgetItem
+from PyQt6.QtWidgets import QFileDialog, QLineEdit, QTableWidgetItem
 
 from frontend.config import settings as keys
 from frontend.config import values
-from frontend.config.atomic import write_file
+from frontend.config.atomic import unused_name, write_file
 from frontend.config.i18n import decimal, tr, typed_letters
-from frontend.config.paths import from_config
+from frontend.config.paths import config_folder
+from frontend.game.book import Book
+from frontend.game.files import Reading
 from frontend.game.rules import PASS, Position
 from frontend.message import Message, PotezaError, mark
-from frontend.rules.chess.book import MAX_WEIGHT, Book, BookBuilder
-from frontend.rules.files import open_source
+from frontend.rules.files import SUFFIXES, open_source
+from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Parts
 from frontend.ui.controls import button, check_box, row
 from frontend.ui.language import keep
@@ -40,14 +42,19 @@ class BookPanel(MoveTable):
         self.builder = Slices(self)
         self.builder.failed.connect(self.bench.notices.problem)
         self.lay_out(
-            row(button("Open a book…", self._choose), button("Build from PGN…", self._ask_to_build), None),
+            row(
+                button("Open a book…", self._choose),
+                button("Build from a file…", self._build_from_file),
+                button("From a folder…", self._build_from_folder),
+                None,
+            ),
             row(self.entry, in_play),
         )
 
     def _book(self) -> Book:
-        if not self.bench.settings[keys.BOOK]:
+        if (path := self.bench.book_path()) is None:
             raise PotezaError("Open a Polyglot book (.bin), or build one from your games.")
-        return Book(from_config(self.bench.settings[keys.BOOK]))
+        return self.bench.rules.open_book(path)
 
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
         book = self._book()
@@ -64,50 +71,74 @@ class BookPanel(MoveTable):
         return place == _WEIGHT_COLUMN
 
     def _write(self, move: str, weight: int | None) -> None:
+        """The shipped book stays as it is: the first change makes a copy among the user's files."""
         book = self._book()
-        write_file(book.path, book.with_weight(self.bench.session.node.position, move, weight))
+        is_shipped = book.path == self.bench.rules.shipped_book
+        path = unused_name(config_folder(), book.path.stem, book.path.suffix) if is_shipped else book.path
+        write_file(path, book.with_weight(self.bench.session.node.position, move, weight))
+        if is_shipped:
+            self.use(path)
 
     def _reweigh(self, item: QTableWidgetItem) -> None:
         move, text = self.moves[item.row()], item.text().strip()
         try:
-            self._write(move, values.whole(0, MAX_WEIGHT)(text) if text else None)
+            self._write(move, values.whole(0, self._book().max_weight)(text) if text else None)
         finally:
             self.refresh()
 
     def _add(self) -> None:
-        move = self.bench.session.node.position.read_move(self.entry.text(), typed_letters())
+        move = self.bench.session.node.position.read_move(
+            self.entry.text(), typed_letters(self.bench.rules.piece_letters)
+        )
         if move not in (*self.moves, PASS):
             self._write(move, 1)
         self.entry.clear()
         self.refresh()
 
     def _choose(self) -> None:
-        self.parts.ask_file(tr("Open a book"), tr("Polyglot books (*.bin)"), self.use)
+        self.parts.ask_file(tr("Open a book"), file_kinds.books(self.bench.rules), self.use)
 
     def use(self, path: Path) -> None:
-        self.bench.settings[keys.BOOK] = str(Book(path).path)
+        self.bench.settings[self.bench.own_keys.book] = str(self.bench.rules.open_book(path).path)
         self.refresh()
 
-    def _ask_to_build(self) -> None:
-        def ask_for_target(games: Path) -> None:
-            name = str(games.with_suffix(".bin"))
-            self.parts.ask_file(
-                tr("Save the book"), tr("Polyglot books (*.bin)"), lambda book: self.build(games, book), name
-            )
+    def _build_from_file(self) -> None:
+        self.parts.ask_file(tr("Build a book from these games"), file_kinds.readable_games(), self._ask_for_target)
 
-        self.parts.ask_file(tr("Build a book from these games"), tr("Games (*.pgn)"), ask_for_target)
+    def _build_from_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Build a book from these games")):
+            self._ask_for_target(Path(folder))
+
+    def _ask_for_target(self, games: Path) -> None:
+        name = str(games.parent / (games.stem + self.bench.rules.book_suffix))
+        kinds = file_kinds.books(self.bench.rules)
+        self.parts.ask_file(tr("Save the book"), kinds, lambda book: self.build(games, book), name)
 
     def build(self, games: Path, target: Path) -> None:
+        """From a file, or from all the files of this game in a folder and below it."""
+        rules, setting, damage = self.bench.rules, self.bench.own_keys.book, []
+
+        def readings() -> Iterator[Reading]:
+            files = (path for path in sorted(games.rglob("*")) if path.suffix.lower() in SUFFIXES[rules.family])
+            for path in files if games.is_dir() else [games]:
+                try:
+                    yield from open_source(path).readings()
+                except PotezaError as error:
+                    damage.append(error.message)
+
         def work() -> Iterator[None]:
-            builder, damage = BookBuilder(), []
-            for count, reading in enumerate(open_source(games).readings(), 1):
-                damage += [problem for _, problem in reading.damage]
-                if reading.game:
+            builder = rules.book_builder()
+            for count, reading in enumerate(readings(), 1):
+                damage.extend(problem for _, problem in reading.damage)
+                if reading.game and reading.game.rules.family == rules.family:
                     builder.add(reading.game)
                 self.status.setText(tr("Reading game {number}…", number=count))
                 yield
-            write_file(target, b"".join(builder.entries()))
             self.bench.notices.problems(damage, "damage")
-            self.use(target)
+            if not builder.weights:
+                raise PotezaError("{file} holds no opening.", file=games)
+            write_file(target, builder.contents())
+            self.bench.settings[setting] = str(target)
+            self.refresh()
 
         self.builder.start(work())

@@ -24,12 +24,10 @@ class LinePointer(QObject):
         self._pointer: QPoint | None = None
         self.preview = BoardCanvas(board.look)
         self.preview.animates = False
-        self.preview.setFixedSize(_PREVIEW_SIDE, _PREVIEW_SIDE)
         self._frame = QFrame(board.window())
         self._frame.setProperty("role", "card")
         self._frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._frame.setLayout(column(self.preview, margin=3))
-        self._frame.adjustSize()
         self._frame.hide()
         table.setMouseTracking(True)
         table.viewport().installEventFilter(self)
@@ -51,6 +49,8 @@ class LinePointer(QObject):
         self._frame.setVisible(bool(line))
         if line and self._pointer is not None:
             self.preview.set_look(self._board.look)
+            self.preview.setFixedSize(round(_PREVIEW_SIDE * self.preview.aspect), _PREVIEW_SIDE)
+            self._frame.adjustSize()
             self.preview.set_flipped(self._board.flipped)
             self.preview.set_scene(Scene.of(line[-1]))
             window, frame = self._board.window(), self._frame

@@ -4,10 +4,10 @@ from PyQt6.QtCore import QEvent, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QLineEdit
 
-from frontend.config.i18n import typed_letters
+from frontend.config.i18n import tr, typed_letters
 from frontend.game.rules import PASS
 from frontend.message import Message, PotezaError
-from frontend.ui.language import keep
+from frontend.ui.language import follow, keep
 from frontend.ui.workbench import Workbench
 
 
@@ -19,8 +19,12 @@ class MoveEntry(QLineEdit):
         self._bench = bench
         self.setMaxLength(20)
         self.returnPressed.connect(self._submit)
-        keep(self, self.setPlaceholderText, "Type a move: Nf3")
+        follow(self, self._prompt)
+        bench.session.replaced.connect(self._prompt)
         keep(self, self.setAccessibleName, "Type a move")
+
+    def _prompt(self) -> None:
+        self.setPlaceholderText(tr(self._bench.rules.move_prompt))
 
     def begin(self, text: str) -> None:
         self.setFocus()
@@ -33,7 +37,8 @@ class MoveEntry(QLineEdit):
         try:
             if not session.can_move:
                 raise PotezaError("It is not your turn.") if session.is_live else PotezaError("The game is over.")
-            if (move := session.node.position.read_move(self.text(), typed_letters())) == PASS:
+            letters = typed_letters(session.game.rules.piece_letters)
+            if (move := session.node.position.read_move(self.text(), letters)) == PASS:
                 raise PotezaError("“{move}” is not a move.", move=self.text())
         except PotezaError as error:
             problem: Message = error.message

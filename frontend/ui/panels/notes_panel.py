@@ -7,11 +7,12 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent, QTextCursor
 from PyQt6.QtWidgets import QGridLayout, QPlainTextEdit, QToolButton, QWidget
 
+from frontend.config.i18n import tr
 from frontend.game.notes import GLYPHS, MOVE_GLYPHS, POSITION_GLYPHS, Notes
 from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.ui.controls import column, row
-from frontend.ui.language import keep
+from frontend.ui.language import follow, keep
 from frontend.ui.workbench import Workbench
 
 GLYPH_NAMES = {
@@ -21,14 +22,14 @@ GLYPH_NAMES = {
     6: mark("Dubious move"),
     2: mark("Mistake"),
     4: mark("Blunder"),
-    18: mark("White is winning"),
-    16: mark("White is better"),
-    14: mark("White is slightly better"),
+    18: mark("{side} is winning"),
+    16: mark("{side} is better"),
+    14: mark("{side} is slightly better"),
     10: mark("Equal position"),
     13: mark("Unclear position"),
-    15: mark("Black is slightly better"),
-    17: mark("Black is better"),
-    19: mark("Black is winning"),
+    15: mark("{side} is slightly better"),
+    17: mark("{side} is better"),
+    19: mark("{side} is winning"),
 }
 _PAUSE_MS = 600
 
@@ -57,20 +58,18 @@ class NotesPanel(QWidget):
         self.glyphs: dict[int, QToolButton] = {}
         grid = QGridLayout()
         grid.setSpacing(2)
-        for glyph, name in GLYPH_NAMES.items():
+        for glyph in GLYPH_NAMES:
             self.glyphs[glyph] = button = QToolButton()
             button.setText(GLYPHS[glyph])
             button.setCheckable(True)
             button.setMinimumSize(32, 28)
             button.clicked.connect(partial(self._toggle, glyph))
-            keep(button, button.setToolTip, name)
-            keep(button, button.setAccessibleName, name)
             place = len(self.glyphs) - 1
             grid.addWidget(button, *((0, place) if glyph in MOVE_GLYPHS else (1, place - len(MOVE_GLYPHS))))
         self.setLayout(row(self.text, column(grid, None)))
         session.changed.connect(self._refresh)
         session.flushing.connect(self._commit)
-        self._refresh()
+        follow(self, self._refresh)
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         self._commit()
@@ -100,5 +99,8 @@ class NotesPanel(QWidget):
             self.text.moveCursor(QTextCursor.MoveOperation.End)
             self.text.blockSignals(False)
         for glyph, button in self.glyphs.items():
+            name = tr(GLYPH_NAMES[glyph], side=tr(node.position.rules.side_names[glyph % 2]))
+            button.setToolTip(name)
+            button.setAccessibleName(name)
             button.setChecked(glyph in node.notes.glyphs)
             button.setEnabled(node.parent is not None)

@@ -4,7 +4,8 @@ from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
-from frontend.config.i18n import tr
+from frontend.config.i18n import decimal, tr
+from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.ui import style
@@ -25,14 +26,22 @@ class PlayerBar(QWidget):
         self.captured: list[str] = []
         self.lead = 0
         self.seconds: float | None = None
+        self.is_low = False
+        self.overtime = ""
         self.setFixedHeight(self.fontMetrics().height() + _PIECE_SIZE + 10)
 
     def show_side(self, look: Look, position: Position, side: Side, name: str, is_live: bool) -> None:
-        self.look, self.name, self.is_white = look, name, position.rules.side_names[side] == "White"
+        self.look, self.name, self.is_white = look, name, side is position.rules.white
         self.to_move = is_live and side is position.side
         self.captured, self.lead = position.captured_by(side), position.material_lead(side)
 
-    def refresh(self) -> None:
+    def show_clock(self, left: float | None, control: TimeControl | None) -> None:
+        self.seconds = control.on_the_dial(left) if control and left is not None else left
+        self.is_low, self.overtime = left is not None and left < _LOW_SECONDS, ""
+        if control and control.byoyomi and left is not None:
+            self.is_low = left <= min(control.byoyomi, _LOW_SECONDS)
+            seconds = decimal(f"{control.byoyomi:g}")
+            self.overtime = tr("Byoyomi") if left <= control.byoyomi else tr("then {seconds} s a move", seconds=seconds)
         parts = [
             self.name,
             tr("to move") if self.to_move else "",
@@ -63,6 +72,9 @@ class PlayerBar(QWidget):
         painter.setPen(QColor(colours.good))
         painter.drawText(24 + QFontMetrics(bold).horizontalAdvance(name), baseline, turn)
         self._paint_captures(painter, line + 6)
+        painter.setPen(QColor(colours.muted))
+        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(QRectF(0, line + 6, right, _PIECE_SIZE), align, self.overtime)
 
     def _paint_captures(self, painter: QPainter, top: int) -> None:
         lefts, left = [], 24 - _PIECE_SIZE
@@ -93,7 +105,7 @@ class PlayerBar(QWidget):
         painter.setBrush(QColor(colours.tint if self.to_move else colours.base))
         painter.drawRoundedRect(area, 5, 5)
         painter.setFont(font)
-        painter.setPen(QColor(colours.bad if self.seconds < _LOW_SECONDS else colours.text))
+        painter.setPen(QColor(colours.bad if self.is_low else colours.text))
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(area.adjusted(0, 0, -9, 0), align, clock_text(self.seconds))
         return area.left() - 8

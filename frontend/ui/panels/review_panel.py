@@ -81,6 +81,7 @@ class ReviewPanel(QFrame):
     def _redraw(self) -> None:
         game, colours = self._session.game, style.colours()
         self._shown = game, game.journal.revision
+        self.graph.white = game.rules.white
         self._nodes = [game.root, *game.root.continuation()]
         if review := self._review:
             self.progress.setRange(0, review.total)

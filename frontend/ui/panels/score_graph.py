@@ -4,6 +4,7 @@ from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
+from frontend.game.outcome import Side
 from frontend.ui import style
 from frontend.ui.language import keep
 
@@ -16,6 +17,7 @@ class ScoreGraph(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.percents: list[float | None] = []
+        self.white = Side.FIRST
         self._marks: dict[int, str] = {}
         self._current: int | None = None
         self.setMinimumSize(120, 40)
@@ -47,9 +49,10 @@ class ScoreGraph(QWidget):
         points = [self.point(ply) for ply, percent in enumerate(self.percents) if percent is not None]
         if points:
             outline = QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)])
-            for top, colour in ((0, "#ffffff"), (middle, "#34322f" if colours is style.LIGHT else "#121110")):
-                painter.setClipRect(QRectF(0, top, self.width(), middle))
-                painter.setBrush(QColor(colour))
+            for side in Side:
+                painter.setClipRect(QRectF(0, side * middle, self.width(), middle))
+                black = "#34322f" if colours is style.LIGHT else "#121110"
+                painter.setBrush(QColor("#ffffff" if side is self.white else black))
                 painter.drawPolygon(outline)
             painter.setClipping(False)
         painter.setPen(QPen(QColor(colours.muted), 1))

@@ -6,8 +6,9 @@ from PyQt6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
+from frontend.game.clock import TimeControl
 from frontend.game.outcome import Outcome, Side
-from frontend.game.tree import PLAYER_TAGS
+from frontend.message import PotezaError
 from frontend.play.players import HUMAN_NAME, Human
 from frontend.play.referee import State
 from frontend.ui.board.controller import BoardController
@@ -103,22 +104,27 @@ class SidePanel(QWidget):
 
     def _name(self, side: Side) -> str:
         session, referee = self._session, self._session.referee
-        name = session.game.tags.get(PLAYER_TAGS[side], "?")
+        name = session.game.tags.get(session.game.rules.side_names[side], "?")
         if referee and (not session.setup.main_line or not isinstance(referee.players[side], Human)):
             name = referee.players[side].name
         if name not in (HUMAN_NAME, "?", ""):
             return name
         return tr("You") if referee and referee.humans == [side] else side_name(session.game.rules, side)
 
+    def _control(self) -> TimeControl | None:
+        try:
+            return self._session.setup.control or TimeControl.parse(self._session.game.tags["TimeControl"])
+        except (KeyError, PotezaError):
+            return None
+
     def _show_clocks(self) -> None:
-        referee = self._session.referee
+        referee, control = self._session.referee, self._control()
         for side, bar in self._bars():
             if referee and referee.clock.controls[side]:
-                bar.seconds = referee.clock.left(side)
+                bar.show_clock(referee.clock.left(side), control)
             else:
                 own = (node for node in self._session.node.path()[:-3:-1] if node.position.side is not side)
-                bar.seconds = next((node.notes.clock for node in own), None)
-            bar.refresh()
+                bar.show_clock(next((node.notes.clock for node in own), None), control)
         if not (referee and referee.clock.running is not None):
             self._tick.stop()
         elif not self._tick.isActive():

@@ -4,9 +4,8 @@ from PyQt6.QtWidgets import QFileDialog
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.game.rules import Position
+from frontend.game.rules import Position, Tablebase
 from frontend.message import Message, PotezaError, mark
-from frontend.rules.chess.tablebase import Tablebase
 from frontend.ui.commands.parts import Parts
 from frontend.ui.controls import button, row
 from frontend.ui.panels.move_table import MoveTable
@@ -25,19 +24,19 @@ class TablebasePanel(MoveTable):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._loaded: tuple[str, Tablebase] | None = None
+        self._loaded: tuple[tuple[str, str], Tablebase] | None = None
         self.lay_out(row(button("Choose the folder…", self._choose), None))
 
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
         folders = self.bench.stable.tablebase_folders()
         if not folders:
             raise PotezaError("Choose a folder of Syzygy tables. Engines will use it too.")
-        if self._loaded is None or self._loaded[0] != folders:
-            self._loaded = folders, Tablebase(folders)
+        if self._loaded is None or self._loaded[0] != (folders, position.rules.family):
+            self._loaded = (folders, position.rules.family), position.rules.open_tablebase(folders)
         if (verdicts := self._loaded[1].verdicts(position)) is None:
             return Message("The tables do not cover this position."), []
         rows: list[tuple[str, ...]] = [
-            (one.move, tr(_RESULTS[one.result]), str(one.distance or "")) for one in verdicts
+            (move, tr(_RESULTS[result]), str(distance or "")) for move, result, distance in verdicts
         ]
         return Message("Distance: plies to mate, a capture or a pawn move."), rows
 

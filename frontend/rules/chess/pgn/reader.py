@@ -11,10 +11,8 @@ from frontend.rules.chess.pgn.movetext import MovetextReader, tidy_comment
 from frontend.rules.chess.pgn.tags import RESULT, find_tags, read_tags, standard_result
 from frontend.rules.chess.position import ChessPosition
 from frontend.rules.chess.rules import CHESS, CHESS960
+from frontend.rules.text_file import clean_text
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-_SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
-_LINE_ENDS = re.compile("\r+\n|[\r\x85\u2028\u2029]")
 _MOVES = re.compile(
     r"(?m)^[ \t]*+(?:\{[^{}]*\}\s*){0,9}(?:\d{1,4}[ .…)]*\s*)?"
     r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3})"
@@ -25,13 +23,6 @@ _STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "from
 _SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
 # King to knight in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
 _FOREIGN_LETTERS = ("KDTLS", "RDTFC", "RDTAC", "KDTLP", "KDVSJ", "KHWGS", "KVBFH")
-
-
-def clean_text(text: str) -> str:
-    """One kind of line end and of space, and no control characters. Line numbers stay as they were."""
-    if "\r" in text or not text.isascii():
-        text = _LINE_ENDS.sub("\n", text)
-    return _SPACES.sub(" ", _INVISIBLE.sub("", text))
 
 
 def read_game(text: str) -> Reading:

@@ -61,3 +61,7 @@ def keeps_ascii(encoding: str) -> bool:
     every_byte = bytes(range(256)).decode(encoding, "replace")
     pairs = (bytes([lead, ord("[")]).decode(encoding, "replace") for lead in range(128, 256))
     return every_byte[:128] == bytes(range(128)).decode() and all(pair.endswith("[") for pair in pairs)
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="ignore").encode() == data

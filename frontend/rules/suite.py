@@ -1,24 +1,19 @@
-"""Starting positions for a match: from an EPD, PGN or Polyglot file, or made up."""
+"""Starting positions for a match: from a file of positions or games, from a book, or made up."""
 
 import hashlib
 import random
 from collections.abc import Callable
 from pathlib import Path
 
-import chess
-
+from frontend.game.book import Book
 from frontend.game.rules import Position, Rules
 from frontend.message import PotezaError, at_line, unreadable
-from frontend.rules.chess.book import Book
-from frontend.rules.chess.pgn.source import PgnSource
-from frontend.rules.chess.pgn.tags import find_tags
-from frontend.rules.chess.position import ChessPosition, board_of
+from frontend.rules.files import open_source
 
 Opening = tuple[str, tuple[str, ...]]
 """A FEN, and the moves from there."""
 
 _BOOK_PLIES = 16
-_RANDOM_PLIES = 6
 _TRIES_FOR_A_NEW_ONE = 300
 
 
@@ -35,9 +30,9 @@ class Suite:
         self._dice = random.Random(seed)
         self._openings: list[Opening] = []
         self._seen: set[int] = set()
-        self._invent: Callable[[], Position] | None = self._random_opening
-        if path and path.suffix.lower() == ".bin":
-            book = Book(path)
+        self._invent: Callable[[], Position] | None = lambda: rules.random_opening(self._dice)
+        if path and path.suffix.lower() == rules.book_suffix:
+            book = rules.open_book(path)
             if not any(weight for _, weight in book.moves(rules.start())):
                 raise PotezaError("{file} holds no opening.", file=path)
             self._invent = lambda: self._from_book(book)
@@ -62,9 +57,10 @@ class Suite:
         return True
 
     def _read(self, path: Path) -> None:
-        source = PgnSource(path)
-        text = "" if path.suffix.lower() == ".pgn" else source.text()
-        if text and find_tags(text[:10_000]) is None and text.count("/") >= 7:
+        source = open_source(path)
+        if source.rules.family != self._rules.family:
+            raise PotezaError("{file} holds openings of another game.", file=path)
+        if text := source.list_of_positions():
             for number, line in enumerate(text.split("\n"), 1):
                 if line.strip() and not line.lstrip().startswith(("#", ";", "%")):
                     try:
@@ -87,20 +83,6 @@ class Suite:
                 break
             position = position.after(move)
         return position
-
-    def _random_opening(self) -> Position:
-        """Pawns and minor pieces to safe squares, until there is a position with nothing to take."""
-        while True:
-            position = self._rules.start()
-            if self._rules.name == "chess960":
-                position = ChessPosition(self._rules, chess.Board.from_chess960_pos(self._dice.randrange(960)))
-            for _ in range(_RANDOM_PLIES):
-                board = board_of(position)
-                moves = board.generate_legal_moves(board.pawns | board.knights | board.bishops)
-                safe = [move for move in moves if not board.is_attacked_by(not board.turn, move.to_square)]
-                position = position.after(self._dice.choice(safe).uci()) if safe else position
-            if not position.checked() and not any(board_of(position).generate_legal_captures()):
-                return position
 
 
 def fingerprint(path: Path) -> str:

@@ -1,0 +1,107 @@
+"""The Universal Shogi Interface, where it departs from UCI."""
+
+import re
+
+from frontend.game.score import Score
+from frontend.protocols.messages import (
+    Declaration,
+    Event,
+    Greeted,
+    Info,
+    MateAnswer,
+    Option,
+    OptionKind,
+    Request,
+    Resignation,
+)
+from frontend.protocols.uci import Uci, milliseconds
+
+_START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
+# An engine has these whether or not it says so.
+_UNDECLARED = (Option("USI_Hash", OptionKind.SPIN, "256", 1, 2**20), Option("USI_Ponder", OptionKind.CHECK, "false"))
+_MATE_OF_UNKNOWN_LENGTH = re.compile(r"\bmate ([+-])(?= |$)")
+_LONG_MATE_PLIES = 197
+
+
+class Usi(Uci):
+    name = "usi"
+    move_pattern = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_in_game = False
+
+    @property
+    def can_ponder(self) -> bool:
+        return True
+
+    def parse(self, line: str) -> list[Event]:
+        match line.split():
+            case ["usiok"]:
+                for option in _UNDECLARED:
+                    if option.name.lower().removeprefix("usi_") not in self.options:
+                        self.options.setdefault(option.name.lower(), option)
+                return [Greeted()]
+            case ["uciok"]:
+                return []
+            case ["bestmove", "resign", *_]:
+                return [Resignation()]
+            case ["bestmove", "win", *_]:
+                return [Declaration()]
+            case ["checkmate", *words]:
+                moves = tuple(filter(self.move_pattern.fullmatch, words))
+                return [MateAnswer(moves, is_certain=bool(moves) or words == ["nomate"])]
+        events = super().parse(_MATE_OF_UNKNOWN_LENGTH.sub(rf"mate \g<1>{_LONG_MATE_PLIES}", line))
+        for info in events:
+            if isinstance(info, Info) and (score := info.score) and score.mate:  # USI counts plies
+                count = (abs(score.value) + 1) // 2
+                info.score = Score(count if score.value > 0 else -count, True, score.bound)
+        return events
+
+    def greet(self) -> list[str]:
+        return ["usi"]
+
+    def plays(self, game: str) -> bool:
+        return game == "shogi"
+
+    def implied_options(self, request: Request) -> dict[str, str]:
+        if request.lines is None:
+            return {}
+        options = {"multipv": str(request.lines), "analysemode": "true", "ownbook": "false"}
+        return {prefix + name: value for name, value in options.items() for prefix in ("", "usi_", "uci_")}
+
+    def new_game(self) -> list[str]:
+        return []
+
+    def sync(self) -> list[str]:
+        """`isready` begins a game, and `usinewgame` must follow its answer."""
+        self._is_in_game = False
+        return ["isready"]
+
+    def fence(self) -> list[str]:
+        return []
+
+    def search(self, request: Request) -> list[str]:
+        start, moves = request.position.history()
+        lines = [] if self._is_in_game else ["usinewgame"]
+        self._is_in_game = True
+        position = "position startpos" if start.fen() == _START else f"position sfen {start.fen()}"
+        return [*lines, f"{position} moves {' '.join(moves)}" if moves else position, _go(request)]
+
+
+def _go(request: Request) -> str:
+    limit = request.limit
+    if request.seeks_mate:
+        return f"go mate {milliseconds(limit.seconds) if limit.seconds else 'infinite'}"
+    go = ["go ponder" if request.ponder else "go"]
+    if clocks := request.clocks:
+        byoyomi = clocks.control.byoyomi
+        first, second = (max(0, round((left - byoyomi) * 1000)) for left in clocks.left)
+        go.append(f"btime {first} wtime {second}")
+        increments = f"binc {round(clocks.increments[0] * 1000)} winc {round(clocks.increments[1] * 1000)}"
+        go.append(f"byoyomi {milliseconds(byoyomi)}" if byoyomi else increments)
+    elif limit.seconds:  # the standard has no `movetime`, though the engines that know it keep it more exactly
+        go.append(f"btime 0 wtime 0 byoyomi {milliseconds(limit.seconds)}")
+    limits = {"depth": limit.depth, "nodes": limit.nodes, "movetime": limit.seconds and milliseconds(limit.seconds)}
+    go += [f"{name} {value}" for name, value in limits.items() if value]
+    return " ".join([*go, "infinite"] if request.is_endless else go)

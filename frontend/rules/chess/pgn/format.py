@@ -1,0 +1,29 @@
+"""PGN as a `Format`."""
+
+import re
+
+from frontend.game.files import RecordFormat
+from frontend.game.tree import Game
+from frontend.rules.chess.pgn.writer import write_game
+
+_TAG = re.compile(rb'(?m)^\[(Round|Result|Ending|Seed) "([^"]*)"\]')
+
+
+class Pgn(RecordFormat):
+    name = "pgn"
+    suffixes = (".pgn",)
+    marker = b"[Event "
+
+    def write(self, game: Game) -> str:
+        return write_game(game)
+
+    def head(self, event: str) -> bytes:
+        return f'[Event "{event}"]'.encode()
+
+    def finished_tags(self, record: bytes) -> dict[str, str]:
+        tags = {name.decode(): value.decode(errors="replace") for name, value in _TAG.findall(record)}
+        moves = re.sub(rb"(?s)\{.*?\}|(?m:^;.*?$)", b" ", record)  # someone may have added notes
+        return tags if "Result" in tags and b"{" not in moves and moves.split()[-1] == tags["Result"].encode() else {}
+
+
+PGN = Pgn()

@@ -1,0 +1,209 @@
+"""CSA, the format of computer shogi: reading and writing."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from frontend.game.files import Format
+from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.rules import Position
+from frontend.game.tree import Game, Node
+from frontend.message import Message, PotezaError, excerpt
+from frontend.rules.shogi import sfen, spelling
+from frontend.rules.shogi.files.draft import Draft, Setting, date_tags, date_text
+from frontend.rules.shogi.files.endings import RESULT_TAGS, WORDS, last_word
+from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
+from frontend.rules.shogi.pieces import (
+    CSA_NAMES,
+    FROM_CSA,
+    HAND_ORDER,
+    code,
+    hand_place,
+    kind_of,
+    owner,
+    square_name,
+    square_of,
+)
+from frontend.rules.shogi.position import shogi_position
+
+_TAGS = {"EVENT": "Event", "SITE": "Site", "OPENING": "Opening"}
+_STANDARD_KEY = re.compile(r"[A-Z][A-Z_]+[+-]?")
+_OTHER_TAG = re.compile(r"'tag ([^:]+):(.*)")
+_WORDS = {word.csa: word for word in WORDS if word.csa}
+_PLACED = re.compile(r"(00|[1-9]{2})([A-Z]{2})")
+_CELL = re.compile(r"\*|([+-])([A-Z]{2})")
+_SIGNS = str.maketrans("−–—", "---", " \t")
+
+
+class CsaReader(Draft):
+    def __init__(self) -> None:
+        super().__init__()
+        self._setting = Setting()
+        self._rows: set[int] = set()
+        self._is_placed = self._is_broken = self._is_over = False
+        self._node: Node | None = None
+        self._refused: tuple[int, str, Message] | None = None
+        self._unread = 0
+
+    def start(self) -> str:
+        if self._is_broken or len(self._rows) not in (0, 9):
+            raise PotezaError("the board's diagram is damaged.")
+        if not self._is_placed:
+            self._setting.pieces = sfen.starting_pieces()
+        return self._setting.sfen()
+
+    def end(self) -> None:
+        if self._refused:
+            self.complain(self._refused[2], self._refused[0])
+
+    def read_line(self, text: str) -> None:
+        if found := _OTHER_TAG.fullmatch(text):
+            self.tags[found[1]] = found[2]
+        elif text[0] in "'’‘":
+            if not text.startswith("'CSA encoding"):
+                self.comments[self._node].append(text[2:] if text[1:2] == "*" and text[2:3] != "*" else text[1:])
+        elif text[:2] in ("N+", "N-"):
+            self.tags |= {("Sente", "Gote")[text[1] == "-"]: text[2:].strip()} if text[2:] else {}
+        elif found := re.fullmatch(r"\$([^:]+):(.*)", text):
+            name, value = found[1].strip(), found[2].strip()
+            self.tags |= date_tags(value) if name == "START_TIME" else {_TAGS.get(name, name): value}
+        else:
+            statements, _, comment = unicodedata.normalize("NFKC", text).partition("'")
+            for statement in filter(None, re.split("[,;]", statements.translate(_SIGNS).upper())):
+                if not self._read_statement(statement):
+                    if self.is_game and not self._is_over:
+                        raise self.not_understood(text)
+                    self.skipped.append(text)
+                    return
+            self.comments[self._node] += [comment.lstrip("*")] * bool(comment)
+
+    def _read_statement(self, text: str) -> bool:
+        if re.fullmatch(r"V\d(\.\d)?|/", text):
+            return True
+        if re.fullmatch(r"[+-]\d.{3,7}", text) and not self._is_over:
+            self._read_move(text)
+        elif found := re.fullmatch(r"T(\d{1,7}(\.\d+)?)", text):
+            if self._node and not self._is_over and not self._unread:
+                self.seconds[self._node] = float(found[1])
+        elif text[0] == "%" and self.is_game:
+            self._finish(text[1:])
+        elif text in ("+", "-") and not self.has_begun:
+            self._setting.side = Side(text == "-")
+        elif re.match(r"P(I(\d|$)|[1-9+-])", text) and not self.has_begun:
+            self.is_game = True
+            if not self._place(text[1], text[2:]):
+                self._is_broken = True
+                raise self.not_understood(text)
+        else:
+            return False
+        return True
+
+    def _place(self, where: str, text: str) -> bool:
+        setting = self._setting
+        if where.isdigit():
+            cells, self._is_placed = _CELL.findall(text), True
+            self._rows.add(int(where))
+            for column, (sign, name) in enumerate(cells):
+                setting.pieces |= (
+                    {(column, 9 - int(where)): code(sign == "-", FROM_CSA[name])} if name in FROM_CSA else {}
+                )
+            return len(cells) == 9 and not _CELL.sub("", text) and all(name in ("", *FROM_CSA) for _, name in cells)
+        if where == "I":
+            setting.pieces, self._is_placed = sfen.starting_pieces(), True
+        for place, name in _PLACED.findall(text):
+            if (place, name) == ("00", "AL") and where != "I":
+                setting.holder_of_the_rest = Side(where == "-")
+            elif name not in FROM_CSA or (place == "00" and (where == "I" or FROM_CSA[name] not in HAND_ORDER)):
+                return False
+            elif place == "00":
+                setting.hands[hand_place(where == "-", FROM_CSA[name])] += 1
+            elif where == "I":
+                setting.pieces.pop(square_of(square_name(*place)), None)
+            else:
+                setting.pieces[square_of(square_name(*place))], self._is_placed = (
+                    code(where == "-", FROM_CSA[name]),
+                    True,
+                )
+        return not _PLACED.sub("", text)
+
+    def _read_move(self, text: str) -> None:
+        self.is_game, node = True, self._node or self.root
+        try:
+            if not self._unread:
+                if Side(text[0] == "-") is not node.position.side:
+                    raise PotezaError("{move} is by the side that is not to move.", move=excerpt(text))
+                self._node = self.add(node, node.position.read_move(text))
+                return
+        except PotezaError as error:
+            self._refused = self.line, text, error.message
+        self._unread += 1
+
+    def _finish(self, name: str) -> None:
+        node, self._is_over = self._node or self.root, True
+        if name[1:] == "ILLEGAL_ACTION":
+            self.outcome = Outcome(Side(name[0] == "+"), Ending.FOUL)
+        elif name not in _WORDS:
+            raise self.not_understood(f"%{name}")
+        elif (outcome := _WORDS[name].outcome(node.position)) and outcome.winner is not None and self._unread % 2:
+            self.outcome = outcome._replace(winner=outcome.winner.other)
+        else:
+            self.outcome = outcome
+        if self._refused and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
+            self.comments[node].append(f"反則：{self._refused[1]}")
+            self.outcome, self._refused = Outcome(node.position.side.other, Ending.FOUL), None
+
+
+class Csa(Format):
+    name = "csa"
+    suffixes = (".csa",)
+    separator = "/\n"
+
+    def omission(self, game: Game) -> Message | None:
+        has_variations = any(len(node.siblings) > 1 for node in game.root.continuation())
+        return Message("CSA has no room for variations, so they are left out.") if has_variations else None
+
+    def write(self, game: Game) -> str:
+        word, result_tags = last_word(game)
+        lines = ["'CSA encoding=UTF-8", "V2.2"]
+        lines += [
+            f"N{sign}{one_line(game.tags.get(tag, ''))}" for sign, tag in zip("+-", game.rules.side_names, strict=True)
+        ]
+        names, apart = (
+            {tag: name for name, tag in _TAGS.items()},
+            ("Date", "Time", *game.rules.side_names, *RESULT_TAGS),
+        )
+        for tag, value in ({"START_TIME": date_text(game.tags)} | game.tags).items():
+            if value and tag not in apart:
+                name = one_line(names.get(tag, tag)).replace(":", "_")
+                lines.append(("$" if _STANDARD_KEY.fullmatch(name) else "'tag ") + f"{name}:{one_line(value)}")
+        lines += [f"'tag {name}:{value}" for name, value in result_tags.items()]
+        lines += [*_setting(game.root.position), *_comments(game.root)]
+        for node in game.root.continuation():
+            move = spelling.csa(shogi_position(node.position.parent).board(), node.position.move)
+            lines += [move, f"T{seconds_of(node)}", *_comments(node)]
+        loser = "+-"[game.root.end().position.side.other]
+        lines.append(f"%{loser}ILLEGAL_ACTION" if word.csa == "OUTE_SENNICHITE" else f"%{word.csa}")
+        return "\n".join(lines) + "\n"
+
+
+def _comments(node: Node) -> Iterator[str]:
+    """`'**` is an engine's score and line."""
+    return (f"'{line}" if line.startswith("** ") else f"'*{line}" for line in comment_lines(node))
+
+
+def _setting(position: Position) -> list[str]:
+    if position.fen() == sfen.START:
+        return ["PI", "+"]
+    pieces, hands = position.pieces(), position.hands()
+
+    def cell(piece: str | None) -> str:
+        return "+-"[owner(piece)] + CSA_NAMES[kind_of(piece)] if piece else " * "
+
+    lines = [f"P{rank}" + "".join(cell(pieces.get((column, 9 - rank))) for column in range(9)) for rank in range(1, 10)]
+    for side in Side:
+        held = "".join(f"00{CSA_NAMES[kind]}" * hands.get(hand_place(side, kind), 0) for kind in HAND_ORDER)
+        lines += [f"P{'+-'[side]}{held}"] * bool(held)
+    return [*lines, "+-"[position.side]]
+
+
+CSA = Csa()

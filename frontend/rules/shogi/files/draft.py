@@ -1,0 +1,120 @@
+"""A game while it is being read: what the readers of all formats share."""
+
+import re
+from collections import Counter, defaultdict
+
+from frontend.game.files import Reading
+from frontend.game.outcome import Outcome, Side
+from frontend.game.rules import Square
+from frontend.game.tree import Game, Node
+from frontend.message import Message, PotezaError, excerpt
+from frontend.rules.shogi import sfen
+from frontend.rules.shogi.files.endings import settle
+from frontend.rules.shogi.files.notes import notes_from
+from frontend.rules.shogi.pieces import HAND_ORDER, hand_place
+from frontend.rules.shogi.rules import SHOGI
+
+_MOST_REPORTS = 50
+_DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?\s*(?:[(（].[)）])?\s*(.*)")
+
+
+def date_tags(text: str) -> dict[str, str]:
+    if not (found := _DATE.fullmatch(text)):
+        return {"Date": text}
+    return {"Date": f"{found[1]}.{found[2]:0>2}.{found[3]:0>2}"} | ({"Time": found[4]} if found[4] else {})
+
+
+def date_text(tags: dict[str, str]) -> str:
+    date = tags.get("Date", "")
+    return f"{date.replace('.', '/') if _DATE.fullmatch(date) else date} {tags.get('Time', '')}".strip()
+
+
+class Setting:
+    """A position that is given piece by piece."""
+
+    def __init__(self) -> None:
+        self.pieces: dict[Square, str] = {}
+        self.hands: Counter[Square] = Counter()
+        self.side = Side.FIRST
+        self.number = 1
+        self.holder_of_the_rest: Side | None = None
+
+    def sfen(self) -> str:
+        if (holder := self.holder_of_the_rest) is not None:
+            left = sfen.left_over(self.pieces, self.hands)
+            self.hands.update({hand_place(holder, kind): max(0, left[kind]) for kind in HAND_ORDER})
+        return sfen.checked(self.pieces, self.hands, self.side, self.number)
+
+
+class Draft:
+    """Reads one game line by line. A subclass gives `read_line` and `start`."""
+
+    def __init__(self) -> None:
+        self.tags: dict[str, str] = {}
+        self.outcome: Outcome | None = None
+        self.line = 0
+        self.is_game = False
+        self.skipped: list[str] = []
+        self.comments: defaultdict[Node | None, list[str]] = defaultdict(list)
+        """`None` is for those that come before there is a tree."""
+        self.seconds: dict[Node, float] = {}
+        self._damage: list[tuple[int, Message]] = []
+        self._game: Game | None = None
+        self._has_no_start = False
+
+    def read_line(self, text: str) -> None:
+        raise NotImplementedError
+
+    def start(self) -> str:
+        """The SFEN that the lines so far describe."""
+        raise NotImplementedError
+
+    def end(self) -> None:
+        """The last line has been read."""
+
+    @property
+    def has_begun(self) -> bool:
+        return self._game is not None
+
+    @property
+    def root(self) -> Node:
+        if self._game is None:
+            try:
+                self._game = Game(SHOGI.read_position(self.start()))
+            except PotezaError:
+                self._has_no_start = True
+                raise
+        return self._game.root
+
+    def add(self, parent: Node, move: str) -> Node:
+        node = Node(parent.position.after(move), parent)
+        parent.children = (*parent.children, node)
+        return node
+
+    def complain(self, problem: Message, line: int | None = None) -> None:
+        self._damage.append((self.line if line is None else line, problem))
+
+    def not_understood(self, text: str) -> PotezaError:
+        return PotezaError("“{text}” is not understood", text=excerpt(text))
+
+    def read(self, lines: list[str]) -> Reading:
+        for self.line, text in enumerate(lines):
+            try:
+                if text.strip() and not self._has_no_start:
+                    self.read_line(text.strip())
+            except PotezaError as error:
+                self.complain(error.message)
+        try:
+            if self.is_game and not self._has_no_start:
+                self.line = max(index for index, text in enumerate(lines) if text.strip())
+                self.comments[self.root][:0] = self.comments.pop(None, [])
+                self.end()
+        except PotezaError as error:
+            self.complain(error.message)
+        if game := self._game:
+            game.tags |= self.tags
+            settle(game, self.outcome)
+            for node in (game.root, *game.root.descendants()):
+                node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0))
+        skipped = ("\n".join(self.skipped),) if self.skipped else ()
+        return Reading(game, tuple(self._damage[:_MOST_REPORTS]), skipped, self.is_game)

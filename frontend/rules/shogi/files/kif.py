@@ -1,0 +1,106 @@
+"""KIF as a `Format`."""
+
+import re
+from collections.abc import Iterator
+
+from frontend.game.files import RecordFormat
+from frontend.game.outcome import Ending, Outcome
+from frontend.game.tree import Game, Node
+from frontend.rules.shogi import spelling
+from frontend.rules.shogi.files.diagram import write_diagram
+from frontend.rules.shogi.files.draft import date_text
+from frontend.rules.shogi.files.endings import BREAK, RESULT_TAGS, Word, last_word
+from frontend.rules.shogi.files.kif_reader import TAGS, KifReader
+from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
+from frontend.rules.shogi.position import shogi_position
+from frontend.rules.shogi.sfen import KIF_STARTS, START
+
+_FIRST_LINE = "#KIF version=2.0 encoding=UTF-8"
+_NAMES = {tag: name for name, tag in TAGS.items()}
+_MOVE_WIDTH = 14
+_SUMMARY = re.compile(r"(?m)^まで\d+手で.*(?:勝ち|千日手|持将棋)$")
+
+
+class Kif(RecordFormat):
+    name = "kif"
+    suffixes = (".kifu", ".kif")
+    marker = b"#KIF"
+
+    def head(self, event: str) -> bytes:
+        return f"{_FIRST_LINE}\n{_NAMES['Event']}：{event}".encode()
+
+    def finished_tags(self, record: bytes) -> dict[str, str]:
+        text = record.decode(errors="replace")
+        game = KifReader().read(text.split("\n")).game if _SUMMARY.search(text) else None
+        return game.tags if game else {}
+
+    def write(self, game: Game) -> str:
+        root, (word, result_tags) = game.root, last_word(game)
+        start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
+        players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
+        tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
+        apart = ("Date", "Time", *game.rules.side_names, *RESULT_TAGS)
+        tags = {name: value for name, value in tags.items() if value and name not in apart} | result_tags
+        lines = [_FIRST_LINE, *(f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())]
+        lines += [f"手合割：{start}"] if start else write_diagram(root.position)
+        for name, tag in zip(players, game.rules.side_names, strict=True):
+            lines.append(f"{name}：{one_line(game.tags.get(tag, ''))}")
+        lines += ["手数----指手---------消費時間--", *(f"*{line}" for line in comment_lines(root))]
+        end = root.end()
+        lines += _moves(root.children[0]) if root.children else []
+        if root.children or word is not BREAK or game.outcome:
+            lines.append(_line(end.position.number, word.kif, 0, _spent(end, end.position.side)))
+            count = end.position.number - 1
+            lines.append(f"まで{count}手で{_summary(game.outcome or end.position.outcome(), word, players)}")
+        for first in _variations(root):
+            lines += ["", f"変化：{first.position.number - 1}手", *_moves(first)]
+        return "\n".join(lines) + "\n\n"
+
+
+def _key(tag: str) -> str:
+    return re.sub(r"^[*#&|\d]|[:：]", "_", one_line(tag)[:40])
+
+
+def _summary(outcome: Outcome | None, word: Word, players: tuple[str, str]) -> str:
+    if outcome is None:
+        return word.kif
+    if outcome.winner is None:
+        return "千日手" if outcome.ending is Ending.REPETITION else "持将棋"
+    return f"{'時間切れにより' if outcome.ending is Ending.TIME else ''}{players[outcome.winner]}の勝ち"
+
+
+def _spent(node: Node, side: int) -> int:
+    return sum(seconds_of(one) for one in node.path() if one.position.side != side)
+
+
+def _line(number: int, move: str, seconds: int, total: int) -> str:
+    padding = " " * max(1, _MOVE_WIDTH - sum(1 if char.isascii() else 2 for char in move))
+    times = f"({seconds // 60:2}:{seconds % 60:02}/{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02})"
+    return f"{number:4} {move}{padding}{times}"
+
+
+def _moves(first: Node) -> Iterator[str]:
+    assert first.parent
+    totals = [_spent(first.parent, side) for side in range(2)]
+    for node in (first, *first.continuation()):
+        before = shogi_position(node.position.parent)
+        totals[before.side] += seconds_of(node)
+        move = spelling.kif(before.board(), node.position.move, before.last_target)
+        yield _line(before.number, move, seconds_of(node), totals[before.side]) + "+" * (node is not node.siblings[-1])
+        yield from (f"*{line}" for line in comment_lines(node))
+
+
+def _variations(root: Node) -> Iterator[Node]:
+    """The latest branch first, since a reader looks for a variation's start backwards from the line before."""
+
+    def next_siblings(first: Node) -> list[Node]:
+        line = [first, *first.continuation()]
+        return [later for node in line for later in node.siblings[node.siblings.index(node) + 1 :][:1]]
+
+    waiting = next_siblings(root.children[0]) if root.children else []
+    while waiting:
+        yield (first := waiting.pop())
+        waiting += next_siblings(first)
+
+
+KIF = Kif()

@@ -1,0 +1,206 @@
+"""Reading one game of KIF, or of KI2, which is the same with moves as they are printed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from frontend.game.outcome import Ending, Outcome
+from frontend.game.tree import Node
+from frontend.message import Message, PotezaError, excerpt
+from frontend.rules.shogi.files.diagram import SIDES, Diagram
+from frontend.rules.shogi.files.draft import Draft, date_tags
+from frontend.rules.shogi.files.endings import WORDS, Word
+from frontend.rules.shogi.moves import JAPANESE, SIDE_MARKS
+from frontend.rules.shogi.sfen import KIF_STARTS, START
+
+TAGS = {"棋戦": "Event", "場所": "Site", "戦型": "Opening"}
+HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
+NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
+PRINTED = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{'一二三四五六七八九'}]{{2}}|同)")
+
+_WORDS = {word.kif: word for word in WORDS}
+_WORD = re.compile("|".join(_WORDS))
+_TIME = re.compile(r"\(\s*(?:(\d{1,4}):)?(\d{1,5}):\s*(\d{1,2}(?:\.\d+)?)\s*(?:/[\d:.\s]*)?\)")
+_VARIATION = re.compile(r"変化\s*:\s*(\d{1,5})\s*手目?")
+_SUMMARY = re.compile(r"まで\s*,?\s*\d+\s*手(.*)")
+_WINNER = re.compile(r"([先後上下]手)の?(反則|入玉|宣言|時間切れ|切れ)?(勝ち?|負け)")
+_HOW = {"反則": Ending.FOUL, "入玉": Ending.DECLARATION, "宣言": Ending.DECLARATION, "切れ": Ending.TIME}
+
+
+@dataclass(slots=True)
+class _Line:
+    """The main line or a variation."""
+
+    nodes: dict[int, Node]
+    """From the root on, by the number of the move that led there. It stops at a move that cannot be read."""
+    last: int
+    is_over: bool = False
+
+    @property
+    def end(self) -> Node:
+        return next(reversed(self.nodes.values()))
+
+
+class KifReader(Draft):
+    def __init__(self) -> None:
+        super().__init__()
+        self.is_printed = False
+        self._diagram = Diagram()
+        self._handicap = ""
+        self._lines: list[_Line] = []
+        self._refused: tuple[int, str, Message] | None = None
+        """The main line's last move, if it is illegal. That is no damage if the game then ends by a foul."""
+
+    def start(self) -> str:
+        if self._diagram.rows or self._handicap == "その他":
+            return self._diagram.sfen()
+        name = self._handicap.removesuffix("落").removesuffix("落ち").replace("飛車", "飛")
+        starts = {known.removesuffix("落ち").replace("飛車", "飛"): start for known, start in KIF_STARTS.items()}
+        if name and name not in starts:
+            raise PotezaError("the variant “{name}” is not supported.", name=excerpt(self._handicap))
+        return starts.get(name, START)
+
+    def end(self) -> None:
+        self._report_refusal()
+
+    def read_line(self, text: str) -> None:
+        plain = unicodedata.normalize("NFKC", text)
+        if plain[0] in "*&":
+            comment = text[1:] if plain[0] == "*" else f"[%bookmark {text[1:].strip()}]"
+            self.comments[self._lines[-1].end if self._lines else None].append(comment)
+        elif plain[0] == "#" or re.match(r"手数\s*[-–—]", plain) or plain == "盤面反転":
+            pass
+        elif (found := NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
+            self._read_numbered(int(found[1]), found[2])
+        elif PRINTED.match(plain) or JAPANESE.match(plain):
+            self._read_printed(plain)
+        elif found := _VARIATION.fullmatch(plain):
+            self._branch(int(found[1]))
+        elif (found := _SUMMARY.fullmatch(plain)) and self.is_game:
+            self._read_summary(found[1])
+        elif self._lines and (word := _WORDS.get(plain.lstrip(SIDE_MARKS))):
+            self._finish(word)
+        elif not self.has_begun and self._diagram.take(text):
+            self.is_game |= self._diagram.rows > 0
+        elif (found := HEADER.fullmatch(text)) and not (self._lines and plain[0].isdigit()):
+            self._read_header(found[1], found[2])
+        elif self._lines and not self._lines[-1].is_over:
+            raise self.not_understood(text)
+        else:
+            self.skipped.append(text)
+
+    def _is_move(self, text: str) -> bool:
+        """Among the moves any numbered line is meant as one; above them it may be a title."""
+        return bool(self._lines or JAPANESE.match(text.lstrip(SIDE_MARKS)) or _WORD.match(text) or _TIME.search(text))
+
+    def _read_header(self, name: str, value: str) -> None:
+        if name == "手合割":
+            self._handicap, self.is_game = "".join(value.split()), True
+        elif name in ("開始日時", "対局日") and "Date" not in self.tags:
+            self.tags |= date_tags(value) if value else {}
+        elif name in SIDES:
+            self.tags |= {("Sente", "Gote")[SIDES[name]]: value} if value else {}
+        elif value:
+            tag = TAGS.get(name, name)
+            self.tags[tag] = f"{self.tags[tag]} / {value}" if self.tags.get(tag, value) != value else value
+
+    def _current(self, first_number: int | None = None) -> _Line:
+        self.is_game = True
+        if not self._lines:
+            before = (first_number if first_number and self._diagram.rows else self.root.position.number) - 1
+            self._lines.append(_Line({before: self.root}, before))
+        return self._lines[-1]
+
+    def _read_numbered(self, number: int, text: str) -> None:
+        line, time = self._current(number), _TIME.search(text)
+        move = _TIME.sub("", text).rstrip("+ ").lstrip(SIDE_MARKS)
+        expected, line.last = line.last + 1, max(number, line.last)
+        if word := _WORDS.get(move):
+            self._finish(word)
+        elif expected - 1 not in line.nodes:
+            self._report_refusal()
+        elif number != expected:
+            line.last = max(number, expected)
+            raise PotezaError("move {number} stands where move {expected} should.", number=number, expected=expected)
+        elif (node := self._play(line, move)) and time:
+            self.seconds[node] = int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3])
+
+    def _read_printed(self, text: str) -> None:
+        line, self.is_printed = self._current(), True
+        for mark, move in re.findall(rf"([{SIDE_MARKS}]?)\s*((?:同\s*)?[^\s{SIDE_MARKS}]+)", text):
+            if word := _WORDS.get(move):
+                self._finish(word)
+                continue
+            line.last += 1
+            if line.last - 1 not in line.nodes:
+                self._report_refusal()
+            elif mark and SIDE_MARKS.index(mark) % 2 != line.end.position.side:
+                self.complain(Message("{move} is by the side that is not to move.", move=excerpt(mark + move)))
+            else:
+                self._play(line, move)
+
+    def _play(self, line: _Line, text: str) -> Node | None:
+        parent = line.end
+        try:
+            move = parent.position.read_move(text)
+        except PotezaError as error:
+            if len(self._lines) > 1:
+                self.complain(error.message)
+            else:
+                self._refused = self.line, text, error.message
+            return None
+        if len(self._lines) > 1 and not parent.children and parent.parent and parent.branch() is None:
+            # It goes on from the game's last move, and must not become part of the game.
+            parent = line.nodes[line.last - 1] = self.add(parent.parent, parent.position.move)
+        line.nodes[line.last] = self.add(parent, move)
+        return line.end
+
+    def _report_refusal(self) -> None:
+        if self._refused:
+            self.complain(self._refused[2], self._refused[0])
+            self._refused = None
+
+    def _branch(self, number: int) -> None:
+        """From the latest line that has a move of that number."""
+        self._report_refusal()
+        self._current()
+        earlier = self._lines[::-1]
+        parent = next((one for one in earlier if one.last >= number), None) or next(
+            (one for one in earlier if one.last == number - 1), earlier[0]
+        )
+        self._lines.append(
+            _Line({at: node for at, node in parent.nodes.items() if at < max(1, number)} or {-1: self.root}, number - 1)
+        )
+        if number - 1 not in self._lines[-1].nodes:
+            raise PotezaError("the variation at move {number} has no position to start from.", number=number)
+
+    def _finish(self, word: Word) -> None:
+        line = self._current()
+        line.is_over = True
+        if len(self._lines) > 1:
+            self.comments[line.end] += [word.kif] * (word.ending is not None)
+        elif not self._ends_in_a_foul(word.ending):
+            # After a move that could not be read, the number still tells whose turn it was.
+            outcome, unread = word.outcome(line.end.position), line.last - 1 - max(line.nodes)
+            is_turned = outcome and outcome.winner is not None and unread > 0 and unread % 2
+            self.outcome = outcome._replace(winner=outcome.winner.other) if is_turned else outcome  # type: ignore[union-attr]
+
+    def _ends_in_a_foul(self, ending: Ending | None) -> bool:
+        if not (self._refused and ending is Ending.FOUL):
+            return False
+        last = self._lines[0].end
+        self.comments[last].insert(0, f"反則：{self._refused[1]}")
+        self.outcome, self._refused = Outcome(last.position.side.other, Ending.FOUL), None
+        return True
+
+    def _read_summary(self, text: str) -> None:
+        line, found, word = self._current(), _WINNER.search(text), _WORD.search(text.replace("詰", "詰み"))
+        line.is_over = True
+        ending = next((ending for sign, ending in _HOW.items() if sign in text), Ending.RESIGNATION)
+        if len(self._lines) > 1 or self.outcome or self._ends_in_a_foul(ending):
+            return
+        if found:
+            winner, seen = SIDES[found[1]].other if found[3] == "負け" else SIDES[found[1]], line.end.position.outcome()
+            self.outcome = seen if seen and seen.winner is winner else Outcome(winner, ending)
+        elif word:
+            self.outcome = _WORDS[word[0]].outcome(line.end.position)

@@ -1,0 +1,66 @@
+"""Games as USI gives them, one a line: `position startpos moves 7g7f 3c3d`. A bare SFEN is a game with no moves."""
+
+import re
+
+from frontend.game.files import Format
+from frontend.game.notes import NO_NOTES
+from frontend.game.outcome import Ending, Outcome
+from frontend.game.tree import Game, Node
+from frontend.message import Message, PotezaError
+from frontend.rules.shogi.files.draft import Draft
+from frontend.rules.shogi.sfen import START
+
+FIRST_LINE = re.compile(r"[\"'“]?(?:(?i:(?:position\s+)?(?:startpos|sfen:?\s+\S+/))|[\w+]+(?:/[\w+]*){5})")
+_MOVES = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?(?:[\s,]|$)|moves\b")
+_LAST_WORDS = {"resign": Ending.RESIGNATION, "win": Ending.DECLARATION}
+
+
+class SfenReader(Draft):
+    """The moves may be wrapped over further lines, or stand alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._start = START
+        self._node: Node | None = None
+        self._is_broken = False
+
+    def start(self) -> str:
+        return self._start
+
+    def read_line(self, text: str) -> None:
+        if text.startswith(("#", "//")):
+            return
+        if FIRST_LINE.match(text):
+            self._start, _, text = " ".join(text.split()).partition(" moves")
+        elif not _MOVES.match(text):
+            self.skipped.append(text)
+            return
+        self.is_game = True
+        self._node = node = self._node or self.root
+        for word in () if self._is_broken else text.removeprefix("moves").replace(",", " ").strip("\"' ;").split():
+            if ending := _LAST_WORDS.get(word):
+                self.outcome = Outcome(node.position.side if word == "win" else node.position.side.other, ending)
+                continue
+            try:
+                self._node = node = self.add(node, node.position.read_move(word))
+            except PotezaError:
+                self._is_broken = True
+                raise
+
+
+class SfenLines(Format):
+    name = "sfen"
+    suffixes = (".sfen", ".usi")
+
+    def omission(self, game: Game) -> Message | None:
+        nodes = (game.root, *game.root.continuation())
+        has_more = any(len(node.siblings) > 1 or node.notes != NO_NOTES for node in nodes) or len(game.tags) > 1
+        return Message("SFEN holds only the position and the main line; the rest is left out.") if has_more else None
+
+    def write(self, game: Game) -> str:
+        start, moves = game.root.end().position.history()
+        position = "position startpos" if start.fen() == START else f"position sfen {start.fen()}"
+        return f"{position} moves {' '.join(moves)}\n" if moves else f"{position}\n"
+
+
+SFEN = SfenLines()

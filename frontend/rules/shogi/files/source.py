@@ -1,0 +1,142 @@
+"""A file of shogi games: its encoding, its format, and where each game begins. All of it is held in memory."""
+
+import codecs
+import contextlib
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import BinaryIO
+
+from frontend.game.files import Entry, Format, Reading
+from frontend.rules import encoding as encodings
+from frontend.rules.shogi.files import kif_reader, sfen_lines
+from frontend.rules.shogi.files.csa import CSA, CsaReader
+from frontend.rules.shogi.files.draft import Draft
+from frontend.rules.shogi.files.kif import KIF
+from frontend.rules.shogi.rules import SHOGI
+from frontend.rules.source import Source
+from frontend.rules.text_file import TextFile, clean_text, lacks_letters
+
+_SHIFT_JIS = "cp932"
+_USUAL_JAPANESE = re.compile("[ぁ-ん手歩銀金角飛玉先後棋戦段]")
+_SIGNS: dict[Format, re.Pattern[str]] = {
+    KIF: re.compile(
+        r"#KIF|手合割|手数[-–]|[先後上下]手(?:の持駒)?\s*[：:]|(?:\d+[.\s]*)?[▲△☗☖]?[1-9１-９][一二三四五六七八九]"
+    ),
+    CSA: re.compile(r"V[23]|N[+-]|P[1I+]|[-+]\d{4}[A-Z]{2}"),
+    sfen_lines.SFEN: re.compile(rf"{sfen_lines.FIRST_LINE.pattern}|(?:moves )?[1-9][a-i][1-9][a-i]"),
+}
+_READERS: dict[Format, type[Draft]] = {
+    KIF: kif_reader.KifReader,
+    CSA: CsaReader,
+    sfen_lines.SFEN: sfen_lines.SfenReader,
+}
+# A line that may open a game, and one after which such a line opens the next.
+_BOUNDS: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
+    KIF: (
+        re.compile(r"(?:開始日時|対局日|棋戦|表題|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|#KIF|#\s*-+.*棋譜"),
+        re.compile(r"(?:\d+[.\s]+[▲△☗☖]?|[▲△☗☖])(?:\d[一二三四五六七八九]|投了|中断)|まで"),
+    ),
+    CSA: (re.compile(r"'CSA enc|V[23]|N\+|P[1I]|/$"), re.compile(r"[-+]\d|%|[-+]$")),
+    sfen_lines.SFEN: (sfen_lines.FIRST_LINE, sfen_lines.FIRST_LINE),
+}
+
+
+def _guess_code_page(data: bytes) -> str:
+    def japanese_in(encoding: str) -> int:
+        return len(_USUAL_JAPANESE.findall(data.decode(encoding, "replace")))
+
+    best = max((_SHIFT_JIS, "euc_jp"), key=japanese_in)
+    fits = data.decode(best, "ignore").encode(best, "ignore") == data and re.search(rb"[\x80-\xff]{2}", data)
+    return best if japanese_in(best) or fits else encodings.guess_code_page(data)
+
+
+class ShogiSource(Source):
+    """An entry's start and end count lines."""
+
+    rules = SHOGI
+
+    def __init__(self, file: TextFile) -> None:
+        super().__init__(file)
+        self._raw = re.findall(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", file.read())
+        if not file.chosen_encoding and (foreign := [line for line in self._raw if not encodings.is_utf8(line)]):
+            self.code_page = _guess_code_page(b"".join(foreign[:500]))
+        self._lines = [clean_text(self._decode(line)).replace("\n", " ").strip() for line in self._raw]
+        by_name = next((one for one in _SIGNS if file.path.suffix.lower() in one.suffixes), KIF)
+        signs = (one for line in self._lines for one, sign in _SIGNS.items() if sign.match(line))
+        self._kind = next(signs, by_name)
+        is_printed = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_printed, self._lines))
+        self.format = None if is_printed and self._kind is KIF else self._kind
+
+    @property
+    def guessed_encoding(self) -> bool:
+        """Shift-JIS is the standard's own."""
+        return self.code_page not in (None, _SHIFT_JIS)
+
+    @staticmethod
+    def _is_printed(line: str) -> bool:
+        return kif_reader.PRINTED.match(unicodedata.normalize("NFKC", line[:8])) is not None
+
+    def _decode(self, line: bytes) -> str:
+        """Each line by itself, since files are joined from UTF-8 and older ones."""
+        if self.file.chosen_encoding and not self.file.wide:
+            return line.removeprefix(codecs.BOM_UTF8).decode(self.file.chosen_encoding, "replace")
+        return line.decode(self.code_page if self.code_page and not encodings.is_utf8(line) else "utf-8", "replace")
+
+    def _starts(self) -> Iterator[int]:
+        yield 0
+        opening, played = _BOUNDS[self._kind]
+        has_moves = has_marker = False
+        for index, line in enumerate(self._lines):
+            is_marker = line.startswith("#KIF")
+            if opening.match(line) and (has_moves or (is_marker and has_marker)):
+                has_moves = has_marker = False
+                yield index
+            has_moves, has_marker = has_moves or bool(played.match(line)), has_marker or is_marker
+        yield len(self._lines)
+
+    def _spans(self) -> Iterator[Entry]:
+        for number, (start, end) in enumerate(pairwise(self._starts()), 1):
+            yield Entry(number, start, end, start + 1)
+
+    def entries(self) -> Iterator[Entry]:
+        for entry in self._spans():
+            if (reading := self.read(entry)).is_game:
+                tags = reading.game.tags if reading.game else {}
+                names = (*SHOGI.side_names, "Result", "Date", "Event", "Opening", "Round")
+                yield Entry(*entry[:4], *(tags.get(name, "") for name in names))
+
+    def read(self, entry: Entry) -> Reading:
+        reading = _READERS[self._kind]().read(self._lines[entry.start : entry.end])
+        return self._placed(reading, entry.number, entry.line)
+
+    def _all_readings(self) -> Iterator[Reading]:
+        return map(self.read, self._spans())
+
+    def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry:
+        if entry is None:
+            entry = Entry(sum(1 for _ in self.entries()), len(self._raw), len(self._raw), 0)
+        reading, start, number = self.read(entry), entry.start, entry.number
+        if reading.damage or reading.skipped or entry.start == entry.end:
+            start, number = entry.end, number + 1
+        head = b"".join(self._raw[:start])
+        line_end = "\r\n" if self._raw and self._raw[0].endswith(b"\r\n") else "\n"
+        if head and not head.endswith((b"\r", b"\n")):
+            head += line_end.encode()
+        text = (self._kind.separator if any(self._lines[:start]) else "") + text
+        new = self._encode(text.replace("\n", line_end), is_first=not head)
+        target.write(self.file.as_stored(head + new + b"".join(self._raw[entry.end :])))
+        return Entry(number, start, start + text.count("\n"), start + 1)
+
+    def _encode(self, text: str, is_first: bool) -> bytes:
+        """In the file's code page, or the one that its name stands for, where that has the letters."""
+        is_new_kif = is_first and not self._raw and self.path.suffix.lower() == ".kif"
+        encoding = _SHIFT_JIS if is_new_kif else self.encoding
+        if not self.file.wide and not encoding.startswith("utf-8"):
+            with contextlib.suppress(UnicodeEncodeError):
+                name = "Shift_JIS" if encoding == _SHIFT_JIS else encoding
+                return text.replace("encoding=UTF-8", f"encoding={name}", 1).encode(encoding)
+            if self.file.chosen_encoding:
+                raise lacks_letters(encoding)
+        return text.encode(errors="replace")

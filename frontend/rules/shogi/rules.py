@@ -1,0 +1,118 @@
+"""`Rules` for shogi."""
+
+import random
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from frontend.game.outcome import Side
+from frontend.game.rules import Rules, Square
+from frontend.message import mark
+from frontend.rules.shogi import art, sfen
+from frontend.rules.shogi.pieces import GRID
+from frontend.rules.shogi.position import ShogiPosition
+
+if TYPE_CHECKING:
+    from frontend.game.book import Book, BookBuilder
+    from frontend.game.files import Format, RecordFormat
+
+_RANDOM_PLIES = 6
+_PIECE_NAMES = {
+    "sk": mark("sente's king"),
+    "sr": mark("sente's rook"),
+    "sb": mark("sente's bishop"),
+    "sg": mark("sente's gold"),
+    "ss": mark("sente's silver"),
+    "sn": mark("sente's knight"),
+    "sl": mark("sente's lance"),
+    "sp": mark("sente's pawn"),
+    "s+r": mark("sente's dragon"),
+    "s+b": mark("sente's horse"),
+    "s+s": mark("sente's promoted silver"),
+    "s+n": mark("sente's promoted knight"),
+    "s+l": mark("sente's promoted lance"),
+    "s+p": mark("sente's tokin"),
+    "gk": mark("gote's king"),
+    "gr": mark("gote's rook"),
+    "gb": mark("gote's bishop"),
+    "gg": mark("gote's gold"),
+    "gs": mark("gote's silver"),
+    "gn": mark("gote's knight"),
+    "gl": mark("gote's lance"),
+    "gp": mark("gote's pawn"),
+    "g+r": mark("gote's dragon"),
+    "g+b": mark("gote's horse"),
+    "g+s": mark("gote's promoted silver"),
+    "g+n": mark("gote's promoted knight"),
+    "g+l": mark("gote's promoted lance"),
+    "g+p": mark("gote's tokin"),
+}
+
+
+class ShogiRules(Rules):
+    name = family = "shogi"
+    grid = GRID
+    side_names = (mark("Sente"), mark("Gote"))
+    white = Side.SECOND
+    piece_names = _PIECE_NAMES
+    piece_sets: Mapping[str, str] = {"kanji": mark("Kanji"), "moves": mark("Letters and moves")}
+    notations: Mapping[str, str] = {"western": mark("Western"), "japanese": mark("Japanese")}
+    position_format = "SFEN"
+    move_prompt = mark("Type a move: P-7f")
+    book_suffix = ".db"
+    book_format = "YaneuraOu"
+    handicaps = sfen.HANDICAPS
+    shipped_book = Path(__file__).with_name("joseki.db")
+    font = art.NOTATION_FONT
+    longest_match_game = 512
+    pieces_point = numbers_plies = records_times = has_byoyomi = has_declaration = has_mate_solver = True
+
+    def start(self) -> ShogiPosition:
+        return ShogiPosition(self, sfen.START)
+
+    def read_position(self, text: str) -> ShogiPosition:
+        return ShogiPosition(self, sfen.read_sfen(text))
+
+    def compose(
+        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+    ) -> str:
+        return sfen.compose(pieces, hands, side)
+
+    def random_opening(self, dice: random.Random) -> ShogiPosition:
+        """Pawns, generals and kings step forward or aside, until there is a position with nothing to take."""
+        while True:
+            position = self.start()
+            for _ in range(_RANDOM_PLIES):
+                calm = sorted(
+                    one.move for one in position.gestures() if (one.becomes or "")[1:] in ("p", "s", "g", "k")
+                )
+                position = position.after(dice.choice(calm))
+            if not position.hands() and not any(one.captures for one in position.gestures()):
+                return position
+
+    def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
+        return art.drawing(piece, piece_set, flipped)
+
+    def usual_format(self) -> "RecordFormat":
+        from frontend.rules.shogi.files.kif import KIF
+
+        return KIF
+
+    def formats(self) -> list["Format"]:
+        from frontend.rules.shogi.files.csa import CSA
+        from frontend.rules.shogi.files.sfen_lines import SFEN
+
+        return [self.usual_format(), CSA, SFEN]
+
+    def open_book(self, path: Path) -> "Book":
+        from frontend.rules.shogi.book import Joseki
+
+        return Joseki(path)
+
+    def book_builder(self) -> "BookBuilder[Any]":
+        from frontend.rules.shogi.book import JosekiBuilder
+
+        return JosekiBuilder()
+
+
+SHOGI = ShogiRules()

@@ -1,0 +1,92 @@
+"""A file of games, whatever its format."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import BinaryIO, Self
+
+from frontend.game.files import Entry, Format, Reading
+from frontend.game.rules import Rules
+from frontend.game.tree import Game
+from frontend.message import Message, PotezaError
+from frontend.rules.text_file import TextFile
+
+
+class Source(ABC):
+    rules: Rules
+    format: Format | None
+    """`None` for one that is only read."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.file = file
+        self.path = file.path
+        self.code_page: str | None = None
+        """The guess for text that is not UTF-8, once there has been some."""
+
+    @property
+    def encoding(self) -> str:
+        """As chosen, or as guessed from what has been read so far."""
+        return self.file.wide or self.file.chosen_encoding or self.code_page or "utf-8"
+
+    @property
+    def guessed_encoding(self) -> bool:
+        return self.code_page is not None
+
+    def reopened(self) -> Self:
+        source = type(self)(self.file.reopened())
+        source.code_page = source.code_page or self.code_page
+        return source
+
+    @abstractmethod
+    def entries(self) -> Iterator[Entry]: ...
+
+    @abstractmethod
+    def read(self, entry: Entry) -> Reading: ...
+
+    @abstractmethod
+    def _all_readings(self) -> Iterator[Reading]: ...
+
+    @abstractmethod
+    def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry: ...
+
+    def readings(self) -> Iterator[Reading]:
+        """Every game. Raises a `PotezaError` at the end if there was none."""
+        found = False
+        for reading in self._all_readings():
+            found |= reading.is_game
+            if reading.is_game:
+                yield reading
+        if not found:
+            raise self.no_game()
+
+    def write_with(self, target: BinaryIO, entry: Entry | None, game: Game) -> Entry:
+        """Writes the whole file to `target`, with `game` for the one at `entry` or, without one, at the end.
+
+        Every other byte stays as it is. A damaged game stays too, with the new one after it, because what could not be
+        read of it would otherwise be lost. Returns the game's new place.
+        """
+        if self.format is None or game.rules.family != self.rules.family:
+            suffixes = ", ".join(one.suffixes[0] for one in game.rules.formats())
+            raise PotezaError("This game cannot go into {file}. Save it as: {kinds}.", file=self.path, kinds=suffixes)
+        return self._write_with(target, entry, self.format.write(game))
+
+    def list_of_positions(self) -> str:
+        """The text, if it is a position a line that `readings` would not find."""
+        return ""
+
+    def no_game(self) -> PotezaError:
+        return PotezaError("{file} holds no game.", file=self.path)
+
+    def _placed(self, reading: Reading, number: int, line: int) -> Reading:
+        """With its damage named by file, line and game."""
+        if not reading.damage:
+            return reading
+        place = {"file": self.path, "game": number}
+        damage = [
+            (
+                line + at,
+                Message("{file}, line {line}, game {game}: {problem}", line=line + at, problem=problem, **place),
+            )
+            for at, problem in reading.damage
+        ]
+        return replace(reading, damage=tuple(damage))

@@ -1,0 +1,27 @@
+"""Choosing which game is played."""
+
+from PyQt6.QtWidgets import QComboBox, QLabel
+
+from frontend.config.i18n import say, tr
+from frontend.game.rules import Rules
+from frontend.message import PotezaError
+from frontend.rules import GAME_NAMES, rules_for
+from frontend.ui.controls import combo_box, plain_label
+
+
+class GameChoice:
+    def __init__(self, name: str) -> None:
+        self.combo: QComboBox = combo_box(((tr(title), game) for game, title in GAME_NAMES.items()), name)
+        self.problem: QLabel = plain_label(role="problem", wrap=True)
+        self.problem.hide()
+
+    def rules(self) -> Rules | None:
+        """`None` if the game is not installed; `problem` then says what to do."""
+        try:
+            rules = rules_for(self.combo.currentData())
+        except PotezaError as error:
+            rules = None
+            self.problem.setText(say(error.message))
+        if self.problem.parent():
+            self.problem.setVisible(rules is None)
+        return rules

@@ -1,0 +1,23 @@
+"""Filters for file dialogs."""
+
+from frontend.config.i18n import tr
+from frontend.game.rules import Rules
+
+
+def _kind(name: str, suffixes: tuple[str, ...]) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+
+
+def readable_games(title: str = "", *more: str) -> str:
+    from frontend.rules.files import SUFFIXES
+
+    suffixes = tuple(suffix for own in SUFFIXES.values() for suffix in own)
+    return f"{_kind(title or tr('Games'), suffixes + more)};;{tr('All files (*)')}"
+
+
+def writable_games(rules: Rules) -> str:
+    return ";;".join(_kind(one.name.upper(), (suffix,)) for one in rules.formats() for suffix in one.suffixes)
+
+
+def books(rules: Rules) -> str:
+    return _kind(tr("{format} books", format=rules.book_format), (rules.book_suffix,))
