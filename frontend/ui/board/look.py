@@ -86,6 +86,8 @@ def _built_in(drawing: str) -> QSvgRenderer:
 
 @functools.cache
 def _add_fallback_font(path: Path) -> None:
+    if QFontDatabase.families(QFontDatabase.WritingSystem.Japanese):
+        return
     for family in QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(path))):
         for script in (QChar.Script.Script_Han, QChar.Script.Script_Hiragana):
             QFontDatabase.addApplicationFallbackFontFamily(script, family)

@@ -39,7 +39,7 @@ class _Model(QAbstractTableModel):
             return None
         row = self.rows[index.row()]
         if not isinstance(row, Pair):
-            return " ".join(word.text for word in row)
+            return "".join(" " * (not word.is_joined) + word.text for word in row).lstrip()
         if index.column() == 0:
             return str(row.number)
         if (node := row.moves[index.column() - 1]) is None:
@@ -184,6 +184,7 @@ class MoveList(QTableView):
                 left, top, boxes = _PADDING, 3, []
                 for word in row:
                     advance = metrics.horizontalAdvance(word.text)
+                    left -= space * word.is_joined
                     if left + advance > width and left > _PADDING:
                         left, top = _PADDING, top + line
                     boxes.append((word, QRect(left, top, advance, line)))

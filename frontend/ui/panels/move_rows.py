@@ -1,5 +1,6 @@
 """A game laid out for the move list: the main line in pairs, with comments and variations between them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from frontend.game.notes import GLYPHS, MOVE_GLYPHS, prose
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.ui.words import Notation
+
+# Japanese and Chinese have no spaces, and a line may end after any of their characters.
+_WORD = re.compile(r"(\s*)([\u3040-\u9fff][、。」）]*|[^\s\u3040-\u9fff]+)")
 
 
 @dataclass(slots=True)
@@ -19,6 +23,8 @@ class Word(NamedTuple):
     text: str
     node: Node
     is_move: bool = False
+    is_joined: bool = False
+    """To the word before, without a space."""
 
 
 Row = Pair | list[Word]
@@ -30,7 +36,7 @@ def glyph_text(node: Node) -> str:
 
 
 def _words(text: str, node: Node) -> list[Word]:
-    return [Word(word, node) for word in text.split()]
+    return [Word(found[2], node, is_joined=bool(found.start()) and not found[1]) for found in _WORD.finditer(text)]
 
 
 def rows_of(root: Node, notation: Notation) -> list[Row]:
