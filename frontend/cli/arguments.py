@@ -61,7 +61,7 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 
 
 def _window() -> argparse.ArgumentParser:
-    parser = new_parser("", tr("Play and study chess with engines."))
+    parser = new_parser("", tr("Play and study chess and shogi with engines."))
     parser.epilog = tr("Commands that need no window: {names}. Each has its own --help.", names=", ".join(_COMMANDS))
     parser.add_argument("file", nargs="?", metavar="FILE", help=tr("a file of games to open"))
     for side in ("--white", "--black"):

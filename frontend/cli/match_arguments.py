@@ -40,7 +40,12 @@ def parser() -> argparse.ArgumentParser:
     add("--games", metavar="N", type=checked(MATCH["games"]), help=tr("the games of each pairing"))
     add("--out", metavar="FILE", type=Path, help=tr("where the games go"))
     for name, metavar, read, text in (
-        ("tc", "[MOVES/]SECONDS+INCREMENT", TERMS["tc"], tr("clocks; 10+0.1 if there is no other limit")),
+        (
+            "tc",
+            "[MOVES/]SECONDS+INCREMENT",
+            TERMS["tc"],
+            tr("clocks, or byoyomi such as 10b1; 10+0.1 if there is no other limit"),
+        ),
         ("depth", "N", TERMS["depth"], tr("an engine's depth limit")),
         ("nodes", "N", TERMS["nodes"], tr("an engine's nodes for a move")),
         ("movetime", "SECONDS", TERMS["movetime"], tr("an engine's time for a move")),

@@ -138,6 +138,9 @@ class Engine(QObject):
     def new_game(self) -> None:
         self._wants_new_game = True
 
+    def end_game(self, has_won: bool | None) -> None:
+        self._send(self.protocol.end_game(has_won))
+
     def search(self, search: Search) -> None:
         """Replaces any earlier search, which will not be heard of again."""
         self.cancel()
@@ -186,7 +189,7 @@ class Engine(QObject):
         if (arguments := self.spec.arguments()) is None:
             self._deadline.start(0)  # callers may count on a failure coming from the event loop
             return
-        self._process = process = Process(arguments, self.spec.folder)
+        self._process = process = Process(arguments, self.spec.folder, code_page=self.protocol.code_page)
         process.lines_read.connect(self._on_lines)
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -65,6 +65,11 @@ class Position(ABC):
     """The last move in the usual English notation."""
     side: Side
     number: int
+
+    @property
+    def turns(self) -> int:
+        """`number` as chess counts it, once for both sides."""
+        return (self.number + 1) // 2 if self.rules.numbers_plies else self.number
 
     @abstractmethod
     def fen(self) -> str: ...
@@ -192,6 +197,8 @@ class Rules(ABC):
     """What a position holds besides pieces and the turn, such as castling rights: codes and names in English."""
     handicaps: Mapping[str, str] = {}
     """Other positions to start from, by their names in English."""
+    row_names: Mapping[str, Sequence[str]] = {}
+    """For the notations that do not use the grid's."""
     piece_letters = ""
     """Those that each language has its own for."""
     shipped_book: Path | None = None

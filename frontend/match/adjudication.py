@@ -28,10 +28,11 @@ class Adjudicator:
                 return Outcome(Side.FIRST, Ending.SCORE)
             if max(recent) <= -rules.win_score:
                 return Outcome(Side.SECOND, Ending.SCORE)
-        recent = self._recent(DRAW_PLIES) if node.position.number > FIRST_MOVE_FOR_A_DRAW else []
+        recent = self._recent(DRAW_PLIES) if node.position.turns > FIRST_MOVE_FOR_A_DRAW else []
         if rules.draw_score is not None and recent and max(map(abs, recent)) <= rules.draw_score:
             return Outcome(None, Ending.SCORE)
-        longest = 2 * rules.max_moves if rules.max_moves else node.position.rules.longest_match_game
+        game = node.position.rules
+        longest = rules.max_moves * (1 if game.numbers_plies else 2) if rules.max_moves else game.longest_match_game
         if longest and len(self._scores) >= longest:
             return Outcome(None, Ending.LENGTH)
         return None

@@ -67,6 +67,9 @@ class Player(QObject):
         """The game is over, though a take-back may open it again."""
         self.cancel()
 
+    def hear_result(self, has_won: bool | None) -> None:
+        """`None` is a draw."""
+
     def _reply(self, reply: Reply) -> None:
         if turn := self.turn:
             self.turn = None
@@ -137,6 +140,9 @@ class EnginePlayer(Player):
         if not self._stays_running:
             self.engine.close()
 
+    def hear_result(self, has_won: bool | None) -> None:
+        self.engine.end_game(has_won)
+
     def ponder(self, position: Position, clocks: ClockReading | None) -> None:
         """Thinks on the opponent's time about the reply that the last search expected."""
         expected = self._last.ponder_move if self._last and self.ponders and self.engine.protocol.can_ponder else None
@@ -149,7 +155,7 @@ class EnginePlayer(Player):
             return False
         position = self._last.request.position
         own = score.seen_by(position.side).centipawns
-        return own <= (_LEVEL_CENTIPAWNS if position.number >= _FIRST_MOVE_FOR_A_LEVEL_DRAW else _LOSING_CENTIPAWNS)
+        return own <= (_LEVEL_CENTIPAWNS if position.turns >= _FIRST_MOVE_FOR_A_LEVEL_DRAW else _LOSING_CENTIPAWNS)
 
     def _begin(self, request: Request) -> None:
         self._search = Search(request)

@@ -193,7 +193,8 @@ class Referee(QObject):
         if outcome:
             self._halt(State.OVER)
             self._record(outcome)
-            for player in self.players:
+            for side, player in zip(Side, self.players, strict=True):
+                player.hear_result(None if outcome.winner is None else outcome.winner is side)
                 player.rest()
             self.changed.emit()
             self.ended.emit(outcome)

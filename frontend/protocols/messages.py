@@ -126,6 +126,8 @@ class Protocol(ABC):
     """One conversation with one engine. The methods that speak return the lines to send."""
 
     name: str
+    code_page = "cp1252"
+    """Of what an engine says that is not UTF-8."""
 
     def __init__(self) -> None:
         self.options: dict[str, Option] = {}
@@ -194,6 +196,9 @@ class Protocol(ABC):
         return []
 
     def ponder_hit(self) -> list[str]:
+        return []
+
+    def end_game(self, has_won: bool | None) -> list[str]:
         return []
 
     def quit(self) -> list[str]:

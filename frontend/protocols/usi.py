@@ -25,6 +25,7 @@ _LONG_MATE_PLIES = 197
 
 class Usi(Uci):
     name = "usi"
+    code_page = "cp932"
     move_pattern = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?")
 
     def __init__(self) -> None:
@@ -72,6 +73,10 @@ class Usi(Uci):
 
     def new_game(self) -> list[str]:
         return []
+
+    def end_game(self, has_won: bool | None) -> list[str]:
+        was_in_game, self._is_in_game = self._is_in_game, False
+        return [f"gameover {'draw' if has_won is None else 'win' if has_won else 'lose'}"] * was_in_game
 
     def sync(self) -> list[str]:
         """`isready` begins a game, and `usinewgame` must follow its answer."""

@@ -12,20 +12,21 @@ SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".cs
 FORMATS = ("pgn", "kif", "csa", "sfen")
 
 _SAMPLE_BYTES = 16_384
-_PGN_TAG = re.compile(rb'\[(?:Event|White|Result|FEN) +"')
-_NINE_RANKS = r"(?<![\w/+])(?:[1-9+plnsgbrkPLNSGBRK]{1,18}/){8}[1-9+plnsgbrkPLNSGBRK]{1,18}(?![\w/])"
+_PGN_TAG = re.compile(rb'(?:^|[\r\n])(?:\xef\xbb\xbf)?\s*\[(?:Event|White|Result|FEN) +"')
+_NINE_RANKS = r"(?:[1-9+plnsgbrkPLNSGBRK]{1,18}/){8}[1-9+plnsgbrkPLNSGBRK]{1,18}"
 _SHOGI = re.compile(
     rf"{_NINE_RANKS}|(?<!\w)[1-9][a-i][1-9][a-i]\+?\s+[1-9][a-i][1-9][a-i]|moves\s+[1-9][a-i][1-9][a-i]"
+    r"|startpos\s*\Z|\bP-[1-9][a-i]\b|[▲△☗☖]\d\d[歩香桂銀金角飛玉王]"
     r"|^\W*(?:V[23](?:\.\d)?\s*$|P1\s*[-+*]|PI(?:\d\d[A-Z]{2})*\s*$|[-+]\d{4}[A-Z]{2}|#KIF)"
     r"|(?:手合割|[先後上下]手(?:の持駒)?)\s*[：:]|[1-9１-９][一二三四五六七八九][歩香桂銀金角飛玉王]",
     re.MULTILINE,
 )
-_POSITION_ALONE = re.compile(r"[^{\n]*(?:[A-Za-z1-9+]{1,18}/){5}[^{\n]*")
+_POSITION_ALONE = re.compile(r"[^{\n]*(?:[A-Za-z1-9+%]{1,30}/){5}[^{\n]*")
 
 
 def _is_shogi(sample: bytes) -> bool:
     texts = (sample.decode(encoding, "ignore").replace("\r", "\n") for encoding in ("utf-8", "cp932", "euc_jp"))
-    return any(map(_SHOGI.search, texts))
+    return any(_SHOGI.search(re.sub(r"\{[^{}]*\}", "", text)) for text in texts)  # PGN's comments may say anything
 
 
 def open_source(path: Path, encoding: str | None = None, contents: bytes | None = None) -> Source:
@@ -57,8 +58,10 @@ def _source(file: TextFile, rules: Rules) -> Source:
 
 def read_position(text: str, rules: Rules) -> Position:
     """By `rules`, unless the text is plainly a position of another game."""
-    ranks = max((word.count("/") + 1 for word in text.split()), default=0)
-    family = {8: "chess", 9: "shogi"}.get(ranks, rules.family)
+    has_eight_ranks = any(word.count("/") == 7 for word in text.split())
+    family = (
+        "shogi" if re.search(_NINE_RANKS, text.replace("%2B", "+")) else "chess" if has_eight_ranks else rules.family
+    )
     return (rules if family == rules.family else rules_for(family)).read_position(text)
 
 

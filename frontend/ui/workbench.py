@@ -20,7 +20,7 @@ from frontend.ui.panels.notices import Notices
 from frontend.ui.words import Notation
 
 _LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.FONT, keys.COORDINATES}
-_LOOK_SETTINGS |= {family.pieces for family in keys.OF_FAMILY.values()}
+_LOOK_SETTINGS |= {key for family in keys.OF_FAMILY.values() for key in (family.pieces, family.notation)}
 
 
 class Workbench(QObject):

@@ -65,6 +65,7 @@ def test_what_is_said_in_usi():
     lines = usi.search(Request(after("7g7f"), clocks=clock.reading(Side.SECOND)))
     assert lines == ["usinewgame", "position startpos moves 7g7f", "go btime 60000 wtime 0 byoyomi 10000"]
     assert usi.search(Request(after("", ENTERED)))[0] == f"position sfen {ENTERED}"
+    assert usi.end_game(False) == ["gameover lose"] and not usi.end_game(False)
     [info] = usi.parse("info depth 3 score mate -4 pv P*5e 8h2b+ rep_draw")
     assert (info.score, info.line) == (Score(-2, mate=True), ("P*5e", "8h2b+"))
     assert usi.parse("info score mate + nodes 5")[0].score.centipawns > 90_000

@@ -8,7 +8,7 @@ from rsshogi.record import Record
 from frontend.game.notes import Notes
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.message import PotezaError
-from frontend.rules.files import open_source, source_to_add_to
+from frontend.rules.files import is_position, open_source, read_position, source_to_add_to
 from frontend.rules.shogi.files.csa import CSA
 from frontend.rules.shogi.files.sfen_lines import SFEN
 from tests.helpers import CHESS, poteza
@@ -65,6 +65,41 @@ def test_damage_is_named_and_the_rest_opens(old, new, words, kept):
     [game, sound], [problem] = read(KIF.replace(old, new) + KIF)
     assert all(word in problem for word in ("test.txt", "game 1", *words)), problem
     assert len(lines_of(game)) == kept and game.outcome.winner is Side.FIRST and len(lines_of(sound)) == 6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "▲76歩 △34歩",
+        "▲７６歩、△３四歩 まで2手で中断",
+        "1. P-7f P-3d",
+        "7g7f 3c3d",
+        'V2 cup final\n1 ７六歩(77)\n*[Event "x"]\n2 ３四歩(33)',
+    ],
+)
+def test_pasted_moves(text):
+    [game], damage = read(text)
+    assert main_line(game) == "7g7f 3c3d" and not damage
+
+
+def test_pasted_positions_and_chess_with_japanese_comments():
+    address = "https://lishogi.org/editor/" + CROWDED.replace(" ", "_").replace("+", "%2B")
+    assert is_position(address) and read_position(address, CHESS).fen() == CROWDED
+    assert read("position startpos")[0][0].rules is SHOGI and read("1. e4 {先手: good} e5 *")[0][0].rules is CHESS
+
+
+def test_each_game_of_a_file_keeps_its_own_headers():
+    problem = (DATA / "problem.kifu").read_text(encoding="utf-8")
+    games, damage = read(f"作者：X\n{problem}\n作者：Y\n{problem}")
+    assert [game.tags["作者"] for game in games] == ["X", "Y"] and not damage
+    games, damage = read("$EVENT:a\nPI\n+\n+7776FU\n'summary:time up:p lose:q win\n$EVENT:b\nPI\n+\n")
+    assert [(game.tags["Event"], game.outcome) for game in games] == [("a", (Side.SECOND, Ending.TIME)), ("b", None)]
+
+
+def test_comments_stay_as_and_where_they_are():
+    notes = "**解析 0\u3000広い\n&栞\n"
+    [game], _ = read(f"1 ７六歩(77)\n{notes}変化：1手\n*別の道\n1 ２六歩(27)")
+    assert game.root.children[1].notes.text == "別の道" and notes in SHOGI.write(read(CSA.write(game))[0][0])
 
 
 def test_another_variant_is_named():

@@ -46,7 +46,7 @@ def _parse(lines: list[str], path: Path) -> dict[str, list[Entry]]:
                 entries = book.setdefault(key, [(index, "", [])])
             elif entries is not None and (found := _MOVE.fullmatch(line)):
                 entries.append((index, found[1], re.findall(r"[^\s,;]+", found[2])))
-            elif line and not line.startswith(("#", "//", "none", "resign")) and (book or _MOVE.fullmatch(line)):
+            elif line and not line.startswith(("#", "//", "none", "resign", "win")) and (book or _MOVE.fullmatch(line)):
                 raise PotezaError("“{text}” is not understood", text=excerpt(line))
         except PotezaError as error:
             raise PotezaError("{problem}", problem=at_line(path, index + 1, error.message)) from None

@@ -27,7 +27,7 @@ SIDE_MARKS = "▲△☗☖▼▽"
 JAPANESE = re.compile(
     rf"(?:(?:[同仝]\s*)?(?P<file>[1-9{NUMERALS}])(?P<rank>[1-9{NUMERALS}])\s*同?|[同仝])\s*"
     rf"(?P<piece>{'|'.join(sorted(FROM_KANJI, key=len, reverse=True))})"
-    r"(?P<hints>[左右直上引寄行入下]{0,2})(?P<action>打|合|不成|生|成)?(?:\s*\(\s*(?P<origin>[1-9]{2})\s*\))?"
+    r"(?P<hints>[左右直上引寄行入下]{0,2})(?P<action>打|合|不成|ならず|生|成)?(?:\s*\(\s*(?P<origin>[1-9]{2})\s*\))?"
 )
 _WESTERN = re.compile(
     r"(?P<piece>\+?[PLNSGBRK])?\(?(?P<origin>[1-9][a-i1-9])?\)?(?P<way>[-–x:*'’@])?(?P<target>[1-9][a-i1-9])"

@@ -9,7 +9,7 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Rules, Square
 from frontend.message import mark
 from frontend.rules.shogi import art, sfen
-from frontend.rules.shogi.pieces import GRID
+from frontend.rules.shogi.pieces import GRID, NUMERALS
 from frontend.rules.shogi.position import ShogiPosition
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class ShogiRules(Rules):
     piece_names = _PIECE_NAMES
     piece_sets: Mapping[str, str] = {"kanji": mark("Kanji"), "moves": mark("Letters and moves")}
     notations: Mapping[str, str] = {"western": mark("Western"), "japanese": mark("Japanese")}
+    row_names: Mapping[str, str] = {"japanese": NUMERALS[::-1]}
     position_format = "SFEN"
     move_prompt = mark("Type a move: P-7f")
     book_suffix = ".db"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 from rsshogi.core import Board
 
@@ -18,6 +19,7 @@ START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
 _HANDICAPS = (
     (mark("Lance"), "香落ち", "1a"),
     (mark("Right lance"), "右香落ち", "9a"),
+    ("", "両香落ち", "1a 9a"),
     (mark("Bishop"), "角落ち", "2b"),
     (mark("Rook"), "飛車落ち", "8b"),
     (mark("Rook and lance"), "飛香落ち", "8b 1a"),
@@ -36,6 +38,7 @@ _FIELDS = re.compile(
     r"(?i:position\s+)?(?i:sfen:?\s+)?(?P<board>\S+/\S+)\s+(?P<side>[bwBW])"
     r"(?:\s+(?P<hands>[-–—−]|(?:\d{0,2}[A-Za-z])+))?(?:\s+(?P<number>\d{1,5}))?(?:\s+moves)?"
 )
+_ADDRESS = re.compile(r"https?://\S*?[/=](?=(?:[1-9+plnsgbrkPLNSGBRK]+/){8})")  # as lishogi shares a position
 _CELL = re.compile(r"[1-9]|\+[plnsbrPLNSBR]|[plnsbrgkPLNSBRGK]")
 
 Pieces = Mapping[Square, str]
@@ -62,7 +65,8 @@ def compose(pieces: Pieces, hands: Hands, side: Side, number: int = 1) -> str:
 
 def read_sfen(text: str) -> str:
     """The position in its standard spelling."""
-    tidy = " ".join(unicodedata.normalize("NFKC", text).split()).strip("\"'“”;, ")
+    tidy = _ADDRESS.sub("", unquote(unicodedata.normalize("NFKC", text))).replace("_", " ")
+    tidy = " ".join(tidy.split()).strip("\"'“”;, ")
     if tidy.removeprefix("position ") == "startpos":
         return START
     if not (fields := _FIELDS.fullmatch(tidy)):

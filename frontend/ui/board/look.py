@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +47,7 @@ class Look:
     dark: Surface = field(default_factory=lambda: Surface(QColor("#b48764")))
     font: QFont = field(default_factory=QFont)
     coordinates: bool = True
+    row_names: Sequence[str] = ()
     piece_set: str = ""
     """The built-in one, for the pieces that are not in `art`."""
     art: dict[str, Art] = field(default_factory=dict)
@@ -153,6 +155,7 @@ def load_surface(text: str, base: Path) -> Surface:
 def load_look(settings: Settings, rules: Rules) -> Look:
     """Whatever cannot be loaded is named in `problems`, and the theme's or the default takes its place."""
     look = Look(rules, coordinates=settings[keys.COORDINATES], piece_set=next(iter(rules.piece_sets)))
+    look.row_names = rules.row_names.get(settings[keys.OF_FAMILY[rules.family].notation], rules.grid.rows)
     if rules.font:
         _add_fallback_font(rules.font)
     if settings[keys.FONT]:

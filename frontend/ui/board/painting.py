@@ -52,7 +52,7 @@ def _paint_ruled(painter: QPainter, geometry: Geometry, look: Look) -> None:
         centred, margin = Qt.AlignmentFlag.AlignCenter, MARGIN * side
         for column, name in enumerate(grid.columns):
             painter.drawText(QRectF(geometry.rect((column, 0)).x(), area.y() - margin, side, margin), centred, name)
-        for row, name in enumerate(grid.rows):
+        for row, name in enumerate(look.row_names):
             painter.drawText(QRectF(area.right(), geometry.rect((0, row)).y(), margin, side), centred, name)
 
 

@@ -61,7 +61,7 @@ class StudyCommands(Commands):
         self.bench.stable.book = self._book_move
         for signal in (session.changed, names.loaded, parts.board.flipped, self.bench.settings_changed):
             signal.connect(self._refresh)
-        session.replaced.connect(self._replay.stop)
+        session.replaced.connect(self._on_replaced)
         session.seated.connect(self._stop_helping_a_player)
         parts.closing.connect(self.stop_analysis)
 
@@ -84,6 +84,11 @@ class StudyCommands(Commands):
         if self.analysis and self.is_analysing():
             self.parts.drawer.shut(self.analysis)
             self.analysis.stop()
+
+    def _on_replaced(self) -> None:
+        self._replay.stop()
+        if self.parts.drawer.holds(self.tablebase) and not self.bench.rules.has_tablebases:
+            self._toggle_tablebase()
 
     def _stop_helping_a_player(self) -> None:
         if self.session.engine_players():

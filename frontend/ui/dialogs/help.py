@@ -45,7 +45,7 @@ def about_dialog(parent: QWidget) -> Dialog:
     add_row(rows, "Saved games", plain_label(str(games_folder())))
     dialog.fill(
         plain_label(f"Poteza {metadata.version('poteza')}", role="strong"),
-        label("Play and study chess with engines."),
+        label("Play and study chess and shogi with engines."),
         label("Free software under the GNU GPL, version 3. The classic pieces are by Colin Burnett.", wrap=True),
         label("The characters on the shogi pieces are from the Noto fonts.", wrap=True),
         rows,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from frontend.game.notes import GLYPHS, MOVE_GLYPHS, prose
-from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.ui.words import Notation
 
@@ -47,10 +46,11 @@ def rows_of(root: Node, notation: Notation) -> list[Row]:
         if node.notes.lead and (lead := prose(node.notes.lead)):
             rows.append(_words(lead, node))
         pair = rows[-1] if rows else None
-        if before.side is Side.FIRST or not isinstance(pair, Pair):
+        column = (before.number - 1) % 2 if before.rules.numbers_plies else before.side
+        if not column or not isinstance(pair, Pair):
             pair = Pair(before.number)
             rows.append(pair)
-        pair.moves[before.side] = node
+        pair.moves[column] = node
         if node.notes.comments and (text := node.notes.text):
             rows.append(_words(text, node))
         rows += [_variation(first, notation) for first in node.siblings[1:]]

@@ -29,6 +29,19 @@ from frontend.rules.shogi.position import shogi_position
 _TAGS = {"EVENT": "Event", "SITE": "Site", "OPENING": "Opening"}
 _STANDARD_KEY = re.compile(r"[A-Z][A-Z_]+[+-]?")
 _OTHER_TAG = re.compile(r"'tag ([^:]+):(.*)")
+_NO_COMMENT = re.compile(
+    r"'CSA encoding.*|'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]"
+)  # or the last board
+# Floodgate's own last line, which for some endings is the only one.
+_SUMMARY = re.compile(r"'summary:([^:]*):.* (win|lose|draw):.* (?:win|lose|draw)")
+_REASONS = {
+    "toryo": Ending.RESIGNATION,
+    "time up": Ending.TIME,
+    "kachi": Ending.DECLARATION,
+    "sennichite": Ending.REPETITION,
+    "oute_sennichite": Ending.PERPETUAL_CHECK,
+    "max_moves": Ending.LENGTH,
+} | dict.fromkeys(("illegal move", "illegal kachi", "uchifuzume", "oute_kaihimore"), Ending.FOUL)
 _WORDS = {word.csa: word for word in WORDS if word.csa}
 _PLACED = re.compile(r"(00|[1-9]{2})([A-Z]{2})")
 _CELL = re.compile(r"\*|([+-])([A-Z]{2})")
@@ -59,12 +72,14 @@ class CsaReader(Draft):
     def read_line(self, text: str) -> None:
         if found := _OTHER_TAG.fullmatch(text):
             self.tags[found[1]] = found[2]
-        elif text[0] in "'’‘":
-            if not text.startswith("'CSA encoding"):
-                self.comments[self._node].append(text[2:] if text[1:2] == "*" and text[2:3] != "*" else text[1:])
+        elif found := _SUMMARY.fullmatch(text):
+            self._read_summary(found[1], found[2])
+        elif text[0] in "'’‘" and not text.startswith("'$END_TIME:"):
+            if not _NO_COMMENT.fullmatch(text):
+                self.comments[self._node].append(text[2:] if text[1:2] == "*" and text[1:4] != "** " else text[1:])
         elif text[:2] in ("N+", "N-"):
             self.tags |= {("Sente", "Gote")[text[1] == "-"]: text[2:].strip()} if text[2:] else {}
-        elif found := re.fullmatch(r"\$([^:]+):(.*)", text):
+        elif found := re.fullmatch(r"'?\$([^:]+):(.*)", text):
             name, value = found[1].strip(), found[2].strip()
             self.tags |= date_tags(value) if name == "START_TIME" else {_TAGS.get(name, name): value}
         else:
@@ -148,7 +163,18 @@ class CsaReader(Draft):
             self.outcome = outcome._replace(winner=outcome.winner.other)
         else:
             self.outcome = outcome
+        self._accept_a_foul()
+
+    def _read_summary(self, reason: str, sentes_result: str) -> None:
+        winner = {"win": Side.FIRST, "lose": Side.SECOND}.get(sentes_result)
+        if self.outcome is None or self.outcome.winner is not winner:
+            self.outcome = Outcome(winner, _REASONS.get(reason, Ending.UNSTATED))
+        self._accept_a_foul()
+
+    def _accept_a_foul(self) -> None:
+        """An illegal last move is no damage if it is what lost the game."""
         if self._refused and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
+            node = self._node or self.root
             self.comments[node].append(f"反則：{self._refused[1]}")
             self.outcome, self._refused = Outcome(node.position.side.other, Ending.FOUL), None
 

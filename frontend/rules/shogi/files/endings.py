@@ -38,6 +38,10 @@ WORDS = (
     BREAK,
     # These are only read.
     Word("時間切れ", "", Ending.TIME, _WAITER),
+    Word("Time-up", "", Ending.TIME, _WAITER),
+    Word("接続切れ", "", Ending.UNSTATED, _WAITER),
+    Word("反則手", "", Ending.FOUL, _MOVER),
+    Word("連続王手の千日手", "", Ending.FOUL, _MOVER),
     Word("宣言勝ち", "", Ending.DECLARATION, _MOVER),
     Word("不戦勝", "", Ending.UNSTATED, _MOVER),
     Word("不戦敗", "", Ending.UNSTATED, _WAITER),

@@ -45,7 +45,7 @@ class Kif(RecordFormat):
         lines += [f"手合割：{start}"] if start else write_diagram(root.position)
         for name, tag in zip(players, game.rules.side_names, strict=True):
             lines.append(f"{name}：{one_line(game.tags.get(tag, ''))}")
-        lines += ["手数----指手---------消費時間--", *(f"*{line}" for line in comment_lines(root))]
+        lines += ["手数----指手---------消費時間--", *_comments(root)]
         end = root.end()
         lines += _moves(root.children[0]) if root.children else []
         if root.children or word is not BREAK or game.outcome:
@@ -69,6 +69,12 @@ def _summary(outcome: Outcome | None, word: Word, players: tuple[str, str]) -> s
     return f"{'時間切れにより' if outcome.ending is Ending.TIME else ''}{players[outcome.winner]}の勝ち"
 
 
+def _comments(node: Node) -> Iterator[str]:
+    for line in comment_lines(node):
+        bookmark = re.fullmatch(r"\[%bookmark (.*)\]", line)
+        yield f"&{bookmark[1]}" if bookmark else f"*{line}"
+
+
 def _spent(node: Node, side: int) -> int:
     return sum(seconds_of(one) for one in node.path() if one.position.side != side)
 
@@ -87,7 +93,7 @@ def _moves(first: Node) -> Iterator[str]:
         totals[before.side] += seconds_of(node)
         move = spelling.kif(before.board(), node.position.move, before.last_target)
         yield _line(before.number, move, seconds_of(node), totals[before.side]) + "+" * (node is not node.siblings[-1])
-        yield from (f"*{line}" for line in comment_lines(node))
+        yield from _comments(node)
 
 
 def _variations(root: Node) -> Iterator[Node]:

@@ -35,6 +35,8 @@ class _Line:
     """From the root on, by the number of the move that led there. It stops at a move that cannot be read."""
     last: int
     is_over: bool = False
+    lead: list[str] | None = None
+    """A variation's comments, until it has a move to hold them."""
 
     @property
     def end(self) -> Node:
@@ -44,7 +46,6 @@ class _Line:
 class KifReader(Draft):
     def __init__(self) -> None:
         super().__init__()
-        self.is_printed = False
         self._diagram = Diagram()
         self._handicap = ""
         self._lines: list[_Line] = []
@@ -67,7 +68,9 @@ class KifReader(Draft):
         plain = unicodedata.normalize("NFKC", text)
         if plain[0] in "*&":
             comment = text[1:] if plain[0] == "*" else f"[%bookmark {text[1:].strip()}]"
-            self.comments[self._lines[-1].end if self._lines else None].append(comment)
+            line = self._lines[-1] if self._lines else None
+            waiting = line.lead if line else self.comments[None]
+            (self.comments[self._lines[-1].end] if waiting is None else waiting).append(comment)
         elif plain[0] == "#" or re.match(r"手数\s*[-–—]", plain) or plain == "盤面反転":
             pass
         elif (found := NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
@@ -126,8 +129,8 @@ class KifReader(Draft):
             self.seconds[node] = int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3])
 
     def _read_printed(self, text: str) -> None:
-        line, self.is_printed = self._current(), True
-        for mark, move in re.findall(rf"([{SIDE_MARKS}]?)\s*((?:同\s*)?[^\s{SIDE_MARKS}]+)", text):
+        line, (text, _, summary) = self._current(), text.partition("まで")
+        for mark, move in re.findall(rf"([{SIDE_MARKS}]?)\s*((?:同\s*)?[^\s,、。{SIDE_MARKS}]+)", text):
             if word := _WORDS.get(move):
                 self._finish(word)
                 continue
@@ -138,6 +141,8 @@ class KifReader(Draft):
                 self.complain(Message("{move} is by the side that is not to move.", move=excerpt(mark + move)))
             else:
                 self._play(line, move)
+        if summary:
+            self._read_summary(summary)
 
     def _play(self, line: _Line, text: str) -> Node | None:
         parent = line.end
@@ -153,6 +158,7 @@ class KifReader(Draft):
             # It goes on from the game's last move, and must not become part of the game.
             parent = line.nodes[line.last - 1] = self.add(parent.parent, parent.position.move)
         line.nodes[line.last] = self.add(parent, move)
+        self.comments[line.end], line.lead = line.lead or [], None
         return line.end
 
     def _report_refusal(self) -> None:
@@ -168,9 +174,8 @@ class KifReader(Draft):
         parent = next((one for one in earlier if one.last >= number), None) or next(
             (one for one in earlier if one.last == number - 1), earlier[0]
         )
-        self._lines.append(
-            _Line({at: node for at, node in parent.nodes.items() if at < max(1, number)} or {-1: self.root}, number - 1)
-        )
+        nodes = {at: node for at, node in parent.nodes.items() if at < number}
+        self._lines.append(_Line(nodes or {-1: self.root}, number - 1, lead=[]))
         if number - 1 not in self._lines[-1].nodes:
             raise PotezaError("the variation at move {number} has no position to start from.", number=number)
 

@@ -11,12 +11,17 @@ from frontend.rules.shogi.files.draft import Draft
 from frontend.rules.shogi.sfen import START
 
 FIRST_LINE = re.compile(r"[\"'“]?(?:(?i:(?:position\s+)?(?:startpos|sfen:?\s+\S+/))|[\w+]+(?:/[\w+]*){5})")
-_MOVES = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?(?:[\s,]|$)|moves\b")
-_LAST_WORDS = {"resign": Ending.RESIGNATION, "win": Ending.DECLARATION}
+MOVES = re.compile(r"(?:\d+\.+\s*)?(?:[1-9][a-i]|\+?[PLNSGBRK](?:[1-9][a-i])?[-x*])[1-9][a-i][+=]?(?:[\s,]|$)|moves\b")
+_LAST_WORDS = {
+    "resign": Ending.RESIGNATION,
+    "win": Ending.DECLARATION,
+    "timeout": Ending.TIME,
+    "rep_draw": Ending.REPETITION,
+}
 
 
 class SfenReader(Draft):
-    """The moves may be wrapped over further lines, or stand alone."""
+    """The moves may be wrapped over further lines, stand alone, or be numbered and in Western notation."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -32,14 +37,15 @@ class SfenReader(Draft):
             return
         if FIRST_LINE.match(text):
             self._start, _, text = " ".join(text.split()).partition(" moves")
-        elif not _MOVES.match(text):
+        elif not MOVES.match(text):
             self.skipped.append(text)
             return
         self.is_game = True
         self._node = node = self._node or self.root
-        for word in () if self._is_broken else text.removeprefix("moves").replace(",", " ").strip("\"' ;").split():
+        for word in () if self._is_broken else re.sub(r"^moves|\d+\.+|[,;\"']", " ", text).split():
             if ending := _LAST_WORDS.get(word):
-                self.outcome = Outcome(node.position.side if word == "win" else node.position.side.other, ending)
+                mover = node.position.side
+                self.outcome = Outcome({"win": mover, "rep_draw": None}.get(word, mover.other), ending)
                 continue
             try:
                 self._node = node = self.add(node, node.position.read_move(word))

@@ -22,10 +22,10 @@ _SHIFT_JIS = "cp932"
 _USUAL_JAPANESE = re.compile("[ぁ-ん手歩銀金角飛玉先後棋戦段]")
 _SIGNS: dict[Format, re.Pattern[str]] = {
     KIF: re.compile(
-        r"#KIF|手合割|手数[-–]|[先後上下]手(?:の持駒)?\s*[：:]|(?:\d+[.\s]*)?[▲△☗☖]?[1-9１-９][一二三四五六七八九]"
+        r"#KIF|手合割|手数[-–]|[先後上下]手(?:の持駒)?\s*[：:]|(?:\d+[.\s]*)?[▲△☗☖]?[1-9１-９][一二三四五六七八九]|[▲△☗☖]\d\d"
     ),
-    CSA: re.compile(r"V[23]|N[+-]|P[1I+]|[-+]\d{4}[A-Z]{2}"),
-    sfen_lines.SFEN: re.compile(rf"{sfen_lines.FIRST_LINE.pattern}|(?:moves )?[1-9][a-i][1-9][a-i]"),
+    CSA: re.compile(r"V[23](\.\d)?$|N[+-]|P1\s*[-+*]|PI(\d\d[A-Z]{2})*$|P[+-]\d\d|[-+]\d{4}[A-Z]{2}"),
+    sfen_lines.SFEN: re.compile(rf"{sfen_lines.FIRST_LINE.pattern}|{sfen_lines.MOVES.pattern}"),
 }
 _READERS: dict[Format, type[Draft]] = {
     KIF: kif_reader.KifReader,
@@ -36,11 +36,19 @@ _READERS: dict[Format, type[Draft]] = {
 _BOUNDS: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
     KIF: (
         re.compile(r"(?:開始日時|対局日|棋戦|表題|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|#KIF|#\s*-+.*棋譜"),
-        re.compile(r"(?:\d+[.\s]+[▲△☗☖]?|[▲△☗☖])(?:\d[一二三四五六七八九]|投了|中断)|まで"),
+        re.compile(r"(?:\d+[.\s]+[▲△☗☖]?|[▲△☗☖])(?:\d[\d一二三四五六七八九]\D|投了|中断)|まで"),
     ),
-    CSA: (re.compile(r"'CSA enc|V[23]|N\+|P[1I]|/$"), re.compile(r"[-+]\d|%|[-+]$")),
+    CSA: (re.compile(r"'CSA enc|V[23](\.\d)?$|N\+|P[1I]|/$"), re.compile(r"[-+]\d|%|[-+]$")),
     sfen_lines.SFEN: (sfen_lines.FIRST_LINE, sfen_lines.FIRST_LINE),
 }
+_ONCE_A_GAME = {"#KIF", "後手の持", "上手の持"}
+# Any header may stand just above the line that shows a new game to have begun.
+_HEADER = re.compile(r"$|#|N-|\$(?!END_TIME)|(?!変化|終了日時)[^\d\s*&'▲△☗☖：:][^：:]{0,39}[：:]")
+
+
+def _tidy(line: str) -> str:
+    """Wide spaces lay out Japanese comments, and stay."""
+    return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
 
 
 def _guess_code_page(data: bytes) -> str:
@@ -62,7 +70,7 @@ class ShogiSource(Source):
         self._raw = re.findall(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", file.read())
         if not file.chosen_encoding and (foreign := [line for line in self._raw if not encodings.is_utf8(line)]):
             self.code_page = _guess_code_page(b"".join(foreign[:500]))
-        self._lines = [clean_text(self._decode(line)).replace("\n", " ").strip() for line in self._raw]
+        self._lines = [_tidy(self._decode(line)) for line in self._raw]
         by_name = next((one for one in _SIGNS if file.path.suffix.lower() in one.suffixes), KIF)
         signs = (one for line in self._lines for one, sign in _SIGNS.items() if sign.match(line))
         self._kind = next(signs, by_name)
@@ -87,13 +95,17 @@ class ShogiSource(Source):
     def _starts(self) -> Iterator[int]:
         yield 0
         opening, played = _BOUNDS[self._kind]
-        has_moves = has_marker = False
+        seen: set[str] = set()
+        has_moves, above = False, 0
         for index, line in enumerate(self._lines):
-            is_marker = line.startswith("#KIF")
-            if opening.match(line) and (has_moves or (is_marker and has_marker)):
-                has_moves = has_marker = False
-                yield index
-            has_moves, has_marker = has_moves or bool(played.match(line)), has_marker or is_marker
+            if opening.match(line) and (has_moves or line[:4] in seen):
+                has_moves, seen = False, set()
+                yield (
+                    index if line.startswith("#KIF") else next(at for at in range(above, index + 1) if self._lines[at])
+                )
+            above = above if _HEADER.match(line) and not opening.match(line) else index + 1
+            has_moves = has_moves or bool(played.match(line))
+            seen |= {line[:4]} & _ONCE_A_GAME
         yield len(self._lines)
 
     def _spans(self) -> Iterator[Entry]:
