@@ -1,6 +1,7 @@
 """The Universal Shogi Interface, where it departs from UCI."""
 
 import re
+from dataclasses import replace
 
 from frontend.game.score import Score
 from frontend.protocols.messages import (
@@ -31,6 +32,7 @@ class Usi(Uci):
     def __init__(self) -> None:
         super().__init__()
         self._is_in_game = False
+        self._may_swap_clocks = False
 
     @property
     def can_ponder(self) -> bool:
@@ -43,6 +45,8 @@ class Usi(Uci):
                     if option.name.lower().removeprefix("usi_") not in self.options:
                         self.options.setdefault(option.name.lower(), option)
                 return [Greeted()]
+            case ["id", "name", "Fairy-Stockfish", *_]:
+                self._may_swap_clocks = True
             case ["uciok"]:
                 return []
             case ["bestmove", "resign", *_]:
@@ -90,6 +94,10 @@ class Usi(Uci):
         start, moves = request.position.history()
         lines = [] if self._is_in_game else ["usinewgame"]
         self._is_in_game = True
+        if self._may_swap_clocks and (clocks := request.clocks):
+            # Until 2021 it took its opponent's clock for its own, and lost on time. So both are its own.
+            left, increment = clocks.left[request.position.side], clocks.increments[request.position.side]
+            request = replace(request, clocks=clocks._replace(left=(left, left), increments=(increment, increment)))
         position = "position startpos" if start.fen() == _START else f"position sfen {start.fen()}"
         return [*lines, f"{position} moves {' '.join(moves)}" if moves else position, _go(request)]
 

@@ -65,6 +65,8 @@ def test_what_is_said_in_usi():
     lines = usi.search(Request(after("7g7f"), clocks=clock.reading(Side.SECOND)))
     assert lines == ["usinewgame", "position startpos moves 7g7f", "go btime 60000 wtime 0 byoyomi 10000"]
     assert usi.search(Request(after("", ENTERED)))[0] == f"position sfen {ENTERED}"
+    assert usi.parse("id name Fairy-Stockfish 11.1")[0].name == "Fairy-Stockfish 11.1"
+    assert "btime 0 wtime 0 " in usi.search(Request(after("7g7f"), clocks=clock.reading(Side.SECOND)))[-1]
     assert usi.end_game(False) == ["gameover lose"] and not usi.end_game(False)
     [info] = usi.parse("info depth 3 score mate -4 pv P*5e 8h2b+ rep_draw")
     assert (info.score, info.line) == (Score(-2, mate=True), ("P*5e", "8h2b+"))
