@@ -2,12 +2,14 @@
 
 import signal
 import sys
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from frontend.config.engine_list import EngineSpec
-from frontend.engines.process import Exit
 from frontend.game.outcome import Ending
 from frontend.message import Message, excerpt
+
+if TYPE_CHECKING:
+    from frontend.engines.process import Exit
 
 
 class Failure(NamedTuple):
@@ -41,7 +43,7 @@ def not_found(spec: EngineSpec) -> Failure:
     return Failure(problem)
 
 
-def exited(engine: str, exit_: Exit) -> Failure:
+def exited(engine: str, exit_: "Exit") -> Failure:
     if exit_.start_error is not None:
         return Failure(Message("{engine} cannot start: {reason}.", engine=engine, reason=exit_.start_error))
     if exit_.by_signal:

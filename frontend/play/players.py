@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
-from frontend.engines.engine import Engine
 from frontend.engines.failure import Failure
-from frontend.engines.search import Search
 from frontend.game.clock import ClockReading
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.protocols.messages import Limit, Request
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+    from frontend.engines.search import Search
 
 HUMAN_NAME = "Human"
 
@@ -33,7 +35,7 @@ class Turn:
 class Reply(NamedTuple):
     move: str | None
     """`None` resigns, unless the search has declared a win."""
-    search: Search | None = None
+    search: "Search | None" = None
 
     @property
     def score(self) -> Score | None:
@@ -86,7 +88,7 @@ class Human(Player):
 
 
 class EnginePlayer(Player):
-    def __init__(self, engine: Engine, limit: Limit, *, suffix: str = "", stays_running: bool = False) -> None:
+    def __init__(self, engine: "Engine", limit: Limit, *, suffix: str = "", stays_running: bool = False) -> None:
         super().__init__()
         self.engine = engine
         self.limit = limit
@@ -158,17 +160,19 @@ class EnginePlayer(Player):
         return own <= (_LEVEL_CENTIPAWNS if position.turns >= _FIRST_MOVE_FOR_A_LEVEL_DRAW else _LOSING_CENTIPAWNS)
 
     def _begin(self, request: Request) -> None:
+        from frontend.engines.search import Search
+
         self._search = Search(request)
         self.engine.search(self._search)
 
     def _play_book_move(self) -> None:
         self._reply(Reply(self._book_move))
 
-    def _on_began(self, search: Search) -> None:
+    def _on_began(self, search: "Search") -> None:
         if search is self._search and self.turn:
             self.thinking.emit(self.turn)
 
-    def _on_finished(self, search: Search) -> None:
+    def _on_finished(self, search: "Search") -> None:
         if search is self._search:
             self._search = None
             if not search.request.ponder:

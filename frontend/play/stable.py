@@ -3,17 +3,20 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import PROTOCOLS_OF, EngineList, EngineSpec
 from frontend.config.paths import from_config
 from frontend.config.settings import Settings
 from frontend.config.strength import FULL_STRENGTH
-from frontend.engines.engine import Engine, Patience
 from frontend.game.rules import Position, Rules
 from frontend.play.players import EnginePlayer, Human, Player
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
 
 # Engines differ in these defaults. In a match they hold unless the user sets the option.
 _EVEN_TERMS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
@@ -26,7 +29,9 @@ class Stable:
         self.engines = engines
         self.book: Callable[[Position], str | None] = lambda position: None
 
-    def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> Engine:
+    def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
+        from frontend.engines.engine import Engine, Patience  # not before the board is drawn
+
         terms = _EVEN_TERMS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
         defaults = {prefix + name: value for name, value in terms.items() for prefix in ("", "USI_")}
         if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
@@ -48,7 +53,7 @@ class Stable:
         """The engine for hints, analysis and review."""
         return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].helper])
 
-    def advising_engine(self, rules: Rules) -> Engine:
+    def advising_engine(self, rules: Rules) -> "Engine":
         return self.engine(self.adviser(rules), rules)
 
     def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:

@@ -26,15 +26,15 @@ class Level:
 
 # Depth and nodes, never time, bound a level, so that it plays the same on any machine.
 _LEVELS = (
-    Level(1, 2_000, 6, 60, sees_recaptures=False),
-    Level(2, 3_000, 9, 115),
-    Level(3, 4_000, 7, 75),
-    Level(4, 5_000, 5, 46),
-    Level(5, 6_000, 4, 29),
-    Level(6, 7_000, 3, 19),
-    Level(8, 9_000, 2, 13),
-    Level(10, 18_000, 2, 7),
-    Level(14, 50_000, 2, 3),
+    Level(1, 2_000, 8, 85, sees_recaptures=False),
+    Level(2, 3_000, 10, 143),
+    Level(3, 4_000, 7, 80),
+    Level(4, 5_000, 5, 50),
+    Level(5, 6_000, 4, 28),
+    Level(6, 8_000, 3, 17),
+    Level(8, 10_000, 2, 12),
+    Level(11, 22_000, 2, 7),
+    Level(16, 80_000, 2, 3),
 )
 
 

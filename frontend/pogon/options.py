@@ -51,7 +51,7 @@ USI_OPTIONS = (
 UCI_OPTIONS = (
     _LEVEL,
     _Option("UCI_LimitStrength", "check", "false"),
-    _Option("UCI_Elo", "spin", "1500", RATINGS[0], RATINGS[-1]),
+    _Option("UCI_Elo", "spin", "1500", 150, 3200),
     _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
     _Option("Search", "combo", "Auto", choices=("Auto", "Compiled", "Plain")),
     _Option("Threads", "spin", "1", 1, 128),

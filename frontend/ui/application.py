@@ -14,7 +14,6 @@ from frontend.config.atomic import write_file
 from frontend.config.engine_list import EngineList
 from frontend.config.paths import config_folder
 from frontend.config.settings import Settings
-from frontend.engines.process import end_all
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
 from frontend.play.setup import Setup
@@ -66,5 +65,7 @@ def run_window(
     gc.freeze()  # a full collection that walks all modules would drop a frame
     gc.enable()
     status = application.exec()
+    from frontend.engines.process import end_all
+
     end_all()
     return status

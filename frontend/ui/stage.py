@@ -8,7 +8,7 @@ from frontend.ui.board.canvas import BoardCanvas
 
 _GAP = 12
 _BAR_WIDTH = 18
-_PANEL_WIDTHS = (330, 480)
+_PANEL_WIDTHS = (350, 480)
 _SMALLEST_BOARD = 280
 
 

@@ -81,13 +81,13 @@ def itself():
 
 
 def fairy():
-    score, forfeits, _ = match("pogon", program("fairy-stockfish"), 20, "--tc=3b0.3")
+    score, forfeits, _ = match("pogon", program("fairy-stockfish"), 20, "--tc=3b0.2")
     report("Forfeits in 20 games with Fairy-Stockfish", forfeits, f"Pogon scored {score:.0%}", at_most=0)
 
 
 def skill():
-    for level in map(int, os.environ.get("SKILL_LEVELS", "3 6").split()):
-        terms = f"--movetime={MOVETIME}", f"--option=2:Skill Level={level}"
+    for level in map(int, os.environ.get("SKILL_LEVELS", "2 4").split()):
+        terms = "--movetime=0.2", f"--option=2:Skill Level={level}"
         score, forfeits, _ = match("pogon", program("fairy-stockfish"), 24, *terms)
         report(f"Against Fairy-Stockfish at skill level {level}", score, f"24 games, {forfeits} forfeits")
 

@@ -1,12 +1,16 @@
 """A hint: the adviser's move as an arrow. Its engine runs only for that second."""
 
-from frontend.engines.engine import Engine
+from typing import TYPE_CHECKING
+
 from frontend.engines.failure import Failure
-from frontend.engines.search import Search
 from frontend.message import Message
 from frontend.protocols.messages import Limit, Request
 from frontend.ui.board.scene import Shape
 from frontend.ui.commands.parts import Commands, Parts
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+    from frontend.engines.search import Search
 
 _LIMIT = Limit(seconds=0.7)
 
@@ -18,6 +22,8 @@ class Hint(Commands):
         parts.closing.connect(self._stop)
 
     def ask(self) -> None:
+        from frontend.engines.search import Search
+
         position = self.session.node.position
         if position.outcome():
             return
@@ -31,7 +37,7 @@ class Hint(Commands):
         if self._engine:
             self._engine.close()
 
-    def _show(self, search: Search) -> None:
+    def _show(self, search: "Search") -> None:
         self._stop()
         position = search.request.position
         if search.move and position is self.session.node.position and (span := position.span(search.move)):

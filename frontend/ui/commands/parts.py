@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtWidgets import QDialog, QFileDialog, QMainWindow
 
-from frontend.engines.engine import Engine
 from frontend.ui.board.controller import BoardController
 from frontend.ui.menus import Menus
 from frontend.ui.panels.drawer import Drawer
 from frontend.ui.panels.side_panel import SidePanel
 from frontend.ui.stage import Stage
 from frontend.ui.workbench import Workbench
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
 
 
 class Parts(QObject):
@@ -40,12 +43,12 @@ class Parts(QObject):
         self._helpers: dict[str, list[Engine]] = {}
         bench.session.seated.connect(self.engines_changed)
 
-    def set_helpers(self, job: str, engines: list[Engine]) -> None:
+    def set_helpers(self, job: str, engines: "list[Engine]") -> None:
         """Engines that work beside the game's own, for the log."""
         self._helpers[job] = engines
         self.engines_changed.emit()
 
-    def engines(self) -> list[Engine]:
+    def engines(self) -> "list[Engine]":
         players = [player.engine for player in self.bench.session.engine_players()]
         return players + [engine for engines in self._helpers.values() for engine in engines]
 

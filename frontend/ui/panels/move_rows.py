@@ -9,7 +9,7 @@ from frontend.game.tree import Node
 from frontend.ui.words import Notation
 
 # Japanese and Chinese have no spaces, and a line may end after any of their characters.
-_WORD = re.compile(r"(\s*)([\u3040-\u9fff][、。」）]*|[^\s\u3040-\u9fff]+)")
+_WORD = r"(\s*)([\u3040-\u9fff][、。」）]*|[^\s\u3040-\u9fff]+)"  # slow to compile, so not at start-up
 
 
 @dataclass(slots=True)
@@ -35,7 +35,7 @@ def glyph_text(node: Node) -> str:
 
 
 def _words(text: str, node: Node) -> list[Word]:
-    return [Word(found[2], node, is_joined=bool(found.start()) and not found[1]) for found in _WORD.finditer(text)]
+    return [Word(found[2], node, is_joined=bool(found.start()) and not found[1]) for found in re.finditer(_WORD, text)]
 
 
 def rows_of(root: Node, notation: Notation) -> list[Row]:
