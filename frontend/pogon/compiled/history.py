@@ -1,5 +1,6 @@
 """What moves have done elsewhere in the tree, which is the best guess at what they will do here."""
 
+from frontend.pogon.compiled.intrinsics import prefetch
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.moves import is_quiet
 from frontend.pogon.compiled.state import NOWHERE, State
@@ -7,6 +8,7 @@ from frontend.pogon.compiled.state import NOWHERE, State
 _LARGEST = 16_384
 _BONUS_PER_PLY = 170
 _LARGEST_BONUS = 1700
+_BYTES_A_PIECE = 128
 
 
 @inlined
@@ -26,6 +28,16 @@ def quiet_record(s: State, move: int) -> int:
     placement = _placement(s, move)
     replies = s.reply_history[_earlier(s, 1), placement] + s.reply_history[_earlier(s, 2), placement]
     return int(s.quiet_history[s.side & 1, move & 4095] + replies)
+
+
+@inlined
+def expect_quiet_moves(s: State) -> None:
+    """Sends for the mover's parts of the two rows of replies, which are too many to stay in the processor's cache."""
+    for plies in range(1, 3):
+        row = s.reply_history[_earlier(s, plies)].ctypes.data + (s.side & 1) * _BYTES_A_PIECE
+        for kind in range(6):
+            prefetch(row + 2 * kind * _BYTES_A_PIECE)
+            prefetch(row + 2 * kind * _BYTES_A_PIECE + _BYTES_A_PIECE // 2)
 
 
 @inlined

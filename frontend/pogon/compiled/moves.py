@@ -19,6 +19,7 @@ from frontend.pogon.compiled.state import (
 _EVERYWHERE = -1
 _LAST_RANKS = 255 | -1 << 56
 _THIRD_RANK = 255 << 16
+_A_FILE = 0x0101010101010101
 
 
 @inlined
@@ -61,7 +62,9 @@ def add_loud_moves(s: State, count: int) -> int:
     """Captures and promotions, into the row `s.row` from `count` on. Returns the new count."""
     side, passed = s.side & 1, s.en_passant[s.ply]
     theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _answers_to_check(s)
-    pawns = s.kinds[PAWN] & s.colours[side]
+    behind = _ahead(theirs | (1 << passed if passed else 0), side ^ 1)
+    able = shift_down(behind & ~_A_FILE, 1) | behind << 1 & ~_A_FILE | _ahead(_LAST_RANKS, side ^ 1)
+    pawns = s.kinds[PAWN] & s.colours[side] & able  # most have nothing to take
     while pawns:
         origin = lowest(pawns) & 63
         reach = (PAWN_ATTACKS[side, origin] & theirs | _ahead(1 << origin, side) & empty & _LAST_RANKS) & allowed

@@ -89,9 +89,12 @@ def pick(s: State, row: int, hint: int, wants_quiet: bool, wants_bad: bool) -> i
         _drop_quiet_moves(s, row)
     while True:
         # With a move's place packed below its rank, the best is a plain maximum, which has no branch to mispredict.
-        first, packed = s.next[row] & 511, 2 * _BAD << 9
+        first = s.next[row] & 511
+        packed = second = 2 * _BAD << 9
         for index in range(first, s.end[row]):
-            packed = max(packed, s.ranks[row, index & 511] << 9 | index ^ 511)
+            one = s.ranks[row, index & 511] << 9 | index ^ 511
+            packed, second = max(packed, one), max(second, min(packed, one))
+        s.runner_up = s.moves[row, ~second & 511] if s.end[row] > first + 1 else NO_MOVE
         best, rank = ~packed & 511, packed >> 9
         if rank < _GOOD // 2 and wants_quiet and s.stage[row] < _ALL_LISTED:
             if s.stage[row] == _KILLER_TO_COME:

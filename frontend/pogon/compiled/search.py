@@ -66,6 +66,8 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
 
     # The evaluation comes first, while the table's entry is still on its way from memory.
     excluded, in_check = s.excluded[ply], s.checkers[ply] != 0
+    if depth > 4:
+        table.expect_probe(s, NO_MOVE)
     standing = corrected(s, evaluate(s)) if selective and not in_check else NO_SCORE
     data = table.probe(s)
     hint, known = table.move_of(data) if ply else s.root_moves[0], table.score_of(data, ply)
@@ -78,6 +80,8 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
     ):
         return known
 
+    if depth > 1:
+        table.expect_probe(s, hint)
     estimate = s.standing[ply] = standing
     if standing != NO_SCORE and abs(known) < MATE_BOUND and table.settles(data, known, estimate):
         estimate = known
@@ -88,7 +92,6 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
             return (estimate + beta) // 2
         # Still ahead after giving the opponent a free move? With only pawns, having to move may be the whole problem.
         if depth >= 3 and estimate >= beta and s.since_pass[ply] and has_pieces(s):
-            table.expect_probe(s, NO_MOVE)
             make(s, NO_MOVE)
             score = -search(
                 s, depth - selectivity.pass_reduction(estimate, beta, depth), -beta, 1 - beta, not expects_cut
@@ -101,6 +104,7 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
 
     row, best, best_move, count, wants_quiet = 2 * ply + (excluded != NO_MOVE), -INFINITE, NO_MOVE, 0, True
     picker.begin(s, row)
+    history.expect_quiet_moves(s)
     while alpha < beta:
         may_prune = selective and ply and best > -MATE_BOUND and has_pieces(s)
         if may_prune and wants_quiet:
@@ -113,6 +117,7 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
         count += 1
         if depth > 1:
             table.expect_probe(s, move)
+            table.expect_probe(s, s.runner_up)
         if may_prune and not selectivity.is_worth_searching(s, move, depth, count):
             continue
 

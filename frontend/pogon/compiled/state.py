@@ -28,12 +28,13 @@ USES_NETWORK, USES_TABLES, USES_MATERIAL = range(3)
 _PLIES = MAX_PLY + 4
 _PLACEMENTS = FEATURES + 128  # rows of zeros follow the features, so that `NOWHERE` needs no test in any view
 
-# The network's rows come first, so that they lie on cache lines.
+# The network's rows and the replies come first, so that they lie on cache lines.
 _FIELDS: list[tuple[Any, ...]] = [
     ("features", "i2", (_PLACEMENTS, WIDTH)),
     ("bias", "i2", (WIDTH,)),
     ("output", "i2", (BUCKETS, 2, WIDTH)),
     ("sums", "i2", (_PLIES, 2, WIDTH)),
+    ("reply_history", "i2", (FEATURES + 1, FEATURES)),
     ("output_bias", "i8", (BUCKETS,)),
     ("values", "i4", (_PLACEMENTS,)),
     # The position.
@@ -58,12 +59,11 @@ _FIELDS: list[tuple[Any, ...]] = [
     # Orders and results.
     *((name, "i8") for name in ("evaluation", "is_exact", "is_blind", "node_limit", "stop_address", "root_depth")),
     *((name, "i8") for name in ("table_address", "table_size", "salt", "age")),
-    *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row")),
+    *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row", "runner_up")),
     ("root_moves", "i2", (MAX_MOVES,)),
     # What the search learns about moves and about its own evaluation.
     ("quiet_history", "i2", (2, 4096)),
     ("capture_history", "i2", (FEATURES, 7)),
-    ("reply_history", "i2", (FEATURES + 1, FEATURES)),
     ("corrections", "i4", (2, CORRECTIONS)),
 ]
 STATE = np.dtype(_FIELDS, align=True)
