@@ -1,0 +1,3 @@
+import pytest
+
+pytest.importorskip("rsshogi", reason="needs the shogi extra")
