@@ -15,6 +15,13 @@ DEBIAN = ["gnuchess --xboard", "fairymax", "phalanx", "hoichess", "sjaakii", "fa
 QUIET = "a3 h6 h3 a6 Ra2 Rh7"
 
 
+def test_an_engine_that_lost_the_greeting_is_asked_again_before_it_is_taken_to_have_no_features():
+    protocol = Cecp()
+    while not protocol.nudge():
+        pass
+    assert "protover 2" in protocol.replies()
+
+
 @pytest.mark.parametrize("command", DEBIAN)
 def test_play_take_back_set_up_and_analyse(qtbot, command):
     engine = Engine(installed(command, "cecp"))

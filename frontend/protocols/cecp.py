@@ -33,7 +33,8 @@ _UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
 _MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
 _RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
 _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
-_NUDGES_OF_SILENCE = 20  # after which an engine that knows no features is taken to be ready
+_NUDGES = (*["easy"] * 6, "xboard", "protover 2")
+_NUDGES_OF_SILENCE = 30  # after which an engine that knows no features is taken to be ready
 _UNLIMITED_SECONDS = 6000
 _ASSUMED_NODES_PER_SECOND = 500_000  # the protocol has no node limit
 _SHORTEST_SECONDS = 0.05
@@ -92,9 +93,9 @@ class Cecp(Protocol):
         return ["xboard", "protover 2"]
 
     def nudge(self) -> list[Event]:
-        """GNU Chess lets one line of its features out for each line that it reads."""
+        """GNU Chess lets one line of its features out for each line that it reads, and may lose the first lines."""
         self._quiet_nudges += 1
-        self._replies.append("easy")
+        self._replies.append("easy" if self.features else _NUDGES[self._quiet_nudges % len(_NUDGES)])
         may_assume = self.features.get("done") != "0"
         return [Greeted()] if may_assume and self._quiet_nudges > _NUDGES_OF_SILENCE else []
 
