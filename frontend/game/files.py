@@ -7,6 +7,9 @@ from typing import NamedTuple
 from frontend.game.tree import Game
 from frontend.message import Message
 
+MOST_REPORTS = 50
+"""Of the damage in one game."""
+
 
 class Format(ABC):
     name: str

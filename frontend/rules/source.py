@@ -1,5 +1,6 @@
 """A file of games, whatever its format."""
 
+import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError
-from frontend.rules.text_file import TextFile
+from frontend.rules.text_file import TextFile, lacks_letters
 
 
 class Source(ABC):
@@ -76,6 +77,15 @@ class Source(ABC):
 
     def no_game(self) -> PotezaError:
         return PotezaError("{file} holds no game.", file=self.path)
+
+    def _in_code_page(self, text: str, encoding: str) -> bytes | None:
+        """`None` if it is to be UTF-8: the file is Unicode, or a code page that was only guessed lacks a letter."""
+        if not self.file.wide and not encoding.startswith("utf-8"):
+            with contextlib.suppress(UnicodeEncodeError):
+                return text.encode(encoding)
+            if self.file.chosen_encoding:
+                raise lacks_letters(encoding)
+        return None
 
     def _placed(self, reading: Reading, number: int, line: int) -> Reading:
         """With its damage named by file, line and game."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from frontend.game.files import MOST_REPORTS
 from frontend.game.notes import GLYPHS, NO_NOTES, Notes
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
@@ -13,7 +14,6 @@ from frontend.rules.chess.position import ChessPosition
 
 MAX_NESTING = 200
 MAX_MOVES = 200_000
-_MOST_REPORTS = 50
 _LONGEST_WORD = 40
 
 _SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
@@ -138,7 +138,7 @@ class MovetextReader:
         return excerpt(self.text[at : at + 120], 30)
 
     def _report(self, at: int, problem: Message) -> None:
-        if len(self.damage) < _MOST_REPORTS:
+        if len(self.damage) < MOST_REPORTS:
             self.damage.append((at, problem))
 
     def _number(self, line: _Line, token: re.Match[str]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from frontend.game.files import Reading
+from frontend.game.files import MOST_REPORTS, Reading
 from frontend.game.notes import Notes
 from frontend.game.outcome import UNFINISHED
 from frontend.game.tree import Game, Node
@@ -17,7 +17,6 @@ _MOVES = re.compile(
     r"(?m)^[ \t]*+(?:\{[^{}]*\}\s*){0,9}(?:\d{1,4}[ .…)]*\s*)?"
     r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3})"
 )
-_MOST_REPORTS = 50
 _FEN_LINE = re.compile(r"(?<!\S)(?:[pnbrqkPNBRQK1-8]{1,8}/){7}.*")
 _STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "fromposition", "orthodox")
 _SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
@@ -56,7 +55,7 @@ def read_game(text: str) -> Reading:
             game.root.notes = Notes((*comments, *game.root.notes.comments))
         if damage and not reader.result and not text[position:].strip():
             game = None  # only the stump of a tag section
-    lines = tuple((text.count("\n", 0, at), problem) for at, problem in damage[:_MOST_REPORTS])
+    lines = tuple((text.count("\n", 0, at), problem) for at, problem in damage[:MOST_REPORTS])
     return Reading(game, lines, tuple(filter(None, skipped)))
 
 

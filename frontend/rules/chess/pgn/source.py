@@ -1,7 +1,6 @@
 """A PGN file of any size and encoding. Only one game at a time is in memory."""
 
 import codecs
-import contextlib
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -15,7 +14,7 @@ from frontend.rules.chess.pgn.splitter import MAX_GAME_BYTES, first_moves, first
 from frontend.rules.chess.pgn.tags import find_tags, read_tags, standard_result
 from frontend.rules.chess.rules import CHESS
 from frontend.rules.source import Source
-from frontend.rules.text_file import clean_text, lacks_letters
+from frontend.rules.text_file import clean_text
 
 _SAMPLE_BYTES = 256 * 1024
 _TAG_BYTES = 8192
@@ -143,9 +142,4 @@ class PgnSource(Source):
 
     def _encode(self, text: str) -> bytes:
         """In the file's code page where that has the letters; the reader takes UTF-8 game by game."""
-        if not self.file.wide and not self.encoding.startswith("utf-8"):
-            with contextlib.suppress(UnicodeEncodeError):
-                return text.encode(self.encoding)
-            if self.file.chosen_encoding:
-                raise lacks_letters(self.encoding)
-        return text.encode(errors="replace")
+        return self._in_code_page(text, self.encoding) or text.encode(errors="replace")

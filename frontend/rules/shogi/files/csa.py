@@ -10,8 +10,8 @@ from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi import sfen, spelling
-from frontend.rules.shogi.files.draft import Draft, Setting, date_tags, date_text
-from frontend.rules.shogi.files.endings import RESULT_TAGS, WORDS, last_word
+from frontend.rules.shogi.files.draft import WRITTEN_APART, Draft, Setting, date_tags, date_text
+from frontend.rules.shogi.files.endings import WORDS, last_word
 from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
 from frontend.rules.shogi.pieces import (
     CSA_NAMES,
@@ -29,9 +29,8 @@ from frontend.rules.shogi.position import shogi_position
 _TAGS = {"EVENT": "Event", "SITE": "Site", "OPENING": "Opening"}
 _STANDARD_KEY = re.compile(r"[A-Z][A-Z_]+[+-]?")
 _OTHER_TAG = re.compile(r"'tag ([^:]+):(.*)")
-_NO_COMMENT = re.compile(
-    r"'CSA encoding.*|'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]"
-)  # or the last board
+# The encoding, and the last board, which some programs add.
+_NO_COMMENT = re.compile(r"'CSA encoding.*|'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]")
 # Floodgate's own last line, which for some endings is the only one.
 _SUMMARY = re.compile(r"'summary:([^:]*):.* (win|lose|draw):.* (?:win|lose|draw)")
 _REASONS = {
@@ -55,7 +54,6 @@ class CsaReader(Draft):
         self._rows: set[int] = set()
         self._is_placed = self._is_broken = self._is_over = False
         self._node: Node | None = None
-        self._refused: tuple[int, str, Message] | None = None
         self._unread = 0
 
     def start(self) -> str:
@@ -64,10 +62,6 @@ class CsaReader(Draft):
         if not self._is_placed:
             self._setting.pieces = sfen.starting_pieces()
         return self._setting.sfen()
-
-    def end(self) -> None:
-        if self._refused:
-            self.complain(self._refused[2], self._refused[0])
 
     def read_line(self, text: str) -> None:
         if found := _OTHER_TAG.fullmatch(text):
@@ -135,10 +129,8 @@ class CsaReader(Draft):
             elif where == "I":
                 setting.pieces.pop(square_of(square_name(*place)), None)
             else:
-                setting.pieces[square_of(square_name(*place))], self._is_placed = (
-                    code(where == "-", FROM_CSA[name]),
-                    True,
-                )
+                setting.pieces[square_of(square_name(*place))] = code(where == "-", FROM_CSA[name])
+                self._is_placed = True
         return not _PLACED.sub("", text)
 
     def _read_move(self, text: str) -> None:
@@ -150,7 +142,7 @@ class CsaReader(Draft):
                 self._node = self.add(node, node.position.read_move(text))
                 return
         except PotezaError as error:
-            self._refused = self.line, text, error.message
+            self.refused = self.line, text, error.message
         self._unread += 1
 
     def _finish(self, name: str) -> None:
@@ -159,24 +151,20 @@ class CsaReader(Draft):
             self.outcome = Outcome(Side(name[0] == "+"), Ending.FOUL)
         elif name not in _WORDS:
             raise self.not_understood(f"%{name}")
-        elif (outcome := _WORDS[name].outcome(node.position)) and outcome.winner is not None and self._unread % 2:
-            self.outcome = outcome._replace(winner=outcome.winner.other)
         else:
-            self.outcome = outcome
-        self._accept_a_foul()
+            self.outcome = _WORDS[name].outcome_after(node.position, self._unread)
+        self._check_for_a_foul()
 
     def _read_summary(self, reason: str, sentes_result: str) -> None:
         winner = {"win": Side.FIRST, "lose": Side.SECOND}.get(sentes_result)
         if self.outcome is None or self.outcome.winner is not winner:
             self.outcome = Outcome(winner, _REASONS.get(reason, Ending.UNSTATED))
-        self._accept_a_foul()
+        self._check_for_a_foul()
 
-    def _accept_a_foul(self) -> None:
-        """An illegal last move is no damage if it is what lost the game."""
-        if self._refused and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
+    def _check_for_a_foul(self) -> None:
+        if self.refused and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
             node = self._node or self.root
-            self.comments[node].append(f"反則：{self._refused[1]}")
-            self.outcome, self._refused = Outcome(node.position.side.other, Ending.FOUL), None
+            self.accept_foul(node, len(self.comments[node]))
 
 
 class Csa(Format):
@@ -194,12 +182,9 @@ class Csa(Format):
         lines += [
             f"N{sign}{one_line(game.tags.get(tag, ''))}" for sign, tag in zip("+-", game.rules.side_names, strict=True)
         ]
-        names, apart = (
-            {tag: name for name, tag in _TAGS.items()},
-            ("Date", "Time", *game.rules.side_names, *RESULT_TAGS),
-        )
+        names = {tag: name for name, tag in _TAGS.items()}
         for tag, value in ({"START_TIME": date_text(game.tags)} | game.tags).items():
-            if value and tag not in apart:
+            if value and tag not in WRITTEN_APART:
                 name = one_line(names.get(tag, tag)).replace(":", "_")
                 lines.append(("$" if _STANDARD_KEY.fullmatch(name) else "'tag ") + f"{name}:{one_line(value)}")
         lines += [f"'tag {name}:{value}" for name, value in result_tags.items()]

@@ -3,18 +3,19 @@
 import re
 from collections import Counter, defaultdict
 
-from frontend.game.files import Reading
-from frontend.game.outcome import Outcome, Side
+from frontend.game.files import MOST_REPORTS, Reading
+from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Square
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi import sfen
-from frontend.rules.shogi.files.endings import settle
+from frontend.rules.shogi.files.endings import RESULT_TAGS, settle
 from frontend.rules.shogi.files.notes import notes_from
 from frontend.rules.shogi.pieces import HAND_ORDER, hand_place
 from frontend.rules.shogi.rules import SHOGI
 
-_MOST_REPORTS = 50
+WRITTEN_APART = ("Date", "Time", *SHOGI.side_names, *RESULT_TAGS)
+"""The tags that KIF and CSA do not write as plain headers."""
 _DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?\s*(?:[(（].[)）])?\s*(.*)")
 
 
@@ -58,6 +59,8 @@ class Draft:
         self.comments: defaultdict[Node | None, list[str]] = defaultdict(list)
         """`None` is for those that come before there is a tree."""
         self.seconds: dict[Node, float] = {}
+        self.refused: tuple[int, str, Message] | None = None
+        """The main line's illegal move: its line, its text and why. It is no damage if it is what lost the game."""
         self._damage: list[tuple[int, Message]] = []
         self._game: Game | None = None
         self._has_no_start = False
@@ -71,6 +74,7 @@ class Draft:
 
     def end(self) -> None:
         """The last line has been read."""
+        self.report_refusal()
 
     @property
     def has_begun(self) -> bool:
@@ -93,6 +97,17 @@ class Draft:
 
     def complain(self, problem: Message, line: int | None = None) -> None:
         self._damage.append((self.line if line is None else line, problem))
+
+    def report_refusal(self) -> None:
+        if self.refused:
+            self.complain(self.refused[2], self.refused[0])
+            self.refused = None
+
+    def accept_foul(self, last: Node, place: int) -> None:
+        """The refused move loses the game, and is kept at `place` among the comments of the last legal one."""
+        assert self.refused
+        self.comments[last].insert(place, f"反則：{self.refused[1]}")
+        self.outcome, self.refused = Outcome(last.position.side.other, Ending.FOUL), None
 
     def not_understood(self, text: str) -> PotezaError:
         return PotezaError("“{text}” is not understood", text=excerpt(text))
@@ -117,4 +132,4 @@ class Draft:
             for node in (game.root, *game.root.descendants()):
                 node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0))
         skipped = ("\n".join(self.skipped),) if self.skipped else ()
-        return Reading(game, tuple(self._damage[:_MOST_REPORTS]), skipped, self.is_game)
+        return Reading(game, tuple(self._damage[:MOST_REPORTS]), skipped, self.is_game)

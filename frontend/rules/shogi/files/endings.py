@@ -24,6 +24,13 @@ class Word(NamedTuple):
             return seen
         return Outcome(None if self.winner is None else (position.side, position.side.other)[self.winner], self.ending)
 
+    def outcome_after(self, position: Position, unread: int) -> Outcome | None:
+        """When moves after `position` could not be read, their number still tells whose turn it was."""
+        outcome = self.outcome(position)
+        if outcome and outcome.winner is not None and unread % 2:
+            return outcome._replace(winner=outcome.winner.other)
+        return outcome
+
 
 BREAK = Word("中断", "CHUDAN")
 WORDS = (

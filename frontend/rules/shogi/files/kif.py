@@ -8,8 +8,8 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.rules.shogi import spelling
 from frontend.rules.shogi.files.diagram import write_diagram
-from frontend.rules.shogi.files.draft import date_text
-from frontend.rules.shogi.files.endings import BREAK, RESULT_TAGS, Word, last_word
+from frontend.rules.shogi.files.draft import WRITTEN_APART, date_text
+from frontend.rules.shogi.files.endings import BREAK, Word, last_word
 from frontend.rules.shogi.files.kif_reader import TAGS, KifReader
 from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
 from frontend.rules.shogi.position import shogi_position
@@ -39,8 +39,7 @@ class Kif(RecordFormat):
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
         tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
-        apart = ("Date", "Time", *game.rules.side_names, *RESULT_TAGS)
-        tags = {name: value for name, value in tags.items() if value and name not in apart} | result_tags
+        tags = {name: value for name, value in tags.items() if value and name not in WRITTEN_APART} | result_tags
         lines = [_FIRST_LINE, *(f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())]
         lines += [f"手合割：{start}"] if start else write_diagram(root.position)
         for name, tag in zip(players, game.rules.side_names, strict=True):

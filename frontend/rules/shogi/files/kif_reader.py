@@ -11,12 +11,13 @@ from frontend.rules.shogi.files.diagram import SIDES, Diagram
 from frontend.rules.shogi.files.draft import Draft, date_tags
 from frontend.rules.shogi.files.endings import WORDS, Word
 from frontend.rules.shogi.moves import JAPANESE, SIDE_MARKS
+from frontend.rules.shogi.pieces import NUMERALS
 from frontend.rules.shogi.sfen import KIF_STARTS, START
 
 TAGS = {"棋戦": "Event", "場所": "Site", "戦型": "Opening"}
-HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
-NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
-PRINTED = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{'一二三四五六七八九'}]{{2}}|同)")
+_HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
+_NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
+PRINTED = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{NUMERALS}]{{2}}|同)")
 
 _WORDS = {word.kif: word for word in WORDS}
 _WORD = re.compile("|".join(_WORDS))
@@ -49,8 +50,6 @@ class KifReader(Draft):
         self._diagram = Diagram()
         self._handicap = ""
         self._lines: list[_Line] = []
-        self._refused: tuple[int, str, Message] | None = None
-        """The main line's last move, if it is illegal. That is no damage if the game then ends by a foul."""
 
     def start(self) -> str:
         if self._diagram.rows or self._handicap == "その他":
@@ -61,9 +60,6 @@ class KifReader(Draft):
             raise PotezaError("the variant “{name}” is not supported.", name=excerpt(self._handicap))
         return starts.get(name, START)
 
-    def end(self) -> None:
-        self._report_refusal()
-
     def read_line(self, text: str) -> None:
         plain = unicodedata.normalize("NFKC", text)
         if plain[0] in "*&":
@@ -73,7 +69,7 @@ class KifReader(Draft):
             (self.comments[self._lines[-1].end] if waiting is None else waiting).append(comment)
         elif plain[0] == "#" or re.match(r"手数\s*[-–—]", plain) or plain == "盤面反転":
             pass
-        elif (found := NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
+        elif (found := _NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
             self._read_numbered(int(found[1]), found[2])
         elif PRINTED.match(plain) or JAPANESE.match(plain):
             self._read_printed(plain)
@@ -85,7 +81,7 @@ class KifReader(Draft):
             self._finish(word)
         elif not self.has_begun and self._diagram.take(text):
             self.is_game |= self._diagram.rows > 0
-        elif (found := HEADER.fullmatch(text)) and not (self._lines and plain[0].isdigit()):
+        elif (found := _HEADER.fullmatch(text)) and not (self._lines and plain[0].isdigit()):
             self._read_header(found[1], found[2])
         elif self._lines and not self._lines[-1].is_over:
             raise self.not_understood(text)
@@ -121,7 +117,7 @@ class KifReader(Draft):
         if word := _WORDS.get(move):
             self._finish(word)
         elif expected - 1 not in line.nodes:
-            self._report_refusal()
+            self.report_refusal()
         elif number != expected:
             line.last = max(number, expected)
             raise PotezaError("move {number} stands where move {expected} should.", number=number, expected=expected)
@@ -136,7 +132,7 @@ class KifReader(Draft):
                 continue
             line.last += 1
             if line.last - 1 not in line.nodes:
-                self._report_refusal()
+                self.report_refusal()
             elif mark and SIDE_MARKS.index(mark) % 2 != line.end.position.side:
                 self.complain(Message("{move} is by the side that is not to move.", move=excerpt(mark + move)))
             else:
@@ -152,7 +148,7 @@ class KifReader(Draft):
             if len(self._lines) > 1:
                 self.complain(error.message)
             else:
-                self._refused = self.line, text, error.message
+                self.refused = self.line, text, error.message
             return None
         if len(self._lines) > 1 and not parent.children and parent.parent and parent.branch() is None:
             # It goes on from the game's last move, and must not become part of the game.
@@ -161,14 +157,9 @@ class KifReader(Draft):
         self.comments[line.end], line.lead = line.lead or [], None
         return line.end
 
-    def _report_refusal(self) -> None:
-        if self._refused:
-            self.complain(self._refused[2], self._refused[0])
-            self._refused = None
-
     def _branch(self, number: int) -> None:
         """From the latest line that has a move of that number."""
-        self._report_refusal()
+        self.report_refusal()
         self._current()
         earlier = self._lines[::-1]
         parent = next((one for one in earlier if one.last >= number), None) or next(
@@ -185,17 +176,12 @@ class KifReader(Draft):
         if len(self._lines) > 1:
             self.comments[line.end] += [word.kif] * (word.ending is not None)
         elif not self._ends_in_a_foul(word.ending):
-            # After a move that could not be read, the number still tells whose turn it was.
-            outcome, unread = word.outcome(line.end.position), line.last - 1 - max(line.nodes)
-            is_turned = outcome and outcome.winner is not None and unread > 0 and unread % 2
-            self.outcome = outcome._replace(winner=outcome.winner.other) if is_turned else outcome  # type: ignore[union-attr]
+            self.outcome = word.outcome_after(line.end.position, max(0, line.last - 1 - max(line.nodes)))
 
     def _ends_in_a_foul(self, ending: Ending | None) -> bool:
-        if not (self._refused and ending is Ending.FOUL):
+        if not (self.refused and ending is Ending.FOUL):
             return False
-        last = self._lines[0].end
-        self.comments[last].insert(0, f"反則：{self._refused[1]}")
-        self.outcome, self._refused = Outcome(last.position.side.other, Ending.FOUL), None
+        self.accept_foul(self._lines[0].end, 0)
         return True
 
     def _read_summary(self, text: str) -> None:

@@ -1,7 +1,6 @@
 """A file of shogi games: its encoding, its format, and where each game begins. All of it is held in memory."""
 
 import codecs
-import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from frontend.rules.shogi.files.draft import Draft
 from frontend.rules.shogi.files.kif import KIF
 from frontend.rules.shogi.rules import SHOGI
 from frontend.rules.source import Source
-from frontend.rules.text_file import TextFile, clean_text, lacks_letters
+from frontend.rules.text_file import TextFile, clean_text
 
 _SHIFT_JIS = "cp932"
 _USUAL_JAPANESE = re.compile("[ぁ-ん手歩銀金角飛玉先後棋戦段]")
@@ -137,18 +136,14 @@ class ShogiSource(Source):
         if head and not head.endswith((b"\r", b"\n")):
             head += line_end.encode()
         text = (self._kind.separator if any(self._lines[:start]) else "") + text
-        new = self._encode(text.replace("\n", line_end), is_first=not head)
+        new = self._encode(text.replace("\n", line_end))
         target.write(self.file.as_stored(head + new + b"".join(self._raw[entry.end :])))
         return Entry(number, start, start + text.count("\n"), start + 1)
 
-    def _encode(self, text: str, is_first: bool) -> bytes:
+    def _encode(self, text: str) -> bytes:
         """In the file's code page, or the one that its name stands for, where that has the letters."""
-        is_new_kif = is_first and not self._raw and self.path.suffix.lower() == ".kif"
+        is_new_kif = not self._raw and self.path.suffix.lower() == ".kif"
         encoding = _SHIFT_JIS if is_new_kif else self.encoding
-        if not self.file.wide and not encoding.startswith("utf-8"):
-            with contextlib.suppress(UnicodeEncodeError):
-                name = "Shift_JIS" if encoding == _SHIFT_JIS else encoding
-                return text.replace("encoding=UTF-8", f"encoding={name}", 1).encode(encoding)
-            if self.file.chosen_encoding:
-                raise lacks_letters(encoding)
-        return text.encode(errors="replace")
+        name = "Shift_JIS" if encoding == _SHIFT_JIS else encoding
+        declared = text.replace("encoding=UTF-8", f"encoding={name}", 1)
+        return self._in_code_page(declared, encoding) or text.encode(errors="replace")
