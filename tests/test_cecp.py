@@ -1,5 +1,6 @@
 """CECP engines, real ones."""
 
+import psutil
 import pytest
 
 from frontend.engines.engine import Engine
@@ -15,11 +16,32 @@ DEBIAN = ["gnuchess --xboard", "fairymax", "phalanx", "hoichess", "sjaakii", "fa
 QUIET = "a3 h6 h3 a6 Ra2 Rh7"
 
 
+def nudges_until_greeted(protocol):
+    return next((count for count in range(500) if protocol.nudge()), None)
+
+
 def test_an_engine_that_lost_the_greeting_is_asked_again_before_it_is_taken_to_have_no_features():
     protocol = Cecp()
-    while not protocol.nudge():
-        pass
-    assert "protover 2" in protocol.replies()
+    protocol.parse("A banner")
+    assert nudges_until_greeted(protocol) and "protover 2" in protocol.replies()
+
+
+def test_how_long_features_are_waited_for():
+    silent, late, busy = Cecp(), Cecp(), Cecp()
+    assert not any(late.nudge() for _ in range(90))
+    late.parse("A banner")
+    busy.parse("feature done=0")
+    assert [nudges_until_greeted(one) for one in (silent, late, busy)] == [100, 30, None]
+    assert set(silent.replies()) == {"easy"}
+
+
+@pytest.mark.parametrize("protocol", ["cecp", None])
+def test_gnu_chess_is_started_without_the_flag_that_can_stall_it(qtbot, protocol):
+    engine = Engine(installed("gnuchess --xboard --easy", protocol))
+    engine.start()
+    qtbot.waitUntil(lambda: engine.is_settled, timeout=LONG)
+    assert engine.failure is None and engine.protocol.features["setboard"] == "1"
+    assert psutil.Process(engine.pid).cmdline()[1:] == ["--easy"]
 
 
 @pytest.mark.parametrize("command", DEBIAN)

@@ -11,11 +11,24 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.engines.process import Process
+from frontend.protocols.messages import NUDGE_MS, Protocol
+from frontend.protocols.uci import Uci
 
 _REFUSAL = re.compile(r"(?i)(illegal|invalid|unknown|error).*\bu[cs]i\W*$|^feature ")
-_PROBES = {"uci": (["uci"], "uciok"), "usi": (["usi"], "usiok"), "cecp": (["xboard", "protover 2"], "feature ")}
+_PROOFS = {"uci": "uciok", "usi": "usiok", "cecp": "feature "}
 _SILENCE_MS = 1000
-_NUDGE_MS = 200
+
+
+def protocol_named(name: str) -> Protocol:
+    if name == "usi":
+        from frontend.protocols.usi import Usi
+
+        return Usi()
+    if name == "cecp":
+        from frontend.protocols.cecp import Cecp
+
+        return Cecp()
+    return Uci()
 
 
 class Detector(QObject):
@@ -29,7 +42,7 @@ class Detector(QObject):
         listed = sorted(spec.protocols, key=lambda name: name not in wanted)[:1]
         # CECP has no greeting that must be answered, so it is what remains when the others are refused.
         self._candidates = listed or [*sorted(("uci", "usi"), key=lambda name: name not in wanted), "cecp"]
-        self._scouts: dict[str, Process] = {}
+        self._scouts: dict[Protocol, Process] = {}
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._ask)
 
@@ -64,17 +77,22 @@ class Detector(QObject):
 
     def _ask(self) -> None:
         if self._scouts:
-            self._scouts["cecp"].send(["easy"])  # GNU Chess speaks only when it is spoken to
+            for protocol, scout in self._scouts.items():
+                protocol.nudge()
+                if lines := protocol.replies():
+                    scout.send(lines)
         elif arguments := self._spec.arguments():
-            self._timer.start(_NUDGE_MS)
-            for name in self._candidates[1:]:
-                self._scouts[name] = scout = Process(arguments, self._spec.folder)
-                scout.lines_read.connect(lambda lines, name=name: self._on_lines(name, lines))
+            self._timer.start(NUDGE_MS)
+            for protocol in map(protocol_named, self._candidates[1:]):
+                self._scouts[protocol] = scout = Process(arguments, self._spec.folder)
+                scout.lines_read.connect(lambda lines, protocol=protocol: self._on_lines(protocol, lines))
                 scout.start()
-                scout.send(_PROBES[name][0])
+                scout.send(protocol.greet())
 
-    def _on_lines(self, name: str, lines: list[str]) -> None:
-        if self._scouts and any(line.startswith(_PROBES[name][1]) for line in lines):
+    def _on_lines(self, protocol: Protocol, lines: list[str]) -> None:
+        if self._scouts and any(line.startswith(_PROOFS[protocol.name]) for line in lines):
             self.stop()
-            self._candidates = [name]
+            self._candidates = [protocol.name]
             self.changed.emit()
+        else:
+            protocol.parse(lines[-1])  # how it nudges depends on whether the program has spoken

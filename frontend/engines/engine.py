@@ -11,13 +11,14 @@ from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
 from frontend.config.engine_list import PROTOCOLS_OF, EngineSpec
 from frontend.engines import failure
-from frontend.engines.detection import Detector
+from frontend.engines.detection import Detector, protocol_named
 from frontend.engines.failure import Failure
 from frontend.engines.options import OptionKeeper, checked_options
 from frontend.engines.process import Exit, Process
 from frontend.engines.search import Search
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import (
+    NUDGE_MS,
     Answer,
     Event,
     Greeted,
@@ -40,7 +41,6 @@ _MOVETIME_SLACK = 0.02
 _MOST_REPORTS_PER_READ = 100
 # Some engines, such as GNU Chess, burn CPU while they wait for a command.
 _IDLE_BEFORE_FREEZING = 2
-_NUDGE_MS = 100
 _REFUSAL_MS = 500  # for the move that may follow a claim
 _MOST_OPTION_PROBLEMS = 10
 _LOG_LINES = 2000
@@ -183,7 +183,7 @@ class Engine(QObject):
     def _launch(self) -> None:
         self._release(politely=False)
         self.failure = None
-        self.protocol = _protocol(self._detector.protocol)
+        self.protocol = protocol_named(self._detector.protocol)
         self._wants_new_game, self._unanswered_syncs = True, 0
         self._enter(State.AWAITING_HANDSHAKE, self.patience.handshake)
         if (arguments := self.spec.arguments()) is None:
@@ -194,12 +194,12 @@ class Engine(QObject):
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()
         self._send(self.protocol.greet())
-        self._nudge_timer.start(_NUDGE_MS)
+        self._nudge_timer.start(NUDGE_MS)
         self._detector.start()
 
     def _nudge(self) -> None:
         if self.state is State.AWAITING_HANDSHAKE:
-            self._nudge_timer.start(_NUDGE_MS)
+            self._nudge_timer.start(NUDGE_MS)
             self._on_events(self.protocol.nudge())
 
     def _release(self, politely: bool) -> None:
@@ -443,18 +443,6 @@ class Engine(QObject):
         self._queued = None
         self._enter(State.FAILED)
         self.failed.emit(self.failure)
-
-
-def _protocol(name: str) -> Protocol:
-    if name == "usi":
-        from frontend.protocols.usi import Usi
-
-        return Usi()
-    if name == "cecp":
-        from frontend.protocols.cecp import Cecp
-
-        return Cecp()
-    return Uci()
 
 
 def _timer(owner: QObject, slot: Callable[[], None]) -> QTimer:

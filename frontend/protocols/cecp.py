@@ -33,8 +33,11 @@ _UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
 _MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
 _RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
 _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
-_NUDGES = (*["easy"] * 6, "xboard", "protover 2")
-_NUDGES_OF_SILENCE = 30  # after which an engine that knows no features is taken to be ready
+# The nudges after which an engine is taken to have no more features. One that has not said a word is more likely to
+# be still starting than to know none.
+_NUDGES_AFTER_SPEAKING = 30
+_NUDGES_BEFORE_SPEAKING = 100
+_NUDGES_THAT_GREET = (2, 10, 20)
 _UNLIMITED_SECONDS = 6000
 _ASSUMED_NODES_PER_SECOND = 500_000  # the protocol has no node limit
 _SHORTEST_SECONDS = 0.05
@@ -50,6 +53,7 @@ class Cecp(Protocol):
         super().__init__()
         self.features: dict[str, str] = {}
         self._replies: list[str] = []
+        self._has_spoken = False
         self._quiet_nudges = 0
         self._pings = self._pongs = 0
         self._depth: int | None = None
@@ -63,6 +67,8 @@ class Cecp(Protocol):
 
     def parse(self, line: str) -> list[Event]:
         line = line.strip()
+        if not self._has_spoken:
+            self._has_spoken, self._quiet_nudges = True, 0
         if line[:1].isdigit() and (info := cecp_lines.thinking(line)):
             return [info]
         if line.startswith("feature "):
@@ -93,11 +99,14 @@ class Cecp(Protocol):
         return ["xboard", "protover 2"]
 
     def nudge(self) -> list[Event]:
-        """GNU Chess lets one line of its features out for each line that it reads, and may lose the first lines."""
+        """GNU Chess can finish starting only as a line arrives, and then drops what it has read beyond that line."""
         self._quiet_nudges += 1
-        self._replies.append("easy" if self.features else _NUDGES[self._quiet_nudges % len(_NUDGES)])
-        may_assume = self.features.get("done") != "0"
-        return [Greeted()] if may_assume and self._quiet_nudges > _NUDGES_OF_SILENCE else []
+        if not self._has_spoken:
+            self._replies.append("easy")
+        elif not self.features and self._quiet_nudges in _NUDGES_THAT_GREET:
+            self._replies += self.greet()
+        patience = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
+        return [Greeted()] if self._quiet_nudges > patience and self.features.get("done") != "0" else []
 
     def set_option(self, option: Option, value: str) -> list[str]:
         for standard, command in _COMMAND_OPTIONS.values():

@@ -120,6 +120,7 @@ class Refusal(NamedTuple):
 
 
 Event = Option | Identity | Greeted | Synced | Info | Remark | Answer | Refusal
+NUDGE_MS = 100
 
 
 class Protocol(ABC):
@@ -188,7 +189,7 @@ class Protocol(ABC):
         return []
 
     def nudge(self) -> list[Event]:
-        """Called ten times a second during the handshake."""
+        """Called every `NUDGE_MS` during the handshake."""
         return []
 
     def retry(self) -> list[str]:
