@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -167,3 +168,12 @@ def test_bad_arguments(arguments, status, words):
 def test_a_missing_display_is_explained():
     done = poteza(env={"QT_QPA_PLATFORM": None, "DISPLAY": None, "WAYLAND_DISPLAY": None})
     assert done.returncode == 1 and ("no display" in done.stderr or "libraries" in done.stderr)
+
+
+def test_a_stop_does_not_leave_with_its_go_when_the_window_was_busy(qtbot):
+    engine = Engine(installed("ethereal-chess"))
+    answer(qtbot, engine, CHESS.start(), Limit(depth=1))
+    pid = engine.pid
+    engine.search(Search(Request(CHESS.start())))
+    time.sleep(0.5)  # stands for a busy window: nothing is written until the event loop runs
+    assert answer(qtbot, engine, position_after("e4"), Limit(depth=1)).move and engine.pid == pid

@@ -16,6 +16,7 @@ from frontend.engines.failure import Failure
 from frontend.engines.options import OptionKeeper, checked_options
 from frontend.engines.process import Exit, Process
 from frontend.engines.search import Search
+from frontend.engines.stop_gate import StopGate
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import (
     NUDGE_MS,
@@ -32,9 +33,6 @@ from frontend.protocols.messages import (
 )
 from frontend.protocols.uci import Uci
 
-# Ethereal loses a stop that arrives before its search has begun, and never recovers. So a stop waits for the
-# search's first report, or this long.
-_MIN_SEARCH_BEFORE_STOP = 0.1
 # An engine that keeps its time should not be told to stop in the instant in which it answers.
 _MOVETIME_SLACK = 0.02
 # Reading more reports than this in one go would stall the window, and only the latest matter.
@@ -110,9 +108,8 @@ class Engine(QObject):
         self._current: Search | None = None
         self._began_at = 0.0
         self._unanswered_syncs = 0
-        self._has_reported = False
         self._deadline = _timer(self, self._on_deadline)
-        self._stop_timer = _timer(self, self._send_stop)
+        self._stop_gate = StopGate(self, self._send_stop)
         self._nudge_timer = _timer(self, self._nudge)
         self._refusal_timer = _timer(self, self._on_refused)
         self._refusal = ""
@@ -210,7 +207,7 @@ class Engine(QObject):
             process.dismiss(self.protocol.quit() if politely else None)
 
     def _end_search(self) -> None:
-        self._stop_timer.stop()
+        self._stop_gate.close()
         self._refusal_timer.stop()
         self._current = None
 
@@ -251,9 +248,11 @@ class Engine(QObject):
         is_new, self._wants_new_game = self._wants_new_game, False
         if (preparation or is_new) and self._await_ready(preparation + (self.protocol.new_game() if is_new else [])):
             return
-        self._queued, self._current, self._has_reported = None, search, False
+        self._queued, self._current = None, search
         # Whatever comes before the answer to this sync, such as a second bestmove, belongs to an earlier search.
         self._send(self._counted(self.protocol.fence()) + self.protocol.search(search.request))
+        if not self._unanswered_syncs:
+            self._stop_gate.open_soon()
         self._enter(State.SEARCHING)
         self._time(search)
 
@@ -277,11 +276,7 @@ class Engine(QObject):
         self.began.emit(search)
 
     def _ask_to_stop(self, state: State) -> None:
-        wait = 0 if self._has_reported else self._began_at + _MIN_SEARCH_BEFORE_STOP - time.monotonic()
-        if wait > 0:
-            self._stop_timer.start(round(wait * 1000))
-        else:
-            self._send_stop()
+        self._stop_gate.ask()
         patience = self.patience.stop
         if state is State.AWAITING_MOVE and self._current and (allowed := self._current.allowed_seconds):
             # An engine that ignores "stop" may still keep its time.
@@ -327,6 +322,8 @@ class Engine(QObject):
             self._unanswered_syncs = max(0, self._unanswered_syncs - 1)
             if self.state is State.AWAITING_READY and not self._unanswered_syncs:
                 self._become_idle()
+            elif self._current and not self._unanswered_syncs:
+                self._stop_gate.open_soon()
         elif isinstance(event, Remark):
             text = excerpt(event.text, 300)
             if (
@@ -356,7 +353,7 @@ class Engine(QObject):
         self._advance()
 
     def _on_info(self, search: Search, info: Info) -> None:
-        self._has_reported = True
+        self._stop_gate.open()
         self._refusal_timer.stop()
         if self.state is State.AWAITING_STOP:
             return
