@@ -5,6 +5,7 @@ import subprocess
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
+from PyQt6.QtWidgets import QDialog
 
 from frontend.config import i18n
 from frontend.config.engine_list import EngineList
@@ -52,6 +53,9 @@ def open_window(qtbot):
 
     yield open_
     for window in windows:
+        # One that stayed open would take the pointer from the next test's window.
+        for dialog in window.findChildren(QDialog):
+            dialog.close()
         window.close()
         window.close()
     windows.clear()
