@@ -242,6 +242,10 @@ def test_long_runs_do_not_hang_the_reader(unit):
         assert games or damage
 
 
+def test_a_million_carriage_returns_are_only_blank_lines():
+    assert converted(CLEAN.replace("1. e4", "1. e4" + "\r" * 1_000_000, 1)) == converted(CLEAN)
+
+
 def test_games_are_found_across_the_edges_of_reads(monkeypatch):
     monkeypatch.setattr(splitter, "_CHUNK", 1000)
     assert converted(f"{CLEAN}\n" * 60) == converted(CLEAN) * 60

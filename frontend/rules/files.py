@@ -12,12 +12,13 @@ SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".cs
 FORMATS = ("pgn", "kif", "csa", "sfen")
 
 _SAMPLE_BYTES = 16_384
-_PGN_TAG = re.compile(rb'(?:^|[\r\n])(?:\xef\xbb\xbf)?\s*\[(?:Event|White|Result|FEN) +"')
+# What may precede a sign never includes a line end: each line of a blank stretch would scan all the rest of it.
+_PGN_TAG = re.compile(rb'(?:^|[\r\n])(?:\xef\xbb\xbf)?[^\S\r\n]*\[(?:Event|White|Result|FEN) +"')
 _NINE_RANKS = r"(?:[1-9+plnsgbrkPLNSGBRK]{1,18}/){8}[1-9+plnsgbrkPLNSGBRK]{1,18}"
 _SHOGI = re.compile(
     rf"{_NINE_RANKS}|(?<!\w)[1-9][a-i][1-9][a-i]\+?\s+[1-9][a-i][1-9][a-i]|moves\s+[1-9][a-i][1-9][a-i]"
     r"|startpos\s*\Z|\bP-[1-9][a-i]\b|[▲△☗☖]\d\d[歩香桂銀金角飛玉王]"
-    r"|^\W*(?:V[23](?:\.\d)?\s*$|P1\s*[-+*]|PI(?:\d\d[A-Z]{2})*\s*$|[-+]\d{4}[A-Z]{2}|#KIF)"
+    r"|^[^\w\n]*(?:V[23](?:\.\d)?\s*$|P1\s*[-+*]|PI(?:\d\d[A-Z]{2})*\s*$|[-+]\d{4}[A-Z]{2}|#KIF)"
     r"|(?:手合割|[先後上下]手(?:の持駒)?)\s*[：:]|[1-9１-９][一二三四五六七八九][歩香桂銀金角飛玉王]",
     re.MULTILINE,
 )

@@ -16,7 +16,7 @@ from frontend.rules import encoding as encodings
 _CHUNK_BYTES = 256 * 1024
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
-_LINE_ENDS = re.compile("\r+\n|[\r\x85\u2028\u2029]")
+_LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
 
 
 def clean_text(text: str) -> str:

@@ -202,3 +202,13 @@ def test_convert():
     assert "同\u3000銀(31)" in poteza("convert", DATA / "game.csa").stdout
     refused = poteza("convert", DATA / "game.csa", "--to", "pgn")
     assert refused.returncode == 1 and "kif, csa, sfen" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "unit"),
+    [("sfen ", "9/"), ("startpos moves 7g7f ", "1"), ("手合割：平手", "\r")],
+    ids=["sfen", "word", "CR"],
+)
+def test_long_runs_do_not_hang_the_readers(start, unit):
+    games, damage = read(f"{start}{unit * 600_000}x")
+    assert games or damage

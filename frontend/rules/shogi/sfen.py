@@ -35,7 +35,7 @@ _HANDICAPS = (
     (mark("Ten-piece"), "十枚落ち", "8b 2b 1a 9a 2a 8a 3a 7a 4a 6a"),
 )
 _FIELDS = re.compile(
-    r"(?i:position\s+)?(?i:sfen:?\s+)?(?P<board>\S+/\S+)\s+(?P<side>[bwBW])"
+    r"(?i:position\s+)?(?i:sfen:?\s+)?(?P<board>\S[^\s/]*/\S+)\s+(?P<side>[bwBW])"
     r"(?:\s+(?P<hands>[-–—−]|(?:\d{0,2}[A-Za-z])+))?(?:\s+(?P<number>\d{1,5}))?(?:\s+moves)?"
 )
 _ADDRESS = re.compile(r"https?://\S*?[/=](?=(?:[1-9+plnsgbrkPLNSGBRK]+/){8})")  # as lishogi shares a position

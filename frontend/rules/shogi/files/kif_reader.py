@@ -161,6 +161,9 @@ class KifReader(Draft):
         """From the latest line that has a move of that number."""
         self.report_refusal()
         self._current()
+        # Nothing can branch from a variation any more once a later one has come as far.
+        while len(self._lines) > 2 and self._lines[-2].last <= self._lines[-1].last:
+            del self._lines[-2]
         earlier = self._lines[::-1]
         parent = next((one for one in earlier if one.last >= number), None) or next(
             (one for one in earlier if one.last == number - 1), earlier[0]

@@ -42,7 +42,7 @@ class SfenReader(Draft):
             return
         self.is_game = True
         self._node = node = self._node or self.root
-        for word in () if self._is_broken else re.sub(r"^moves|\d+\.+|[,;\"']", " ", text).split():
+        for word in () if self._is_broken else re.sub(r"^moves|(?<!\d)\d+\.+|[,;\"']", " ", text).split():
             if ending := _LAST_WORDS.get(word):
                 mover = node.position.side
                 self.outcome = Outcome({"win": mover, "rep_draw": None}.get(word, mover.other), ending)

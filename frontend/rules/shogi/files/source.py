@@ -66,7 +66,7 @@ class ShogiSource(Source):
 
     def __init__(self, file: TextFile) -> None:
         super().__init__(file)
-        self._raw = re.findall(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", file.read())
+        self._raw = re.findall(rb"[^\r\n]*+(?:(?<!\r)\r*\n|\r)|[^\r\n]+", file.read())
         if not file.chosen_encoding and (foreign := [line for line in self._raw if not encodings.is_utf8(line)]):
             self.code_page = _guess_code_page(b"".join(foreign[:500]))
         self._lines = [_tidy(self._decode(line)) for line in self._raw]
