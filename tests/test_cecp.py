@@ -1,15 +1,17 @@
 """CECP engines, real ones."""
 
-import psutil
+import os
+
 import pytest
 
+from frontend.config.engine_list import EngineSpec
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.score import Score
 from frontend.protocols import cecp_setup
 from frontend.protocols.cecp import Cecp
 from frontend.protocols.messages import Limit, Request
-from tests.helpers import CHESS, LONG, installed, position_after, unruly
+from tests.helpers import CHESS, LONG, installed, position_after, program, unruly
 from tests.test_engines import answer
 
 DEBIAN = ["gnuchess --xboard", "fairymax", "phalanx", "hoichess", "sjaakii", "fairy-stockfish"]
@@ -36,12 +38,14 @@ def test_how_long_features_are_waited_for():
 
 
 @pytest.mark.parametrize("protocol", ["cecp", None])
-def test_gnu_chess_is_started_without_the_flag_that_can_stall_it(qtbot, protocol):
-    engine = Engine(installed("gnuchess --xboard --easy", protocol))
+def test_gnu_chess_starts_on_a_busy_machine(qtbot, protocol):
+    """As a batch job on one core, a thread that is woken has to wait its turn, as it does under load."""
+    busy = (program("chrt"), "--batch", "0", program("taskset"), "--cpu-list", str(min(os.sched_getaffinity(0))))
+    spec = installed("gnuchess --xboard", protocol)
+    engine = Engine(EngineSpec(spec.name, (*busy, *spec.command), spec.protocols))
     engine.start()
     qtbot.waitUntil(lambda: engine.is_settled, timeout=LONG)
-    assert engine.failure is None and engine.protocol.features["setboard"] == "1"
-    assert psutil.Process(engine.pid).cmdline()[1:] == ["--easy"]
+    assert engine.failure is None and engine.protocol.features.get("setboard") == "1"
 
 
 @pytest.mark.parametrize("command", DEBIAN)
