@@ -242,6 +242,11 @@ def test_long_runs_do_not_hang_the_reader(unit):
         assert games or damage
 
 
+def test_a_game_with_old_mac_line_ends_does_not_swallow_the_next():
+    first, second = '[Event "a"]\n\n1. e4 *\n\n', '[Event "b"]\n\n1. d4 *\n\n'
+    assert converted(first.replace("\n", "\r") + second * 2) == converted(first + second * 2)
+
+
 def test_a_million_carriage_returns_are_only_blank_lines():
     assert converted(CLEAN.replace("1. e4", "1. e4" + "\r" * 1_000_000, 1)) == converted(CLEAN)
 

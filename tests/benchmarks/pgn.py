@@ -52,12 +52,15 @@ def write_games(path, count):
 def fill_list(path):
     """Seconds to the first rows and to all of them, in the real dialog."""
     started, first = time.perf_counter(), None
-    games = FileGames(None, open_source(path), OpeningNames(Workbench(Settings(), EngineList(), CHESS.start())))
+    bench = Workbench(Settings(), EngineList(), CHESS.start())
+    names = OpeningNames(bench)
+    games = FileGames(None, open_source(path), names)
     games.show()
     while len(games.model.shown) < GAMES:
         QApplication.processEvents()
         first = first or (games.model.shown and time.perf_counter() - started)
     games.reject()
+    names.stop()  # or it would go on loading in the next round, until its workbench is collected under it
     return first, time.perf_counter() - started
 
 
@@ -75,7 +78,7 @@ def run(command):
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
         peak = max([peak, *(int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM"))])
-        time.sleep(0.2)
+        time.sleep(0.02)  # the small run is over in a fraction of a second
     return ended[2].ru_utime + ended[2].ru_stime, peak
 
 

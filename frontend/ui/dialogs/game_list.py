@@ -1,5 +1,6 @@
 """The games of one file, or the user's saved games."""
 
+import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -26,6 +27,8 @@ _ENCODINGS = (
     "mac-roman", "utf-16", "cp932", "euc_jp", "gb18030",
 )  # fmt: skip
 _BATCH = 200
+# Redrawing the table after every slice would take a third of the time that a large file needs.
+_SECONDS_BETWEEN_REDRAWS = 0.25
 # Naming an opening from the moves means reading the game, which is too slow for more.
 _MOST_GAMES_NAMED_BY_MOVES = 3000
 _WIDTHS = {"number": 64, "result": 76, "date": 96}
@@ -40,6 +43,7 @@ class GameList(Dialog):
         self.model = GameModel()
         self.loader = Slices(self, seconds=0.04)
         self.loader.progressed.connect(self._on_progress)
+        self._redraw_at = 0.0
         self.status = ElidedLabel("muted")
         self.loader.failed.connect(lambda problem: self.status.setText(say(problem)))
         self.player, self.date, self.opening = map(
@@ -84,6 +88,7 @@ class GameList(Dialog):
     def load(self, entries: Iterator[Entry], batch: int) -> None:
         self.model.entries = []
         self.model.rearrange()
+        self._redraw_at = 0.0
         self.loader.start(self._read(entries, batch))
 
     def _read(self, entries: Iterator[Entry], batch: int) -> Iterator[None]:
@@ -91,6 +96,7 @@ class GameList(Dialog):
         while more := list(islice(entries, batch)):
             listed += more
             yield
+        self._show_new()
         yield from self._names.wait()
         is_small = len(listed) <= _MOST_GAMES_NAMED_BY_MOVES
         for place, entry in enumerate(listed):
@@ -127,9 +133,14 @@ class GameList(Dialog):
         self.model.set_filter(
             Filter(self.player.text(), self.result_choice.currentData(), self.date.text(), self.opening.text())
         )
-        self._on_progress()
+        self._show_new()
 
     def _on_progress(self) -> None:
+        if not self.loader.is_running or time.monotonic() >= self._redraw_at:
+            self._show_new()
+
+    def _show_new(self) -> None:
+        self._redraw_at = time.monotonic() + _SECONDS_BETWEEN_REDRAWS
         self.model.take_new()
         if not self.table.currentIndex().isValid():
             self.table.selectRow(0)

@@ -20,7 +20,10 @@ _TAG = re.compile(
 )
 _BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*" % _GAP)
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
-_PLAIN_TAGS = re.compile(rb'\[Event "[^\r\n]{0,999}+\r?\n(?:\[(?!Event )[^\r\n]*+\r?\n)*+\r?\n(?=1\.)')
+# A dot is three times as fast as a class without CR, so lone CRs are looked for afterwards.
+_PLAIN_TAGS = re.compile(rb'\[Event ".{0,999}+\n(?:\[(?!Event ).*+\n)*+\r?\n(?=1\.)')
+# As numbers, which "in" finds several times as fast as it finds bytes.
+_BRACE, _QUOTE_MARK, _SEMICOLON, _CR = b'{";\r'
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
 _MOVES = re.compile(rb"(?:^|(?<=\r))%s*+(?:\{[^{}]*\}\s*){0,9}%s" % (_BLANK, _STARTS_MOVES), re.M)
 # Move text runs to the next tag, or to a result after which another game begins with "1.", perhaps below a title.
@@ -57,12 +60,13 @@ def split(file: BinaryIO) -> Iterator[Span]:
 
 
 def _game_end(data: bytes, start: int) -> int:
-    if plain := _PLAIN_TAGS.match(data, start):
+    plain = _PLAIN_TAGS.match(data, start)
+    if plain and (_CR not in (tags := plain[0]) or tags.count(_CR) == tags.count(b"\r\n")):
         # Nearly every game is tidy, and plain searches show that faster than the pattern for move text does.
         end = data.find(b"\n[", plain.end()) + 1
         body = data[plain.end() : end]
-        is_closed = b"{" not in body or body.rfind(b"}") > body.rfind(b"{")
-        is_one_game = b"\n1." not in body and b" 1. " not in body and b'"' not in body and b";" not in body
+        is_closed = _BRACE not in body or body.rfind(b"}") > body.rfind(b"{")
+        is_one_game = b"\n1." not in body and b" 1. " not in body and _QUOTE_MARK not in body and _SEMICOLON not in body
         is_tidy = end and is_closed and is_one_game and data.startswith(b'[Event "', end)
         return end if is_tidy else _body_end(data, plain.end())
     position = first_tag(data, start)
