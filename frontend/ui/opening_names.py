@@ -40,8 +40,10 @@ class OpeningNames(QObject):
         return _translated(code, self._table().family(code)) if code.isascii() else code
 
     def wait(self) -> Iterator[None]:
+        """The caller's time goes into the loading, which idle waiting would only crowd out."""
         self._table()
         while self._loader.is_running:
+            self._loader.run_slice()
             yield
 
     def _table(self) -> "Openings":

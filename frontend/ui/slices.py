@@ -20,7 +20,7 @@ class Slices(QObject):
         self._seconds = seconds
         self._work: Iterator[object] = iter(())
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._run_slice)
+        self._timer.timeout.connect(self.run_slice)
 
     @property
     def is_running(self) -> bool:
@@ -34,7 +34,7 @@ class Slices(QObject):
         self._timer.stop()
         self._work = iter(())
 
-    def _run_slice(self) -> None:
+    def run_slice(self) -> None:
         end = time.monotonic() + self._seconds
         try:
             for _ in self._work:
