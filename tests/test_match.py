@@ -33,6 +33,7 @@ from tests.helpers import (
     is_running,
     list_engines,
     logged_pids,
+    position_after,
     poteza,
     program,
     public,
@@ -111,8 +112,15 @@ def test_openings_do_not_repeat_until_all_are_used(tmp_path):
     assert len({made_up[index] for index in range(100)}) == 100 and made_up[50] == Suite(CHESS, None, 7)[50]
 
 
+def test_a_made_up_opening_allows_no_mate_in_one():
+    """With this seed, the first try is 1. a3 g5 2. c3 f6 3. e4 c6."""
+    position = position_after(" ".join(Suite(CHESS, None, 767101293)[0][1]))
+    assert not any(position.after(one.move).outcome() for one in position.gestures())
+
+
 def test_one_engine_against_itself_and_a_match_file(out, tmp_path):
     sides = "--option", "1:Evaluation=Material", "--option", "2:Evaluation=Tables", "--depth", 1, "--depth", "2:2"
+    sides += "--seed", 1
     done = match(
         "pogon", "pogon", *sides, "--games", 4, "--out", out, "--max-moves", 10, "--json", "--save", tmp_path / "m.yaml"
     )
@@ -153,7 +161,7 @@ def test_a_wrong_option_stops_the_match_before_it_starts(out):
 )
 def test_faults_forfeit_under_their_own_name(qtbot, home, out, tmp_path, habit, ending, limit):
     list_engines(home, unruly(habit, tmp_path / "log"), unruly("plain", tmp_path / "plain"))
-    done = match(habit, "plain", "--games", 2, "--out", out, "--json", "--depth=2:2", limit)
+    done = match(habit, "plain", "--games", 2, "--out", out, "--json", "--depth=2:2", "--seed", 1, limit)
     assert json.loads(done.stdout)["engines"][0]["forfeits"] == {ending: 2}
     assert len(logged_pids(tmp_path / "plain")) == 1
     qtbot.waitUntil(
@@ -163,7 +171,7 @@ def test_faults_forfeit_under_their_own_name(qtbot, home, out, tmp_path, habit, 
 
 def test_sprt_stops_at_a_bound(home, out):
     list_engines(home, unruly("illegal"), unruly("plain"))
-    done = match("plain", "illegal", "--games", 200, "--out", out, "--depth", 2, "--sprt", 0, 300)
+    done = match("plain", "illegal", "--games", 200, "--out", out, "--depth", 2, "--sprt", 0, 300, "--seed", 1)
     assert "H1 is accepted" in done.stdout and count(out) < 20
 
 
@@ -333,6 +341,7 @@ def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtb
 
 
 def test_a_match_in_the_window(app, open_window, out):
+    random.seed(1)  # for the openings
     app.command("New match…")
     dialog = app.dialog
     select(dialog.rows[0].kind, "depth")

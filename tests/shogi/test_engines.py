@@ -123,6 +123,7 @@ def test_a_match_is_played_and_resumed_from_any_cut(tmp_path):
         "--out",
         out,
         "--json",
+        "--seed=1",
         "--games",
     ]
     assert not any(one["forfeits"] for one in json.loads(poteza(*arguments, 2).stdout)["engines"])

@@ -79,7 +79,7 @@ class ChessRules(Rules):
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} - 0 1"
 
     def random_opening(self, dice: random.Random) -> ChessPosition:
-        """Pawns and minor pieces to safe squares, until there is a position with nothing to take."""
+        """Pawns and minor pieces to safe squares, until there is a position with nothing to take and no mate in one."""
         while True:
             board = chess.Board.from_chess960_pos(dice.randrange(960)) if self is CHESS960 else chess.Board()
             position = ChessPosition(self, board)
@@ -88,7 +88,9 @@ class ChessRules(Rules):
                 moves = board.generate_legal_moves(board.pawns | board.knights | board.bishops)
                 safe = [move for move in moves if not board.is_attacked_by(not board.turn, move.to_square)]
                 position = position.after(dice.choice(safe).uci()) if safe else position
-            if not position.checked() and not any(position.board.generate_legal_captures()):
+            board = position.board
+            is_calm = not position.checked() and not any(board.generate_legal_captures())
+            if is_calm and not any(position.after(move.uci()).outcome() for move in list(board.legal_moves)):
                 return position
 
     def usual_format(self) -> "RecordFormat":
