@@ -17,7 +17,7 @@ from frontend.rules import rules_for
 from frontend.ui.window import Window
 from frontend.ui.workbench import Workbench
 from tests.driver import Driver
-from tests.helpers import POGON
+from tests.helpers import POGON, missing
 
 
 @pytest.fixture(autouse=True)
@@ -76,4 +76,4 @@ def _one_search_throughout():
 @pytest.fixture(scope="session")
 def compiled():
     if not cache.has_numba():
-        pytest.skip("needs the fast extra")
+        missing("needs the fast extra")

@@ -23,7 +23,9 @@ LONG = 60_000
 
 def missing(reason):
     """CI has everything, so there a skip would hide a test."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def public(name):

@@ -1,3 +1,6 @@
-import pytest
+import importlib.util
 
-pytest.importorskip("rsshogi", reason="needs the shogi extra")
+from tests.helpers import missing
+
+if not importlib.util.find_spec("rsshogi"):
+    missing("needs the shogi extra")
