@@ -27,7 +27,7 @@ class StopGate(QObject):
         self._is_open = self._is_asked = False
 
     def open_soon(self) -> None:
-        """The engine has read the request."""
+        """The engine has read the request, or has been sent it and has no way to say so."""
         self._timer.start(_TIME_TO_BEGIN_MS)
 
     def open(self) -> None:
