@@ -13,8 +13,8 @@ import frontend
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.rules import rules_for
+from frontend.ui.context import AppContext
 from frontend.ui.window import Window
-from frontend.ui.workbench import Workbench
 
 assert Path(frontend.__file__).is_relative_to(sys.prefix), frontend.__file__
 poteza = Path(sys.executable).with_name("poteza")
@@ -24,9 +24,9 @@ assert "Najboljša poteza" in checked.stdout.decode(), checked
 application = QApplication([])
 settings, engines = keys.Settings(), EngineList()
 settings.update({keys.THEME: "walnut", keys.PIECES: "geometric"})
-bench = Workbench(settings, engines, rules_for("chess").start(), "sl")
-window = Window(bench)
+context = AppContext(settings, engines, rules_for("chess").start(), "sl")
+window = Window(context)
 assert engines.named("Stockfish")
-assert bench.look.dark.picture and len(bench.look.art) == 12 and not bench.notices.texts()
+assert context.look.dark.picture and len(context.look.art) == 12 and not context.notices.texts()
 assert window.menus.game.title() == "&Partija"
 print("The installed copy works.")

@@ -14,10 +14,10 @@ from frontend.engines.process import end_all
 from frontend.play.setup import Setup
 from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
+from frontend.ui.context import AppContext
 from frontend.ui.window import Window
-from frontend.ui.workbench import Workbench
-from tests.driver import Driver
 from tests.helpers import POGON, missing
+from tests.ui.user import User
 
 
 @pytest.fixture(autouse=True)
@@ -42,14 +42,14 @@ def open_window(qtbot):
     def open_(setup=None, fen=None, game="chess", file=None):
         rules = rules_for(game)
         start = rules.read_position(fen) if fen else rules.start()
-        window = Window(Workbench(Settings(), EngineList(), start))
+        window = Window(AppContext(Settings(), EngineList(), start))
         windows.append(window)
         window.begin(start, setup or Setup())
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
         window.welcome(file)
-        return Driver(qtbot, window)
+        return User(qtbot, window)
 
     yield open_
     for window in windows:

@@ -1,16 +1,12 @@
 """The command line."""
 
 import argparse
-from collections.abc import Callable
-from typing import TypeVar
 
+from frontend.cli.parsing import add_game, checked, new_parser
 from frontend.config import i18n, values
-from frontend.config.i18n import say, tr
+from frontend.config.i18n import tr
 from frontend.game.clock import TimeControl
-from frontend.message import PotezaError, mark
-from frontend.rules import GAMES
-
-T = TypeVar("T")
+from frontend.message import mark
 
 _ARGPARSE_TEXTS = (
     mark("usage: "),
@@ -25,24 +21,6 @@ _ARGPARSE_TEXTS = (
 )
 
 
-def checked(read: Callable[[str], T]) -> Callable[[str], T]:
-    def convert(text: str) -> T:
-        try:
-            return read(text)
-        except PotezaError as error:
-            raise argparse.ArgumentTypeError(say(error.message)) from None
-
-    return convert
-
-
-def new_parser(name: str, description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog=f"poteza {name}".strip(), description=description, allow_abbrev=False)
-    parser.add_argument(
-        "--language", metavar="CODE", type=checked(i18n.resolve), help=tr("the language, such as en or sl")
-    )
-    return parser
-
-
 def _add_limits(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--depth", metavar="N", type=checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
     seconds = checked(values.number(0.001, 86_400))
@@ -54,10 +32,6 @@ def _add_clock(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tc", metavar="[MOVES/]SECONDS+INCREMENT", type=control, help=tr("clocks: 300+2, or byoyomi 600b30")
     )
-
-
-def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--game", metavar="|".join(GAMES), type=checked(values.one_of(*GAMES)), help=tr("what to play"))
 
 
 def _window() -> argparse.ArgumentParser:

@@ -11,11 +11,12 @@ from frontend.game.files import Format
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.files import open_source
+from frontend.rules.formats import formats_of, usual_format
 from frontend.rules.source import Source
 
 
 def _format_called(name: str | None, source: Source) -> Format:
-    formats = {one.name: one for one in source.rules.formats()}
+    formats = {one.name: one for one in formats_of(source.rules)}
     if name and name not in formats:
         raise PotezaError(
             "The games in {file} cannot be written as {format}. Choose from: {names}.",
@@ -23,7 +24,7 @@ def _format_called(name: str | None, source: Source) -> Format:
             format=name.upper(),
             names=", ".join(formats),
         )
-    return formats[name] if name else source.rules.usual_format()
+    return formats[name] if name else usual_format(source.rules)
 
 
 def print_games(

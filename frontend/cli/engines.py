@@ -7,7 +7,7 @@ from frontend.cli.console import complain, printable, run_loop, start_qt
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import tr
 from frontend.config.settings import Settings
-from frontend.play.stable import Stable
+from frontend.play.engine_factory import EngineFactory
 from frontend.protocols.messages import Option
 from frontend.rules import rules_for
 
@@ -17,7 +17,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     for problem in settings.file.problems + engines.problems:
         complain(problem)
     if options.action == "check":
-        return _check(engines.find(options.engine), options.game, Stable(settings, engines))
+        return _check(engines.find(options.engine), options.game, EngineFactory(settings, engines))
     width = max(len(spec.name) for spec in engines.all())
     for spec in engines.all():
         arguments = spec.arguments()
@@ -32,12 +32,12 @@ def _describe(option: Option) -> str:
     return f"  {option.name}{f' = {option.default}' if option.default else ''} ({details})"
 
 
-def _check(spec: EngineSpec, game: str | None, stable: Stable) -> int:
+def _check(spec: EngineSpec, game: str | None, factory: EngineFactory) -> int:
     from frontend.engines.engine import Engine
     from frontend.play.probe import Probe
 
     start_qt()
-    engine = stable.engine(spec, rules_for(game)) if game else Engine(spec)
+    engine = factory.engine(spec, rules_for(game)) if game else Engine(spec)
     probe = Probe(engine, lambda family: rules_for(game or family).start())
 
     def start(finish: Callable[[], None]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from frontend.cli.arguments import add_game, checked, new_parser
+from frontend.cli.parsing import add_game, checked, new_parser
 from frontend.config import values
 from frontend.config.i18n import say, tr
 from frontend.match.match_file import ADJUDICATION, MATCH, TERMS, entrant_from, load_match

@@ -13,25 +13,25 @@ from frontend.config.settings import REVIEW_SECONDS, Settings
 from frontend.engines.engine import Engine
 from frontend.game.tree import Game
 from frontend.message import Message
-from frontend.play.review import Review
-from frontend.play.stable import Stable
+from frontend.play.engine_factory import EngineFactory
 from frontend.protocols.messages import Limit
+from frontend.study.review import Review
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
     """A game that the engine fails on is printed as far as it was reviewed, so that the output holds every game."""
-    stable = Stable(settings, EngineList())
-    for problem in settings.file.problems + stable.engines.problems:
+    factory = EngineFactory(settings, EngineList())
+    for problem in settings.file.problems + factory.engines.problems:
         complain(problem)
     start_qt()
-    chosen = stable.engines.find(options.engine) if options.engine else None
+    chosen = factory.engines.find(options.engine) if options.engine else None
     engines: list[Engine] = []  # one, as soon as it is known which game the file holds
     limit = Limit(options.depth, options.movetime) or Limit(seconds=settings[REVIEW_SECONDS])
     failures: list[int] = []
 
     def review_game(game: Game, number: int) -> None:
         if not engines:
-            engines.append(stable.engine(chosen or stable.adviser(game.rules), game.rules))
+            engines.append(factory.engine(chosen or factory.adviser(game.rules), game.rules))
         engine = engines[0]
         review = Review(engine, game, limit)
         title = tr("game {number}", number=number)

@@ -56,7 +56,7 @@ class State(Enum):
     FAILED = auto()
 
 
-class Patience(NamedTuple):
+class Deadlines(NamedTuple):
     """Deadlines in seconds."""
 
     handshake: float = 15
@@ -81,7 +81,7 @@ class Engine(QObject):
     def __init__(
         self,
         spec: EngineSpec,
-        patience: Patience | None = None,
+        deadlines: Deadlines | None = None,
         defaults: dict[str, str] | None = None,
         family: str | None = None,
     ) -> None:
@@ -91,7 +91,7 @@ class Engine(QObject):
         """
         super().__init__()
         self.spec = spec
-        self.patience = patience or Patience()
+        self.deadlines = deadlines or Deadlines()
         self.defaults = defaults or {}
         self.state = State.OFF
         self.protocol: Protocol = Uci()
@@ -182,7 +182,7 @@ class Engine(QObject):
         self.failure = None
         self.protocol = protocol_named(self._detector.protocol)
         self._wants_new_game, self._unanswered_syncs = True, 0
-        self._enter(State.AWAITING_HANDSHAKE, self.patience.handshake)
+        self._enter(State.AWAITING_HANDSHAKE, self.deadlines.handshake)
         if (arguments := self.spec.arguments()) is None:
             self._deadline.start(0)  # callers may count on a failure coming from the event loop
             return
@@ -265,23 +265,23 @@ class Engine(QObject):
         sync = self._counted(self.protocol.sync())
         self._send(preparation + sync)
         if sync:
-            self._enter(State.AWAITING_READY, self.patience.ready)
+            self._enter(State.AWAITING_READY, self.deadlines.ready)
         return bool(sync)
 
     def _time(self, search: Search) -> None:
         self._began_at = time.monotonic()
         if not (search.request.ponder or search.request.is_endless):
             allowed = search.allowed_seconds
-            self._set_deadline(self.patience.silence if allowed is None else allowed + _MOVETIME_SLACK)
+            self._set_deadline(self.deadlines.silence if allowed is None else allowed + _MOVETIME_SLACK)
         self.began.emit(search)
 
     def _ask_to_stop(self, state: State) -> None:
         self._stop_gate.ask()
-        patience = self.patience.stop
+        deadlines = self.deadlines.stop
         if state is State.AWAITING_MOVE and self._current and (allowed := self._current.allowed_seconds):
             # An engine that ignores "stop" may still keep its time.
-            patience += max(0, self._began_at + allowed - time.monotonic())
-        self._enter(state, patience)
+            deadlines += max(0, self._began_at + allowed - time.monotonic())
+        self._enter(state, deadlines)
 
     def _send_stop(self) -> None:
         self._send(self.protocol.stop())
@@ -363,7 +363,7 @@ class Engine(QObject):
                 search.has_overrun = True
                 self._ask_to_stop(State.AWAITING_MOVE)
             elif search.request.limit and search.allowed_seconds is None:
-                self._set_deadline(self.patience.silence)
+                self._set_deadline(self.deadlines.silence)
         self.informed.emit(search, info)
 
     def _on_answer(self, search: Search, answer: Answer) -> None:
@@ -384,11 +384,11 @@ class Engine(QObject):
         if self._process is None:
             self._fail(failure.not_found(self.spec))
         elif self.state is State.AWAITING_HANDSHAKE:
-            self._fail(failure.no_handshake(name, self.patience.handshake))
+            self._fail(failure.no_handshake(name, self.deadlines.handshake))
         elif self.state is State.IDLE:
             self._process.freeze()
         elif self.state is State.AWAITING_READY:
-            self._fail(failure.hung(name, self.patience.ready))
+            self._fail(failure.hung(name, self.deadlines.ready))
         elif self.state is State.SEARCHING:
             self._ask_to_stop(State.AWAITING_MOVE)
         elif self.state is State.AWAITING_MOVE:

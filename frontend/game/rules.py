@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from frontend.game.outcome import Outcome, Side
 from frontend.message import Message, PotezaError
@@ -12,9 +12,6 @@ from frontend.message import Message, PotezaError
 if TYPE_CHECKING:
     import random
 
-    from frontend.game.book import Book, BookBuilder
-    from frontend.game.files import Format, RecordFormat
-    from frontend.game.tree import Game
 
 Square = tuple[int, int]
 """Column and row, counted from the first side's near left corner. A hand is a column just off the board."""
@@ -238,22 +235,6 @@ class Rules(ABC):
     @abstractmethod
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         """As SVG."""
-
-    @abstractmethod
-    def usual_format(self) -> "RecordFormat":
-        """The one that keeps all of a game."""
-
-    def formats(self) -> list["Format"]:
-        return [self.usual_format()]
-
-    def write(self, game: "Game") -> str:
-        return self.usual_format().write(game)
-
-    @abstractmethod
-    def open_book(self, path: Path) -> "Book": ...
-
-    @abstractmethod
-    def book_builder(self) -> "BookBuilder[Any]": ...
 
     def open_tablebase(self, folders: str) -> Tablebase:
         raise PotezaError("This game has no endgame tables.")

@@ -20,6 +20,7 @@ from frontend.play.players import EnginePlayer
 from frontend.play.referee import Referee, Terms
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
+from frontend.rules.formats import write_game
 
 News = dict[str, Any]
 
@@ -136,7 +137,7 @@ class Bout(QObject):
             {
                 "news": "finished",
                 "number": self._order["number"],
-                "text": game.rules.write(game),
+                "text": write_game(game),
                 "outcome": outcome.tags(),
                 "remarks": [*self._remarks],
                 "failure": self._failure and say(self._failure),

@@ -13,6 +13,7 @@ from frontend.match.spec import OPEN_ENDED, Adjudication, Entrant, MatchSpec
 from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
 from frontend.rules import GAMES, rules_for
+from frontend.rules.formats import usual_format
 
 Readers = dict[str, Callable[[Any], Any]]
 
@@ -93,7 +94,7 @@ def load_match(path: Path) -> MatchSpec:
     fields.setdefault("games", OPEN_ENDED)
     if file.problems:
         raise PotezaError("{problem}", problem=file.problems[0])
-    suffix = rules_for(fields.get("game", GAMES[0])).usual_format().suffixes[0]
+    suffix = usual_format(rules_for(fields.get("game", GAMES[0]))).suffixes[0]
     fields["out"] = from_config(fields.get("out") or path.stem + suffix, folder)
     if "openings" in fields:
         fields["openings"] = from_config(fields["openings"], folder)

@@ -23,6 +23,7 @@ from frontend.match.standings import Standings
 from frontend.message import PotezaError
 from frontend.rules import rules_for
 from frontend.rules.files import SUFFIXES
+from frontend.rules.formats import usual_format
 from frontend.rules.suite import Suite, fingerprint
 
 
@@ -75,7 +76,7 @@ class Runner(QObject):
         self._options = [_settled(found, one.options, rules) for found, one in zip(specs, spec.entrants, strict=True)]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         in_full = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
-        self.ledger = Ledger(spec.out, _identity(spec, names, in_full), rules.usual_format())
+        self.ledger = Ledger(spec.out, _identity(spec, names, in_full), usual_format(rules))
         try:
             if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
                 raise PotezaError(
@@ -100,7 +101,7 @@ class Runner(QObject):
     def start(self) -> None:
         if self.ledger.had_torn_game:
             self._remark(tr("The last game in {file} was cut off, and is played again.", file=self.spec.out))
-        kept_as, suffix = self.rules.usual_format(), self.spec.out.suffix.lower()
+        kept_as, suffix = usual_format(self.rules), self.spec.out.suffix.lower()
         if suffix not in kept_as.suffixes and any(suffix in known for known in SUFFIXES.values()):
             self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=kept_as.name.upper()))
         if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.fixtures()):

@@ -25,8 +25,8 @@ from frontend.game.rules import Tablebase
 from frontend.match.bout import Bout, News
 from frontend.match.spec import Adjudication
 from frontend.message import Message, PotezaError
+from frontend.play.engine_factory import EngineFactory
 from frontend.play.players import EnginePlayer
-from frontend.play.stable import Stable
 from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
 
@@ -76,12 +76,12 @@ class Worker(QObject):
 
     def _check(self, order: dict[str, Any]) -> None:
         i18n.set_language(order["language"] if order["language"] in i18n.codes() else i18n.ENGLISH)
-        stable, self._match = Stable(Settings(), EngineList()), order
+        factory, self._match = EngineFactory(Settings(), EngineList()), order
         try:
             rules = rules_for(order["game"])
             for entrant in order["entrants"]:
-                spec = stable.engines.find(entrant["engine"]).with_options(entrant["options"])
-                engine = stable.engine(spec, rules, for_match=True)
+                spec = factory.engines.find(entrant["engine"]).with_options(entrant["options"])
+                engine = factory.engine(spec, rules, for_match=True)
                 engine.state_changed.connect(self._on_engine_state)
                 self._players.append(EnginePlayer(engine, Limit(*entrant["limit"]), stays_running=True))
                 self._controls.append(TimeControl(*entrant["control"]) if entrant["control"] else None)

@@ -12,6 +12,7 @@ from frontend.config.paths import games_folder
 from frontend.game.tree import Game
 from frontend.message import unwritable
 from frontend.play.setup import PLAY_TAG
+from frontend.rules.formats import usual_format, write_game
 
 _TAG_BYTES = 4096
 _RECENT_FILES = 50
@@ -47,9 +48,9 @@ class Autosave:
             return
         saved = copy.copy(game)
         saved.tags = game.tags | ({PLAY_TAG: play_tag} if play_tag else {})
-        text = game.rules.write(saved)
+        text = write_game(saved)
         if text != self._written:
-            path = self.path or unused_name(games_folder(), _file_stem(game), game.rules.usual_format().suffixes[0])
+            path = self.path or unused_name(games_folder(), _file_stem(game), usual_format(game.rules).suffixes[0])
             write_file(path, text)
             self.path, self._stamp, self._written = path, _stamp(path), text
 

@@ -14,10 +14,10 @@ from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
 from frontend.play.autosave import Autosave
+from frontend.play.engine_factory import EngineFactory
 from frontend.play.players import EnginePlayer, Human
 from frontend.play.referee import Referee, State, Terms
 from frontend.play.setup import PLAY_TAG, Seat, Setup, play_tag, read_play_tag
-from frontend.play.stable import Stable
 
 
 class Session(QObject):
@@ -34,9 +34,9 @@ class Session(QObject):
     engine_failed = pyqtSignal(Side, Failure)
     unsaved = pyqtSignal(Message)
 
-    def __init__(self, stable: Stable, start: Position) -> None:
+    def __init__(self, factory: EngineFactory, start: Position) -> None:
         super().__init__()
-        self.stable = stable
+        self.factory = factory
         self.game = Game(start)
         self.node = self.game.root
         self.setup = Setup()
@@ -143,7 +143,7 @@ class Session(QObject):
         """Hands a side to another player, and goes on."""
         if referee := self.referee:
             self.setup = self.setup.with_seat(side, seat)
-            referee.seat(side, self.stable.player(seat, self.game.rules, self.setup.engine_limit))
+            referee.seat(side, self.factory.player(seat, self.game.rules, self.setup.engine_limit))
             self.seated.emit()
             referee.resume()
 
@@ -233,7 +233,7 @@ class Session(QObject):
         self.replaced.emit()
 
     def _seat(self, setup: Setup) -> Referee:
-        first, second = (self.stable.player(seat, self.game.rules, setup.engine_limit) for seat in setup.seats)
+        first, second = (self.factory.player(seat, self.game.rules, setup.engine_limit) for seat in setup.seats)
         self.setup = setup
         self.referee = Referee(self.game, (first, second), Clock((setup.control,) * 2), Terms(setup.main_line))
         self.referee.changed.connect(self.refresh)

@@ -11,6 +11,7 @@ from frontend.pogon.deepening import Searcher
 from frontend.pogon.options import Options
 from frontend.pogon.search import Table
 from frontend.pogon.timing import Control
+from frontend.rules.formats import open_book
 
 DEEPEST_PERFT = 20
 
@@ -69,7 +70,7 @@ class Game(ABC):
         rules = position.rules
         path = from_config(chosen, Path.cwd()) if chosen.lower().endswith(rules.book_suffix) else rules.shipped_book
         try:
-            return rules.open_book(path).choose(position) if path and self.options.is_on("OwnBook") else None
+            return open_book(rules, path).choose(position) if path and self.options.is_on("OwnBook") else None
         except PotezaError as error:
             self.remark(f"ERROR: {error}")
             return None

@@ -105,8 +105,8 @@ class Cecp(Protocol):
             self._replies.append("easy")
         elif not self.features and self._quiet_nudges in _NUDGES_THAT_GREET:
             self._replies += self.greet()
-        patience = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
-        return [Greeted()] if self._quiet_nudges > patience and self.features.get("done") != "0" else []
+        deadlines = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
+        return [Greeted()] if self._quiet_nudges > deadlines and self.features.get("done") != "0" else []
 
     def set_option(self, option: Option, value: str) -> list[str]:
         for standard, command in _COMMAND_OPTIONS.values():

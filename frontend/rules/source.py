@@ -10,6 +10,7 @@ from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError
+from frontend.rules.formats import formats_of
 from frontend.rules.text_file import TextFile, lacks_letters
 
 
@@ -67,7 +68,7 @@ class Source(ABC):
         read of it would otherwise be lost. Returns the game's new place.
         """
         if self.format is None or game.rules.family != self.rules.family:
-            suffixes = ", ".join(one.suffixes[0] for one in game.rules.formats())
+            suffixes = ", ".join(one.suffixes[0] for one in formats_of(game.rules))
             raise PotezaError("This game cannot go into {file}. Save it as: {kinds}.", file=self.path, kinds=suffixes)
         return self._write_with(target, entry, self.format.write(game))
 

@@ -9,6 +9,7 @@ from frontend.game.book import Book
 from frontend.game.rules import Position, Rules
 from frontend.message import PotezaError, at_line, unreadable
 from frontend.rules.files import open_source
+from frontend.rules.formats import open_book
 
 Opening = tuple[str, tuple[str, ...]]
 """A FEN, and the moves from there."""
@@ -32,7 +33,7 @@ class Suite:
         self._seen: set[int] = set()
         self._invent: Callable[[], Position] | None = lambda: rules.random_opening(self._dice)
         if path and path.suffix.lower() == rules.book_suffix:
-            book = rules.open_book(path)
+            book = open_book(rules, path)
             if not any(weight for _, weight in book.moves(rules.start())):
                 raise PotezaError("{file} holds no opening.", file=path)
             self._invent = lambda: self._from_book(book)

@@ -17,16 +17,16 @@ from frontend.config.settings import Settings
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
 from frontend.play.setup import Setup
+from frontend.ui.context import AppContext
 from frontend.ui.window import Window
-from frontend.ui.workbench import Workbench
 
 
-def _report_errors_in(bench: Workbench) -> None:
+def _report_errors_in(context: AppContext) -> None:
     """Without a hook, PyQt aborts the process on an exception in a slot."""
 
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, PotezaError):
-            bench.notices.problem(error.message)
+            context.notices.problem(error.message)
             return
         import traceback
 
@@ -36,7 +36,7 @@ def _report_errors_in(bench: Workbench) -> None:
         message = Message(
             "Something went wrong inside Poteza ({error}). Details are in {file}.", error=excerpt(repr(error)), file=log
         )
-        bench.notices.problem(message, key="internal")
+        context.notices.problem(message, key="internal")
 
     sys.excepthook = hook
 
@@ -55,9 +55,9 @@ def run_window(
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
     application = QApplication(["poteza", "-style", "fusion"])
     application.setApplicationName("Poteza")
-    bench = Workbench(settings, engines, start, language)
-    _report_errors_in(bench)
-    window = Window(bench)
+    context = AppContext(settings, engines, start, language)
+    _report_errors_in(context)
+    window = Window(context)
     window.begin(start, setup)
     window.show()
     once = Qt.ConnectionType.SingleShotConnection

@@ -2,6 +2,7 @@
 
 from frontend.config.i18n import tr
 from frontend.game.rules import Rules
+from frontend.rules.formats import formats_of
 
 
 def _kind(name: str, suffixes: tuple[str, ...]) -> str:
@@ -16,7 +17,7 @@ def readable_games(title: str = "", *more: str) -> str:
 
 
 def writable_games(rules: Rules) -> str:
-    return ";;".join(_kind(one.name.upper(), (suffix,)) for one in rules.formats() for suffix in one.suffixes)
+    return ";;".join(_kind(one.name.upper(), (suffix,)) for one in formats_of(rules) for suffix in one.suffixes)
 
 
 def books(rules: Rules) -> str:

@@ -9,11 +9,12 @@ from PyQt6.QtWidgets import QMainWindow, QMenu
 
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
+from frontend.drawing.colours import colours
 from frontend.game.rules import Rules
 from frontend.message import PotezaError
 from frontend.ui import style
+from frontend.ui.context import AppContext
 from frontend.ui.language import follow, keep
-from frontend.ui.workbench import Workbench
 
 Test = Callable[[], object]
 
@@ -27,20 +28,20 @@ class _Command(NamedTuple):
 
 
 class Menus(QObject):
-    def __init__(self, window: QMainWindow, bench: Workbench) -> None:
+    def __init__(self, window: QMainWindow, context: AppContext) -> None:
         super().__init__(window)
         self._window = window
-        self._bench = bench
+        self._context = context
         self._commands: dict[QAction, _Command] = {}
-        self._colours = style.colours()
+        self._colours = colours()
         self.game = self.submenu(None, "&Game")
         self.edit = self.submenu(None, "&Edit")
         self.view = self.submenu(None, "&View")
         self.engines = self.submenu(None, "E&ngines")
         self.options = self.submenu(None, "&Options")
         self.help = self.submenu(None, "&Help")
-        bench.session.changed.connect(self.refresh)
-        bench.settings_changed.connect(self.refresh)
+        context.session.changed.connect(self.refresh)
+        context.settings_changed.connect(self.refresh)
         follow(self, self._dress_all)
 
     def submenu(self, parent: QMenu | None, title: str) -> QMenu:
@@ -77,7 +78,7 @@ class Menus(QObject):
         return action
 
     def switch(self, menu: QMenu, text: str, setting: Setting[bool], keys: str = "") -> QAction:
-        settings = self._bench.settings
+        settings = self._context.settings
         return self.command(
             menu,
             text,
@@ -94,7 +95,7 @@ class Menus(QObject):
         value: str,
         offered: Callable[[Rules], object] | None = None,
     ) -> QAction:
-        settings = self._bench.settings
+        settings = self._context.settings
         return self.command(
             menu,
             text,
@@ -107,22 +108,22 @@ class Menus(QObject):
         try:
             act()
         except PotezaError as error:
-            self._bench.notices.problem(error.message)
+            self._context.notices.problem(error.message)
         self.refresh()
 
     def refresh(self) -> None:
-        if self._colours is not style.colours():
+        if self._colours is not colours():
             self._dress_all()
         for action, command in self._commands.items():
             if command.offered:
-                action.setVisible(bool(command.offered(self._bench.rules)))
+                action.setVisible(bool(command.offered(self._context.rules)))
             if command.enabled:
                 action.setEnabled(bool(command.enabled()))
             if command.checked:
                 action.setChecked(bool(command.checked()))
 
     def _dress_all(self) -> None:
-        self._colours = style.colours()
+        self._colours = colours()
         for action in self._commands:
             self._dress(action)
 

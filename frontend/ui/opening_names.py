@@ -10,8 +10,8 @@ from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.paths import from_config
 from frontend.game.rules import Position
-from frontend.ui.slices import Slices
-from frontend.ui.workbench import Workbench
+from frontend.idle_task import IdleTask
+from frontend.ui.context import AppContext
 
 if TYPE_CHECKING:
     from frontend.rules.chess.openings import Openings
@@ -24,13 +24,13 @@ def _translated(code: str, name: str) -> str:
 class OpeningNames(QObject):
     loaded = pyqtSignal()
 
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench)
-        self._settings = bench.settings
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._settings = context.settings
         self._loaded: tuple[str, Openings] | None = None
-        self._loader = Slices(self, seconds=0.003)
+        self._loader = IdleTask(self, seconds=0.003)
         self._loader.finished.connect(self.loaded)
-        self._loader.failed.connect(bench.notices.problem)
+        self._loader.failed.connect(context.notices.problem)
 
     def of(self, position: Position) -> str:
         opening = self._table().find(position) if position.parent and position.rules.has_opening_names else None

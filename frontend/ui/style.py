@@ -1,38 +1,13 @@
 """The window's colours, light or dark, and its icons."""
 
 import functools
-from typing import NamedTuple
 
 from PyQt6.QtCore import QByteArray, QRectF, Qt
 from PyQt6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 from PyQt6.QtWidgets import QApplication
 
-
-class Colours(NamedTuple):
-    window: str
-    base: str
-    stripe: str
-    button: str
-    line: str
-    text: str
-    muted: str
-    disabled: str
-    accent: str
-    tint: str
-    good: str
-    bad: str
-    warning: str
-
-
-LIGHT = Colours(
-    "#eeece9", "#ffffff", "#f7f6f4", "#faf9f8", "#d6d2cc", "#2b2926", "#6b665f", "#aaa59e",
-    "#2a6cb0", "#d9e8f8", "#4d861c", "#c0342b", "#b56a00",
-)  # fmt: skip
-DARK = Colours(
-    "#1c1b19", "#282624", "#2e2c29", "#383532", "#45423e", "#e3e0db", "#a29d95", "#6b6761",
-    "#5a9fe5", "#2c435c", "#7cb342", "#ef6f64", "#e8a33d",
-)  # fmt: skip
+from frontend.drawing.colours import DARK, LIGHT, colours, use_colours
 
 _SHEET = """
 QLabel[role="muted"] {{ color: {c.muted}; }}
@@ -72,12 +47,6 @@ _ICONS = {
     "close": "M7 7l10 10M17 7L7 17",
 }
 
-_current: Colours | None = None
-
-
-def colours() -> Colours:
-    return _current or LIGHT
-
 
 @functools.cache
 def qcolour(name: str) -> QColor:
@@ -85,13 +54,12 @@ def qcolour(name: str) -> QColor:
 
 
 def apply(appearance: str) -> None:
-    global _current
     system_is_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
     c = DARK if appearance == "dark" or (appearance == "system" and system_is_dark) else LIGHT
     application = QApplication.instance()
-    if c is _current or not isinstance(application, QApplication):
+    if not isinstance(application, QApplication) or (c is colours() and application.styleSheet()):
         return
-    _current = c
+    use_colours(c)
     role = QPalette.ColorRole
     palette = QPalette(QColor(c.button), QColor(c.window))
     fixed = {role.Window: c.window, role.Base: c.base, role.AlternateBase: c.stripe, role.Button: c.button}

@@ -16,12 +16,12 @@ from frontend.ui.board.view import BoardView
 from frontend.ui.commands.navigation import NavigationCommands
 from frontend.ui.commands.parts import Parts
 from frontend.ui.commands.play import PlayCommands
+from frontend.ui.context import AppContext
 from frontend.ui.menus import Menus
 from frontend.ui.panels.drawer import Drawer
 from frontend.ui.panels.engine_panel import EnginePanel
 from frontend.ui.panels.side_panel import SidePanel
 from frontend.ui.stage import Stage
-from frontend.ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from frontend.ui.commands.extras import Extras
@@ -31,19 +31,19 @@ _DRAWER_SHARES = (0.21, 0.26)
 
 
 class Window(QMainWindow):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.bench = bench
-        self.board = BoardController(bench, BoardView(bench.look))
-        self.side = SidePanel(bench, self.board)
+        self.context = context
+        self.board = BoardController(context, BoardView(context.look))
+        self.side = SidePanel(context, self.board)
         self.drawer = Drawer()
-        self.engine_panel = EnginePanel(bench)
+        self.engine_panel = EnginePanel(context)
         self.drawer.open(self.engine_panel, mark("Game"))
-        self.menus = Menus(self, bench)
+        self.menus = Menus(self, context)
         self.drawer.changed.connect(self.menus.refresh)
         stage = Stage(self.board.view, self.side)
 
-        self.parts = parts = Parts(self, bench, self.menus, self.board, self.side, self.drawer, stage)
+        self.parts = parts = Parts(self, context, self.menus, self.board, self.side, self.drawer, stage)
         self.play = PlayCommands(parts)
         self.navigation = NavigationCommands(parts)
         self.extras: Extras | None = None
@@ -60,22 +60,22 @@ class Window(QMainWindow):
         self.setCentralWidget(splitter)
         self.setWindowTitle("Poteza")
         self.setAcceptDrops(True)
-        self.setWindowIcon(QIcon(bench.look.pixmap(next(iter(bench.look.rules.piece_names)), 128, 1)))
+        self.setWindowIcon(QIcon(context.look.pixmap(next(iter(context.look.rules.piece_names)), 128, 1)))
         self._restore_size()
         self.board.view.setFocus()
 
     def begin(self, start: Position, setup: Setup) -> None:
-        self.bench.session.new_game(start, setup)
+        self.context.session.new_game(start, setup)
 
     def welcome(self, file: Path | None, encoding: str | None = None) -> None:
         """What can wait until the board is on the screen."""
         from frontend.ui.commands.extras import Extras
 
         self.board.view.squares.create()
-        self.bench.notices.problems(self.bench.engines.problems, key="engine list")
+        self.context.notices.problems(self.context.engines.problems, key="engine list")
         self.extras = extras = Extras(self.parts, self.play)
         self.menus.attempt(lambda: extras.files.open(file, encoding) if file else extras.files.offer_to_resume())
-        self.bench.session.refresh()
+        self.context.session.refresh()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """A move can be typed wherever the focus is."""
@@ -101,7 +101,7 @@ class Window(QMainWindow):
             self.menus.attempt(lambda: files.open(paths[0]) if paths else files.paste(text))
 
     def _restore_size(self) -> None:
-        settings, room = self.bench.settings, self.screen().availableSize()
+        settings, room = self.context.settings, self.screen().availableSize()
         self.resize(min(settings[keys.WIDTH], room.width()), min(settings[keys.HEIGHT], room.height()))
         self._opening_size = self.size()
         if settings[keys.MAXIMIZED]:
@@ -110,13 +110,13 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
         try:
-            self.bench.session.require_saved()
+            self.context.session.require_saved()
         except PotezaError as error:
-            self.bench.notices.problem(error.message, "unsaved")
+            self.context.notices.problem(error.message, "unsaved")
             event.ignore()
             return
-        self.bench.session.close()
+        self.context.session.close()
         self.parts.closing.emit()
-        self.bench.settings[keys.MAXIMIZED] = self.isMaximized()
+        self.context.settings[keys.MAXIMIZED] = self.isMaximized()
         if not self.isMaximized() and self.size() != self._opening_size:
-            self.bench.settings.update({keys.WIDTH: self.width(), keys.HEIGHT: self.height()})
+            self.context.settings.update({keys.WIDTH: self.width(), keys.HEIGHT: self.height()})

@@ -15,9 +15,9 @@ from PyQt6.QtWidgets import QApplication
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.rules.files import open_source
+from frontend.ui.context import AppContext
 from frontend.ui.dialogs.game_list import FileGames
 from frontend.ui.opening_names import OpeningNames
-from frontend.ui.workbench import Workbench
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, POTEZA
 
@@ -52,8 +52,8 @@ def write_games(path, count):
 def fill_list(path):
     """Seconds to the first rows and to all of them, in the real dialog."""
     started, first = time.perf_counter(), None
-    bench = Workbench(Settings(), EngineList(), CHESS.start())
-    names = OpeningNames(bench)
+    context = AppContext(Settings(), EngineList(), CHESS.start())
+    names = OpeningNames(context)
     games = FileGames(None, open_source(path), names)
     games.show()
     while len(games.model.shown) < GAMES:

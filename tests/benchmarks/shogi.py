@@ -18,7 +18,7 @@ from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.timing import Control
 from tests.benchmarks.report import finish, report
 from tests.helpers import POTEZA, program
-from tests.shogi.helpers import SHOGI, is_mate_by_checks, read
+from tests.rules.shogi.helpers import SHOGI, is_mate_by_checks, read
 
 OPENING = """7g7f 3c3d 2g2f 4c4d 3i4h 8b4b 5i6h 5a6b 6h7h 6b7b 5g5f 3a3b 4i5h 7b8b 9g9f 9c9d 2f2e 2b3c 3g3f 7a7b
 7i6h 4a5b 6h5g 3b4c 6i6h 5c5d 4g4f 6c6d 4f4e 7c7d""".split()

@@ -2,8 +2,6 @@
 
 import random
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import chess
 
@@ -11,10 +9,6 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Rules, Square, Tablebase
 from frontend.message import mark
 from frontend.rules.chess.position import ChessPosition
-
-if TYPE_CHECKING:
-    from frontend.game.book import Book, BookBuilder
-    from frontend.game.files import RecordFormat
 
 _RANDOM_PLIES = 6
 
@@ -92,21 +86,6 @@ class ChessRules(Rules):
             is_calm = not position.checked() and not any(board.generate_legal_captures())
             if is_calm and not any(position.after(move.uci()).outcome() for move in list(board.legal_moves)):
                 return position
-
-    def usual_format(self) -> "RecordFormat":
-        from frontend.rules.chess.pgn.format import PGN
-
-        return PGN
-
-    def open_book(self, path: Path) -> "Book":
-        from frontend.rules.chess.book import PolyglotBook
-
-        return PolyglotBook(path)
-
-    def book_builder(self) -> "BookBuilder[Any]":
-        from frontend.rules.chess.book import PolyglotBuilder
-
-        return PolyglotBuilder()
 
     def open_tablebase(self, folders: str) -> Tablebase:
         from frontend.rules.chess.tablebase import Syzygy

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules, Square
@@ -11,10 +10,6 @@ from frontend.message import mark
 from frontend.rules.shogi import art, sfen
 from frontend.rules.shogi.pieces import GRID, NUMERALS
 from frontend.rules.shogi.position import ShogiPosition
-
-if TYPE_CHECKING:
-    from frontend.game.book import Book, BookBuilder
-    from frontend.game.files import Format, RecordFormat
 
 _RANDOM_PLIES = 6
 _PIECE_NAMES = {
@@ -93,27 +88,6 @@ class ShogiRules(Rules):
 
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         return art.drawing(piece, piece_set, flipped)
-
-    def usual_format(self) -> "RecordFormat":
-        from frontend.rules.shogi.files.kif import KIF
-
-        return KIF
-
-    def formats(self) -> list["Format"]:
-        from frontend.rules.shogi.files.csa import CSA
-        from frontend.rules.shogi.files.sfen_lines import SFEN
-
-        return [self.usual_format(), CSA, SFEN]
-
-    def open_book(self, path: Path) -> "Book":
-        from frontend.rules.shogi.book import Joseki
-
-        return Joseki(path)
-
-    def book_builder(self) -> "BookBuilder[Any]":
-        from frontend.rules.shogi.book import JosekiBuilder
-
-        return JosekiBuilder()
 
 
 SHOGI = ShogiRules()

@@ -6,11 +6,11 @@ from PyQt6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation, p
 from PyQt6.QtGui import QPainter, QPaintEvent, QPixmap
 from PyQt6.QtWidgets import QWidget
 
+from frontend.drawing import painting
+from frontend.drawing.colours import colours
+from frontend.drawing.look import Look
+from frontend.drawing.scene import Geometry, Scene, extent
 from frontend.game.rules import Square
-from frontend.ui import style
-from frontend.ui.board import painting
-from frontend.ui.board.look import Look
-from frontend.ui.board.scene import Geometry, Scene, extent
 
 _SLIDE_MS = 170
 _MOST_SLIDING_PIECES = 4
@@ -136,12 +136,12 @@ class BoardCanvas(QWidget):
 
     def _square_pixmap(self, board: Geometry) -> QPixmap:
         ratio = self.devicePixelRatioF()
-        if self._squares is None or self._squares[0] != (board, ratio, style.colours()):
+        if self._squares is None or self._squares[0] != (board, ratio, colours()):
             pixmap = QPixmap(self.size() * ratio)
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(Qt.GlobalColor.transparent)
             painter = QPainter(pixmap)
             painting.paint_squares(painter, board, self.look)
             painter.end()
-            self._squares = (board, ratio, style.colours()), pixmap
+            self._squares = (board, ratio, colours()), pixmap
         return self._squares[1]

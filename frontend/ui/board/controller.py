@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config import settings as keys
+from frontend.drawing.scene import Scene, Shape
+from frontend.drawing.shapes import shapes_in
 from frontend.game.rules import Gesture, Position, Square
 from frontend.game.tree import Node
-from frontend.ui.board.scene import Scene, Shape
-from frontend.ui.board.shapes import shapes_in
 from frontend.ui.board.view import BoardView
-from frontend.ui.workbench import Workbench
+from frontend.ui.context import AppContext
 
 if TYPE_CHECKING:
     from frontend.ui.sound import Sounds
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 class BoardController(QObject):
     flipped = pyqtSignal()
 
-    def __init__(self, bench: Workbench, view: BoardView) -> None:
+    def __init__(self, context: AppContext, view: BoardView) -> None:
         super().__init__(view)
-        self._bench = bench
-        self._session = bench.session
+        self._context = context
+        self._session = context.session
         self.view = view
         self._premove: Gesture | None = None
         self._advice: dict[str, tuple[Position, list[Shape]]] = {}
@@ -33,7 +33,7 @@ class BoardController(QObject):
         view.refused.connect(self._explain)
         self._session.changed.connect(self.refresh)
         self._session.moved.connect(self._on_moved)
-        bench.settings_changed.connect(self.refresh)
+        context.settings_changed.connect(self.refresh)
 
     def set_flipped(self, flipped: bool) -> None:
         self.view.set_flipped(flipped)
@@ -52,8 +52,8 @@ class BoardController(QObject):
         gestures = position.gestures() if session.can_move else position.premoves() if session.can_premove else []
         advice = [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
         advice += shapes_in(session.node.notes, position.rules.grid)
-        self.view.animates = self._bench.settings[keys.ANIMATION]
-        self.view.set_look(self._bench.look)
+        self.view.animates = self._context.settings[keys.ANIMATION]
+        self.view.set_look(self._context.look)
         premove = (self._premove.origin, self._premove.target) if self._premove else ()
         self.view.set_scene(
             replace(Scene.of(position), gestures=tuple(gestures), premove=premove, shapes=tuple(advice))
@@ -68,7 +68,7 @@ class BoardController(QObject):
 
     def _explain(self, origin: Square, target: Square | None) -> None:
         if self._session.can_move and (reason := self._session.node.position.refusal(origin, target)):
-            self._bench.notices.problem(reason, key="move")
+            self._context.notices.problem(reason, key="move")
 
     def _drop_premove(self) -> None:
         if self._premove:
@@ -76,7 +76,7 @@ class BoardController(QObject):
             self.refresh()
 
     def _on_moved(self, node: Node) -> None:
-        if self._bench.settings[keys.SOUND] and node.parent:
+        if self._context.settings[keys.SOUND] and node.parent:
             before = node.parent.position
             captures = any(gesture.captures for gesture in before.gestures() if gesture.move == node.position.move)
             QTimer.singleShot(0 if self._sounds else 200, lambda: self._knock("capture" if captures else "move"))

@@ -6,10 +6,10 @@ from PyQt6.QtCore import QBuffer, QRectF, QSize
 from PyQt6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PyQt6.QtSvg import QSvgGenerator
 
-from frontend.ui import style
+from frontend.drawing.colours import colours
+from frontend.drawing.painting import paint_still
+from frontend.drawing.scene import extent
 from frontend.ui.board.canvas import BoardCanvas
-from frontend.ui.board.painting import paint_still
-from frontend.ui.board.scene import extent
 
 _SQUARE = 120
 
@@ -36,7 +36,7 @@ def picture(canvas: BoardCanvas, as_svg: bool) -> bytes:
         paint(drawing)
     else:
         image = QImage(size, QImage.Format.Format_RGB32)
-        image.fill(QColor(style.colours().window))
+        image.fill(QColor(colours().window))
         paint(image)
         image.save(buffer, "PNG")
     return buffer.data().data()

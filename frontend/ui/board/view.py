@@ -4,12 +4,12 @@ from PyQt6.QtCore import QEvent, QPointF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PyQt6.QtWidgets import QApplication
 
+from frontend.drawing import painting
+from frontend.drawing.look import Look
+from frontend.drawing.scene import Geometry, Scene, Shape
 from frontend.game.rules import Gesture, Square
-from frontend.ui.board import painting
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.board.chooser import Chooser
-from frontend.ui.board.look import Look
-from frontend.ui.board.scene import Geometry, Scene, Shape
 from frontend.ui.board.squares import Squares
 from frontend.ui.language import keep
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QMenu
 
+from frontend.drawing.scene import Shape
+from frontend.drawing.shapes import with_toggled
 from frontend.message import mark
 from frontend.play.setup import Setup
-from frontend.ui.board.scene import Shape
-from frontend.ui.board.shapes import with_toggled
 from frontend.ui.commands.parts import Commands, Parts
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class EditCommands(Commands):
     def _toggle_notes(self) -> None:
         from frontend.ui.panels.notes_panel import NotesPanel
 
-        self.notes = self.notes or NotesPanel(self.bench)
+        self.notes = self.notes or NotesPanel(self.context)
         self.parts.drawer.toggle(self.notes, mark("Comment"))
         (self.notes.text if self.parts.drawer.holds(self.notes) else self.parts.board.view).setFocus()
 
@@ -86,13 +86,13 @@ class EditCommands(Commands):
     def _edit_tags(self) -> None:
         from frontend.ui.dialogs.tags import TagsDialog
 
-        dialog = TagsDialog(self.parts.window, self.session.game.tags, self.bench.rules.side_names)
+        dialog = TagsDialog(self.parts.window, self.session.game.tags, self.context.rules.side_names)
         self.parts.ask(dialog, lambda: self.session.edit(lambda game: game.set_tags(dialog.applied_to(game.tags))))
 
     def _set_up(self) -> None:
         from frontend.ui.dialogs.position_editor import PositionEditor
 
         dialog = PositionEditor(
-            self.parts.window, self.bench.look, self.session.node.position, self.parts.board.view.flipped
+            self.parts.window, self.context.look, self.session.node.position, self.parts.board.view.flipped
         )
         self.parts.ask(dialog, lambda: self.session.new_game(dialog.position, Setup()) if dialog.position else None)

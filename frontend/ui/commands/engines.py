@@ -19,12 +19,12 @@ class EngineCommands(Commands):
         menus.switch(menu, "Show lines and scores", keys.SHOW_LINES, "Ctrl+L")
         menus.switch(menu, "Let engines think on my time", keys.PONDER)
         menus.command(menu, "Engine log", self._toggle_log, checked=lambda: parts.drawer.holds(self.log))
-        self.bench.settings_changed.connect(self._apply_pondering)
+        self.context.settings_changed.connect(self._apply_pondering)
 
     def _manage(self) -> None:
         from frontend.ui.dialogs.engine_manager import EngineManager
 
-        self.parts.ask(EngineManager(self.parts.window, self.bench))
+        self.parts.ask(EngineManager(self.parts.window, self.context))
 
     def _toggle_log(self) -> None:
         from frontend.ui.panels.log_panel import LogPanel

@@ -18,7 +18,7 @@ class Extras:
     """The order is that of the menus' entries."""
 
     def __init__(self, parts: Parts, play: PlayCommands) -> None:
-        names = OpeningNames(parts.bench)
+        names = OpeningNames(parts.context)
         parts.closing.connect(names.stop)
         self.editing = EditCommands(parts)
         self.seats = SeatCommands(parts, play)

@@ -13,6 +13,7 @@ from frontend.game.files import Entry
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.play.autosave import is_unfinished, last_unfinished, saved_games
 from frontend.play.setup import Setup
+from frontend.rules.formats import usual_format
 from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Commands, Parts
 from frontend.ui.commands.saving import SaveCommands
@@ -55,7 +56,7 @@ class FileCommands(Commands):
         from frontend.rules.files import is_position, open_source, read_position
 
         if is_position(text):
-            self.session.new_game(read_position(text, self.bench.rules), Setup())
+            self.session.new_game(read_position(text, self.context.rules), Setup())
         else:
             self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
 
@@ -71,7 +72,7 @@ class FileCommands(Commands):
         if reading.game:
             is_own = source.path.parent == games_folder() and not reading.damage and not reading.skipped
             is_own = (
-                is_own and source.format is source.rules.usual_format() and len(list(islice(source.entries(), 2))) == 1
+                is_own and source.format is usual_format(source.rules) and len(list(islice(source.entries(), 2))) == 1
             )
             self.session.open(reading.game, source.path if is_own else None)
             if source.file.stamp and source.format and not is_own:

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from frontend.drawing.scene import Shape
 from frontend.engines.failure import Failure
 from frontend.message import Message
 from frontend.protocols.messages import Limit, Request
-from frontend.ui.board.scene import Shape
 from frontend.ui.commands.parts import Commands, Parts
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Hint(Commands):
         if position.outcome():
             return
         self._stop()
-        self._engine = self.bench.stable.advising_engine(self.bench.rules)
+        self._engine = self.context.factory.advising_engine(self.context.rules)
         self._engine.finished.connect(self._show)
         self._engine.failed.connect(self._on_failure)
         self._engine.search(Search(Request(position, _LIMIT, lines=1)))
@@ -42,7 +42,7 @@ class Hint(Commands):
         position = search.request.position
         if search.move and position is self.session.node.position and (span := position.span(search.move)):
             self.parts.board.advise("hint", position, [Shape(*span, "B")])
-            self.notices.news(Message("Hint: {move}", move=self.bench.notation.move(position.after(search.move))))
+            self.notices.news(Message("Hint: {move}", move=self.context.notation.move(position.after(search.move))))
 
     def _on_failure(self, failure: Failure) -> None:
         self.notices.problem(failure.message)

@@ -43,7 +43,7 @@ class MatchCommands(Commands):
     def _set_up(self) -> None:
         from frontend.ui.match.setup_dialog import MatchDialog
 
-        self.parts.ask(MatchDialog(self.parts.window, self.bench, self._begin))
+        self.parts.ask(MatchDialog(self.parts.window, self.context, self._begin))
 
     def _begin(self, spec: "MatchSpec") -> None:
         """The match is kept in a file beside its games, from which it can be resumed another day."""
@@ -59,8 +59,8 @@ class MatchCommands(Commands):
         from frontend.match.runner import Runner
         from frontend.ui.match.window import MatchWindow
 
-        runner = Runner(spec, self.bench.engines, watch=True)
-        window = MatchWindow(self.parts.window, self.bench, runner)
+        runner = Runner(spec, self.context.engines, watch=True)
+        window = MatchWindow(self.parts.window, self.context, runner)
         window.study_wanted.connect(lambda path, number: self.menus.attempt(lambda: self._study(path, number)))
         self.windows.append(window)
         window.show()

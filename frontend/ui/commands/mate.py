@@ -31,7 +31,7 @@ class MateCommands(Commands):
     def _find(self) -> None:
         self._stop()
         node = self.session.node
-        self._engine = engine = self.bench.stable.engine(BUILT_IN, node.position.rules)
+        self._engine = engine = self.context.factory.engine(BUILT_IN, node.position.rules)
         engine.finished.connect(lambda search: self._report(node, search))
         engine.failed.connect(self._on_failure)
         engine.search(Search(Request(node.position, Limit(seconds=_SECONDS), seeks_mate=True)))
@@ -54,7 +54,7 @@ class MateCommands(Commands):
         elif not answer.moves:
             self.notices.news(Message("There is no mate by checks alone."), _KEY)
         else:
-            line = " ".join(self.bench.notation.line(node.position.line(answer.moves)))
+            line = " ".join(self.context.notation.line(node.position.line(answer.moves)))
             found = Message("Mate in {count}: {line}", count=len(answer.moves), line=line)
             self.notices.news(found, _KEY, [(mark("Add to the game"), lambda: self._add(node, list(answer.moves)))])
 

@@ -28,10 +28,10 @@ class OptionCommands(Commands):
         menus.command(menus.help, "About Poteza", self._about)
 
     def _add_notations(self) -> None:
-        rules = self.bench.rules
+        rules = self.context.rules
         for value, name in () if rules.family in self._families else rules.notations.items():
             self.menus.choice(
-                self._notation, name, self.bench.own_keys.notation, value, lambda shown: shown.family == rules.family
+                self._notation, name, self.context.own_keys.notation, value, lambda shown: shown.family == rules.family
             )
         self._families.add(rules.family)
 
@@ -51,12 +51,12 @@ class OptionCommands(Commands):
 
     def _speak(self, code: str) -> None:
         self.settings[keys.LANGUAGE] = code
-        self.bench.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed
+        self.context.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed
 
     def _restyle(self) -> None:
         from frontend.ui.dialogs.appearance import AppearanceDialog
 
-        self.parts.ask(AppearanceDialog(self.parts.window, self.bench))
+        self.parts.ask(AppearanceDialog(self.parts.window, self.context))
 
     def _explain(self) -> None:
         from frontend.ui.dialogs.help import controls_dialog

@@ -8,11 +8,11 @@ from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtWidgets import QDialog, QFileDialog, QMainWindow
 
 from frontend.ui.board.controller import BoardController
+from frontend.ui.context import AppContext
 from frontend.ui.menus import Menus
 from frontend.ui.panels.drawer import Drawer
 from frontend.ui.panels.side_panel import SidePanel
 from frontend.ui.stage import Stage
-from frontend.ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
@@ -25,7 +25,7 @@ class Parts(QObject):
     def __init__(
         self,
         window: QMainWindow,
-        bench: Workbench,
+        context: AppContext,
         menus: Menus,
         board: BoardController,
         side: SidePanel,
@@ -34,14 +34,14 @@ class Parts(QObject):
     ) -> None:
         super().__init__(window)
         self.window = window
-        self.bench = bench
+        self.context = context
         self.menus = menus
         self.board = board
         self.side = side
         self.drawer = drawer
         self.stage = stage
         self._helpers: dict[str, list[Engine]] = {}
-        bench.session.seated.connect(self.engines_changed)
+        context.session.seated.connect(self.engines_changed)
 
     def set_helpers(self, job: str, engines: "list[Engine]") -> None:
         """Engines that work beside the game's own, for the log."""
@@ -49,7 +49,7 @@ class Parts(QObject):
         self.engines_changed.emit()
 
     def engines(self) -> "list[Engine]":
-        players = [player.engine for player in self.bench.session.engine_players()]
+        players = [player.engine for player in self.context.session.engine_players()]
         return players + [engine for engines in self._helpers.values() for engine in engines]
 
     def ask(self, dialog: QDialog, accepted: Callable[[], object] | None = None) -> None:
@@ -83,8 +83,8 @@ class Commands(QObject):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts.window)
         self.parts = parts
-        self.bench = parts.bench
+        self.context = parts.context
         self.menus = parts.menus
-        self.session = parts.bench.session
-        self.settings = parts.bench.settings
-        self.notices = parts.bench.notices
+        self.session = parts.context.session
+        self.settings = parts.context.settings
+        self.notices = parts.context.notices

@@ -74,7 +74,7 @@ class PlayCommands(Commands):
     def new_game(self) -> None:
         from frontend.ui.dialogs.new_game import NewGameDialog
 
-        dialog = NewGameDialog(self.parts.window, self.bench)
+        dialog = NewGameDialog(self.parts.window, self.context)
         self.parts.ask(dialog, lambda: self.session.new_game(dialog.start(), dialog.setup()))
 
     def _choose_buttons(self) -> None:
@@ -177,5 +177,5 @@ class PlayCommands(Commands):
         from frontend.ui.dialogs.seat import SeatDialog
 
         title = tr("Who plays {side}?", side=self._side_name(side))
-        dialog = SeatDialog(self.parts.window, self.bench, title)
+        dialog = SeatDialog(self.parts.window, self.context, title)
         self.parts.ask(dialog, lambda: self.session.seat(side, dialog.picker.seat()))

@@ -1,15 +1,15 @@
 """Retry my mistakes: each is set up again, with the move list hidden because it shows the answer."""
 
 from frontend.config import settings as keys
+from frontend.drawing.scene import Shape
 from frontend.engines.engine import Engine
 from frontend.engines.failure import Failure
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import Message, mark
-from frontend.play.accuracy import summarise
-from frontend.play.retry import Attempt
 from frontend.protocols.messages import Limit
-from frontend.ui.board.scene import Shape
+from frontend.study.accuracy import summarise
+from frontend.study.retry import Attempt
 from frontend.ui.commands.parts import Commands, Parts
 from frontend.ui.commands.study import StudyCommands
 from frontend.ui.panels.notices import Offer
@@ -33,8 +33,8 @@ class Retry(Commands):
     def begin(self, side: Side) -> None:
         self.end()
         self._study.stop_analysis()
-        self._mistakes, self._index = [node for node, _ in summarise(self.session.game)[side].slips], 0
-        self._engine = self.bench.stable.advising_engine(self.bench.rules)
+        self._mistakes, self._index = [node for node, _ in summarise(self.session.game)[side].mistakes], 0
+        self._engine = self.context.factory.advising_engine(self.context.rules)
         self._engine.failed.connect(self._on_failure)
         self._engine.start()
         self.parts.board.set_flipped(side is Side.SECOND)
@@ -65,7 +65,7 @@ class Retry(Commands):
         self._attempt = None
         self.session.show((self._mistake.parent or self._mistake).survivor())
         self._set_asking(True)
-        move = self.bench.notation.numbered(self._mistake.position)
+        move = self.context.notation.numbered(self._mistake.position)
         task = Message(
             "{number} of {total}: {move} was played here. Find a better move.",
             number=self._index + 1,
@@ -83,7 +83,7 @@ class Retry(Commands):
             self._attempt.start()
 
     def _on_judged(self, node: Node, is_good: bool) -> None:
-        move = self.bench.notation.move(node.position)
+        move = self.context.notation.move(node.position)
         if is_good:
             self._set_asking(False)
             self._tell(Message("{move} is a good move.", move=move), (mark("Continue"), self._next))
@@ -96,7 +96,8 @@ class Retry(Commands):
         answer = next((node for node in others if node.notes.command("review")), others[0] if others else self._mistake)
         self.session.show(answer.survivor())
         self._tell(
-            Message("{move} was best.", move=self.bench.notation.move(answer.position)), (mark("Continue"), self._next)
+            Message("{move} was best.", move=self.context.notation.move(answer.position)),
+            (mark("Continue"), self._next),
         )
 
     def _next(self) -> None:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.message import mark
-from frontend.play.review import Review
 from frontend.protocols.messages import Limit
+from frontend.study.review import Review
 from frontend.ui.commands.parts import Commands, Parts
 from frontend.ui.commands.retry import Retry
 from frontend.ui.commands.study import StudyCommands
@@ -36,7 +36,7 @@ class ReviewCommands(Commands):
         session.leaving.connect(self._finish)
 
     def start(self) -> None:
-        engine = self.bench.stable.advising_engine(self.bench.rules)
+        engine = self.context.factory.advising_engine(self.context.rules)
         self.review = review = Review(engine, self.session.game, Limit(seconds=self.settings[keys.REVIEW_SECONDS]))
         review.finished.connect(self._finish)
         self.parts.set_helpers("review", [engine])
@@ -47,7 +47,7 @@ class ReviewCommands(Commands):
         from frontend.ui.panels.review_panel import ReviewPanel
 
         if self.panel is None:
-            self.panel = ReviewPanel(self.bench)
+            self.panel = ReviewPanel(self.context)
             self.panel.cancel_wanted.connect(self._finish)
             self.panel.retry_wanted.connect(self.retry.begin)
             self.panel.watch(None)

@@ -9,6 +9,7 @@ from frontend.config.atomic import replacing, write_file
 from frontend.config.i18n import tr
 from frontend.game.files import Entry
 from frontend.message import Message, mark
+from frontend.rules.formats import usual_format, write_game
 from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Commands, Parts
 
@@ -46,9 +47,9 @@ class SaveCommands(Commands):
             self._write(*self.place)
 
     def save_as(self) -> None:
-        name = tr("game") + self.bench.rules.usual_format().suffixes[0]
+        name = tr("game") + usual_format(self.context.rules).suffixes[0]
         self.parts.ask_file(
-            tr("Save the game"), file_kinds.writable_games(self.bench.rules), self.save_to, name, replaces=False
+            tr("Save the game"), file_kinds.writable_games(self.context.rules), self.save_to, name, replaces=False
         )
 
     def save_to(self, path: Path) -> None:
@@ -84,12 +85,12 @@ class SaveCommands(Commands):
 
     def _text(self) -> str:
         self.session.flushing.emit()
-        return self.session.game.rules.write(self.session.game)
+        return write_game(self.session.game)
 
     def _add_to(self, path: Path) -> None:
         from frontend.rules.files import source_to_add_to
 
-        self._write(source_to_add_to(path, self.bench.rules), None)
+        self._write(source_to_add_to(path, self.context.rules), None)
 
     def _write(self, source: "Source", entry: Entry | None) -> None:
         self.session.flushing.emit()

@@ -34,7 +34,7 @@ class SeatCommands(Commands):
     def _play_on(self) -> None:
         from frontend.ui.dialogs.new_game import NewGameDialog
 
-        node, dialog = self.session.node, NewGameDialog(self.parts.window, self.bench, playing_on=True)
+        node, dialog = self.session.node, NewGameDialog(self.parts.window, self.context, playing_on=True)
 
         def begin() -> None:
             self._taken_over.clear()

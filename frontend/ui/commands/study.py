@@ -9,7 +9,8 @@ from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.game.rules import Position
 from frontend.message import PotezaError, mark
-from frontend.play.accuracy import chances, winning_percent
+from frontend.rules.formats import open_book
+from frontend.study.accuracy import chances, winning_percent
 from frontend.ui.commands.parts import Commands, Parts
 from frontend.ui.opening_names import OpeningNames
 from frontend.ui.panels.eval_bar import EvalBar
@@ -58,8 +59,8 @@ class StudyCommands(Commands):
         menus.command(
             menus.view, "Opening names from a file…", self._choose_names, offered=lambda rules: rules.has_opening_names
         )
-        self.bench.stable.book = self._book_move
-        for signal in (session.changed, names.loaded, parts.board.flipped, self.bench.settings_changed):
+        self.context.factory.book = self._book_move
+        for signal in (session.changed, names.loaded, parts.board.flipped, self.context.settings_changed):
             signal.connect(self._refresh)
         session.replaced.connect(self._on_replaced)
         session.seated.connect(self._stop_helping_a_player)
@@ -87,7 +88,7 @@ class StudyCommands(Commands):
 
     def _on_replaced(self) -> None:
         self._replay.stop()
-        if self.parts.drawer.holds(self.tablebase) and not self.bench.rules.has_tablebases:
+        if self.parts.drawer.holds(self.tablebase) and not self.context.rules.has_tablebases:
             self._toggle_tablebase()
 
     def _stop_helping_a_player(self) -> None:
@@ -108,7 +109,7 @@ class StudyCommands(Commands):
             percent = winning_percent(score) if score else chances(node) or self.bar.percent or 50
         elif self.parts.side.moves.shows_scores and (node.notes.score or (node.parent and node.parent.notes.score)):
             percent = chances(node) or self.bar.percent
-        self.bar.show_percent(percent, self.parts.board.view.flipped, self.bench.rules.white)
+        self.bar.show_percent(percent, self.parts.board.view.flipped, self.context.rules.white)
 
     def _toggle_replay(self) -> None:
         if self._replay.isActive():
@@ -146,8 +147,8 @@ class StudyCommands(Commands):
 
     def _book_move(self, position: Position) -> str | None:
         try:
-            path = self.bench.book_path() if self.settings[keys.BOOK_IN_PLAY] else None
-            return position.rules.open_book(path).choose(position) if path else None
+            path = self.context.book_path() if self.settings[keys.BOOK_IN_PLAY] else None
+            return open_book(position.rules, path).choose(position) if path else None
         except PotezaError as error:
             self.notices.problem(error.message, "book")
             return None

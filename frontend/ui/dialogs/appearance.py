@@ -11,13 +11,13 @@ from frontend.config import settings as keys
 from frontend.config.i18n import say, tr
 from frontend.config.settings import Setting
 from frontend.config.themes import load_theme, piece_sets, theme_files
+from frontend.drawing.look import Surface, load_art
+from frontend.drawing.scene import Scene
 from frontend.message import PotezaError, mark
 from frontend.ui.board.canvas import BoardCanvas
-from frontend.ui.board.look import Surface, load_art
-from frontend.ui.board.scene import Scene
+from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, button, check_box, column, combo_box, plain_label, row, select
 from frontend.ui.dialogs.base import Dialog, form
-from frontend.ui.workbench import Workbench
 
 _SHIPPED_NAMES = (
     mark("Classic"), mark("Forest"), mark("Glacier"), mark("High contrast"), mark("Slate"), mark("Walnut"),
@@ -26,22 +26,22 @@ _SHIPPED_NAMES = (
 
 
 class AppearanceDialog(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench) -> None:
+    def __init__(self, parent: QWidget, context: AppContext) -> None:
         super().__init__(parent, tr("Board and pieces"))
-        self._bench = bench
-        self._settings = settings = bench.settings
-        self.preview = BoardCanvas(bench.look)
+        self._context = context
+        self._settings = settings = context.settings
+        self.preview = BoardCanvas(context.look)
         self.preview.setFixedSize(round(288 * self.preview.aspect), 288)
-        self.preview.set_scene(Scene.of(bench.session.node.position))
+        self.preview.set_scene(Scene.of(context.session.node.position))
         self.theme = combo_box(((tr(load_theme(key).name), key) for key in theme_files()), settings[keys.THEME])
         self.theme.activated.connect(self._choose_theme)
-        self._sets = {name: name.capitalize() for name in piece_sets(bench.rules.family)}
-        self._sets = {**bench.rules.piece_sets, **self._sets}
+        self._sets = {name: name.capitalize() for name in piece_sets(context.rules.family)}
+        self._sets = {**context.rules.piece_sets, **self._sets}
         sets = [(tr(title), name) for name, title in self._sets.items()]
         self.pieces = combo_box([(tr("As the theme"), ""), *sets])
         fonts = [(family, family) for family in QFontDatabase.families()]
         self.font_family = combo_box([(tr("As the system"), ""), *fonts], settings[keys.FONT])
-        for combo, setting in ((self.pieces, bench.own_keys.pieces), (self.font_family, keys.FONT)):
+        for combo, setting in ((self.pieces, context.own_keys.pieces), (self.font_family, keys.FONT)):
             self._bind(combo, setting)
         coordinates = check_box("Show coordinates", settings[keys.COORDINATES])
         coordinates.toggled.connect(lambda on: settings.update({keys.COORDINATES: on}))
@@ -56,7 +56,7 @@ class AppearanceDialog(Dialog):
         add_row(rows, "Font", self.font_family)
         rows.addRow("", coordinates)
         self.fill(row(self.preview, column(rows, self.problem, None), spacing=16))
-        bench.settings_changed.connect(self._refresh)
+        context.settings_changed.connect(self._refresh)
         self._refresh()
 
     def _bind(self, combo: QComboBox, setting: Setting[str]) -> None:
@@ -67,18 +67,18 @@ class AppearanceDialog(Dialog):
         return row(self.swatches[setting], button("Image…", lambda: self._choose_image(setting)))
 
     def _surface(self, setting: Setting[str]) -> Surface:
-        return self._bench.look.light if setting is keys.LIGHT_SQUARE else self._bench.look.dark
+        return self._context.look.light if setting is keys.LIGHT_SQUARE else self._context.look.dark
 
     def _refresh(self) -> None:
-        self.preview.set_look(self._bench.look)
-        self.problem.setText("\n".join(map(say, self._bench.look.problems[:2])))
+        self.preview.set_look(self._context.look)
+        self.problem.setText("\n".join(map(say, self._context.look.problems[:2])))
         for setting, swatch in self.swatches.items():
             pixmap = QPixmap(48, 48)
             painter = QPainter(pixmap)
             self._surface(setting).paint(painter, QRectF(pixmap.rect()))
             painter.end()
             swatch.setIcon(QIcon(pixmap))
-        chosen = self._settings[self._bench.own_keys.pieces]
+        chosen = self._settings[self._context.own_keys.pieces]
         with QSignalBlocker(self.pieces):
             if self.pieces.findData(chosen) < 0 and chosen.lower() not in self._sets:
                 self.pieces.addItem(Path(chosen).name, chosen)
@@ -92,7 +92,7 @@ class AppearanceDialog(Dialog):
 
         def preview(colour: QColor) -> None:
             name = "light" if setting is keys.LIGHT_SQUARE else "dark"
-            self.preview.set_look(replace(self._bench.look, **{name: Surface(colour)}))  # type: ignore[arg-type]
+            self.preview.set_look(replace(self._context.look, **{name: Surface(colour)}))  # type: ignore[arg-type]
 
         def finish(accepted: int) -> None:
             self._settings[setting] = picker.currentColor().name() if accepted else before
@@ -114,4 +114,4 @@ class AppearanceDialog(Dialog):
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose a folder of pieces")):
-            self._settings[self._bench.own_keys.pieces] = folder
+            self._settings[self._context.own_keys.pieces] = folder

@@ -8,22 +8,22 @@ from PyQt6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QScroll
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, PROTOCOLS_OF, EngineSpec
 from frontend.config.i18n import say, tr
-from frontend.engines.engine import Engine, Patience
+from frontend.engines.engine import Deadlines, Engine
 from frontend.message import PotezaError
 from frontend.play.probe import Probe
 from frontend.rules import rules_for
+from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, add_row, button, column, label, number_box, plain_label, row
 from frontend.ui.dialogs.base import Dialog, form
 from frontend.ui.dialogs.option_form import OptionForm
-from frontend.ui.workbench import Workbench
 
 
 class EngineManager(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench) -> None:
+    def __init__(self, parent: QWidget, context: AppContext) -> None:
         super().__init__(parent, tr("Engines"))
-        self._bench = bench
-        self._engines = bench.engines
-        self._spec = bench.engines.all()[0]
+        self._context = context
+        self._engines = context.engines
+        self._spec = context.engines.all()[0]
         self._engine: Engine | None = None
         self._second: Engine | None = None
         self._probe: Probe | None = None
@@ -40,10 +40,10 @@ class EngineManager(Dialog):
         self._options.setWidgetResizable(True)
         self._options.setFrameShape(QFrame.Shape.NoFrame)
         self._remove = button("Remove", self._forget)
-        silence = number_box(1, 86_400, bench.settings[keys.SILENCE], unit="s")
+        silence = number_box(1, 86_400, context.settings[keys.SILENCE], unit="s")
         silence.setAccessibleName(tr("A search without a time limit hangs after silence of"))
         silence.setKeyboardTracking(False)
-        silence.valueChanged.connect(lambda seconds: bench.settings.update({keys.SILENCE: seconds}))
+        silence.valueChanged.connect(lambda seconds: context.settings.update({keys.SILENCE: seconds}))
 
         details = form()
         add_row(details, "Name", row(self.name, button("Test", self.test)))
@@ -127,7 +127,7 @@ class EngineManager(Dialog):
 
     def _ask_about_other_games(self) -> None:
         other = next(names[0] for names in PROTOCOLS_OF.values() if self._spec.protocols[0] not in names)
-        self._second = second = Engine(replace(self._spec, protocols=(other,)), Patience(handshake=3))
+        self._second = second = Engine(replace(self._spec, protocols=(other,)), Deadlines(handshake=3))
         second.ready.connect(lambda: self._save(replace(self._spec, protocols=(*self._spec.protocols, other))))
         second.ready.connect(second.close)
         second.start()
@@ -141,7 +141,7 @@ class EngineManager(Dialog):
         if engine and engine.failure:
             self.status.setText(say(engine.failure.message))
         elif engine and search and search.move:
-            move = self._bench.notation.move(search.request.position.after(search.move))
+            move = self._context.notation.move(search.request.position.after(search.move))
             verdict = tr(
                 "{engine} works: it reached depth {depth} and played {move}.",
                 engine=engine.name,

@@ -11,16 +11,16 @@ from PyQt6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 from frontend.config.i18n import say, tr, tr_n
 from frontend.game.files import Entry
 from frontend.game.outcome import RESULTS, UNFINISHED
+from frontend.idle_task import IdleTask
 from frontend.message import PotezaError
 from frontend.play.autosave import discard, saved_games
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
+from frontend.text.outcomes import result_text
 from frontend.ui.controls import ElidedLabel, button, combo_box, label, row
 from frontend.ui.dialogs.base import Dialog
 from frontend.ui.dialogs.game_model import FIELDS, Filter, GameModel
 from frontend.ui.opening_names import OpeningNames
-from frontend.ui.slices import Slices
-from frontend.ui.words import result_text
 
 _ENCODINGS = (
     "utf-8", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1257", "iso8859-2", "cp437", "cp850", "cp852",
@@ -41,7 +41,7 @@ class GameList(Dialog):
         super().__init__(parent, title, tr("Open"))
         self._names = names
         self.model = GameModel()
-        self.loader = Slices(self, seconds=0.04)
+        self.loader = IdleTask(self, seconds=0.04)
         self.loader.progressed.connect(self._on_progress)
         self._redraw_at = 0.0
         self.status = ElidedLabel("muted")

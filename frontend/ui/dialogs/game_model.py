@@ -11,7 +11,7 @@ from frontend.config.i18n import tr
 from frontend.game.files import Entry
 from frontend.message import mark
 from frontend.play.players import HUMAN_NAME
-from frontend.ui.words import result_text
+from frontend.text.outcomes import result_text
 
 FIELDS = ("number", "first", "second", "result", "date", "opening", "event")
 _TITLES = (mark("No."), "", "", mark("Result"), mark("Date"), mark("Opening"), mark("Event"))

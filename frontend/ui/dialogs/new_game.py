@@ -12,27 +12,27 @@ from frontend.message import mark
 from frontend.play.setup import Setup
 from frontend.protocols.messages import Limit
 from frontend.rules import GAMES
+from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, combo_box, label, number_box, plain_label, select
 from frontend.ui.dialogs.base import Dialog, form
 from frontend.ui.dialogs.game_choice import GameChoice
 from frontend.ui.dialogs.seat import SeatPicker, stockfish_note
-from frontend.ui.workbench import Workbench
 
 
 class NewGameDialog(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench, playing_on: bool = False) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, playing_on: bool = False) -> None:
         super().__init__(parent, tr("Play on from here") if playing_on else tr("New game"), tr("Play"))
-        self._settings = settings = bench.settings
-        self._engines, self._rules, self._playing_on = bench.engines, bench.rules, playing_on
+        self._settings = settings = context.settings
+        self._engines, self._rules, self._playing_on = context.engines, context.rules, playing_on
         # A window that has been turned to another family of games stays with it.
-        is_turned = bench.rules.family != GAMES[0]
-        self._choice = GameChoice(bench.rules.name if playing_on or is_turned else settings[keys.NEW_GAME])
-        self.game, self.handicap, family = self._choice.combo, combo_box([]), bench.rules.family
-        self.player = SeatPicker(bench.engines, family, settings[keys.NEW_PLAYER], settings[keys.NEW_PLAYER_LEVEL])
+        is_turned = context.rules.family != GAMES[0]
+        self._choice = GameChoice(context.rules.name if playing_on or is_turned else settings[keys.NEW_GAME])
+        self.game, self.handicap, family = self._choice.combo, combo_box([]), context.rules.family
+        self.player = SeatPicker(context.engines, family, settings[keys.NEW_PLAYER], settings[keys.NEW_PLAYER_LEVEL])
         self.opponent = SeatPicker(
-            bench.engines, family, settings[keys.NEW_OPPONENT], settings[keys.NEW_OPPONENT_LEVEL]
+            context.engines, family, settings[keys.NEW_OPPONENT], settings[keys.NEW_OPPONENT_LEVEL]
         )
-        side = bench.session.node.position.side.name.lower() if playing_on else settings[keys.NEW_SIDE]
+        side = context.session.node.position.side.name.lower() if playing_on else settings[keys.NEW_SIDE]
         self.side = combo_box([("", "first"), ("", "second"), (tr("Random"), "random")], side)
         self.timing = combo_box([(tr("No clocks"), False), (tr("Clocks"), True)], settings[keys.NEW_CLOCKS])
         self.overtime = combo_box([(tr("Byoyomi"), True), (tr("Increment"), False)], settings[keys.NEW_USES_BYOYOMI])

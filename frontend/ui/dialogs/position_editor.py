@@ -9,15 +9,15 @@ from PyQt6.QtGui import QIcon, QMouseEvent
 from PyQt6.QtWidgets import QButtonGroup, QGridLayout, QLineEdit, QToolButton, QWidget
 
 from frontend.config.i18n import say, tr
+from frontend.drawing.look import Look
+from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Square
 from frontend.message import PotezaError
+from frontend.text.outcomes import side_name
 from frontend.ui.board.canvas import BoardCanvas
-from frontend.ui.board.look import Look
-from frontend.ui.board.scene import Scene
 from frontend.ui.controls import add_row, button, check_box, column, combo_box, label, plain_label, row
 from frontend.ui.dialogs.base import Dialog, form
-from frontend.ui.words import side_name
 
 _ICON = 34
 _PALETTE_WIDTH = 7

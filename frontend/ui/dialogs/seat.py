@@ -10,9 +10,9 @@ from frontend.config.i18n import say, tr
 from frontend.config.strength import FULL_STRENGTH, RATED_FAMILY, RATINGS
 from frontend.engines.failure import stockfish_advice
 from frontend.play.setup import Seat
+from frontend.ui.context import AppContext
 from frontend.ui.controls import combo_box, plain_label, row, select
 from frontend.ui.dialogs.base import Dialog
-from frontend.ui.workbench import Workbench
 
 
 def _level_name(level: int, family: str) -> str:
@@ -78,10 +78,12 @@ def stockfish_note(engines: EngineList, family: str) -> str:
 
 
 class SeatDialog(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench, title: str) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, title: str) -> None:
         super().__init__(parent, title, tr("Continue"))
-        self.picker = SeatPicker(bench.engines, bench.rules.family, "Pogon", bench.settings[keys.NEW_OPPONENT_LEVEL])
+        self.picker = SeatPicker(
+            context.engines, context.rules.family, "Pogon", context.settings[keys.NEW_OPPONENT_LEVEL]
+        )
         self.picker.setAccessibleName(title)
-        note = stockfish_note(bench.engines, bench.rules.family)
+        note = stockfish_note(context.engines, context.rules.family)
         self.fill(plain_label(title), self.picker, *([plain_label(note, role="muted", wrap=True)] if note else []))
         self.setMinimumWidth(400)

@@ -11,10 +11,10 @@ from frontend.engines.engine import Engine
 from frontend.match.match_file import TERMS, entrant_from
 from frontend.match.spec import DEFAULT_CONTROL, Entrant
 from frontend.message import PotezaError, mark
+from frontend.ui.context import AppContext
 from frontend.ui.controls import button, combo_box, plain_label, plain_tip, select
 from frontend.ui.dialogs.base import Dialog
 from frontend.ui.dialogs.option_form import OptionForm
-from frontend.ui.workbench import Workbench
 
 _LIMITS = {
     "tc": (mark("Clock: seconds+increment"), str(DEFAULT_CONTROL)),
@@ -46,12 +46,12 @@ class _OptionsDialog(Dialog):
 
 
 class EntrantRow:
-    def __init__(self, parent: QWidget, bench: Workbench, family: str, above: "EntrantRow | None") -> None:
+    def __init__(self, parent: QWidget, context: AppContext, family: str, above: "EntrantRow | None") -> None:
         self._parent = parent
-        self._engines = bench.engines
+        self._engines = context.engines
         self.options: dict[str, str] = {}
         self._family = family
-        self.engine = combo_box((spec.name, spec.name) for spec in bench.engines.installed(family))
+        self.engine = combo_box((spec.name, spec.name) for spec in context.engines.installed(family))
         self.kind: QComboBox = combo_box(
             ((tr(title), name) for name, (title, _) in _LIMITS.items()), above and above.kind.currentData()
         )

@@ -3,17 +3,17 @@
 from PyQt6.QtCore import QObject, QTimer
 from PyQt6.QtWidgets import QFrame, QSizePolicy
 
+from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.match.bout import News
 from frontend.ui.board.canvas import BoardCanvas
-from frontend.ui.board.scene import Scene
+from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, row
 from frontend.ui.match.watched import Watched
 from frontend.ui.panels.player_bar import PlayerBar
 from frontend.ui.panels.score_graph import ScoreGraph
 from frontend.ui.panels.search_table import SearchTable
-from frontend.ui.workbench import Workbench
 
 _REFRESH_MS = 100
 
@@ -21,19 +21,19 @@ _REFRESH_MS = 100
 class LiveView(QObject):
     """It is redrawn ten times a second at most, however fast the engines move."""
 
-    def __init__(self, parent: QObject, bench: Workbench, rules: Rules) -> None:
+    def __init__(self, parent: QObject, context: AppContext, rules: Rules) -> None:
         super().__init__(parent)
-        self._bench = bench
+        self._context = context
         self.game: Watched | None = None
         self._is_running = False
-        self.board = BoardCanvas(bench.look_of(rules))
+        self.board = BoardCanvas(context.look_of(rules))
         self.board.setMinimumSize(260, 260)
         self.board.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.bars = [PlayerBar(bench.look) for _ in Side]
+        self.bars = [PlayerBar(context.look) for _ in Side]
         self.graph = ScoreGraph()
         self.graph.white = rules.white
         self.graph.setFixedHeight(64)
-        self.tables = [SearchTable(bench.notation) for _ in Side]
+        self.tables = [SearchTable(context.notation) for _ in Side]
         self._titles = [ElidedLabel("strong") for _ in Side]
         self.board_column = column(self.bars[Side.SECOND], self.board, self.bars[Side.FIRST], spacing=2)
         self.table_row = row()
@@ -73,7 +73,7 @@ class LiveView(QObject):
         if (game := self.game) is None:
             return
         position = game.positions[-1]
-        self.board.set_look(self._bench.look_of(position.rules))
+        self.board.set_look(self._context.look_of(position.rules))
         if (scene := Scene.of(position)) != self.board.scene:
             self.board.set_scene(scene)
             self.graph.plot(list(game.percents))

@@ -11,20 +11,21 @@ from frontend.config.i18n import say, tr
 from frontend.config.paths import from_config, games_folder
 from frontend.match.spec import Adjudication, MatchSpec
 from frontend.message import PotezaError, mark
+from frontend.rules.formats import usual_format
 from frontend.ui import file_kinds
+from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, button, check_box, combo_box, label, number_box, plain_label, row
 from frontend.ui.dialogs.base import Dialog, form
 from frontend.ui.dialogs.game_choice import GameChoice
 from frontend.ui.match.entrant_row import EntrantRow
-from frontend.ui.workbench import Workbench
 
 _MOST_ENTRANTS = 12
 
 
 class MatchDialog(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench, start: Callable[[MatchSpec], None]) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, start: Callable[[MatchSpec], None]) -> None:
         super().__init__(parent, tr("New match"), tr("Start"))
-        self._bench = bench
+        self._context = context
         self._start = start
         self.rows: list[EntrantRow] = []
         self._grid = QGridLayout()
@@ -35,7 +36,7 @@ class MatchDialog(Dialog):
         self._add = button("Add an engine", self.add_entrant)
         self.games = number_box(1, 10**6, 20)
         self.gauntlet = combo_box([(tr("Round robin"), False), (tr("Gauntlet: the first against the rest"), True)])
-        self._choice, self._rules = GameChoice(bench.rules.name), bench.rules
+        self._choice, self._rules = GameChoice(context.rules.name), context.rules
         self.game = self._choice.combo
         self.game.currentIndexChanged.connect(self._on_game)
         self.concurrency = number_box(1, os.cpu_count() or 1, 1)
@@ -83,12 +84,12 @@ class MatchDialog(Dialog):
         self._rules = rules = self._choice.rules() or self._rules
         for entrant in self.rows:
             entrant.offer(rules.family)
-        self.syzygy.setEnabled(rules.has_tablebases and bool(self._bench.stable.tablebase_folders()))
+        self.syzygy.setEnabled(rules.has_tablebases and bool(self._context.factory.tablebase_folders()))
         self.syzygy.setChecked(self.syzygy.isChecked() and rules.has_tablebases)
-        self.out.setText(os.path.splitext(self.out.text())[0] + rules.usual_format().suffixes[0])  # noqa: PTH122
+        self.out.setText(os.path.splitext(self.out.text())[0] + usual_format(rules).suffixes[0])  # noqa: PTH122
 
     def add_entrant(self) -> None:
-        entrant = EntrantRow(self, self._bench, self._rules.family, self.rows[-1] if self.rows else None)
+        entrant = EntrantRow(self, self._context, self._rules.family, self.rows[-1] if self.rows else None)
         entrant.remove.clicked.connect(lambda: self._remove(entrant))
         line = self._grid.rowCount()
         for place, widget in enumerate(entrant.widgets):
@@ -101,7 +102,7 @@ class MatchDialog(Dialog):
             round(self.win_score.value() * 100) or None,
             round(self.draw_score.value() * 100) or None,
             int(self.max_moves.value()) or None,
-            self._bench.stable.tablebase_folders() if self.syzygy.isChecked() else None,
+            self._context.factory.tablebase_folders() if self.syzygy.isChecked() else None,
         )
         openings = self.openings.text().strip()
         return MatchSpec(

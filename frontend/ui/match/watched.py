@@ -8,9 +8,9 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.game.score import Bound, Score
 from frontend.match.bout import News
-from frontend.play.accuracy import winning_percent
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
+from frontend.study.accuracy import winning_percent
 
 
 def _score(parts: list[int]) -> Score:

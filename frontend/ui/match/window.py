@@ -18,12 +18,12 @@ from frontend.config.i18n import tr
 from frontend.match import report
 from frontend.match.bout import News
 from frontend.match.runner import Runner, State
+from frontend.text.outcomes import result_text
+from frontend.ui.context import AppContext
 from frontend.ui.controls import button, column, plain_label, row
 from frontend.ui.language import follow, keep
 from frontend.ui.match.live_view import LiveView
 from frontend.ui.match.watched import Watched
-from frontend.ui.words import result_text
-from frontend.ui.workbench import Workbench
 
 _NUMBER = Qt.ItemDataRole.UserRole
 _MOST_REMARKS = 2
@@ -33,13 +33,13 @@ class MatchWindow(QWidget):
     study_wanted = pyqtSignal(Path, int)
     """A file, and the number of a finished game."""
 
-    def __init__(self, parent: QWidget, bench: Workbench, runner: Runner) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.runner = runner
         self._running: dict[int, Watched] = {}
         self._items: dict[int, QListWidgetItem] = {}
         self._remarks: list[str] = []
-        self.live = LiveView(self, bench, runner.rules)
+        self.live = LiveView(self, context, runner.rules)
         self.status, self.verdict = plain_label(role="strong"), plain_label(wrap=True)
         self.remarks = plain_label(role="problem", wrap=True)
         self.progress = QProgressBar()

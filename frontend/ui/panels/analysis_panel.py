@@ -5,12 +5,12 @@ from PyQt6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
+from frontend.drawing.scene import Shape
 from frontend.engines.failure import Failure
 from frontend.game.rules import Position
 from frontend.game.score import Score
-from frontend.play.accuracy import winning_percent
-from frontend.play.analysis import Analysis
-from frontend.ui.board.scene import Shape
+from frontend.study.accuracy import winning_percent
+from frontend.study.analysis import Analysis
 from frontend.ui.commands.parts import Parts
 from frontend.ui.controls import add_row, combo_box, row, select
 from frontend.ui.dialogs.base import form
@@ -29,15 +29,15 @@ class AnalysisPanel(QWidget):
     def __init__(self, parts: Parts) -> None:
         super().__init__()
         self._parts = parts
-        self._bench = bench = parts.bench
+        self._context = context = parts.context
         self.analyses: list[Analysis] = []
         self._family = ""
-        self.cards = [EngineCard(bench), EngineCard(bench)]
+        self.cards = [EngineCard(context), EngineCard(context)]
         self.pointers = [LinePointer(card.table, parts.board.view) for card in self.cards]
         self.first, self.second = combo_box([]), combo_box([])
         self.lines = QSpinBox()
         self.lines.setRange(1, 20)
-        self.lines.setValue(bench.settings[keys.LINES])
+        self.lines.setValue(context.settings[keys.LINES])
         for combo in (self.first, self.second):
             combo.setMinimumContentsLength(7)
             combo.activated.connect(self._on_choice)
@@ -54,8 +54,8 @@ class AnalysisPanel(QWidget):
             card.table.search.refreshed.connect(self._show_on_board)
             pointer.chosen.connect(self._add_line)
         self.setLayout(layout)
-        bench.session.replaced.connect(self._follow_the_game)
-        bench.session.changed.connect(self._follow)
+        context.session.replaced.connect(self._follow_the_game)
+        context.session.changed.connect(self._follow)
         follow(self, self._list_engines)
 
     @property
@@ -66,11 +66,11 @@ class AnalysisPanel(QWidget):
     def start(self) -> None:
         self.stop()
         self._list_engines()
-        self._family = self._bench.rules.family
+        self._family = self._context.rules.family
         for card, combo in zip(self.cards, (self.first, self.second), strict=True):
             card.setVisible(bool(combo.currentData()))
             if name := combo.currentData():
-                engine = self._bench.stable.engine(self._bench.engines.find(name), self._bench.rules)
+                engine = self._context.factory.engine(self._context.engines.find(name), self._context.rules)
                 analysis = Analysis(engine, self.lines.value())
                 analysis.restarted.connect(card.table.search.clear)
                 analysis.engine.failed.connect(self._on_failure)
@@ -88,14 +88,14 @@ class AnalysisPanel(QWidget):
         self._parts.set_helpers("analysis", [])
 
     def _follow_the_game(self) -> None:
-        if self.analyses and self._family != self._bench.rules.family:
+        if self.analyses and self._family != self._context.rules.family:
             self.start()
 
     def _list_engines(self) -> None:
-        bench = self._bench
-        names = [spec.name for spec in bench.engines.installed(bench.rules.family)]
-        self._fill(self.first, [], names, bench.stable.adviser(bench.rules).name)
-        self._fill(self.second, [tr("None")], names, bench.settings[bench.own_keys.second_helper])
+        context = self._context
+        names = [spec.name for spec in context.engines.installed(context.rules.family)]
+        self._fill(self.first, [], names, context.factory.adviser(context.rules).name)
+        self._fill(self.second, [tr("None")], names, context.settings[context.own_keys.second_helper])
 
     def _fill(self, combo: QComboBox, nobody: list[str], names: list[str], current: str) -> None:
         combo.clear()
@@ -104,24 +104,24 @@ class AnalysisPanel(QWidget):
         select(combo, current)
 
     def _on_choice(self) -> None:
-        own = self._bench.own_keys
+        own = self._context.own_keys
         names = {own.helper: self.first.currentData(), own.second_helper: self.second.currentData()}
-        self._bench.settings.update({**names, keys.LINES: self.lines.value()})
+        self._context.settings.update({**names, keys.LINES: self.lines.value()})
         self.start()
 
     def _follow(self) -> None:
         for analysis in self.analyses:
-            analysis.follow(self._bench.session.node.position)
+            analysis.follow(self._context.session.node.position)
 
     def _on_failure(self, failure: Failure) -> None:
-        self._bench.notices.problem(failure.message, "analysis")
+        self._context.notices.problem(failure.message, "analysis")
 
     def _add_line(self, line: list[Position]) -> None:
-        if line[0].parent is self._bench.session.node.position:
-            self._bench.session.add_line([position.move for position in line])
+        if line[0].parent is self._context.session.node.position:
+            self._context.session.add_line([position.move for position in line])
 
     def _show_on_board(self) -> None:
-        position = self._bench.session.node.position
+        position = self._context.session.node.position
         arrows: list[Shape] = []
         for analysis, colour in zip(self.analyses, _ARROW_COLOURS, strict=False):
             infos = sorted(analysis.search.best.items()) if analysis.search and analysis.position is position else []

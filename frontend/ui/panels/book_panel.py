@@ -13,14 +13,15 @@ from frontend.config.paths import config_folder
 from frontend.game.book import Book
 from frontend.game.files import Reading
 from frontend.game.rules import PASS, Position
+from frontend.idle_task import IdleTask
 from frontend.message import Message, PotezaError, mark
 from frontend.rules.files import SUFFIXES, open_source
+from frontend.rules.formats import book_builder, open_book
 from frontend.ui import file_kinds
 from frontend.ui.commands.parts import Parts
 from frontend.ui.controls import button, check_box, row
 from frontend.ui.language import keep
 from frontend.ui.panels.move_table import MoveTable
-from frontend.ui.slices import Slices
 
 _WEIGHT_COLUMN = 1
 
@@ -30,7 +31,7 @@ class BookPanel(MoveTable):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        settings = self.bench.settings
+        settings = self.context.settings
         self.entry = QLineEdit()
         keep(self, self.entry.setPlaceholderText, "Add a move")
         keep(self, self.entry.setAccessibleName, "Add a move")
@@ -39,8 +40,8 @@ class BookPanel(MoveTable):
         keep(self, self.table.setToolTip, "Double-click a weight to change it. An empty weight removes the move.")
         in_play = check_box("Engines play from it", settings[keys.BOOK_IN_PLAY])
         in_play.toggled.connect(lambda on: settings.update({keys.BOOK_IN_PLAY: on}))
-        self.builder = Slices(self)
-        self.builder.failed.connect(self.bench.notices.problem)
+        self.builder = IdleTask(self)
+        self.builder.failed.connect(self.context.notices.problem)
         self.lay_out(
             row(
                 button("Open a book…", self._choose),
@@ -52,9 +53,9 @@ class BookPanel(MoveTable):
         )
 
     def _book(self) -> Book:
-        if (path := self.bench.book_path()) is None:
+        if (path := self.context.book_path()) is None:
             raise PotezaError("Open a Polyglot book (.bin), or build one from your games.")
-        return self.bench.rules.open_book(path)
+        return open_book(self.context.rules, path)
 
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
         book = self._book()
@@ -73,9 +74,9 @@ class BookPanel(MoveTable):
     def _write(self, move: str, weight: int | None) -> None:
         """The shipped book stays as it is: the first change makes a copy among the user's files."""
         book = self._book()
-        is_shipped = book.path == self.bench.rules.shipped_book
+        is_shipped = book.path == self.context.rules.shipped_book
         path = unused_name(config_folder(), book.path.stem, book.path.suffix) if is_shipped else book.path
-        write_file(path, book.with_weight(self.bench.session.node.position, move, weight))
+        write_file(path, book.with_weight(self.context.session.node.position, move, weight))
         if is_shipped:
             self.use(path)
 
@@ -87,8 +88,8 @@ class BookPanel(MoveTable):
             self.refresh()
 
     def _add(self) -> None:
-        move = self.bench.session.node.position.read_move(
-            self.entry.text(), typed_letters(self.bench.rules.piece_letters)
+        move = self.context.session.node.position.read_move(
+            self.entry.text(), typed_letters(self.context.rules.piece_letters)
         )
         if move not in (*self.moves, PASS):
             self._write(move, 1)
@@ -96,10 +97,10 @@ class BookPanel(MoveTable):
         self.refresh()
 
     def _choose(self) -> None:
-        self.parts.ask_file(tr("Open a book"), file_kinds.books(self.bench.rules), self.use)
+        self.parts.ask_file(tr("Open a book"), file_kinds.books(self.context.rules), self.use)
 
     def use(self, path: Path) -> None:
-        self.bench.settings[self.bench.own_keys.book] = str(self.bench.rules.open_book(path).path)
+        self.context.settings[self.context.own_keys.book] = str(open_book(self.context.rules, path).path)
         self.refresh()
 
     def _build_from_file(self) -> None:
@@ -110,13 +111,13 @@ class BookPanel(MoveTable):
             self._ask_for_target(Path(folder))
 
     def _ask_for_target(self, games: Path) -> None:
-        name = str(games.parent / (games.stem + self.bench.rules.book_suffix))
-        kinds = file_kinds.books(self.bench.rules)
+        name = str(games.parent / (games.stem + self.context.rules.book_suffix))
+        kinds = file_kinds.books(self.context.rules)
         self.parts.ask_file(tr("Save the book"), kinds, lambda book: self.build(games, book), name)
 
     def build(self, games: Path, target: Path) -> None:
         """From a file, or from all the files of this game in a folder and below it."""
-        rules, setting, damage = self.bench.rules, self.bench.own_keys.book, []
+        rules, setting, damage = self.context.rules, self.context.own_keys.book, []
 
         def readings() -> Iterator[Reading]:
             files = (path for path in sorted(games.rglob("*")) if path.suffix.lower() in SUFFIXES[rules.family])
@@ -127,18 +128,18 @@ class BookPanel(MoveTable):
                     damage.append(error.message)
 
         def work() -> Iterator[None]:
-            builder = rules.book_builder()
+            builder = book_builder(rules)
             for count, reading in enumerate(readings(), 1):
                 damage.extend(problem for _, problem in reading.damage)
                 if reading.game and reading.game.rules.family == rules.family:
                     builder.add(reading.game)
                 self.status.setText(tr("Reading game {number}…", number=count))
                 yield
-            self.bench.notices.problems(damage, "damage")
+            self.context.notices.problems(damage, "damage")
             if not builder.weights:
                 raise PotezaError("{file} holds no opening.", file=games)
             write_file(target, builder.contents())
-            self.bench.settings[setting] = str(target)
+            self.context.settings[setting] = str(target)
             self.refresh()
 
         self.builder.start(work())

@@ -8,10 +8,10 @@ from frontend.engines.engine import Engine, State
 from frontend.engines.search import Search
 from frontend.message import mark
 from frontend.protocols.messages import Info
+from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, plain_tip, row
 from frontend.ui.language import follow
 from frontend.ui.panels.search_table import SearchTable
-from frontend.ui.workbench import Workbench
 
 _STATUS = {
     State.OFF: mark("{engine} is not running."),
@@ -22,14 +22,14 @@ _STATUS = {
 
 
 class EngineCard(QFrame):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._bench = bench
+        self._context = context
         self.engine: Engine | None = None
         self.status, self.remark = ElidedLabel("strong"), ElidedLabel("muted")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.table = SearchTable(bench.notation)
+        self.table = SearchTable(context.notation)
         self.heading = row(self.status, self.remark)
         self.heading.setContentsMargins(6, 3, 6, 1)
         self.heading.setStretch(0, 2)
@@ -38,7 +38,7 @@ class EngineCard(QFrame):
         layout.setAlignment(self.heading, Qt.AlignmentFlag.AlignTop)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        bench.settings_changed.connect(self.table.refit)
+        context.settings_changed.connect(self.table.refit)
         follow(self, self._show_status)
 
     def watch(self, engine: Engine | None) -> None:

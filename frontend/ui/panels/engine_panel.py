@@ -6,34 +6,34 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config import settings as keys
+from frontend.ui.context import AppContext
 from frontend.ui.controls import label, row
-from frontend.ui.workbench import Workbench
 
 if TYPE_CHECKING:
     from frontend.ui.panels.engine_card import EngineCard
 
 
 class EnginePanel(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._bench = bench
+        self._context = context
         self.cards: list[EngineCard] = []
         self._empty = label(
             "When an engine plays, its lines appear here. Game → New game chooses the players.", role="muted", wrap=True
         )
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(row(self._empty))
-        bench.session.seated.connect(self._refresh)
-        bench.settings_changed.connect(self._refresh)
+        context.session.seated.connect(self._refresh)
+        context.settings_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        engines = [player.engine for player in self._bench.session.engine_players()]
-        shows_lines = self._bench.settings[keys.SHOW_LINES]
+        engines = [player.engine for player in self._context.session.engine_players()]
+        shows_lines = self._context.settings[keys.SHOW_LINES]
         self._empty.setVisible(not engines)
         while len(self.cards) < len(engines):
             from frontend.ui.panels.engine_card import EngineCard
 
-            self.cards.append(EngineCard(self._bench))
+            self.cards.append(EngineCard(self._context))
             self.layout().addWidget(self.cards[-1])
         for index, card in enumerate(self.cards):
             card.watch(engines[index] if index < len(engines) else None)

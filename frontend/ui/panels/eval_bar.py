@@ -4,8 +4,8 @@ from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
+from frontend.drawing.colours import colours
 from frontend.game.outcome import Side
-from frontend.ui import style
 from frontend.ui.language import keep
 
 
@@ -36,5 +36,5 @@ class EvalBar(QWidget):
         painter.setClipRect(QRectF(0, 0 if self._flipped else area.bottom() - height, self.width(), height + 1))
         painter.fillPath(outline, QColor(first))
         painter.setClipping(False)
-        painter.fillRect(QRectF(0, area.center().y() - 1, self.width(), 2), QColor(style.colours().accent))
-        painter.strokePath(outline, QColor(style.colours().disabled))
+        painter.fillRect(QRectF(0, area.center().y() - 1, self.width(), 2), QColor(colours().accent))
+        painter.strokePath(outline, QColor(colours().disabled))

@@ -4,9 +4,9 @@ from PyQt6.QtCore import QEvent, QObject, QPoint, Qt, pyqtSignal
 from PyQt6.QtGui import QMouseEvent
 from PyQt6.QtWidgets import QFrame
 
+from frontend.drawing.scene import Scene
 from frontend.game.rules import Position
 from frontend.ui.board.canvas import BoardCanvas
-from frontend.ui.board.scene import Scene
 from frontend.ui.controls import column
 from frontend.ui.panels.search_model import LINE
 from frontend.ui.panels.search_table import PADDING, SearchTable

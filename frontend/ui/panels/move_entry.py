@@ -7,31 +7,31 @@ from PyQt6.QtWidgets import QLineEdit
 from frontend.config.i18n import tr, typed_letters
 from frontend.game.rules import PASS
 from frontend.message import Message, PotezaError
+from frontend.ui.context import AppContext
 from frontend.ui.language import follow, keep
-from frontend.ui.workbench import Workbench
 
 
 class MoveEntry(QLineEdit):
     left = pyqtSignal()
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._bench = bench
+        self._context = context
         self.setMaxLength(20)
         self.returnPressed.connect(self._submit)
         follow(self, self._prompt)
-        bench.session.replaced.connect(self._prompt)
+        context.session.replaced.connect(self._prompt)
         keep(self, self.setAccessibleName, "Type a move")
 
     def _prompt(self) -> None:
-        self.setPlaceholderText(tr(self._bench.rules.move_prompt))
+        self.setPlaceholderText(tr(self._context.rules.move_prompt))
 
     def begin(self, text: str) -> None:
         self.setFocus()
         self.insert(text)
 
     def _submit(self) -> None:
-        session, notices = self._bench.session, self._bench.notices
+        session, notices = self._context.session, self._context.notices
         if not self.text().strip():
             return
         try:
@@ -57,7 +57,7 @@ class MoveEntry(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() == Qt.Key.Key_Escape:
             self.clear()
-            self._bench.notices.clear("move")
+            self._context.notices.clear("move")
             self.left.emit()
         else:
             super().keyPressEvent(event)

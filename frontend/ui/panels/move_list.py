@@ -6,19 +6,20 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRect, Qt, py
 from PyQt6.QtGui import QColor, QContextMenuEvent, QFont, QMouseEvent, QPainter, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from frontend.drawing.colours import colours
 from frontend.game.tree import Game, Node
-from frontend.ui import style
+from frontend.text.notation import Notation, spoken
+from frontend.text.numbers import score_text
 from frontend.ui.language import keep
 from frontend.ui.panels.move_rows import Pair, Row, Word, glyph_text, rows_of
-from frontend.ui.words import Notation, score_text, spoken
 
 _PADDING = 8
 _ROOT = QModelIndex()
 
 
 def glyph_colour(node: Node) -> str | None:
-    colours = style.colours()
-    by_glyph = {4: colours.bad, 2: colours.warning, 6: colours.accent, 1: colours.good, 3: colours.good}
+    scheme = colours()
+    by_glyph = {4: scheme.bad, 2: scheme.warning, 6: scheme.accent, 1: scheme.good, 3: scheme.good}
     return next((by_glyph[glyph] for glyph in node.notes.glyphs if glyph in by_glyph), None)
 
 
@@ -55,42 +56,42 @@ class _Delegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         assert painter
-        view, area, colours = self._view, option.rect, style.colours()
+        view, area, scheme = self._view, option.rect, colours()
         row = view.rows[index.row()]
         painter.setFont(view.font())
         if not isinstance(row, Pair):
-            painter.fillRect(area, QColor(colours.stripe))
+            painter.fillRect(area, QColor(scheme.stripe))
             for word, box in view.boxes(index.row()):
                 self._paint_word(painter, word, box.translated(area.topLeft()))
         elif index.column() == 0:
-            painter.fillRect(area, QColor(colours.stripe))
-            painter.setPen(QColor(colours.muted))
+            painter.fillRect(area, QColor(scheme.stripe))
+            painter.setPen(QColor(scheme.muted))
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, index.data())
         elif node := row.moves[index.column() - 1]:
             self._paint_move(painter, node, index.data(), area)
         elif index.column() == 1:
-            painter.setPen(QColor(colours.muted))
+            painter.setPen(QColor(scheme.muted))
             painter.drawText(area.adjusted(_PADDING, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, "…")
 
     def _paint_move(self, painter: QPainter, node: Node, text: str, area: QRect) -> None:
-        colours, inner = style.colours(), area.adjusted(_PADDING, 0, -_PADDING, 0)
+        scheme, inner = colours(), area.adjusted(_PADDING, 0, -_PADDING, 0)
         if node is self._view.current:
-            painter.fillRect(area, QColor(colours.tint))
+            painter.fillRect(area, QColor(scheme.tint))
         if self._view.shows_scores and (score := node.notes.score):
-            painter.setPen(QColor(colours.muted))
+            painter.setPen(QColor(scheme.muted))
             painter.drawText(inner, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, score_text(score))
         font = QFont(self._view.font())
         font.setPointSizeF(font.pointSizeF() * 1.1)
         font.setBold(node is self._view.current)
         painter.setFont(font)
-        painter.setPen(QColor(glyph_colour(node) or colours.text))
+        painter.setPen(QColor(glyph_colour(node) or scheme.text))
         painter.drawText(inner, Qt.AlignmentFlag.AlignVCenter, text)
 
     def _paint_word(self, painter: QPainter, word: Word, box: QRect) -> None:
-        colours = style.colours()
+        scheme = colours()
         if word.is_move and word.node is self._view.current:
-            painter.fillRect(box.adjusted(-2, 0, 2, 0), QColor(colours.tint))
-        painter.setPen(QColor((glyph_colour(word.node) or colours.text) if word.is_move else colours.muted))
+            painter.fillRect(box.adjusted(-2, 0, 2, 0), QColor(scheme.tint))
+        painter.setPen(QColor((glyph_colour(word.node) or scheme.text) if word.is_move else scheme.muted))
         painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, word.text)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from frontend.game.notes import GLYPHS, MOVE_GLYPHS, prose
 from frontend.game.tree import Node
-from frontend.ui.words import Notation
+from frontend.text.notation import Notation
 
 # Japanese and Chinese have no spaces, and a line may end after any of their characters.
 _WORD = r"(\s*)([\u3040-\u9fff][、。」）]*|[^\s\u3040-\u9fff]+)"  # slow to compile, so not at start-up

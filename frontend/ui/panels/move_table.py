@@ -22,7 +22,7 @@ class MoveTable(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.parts = parts
-        self.bench = parts.bench
+        self.context = parts.context
         self.moves: list[str] = []
         self.status = ElidedLabel("muted")
         self.table = table = QTableWidget(0, len(self.titles))
@@ -37,8 +37,8 @@ class MoveTable(QFrame):
         table.horizontalHeader().setDefaultSectionSize(_COLUMN_WIDTH)
         table.horizontalHeader().setStretchLastSection(True)
         table.cellClicked.connect(self._on_click)
-        self.bench.session.changed.connect(self.refresh)
-        self.bench.settings_changed.connect(self.refresh)
+        self.context.session.changed.connect(self.refresh)
+        self.context.settings_changed.connect(self.refresh)
 
     def lay_out(self, *controls: QWidget | QLayout) -> None:
         layout = row(self.table, column(self.status, *controls, None, spacing=4), margin=6, spacing=12)
@@ -56,7 +56,7 @@ class MoveTable(QFrame):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        position = self.bench.session.node.position
+        position = self.context.session.node.position
         try:
             status, rows = self.find_moves(position)
         except PotezaError as error:
@@ -67,7 +67,7 @@ class MoveTable(QFrame):
         self.table.setHorizontalHeaderLabels(map(tr, self.titles))
         self.table.setRowCount(len(rows))
         for number, (move, *cells) in enumerate(rows):
-            for place, text in enumerate((self.bench.notation.move(position.after(move)), *cells)):
+            for place, text in enumerate((self.context.notation.move(position.after(move)), *cells)):
                 item = QTableWidgetItem(text)
                 if not self.is_editable(place):
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
@@ -79,4 +79,4 @@ class MoveTable(QFrame):
 
     def _on_click(self, number: int, place: int) -> None:
         if place == 0:
-            self.bench.session.play(self.moves[number])
+            self.context.session.play(self.moves[number])

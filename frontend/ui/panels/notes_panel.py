@@ -11,9 +11,9 @@ from frontend.config.i18n import tr
 from frontend.game.notes import GLYPHS, MOVE_GLYPHS, POSITION_GLYPHS, Notes
 from frontend.game.tree import Node
 from frontend.message import mark
+from frontend.ui.context import AppContext
 from frontend.ui.controls import column, row
 from frontend.ui.language import follow, keep
-from frontend.ui.workbench import Workbench
 
 GLYPH_NAMES = {
     3: mark("Brilliant move"),
@@ -42,9 +42,9 @@ def with_glyph_toggled(notes: Notes, glyph: int) -> Notes:
 
 
 class NotesPanel(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._session = session = bench.session
+        self._session = session = context.session
         self._node: Node = session.node
         self._is_typed = False
         self.text = QPlainTextEdit()

@@ -5,12 +5,12 @@ from PyQt6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.i18n import decimal, tr
+from frontend.drawing.colours import DARK, colours
+from frontend.drawing.look import Look
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
-from frontend.ui import style
-from frontend.ui.board.look import Look
-from frontend.ui.words import clock_text
+from frontend.text.numbers import clock_text
 
 _LOW_SECONDS = 20
 _PIECE_SIZE = 19
@@ -52,10 +52,10 @@ class PlayerBar(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        painter, colours, line = QPainter(self), style.colours(), self.fontMetrics().height()
+        painter, scheme, line = QPainter(self), colours(), self.fontMetrics().height()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         right = self._paint_clock(painter)
-        painter.setPen(QColor(colours.muted))
+        painter.setPen(QColor(scheme.muted))
         painter.setBrush(QColor("#ffffff" if self.is_white else "#111111"))
         painter.drawEllipse(QPointF(9, 4 + line / 2), 6, 6)
 
@@ -66,13 +66,13 @@ class PlayerBar(QWidget):
         name = QFontMetrics(bold).elidedText(self.name, Qt.TextElideMode.ElideRight, room)
         baseline = 4 + self.fontMetrics().ascent()
         painter.setFont(bold)
-        painter.setPen(QColor(colours.text))
+        painter.setPen(QColor(scheme.text))
         painter.drawText(24, baseline, name)
         painter.setFont(self.font())
-        painter.setPen(QColor(colours.good))
+        painter.setPen(QColor(scheme.good))
         painter.drawText(24 + QFontMetrics(bold).horizontalAdvance(name), baseline, turn)
         self._paint_captures(painter, line + 6)
-        painter.setPen(QColor(colours.muted))
+        painter.setPen(QColor(scheme.muted))
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(QRectF(0, line + 6, right, _PIECE_SIZE), align, self.overtime)
 
@@ -81,14 +81,14 @@ class PlayerBar(QWidget):
         for index, piece in enumerate(self.captured):
             left += _PIECE_SIZE // 2 if index and piece == self.captured[index - 1] else _PIECE_SIZE
             lefts.append(left)
-        if lefts and style.colours() is style.DARK:  # black pieces would vanish
+        if lefts and colours() is DARK:  # black pieces would vanish
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor("#77726b"))
             painter.drawRoundedRect(QRectF(22, top - 1, left + _PIECE_SIZE - 20, _PIECE_SIZE + 2), 4, 4)
         for piece, at in zip(self.captured, lefts, strict=True):
             painter.drawPixmap(at, top, self.look.pixmap(piece, _PIECE_SIZE, self.devicePixelRatioF()))
         if self.lead > 0:
-            painter.setPen(QColor(style.colours().muted))
+            painter.setPen(QColor(colours().muted))
             area = QRectF(left + _PIECE_SIZE + 6, top, 50, _PIECE_SIZE)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, f"+{self.lead}")
 
@@ -96,16 +96,16 @@ class PlayerBar(QWidget):
         """Returns where the clock begins."""
         if self.seconds is None:
             return self.width()
-        font, colours = QFont(self.font()), style.colours()
+        font, scheme = QFont(self.font()), colours()
         font.setPointSizeF(max(font.pointSizeF(), 9) * 1.9)
         font.setFeature(QFont.Tag("tnum"), 1)
         width = QFontMetrics(font).horizontalAdvance("0:00:00" if self.seconds >= 3600 else "0:00.0") + 18
         area = QRectF(self.width() - width - 0.5, 3.5, width, self.height() - 7)
-        painter.setPen(QColor(colours.accent if self.to_move else colours.line))
-        painter.setBrush(QColor(colours.tint if self.to_move else colours.base))
+        painter.setPen(QColor(scheme.accent if self.to_move else scheme.line))
+        painter.setBrush(QColor(scheme.tint if self.to_move else scheme.base))
         painter.drawRoundedRect(area, 5, 5)
         painter.setFont(font)
-        painter.setPen(QColor(colours.bad if self.is_low else colours.text))
+        painter.setPen(QColor(scheme.bad if self.is_low else scheme.text))
         align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(area.adjusted(0, 0, -9, 0), align, clock_text(self.seconds))
         return area.left() - 8

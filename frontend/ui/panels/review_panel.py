@@ -6,28 +6,32 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from frontend.config.i18n import decimal, tr
+from frontend.drawing.colours import colours
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import mark
-from frontend.play.accuracy import Slip, chances, marked_slip, summarise, winning_percent
-from frontend.play.review import Review
-from frontend.ui import style
+from frontend.study.accuracy import Judgement, chances, judgement_of, summarise, winning_percent
+from frontend.study.review import Review
+from frontend.text.outcomes import side_name
+from frontend.ui.context import AppContext
 from frontend.ui.controls import button, column, label, plain_label, row
 from frontend.ui.panels.score_graph import ScoreGraph
-from frontend.ui.words import side_name
-from frontend.ui.workbench import Workbench
 
-_SLIP_NAMES = {Slip.INACCURACY: mark("Inaccuracies"), Slip.MISTAKE: mark("Mistakes"), Slip.BLUNDER: mark("Blunders")}
+_JUDGEMENT_NAMES = {
+    Judgement.INACCURACY: mark("Inaccuracies"),
+    Judgement.MISTAKE: mark("Mistakes"),
+    Judgement.BLUNDER: mark("Blunders"),
+}
 
 
 class ReviewPanel(QFrame):
     cancel_wanted = pyqtSignal()
     retry_wanted = pyqtSignal(Side)
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session = bench.session
+        self._session = context.session
         self._nodes: list[Node] = []
         self._shown: object = None
         self._review: Review | None = None
@@ -44,7 +48,7 @@ class ReviewPanel(QFrame):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(2)
-        for index, title in enumerate((mark("Accuracy"), *_SLIP_NAMES.values()), 1):
+        for index, title in enumerate((mark("Accuracy"), *_JUDGEMENT_NAMES.values()), 1):
             grid.addWidget(label(title, role="muted"), 0, index)
         self.cells = [[plain_label(role="strong" if index < 2 else "") for index in range(5)] for _ in Side]
         self.retry_buttons = [button("Retry my mistakes", partial(self.retry_wanted.emit, side)) for side in Side]
@@ -59,7 +63,7 @@ class ReviewPanel(QFrame):
         self._figures.setMinimumWidth(1)
         self.setLayout(row(self.graph, self._busy, self._figures, margin=6, spacing=12))
         self._session.changed.connect(self.refresh)
-        bench.settings_changed.connect(self._redraw)
+        context.settings_changed.connect(self._redraw)
 
     def watch(self, review: Review | None) -> None:
         self._review = review
@@ -79,7 +83,7 @@ class ReviewPanel(QFrame):
         self.graph.set_current(len(node.path()))
 
     def _redraw(self) -> None:
-        game, colours = self._session.game, style.colours()
+        game, scheme = self._session.game, colours()
         self._shown = game, game.journal.revision
         self.graph.white = game.rules.white
         self._nodes = [game.root, *game.root.continuation()]
@@ -89,13 +93,19 @@ class ReviewPanel(QFrame):
             scores = (review.searches[node].score if node in review.searches else None for node in self._nodes)
             self.graph.plot([winning_percent(score) if score else None for score in scores])
             return
-        by_slip = {Slip.INACCURACY: colours.accent, Slip.MISTAKE: colours.warning, Slip.BLUNDER: colours.bad}
-        marks = {ply: by_slip[slip] for ply, node in enumerate(self._nodes) if (slip := marked_slip(node))}
+        by_judgement = {
+            Judgement.INACCURACY: scheme.accent,
+            Judgement.MISTAKE: scheme.warning,
+            Judgement.BLUNDER: scheme.bad,
+        }
+        marks = {
+            ply: by_judgement[judgement] for ply, node in enumerate(self._nodes) if (judgement := judgement_of(node))
+        }
         self.graph.plot([chances(node) for node in self._nodes], marks)
         for side, summary in zip(Side, summarise(game), strict=True):
             accuracy = "–" if summary.accuracy is None else decimal(f"{summary.accuracy:.1f} %")
-            counts = (str(sum(slip is kind for _, slip in summary.slips)) for kind in _SLIP_NAMES)
+            counts = (str(sum(judgement is kind for _, judgement in summary.mistakes)) for kind in _JUDGEMENT_NAMES)
             for cell, text in zip(self.cells[side], (side_name(game.rules, side), accuracy, *counts), strict=True):
                 cell.setText(text)
-            self.retry_buttons[side].setEnabled(bool(summary.slips))
+            self.retry_buttons[side].setEnabled(bool(summary.mistakes))
             self.retry_buttons[side].setAccessibleName(f"{tr('Retry my mistakes')}: {side_name(game.rules, side)}")

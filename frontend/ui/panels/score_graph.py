@@ -4,8 +4,8 @@ from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
+from frontend.drawing.colours import LIGHT, colours
 from frontend.game.outcome import Side
-from frontend.ui import style
 from frontend.ui.language import keep
 
 _MARGIN = 5
@@ -40,10 +40,10 @@ class ScoreGraph(QWidget):
         return QPointF(_MARGIN + across, _MARGIN + down)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        painter, colours = QPainter(self), style.colours()
+        painter, scheme = QPainter(self), colours()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor("#d9d5cf" if colours is style.LIGHT else "#4d4a45"))
+        painter.setBrush(QColor("#d9d5cf" if scheme is LIGHT else "#4d4a45"))
         painter.drawRoundedRect(QRectF(self.rect()), 4, 4)
         middle = self.height() / 2
         points = [self.point(ply) for ply, percent in enumerate(self.percents) if percent is not None]
@@ -51,16 +51,16 @@ class ScoreGraph(QWidget):
             outline = QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)])
             for side in Side:
                 painter.setClipRect(QRectF(0, side * middle, self.width(), middle))
-                black = "#34322f" if colours is style.LIGHT else "#121110"
+                black = "#34322f" if scheme is LIGHT else "#121110"
                 painter.setBrush(QColor("#ffffff" if side is self.white else black))
                 painter.drawPolygon(outline)
             painter.setClipping(False)
-        painter.setPen(QPen(QColor(colours.muted), 1))
+        painter.setPen(QPen(QColor(scheme.muted), 1))
         painter.drawLine(QPointF(0, middle), QPointF(self.width(), middle))
         painter.drawPolyline(QPolygonF(points))
         if self._current is not None and self._current < len(self.percents):
             across = self.point(self._current).x()
-            painter.setPen(QPen(QColor(colours.accent), 2))
+            painter.setPen(QPen(QColor(scheme.accent), 2))
             painter.drawLine(QPointF(across, 0), QPointF(across, self.height()))
         painter.setPen(QPen(QColor("#ffffff"), 1))
         for ply, colour in self._marks.items():

@@ -7,11 +7,12 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt, QTimer, pyqtSigna
 from PyQt6.QtGui import QColor, QFont
 
 from frontend.config.i18n import decimal, tr
+from frontend.drawing.colours import colours
 from frontend.game.rules import Position
 from frontend.message import mark
 from frontend.protocols.messages import Info
-from frontend.ui import style
-from frontend.ui.words import Notation, count_text, score_text, seconds_text
+from frontend.text.notation import Notation
+from frontend.text.numbers import count_text, score_text, seconds_text
 
 LINE = "pv"
 # Title, and the widest usual value: columns keep their width as the figures change.
@@ -139,7 +140,7 @@ class SearchModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(self.columns[index.column()])
         if role == Qt.ItemDataRole.ForegroundRole and not self._is_latest(index.row()):
-            return QColor(style.colours().muted)
+            return QColor(colours().muted)
         if (
             role == Qt.ItemDataRole.FontRole
             and self.columns[index.column()] == "score"

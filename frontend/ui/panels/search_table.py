@@ -4,10 +4,11 @@ from PyQt6.QtCore import QModelIndex, Qt
 from PyQt6.QtGui import QPainter, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from frontend.drawing.colours import colours
+from frontend.text.notation import Notation
 from frontend.ui import style
 from frontend.ui.language import keep
 from frontend.ui.panels.search_model import COLUMNS, LINE, SearchModel
-from frontend.ui.words import Notation
 
 PADDING = 6
 _NARROWEST_LINE = 280
@@ -20,7 +21,7 @@ class _Delegate(QStyledItemDelegate):
         assert painter
         role, area = Qt.ItemDataRole, option.rect.adjusted(PADDING, 0, -PADDING, 0)
         painter.setFont(index.data(role.FontRole) or option.font)
-        painter.setPen(index.data(role.ForegroundRole) or style.qcolour(style.colours().text))
+        painter.setPen(index.data(role.ForegroundRole) or style.qcolour(colours().text))
         text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, int(index.data(role.TextAlignmentRole)), text)
 

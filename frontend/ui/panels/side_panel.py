@@ -11,31 +11,31 @@ from frontend.game.outcome import Outcome, Side
 from frontend.message import PotezaError
 from frontend.play.players import HUMAN_NAME, Human
 from frontend.play.referee import State
+from frontend.text.outcomes import outcome_text, result_text, side_name
 from frontend.ui.board.controller import BoardController
+from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, plain_label, row
 from frontend.ui.panels.move_entry import MoveEntry
 from frontend.ui.panels.move_list import MoveList
 from frontend.ui.panels.player_bar import PlayerBar
-from frontend.ui.words import outcome_text, result_text, side_name
-from frontend.ui.workbench import Workbench
 
 _TICK_MS = 100
 
 
 class SidePanel(QWidget):
-    def __init__(self, bench: Workbench, board: BoardController) -> None:
+    def __init__(self, context: AppContext, board: BoardController) -> None:
         super().__init__()
-        self._bench = bench
-        self._session = bench.session
+        self._context = context
+        self._session = context.session
         self._board = board
-        self.far, self.near = PlayerBar(bench.look), PlayerBar(bench.look)
-        self.moves = MoveList(bench.notation)
+        self.far, self.near = PlayerBar(context.look), PlayerBar(context.look)
+        self.moves = MoveList(context.notation)
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 4, 8, 4)
         self.result = plain_label(role="strong", wrap=True)
         self.result.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.result.setMargin(6)
-        self.entry = MoveEntry(bench)
+        self.entry = MoveEntry(context)
         self._steps, self._commands = row(spacing=0), row(spacing=4)
         self._buttons: dict[QAction, QToolButton] = {}
         self._tick = QTimer(self)
@@ -45,16 +45,16 @@ class SidePanel(QWidget):
         card.setProperty("role", "card")
         controls = column(row(self._steps, self.entry), self._commands, margin=4, spacing=4)
         card.setLayout(column(self.opening, self.moves, self.result, controls, margin=2, spacing=0))
-        layout = column(self.far, bench.notices, card, self.near, spacing=4)
+        layout = column(self.far, context.notices, card, self.near, spacing=4)
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
-        bench.notices.attach()
+        context.notices.attach()
 
         self.moves.chosen.connect(self._session.show)
         self.entry.left.connect(board.view.setFocus)
         self._session.changed.connect(self.refresh)
         board.flipped.connect(self.refresh)
-        bench.settings_changed.connect(lambda: self.refresh(rebuild=True))
+        context.settings_changed.connect(lambda: self.refresh(rebuild=True))
 
     def add_button(self, action: QAction) -> None:
         """One with an icon steps through the game. One with text shows only where it applies."""
@@ -78,7 +78,7 @@ class SidePanel(QWidget):
     def refresh(self, rebuild: bool = False) -> None:
         session = self._session
         position, outcome = session.node.position, self._outcome()
-        self.moves.shows_scores = self._bench.settings[keys.SHOW_LINES] or not session.is_live
+        self.moves.shows_scores = self._context.settings[keys.SHOW_LINES] or not session.is_live
         self.moves.show_game(session.game, session.node, rebuild)
         is_paused = session.referee and session.referee.state is State.PAUSED
         text = f"{result_text(outcome.result)}   {outcome_text(outcome, position.rules)}" if outcome else ""
@@ -86,7 +86,7 @@ class SidePanel(QWidget):
         self.result.setVisible(bool(self.result.text()))
         is_final = outcome and (session.at_head or not session.node.children)
         for side, bar in self._bars():
-            bar.show_side(self._bench.look, position, side, self._name(side), is_live=not is_final)
+            bar.show_side(self._context.look, position, side, self._name(side), is_live=not is_final)
         self._show_clocks()
 
     def _bars(self) -> list[tuple[Side, PlayerBar]]:

@@ -28,7 +28,7 @@ class TablebasePanel(MoveTable):
         self.lay_out(row(button("Choose the folder…", self._choose), None))
 
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
-        folders = self.bench.stable.tablebase_folders()
+        folders = self.context.factory.tablebase_folders()
         if not folders:
             raise PotezaError("Choose a folder of Syzygy tables. Engines will use it too.")
         if self._loaded is None or self._loaded[0] != (folders, position.rules.family):
@@ -42,4 +42,4 @@ class TablebasePanel(MoveTable):
 
     def _choose(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder…").rstrip("… ")):
-            self.bench.settings[keys.SYZYGY] = folder
+            self.context.settings[keys.SYZYGY] = folder

@@ -1,0 +1,1 @@
+"""Drawing a board with QtGui alone, for the window, pictures and handouts."""

@@ -1,0 +1,70 @@
+"""Makes engines and players as the user's settings want them."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import PROTOCOLS_OF, EngineList, EngineSpec
+from frontend.config.paths import from_config
+from frontend.config.settings import Settings
+from frontend.config.strength import FULL_STRENGTH
+from frontend.game.rules import Position, Rules
+from frontend.play.players import EnginePlayer, Human, Player
+from frontend.play.setup import Seat
+from frontend.protocols.messages import Limit
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+
+# Engines differ in these defaults. In a match they hold unless the user sets the option.
+_EVEN_TERMS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
+_MATCH_READY_SECONDS = 300  # Pogon may have to compile first
+
+
+class EngineFactory:
+    def __init__(self, settings: Settings, engines: EngineList) -> None:
+        self.settings = settings
+        self.engines = engines
+        self.book: Callable[[Position], str | None] = lambda position: None
+
+    def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
+        from frontend.engines.engine import Deadlines, Engine  # not before the board is drawn
+
+        terms = _EVEN_TERMS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
+        defaults = {prefix + name: value for name, value in terms.items() for prefix in ("", "USI_")}
+        if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
+            # The list's options are for the engine's first protocol. In another, they hold where they exist.
+            listed = (self.engines.named(spec.name) or spec).options
+            own = {name: value for name, value in spec.options.items() if listed.get(name) != value}
+            spec, defaults = replace(spec, options=own), defaults | listed
+        if folders := self.tablebase_folders():
+            defaults["SyzygyPath"] = folders
+        deadlines = Deadlines(silence=self.settings[keys.SILENCE])
+        deadlines = deadlines._replace(ready=_MATCH_READY_SECONDS) if for_match else deadlines
+        return Engine(spec, deadlines, defaults, rules.family)
+
+    def tablebase_folders(self) -> str:
+        folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))
+        return os.pathsep.join(str(from_config(folder)) for folder in folders)
+
+    def adviser(self, rules: Rules) -> EngineSpec:
+        """The engine for hints, analysis and review."""
+        return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].helper])
+
+    def advising_engine(self, rules: Rules) -> "Engine":
+        return self.engine(self.adviser(rules), rules)
+
+    def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
+        if seat.engine is None:
+            return Human()
+        # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
+        spec = self.engines.find(seat.engine, missing_ok=True)
+        if seat.level:
+            spec = spec.with_options({"Level": str(seat.level)})
+        suffix = f" L{seat.level}" if seat.level and seat.level < FULL_STRENGTH else ""
+        player = EnginePlayer(self.engine(spec, rules), limit, suffix=suffix)
+        player.ponders = self.settings[keys.PONDER]
+        player.book = lambda position: self.book(position)
+        return player

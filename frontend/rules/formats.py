@@ -1,0 +1,52 @@
+"""The file formats and opening books of each game. Each is imported when it is first needed."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from frontend.game.book import Book, BookBuilder
+from frontend.game.files import Format, RecordFormat
+from frontend.game.rules import Rules
+from frontend.game.tree import Game
+
+
+def usual_format(rules: Rules) -> RecordFormat:
+    """The format that keeps all of a game."""
+    if rules.family == "shogi":
+        from frontend.rules.shogi.files.kif import KIF
+
+        return KIF
+    from frontend.rules.chess.pgn.format import PGN
+
+    return PGN
+
+
+def formats_of(rules: Rules) -> list[Format]:
+    if rules.family == "shogi":
+        from frontend.rules.shogi.files.csa import CSA
+        from frontend.rules.shogi.files.sfen_lines import SFEN
+
+        return [usual_format(rules), CSA, SFEN]
+    return [usual_format(rules)]
+
+
+def write_game(game: Game) -> str:
+    return usual_format(game.rules).write(game)
+
+
+def open_book(rules: Rules, path: Path) -> Book:
+    return _book_types(rules)[0](path)
+
+
+def book_builder(rules: Rules) -> BookBuilder[Any]:
+    return _book_types(rules)[1]()
+
+
+def _book_types(rules: Rules) -> tuple[Callable[[Path], Book], Callable[[], BookBuilder[Any]]]:
+    if rules.family == "shogi":
+        from frontend.rules.shogi.book import Joseki, JosekiBuilder
+
+        return Joseki, JosekiBuilder
+    from frontend.rules.chess.book import PolyglotBook, PolyglotBuilder
+
+    return PolyglotBook, PolyglotBuilder

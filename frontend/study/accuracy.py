@@ -1,0 +1,94 @@
+"""Winning chances, mistakes and accuracy, by the formulas that Lichess publishes."""
+
+import math
+import statistics
+from dataclasses import dataclass, field
+from enum import Enum
+
+from frontend.game.outcome import Side
+from frontend.game.score import Score
+from frontend.game.tree import Game, Node
+
+_SLOPE = 0.00368208
+_DECIDED_CENTIPAWNS = 1000
+_WINDOW_SIZES = (2, 8)
+_WEIGHTS = (0.5, 12)
+
+
+class Judgement(Enum):
+    """The value is the glyph's number."""
+
+    BLUNDER = 4
+    MISTAKE = 2
+    INACCURACY = 6
+
+
+LOSSES = {Judgement.BLUNDER: 15, Judgement.MISTAKE: 10, Judgement.INACCURACY: 5}
+"""In points of winning percentage."""
+
+
+def winning_percent(score: Score) -> float:
+    centipawns = max(-_DECIDED_CENTIPAWNS, min(_DECIDED_CENTIPAWNS, score.centipawns))
+    return 100 / (1 + math.exp(-_SLOPE * centipawns))
+
+
+def chances(node: Node) -> float | None:
+    """The first side's winning percentage, from the node's `%eval` or the end of the game."""
+    if score := node.notes.score:
+        return winning_percent(score)
+    outcome = None if node.children else node.position.outcome()
+    if outcome is None:
+        return None
+    return 50 if outcome.winner is None else winning_percent(Score(1, mate=True).seen_by(outcome.winner))
+
+
+def loss(before: float, after: float, mover: Side) -> float:
+    return max(0, after - before if mover else before - after)
+
+
+def judgement_for(lost: float) -> Judgement | None:
+    return next((judgement for judgement, least in LOSSES.items() if lost >= least), None)
+
+
+def move_accuracy(lost: float) -> float:
+    return max(0, min(100, 103.1668 * math.exp(-0.04354 * lost) - 3.1669))
+
+
+@dataclass(slots=True)
+class SideSummary:
+    accuracy: float | None = None
+    mistakes: list[tuple[Node, Judgement]] = field(default_factory=list)
+
+
+def judgement_of(node: Node) -> Judgement | None:
+    """As a review found it, whatever glyph the user has put there."""
+    name = (node.notes.command("review") or "").partition(" ")[0].upper()
+    return Judgement.__members__.get(name)
+
+
+def summarise(game: Game) -> tuple[SideSummary, SideSummary]:
+    """From the notes alone, so that a game which was reviewed, saved and opened again has its summary."""
+    nodes = [game.root, *game.root.continuation()]
+    percents = [chances(node) for node in nodes]
+    size = max(_WINDOW_SIZES[0], min(_WINDOW_SIZES[1], (len(nodes) - 1) // 10))
+    summaries = SideSummary(), SideSummary()
+    weighted: tuple[list[tuple[float, float]], ...] = ([], [])
+    for ply, node in enumerate(nodes[1:], 1):
+        mover, before, after = node.position.side.other, percents[ply - 1], percents[ply]
+        if judgement := judgement_of(node):
+            summaries[mover].mistakes.append((node, judgement))
+        if before is not None and after is not None:
+            # Moves count for more where the game swings.
+            first = max(0, ply + 1 - size)
+            window = [percent for percent in percents[first : first + size] if percent is not None]
+            mean = sum(window) / len(window)
+            spread = math.sqrt(sum((percent - mean) ** 2 for percent in window) / len(window))
+            weighted[mover].append(
+                (move_accuracy(loss(before, after, mover)), max(_WEIGHTS[0], min(_WEIGHTS[1], spread)))
+            )
+    for summary, moves in zip(summaries, weighted, strict=True):
+        if moves:
+            values, weights = zip(*moves, strict=True)
+            harmonic = statistics.harmonic_mean([max(1, value) for value in values])
+            summary.accuracy = (statistics.fmean(values, weights) + harmonic) / 2
+    return summaries

@@ -1,0 +1,1 @@
+"""Moves, results and numbers as text in the user's language."""

@@ -1,0 +1,179 @@
+"""Pogon's compiled search, loaded from its cache as users get it."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import chess
+import chess.engine
+import pytest
+
+from frontend.pogon.chess_board import ChessBoard
+from frontend.pogon.compiled import cache
+from tests.helpers import POGON, public
+from tests.pogon.test_pogon import TABLES, talk
+
+np = pytest.importorskip("numpy", reason="needs the fast extra")
+COMPILED = "setoption name Search value Compiled\n"
+
+
+@pytest.fixture(scope="module")
+def machine(compiled):
+    machine = cache.load()
+    machine.configure(1, 1, TABLES, True)
+    return machine
+
+
+@pytest.fixture
+def pogon(compiled):
+    with chess.engine.SimpleEngine.popen_uci(POGON.arguments(), timeout=120) as engine:
+        engine.configure({"Search": "Compiled"})
+        yield engine
+
+
+@pytest.mark.parametrize(("suite", "depth"), [("perft_standard.epd", 5), ("perft_fischer.epd", 4)])
+def test_perft(machine, suite, depth):
+    from frontend.pogon.compiled.entries import perft
+
+    checked = 0
+    for line in public(f"epd/{suite}").read_text().splitlines():
+        counts = {int(plies): int(nodes) for plies, nodes in re.findall(r";D(\d) (\d+)", line) if int(plies) <= depth}
+        machine.load(chess.Board(line.split(";")[0], chess960=True))
+        if counts:
+            assert perft(machine.threads[0], max(counts)) == counts[max(counts)], line
+            checked += 1
+    assert checked > 100
+
+
+def fresh_network_score(board):
+    from frontend.pogon.compiled import shape
+
+    network = np.fromfile(shape.WEIGHTS_FILE, shape.WEIGHTS)[0]
+    bucket, total = (len(board.piece_map()) - 1) * shape.BUCKETS // 32, 0
+    for view, colour in enumerate((board.turn, not board.turn)):
+        turned = (0 if colour else 56) ^ (7 if chess.square_file(board.king(colour)) > 3 else 0)
+        rows = [
+            (2 * (piece.piece_type - 1) + (piece.color != colour)) * 64 + (at ^ turned)
+            for at, piece in board.piece_map().items()
+        ]
+        units = np.clip(network["bias"] + network["features"][rows].astype(int).sum(0), 0, shape.HIDDEN_ONE)
+        total += int((units * units * network["output"][bucket, view]).sum())
+    return (
+        (total // shape.HIDDEN_ONE + int(network["output_bias"][bucket]))
+        * shape.SCORE_SCALE
+        // (shape.HIDDEN_ONE * shape.OUTPUT_ONE)
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_moves_keys_and_evaluations_follow_a_random_game(machine, seed):
+    from frontend.pogon.compiled.entries import settle
+    from frontend.pogon.compiled.machine import Machine, encode, move_name
+
+    dice, fresh, uses_network = random.Random(seed), Machine(), bool(seed % 3)
+    board = chess.Board.from_chess960_pos(dice.randrange(960)) if seed % 2 else chess.Board()
+    for one in (machine, fresh):
+        one.configure(1, 1, TABLES, uses_network)
+    machine.load(board)
+    s = machine.threads[0]
+    while board.ply() < 120 and (moves := list(board.legal_moves)):
+        assert sorted(move_name(move, board.chess960) for move in machine.legal_moves()) == sorted(map(str, moves))
+        move = dice.choice([one for one in moves if board.is_castling(one) or board.is_en_passant(one)] or moves)
+        score = settle(s, encode(board, move), False)
+        board.push(move)
+        fresh.load(board.copy(stack=False))
+        assert s["keys"][s["past"] + s["ply"]] == fresh.threads[0]["keys"][0]
+        assert score == (
+            fresh_network_score(board) if uses_network else ChessBoard(board.copy(stack=False), TABLES).evaluate()
+        )
+
+
+def test_mates_threads_and_lines(pogon):
+    puzzles = [chess.Board.from_epd(line) for line in public("epd/mate_in_1to4.epd").read_text().splitlines()]
+    for board, operations in puzzles[::4]:
+        if operations["dm"] <= 3:
+            assert (
+                pogon.analyse(board, chess.engine.Limit(mate=operations["dm"]))["score"].relative.mate()
+                == operations["dm"]
+            )
+    pogon.configure({"Threads": 2, "Hash": 8})
+    lines = pogon.analyse(chess.Board(), chess.engine.Limit(depth=10), multipv=3)
+    assert len({line["pv"][0] for line in lines}) == 3 and all(line["depth"] == 10 for line in lines)
+    chess.Board().variation_san(lines[0]["pv"])
+
+
+def test_draws_by_rule_and_a_won_ending(pogon):
+    limit = chess.engine.Limit(nodes=50_000)
+    assert pogon.analyse(chess.Board("7k/8/8/8/8/8/q7/6K1 w - - 99 90"), limit)["score"].relative.score() == 0
+    board = chess.Board("8/8/8/4k3/8/8/8/RK6 w - - 0 1")
+    while not board.is_game_over(claim_draw=True):
+        board.push(pogon.play(board, limit).move)
+    assert board.is_checkmate()
+
+
+def test_the_search_is_reproducible(compiled):
+    runs = [re.findall(r"nodes (\d+)", talk(f"{COMPILED}go depth 11\n")) for _ in range(2)]
+    assert runs[0] == runs[1] and len(runs[0]) == 11
+
+
+def test_a_position_too_full_for_it_gets_a_remark(compiled):
+    output = talk(f"{COMPILED}position fen k7/pppppppp/8/8/PPPPPPPP/PPPPPPPP/PPPPPPPP/K7 w\ngo depth 2\n")
+    assert "more than 16 pieces" in output and output.endswith("bestmove (none)\n")
+
+
+def test_the_plain_search_plays_while_a_damaged_cache_is_made_again(compiled, tmp_path, monkeypatch):
+    good = cache.folder()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    shutil.copytree(good, cache.folder())
+    assert cache.is_ready()
+    max(cache.folder().glob("*/*.nbc"), key=os.path.getsize).write_bytes(b"damaged")
+    assert not cache.is_ready()
+    output = talk("isready\ngo depth 2\n")
+    assert "plain search plays until" in output and "bestmove" in output
+    both = [subprocess.Popen([*POGON.arguments(), "prepare"]) for _ in range(2)]
+    assert [process.wait() for process in both] == [0, 0]
+    assert "plain" not in talk("isready\ngo depth 2\n")
+
+
+def test_the_plain_search_plays_where_numba_is_broken(compiled):
+    program = "from frontend.pogon.compiled import cache; cache.load = lambda: 1 / 0; import frontend.pogon.__main__"
+    done = subprocess.run([sys.executable, "-c", program], input="go depth 1\n", capture_output=True, text=True)
+    assert "The plain search plays: ZeroDivisionError" in done.stdout and "bestmove" in done.stdout
+
+
+def test_training_runs_resumes_and_learns(compiled, tmp_path):
+    from frontend.pogon.compiled.shape import WEIGHTS
+
+    module, shard = [sys.executable, "-m"], tmp_path / "shard"
+    engine = Path(sys.executable).with_name("pogon")
+    for positions in (1500, 3000):
+        subprocess.run(
+            [
+                *module,
+                "frontend.pogon.training.generate",
+                shard,
+                "--engine",
+                engine,
+                "--depth=2",
+                f"--positions={positions}",
+            ],
+            check=True,
+        )
+        with shard.open("ab") as file:
+            file.write(b"torn")
+    train = [
+        *module,
+        "frontend.pogon.training.train",
+        shard,
+        "--checkpoint",
+        tmp_path / "c.npz",
+        "--out",
+        tmp_path / "n.bin",
+    ]
+    log = "".join(subprocess.check_output([*train, f"--epochs={epochs}"], text=True) for epochs in (2, 120))
+    losses = [float(loss) for loss in re.findall(r": loss ([\d.]+)", log)]
+    assert len(losses) == 120 and losses[-1] < losses[0] and (tmp_path / "n.bin").stat().st_size == WEIGHTS.itemsize

@@ -1,0 +1,326 @@
+"""Studying in the window, and `poteza review`."""
+
+import shutil
+
+import pytest
+from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDropEvent, QImage
+from PyQt6.QtSvg import QSvgRenderer
+from PyQt6.QtTest import QTest
+
+from frontend.config import settings as keys
+from frontend.game.outcome import Side
+from frontend.game.score import Score
+from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
+from frontend.rules.chess.book import PolyglotBook
+from frontend.rules.chess.openings import SHIPPED, Openings
+from frontend.rules.formats import write_game
+from frontend.study.accuracy import move_accuracy, winning_percent
+from frontend.ui.controls import select
+from tests.helpers import CHESS, installed, list_engines, position_after, poteza, program, public, unruly
+from tests.rules.chess.test_pgn import CLEAN, DATA
+from tests.ui.user import LEFT
+
+BLUNDERS = "1. e4 {mine} e5 2. Qh5 $5 Nc6 3. Bc4 Nf6 (3... g6) 4. Qxf7# 1-0\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "games.pgn"
+    path.write_text(f'[White "A"]\n\n{BLUNDERS}')
+    return path
+
+
+def movetext(app):
+    return " ".join(write_game(app.session.game).split("\n\n", 1)[1].split())
+
+
+def test_variations_comments_and_drawings(open_window, file):
+    app = open_window(file=file)
+    moves = app.window.side.moves
+    first = app.session.game.root.children[0]
+    QTest.mouseClick(moves.viewport(), LEFT, pos=moves.rect_of(first).center())
+    app.drag("c7c5")
+    app.drag("g1f3 d4d4", Qt.MouseButton.RightButton)
+    app.command("Comment and glyphs")
+    notes = app.window.extras.editing.notes
+    QTest.keyClicks(notes.text, "Sharp")
+    notes.glyphs[1].click()
+    assert "( 1... c5 $1 {[%cal Gg1f3] [%csl Gd4] Sharp} )" in movetext(app)
+    assert len(app.board.scene.shapes) == 2
+    app.command("Promote the variation")
+    assert movetext(app).startswith("1. e4 {mine} 1... c5")
+    app.command("Delete from this move")
+    assert "c5" not in movetext(app)
+    while app.session.game.journal.can_undo:
+        app.command("Undo")
+    assert movetext(app) == "1. e4 {mine} 1... e5 2. Qh5 $5 Nc6 3. Bc4 Nf6 ( 3... g6 ) 4. Qxf7# 1-0"
+    app.command("Redo")
+    assert app.moves == ["e4", "c5"]
+
+
+def test_playing_on_grows_a_variation_and_sides_can_change_hands(open_window, file, home):
+    list_engines(home, unruly("plain"))
+    app = open_window(file=file)
+    app.keys("Right", "Right")
+    app.command("Play on from here…")
+    select(app.dialog.opponent.player, "plain")
+    app.dialog.accept()
+    app.type("Nf3")
+    app.wait_for_plies(4)
+    app.command("Take over from the engine")
+    app.type("d4 h6 c3")
+    app.command("Hand over to an engine")
+    app.wait_for_plies(8)
+    assert "2. Qh5 $5 ( 2. Nf3 a5 3. d4 h6 4. c3 a4 ) 2... Nc6" in movetext(app) and movetext(app).endswith("1-0")
+    assert app.session.game.tags["White"] == "A"
+
+
+def test_moves_after_a_resignation_do_not_become_part_of_the_game(app):
+    app.window.extras.files.paste("1. e4 e5 1-0")
+    app.keys("End")
+    app.type("Nf3")
+    assert movetext(app) == "1. e4 e5 ( 1... e5 2. Nf3 ) 1-0"
+
+
+def test_tags_position_editor_and_paste(app):
+    app.command("Tags…")
+    table = app.dialog.table
+    table.item(6, 1).setText("won")
+    assert not app.dialog.confirm.isEnabled()
+    table.item(6, 1).setText("*")
+    table.item(4, 1).setText("Ana")
+    app.dialog.accept()
+    assert app.window.side.near.name == "Ana"
+    app.command("Set up a position…")
+    editor = app.dialog
+    app.press("Empty board", editor)
+    assert "king" in editor.problem.text() and not editor.confirm.isEnabled()
+    for piece, square in (("wk", (0, 0)), ("bk", (7, 7)), ("wr", (1, 1))):
+        editor.board.brush = piece
+        QTest.mouseClick(editor.board, LEFT, pos=editor.board.board.rect(square).center().toPoint())
+    editor.accept()
+    assert app.session.node.position.fen() == "7k/8/8/8/8/8/1R6/K7 w - - 0 1"
+    app.window.menus.attempt(lambda: app.window.extras.files.paste("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1"))
+    assert "in check" in app.notices
+
+
+@pytest.mark.parametrize("engine", ["ethereal-chess", "pogon"])
+def test_analysis_follows_fast_stepping_and_adds_lines(open_window, home, engine):
+    if engine != "pogon":
+        installed(engine)
+    (home / "settings.yaml").write_text(f"engines: {{analysis: {engine.split('-')[0]}, second_analysis: Pogon}}")
+    app = open_window()
+    app.window.extras.files.paste(CLEAN.split("\n\n[")[0])
+    app.keys("Space")
+    panel = app.window.extras.study.analysis
+    model, wrong = panel.cards[0].table.search, []
+    model.refreshed.connect(
+        lambda: model.rowCount() and model.position is not app.session.node.position and wrong.append(1)
+    )
+    app.wait(lambda: model.rowCount() >= 3)
+    pid = panel.analyses[0].engine.pid
+    for step in range(12):
+        with app.qtbot.waitSignal(panel.analyses[0].engine.began, timeout=60_000):
+            app.keys(*["Right"] * (1 + step % 4 // 3))
+    app.wait(lambda: model.rowCount() >= 3 and panel.cards[1].table.search.rowCount() and app.board.scene.shapes)
+    assert not wrong and panel.analyses[0].engine.pid == pid
+    app.wait(lambda: app.window.extras.study.bar.percent == winning_percent(panel.score))
+    table, before = panel.cards[0].table, app.session.node
+    point = table.visualRect(model.index(0, model.columns.index("pv"))).topLeft() + QPoint(12, 8)
+    QTest.mouseMove(table.viewport(), point + QPoint(1, 0))
+    QTest.mouseMove(table.viewport(), point)
+    assert panel.pointers[0].preview.scene.pieces == model.line(0)[0].pieces()
+    QTest.mouseClick(table.viewport(), LEFT, pos=point)
+    assert app.session.node.parent is before
+    app.command("Analyse")
+    assert not app.board.scene.shapes
+
+
+def test_opening_names_count_transpositions(app):
+    app.type("c4 e6 Nc3 Nf6 d4 Bb4 h3")
+    app.wait(lambda: app.window.side.opening.text() == "E20 Nimzo-Indian Defense")
+
+
+def test_our_opening_codes_agree_with_lichess():
+    ours, theirs = Openings(), Openings()
+    assert len(list(ours.load(SHIPPED))) >= 200 and len(list(theirs.load(public("eco")))) == 3807
+    differing = []
+    for row in SHIPPED.read_text(encoding="utf-8").splitlines()[1:]:
+        position = position_after(" ".join(word for word in row.split("\t")[2].split() if "." not in word))
+        if ours.find(position).code[:2] != theirs.find(position).code[:2]:
+            differing.append((row, theirs.find(position)))
+    assert not differing
+
+
+def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
+    list_engines(home, unruly("plain"))
+    app, path = open_window(), tmp_path / "mine.bin"
+    app.command("Opening book")
+    panel = app.window.extras.study.book
+    panel.build(DATA / "clean.pgn", path)
+    app.wait(lambda: panel.moves)
+    assert PolyglotBook(path).moves(CHESS.start()) == [("e2e4", 3), ("d2d4", 1)]
+    assert PolyglotBook(path).moves(position_after("e4 e5 Nf3 Nc6 Bc4 Bc5")) == [("e1g1", 3)]
+    panel.table.item(0, 1).setText("")
+    panel.table.item(0, 1).setText("0")
+    QTest.keyClicks(panel.entry, "Nf3\r")
+    assert PolyglotBook(path).moves(CHESS.start()) == [("g1f3", 1), ("d2d4", 0)]
+    app.context.settings[keys.BOOK_IN_PLAY] = True
+    app.session.new_game(CHESS.start(), Setup((Seat("plain"), Seat()), Limit(depth=2)))
+    app.wait_for_plies(1)
+    assert app.moves == ["Nf3"]
+    app.window.menus.attempt(lambda: panel.use(DATA / "clean.pgn"))
+    assert "not a Polyglot book" in app.notices
+
+
+def test_a_public_book():
+    assert PolyglotBook(public("polyglot/lasker-trap.bin")).choose(position_after("d4 d5 c4")) == "e7e5"
+
+
+def test_tablebases(open_window, home):
+    (home / "settings.yaml").write_text(f"study: {{syzygy: '{public('syzygy')}'}}")
+    app = open_window(fen="7k/8/5K2/8/8/8/8/6Q1 w")
+    app.command("Endgame tables")
+    table = app.window.extras.study.tablebase.table
+    rows = [[table.item(row, place).text() for place in range(3)] for row in range(table.rowCount())]
+    assert rows[0] == ["Qg7#", "Win", "1"] and ["Qg6", "Draw", ""] in rows
+    engine = app.context.factory.engine(installed("stockfish"), CHESS)
+    engine.start()
+    app.wait(lambda: any("SyzygyPath value" in line for line in engine.log))
+
+
+def test_the_published_formulas():
+    assert winning_percent(Score(300)) == pytest.approx(75.11, abs=0.01)
+    assert move_accuracy(10) == pytest.approx(63.58, abs=0.01)
+
+
+def test_review_retry_save_and_reopen(open_window, file, home):
+    (home / "settings.yaml").write_text("engines: {review_seconds: 0.1}")
+    app = open_window(file=file)
+    app.command("Review")
+    review = app.window.extras.review
+    app.wait(lambda: review.review is None)
+    assert "Nf6 $4" in movetext(app) and review.panel.cells[Side.SECOND][4].text() == "1"
+    QTest.mouseClick(review.panel.graph, LEFT, pos=review.panel.graph.point(6).toPoint())
+    assert app.moves[-1] == "Nf6"
+    review.panel.retry_buttons[Side.SECOND].click()
+    assert "3… Nf6 was played" in app.notices and not app.window.side.moves.viewport().isVisible()
+    app.type("a6")
+    app.wait(lambda: "Try again" in app.notices)
+    app.type("g6")
+    app.wait(lambda: "good move" in app.notices)
+    app.command("Save")
+    again = open_window(file=file)
+    assert movetext(again) == movetext(app) and again.window.extras.review.panel.isVisible()
+    assert not list((home / "games").iterdir())
+
+
+def test_reviewing_twice_does_not_double_the_notes(tmp_path):
+    program("stockfish")
+    once = poteza("review", "-", "--depth", 8, input=BLUNDERS.replace("(3... g6) ", "") + CLEAN)
+    twice = poteza("review", "-", "--depth", 8, input=once.stdout)
+    assert (once.returncode, once.stderr) == (0, "") and twice.stdout == once.stdout
+    assert all(part in once.stdout for part in ("{mine}", "$5", "Nf6 $4", "( 3... ", "[%eval #1]", "WhiteAccuracy"))
+
+
+def test_a_review_whose_engine_fails_still_prints_every_game(home):
+    list_engines(home, unruly("crash"))
+    done = poteza("review", DATA / "clean.pgn", "--engine", "crash")
+    assert done.returncode == 1 and "out of hash" in done.stderr and done.stdout.count("[Event") == 2
+
+
+def test_a_file_changed_by_another_program_is_not_overwritten(open_window, file, home):
+    app = open_window(file=file)
+    app.type("d4")
+    file.write_text(CLEAN)
+    app.command("Save")
+    assert "another program" in app.notices and file.read_text() == CLEAN
+    assert "d4" in next((home / "games").iterdir()).read_text()
+    app.press("Add as a new game")
+    assert file.read_text().startswith(CLEAN) and "game 3" in app.notices
+
+
+def test_a_damaged_game_is_saved_beside_its_original(open_window, tmp_path):
+    file = shutil.copy(DATA / "bad_typo_move.pgn", tmp_path / "bad.pgn")
+    app = open_window(file=file)
+    assert "Nc9" in app.notices
+    app.command("Save")
+    app.command("Save")
+    assert "Nc9" in file.read_text() and file.read_text().count("[Event") == 2
+
+
+def test_the_list_sorts_filters_and_opens(app, home):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(DATA / "clean.pgn"))])
+    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+    games = app.dialog
+    app.wait(lambda: not games.loader.is_running)
+    games.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
+    assert [entry.number for entry in games.model.shown] == [2, 1]
+    for field, text, numbers in (
+        (games.opening, "italian", [1]),
+        (games.date, "2019-2021", [2, 1]),
+        (games.player, "d black", [2]),
+    ):
+        games.opening.clear()
+        field.setText(text)
+        assert [entry.number for entry in games.model.shown] == numbers
+    games.accept()
+    assert app.session.game.tags["White"] == "White, C"
+    assert app.context.settings[keys.RECENT] == [str(DATA / "clean.pgn")]
+
+
+def test_a_saved_game_can_be_deleted(app, home):
+    app.type("e4")
+    app.command("My games…")
+    app.wait(lambda: app.dialog.model.shown)
+    app.press("Delete", app.dialog)
+    assert [path.name for path in (home / "games").iterdir()] == ["deleted"] and app.moves == []
+
+
+def test_export(app, tmp_path):
+    for name in ("board.png", "board.svg"):
+        app.window.extras.files.saving.export_to(tmp_path / name)
+    assert QImage(str(tmp_path / "board.png")).pixelColor(60, 420).name() == "#b48764"
+    assert (
+        QSvgRenderer(str(tmp_path / "board.svg")).isValid() and (tmp_path / "board.svg").read_text().count("<path") > 32
+    )
+
+
+def test_a_game_of_2000_plies(app):
+    app.window.extras.files.paste("1. " + "Nf3 Nf6 Ng1 Ng8 " * 500)
+    app.command("Replay the game")
+    app.wait(lambda: app.moves)
+    app.command("Replay the game")
+    app.keys("End")
+    app.type("e4")
+    app.command("Evaluation graph")
+    app.window.grab()
+    assert len(app.moves) == 2001 and "1001. e4" in app.session.autosave.path.read_text()
+
+
+def test_a_result_stays_with_its_moves(app):
+    app.type("f3 e5 g4 Qh4")
+    app.command("Delete from this move")
+    assert movetext(app) == "1. f3 e5 2. g4 *"
+    app.type("Qh4")
+    app.command("Take back")
+    app.session.referee.resign(Side.SECOND)
+    assert movetext(app) == "1. f3 e5 2. g4 ( 2. g4 Qh4# ) 1-0"
+
+
+def test_deleting_every_move_keeps_the_old_file(app, home):
+    app.type("e4 e5")
+    app.keys("Left", "Delete")
+    assert "1. e4 e5" in next((home / "games/deleted").iterdir()).read_text()
+
+
+def test_unsaved_changes_to_a_file_are_shown_and_its_title_is_kept(open_window, file):
+    file.write_text("My notes\n1. e4 e5 *\n")
+    app = open_window(file=file)
+    app.type("d4")
+    assert app.window.isWindowModified() and "not yet in games.pgn" in app.notices
+    app.command("Save")
+    assert not app.window.isWindowModified() and file.read_text().startswith("My notes\n[Event")
