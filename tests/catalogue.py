@@ -8,7 +8,16 @@ import polib
 
 ROOT = Path(__file__).parent.parent
 # Functions that translate an argument, and which argument that is.
-TEXT_ARGUMENT = {"tr": 0, "mark": 0, "Message": 0, "PotezaError": 0, "label": 0, "button": 0, "check_box": 0}
+TEXT_ARGUMENT = {
+    "tr": 0,
+    "mark": 0,
+    "Message": 0,
+    "PotezaError": 0,
+    "FileBusyError": 0,
+    "label": 0,
+    "button": 0,
+    "check_box": 0,
+}
 TEXT_ARGUMENT |= {"keep": 2, "add_row": 1, "submenu": 1, "command": 1, "switch": 1, "choice": 1}
 
 

@@ -3,40 +3,66 @@
 import contextlib
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from frontend.message import unwritable
+from frontend.config.locks import beside, locked, short_name
+from frontend.message import PotezaError, unwritable
+
+_TEMPORARY = "tmp"
+_OWNER_ONLY = 0o600
+# The mask can be read only by setting it, which is not safe once there are threads.
+_UMASK = os.umask(0o077)
+os.umask(_UMASK)
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is complete and on disk. A link's target is what is replaced."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "")
-        with temporary.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(OSError):
-            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
-        temporary.replace(target)
-    except OSError as error:
-        raise unwritable(path, error) from error
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+def replacing(path: Path, *, lock: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is complete and on disk. A link's target is what is replaced.
+
+    Until then only its owner can read it. Its name is always the same, so a save removes what a killed one left.
+    A file that only one process ever writes needs no `lock`.
+    """
+    target, temporary = Path(os.path.realpath(path)), beside(path, _TEMPORARY)
+    with locked(path) if lock else contextlib.nullcontext():
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+                raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "")
+            mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666 & ~_UMASK
+            temporary.unlink(missing_ok=True)
+            with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, _OWNER_ONLY)) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with contextlib.suppress(OSError):
+                temporary.chmod(mode)
+            temporary.replace(target)
+        except OSError as error:
+            raise unwritable(path, error) from error
+        finally:
+            with contextlib.suppress(OSError):
+                temporary.unlink()
 
 
-def write_file(path: Path, contents: str | bytes) -> None:
-    with replacing(path) as file:
+def write_file(path: Path, contents: str | bytes, *, lock: bool = True) -> None:
+    with replacing(path, lock=lock) as file:
         file.write(contents.encode(errors="replace") if isinstance(contents, str) else contents)
+
+
+def remove_leftovers(folder: Path, name: str | None = None) -> None:
+    """Removes what killed saves have left in a folder: of one file, or of all. A save that is running is left alone."""
+    with contextlib.suppress(OSError):
+        for entry in os.listdir(folder):  # noqa: PTH208 (a folder may hold thousands of games)
+            # Release 0.1 put its process number into the name.
+            found = re.fullmatch(rf"\.(.+?)(?:(?:\.\d+)?\.{_TEMPORARY}|(\.write\.lock))", entry)
+            if found and (name is None or found[1] in (short_name(name), name[:100])):
+                with contextlib.suppress(PotezaError), locked(folder / found[1], seconds=0):
+                    if not found[2]:
+                        (folder / entry).unlink(missing_ok=True)
 
 
 def unused_name(folder: Path, stem: str, suffix: str) -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frontend.config import values
+from frontend.config.locks import locked
 from frontend.config.paths import config_folder, from_config, shipped
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.message import Message, PotezaError, excerpt
@@ -177,9 +178,10 @@ class EngineList:
                 new = {"name": spec.name, "command": command, "protocols": [*spec.protocols], "options": spec.options}
                 entries.insert(place, {key: value for key, value in (old | new).items() if value or key not in new})
 
-        file = YamlFile(self.path)
-        _read_entries(file, self._contents.listed)
-        file.update(change)
+        with locked(self.path):
+            file = YamlFile(self.path)
+            _read_entries(file, self._contents.listed)
+            file.update(change)
         del self._contents
 
 

@@ -1,10 +1,12 @@
 """`settings.yaml`: every setting with its default, and a store that saves each change at once."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.config import values
+from frontend.config.locks import locked
 from frontend.config.paths import config_folder
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError
@@ -121,13 +123,27 @@ class Settings:
             for report in self.on_problem:
                 report(news)
 
+    def stored(self, setting: Setting[T]) -> T:
+        """The value in the file now, which another window may have changed."""
+        value: T = (_read(YamlFile(self.path)) | self._unsaved).get(setting, setting.default)
+        return value
+
+    def revise(self, setting: Setting[T], change: Callable[[T], T]) -> None:
+        """Changes the value that is in the file, so that two windows which add to one list keep each other's items."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(PotezaError):  # The save below meets the same problem, and reports it.
+                stack.enter_context(locked(self.path))
+            self._values[setting] = self.stored(setting)
+            self[setting] = change(self[setting])
+
     def _save(self) -> Message | None:
-        file = YamlFile(self.path)  # afresh: an editor or another window may have changed it
-        _read(file)
-        # Some values, such as colours, are found wrong only when they are used.
-        had_mistakes = bool(file.problems or self.file.problems)
         try:
-            copy = file.update(self._apply, keep_copy=had_mistakes)
+            with locked(self.path):
+                file = YamlFile(self.path)  # An editor or another window may have changed it.
+                _read(file)
+                # Some values, such as colours, are found wrong only when they are used.
+                had_mistakes = bool(file.problems or self.file.problems)
+                copy = file.update(self._apply, keep_copy=had_mistakes)
         except PotezaError as error:
             return error.message
         self._unsaved.clear()

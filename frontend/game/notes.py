@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 
+from frontend.game.glyphs import DIAGRAM
 from frontend.game.score import Score
+
+DIAGRAM_MARK = "[#]"
 
 _COMMAND = re.compile(r"\[%(\w+)\s+([^\[\]]*?)\s*\]")
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,6}(?:\.\d*)?)")
 _EVALUATION = re.compile(r"(?:#([+-]?\d{1,6})|([+-]?\d{0,6}\.?\d{1,9}))(?:,\d+)?")
-
-MOVE_GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-POSITION_GLYPHS = {10: "=", 13: "∞", 14: "+=", 15: "=+", 16: "±", 17: "∓", 18: "+−", 19: "−+"}
-GLYPHS = MOVE_GLYPHS | POSITION_GLYPHS | {7: "□", 22: "⨀", 32: "⟳", 36: "↑", 40: "→", 132: "⇆", 140: "∆", 146: "N"}
 
 
 def prose(comments: tuple[str, ...]) -> str:
@@ -30,6 +29,10 @@ class Notes:
     @property
     def text(self) -> str:
         return prose(self.comments)
+
+    @property
+    def has_diagram(self) -> bool:
+        return DIAGRAM in self.glyphs or any(DIAGRAM_MARK in comment for comment in self.comments)
 
     def with_text(self, text: str) -> "Notes":
         commands = [found[0] for comment in self.comments for found in _COMMAND.finditer(comment)]

@@ -1,11 +1,12 @@
 """A match's file of games, which is also all that is needed to resume it."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from frontend.config.atomic import unused_name, write_file
-from frontend.config.locks import try_lock
+from frontend.config.locks import FileBusyError, locked
 from frontend.game.files import RecordFormat
 from frontend.game.outcome import Outcome
 from frontend.message import PotezaError, unwritable
@@ -22,23 +23,20 @@ class Ledger:
         self.had_torn_game = False
         self._format = kept_as
         self._head = kept_as.head(self.event)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock = path.open("ab")
-        except OSError as error:
-            raise unwritable(path, error) from error
-        try:
-            if not try_lock(self._lock):
-                raise PotezaError("{file} is in use by a match that is still running.", file=path)
-            self._recover()
-        except PotezaError:
-            self._lock.close()
-            raise
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(locked(path, seconds=0, purpose="match", reentrant=False))
+            except FileBusyError:
+                raise PotezaError("{file} is in use by a match that is still running.", file=path) from None
+            with locked(path):
+                self.append("")
+                self._recover()
+            self._match_lock: contextlib.ExitStack | None = stack.pop_all()
 
     def append(self, text: str) -> None:
         """By its path each time, because saving one game's notes from the window replaces the file."""
         try:
-            with self.path.open("ab") as file:
+            with locked(self.path), self.path.open("ab") as file:
                 file.write(text.encode(errors="replace"))
                 file.flush()
                 os.fsync(file.fileno())
@@ -46,10 +44,11 @@ class Ledger:
             raise unwritable(self.path, error) from error
 
     def close(self) -> None:
-        if not self._lock.closed:
-            self._lock.close()
-            if self.path.is_file() and not self.path.stat().st_size:
-                self.path.unlink()
+        if self._match_lock:
+            with self._match_lock, contextlib.suppress(PotezaError, OSError), locked(self.path):
+                if self.path.is_file() and not self.path.stat().st_size:
+                    self.path.unlink()
+            self._match_lock = None
 
     def _records(self) -> Iterator[bytes]:
         lines: list[bytes] = []
@@ -86,6 +85,6 @@ class Ledger:
             # A cut hardly ever falls just there: this is a game that someone has edited.
             write_file(unused_name(self.path.parent, self.path.name, ".bak"), stump)
         if self.path.is_file() and self.path.stat().st_size > end:
-            self._lock.truncate(end)
+            os.truncate(self.path, end)
         if missing := 2 - min(2, last[len(last.rstrip()) :].count(b"\n")):
             self.append("\n" * missing)

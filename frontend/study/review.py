@@ -10,7 +10,8 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
-from frontend.game.notes import MOVE_GLYPHS, NO_NOTES, score_value
+from frontend.game.glyphs import MOVE_GLYPHS
+from frontend.game.notes import NO_NOTES, score_value
 from frontend.game.rules import PASS
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request

@@ -3,19 +3,18 @@
 import contextlib
 import hashlib
 import importlib.util
+import math
 import os
 import platform
 import shutil
 import sys
 import tempfile
-import time
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.config.atomic import write_file
-from frontend.config.locks import try_lock
+from frontend.config.locks import locked
 from frontend.config.paths import cache_folder
 from frontend.message import PotezaError
 
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 _MANIFEST = "manifest"
 _KEPT_VERSIONS = 4
-_LOCK_POLL_SECONDS = 0.2
 
 
 def has_numba() -> bool:
@@ -91,20 +89,12 @@ def load() -> "Machine":
     return _build(folder(), entries_only=True)
 
 
-@contextlib.contextmanager
-def _only_compiler(place: Path) -> Iterator[None]:
-    with (place.parent / "lock").open("ab") as file:
-        while not try_lock(file):
-            time.sleep(_LOCK_POLL_SECONDS)
-        yield
-
-
 def prepare() -> None:
     """Compiles unless that is done. Of two processes at once, the second waits and then finds it done."""
     if not has_numba():
         raise PotezaError('The compiled search needs numba. In Poteza\'s folder, type: pip install ".[fast]"')
     place = folder()
-    with _only_compiler(place):
+    with locked(place.parent / "compiler", seconds=math.inf):
         if is_ready():
             return
         versions = sorted((one for one in place.parent.iterdir() if one.is_dir()), key=lambda one: -one.stat().st_mtime)

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from frontend.game.notes import GLYPHS, MOVE_GLYPHS, prose
+from frontend.game.glyphs import GLYPHS, MOVE_GLYPHS
+from frontend.game.notes import prose
 from frontend.game.tree import Node
 from frontend.text.notation import Notation
 

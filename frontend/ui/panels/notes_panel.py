@@ -8,7 +8,8 @@ from PyQt6.QtGui import QHideEvent, QTextCursor
 from PyQt6.QtWidgets import QGridLayout, QPlainTextEdit, QToolButton, QWidget
 
 from frontend.config.i18n import tr
-from frontend.game.notes import GLYPHS, MOVE_GLYPHS, POSITION_GLYPHS, Notes
+from frontend.game.glyphs import GLYPHS, MOVE_GLYPHS, POSITION_GLYPHS
+from frontend.game.notes import Notes
 from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.ui.context import AppContext

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from frontend.game.files import MOST_REPORTS
-from frontend.game.notes import GLYPHS, NO_NOTES, Notes
+from frontend.game.glyphs import DIAGRAM, GLYPHS, SPELLINGS
+from frontend.game.notes import NO_NOTES, Notes
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.chess.moves import DASHES, read_move
@@ -16,10 +17,6 @@ MAX_NESTING = 200
 MAX_MOVES = 200_000
 _LONGEST_WORD = 40
 
-_SIGNS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
-    "⩲": 14, "⩱": 15, "+/=": 14, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
-    "=∞": 44, "‼": 3, "⁇": 4, "⁉": 5, "⁈": 6, "Δ": 140, "⌓": 142, "TN": 146, "!!!": 3, "???": 4,
-}  # fmt: skip
 _PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
 _END = r"(?![^\s{}();$,])"
 _TOKEN = re.compile(
@@ -168,15 +165,17 @@ class MovetextReader:
     def _word(self, line: _Line, text: str, at: int) -> None:
         text = text[:_LONGEST_WORD]
         plain = text.translate(_PLAIN_DASHES)
-        if plain in _SIGNS:
-            self._glyph(line, _SIGNS[plain])
+        if plain in SPELLINGS:
+            self._glyph(line, SPELLINGS[plain])
         elif plain.lower().rstrip(".") in _REDUNDANT_WORDS and line.has_move:
             return
-        elif (parts := _MOVE_AND_SIGNS.fullmatch(plain)) and all(sign in _SIGNS for sign in parts.groups()[1:] if sign):
+        elif (parts := _MOVE_AND_SIGNS.fullmatch(plain)) and all(
+            sign in SPELLINGS for sign in parts.groups()[1:] if sign
+        ):
             self._move(line, text[: parts.end(1)], at)
             for sign in parts.groups()[1:]:
                 if sign and not line.broken:
-                    self._glyph(line, _SIGNS[sign])
+                    self._glyph(line, SPELLINGS[sign])
         else:
             self._move(line, text, at)
 
@@ -208,7 +207,7 @@ class MovetextReader:
 
     def _glyph(self, line: _Line, glyph: int) -> None:
         if not line.has_move:  # there is no move to bear it
-            self._comment(line, GLYPHS.get(glyph, f"${glyph}"))
+            self._comment(line, "[#]" if glyph == DIAGRAM else GLYPHS.get(glyph, f"${glyph}"))
         elif glyph not in line.node.notes.glyphs:
             line.node.notes = replace(line.node.notes, glyphs=(*line.node.notes.glyphs, glyph))
 
