@@ -16,8 +16,26 @@ from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
 from frontend.ui.window import Window
-from tests.helpers import POGON, missing
+from tests.helpers import NO_SHARED, OTHER_PLATFORM, POGON, missing
 from tests.ui.user import User
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _failing_a_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _failing_a_skip((yield))
+
+
+def _failing_a_skip(report):
+    """CI installs everything, so a skip there would hide a test."""
+    reason = str(report.longrepr)
+    if os.environ.get("CI") and report.skipped and OTHER_PLATFORM not in reason and NO_SHARED not in reason:
+        report.outcome, report.longrepr = "failed", f"CI allows no such skip: {reason}"
+    return report
 
 
 @pytest.fixture(autouse=True)

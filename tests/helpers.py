@@ -17,22 +17,28 @@ SHARED = TESTS.parent.parent / "shared"
 POTEZA = [sys.executable, "-m", "frontend"]
 POGON = EngineSpec("Pogon", ("pogon",), ("uci",))
 CHESS = rules_for("chess")
+OTHER_PLATFORM, NO_SHARED = "for another platform", "../shared is absent"
+"""The only reasons for a skip that CI accepts."""
 LONG = 60_000
 """Milliseconds. It bounds a wait for a signal; no test depends on how long one takes."""
 
 
 def missing(reason):
-    """CI has everything, so there a skip would hide a test."""
-    if os.environ.get("CI"):
-        pytest.fail(reason)
     pytest.skip(reason, allow_module_level=True)
 
 
+def only_on(is_this_platform, reason):
+    return pytest.mark.skipif(not is_this_platform, reason=f"{OTHER_PLATFORM}: {reason}")
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        missing(f"needs the test data {name}" if SHARED.exists() else f"{NO_SHARED}: needs {name}")
+    return SHARED / name
+
+
 def public(name):
-    path = SHARED / "public" / name
-    if not path.exists():
-        (missing if SHARED.exists() else pytest.skip)(f"needs the public test data {name}")
-    return path
+    return shared(f"public/{name}")
 
 
 def program(name):

@@ -37,13 +37,15 @@ def _add_clock(parser: argparse.ArgumentParser) -> None:
 def _window() -> argparse.ArgumentParser:
     parser = new_parser("", tr("Play and study chess and shogi with engines."))
     parser.epilog = tr("Commands that need no window: {names}. Each has its own --help.", names=", ".join(_COMMANDS))
-    parser.add_argument("file", nargs="?", metavar="FILE", help=tr("a file of games to open"))
+    parser.add_argument("files", nargs="*", metavar="FILE", help=tr("files of games to open"))
     for side in ("--white", "--black"):
         parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--fen", help=tr("the position to start from"))
     start.add_argument("--handicap", metavar="NAME", help=tr("a shogi handicap, such as bishop or two-piece"))
     _add_limits(parser)
+    nodes = checked(values.whole(1, 10**15))
+    parser.add_argument("--nodes", metavar="N", type=nodes, help=tr("an engine's nodes for a move"))
     _add_encoding(parser)
     _add_clock(parser)
     add_game(parser)
@@ -114,4 +116,4 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     if place < len(argv) and argv[place] in _COMMANDS:
         parser, rest = _COMMANDS[argv[place]](), argv[:place] + argv[place + 1 :]
         return argv[place], parser.parse_intermixed_args(rest) if argv[place] == "match" else parser.parse_args(rest)
-    return "window", _window().parse_args(argv)
+    return "window", _window().parse_intermixed_args(argv)

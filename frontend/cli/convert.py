@@ -52,8 +52,12 @@ def print_games(
                 prepare(reading.game, number)
             if omission := written_as.omission(reading.game):
                 complain(Message("{file}, game {game}: {problem}", file=path, game=number, problem=omission))
-            sys.stdout.write(separator + written_as.write(reading.game))
-            separator = written_as.separator
+            try:
+                sys.stdout.write(separator + written_as.write(reading.game))
+                separator = written_as.separator
+            except PotezaError as error:
+                complain(Message("{file}, game {game}: {problem}", file=path, game=number, problem=error.message))
+                status = 1
     if source.guessed_encoding:
         complain(
             Message(

@@ -48,11 +48,11 @@ def run(options: "argparse.Namespace", settings: Settings) -> int:
     start = _start(options)
     white, black = _seat(options.white, engines), _seat(options.black, engines)
     seats = (white, black) if start.rules.white is Side.FIRST else (black, white)
-    setup = Setup(seats, Limit(options.depth, options.movetime), options.tc)
+    setup = Setup(seats, Limit(options.depth, options.movetime, options.nodes), options.tc)
     require_display()
     try:
         from frontend.ui.application import run_window
     except ImportError as error:
         raise PotezaError("Qt cannot be loaded: {reason}.", reason=error) from error
-    file = Path(options.file) if options.file else None
+    file = Path(options.files[0]) if options.files else None
     return run_window(settings, engines, start, setup, file, options.encoding, options.language)

@@ -1,6 +1,7 @@
 """File formats, and what comes of reading a game from any of them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,7 +20,14 @@ class Format(ABC):
     """Between two games."""
 
     @abstractmethod
-    def write(self, game: Game) -> str: ...
+    def lines(self, game: Game) -> Iterator[str]:
+        """One at a time and without their line ends, so that a large game can be written between frames.
+
+        A game that the format's reader would refuse raises a `PotezaError`.
+        """
+
+    def write(self, game: Game) -> str:
+        return "\n".join([*self.lines(game), ""])
 
     def omission(self, game: Game) -> Message | None:
         """What of this game the format has no room for."""

@@ -1,14 +1,27 @@
 """Undo and redo, as a record of assignments. The values assigned are never mutated, so old ones can be put back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 
-@dataclass(slots=True)
+class Assignment(NamedTuple):
+    owner: Any
+    name: str
+    old: Any
+    new: Any
+
+
 class Step:
-    place: object
-    changes: list[tuple[object, str, object, object]] = field(default_factory=list)
+    """All that one undo takes back."""
+
+    __slots__ = ("assignments", "place", "revision")
+
+    def __init__(self, place: object) -> None:
+        self.place = place
+        self.assignments: list[Assignment] = []
+        self.revision = 0
+        """The journal's revision after the step's last assignment."""
 
 
 class Journal:
@@ -18,6 +31,8 @@ class Journal:
         self._open: Step | None = None
         self.revision = 0
         """Grows with every change, undo and redo."""
+        self.observers: list[Callable[[Assignment], None]] = []
+        """Each is told of every assignment, those of undo and redo included."""
 
     @property
     def can_undo(self) -> bool:
@@ -27,44 +42,90 @@ class Journal:
     def can_redo(self) -> bool:
         return bool(self._undone)
 
+    @property
+    def last_step(self) -> Step | None:
+        return self._done[-1] if self._done else None
+
+    @property
+    def state(self) -> int:
+        """A number for the game as it stands. Unlike `revision`, it comes back when changes are undone."""
+        return self._done[-1].revision if self._done else 0
+
     @contextmanager
-    def step(self, place: object) -> Iterator[None]:
+    def step(self, place: object, *, extend: bool = False) -> Iterator[None]:
+        """With `extend`, the changes join the last step, as the letters of one word do."""
         if self._open is not None:
             yield
             return
-        self._open = step = Step(place)
+        self._open = step = self._done.pop() if extend and self._done else Step(place)
+        before = self.revision
         try:
             yield
         finally:
             self._open = None
-            if step.changes:
+            if step.assignments:
                 self._done.append(step)
+            if self.revision != before:
+                step.revision = self.revision
                 self._undone.clear()
 
     def assign(self, owner: object, name: str, value: object, place: object = None) -> None:
-        old = getattr(owner, name)
-        if old == value:
+        if getattr(owner, name) == value:
             return
         if self._open is None:
             with self.step(place):
                 self.assign(owner, name, value)
-            return
-        self._open.changes.append((owner, name, old, value))
+        else:
+            self._open.assignments.append(self.assign_for_good(owner, name, value))
+
+    def assign_for_good(self, owner: object, name: str, value: object) -> Assignment:
+        """A change that is no undo step."""
+        assignment = Assignment(owner, name, getattr(owner, name), value)
         setattr(owner, name, value)
         self.revision += 1
+        for observer in self.observers:
+            observer(assignment)
+        return assignment
 
     def undo(self) -> Step:
         step = self._done.pop()
-        for owner, name, old, _ in reversed(step.changes):
-            setattr(owner, name, old)
+        for owner, name, old, _ in reversed(step.assignments):
+            self.assign_for_good(owner, name, old)
         self._undone.append(step)
-        self.revision += 1
         return step
 
     def redo(self) -> Step:
         step = self._undone.pop()
-        for owner, name, _, new in step.changes:
-            setattr(owner, name, new)
+        for owner, name, _, new in step.assignments:
+            self.assign_for_good(owner, name, new)
         self._done.append(step)
-        self.revision += 1
         return step
+
+
+class Snapshot:
+    """A game as it was at one moment, at no cost for its size: only the values that change later are kept."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._values: dict[tuple[Hashable, str], object] = {}
+        journal.observers.append(self._keep)
+
+    def close(self) -> None:
+        self._journal.observers.remove(self._keep)
+
+    @contextmanager
+    def restored(self) -> Iterator[None]:
+        """Inside this block the old values are back in place, to be read and not changed."""
+        self._swap()
+        try:
+            yield
+        finally:
+            self._swap()
+
+    def _keep(self, assignment: Assignment) -> None:
+        self._values.setdefault((assignment.owner, assignment.name), assignment.old)
+
+    def _swap(self) -> None:
+        for (owner, name), value in self._values.items():
+            self._values[owner, name] = getattr(owner, name)
+            setattr(owner, name, value)

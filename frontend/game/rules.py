@@ -80,6 +80,10 @@ class Position(ABC):
         """The position after a move that is known to be legal."""
 
     @abstractmethod
+    def passed(self) -> "Position | None":
+        """The same position with the other side to move, which shows what is threatened. `None` in check."""
+
+    @abstractmethod
     def read_move(self, text: str, letters: Mapping[str, str] | None = None) -> str:
         """The legal move that `text` names in any usual notation, or a `PotezaError` that says why there is none.
 
@@ -224,9 +228,14 @@ class Rules(ABC):
 
     @abstractmethod
     def compose(
-        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+        self,
+        pieces: Mapping[Square, str],
+        hands: Mapping[Square, int],
+        side: Side,
+        rights: Iterable[str],
+        like: Position,
     ) -> str:
-        """A FEN for `read_position` to judge."""
+        """A FEN for `read_position` to judge. The move number and all else that is not given here are as in `like`."""
 
     @abstractmethod
     def random_opening(self, dice: "random.Random") -> Position:

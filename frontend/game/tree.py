@@ -1,9 +1,10 @@
 """The move tree that play, analysis and review share. Nothing here recurses: a line may be thousands of moves long."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
-from frontend.game.journal import Journal
+from frontend.game.journal import Assignment, Journal, Step
 from frontend.game.notes import NO_NOTES, Notes
 from frontend.game.outcome import UNFINISHED, Outcome
 from frontend.game.rules import Position, Rules
@@ -12,11 +13,13 @@ from frontend.game.rules import Position, Rules
 class Node:
     """A position in a game. The first child continues the line; the others are variations."""
 
-    __slots__ = ("children", "notes", "parent", "position")
+    __slots__ = ("children", "notes", "parent", "ply", "position")
 
     def __init__(self, position: Position, parent: "Node | None" = None, notes: Notes = NO_NOTES) -> None:
         self.position = position
         self.parent = parent
+        self.ply: int = parent.ply + 1 if parent else 0
+        """How many moves lead here from the start of the game."""
         self.children: tuple[Node, ...] = ()
         self.notes = notes
 
@@ -52,14 +55,17 @@ class Node:
         """Including this node."""
         return self.parent.children if self.parent else (self,)
 
-    def branch(self) -> "Node | None":
-        """The first move of the innermost variation that holds this node; `None` on the main line."""
-        return next((node for node in reversed(self.path()) if node.siblings[0] is not node), None)
+    def is_on_main_line(self) -> bool:
+        """For a tree that is still being read. `Game.is_main` is quicker."""
+        return all(node.siblings[0] is node for node in self.path())
 
-    def survivor(self) -> "Node":
-        """This node or, if it has been cut off, the last one before it that is still in the tree."""
-        cut = next((node for node in self.path() if node not in node.siblings), None)
-        return cut.parent if cut and cut.parent else self
+
+class Address(NamedTuple):
+    """A node's place in its tree, in a form that can be stored."""
+
+    ply: int = 0
+    turns: tuple[tuple[int, int], ...] = ()
+    """For each variation on the way: the ply that it follows, and which child it is there."""
 
 
 class Game:
@@ -71,6 +77,8 @@ class Game:
         self.head = self.root
         """Where play stands: not the end of the main line after a take-back."""
         self.journal = Journal()
+        self.journal.observers.append(self._on_assignment)
+        self._main_line = [self.root]
 
     @property
     def rules(self) -> Rules:
@@ -80,11 +88,69 @@ class Game:
     def outcome(self) -> Outcome | None:
         return Outcome.from_tags(self.tags)
 
-    @contextmanager
-    def edit(self, node: Node) -> Iterator[None]:
+    @property
+    def main_line(self) -> Sequence[Node]:
+        """From the root on. It is kept, so that asking about it costs the same in a game of any length."""
+        self._main_line += self._main_line[-1].continuation()
+        return self._main_line
+
+    @property
+    def end(self) -> Node:
+        return self.main_line[-1]
+
+    def is_main(self, node: Node) -> bool:
+        line = self.main_line
+        return node.ply < len(line) and line[node.ply] is node
+
+    def detour(self, node: Node) -> list[Node]:
+        """The moves that lead from the main line to `node`; none if it is on the main line."""
+        nodes = []
+        while node.parent is not None and not self.is_main(node):
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+    def ancestor(self, node: Node, ply: int) -> Node | None:
+        """The node at `ply` on the way to `node`, which may be `node` itself."""
+        if ply > node.ply:
+            return None
+        detour = self.detour(node)
+        return detour[ply - detour[0].ply] if detour and ply >= detour[0].ply else self.main_line[ply]
+
+    def branch(self, node: Node) -> Node | None:
+        """The first move of the innermost variation that holds `node`; `None` on the main line."""
+        return next((one for one in reversed(self.detour(node)) if one.siblings[:1] != (one,)), None)
+
+    def survivor(self, node: Node) -> Node:
+        """`node` or, if it has been cut off, the last node before it that is still in the tree."""
+        cut = next((one for one in self.detour(node) if one not in one.siblings), None)
+        return cut.parent if cut and cut.parent else node
+
+    def address(self, node: Node) -> Address:
+        turns = ((one.ply - 1, one.siblings.index(one)) for one in self.detour(node))
+        return Address(node.ply, tuple(turn for turn in turns if turn[1]))
+
+    def node_at(self, address: Address) -> Node:
+        """Where the tree has no such node, the last one on the way to it."""
+        node, turns = self.root, dict(address.turns)
+        while node.ply < address.ply and 0 <= (child := turns.get(node.ply, 0)) < len(node.children):
+            node = node.children[child]
+        return node
+
+    def edit(self, node: Node, *, extend: bool = False) -> AbstractContextManager[None]:
         """Makes one undo step of all changes inside it; `node` is what to show when it is undone."""
-        with self.journal.step(node):
-            yield
+        return self.journal.step(node, extend=extend)
+
+    def undo(self) -> Step:
+        return self._keeping_the_head(self.journal.undo())
+
+    def redo(self) -> Step:
+        return self._keeping_the_head(self.journal.redo())
+
+    def _keeping_the_head(self, step: Step) -> Step:
+        """Starting to play is no undo step, so an undo can remove the move that play began from."""
+        self.place_head(self.survivor(self.head))
+        return step
 
     def add(self, parent: Node, move: str, *, main: bool = False, again: bool = False) -> Node:
         """The node for a legal move, made if it is new or wanted `again`. With `main`, it continues the line."""
@@ -100,18 +166,18 @@ class Game:
         if node.parent is not None:
             with self.edit(node):
                 self._set_children(node.parent, tuple(child for child in node.siblings if child is not node))
-                self.set_head(self.head.survivor())
+                self.set_head(self.survivor(self.head))
 
     def promote(self, node: Node) -> None:
         """Swaps the variation that holds `node` with the line it branches from."""
-        branch = node.branch()
+        branch = self.branch(node)
         if branch and branch.parent:
             with self.edit(node):
                 self._set_children(branch.parent, (branch, *(one for one in branch.siblings if one is not branch)))
 
     def make_main_line(self, node: Node) -> None:
         with self.edit(node):
-            while node.branch():
+            while self.branch(node):
                 self.promote(node)
 
     def annotate(self, node: Node, notes: Notes) -> None:
@@ -123,9 +189,19 @@ class Game:
     def set_head(self, node: Node) -> None:
         self.journal.assign(self, "head", node)
 
+    def place_head(self, node: Node) -> None:
+        """Like `set_head`, but it cannot be undone."""
+        if node is not self.head:
+            self.journal.assign_for_good(self, "head", node)
+
     def set_outcome(self, outcome: Outcome | None) -> None:
         tags = {name: value for name, value in self.tags.items() if name not in ("Termination", "Ending")}
         self.set_tags(tags | (outcome.tags() if outcome else {"Result": UNFINISHED}))
 
     def _set_children(self, node: Node, children: tuple[Node, ...]) -> None:
         self.journal.assign(node, "children", children, node)
+
+    def _on_assignment(self, assignment: Assignment) -> None:
+        node, name, old, new = assignment
+        if name == "children" and old[:1] != new[:1] and self._main_line[node.ply : node.ply + 1] == [node]:
+            del self._main_line[node.ply + 1 :]

@@ -74,7 +74,10 @@ class Referee(QObject):
     @property
     def has_lost_its_place(self) -> bool:
         """Whether the position that a side line began from has been undone or deleted."""
-        return self._first.survivor() is not self._first or self._first not in (self.game.root, *self.game.head.path())
+        return self.game.survivor(self._first) is not self._first or self._first not in (
+            self.game.root,
+            *self.game.head.path(),
+        )
 
     def resume(self) -> None:
         if self.state is State.PAUSED:

@@ -163,13 +163,13 @@ class Session(QObject):
     def undo(self) -> None:
         self.flushing.emit()
         if self.game.journal.can_undo:
-            self._after_edit(self.game.journal.undo().place)
+            self._after_edit(self.game.undo().place)
 
     def redo(self) -> None:
         if self.game.journal.can_redo:
-            step = self.game.journal.redo()
-            lists = [(old, new) for _, name, old, new in step.changes if name == "children"]
-            added = [node for old, new in lists for node in new if node not in old]  # type: ignore[attr-defined,operator]
+            step = self.game.redo()
+            lists = [(old, new) for _, name, old, new in step.assignments if name == "children"]
+            added = [node for old, new in lists for node in new if node not in old]
             self._after_edit(added[-1] if added else step.place)
 
     def refresh(self) -> None:
@@ -206,7 +206,7 @@ class Session(QObject):
         self._unseat()
 
     def _after_edit(self, place: object) -> None:
-        self.node = (place if isinstance(place, Node) else self.node).survivor()
+        self.node = self.game.survivor(place if isinstance(place, Node) else self.node)
         self._head = self.game.head
         if self.referee and self.referee.has_lost_its_place:
             self._unseat()
@@ -217,7 +217,7 @@ class Session(QObject):
 
     def _open_end(self, node: Node) -> Node:
         """Moves after the last of a game would become part of it, so they follow a copy of that move instead."""
-        is_last = not node.children and self.game.outcome and node.branch() is None
+        is_last = not node.children and self.game.outcome and self.game.branch(node) is None
         is_head = self.is_live and node is self.game.head and not node.children
         if node.parent and (is_last or is_head):
             return self.game.add(node.parent, node.position.move, again=True)

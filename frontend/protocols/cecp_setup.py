@@ -25,7 +25,7 @@ def _shuffle_rights_away(start: Position) -> list[Position]:
     """After "edit" a king and rook at home may castle. Where they may not, they step out and back first."""
     rules, steps = start.rules, []
     try:
-        position = rules.read_position(rules.compose(start.pieces(), {}, start.side, rules.rights))
+        position = rules.read_position(rules.compose(start.pieces(), {}, start.side, rules.rights, like=rules.start()))
     except PotezaError:
         return []
     wanted = set(start.rights())

@@ -24,6 +24,7 @@ from tests.helpers import (
     is_running,
     list_engines,
     logged_pids,
+    only_on,
     position_after,
     poteza,
     unruly,
@@ -94,7 +95,7 @@ def test_debian_engines(qtbot, name):
     assert engine.state is State.OFF
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="only Unix can freeze a process")
+@only_on(sys.platform != "win32", "only Unix can freeze a process")
 def test_an_idle_engine_is_frozen_and_wakes(qtbot):
     engine = Engine(unruly("plain"))
     answer(qtbot, engine, CHESS.start(), Limit(depth=2))
@@ -125,7 +126,7 @@ def test_odd_lines_are_parsed_field_by_field():
     assert (events[5].line, events[5].score) == (("e2e4",), Score(7))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="uses a shell script and SIGKILL")
+@only_on(sys.platform != "win32", "uses a shell script and SIGKILL")
 def test_no_engine_outlives_a_killed_window(qtbot, home, tmp_path):
     log, script = tmp_path / "log", tmp_path / "wrapper"
     script.write_text(f"#!/bin/sh\n{' '.join(unruly('hang', log).command)}\nsleep 600\n")
@@ -164,7 +165,7 @@ def test_bad_arguments(arguments, status, words):
     assert done.returncode == status and words in done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there can a display be missing")
+@only_on(sys.platform == "linux", "only there can a display be missing")
 def test_a_missing_display_is_explained():
     done = poteza(env={"QT_QPA_PLATFORM": None, "DISPLAY": None, "WAYLAND_DISPLAY": None})
     assert done.returncode == 1 and ("no display" in done.stderr or "libraries" in done.stderr)

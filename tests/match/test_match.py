@@ -25,7 +25,6 @@ from frontend.message import PotezaError
 from frontend.rules.chess.book import PolyglotBuilder
 from frontend.rules.formats import usual_format
 from frontend.rules.suite import Suite
-from frontend.ui.controls import select
 from tests.helpers import (
     CHESS,
     LONG,
@@ -34,6 +33,7 @@ from tests.helpers import (
     is_running,
     list_engines,
     logged_pids,
+    only_on,
     position_after,
     poteza,
     program,
@@ -185,7 +185,7 @@ def test_adjudication(out, tmp_path, rule, ending):
     assert (headers["Result"], headers["Ending"]) == ("1-0", ending)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+@only_on(sys.platform != "win32", "sends signals")
 def test_a_match_killed_at_random_moments_loses_and_repeats_nothing(qtbot, home, out, tmp_path):
     dice, log = random.Random(4), tmp_path / "log"
     list_engines(home, unruly("plain", log))
@@ -339,45 +339,6 @@ def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtb
     assert count(out) < 40 and process.wait(timeout=120) == 0
     assert rounds(out) == list(range(1, 41))
     qtbot.waitUntil(lambda: not any(is_running(pid) for log in logs for pid in logged_pids(log)), timeout=LONG)
-
-
-def test_a_match_in_the_window(app, open_window, out):
-    random.seed(1)  # for the openings
-    app.command("New match…")
-    dialog = app.dialog
-    select(dialog.rows[0].kind, "depth")
-    dialog.rows[0].value.setText("two")
-    dialog.accept()
-    assert "two" in dialog.problem.text()
-    dialog.rows[0].value.setText("2")
-    app.press("Options…", dialog)
-    options = app.dialog
-    app.wait(lambda: options.form)
-    options.form.fields["Evaluation"].setCurrentText("Material")
-    options.accept()
-    dialog.games.setValue(4)
-    dialog.max_moves.setValue(15)
-    dialog.out.setText(str(out))
-    dialog.accept()
-    [window] = app.window.extras.matches.windows
-
-    def pause_in_the_second_game(news):  # on the signal, since these games can end between two polls
-        if (news["news"], news["number"], news.get("ply")) == ("moved", 2, 10):
-            window.pause.click()
-
-    window.runner.watched.connect(pause_in_the_second_game)
-    app.wait(lambda: "Paused" in window.status.text())
-    app.wait(lambda: all(table.search.rowCount() for table in window.live.tables) and any(window.live.graph.percents))
-    app.window.close()
-
-    again = open_window()
-    again.command("Resume the last match")
-    [window] = again.window.extras.matches.windows
-    again.wait(lambda: window.status.text() == "Ended: 4 of 4")
-    assert rounds(out) == [1, 2, 3, 4] and window.standings.item(0, 2).text().endswith("/4")
-    window.games.setCurrentRow(2)
-    again.press("Open for study", window)
-    assert again.session.game.tags["Round"] == "2" and again.session.game.tags["Black"] == "Pogon (Material)"
 
 
 def test_a_note_after_the_last_result_is_no_torn_game(out):

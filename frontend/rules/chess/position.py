@@ -31,7 +31,7 @@ def board_of(position: Position) -> chess.Board:
 
 
 class ChessPosition(Position):
-    __slots__ = ("_fen", "board")
+    __slots__ = ("_captures", "_fen", "board")
 
     def __init__(
         self, rules: Rules, board: chess.Board, parent: Position | None = None, move: str = "", notation: str = ""
@@ -39,6 +39,7 @@ class ChessPosition(Position):
         self.rules = rules
         self.board = board
         self._fen = ""
+        self._captures: tuple[str, ...] | None = None if parent else ()
         self.parent = parent
         self.move = move
         self.notation = notation
@@ -62,6 +63,9 @@ class ChessPosition(Position):
         board = self.board.copy(stack=False)
         notation = board.san_and_push(move)
         return ChessPosition(self.rules, board, self, text or move.uci(), notation)
+
+    def passed(self) -> "ChessPosition | None":
+        return None if self.board.is_check() else self.after(PASS)
 
     def read_move(self, text: str, letters: Mapping[str, str] | None = None) -> str:
         return read_move(self.board, text, letters).uci()
@@ -174,14 +178,21 @@ class ChessPosition(Position):
         return _square(king) if king is not None and self.board.is_check() else None
 
     def captured_by(self, side: Side) -> list[str]:
-        victim, taken = not _COLOURS[side], []
-        position: Position = self
-        while (before := position.parent) is not None:
-            old, new = board_of(before), board_of(position)
-            if before.side is side and (lost := old.occupied_co[victim] & ~new.occupied_co[victim]):
-                taken.append(old.piece_type_at(chess.lsb(lost)) or chess.PAWN)
-            position = before
-        return [_code(victim, piece_type) for piece_type in sorted(taken, reverse=True)]
+        taken = (piece for piece in self._all_captures() if piece[0] == "bw"[side])
+        return sorted(taken, key=lambda piece: -chess.PIECE_SYMBOLS.index(piece[1]))
+
+    def _all_captures(self) -> tuple[str, ...]:
+        """Each position keeps the answer, so that the next one need not go through the whole game."""
+        position, unknown = self, []
+        while position._captures is None and isinstance(position.parent, ChessPosition):
+            unknown.append(position)
+            position = position.parent
+        for later in reversed(unknown):
+            old, victim = position.board, later.board.turn
+            lost = old.occupied_co[victim] & ~later.board.occupied_co[victim]
+            taken = (_code(victim, old.piece_type_at(chess.lsb(lost)) or chess.PAWN),) if lost else ()
+            later._captures, position = (position._captures or ()) + taken, later
+        return self._captures or ()
 
     def material_lead(self, side: Side) -> int:
         def material(colour: chess.Color) -> int:

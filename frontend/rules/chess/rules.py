@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import chess
 
 from frontend.game.outcome import Side
-from frontend.game.rules import Grid, Rules, Square, Tablebase
+from frontend.game.rules import Grid, Position, Rules, Square, Tablebase
 from frontend.message import mark
 from frontend.rules.chess.position import ChessPosition
 
@@ -65,12 +65,18 @@ class ChessRules(Rules):
         return ChessPosition(CHESS960 if board.chess960 else CHESS, board)
 
     def compose(
-        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+        self,
+        pieces: Mapping[Square, str],
+        hands: Mapping[Square, int],
+        side: Side,
+        rights: Iterable[str],
+        like: Position,
     ) -> str:
         board = chess.BaseBoard.empty()
         for square, piece in pieces.items():
             board.set_piece_at(chess.square(*square), chess.Piece.from_symbol(_symbol(piece)))
-        return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} - 0 1"
+        en_passant_and_counters = " ".join(like.fen().split()[3:])
+        return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} {en_passant_and_counters}"
 
     def random_opening(self, dice: random.Random) -> ChessPosition:
         """Pawns and minor pieces to safe squares, until there is a position with nothing to take and no mate in one."""

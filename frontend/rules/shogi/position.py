@@ -63,6 +63,11 @@ class ShogiPosition(Position):
         board.apply_usi(move)
         return ShogiPosition(self.rules, board.to_sfen(), self, move)
 
+    def passed(self) -> "ShogiPosition | None":
+        placement, _, hands = self._key.split()
+        sfen = f"{placement} {'bw'[self.side.other]} {hands} {self.number + 1}"
+        return None if self.in_check else ShogiPosition(self.rules, sfen)
+
     def read_move(self, text: str, letters: Mapping[str, str] | None = None) -> str:
         return read_move(self.board(), text, self.last_target)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from frontend.game.outcome import Side
-from frontend.game.rules import Rules, Square
+from frontend.game.rules import Position, Rules, Square
 from frontend.message import mark
 from frontend.rules.shogi import art, sfen
 from frontend.rules.shogi.pieces import GRID, NUMERALS
@@ -70,9 +70,14 @@ class ShogiRules(Rules):
         return ShogiPosition(self, sfen.read_sfen(text))
 
     def compose(
-        self, pieces: Mapping[Square, str], hands: Mapping[Square, int], side: Side, rights: Iterable[str]
+        self,
+        pieces: Mapping[Square, str],
+        hands: Mapping[Square, int],
+        side: Side,
+        rights: Iterable[str],
+        like: Position,
     ) -> str:
-        return sfen.compose(pieces, hands, side)
+        return sfen.compose(pieces, hands, side, like.number)
 
     def random_opening(self, dice: random.Random) -> ShogiPosition:
         """Pawns, generals and kings step forward or aside, until there is a position with nothing to take."""

@@ -24,7 +24,7 @@ class EditCommands(Commands):
         menu.addSeparator()
 
         def in_variation() -> object:
-            return session.node.branch()
+            return session.game.branch(session.node)
 
         of_a_move = [
             command(
@@ -70,7 +70,7 @@ class EditCommands(Commands):
         (self.notes.text if self.parts.drawer.holds(self.notes) else self.parts.board.view).setFocus()
 
     def _delete_variation(self) -> None:
-        if branch := self.session.node.branch():
+        if branch := self.session.game.branch(self.session.node):
             self.session.edit(lambda game: game.remove(branch))
 
     def _draw(self, shape: Shape) -> None:

@@ -59,6 +59,6 @@ class MateCommands(Commands):
             self.notices.news(found, _KEY, [(mark("Add to the game"), lambda: self._add(node, list(answer.moves)))])
 
     def _add(self, node: Node, moves: list[str]) -> None:
-        if node.survivor() is node:
+        if self.session.game.survivor(node) is node:
             self.session.show(node)
             self.session.add_line(moves)

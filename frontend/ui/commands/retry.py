@@ -63,7 +63,7 @@ class Retry(Commands):
 
     def _ask(self, verdict: Message | None = None) -> None:
         self._attempt = None
-        self.session.show((self._mistake.parent or self._mistake).survivor())
+        self.session.show(self.session.game.survivor(self._mistake.parent or self._mistake))
         self._set_asking(True)
         move = self.context.notation.numbered(self._mistake.position)
         task = Message(
@@ -94,7 +94,7 @@ class Retry(Commands):
         self._set_asking(False)
         others = [node for node in self._mistake.siblings if node is not self._mistake]
         answer = next((node for node in others if node.notes.command("review")), others[0] if others else self._mistake)
-        self.session.show(answer.survivor())
+        self.session.show(self.session.game.survivor(answer))
         self._tell(
             Message("{move} was best.", move=self.context.notation.move(answer.position)),
             (mark("Continue"), self._next),

@@ -38,7 +38,7 @@ class SeatCommands(Commands):
 
         def begin() -> None:
             self._taken_over.clear()
-            self.session.show(node.survivor())
+            self.session.show(self.session.game.survivor(node))
             self.session.play_on(dialog.setup())
 
         self.parts.ask(dialog, begin)

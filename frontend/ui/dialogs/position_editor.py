@@ -67,6 +67,7 @@ class PositionEditor(Dialog):
         super().__init__(parent, tr("Set up a position"), tr("Use this position"))
         self._rules = rules = position.rules
         self.position: Position | None = position
+        self._last_legal = position
         self.board = _EditableBoard(look)
         self.board.set_flipped(flipped)
         self.board.edited.connect(self._compose)
@@ -122,13 +123,18 @@ class PositionEditor(Dialog):
 
     def _clear(self) -> None:
         self.board.set_scene(Scene())
+        self._last_legal = self._rules.start()
         self._compose()
 
     def _compose(self) -> None:
         rights = [code for code, box in self.rights.items() if box.isChecked()]
         self.fen.setText(
             self._rules.compose(
-                self.board.on_the_board(), self.board.scene.hands, Side(self.side.currentIndex()), rights
+                self.board.on_the_board(),
+                self.board.scene.hands,
+                Side(self.side.currentIndex()),
+                rights,
+                self._last_legal,
             )
         )
         self._read()
@@ -137,7 +143,7 @@ class PositionEditor(Dialog):
 
     def _read(self, show: bool = False) -> None:
         try:
-            self.position = self._rules.read_position(self.fen.text())
+            self.position = self._last_legal = self._rules.read_position(self.fen.text())
             self.problem.clear()
             if show:
                 self._show(self.position, keep_text=True)

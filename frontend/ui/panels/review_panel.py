@@ -78,7 +78,7 @@ class ReviewPanel(QFrame):
         if self._shown != (game, game.journal.revision):
             self._redraw()
         node = self._session.node
-        while node.parent and (branch := node.branch()) and branch.parent:
+        while node.parent and (branch := game.branch(node)) and branch.parent:
             node = branch.parent
         self.graph.set_current(len(node.path()))
 

@@ -97,7 +97,7 @@ class SidePanel(QWidget):
         session = self._session
         if session.referee:
             return session.referee.outcome
-        if session.node.branch():
+        if session.game.branch(session.node):
             return session.node.position.outcome()
         stated, seen = session.game.outcome, session.game.root.end().position.outcome()
         return seen if seen and (not stated or stated.winner is seen.winner) else stated

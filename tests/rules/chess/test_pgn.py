@@ -13,7 +13,7 @@ from frontend.game.notes import Notes
 from frontend.game.tree import Game
 from frontend.message import PotezaError
 from frontend.rules import rules_for
-from frontend.rules.chess.pgn import splitter
+from frontend.rules.chess.pgn import movetext, splitter, writer
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from tests.helpers import CHESS, TESTS, poteza, program, public
@@ -124,7 +124,7 @@ def test_spellings_of_promotion(move):
         ("1. e4 } e5 *", "}"),
         ('[Result "1-0"] 1. e4 0-1', "contradicts"),
         ("1. e4 " + "(1. d4 " * 5000, "200 levels"),
-        ("1. e4 {" + "x" * 5_000_000 + "}", "4 MB"),
+        ("1. e4 {" + "x" * 34_000_000 + "}", "32 MB"),
     ],
     ids=range(13),
 )
@@ -280,3 +280,22 @@ def test_joined_and_titled_files():
     assert converted("Game 1\n1. e4 1-0\n\nGame 2\n1. d4 *").count("[Event") == 2
     assert "{c} 1. e4" in converted('[Event "a"]\n{c}\n[White "W"]\n\n1. e4 *')
     assert "1... Kd7" in converted("4k3/8/8/8/8/8/8/R3K3 b - - 0 1\n1... Kd7")
+
+
+def test_a_game_of_five_megabytes_is_written_and_read():
+    game = Game(CHESS.start())
+    game.add(game.root, "e2e4").notes = Notes(("many words " * 500_000 + "end",))
+    [again], damage = read(write_game(game))
+    assert not damage and shape(again) == shape(game)
+
+
+@pytest.mark.parametrize("limit", ["MAX_GAME_BYTES", "MAX_MOVES", "MAX_NESTING"])
+def test_the_writer_refuses_what_the_reader_would(monkeypatch, limit):
+    [game], _ = read("1. e4 (1. d4 d5 (1... Nf6 2. c4 (2. Nf3))) *")
+    fitting = {"MAX_GAME_BYTES": len(write_game(game).replace("\n", "\r\n")), "MAX_MOVES": 6, "MAX_NESTING": 3}[limit]
+    for module in (writer, splitter, movetext):
+        monkeypatch.setattr(module, limit, fitting, raising=False)
+    assert read(write_game(game))[1] == ""
+    monkeypatch.setattr(writer, limit, fitting - 1)
+    with pytest.raises(PotezaError, match="cannot be written"):
+        write_game(game)

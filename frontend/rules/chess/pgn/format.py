@@ -1,10 +1,11 @@
 """PGN as a `Format`."""
 
 import re
+from collections.abc import Iterator
 
 from frontend.game.files import RecordFormat
 from frontend.game.tree import Game
-from frontend.rules.chess.pgn.writer import write_game
+from frontend.rules.chess.pgn.writer import game_lines
 
 _TAG = re.compile(rb'(?m)^\[(Round|Result|Ending|Seed) "([^"]*)"\]')
 
@@ -14,8 +15,8 @@ class Pgn(RecordFormat):
     suffixes = (".pgn",)
     marker = b"[Event "
 
-    def write(self, game: Game) -> str:
-        return write_game(game)
+    def lines(self, game: Game) -> Iterator[str]:
+        return game_lines(game)
 
     def head(self, event: str) -> bytes:
         return f'[Event "{event}"]'.encode()

@@ -10,11 +10,10 @@ from frontend.game.notes import NO_NOTES, Notes
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.chess.moves import DASHES, read_move
+from frontend.rules.chess.pgn.limits import MAX_MOVES, MAX_NESTING, too_many_moves
 from frontend.rules.chess.pgn.tags import RESULT, standard_result
 from frontend.rules.chess.position import ChessPosition
 
-MAX_NESTING = 200
-MAX_MOVES = 200_000
 _LONGEST_WORD = 40
 
 _PLAIN_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
@@ -100,12 +99,7 @@ class MovetextReader:
             elif not line.broken:
                 self._read_token(line, kind, token[kind], at)
             if len(self._lines) > MAX_NESTING + 1 or self._moves > MAX_MOVES:
-                limits = Message(
-                    "the game has more than {moves} moves or {depth} levels of variations.",
-                    moves=MAX_MOVES,
-                    depth=MAX_NESTING,
-                )
-                self._report(at, limits)
+                self._report(at, too_many_moves())
                 return
         if len(self._lines) > 1:
             at = self._lines[1].opened_at

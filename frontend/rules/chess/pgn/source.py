@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Reading
-from frontend.message import Message
 from frontend.rules import encoding as encodings
 from frontend.rules.chess.pgn.format import PGN
+from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES, too_large
 from frontend.rules.chess.pgn.reader import read_game
-from frontend.rules.chess.pgn.splitter import MAX_GAME_BYTES, first_moves, first_tag, split
+from frontend.rules.chess.pgn.splitter import first_moves, first_tag, split
 from frontend.rules.chess.pgn.tags import find_tags, read_tags, standard_result
 from frontend.rules.chess.rules import CHESS
 from frontend.rules.source import Source
@@ -107,11 +107,7 @@ class PgnSource(Source):
         return (self._read(number, start, line, data) for number, start, _, line, data in self._spans())
 
     def _read(self, number: int, start: int, line: int, data: bytes | None) -> Reading:
-        if data is None:
-            too_large = Message("the game is larger than the limit of {limit} MB.", limit=MAX_GAME_BYTES >> 20)
-            reading = Reading(None, ((0, too_large),))
-        else:
-            reading = read_game(self._decode(data, start))
+        reading = Reading(None, ((0, too_large()),)) if data is None else read_game(self._decode(data, start))
         return self._placed(reading, number, line)
 
     def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-MAX_GAME_BYTES = 4 * 1024 * 1024
+from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES
+
 _CHUNK = 256 * 1024
 _LOOKAHEAD = 4096
 

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 import chess
 
 from frontend.game.outcome import RESULTS, UNFINISHED, Side
 from frontend.game.tree import Game, Node
+from frontend.message import Message, PotezaError
+from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES, MAX_MOVES, MAX_NESTING, too_large, too_many_moves
 
 _WIDTH = 79
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
@@ -19,23 +22,37 @@ _WORD = re.compile(r"(?:\[%[^\[\]]{0,200}\]|\S)+(?: (?=[\[%])(?:\[%[^\[\]]{0,200
 _PARAGRAPH = "\n"
 
 
-def write_game(game: Game) -> str:
+def game_lines(game: Game) -> Iterator[str]:
+    size = 0
+    for line in _lines(game):
+        size += len(line.encode(errors="replace")) + len("\r\n")
+        if size > MAX_GAME_BYTES:
+            raise _refusal(too_large())
+        yield line
+
+
+def _refusal(reason: Message) -> PotezaError:
+    return PotezaError("The game cannot be written: {reason}", reason=reason)
+
+
+def _lines(game: Game) -> Iterator[str]:
     tags = _tags(game)
-    lines = [f'[{re.sub(r"[^A-Za-z0-9_]", "_", name)} "{value.translate(_TAG_VALUE)}"]' for name, value in tags.items()]
-    lines.append("")
+    for name, value in tags.items():
+        yield f'[{re.sub(r"[^A-Za-z0-9_]", "_", name)} "{value.translate(_TAG_VALUE)}"]'
+    yield ""
     line = ""
-    for word in (*_words(game.root), tags["Result"]):
+    for word in chain(_words(game.root), [tags["Result"]]):
         if word == _PARAGRAPH:
-            lines += [line, ""]
+            yield from (line, "")
             line = ""
         elif not line:
             line = f" {word}" if word[0] in "[%" else word
         elif len(line) + len(word) >= _WIDTH:
-            lines.append(line)
+            yield line
             line = word
         else:
             line += f" {word}"
-    return "\n".join([*lines, line, ""]) + "\n"
+    yield from (line, "")
 
 
 def _tags(game: Game) -> dict[str, str]:
@@ -55,13 +72,16 @@ def _tags(game: Game) -> dict[str, str]:
 def _words(root: Node) -> Iterator[str]:
     yield from _comment_words(root.notes.comments)
     waiting: list[Node | str] = list(root.children[:1])
-    numbered = True
+    numbered, moves, nesting = True, 0, 0
     while waiting:
         item = waiting.pop()
         if isinstance(item, str):
-            numbered = True
+            numbered, nesting = True, nesting + (1 if item == "(" else -1)
             yield item
             continue
+        moves += 1
+        if moves > MAX_MOVES or nesting > MAX_NESTING:
+            raise _refusal(too_many_moves())
         before, notes = item.position.parent, item.notes
         assert before is not None
         if notes.lead:
@@ -84,11 +104,11 @@ def _words(root: Node) -> Iterator[str]:
 
 def _comment_words(comments: tuple[str, ...]) -> Iterator[str]:
     for comment in comments:
-        words: list[str] = []
+        last = ""
         for paragraph in comment.split("\n"):
-            if found := _WORD.findall(" ".join(paragraph.translate(_COMMENT).split())):
-                words += [_PARAGRAPH, *found] if words else found
-        if words:
-            words[0] = "{" + words[0]
-            words[-1] += "}"
-            yield from words
+            for number, found in enumerate(_WORD.finditer(" ".join(paragraph.translate(_COMMENT).split()))):
+                if last:
+                    yield from (last,) if number else (last, _PARAGRAPH)
+                last = found[0] if last else "{" + found[0]
+        if last:
+            yield last + "}"

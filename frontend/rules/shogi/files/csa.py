@@ -176,7 +176,7 @@ class Csa(Format):
         has_variations = any(len(node.siblings) > 1 for node in game.root.continuation())
         return Message("CSA has no room for variations, so they are left out.") if has_variations else None
 
-    def write(self, game: Game) -> str:
+    def lines(self, game: Game) -> Iterator[str]:
         word, result_tags = last_word(game)
         lines = ["'CSA encoding=UTF-8", "V2.2"]
         lines += [
@@ -188,13 +188,12 @@ class Csa(Format):
                 name = one_line(names.get(tag, tag)).replace(":", "_")
                 lines.append(("$" if _STANDARD_KEY.fullmatch(name) else "'tag ") + f"{name}:{one_line(value)}")
         lines += [f"'tag {name}:{value}" for name, value in result_tags.items()]
-        lines += [*_setting(game.root.position), *_comments(game.root)]
+        yield from (*lines, *_setting(game.root.position), *_comments(game.root))
         for node in game.root.continuation():
             move = spelling.csa(shogi_position(node.position.parent).board(), node.position.move)
-            lines += [move, f"T{seconds_of(node)}", *_comments(node)]
+            yield from (move, f"T{seconds_of(node)}", *_comments(node))
         loser = "+-"[game.root.end().position.side.other]
-        lines.append(f"%{loser}ILLEGAL_ACTION" if word.csa == "OUTE_SENNICHITE" else f"%{word.csa}")
-        return "\n".join(lines) + "\n"
+        yield f"%{loser}ILLEGAL_ACTION" if word.csa == "OUTE_SENNICHITE" else f"%{word.csa}"
 
 
 def _comments(node: Node) -> Iterator[str]:

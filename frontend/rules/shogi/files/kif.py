@@ -34,26 +34,28 @@ class Kif(RecordFormat):
         game = KifReader().read(text.split("\n")).game if _SUMMARY.search(text) else None
         return game.tags if game else {}
 
-    def write(self, game: Game) -> str:
+    def lines(self, game: Game) -> Iterator[str]:
         root, (word, result_tags) = game.root, last_word(game)
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
         tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
         tags = {name: value for name, value in tags.items() if value and name not in WRITTEN_APART} | result_tags
-        lines = [_FIRST_LINE, *(f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())]
-        lines += [f"手合割：{start}"] if start else write_diagram(root.position)
+        yield _FIRST_LINE
+        yield from (f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())
+        yield from [f"手合割：{start}"] if start else write_diagram(root.position)
         for name, tag in zip(players, game.rules.side_names, strict=True):
-            lines.append(f"{name}：{one_line(game.tags.get(tag, ''))}")
-        lines += ["手数----指手---------消費時間--", *_comments(root)]
-        end = root.end()
-        lines += _moves(root.children[0]) if root.children else []
+            yield f"{name}：{one_line(game.tags.get(tag, ''))}"
+        yield "手数----指手---------消費時間--"
+        yield from _comments(root)
+        end, spent = root.end(), {root: (0, 0)}
+        yield from _moves(root.children[0], spent) if root.children else []
         if root.children or word is not BREAK or game.outcome:
-            lines.append(_line(end.position.number, word.kif, 0, _spent(end, end.position.side)))
-            count = end.position.number - 1
-            lines.append(f"まで{count}手で{_summary(game.outcome or end.position.outcome(), word, players)}")
+            yield _line(end.position.number, word.kif, 0, spent[end][end.position.side])
+            yield f"まで{end.position.number - 1}手で{_summary(game.outcome or end.position.outcome(), word, players)}"
         for first in _variations(root):
-            lines += ["", f"変化：{first.position.number - 1}手", *_moves(first)]
-        return "\n".join(lines) + "\n\n"
+            yield from ("", f"変化：{first.position.number - 1}手")
+            yield from _moves(first, spent)
+        yield ""
 
 
 def _key(tag: str) -> str:
@@ -74,22 +76,20 @@ def _comments(node: Node) -> Iterator[str]:
         yield f"&{bookmark[1]}" if bookmark else f"*{line}"
 
 
-def _spent(node: Node, side: int) -> int:
-    return sum(seconds_of(one) for one in node.path() if one.position.side != side)
-
-
 def _line(number: int, move: str, seconds: int, total: int) -> str:
     padding = " " * max(1, _MOVE_WIDTH - sum(1 if char.isascii() else 2 for char in move))
     times = f"({seconds // 60:2}:{seconds % 60:02}/{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02})"
     return f"{number:4} {move}{padding}{times}"
 
 
-def _moves(first: Node) -> Iterator[str]:
+def _moves(first: Node, spent: dict[Node, tuple[int, int]]) -> Iterator[str]:
+    """`spent` holds both sides' total seconds at each move that has been written."""
     assert first.parent
-    totals = [_spent(first.parent, side) for side in range(2)]
+    totals = list(spent[first.parent])
     for node in (first, *first.continuation()):
         before = shogi_position(node.position.parent)
         totals[before.side] += seconds_of(node)
+        spent[node] = totals[0], totals[1]
         move = spelling.kif(before.board(), node.position.move, before.last_target)
         yield _line(before.number, move, seconds_of(node), totals[before.side]) + "+" * (node is not node.siblings[-1])
         yield from _comments(node)

@@ -150,7 +150,7 @@ class KifReader(Draft):
             else:
                 self.refused = self.line, text, error.message
             return None
-        if len(self._lines) > 1 and not parent.children and parent.parent and parent.branch() is None:
+        if len(self._lines) > 1 and not parent.children and parent.parent and parent.is_on_main_line():
             # It goes on from the game's last move, and must not become part of the game.
             parent = line.nodes[line.last - 1] = self.add(parent.parent, parent.position.move)
         line.nodes[line.last] = self.add(parent, move)

@@ -1,6 +1,7 @@
 """Games as USI gives them, one a line: `position startpos moves 7g7f 3c3d`. A bare SFEN is a game with no moves."""
 
 import re
+from collections.abc import Iterator
 
 from frontend.game.files import Format
 from frontend.game.notes import NO_NOTES
@@ -63,10 +64,10 @@ class SfenLines(Format):
         has_more = any(len(node.siblings) > 1 or node.notes != NO_NOTES for node in nodes) or len(game.tags) > 1
         return Message("SFEN holds only the position and the main line; the rest is left out.") if has_more else None
 
-    def write(self, game: Game) -> str:
+    def lines(self, game: Game) -> Iterator[str]:
         start, moves = game.root.end().position.history()
         position = "position startpos" if start.fen() == START else f"position sfen {start.fen()}"
-        return f"{position} moves {' '.join(moves)}\n" if moves else f"{position}\n"
+        yield f"{position} moves {' '.join(moves)}" if moves else position
 
 
 SFEN = SfenLines()
