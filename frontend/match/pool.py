@@ -1,6 +1,5 @@
 """Where games are played: the interface, and worker processes on this machine."""
 
-import json
 import sys
 from functools import partial
 
@@ -8,23 +7,35 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.i18n import tr
 from frontend.engines.process import Exit, Process
-from frontend.match.bout import News
+from frontend.match.messages import (
+    CheckEngines,
+    EnginesChecked,
+    GameFinished,
+    PlayGame,
+    Quit,
+    SetPaused,
+    WorkerFailed,
+    decode_event,
+    encode,
+)
 
 WORKER_COMMAND = [sys.executable, "-P", "-m", "frontend.match.worker"]
-_LONGEST_NEWS = 16 * 2**20
+_MAX_EVENT_BYTES = 16 * 2**20
 
 
 class Pool(QObject):
-    """After `open`, a pool tells `checked` once. Then each game that is submitted is told `finished` once."""
+    """After `open`, a pool reports `EnginesChecked` once. Then it reports one `GameFinished` for each game."""
 
-    told = pyqtSignal(object)
+    reported = pyqtSignal(object)
+    """Carries a `WorkerEvent`."""
 
     capacity = 1
+    """How many games it can play at a time."""
 
-    def open(self, check: News) -> None:
+    def open(self, check: CheckEngines) -> None:
         raise NotImplementedError
 
-    def submit(self, order: News) -> None:
+    def submit(self, request: PlayGame) -> None:
         raise NotImplementedError
 
     def set_paused(self, paused: bool) -> None:
@@ -35,64 +46,67 @@ class Pool(QObject):
 
 
 class LocalPool(Pool):
+    _check: CheckEngines
+
     def __init__(self, capacity: int) -> None:
         super().__init__()
         self.capacity = capacity
-        self._check: News = {}
-        self._orders: dict[Process, News | None] = {}
+        self._workers: dict[Process, PlayGame | None] = {}
+        """Each worker, with the game that it is playing."""
         self._unchecked: set[Process] = set()
         self._is_open = False
         self._replayed: set[int] = set()
 
-    def open(self, check: News) -> None:
+    def open(self, check: CheckEngines) -> None:
         self._check = check
         for _ in range(self.capacity):
-            self._hire()
+            self._start_worker()
 
-    def submit(self, order: News) -> None:
-        worker = next(worker for worker, busy in self._orders.items() if busy is None)
-        self._orders[worker] = order
-        worker.send([json.dumps(order)])
+    def submit(self, request: PlayGame) -> None:
+        worker = next(worker for worker, playing in self._workers.items() if playing is None)
+        self._workers[worker] = request
+        worker.send([encode(request)])
 
     def set_paused(self, paused: bool) -> None:
-        for worker in self._orders:
-            worker.send([json.dumps({"order": "pause" if paused else "resume"})])
+        for worker in self._workers:
+            worker.send([encode(SetPaused(paused))])
 
     def close(self) -> None:
-        orders, self._orders = self._orders, {}
-        for worker in orders:
-            worker.dismiss([json.dumps({"order": "quit"})])
+        workers, self._workers = self._workers, {}
+        for worker in workers:
+            worker.dismiss([encode(Quit())])
 
-    def _hire(self, order: News | None = None) -> None:
-        worker = Process(WORKER_COMMAND, max_line=_LONGEST_NEWS)
-        self._orders[worker] = order
+    def _start_worker(self, request: PlayGame | None = None) -> None:
+        """The worker is sent `request` once its engines have passed the check."""
+        worker = Process(WORKER_COMMAND, max_line=_MAX_EVENT_BYTES)
+        self._workers[worker] = request
         self._unchecked.add(worker)
         worker.lines_read.connect(partial(self._on_lines, worker))
         worker.ended.connect(partial(self._on_exit, worker))
         worker.start()
-        worker.send([json.dumps(self._check)])
+        worker.send([encode(self._check)])
 
     def _on_lines(self, worker: Process, lines: list[str]) -> None:
-        for news in (json.loads(line) for line in lines if line.startswith("{")):
-            if worker not in self._orders:
+        for event in (decode_event(line) for line in lines if line.startswith("{")):
+            if worker not in self._workers:
                 return
-            if news["news"] == "finished":
-                self._orders[worker] = None
-            elif news["news"] == "checked" and not news["problems"]:
+            if isinstance(event, GameFinished):
+                self._workers[worker] = None
+            elif isinstance(event, EnginesChecked) and not event.problems:
                 self._unchecked.discard(worker)
-                if order := self._orders[worker]:
-                    worker.send([json.dumps(order)])
+                if request := self._workers[worker]:
+                    worker.send([encode(request)])
                 if self._unchecked or self._is_open:
                     continue
                 self._is_open = True
-            self.told.emit(news)
+            self.reported.emit(event)
 
     def _on_exit(self, worker: Process, exit_: Exit) -> None:
         """A worker that is killed is no engine's fault, so its game is played again, once."""
-        order = self._orders.pop(worker, None)
-        if order and order["number"] not in self._replayed:
-            self._replayed.add(order["number"])
-            self._hire(order)
+        request = self._workers.pop(worker, None)
+        if request and request.scheduled.number not in self._replayed:
+            self._replayed.add(request.scheduled.number)
+            self._start_worker(request)
         else:
             problem = tr("A worker process ended unexpectedly. {words}", words=worker.last_words)
-            self.told.emit({"news": "broken", "problem": problem})
+            self.reported.emit(WorkerFailed(problem))

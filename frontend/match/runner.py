@@ -13,12 +13,19 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
 from frontend.config.strength import RATED_FAMILY
-from frontend.game.outcome import Outcome
 from frontend.game.rules import Rules
-from frontend.match.bout import News
 from frontend.match.ledger import Ledger
+from frontend.match.messages import (
+    CheckEngines,
+    EnginesChecked,
+    EngineSetup,
+    GameFinished,
+    PlayGame,
+    WorkerEvent,
+    WorkerFailed,
+)
 from frontend.match.pool import LocalPool, Pool
-from frontend.match.spec import Fixture, MatchSpec, distinct_names
+from frontend.match.spec import MatchSpec, ScheduledGame, distinct_names
 from frontend.match.standings import Standings
 from frontend.message import PotezaError
 from frontend.rules import rules_for
@@ -47,8 +54,9 @@ def _identity(spec: MatchSpec, names: list[str], engines: list[EngineSpec]) -> s
 
 class Runner(QObject):
     began = pyqtSignal(object)
-    """A game's order."""
+    """Carries the `PlayGame` request of a game that has gone to a worker."""
     watched = pyqtSignal(object)
+    """Carries the `GameProgress` of a running game, if the match is watched."""
     recorded = pyqtSignal(int)
     remarked = pyqtSignal(str)
     ended = pyqtSignal()
@@ -91,12 +99,12 @@ class Runner(QObject):
             self.standings = Standings(spec, names)
             for number, outcome in self.ledger.outcomes.items():
                 self.standings.add(number, outcome)
-            self._waiting = (one for one in spec.fixtures() if one.number not in self.standings.outcomes)
+            self._waiting = (one for one in spec.schedule() if one.number not in self.standings.outcomes)
             self._pool = cluster() if cluster else LocalPool(min(spec.concurrency or 1, spec.total))
         except PotezaError:
             self.ledger.close()
             raise
-        self._pool.told.connect(self._on_news)
+        self._pool.reported.connect(self._on_event)
 
     def start(self) -> None:
         if self.ledger.had_torn_game:
@@ -104,21 +112,20 @@ class Runner(QObject):
         kept_as, suffix = usual_format(self.rules), self.spec.out.suffix.lower()
         if suffix not in kept_as.suffixes and any(suffix in known for known in SUFFIXES.values()):
             self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=kept_as.name.upper()))
-        if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.fixtures()):
+        if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.schedule()):
             self.stop()
             return
-        entrants = [
-            {"engine": engine, "options": _with_full_paths(options), "limit": one.limit, "control": one.clock}
+        setups = tuple(
+            EngineSetup(engine, _with_full_paths(options), one.limit, one.clock)
             for engine, one, options in zip(self._engines, self.spec.entrants, self._options, strict=True)
-        ]
-        check = {"order": "check", "entrants": entrants, "game": self.spec.game, "adjudication": self.spec.adjudication}
-        self._pool.open(json.loads(json.dumps(check | {"language": current_language()})))
+        )
+        self._pool.open(CheckEngines(setups, self.spec.game, self.spec.adjudication, current_language()))
 
     def set_paused(self, paused: bool) -> None:
         if self.state is (State.PLAYING if paused else State.PAUSED):
             self.state = State.PAUSED if paused else State.PLAYING
             self._pool.set_paused(paused)
-            self._hand_out()
+            self._start_games()
 
     def stop(self) -> None:
         """Games that are under way are dropped; resuming plays them again."""
@@ -133,62 +140,62 @@ class Runner(QObject):
         sprt = self.standings.sprt()
         return bool(sprt and sprt.accepted)
 
-    def _hand_out(self) -> None:
+    def _start_games(self) -> None:
         while self.state is State.PLAYING and len(self.running) < self._pool.capacity:
-            if (fixture := next(self._waiting, None)) is None:
+            if (scheduled := next(self._waiting, None)) is None:
                 break
-            order = self._order(fixture)
-            self.running.add(fixture.number)
-            self._pool.submit(order)
-            self.began.emit(order)
+            request = self._request_for(scheduled)
+            self.running.add(scheduled.number)
+            self._pool.submit(request)
+            self.began.emit(request)
 
-    def _order(self, fixture: Fixture) -> News:
-        names, (fen, moves) = self.standings.names, self._suite[fixture.pair]
-        tags = {"Event": self.ledger.event, "Site": "Poteza", "Round": str(fixture.number)}
-        seats = dict(zip(self.rules.side_names, (fixture.first, fixture.second), strict=True))
+    def _request_for(self, scheduled: ScheduledGame) -> PlayGame:
+        names, (fen, moves) = self.standings.names, self._suite[scheduled.pair]
+        tags = {"Event": self.ledger.event, "Site": "Poteza", "Round": str(scheduled.number)}
+        seats = dict(zip(self.rules.side_names, (scheduled.first, scheduled.second), strict=True))
         tags |= {side: names[index] for side, index in seats.items()} | {"Seed": str(self._seed)}
         controls = {f"{side}TimeControl": str(self.spec.entrants[index].clock or "-") for side, index in seats.items()}
         tags |= controls if len(set(controls.values())) > 1 else {"TimeControl": controls.popitem()[1]}
-        return {
-            "order": "play",
-            **fixture._asdict(),
-            "game": self.spec.game,
-            "fen": fen,
-            "moves": moves,
-            "tags": tags,
-            "watch": self._watch,
-        }
+        return PlayGame(scheduled, self.spec.game, fen, moves, tags, self._watch)
 
-    def _on_news(self, news: News) -> None:
+    def _on_event(self, event: WorkerEvent) -> None:
         if self.state is State.ENDED:
             return
         try:
-            if news["news"] == "finished":
-                self._record(news)
-            elif news["news"] == "broken" or news.get("problems"):
-                self.problems = news.get("problems") or [news["problem"]]
-                self.stop()
-            elif news["news"] == "checked":
-                self.state = State.PLAYING
-                self._hand_out()
+            if isinstance(event, GameFinished):
+                self._record(event)
+            elif isinstance(event, WorkerFailed):
+                self._fail(event.problem)
+            elif isinstance(event, EnginesChecked):
+                self._on_checked(event)
             else:
-                self.watched.emit(news)
+                self.watched.emit(event)
         except PotezaError as error:
-            self.problems = [say(error.message)]
-            self.stop()
+            self._fail(say(error.message))
 
-    def _record(self, news: News) -> None:
-        number, outcome = news["number"], Outcome.from_tags(news["outcome"])
-        if number not in self.running or outcome is None:
+    def _on_checked(self, event: EnginesChecked) -> None:
+        if event.problems:
+            self._fail(*event.problems)
+        else:
+            self.state = State.PLAYING
+            self._start_games()
+
+    def _fail(self, *problems: str) -> None:
+        self.problems = list(problems)
+        self.stop()
+
+    def _record(self, game: GameFinished) -> None:
+        number = game.number
+        if number not in self.running:
             return
         self.running.discard(number)
-        self._hand_out()  # first, so that no worker waits for the disk
-        self.ledger.append(news["text"])
-        self.standings.add(number, outcome)
-        for remark in news["remarks"]:
+        self._start_games()  # This comes first, so that no worker waits for the disk.
+        self.ledger.append(game.text)
+        self.standings.add(number, game.outcome)
+        for remark in game.remarks:
             self._remark(remark)
-        if news["failure"]:
-            self.remarked.emit(tr("Game {number} is forfeited. {cause}", number=number, cause=news["failure"]))
+        if game.failure:
+            self.remarked.emit(tr("Game {number} is forfeited. {cause}", number=number, cause=game.failure))
         self.recorded.emit(number)
         if self._is_decided() or (self.state is State.PLAYING and not self.running):
             self.stop()

@@ -47,7 +47,7 @@ class Adjudication(NamedTuple):
     syzygy: str | None = None
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     """One game. Numbers do not depend on the length of the match, so that a match can be made longer."""
 
     number: int
@@ -87,16 +87,16 @@ class MatchSpec:
     def total(self) -> int:
         return self.games * len(self.pairings())
 
-    def fixture(self, number: int) -> Fixture:
+    def scheduled_game(self, number: int) -> ScheduledGame:
         pairings = self.pairings()
         first, second = pairings[(number - 1) // 2 % len(pairings)]
-        return Fixture(number, first, second) if number % 2 else Fixture(number, second, first)
+        return ScheduledGame(number, first, second) if number % 2 else ScheduledGame(number, second, first)
 
-    def fixtures(self) -> Iterator[Fixture]:
+    def schedule(self) -> Iterator[ScheduledGame]:
         per_round = 2 * len(self.pairings())
         for number in range(1, (self.games + 1) // 2 * per_round + 1):
             if (number - 1) // per_round * 2 + (number - 1) % 2 < self.games:
-                yield self.fixture(number)
+                yield self.scheduled_game(number)
 
 
 def distinct_names(entrants: tuple[Entrant, ...], engine_names: list[str]) -> list[str]:

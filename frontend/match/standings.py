@@ -49,10 +49,10 @@ class Standings:
         if number in self.outcomes:
             return
         self.outcomes[number] = outcome
-        fixture, twin = self.spec.fixture(number), self.outcomes.get(number + 1 if number % 2 else number - 1)
+        scheduled, twin = self.spec.scheduled_game(number), self.outcomes.get(number + 1 if number % 2 else number - 1)
         for side, own, other in (
-            (Side.FIRST, fixture.first, fixture.second),
-            (Side.SECOND, fixture.second, fixture.first),
+            (Side.FIRST, scheduled.first, scheduled.second),
+            (Side.SECOND, scheduled.second, scheduled.first),
         ):
             for tally in (self.totals[own], self.against[own][other]):
                 tally.results[_half_points(outcome, side)] += 1

@@ -1,17 +1,11 @@
-"""A process that plays one game at a time, so that each game has a Python to itself and its clocks are exact.
+"""A process that plays one game at a time, so that nothing else in a match can delay that game's clocks.
 
-It reads orders and writes news as lines of JSON. Its engines stay running between games.
-
-    check  {entrants, game, adjudication}  ->  checked {problems}
-    play   {number, first, second, fen, moves, tags, watch}  ->  moved, thought (if watched); finished {text, ...}
-    pause, resume
+It reads requests from standard input and writes events to standard output. Its engines stay running between games.
 """
 
-import json
 import os
 import sys
 import threading
-from typing import Any
 
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
 
@@ -20,75 +14,82 @@ from frontend.config.engine_list import EngineList
 from frontend.config.i18n import say
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
-from frontend.game.clock import TimeControl
 from frontend.game.rules import Tablebase
-from frontend.match.bout import Bout, News
-from frontend.match.spec import Adjudication
+from frontend.match.match_game import MatchGame
+from frontend.match.messages import (
+    CheckEngines,
+    EnginesChecked,
+    PlayGame,
+    Quit,
+    SetPaused,
+    WorkerEvent,
+    WorkerFailed,
+    decode_request,
+    encode,
+)
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory
 from frontend.play.players import EnginePlayer
-from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
 
 
-def tell(news: News) -> None:
+def _send(event: WorkerEvent) -> None:
     try:
-        sys.stdout.write(json.dumps(news) + "\n")
+        sys.stdout.write(encode(event) + "\n")
         sys.stdout.flush()
     except OSError:
-        os._exit(0)  # the coordinator has gone, and the guard ends the engines
+        os._exit(0)  # The coordinator has gone. The guard process ends our engines.
 
 
 class Worker(QObject):
-    ordered = pyqtSignal(str)
+    line_read = pyqtSignal(str)
+
+    _match: CheckEngines
+    """The first request, which describes the match."""
 
     def __init__(self) -> None:
         super().__init__()
         self._players: list[EnginePlayer] = []
-        self._controls: list[TimeControl | None] = []
-        self._match: dict[str, Any] = {}
         self._tablebase: Tablebase | None = None
-        self._bout: Bout | None = None
+        self._game: MatchGame | None = None
         self._is_checking = False
-        self.ordered.connect(self._obey)
+        self.line_read.connect(self._on_line)
 
-    def listen(self) -> None:
-        """On a thread, because Qt cannot watch standard input on every platform."""
+    def read_requests(self) -> None:
+        """Runs on a thread of its own, because Qt cannot watch standard input on every platform."""
         for line in sys.stdin:
-            self.ordered.emit(line)
-        self.ordered.emit('{"order": "quit"}')
+            self.line_read.emit(line)
+        self.line_read.emit(encode(Quit()))
 
-    def _obey(self, line: str) -> None:
-        order = json.loads(line)
-        match order["order"]:
-            case "check":
-                self._check(order)
-            case "play":
-                self._play(order)
-            case "pause" if self._bout:
-                self._bout.referee.pause()
-            case "resume" if self._bout:
-                self._bout.referee.resume()
-            case "quit":
+    def _on_line(self, line: str) -> None:
+        match decode_request(line):
+            case CheckEngines() as request:
+                self._check(request)
+            case PlayGame() as request:
+                self._play(request)
+            case SetPaused(paused=True) if self._game:
+                self._game.referee.pause()
+            case SetPaused(paused=False) if self._game:
+                self._game.referee.resume()
+            case Quit():
                 for player in self._players:
                     player.engine.close()
                 QCoreApplication.quit()
 
-    def _check(self, order: dict[str, Any]) -> None:
-        i18n.set_language(order["language"] if order["language"] in i18n.codes() else i18n.ENGLISH)
-        factory, self._match = EngineFactory(Settings(), EngineList()), order
+    def _check(self, request: CheckEngines) -> None:
+        i18n.set_language(request.language if request.language in i18n.codes() else i18n.ENGLISH)
+        factory, self._match = EngineFactory(Settings(), EngineList()), request
         try:
-            rules = rules_for(order["game"])
-            for entrant in order["entrants"]:
-                spec = factory.engines.find(entrant["engine"]).with_options(entrant["options"])
+            rules = rules_for(request.game)
+            for setup in request.engines:
+                spec = factory.engines.find(setup.engine).with_options(setup.options)
                 engine = factory.engine(spec, rules, for_match=True)
                 engine.state_changed.connect(self._on_engine_state)
-                self._players.append(EnginePlayer(engine, Limit(*entrant["limit"]), stays_running=True))
-                self._controls.append(TimeControl(*entrant["control"]) if entrant["control"] else None)
-            if folders := Adjudication(*order["adjudication"]).syzygy:
+                self._players.append(EnginePlayer(engine, setup.limit, stays_running=True))
+            if folders := request.adjudication.syzygy:
                 self._tablebase = rules.open_tablebase(folders)
         except PotezaError as error:
-            tell({"news": "checked", "problems": [say(error.message)]})
+            _send(EnginesChecked((say(error.message),)))
             return
         self._is_checking = True
         for player in self._players:
@@ -100,33 +101,33 @@ class Worker(QObject):
         self._is_checking = False
         problems: list[Message] = []
         for engine in (player.engine for player in self._players):
-            cause = engine.failure or engine.objection_to(self._match["game"])
+            cause = engine.failure or engine.objection_to(self._match.game)
             problems += [cause.message] if cause else engine.option_problems
-        tell({"news": "checked", "problems": list(dict.fromkeys(map(say, problems)))})
+        _send(EnginesChecked(tuple(dict.fromkeys(map(say, problems)))))
 
-    def _play(self, order: dict[str, Any]) -> None:
-        seats = order["first"], order["second"]
-        if self._bout:
-            self._bout.referee.close()
-        self._bout = Bout(
-            order,
-            (self._players[seats[0]], self._players[seats[1]]),
-            (self._controls[seats[0]], self._controls[seats[1]]),
-            Adjudication(*self._match["adjudication"]),
+    def _play(self, request: PlayGame) -> None:
+        first, second = request.scheduled.first, request.scheduled.second
+        if self._game:
+            self._game.referee.close()
+        self._game = MatchGame(
+            request,
+            (self._players[first], self._players[second]),
+            (self._match.engines[first].control, self._match.engines[second].control),
+            self._match.adjudication,
             self._tablebase,
         )
-        self._bout.told.connect(tell)
-        self._bout.start()
+        self._game.reported.connect(_send)
+        self._game.start()
 
 
 def main() -> None:
-    def give_up(kind: type[BaseException], error: BaseException, trace: object) -> None:
-        tell({"news": "broken", "problem": say(error.message) if isinstance(error, PotezaError) else repr(error)})
+    def report_and_exit(kind: type[BaseException], error: BaseException, trace: object) -> None:
+        _send(WorkerFailed(say(error.message) if isinstance(error, PotezaError) else repr(error)))
         os._exit(1)
 
-    sys.excepthook = give_up
+    sys.excepthook = report_and_exit
     application, worker = QCoreApplication([]), Worker()
-    threading.Thread(target=worker.listen, daemon=True).start()
+    threading.Thread(target=worker.read_requests, daemon=True).start()
     application.exec()
     end_all()
 

@@ -95,7 +95,7 @@ def test_extreme_results_are_worded(winners, words):
 @pytest.mark.parametrize(("gauntlet", "pairings"), [(False, 6), (True, 3)])
 def test_every_pairing_gets_its_games(gauntlet, pairings):
     spec = MatchSpec(tuple(map(Entrant, "abcd")), Path(), games=5, gauntlet=gauntlet)
-    met = Counter((one.first, one.second) for one in spec.fixtures())
+    met = Counter((one.first, one.second) for one in spec.schedule())
     assert sorted(met.values()) == [2] * pairings + [3] * pairings
 
 

@@ -1,12 +1,13 @@
 import random
 
+from frontend.match.messages import MovePlayed
 from frontend.ui.controls import select
 from tests.match.test_match import rounds
 
 
 def test_a_match_in_the_window(app, open_window, tmp_path):
     out = tmp_path / "match.pgn"
-    random.seed(1)  # for the openings
+    random.seed(1)  # This fixes the openings.
     app.command("New match…")
     dialog = app.dialog
     select(dialog.rows[0].kind, "depth")
@@ -25,8 +26,8 @@ def test_a_match_in_the_window(app, open_window, tmp_path):
     dialog.accept()
     [window] = app.window.extras.matches.windows
 
-    def pause_in_the_second_game(news):  # on the signal, since these games can end between two polls
-        if (news["news"], news["number"], news.get("ply")) == ("moved", 2, 10):
+    def pause_in_the_second_game(event):  # These games are so short that polling could miss the second one.
+        if isinstance(event, MovePlayed) and (event.number, event.ply) == (2, 10):
             window.pause.click()
 
     window.runner.watched.connect(pause_in_the_second_game)

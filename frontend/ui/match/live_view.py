@@ -6,11 +6,11 @@ from PyQt6.QtWidgets import QFrame, QSizePolicy
 from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
-from frontend.match.bout import News
+from frontend.match.messages import GameProgress, MovePlayed
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, row
-from frontend.ui.match.watched import Watched
+from frontend.ui.match.watched_game import WatchedGame
 from frontend.ui.panels.player_bar import PlayerBar
 from frontend.ui.panels.score_graph import ScoreGraph
 from frontend.ui.panels.search_table import SearchTable
@@ -24,7 +24,7 @@ class LiveView(QObject):
     def __init__(self, parent: QObject, context: AppContext, rules: Rules) -> None:
         super().__init__(parent)
         self._context = context
-        self.game: Watched | None = None
+        self.game: WatchedGame | None = None
         self._is_running = False
         self.board = BoardCanvas(context.look_of(rules))
         self.board.setMinimumSize(260, 260)
@@ -47,7 +47,7 @@ class LiveView(QObject):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._redraw)
 
-    def show(self, game: Watched) -> None:
+    def show(self, game: WatchedGame) -> None:
         self.game = game
         for title, table, name, reports in zip(self._titles, self.tables, game.names, game.reports, strict=True):
             title.setText(name)
@@ -64,10 +64,14 @@ class LiveView(QObject):
             self._timer.stop()
         self._redraw()
 
-    def take(self, game: Watched, news: News) -> None:
-        for side, position, info in game.take(news):
-            if game is self.game:
-                self.tables[side].search.add(position, position, info)
+    def apply(self, game: WatchedGame, event: GameProgress) -> None:
+        """Brings a game up to date, and the tables too if it is the game on show."""
+        if isinstance(event, MovePlayed):
+            game.add_move(event)
+            return
+        for report in event.reports:
+            if (position := game.add_report(report)) and game is self.game:
+                self.tables[report.side].search.add(position, position, report.info)
 
     def _redraw(self) -> None:
         if (game := self.game) is None:
@@ -79,4 +83,4 @@ class LiveView(QObject):
             self.graph.plot(list(game.percents))
         for side, bar in zip(Side, self.bars, strict=True):
             bar.show_side(self.board.look, position, side, game.names[side], self._is_running)
-            bar.show_clock(game.left(side, self._is_running), game.controls[side])
+            bar.show_clock(game.time_left(side, self._is_running), game.controls[side])

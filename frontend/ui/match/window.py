@@ -16,14 +16,14 @@ from PyQt6.QtWidgets import (
 
 from frontend.config.i18n import tr
 from frontend.match import report
-from frontend.match.bout import News
+from frontend.match.messages import GameProgress, PlayGame
 from frontend.match.runner import Runner, State
 from frontend.text.outcomes import result_text
 from frontend.ui.context import AppContext
 from frontend.ui.controls import button, column, plain_label, row
 from frontend.ui.language import follow, keep
 from frontend.ui.match.live_view import LiveView
-from frontend.ui.match.watched import Watched
+from frontend.ui.match.watched_game import WatchedGame
 
 _NUMBER = Qt.ItemDataRole.UserRole
 _MOST_REMARKS = 2
@@ -36,7 +36,7 @@ class MatchWindow(QWidget):
     def __init__(self, parent: QWidget, context: AppContext, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.runner = runner
-        self._running: dict[int, Watched] = {}
+        self._running: dict[int, WatchedGame] = {}
         self._items: dict[int, QListWidgetItem] = {}
         self._remarks: list[str] = []
         self.live = LiveView(self, context, runner.rules)
@@ -75,7 +75,7 @@ class MatchWindow(QWidget):
         for number in runner.standings.outcomes:
             self._list(number)
         runner.began.connect(self._on_began)
-        runner.watched.connect(self._on_news)
+        runner.watched.connect(self._on_progress)
         runner.recorded.connect(self._on_recorded)
         runner.remarked.connect(self._on_remark)
         runner.ended.connect(self._refresh)
@@ -89,7 +89,7 @@ class MatchWindow(QWidget):
         return int(item.data(_NUMBER)) if item else 0
 
     def _list(self, number: int) -> None:
-        standings, fixture = self.runner.standings, self.runner.spec.fixture(number)
+        standings, scheduled = self.runner.standings, self.runner.spec.scheduled_game(number)
         if number not in self._items:
             self._items[number] = QListWidgetItem()
             self._items[number].setData(_NUMBER, number)
@@ -97,20 +97,21 @@ class MatchWindow(QWidget):
         outcome = standings.outcomes.get(number)
         state = result_text(outcome.result) if outcome else "▶"
         self._items[number].setText(
-            f"{number}.   {standings.names[fixture.first]} – {standings.names[fixture.second]}   {state}"
+            f"{number}.   {standings.names[scheduled.first]} – {standings.names[scheduled.second]}   {state}"
         )
 
-    def _on_began(self, order: News) -> None:
-        controls = [self.runner.spec.entrants[order[side]].clock for side in ("first", "second")]
-        self._running[order["number"]] = Watched.of(order, controls)
-        self._list(order["number"])
+    def _on_began(self, request: PlayGame) -> None:
+        number, first, second = request.scheduled
+        controls = [self.runner.spec.entrants[index].clock for index in (first, second)]
+        self._running[number] = WatchedGame.of(request, controls)
+        self._list(number)
         if self.live.game is None:
-            self.games.setCurrentItem(self._items[order["number"]])
+            self.games.setCurrentItem(self._items[number])
         self._refresh()
 
-    def _on_news(self, news: News) -> None:
-        if game := self._running.get(news["number"]):
-            self.live.take(game, news)
+    def _on_progress(self, event: GameProgress) -> None:
+        if game := self._running.get(event.number):
+            self.live.apply(game, event)
 
     def _on_recorded(self, number: int) -> None:
         self._running.pop(number, None)

@@ -1,7 +1,6 @@
 """One game of a match, inside a worker."""
 
 import time
-from typing import Any
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
@@ -14,6 +13,7 @@ from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Tablebase
 from frontend.game.tree import Game, Node
 from frontend.match.adjudication import Adjudicator
+from frontend.match.messages import GameFinished, MovePlayed, PlayGame, SearchProgress, SearchReport
 from frontend.match.spec import Adjudication
 from frontend.message import Message
 from frontend.play.players import EnginePlayer
@@ -22,50 +22,51 @@ from frontend.protocols.messages import Info
 from frontend.rules import rules_for
 from frontend.rules.formats import write_game
 
-News = dict[str, Any]
-
-_THOUGHTS_MS = 150
-_MOST_THOUGHTS = 40
-# How far past a limit a search must go to be worth a word: a factor, and an amount.
+# The search reports of a watched game are sent in batches: this often, and with at most this many in each.
+_BATCH_MS = 150
+_MOST_REPORTS_PER_BATCH = 40
+# The user is told of a search that exceeds its limit times the first number, plus the second.
 _NODE_TOLERANCE = 2, 100
 _TIME_TOLERANCE = 1.25, 0.15
 
 
-class Bout(QObject):
-    told = pyqtSignal(object)
+class MatchGame(QObject):
+    reported = pyqtSignal(object)
+    """Carries a `WorkerEvent`."""
 
     def __init__(
         self,
-        order: News,
+        request: PlayGame,
         players: tuple[EnginePlayer, EnginePlayer],
         controls: tuple[TimeControl | None, TimeControl | None],
         adjudication: Adjudication,
         tablebase: Tablebase | None,
     ) -> None:
         super().__init__()
-        self._order = order
+        self._number = request.scheduled.number
+        self._is_watched = request.is_watched
         self._players = players
         self._remarks: dict[str, None] = {}
         self._failure: Message | None = None
-        self._thoughts: dict[tuple[int, int, int | None], list[object]] = {}
-        self._thought_timer = QTimer(self)
-        self._thought_timer.setSingleShot(True)
-        self._thought_timer.timeout.connect(self._tell_thoughts)
-        self._game = game = Game(rules_for(order["game"]).read_position(order["fen"]), order["tags"])
+        self._batch: dict[tuple[int, int, int | None], SearchReport] = {}
+        self._batch_timer = QTimer(self)
+        self._batch_timer.setSingleShot(True)
+        self._batch_timer.timeout.connect(self._send_batch)
+        self._game = game = Game(rules_for(request.game).read_position(request.fen), request.tags)
         game.tags["Date"] = time.strftime("%Y.%m.%d")
-        for move in order["moves"]:
+        for move in request.moves:
             game.head = game.add(game.head, move)
             game.head.notes = Notes(("book",))
-        needs_judge = game.rules.longest_match_game or any(rule is not None for rule in adjudication)
-        judge = Adjudicator(adjudication, tablebase) if needs_judge else None
-        self.referee = Referee(game, players, Clock(controls), Terms(forfeits=True, adjudicate=judge))
+        is_adjudicated = game.rules.longest_match_game or any(rule is not None for rule in adjudication)
+        adjudicator = Adjudicator(adjudication, tablebase) if is_adjudicated else None
+        self.referee = Referee(game, players, Clock(controls), Terms(forfeits=True, adjudicate=adjudicator))
         self.referee.ended.connect(self._on_ended)
         self.referee.player_failed.connect(self._on_failure)
         for player in players:
             player.engine.finished.connect(self._check_limits)
-            if order["watch"]:
+            if self._is_watched:
                 player.engine.informed.connect(self._on_info)
-        if order["watch"]:
+        if self._is_watched:
             self.referee.moved.connect(self._on_moved)
 
     def start(self) -> None:
@@ -95,51 +96,34 @@ class Bout(QObject):
         self._failure = failure.message
 
     def _on_info(self, search: Search, info: Info) -> None:
-        if info.score and len(self._thoughts) < _MOST_THOUGHTS:
+        if info.score and len(self._batch) < _MOST_REPORTS_PER_BATCH:
             side, ply = search.request.position.side, len(self._game.head.path())
-            self._thoughts[ply, info.rank, info.number("depth")] = [side, ply, info.fields, info.score, info.line]
-            if not self._thought_timer.isActive():
-                self._thought_timer.start(_THOUGHTS_MS)
+            self._batch[ply, info.rank, info.number("depth")] = SearchReport(side, ply, info)
+            if not self._batch_timer.isActive():
+                self._batch_timer.start(_BATCH_MS)
 
-    def _tell_thoughts(self) -> None:
-        if self._thoughts:
-            self.told.emit({"news": "thought", "number": self._order["number"], "reports": [*self._thoughts.values()]})
-            self._thoughts = {}
+    def _send_batch(self) -> None:
+        if self._batch:
+            self.reported.emit(SearchProgress(self._number, tuple(self._batch.values())))
+            self._batch = {}
 
     def _on_moved(self, node: Node) -> None:
-        self._tell_thoughts()
-        clocks = [self.referee.clock.left(side) for side in Side]
-        self.told.emit(
-            {
-                "news": "moved",
-                "number": self._order["number"],
-                "ply": len(node.path()),
-                "move": node.position.move,
-                "score": node.notes.score,
-                "clocks": clocks,
-            }
-        )
+        self._send_batch()
+        clocks = tuple(self.referee.clock.left(side) for side in Side)
+        self.reported.emit(MovePlayed(self._number, len(node.path()), node.position.move, node.notes.score, clocks))
 
     def _on_ended(self, outcome: Outcome) -> None:
         for player in self._players:
             player.engine.finished.disconnect(self._check_limits)
-            if self._order["watch"]:
+            if self._is_watched:
                 player.engine.informed.disconnect(self._on_info)
         self._outcome = outcome
-        QTimer.singleShot(0, self._finish)  # after the news of the last move
+        QTimer.singleShot(0, self._finish)  # The last move must be reported first.
 
     def _finish(self) -> None:
-        game, outcome = self._game, self._outcome
+        game = self._game
         if self._failure:
             game.head.notes = Notes((*game.head.notes.comments, str(self._failure)))
         game.tags["PlyCount"] = str(len(game.head.path()))
-        self.told.emit(
-            {
-                "news": "finished",
-                "number": self._order["number"],
-                "text": write_game(game),
-                "outcome": outcome.tags(),
-                "remarks": [*self._remarks],
-                "failure": self._failure and say(self._failure),
-            }
-        )
+        failure = say(self._failure) if self._failure else None
+        self.reported.emit(GameFinished(self._number, write_game(game), self._outcome, tuple(self._remarks), failure))

@@ -1,0 +1,53 @@
+"""A game of a match, as its worker's news tell it."""
+
+import time
+from dataclasses import dataclass, field
+
+from frontend.game.clock import TimeControl
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.match.messages import MovePlayed, PlayGame, SearchReport
+from frontend.protocols.messages import Info
+from frontend.rules import rules_for
+from frontend.study.accuracy import winning_percent
+
+
+@dataclass(slots=True)
+class WatchedGame:
+    names: tuple[str, str]
+    positions: list[Position]
+    percents: list[float | None]
+    controls: list[TimeControl | None]
+    clocks: tuple[float | None, ...]
+    moved_at: float = field(default_factory=time.monotonic)
+    reports: tuple[list[tuple[Position, Info]], ...] = field(default_factory=lambda: ([], []))
+    """Each side's latest search."""
+
+    @staticmethod
+    def of(request: PlayGame, controls: list[TimeControl | None]) -> "WatchedGame":
+        start = rules_for(request.game).read_position(request.fen)
+        positions = [start, *start.line(request.moves)]
+        first, second = (request.tags[name] for name in start.rules.side_names)
+        clocks = tuple(control.at_start if control else None for control in controls)
+        return WatchedGame((first, second), positions, [None] * len(positions), controls, clocks)
+
+    def time_left(self, side: Side, running: bool) -> float | None:
+        clock, is_thinking = self.clocks[side], running and side is self.positions[-1].side
+        return clock - (time.monotonic() - self.moved_at) if clock and is_thinking else clock
+
+    def add_move(self, event: MovePlayed) -> None:
+        # If a worker is lost, its game is played again from the opening, so the ply can go back.
+        del self.positions[event.ply :], self.percents[event.ply :]
+        self.positions += self.positions[-1].line([event.move])
+        self.percents.append(winning_percent(event.score) if event.score else None)
+        self.clocks, self.moved_at = event.clocks, time.monotonic()
+
+    def add_report(self, report: SearchReport) -> Position | None:
+        """Returns the position that the report is about, or `None` if the game has not reached it."""
+        if report.ply >= len(self.positions):
+            return None
+        position, reports = self.positions[report.ply], self.reports[report.side]
+        if reports and reports[-1][0] is not position:
+            reports.clear()
+        reports.append((position, report.info))
+        return position
