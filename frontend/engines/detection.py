@@ -11,6 +11,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.engines.process import Process
+from frontend.engines.quirks import launch_arguments
 from frontend.protocols.messages import NUDGE_MS, Protocol
 from frontend.protocols.uci import Uci
 
@@ -81,7 +82,7 @@ class Detector(QObject):
                 protocol.nudge()
                 if lines := protocol.replies():
                     scout.send(lines)
-        elif arguments := self._spec.arguments():
+        elif arguments := launch_arguments(self._spec):
             self._timer.start(NUDGE_MS)
             for protocol in map(protocol_named, self._candidates[1:]):
                 self._scouts[protocol] = scout = Process(arguments, self._spec.folder)

@@ -15,6 +15,7 @@ from frontend.engines.detection import Detector, protocol_named
 from frontend.engines.failure import Failure
 from frontend.engines.options import OptionKeeper, checked_options
 from frontend.engines.process import Exit, Process
+from frontend.engines.quirks import launch_arguments
 from frontend.engines.search import Search
 from frontend.engines.stop_gate import StopGate
 from frontend.message import Message, excerpt
@@ -183,7 +184,7 @@ class Engine(QObject):
         self.protocol = protocol_named(self._detector.protocol)
         self._wants_new_game, self._unanswered_syncs = True, 0
         self._enter(State.AWAITING_HANDSHAKE, self.deadlines.handshake)
-        if (arguments := self.spec.arguments()) is None:
+        if (arguments := launch_arguments(self.spec)) is None:
             self._deadline.start(0)  # callers may count on a failure coming from the event loop
             return
         self._process = process = Process(arguments, self.spec.folder, code_page=self.protocol.code_page)

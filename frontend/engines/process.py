@@ -43,7 +43,7 @@ class Process(QObject):
         self.exit: Exit | None = None
         self._process = process = QProcess(self)
         process.setProgram(arguments[0])
-        process.setArguments(_without_start_race(arguments)[1:])
+        process.setArguments(arguments[1:])
         environment = QProcessEnvironment.systemEnvironment()
         # Debian's gnuchessu is a script that expects its own folder on PATH.
         environment.insert("PATH", environment.value("PATH", os.defpath) + os.pathsep + str(Path(arguments[0]).parent))
@@ -134,17 +134,6 @@ class Process(QObject):
             self.deleteLater()
             if not self._dismissed:
                 self.ended.emit(exit_)
-
-
-def _without_start_race(arguments: list[str]) -> list[str]:
-    """GNU Chess is put into XBoard mode by the greeting, never by its flag.
-
-    To start, it needs a lock that its reading thread holds while it waits for a line. With the flag, that thread takes
-    the lock back at once, so that a start on a busy machine is a matter of luck. Without, it pauses after one line.
-    """
-    names = [Path(argument).stem for argument in arguments]
-    first = names.index("gnuchess") + 1 if "gnuchess" in names else len(arguments)
-    return arguments[:first] + [one for one in arguments[first:] if one not in ("--xboard", "-x", "xboard")]
 
 
 def _decode(data: bytes, code_page: str) -> str:

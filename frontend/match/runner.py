@@ -1,7 +1,6 @@
 """The coordinator: hands out the games that are still to play, and writes down each one that comes back."""
 
 import hashlib
-import importlib.util
 import json
 import random
 from collections.abc import Callable
@@ -12,8 +11,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
-from frontend.config.strength import RATED_FAMILY
-from frontend.game.rules import Rules
+from frontend.engines.quirks import match_options
 from frontend.match.ledger import Ledger
 from frontend.match.messages import (
     CheckEngines,
@@ -81,7 +79,9 @@ class Runner(QObject):
             else found.command[0]
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
-        self._options = [_settled(found, one.options, rules) for found, one in zip(specs, spec.entrants, strict=True)]
+        self._options = [
+            match_options(found, one.options, rules.family) for found, one in zip(specs, spec.entrants, strict=True)
+        ]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         in_full = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
         self.ledger = Ledger(spec.out, _identity(spec, names, in_full), usual_format(rules))
@@ -214,12 +214,3 @@ def _with_full_paths(options: dict[str, str]) -> dict[str, str]:
         return str(Path(value).absolute()) if is_file else value
 
     return {name: full(value) for name, value in options.items()}
-
-
-def _settled(engine: EngineSpec, options: dict[str, str], rules: Rules) -> dict[str, str]:
-    """Left to itself, Pogon changes to its compiled search as soon as that is ready. In a match it keeps to one."""
-    chosen = {name.lower(): value.lower() for name, value in (engine.options | options).items()}
-    if not engine.is_pogon or rules.family != RATED_FAMILY or chosen.get("search", "auto") != "auto":
-        return options
-    others = {name: value for name, value in options.items() if name.lower() != "search"}
-    return others | {"Search": "Compiled" if importlib.util.find_spec("numba") else "Plain"}

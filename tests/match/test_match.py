@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -38,6 +39,7 @@ from tests.helpers import (
     poteza,
     program,
     public,
+    shared,
     unruly,
 )
 from tests.rules.chess.test_pgn import CLEAN, DATA, read
@@ -354,3 +356,12 @@ def test_another_program_of_the_same_name_is_another_match(home, out):
     match(*arguments)
     list_engines(home, replace(unruly("sparse"), name="plain"))
     assert "left as it is" in poteza("match", *arguments).stderr
+
+
+def test_a_match_of_the_first_release_resumes(compiled, home):
+    installed("stockfish")
+    shutil.copytree(shared("released/a2e55e7"), home, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    out = home / "matches" / "duel.pgn"
+    before = out.read_bytes()
+    assert "games played: 2" in match(out.with_suffix(".yaml"), "--games", 4).stderr
+    assert out.read_bytes().startswith(before) and rounds(out) == [1, 2, 3, 4]
