@@ -17,7 +17,7 @@ from frontend.message import Message, PotezaError, excerpt
 HUMAN = "human"
 POGON = "pogon"
 PROTOCOLS_OF = {"chess": ("uci", "cecp"), "shogi": ("usi",)}
-"""By family of games."""
+"""The protocols that play each family of games."""
 PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
 
 _USUAL_FOLDERS = (
@@ -67,7 +67,7 @@ class EngineSpec:
     name: str
     command: tuple[str, ...]
     protocols: tuple[str, ...] = ()
-    """Empty if the protocol is to be detected."""
+    """This is empty if the protocol is to be detected."""
     options: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -75,7 +75,7 @@ class EngineSpec:
         return self.command == (POGON,)
 
     def plays(self, family: str) -> bool:
-        """As far as is known without asking it."""
+        """Whether the engine plays this family of games, as far as is known without starting it."""
         return not self.protocols or any(name in PROTOCOLS_OF[family] for name in self.protocols)
 
     @property
@@ -100,14 +100,14 @@ class EngineSpec:
         return [str(path), *rest]
 
     def with_options(self, options: dict[str, str]) -> "EngineSpec":
-        """Option names are not case-sensitive."""
+        """Returns a copy in which `options` replace those of the same name, in any letter case."""
         replaced = {name.lower() for name in options}
         kept = {name: value for name, value in self.options.items() if name.lower() not in replaced}
         return replace(self, options=kept | options)
 
 
 BUILT_IN = EngineSpec("Pogon", (POGON,), ("uci", "usi"))
-_ADVISERS = {"chess": ("Stockfish", "Pogon"), "shogi": ("YaneuraOu", "Fairy-Stockfish", "Pogon")}
+_ANALYSIS_ENGINES = {"chess": ("Stockfish", "Pogon"), "shogi": ("YaneuraOu", "Fairy-Stockfish", "Pogon")}
 
 
 class _Contents(NamedTuple):
@@ -122,7 +122,7 @@ class EngineList:
 
     @functools.cached_property
     def _contents(self) -> _Contents:
-        """Read when it is first needed, which is after the board has been drawn."""
+        """The files are read when they are first needed, which is after the board has been drawn."""
         built_in, own = YamlFile(shipped("engines.yaml")), YamlFile(self.path)
         listed = _read_entries(built_in, {})
         for name, command, protocols in _WELL_KNOWN:
@@ -147,7 +147,7 @@ class EngineList:
         return spec.name.lower() in self._contents.own
 
     def find(self, text: str, *, missing_ok: bool = False) -> EngineSpec:
-        """An engine by its name in any letter case, by its program's name, or by a path."""
+        """Finds an engine by its name in any letter case, by its program's name, or by a path."""
         if spec := self.named(text):
             return spec
         if spec := next((one for one in self.all() if one.command == (text,)), None):
@@ -162,7 +162,7 @@ class EngineList:
 
     def strongest(self, family: str, preferred: str = "") -> EngineSpec:
         """The engine for hints and analysis."""
-        candidates = (self.named(name) for name in (preferred, *_ADVISERS[family]))
+        candidates = (self.named(name) for name in (preferred, *_ANALYSIS_ENGINES[family]))
         return next((spec for spec in candidates if spec and spec.plays(family) and spec.arguments()), BUILT_IN)
 
     def save(self, spec: EngineSpec | None, old_name: str) -> None:
@@ -234,7 +234,7 @@ def _close_key(name: str, known: Iterable[str]) -> str | None:
 
 
 def _name_of(entry: object) -> str:
-    """In lower case. An entry without a name is called after its program."""
+    """Returns an entry's name in lower case. An entry without a name is called after its program."""
     if not isinstance(entry, dict):
         return ""
     command = entry.get("command") or [""]

@@ -3,4 +3,4 @@
 RATINGS = (800, 1000, 1200, 1350, 1550, 1750, 1900, 2050, 2350, 2600)
 FULL_STRENGTH = len(RATINGS)
 RATED_FAMILY = "chess"
-"""The games that the compiled search plays, which is what the ratings are of."""
+"""The family of games that the compiled search plays. The ratings hold for these games only."""

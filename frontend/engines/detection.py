@@ -1,8 +1,8 @@
 """Finding out which protocol a program speaks.
 
-The likeliest protocol is tried first, and a program that refuses its greeting is started again with the next. One that
-says nothing may be slow or may ignore what it does not know, so other copies are asked about the other protocols while
-the first is still waited for.
+The likeliest protocol is tried first, and a program that refuses its greeting is started again with the next. A silent
+program may be slow, or may ignore what it does not know. So we keep waiting for it, and meanwhile start a trial process
+for each of the other protocols.
 """
 
 import re
@@ -16,7 +16,7 @@ from frontend.protocols.messages import NUDGE_MS, Protocol
 from frontend.protocols.uci import Uci
 
 _REFUSAL = re.compile(r"(?i)(illegal|invalid|unknown|error).*\bu[cs]i\W*$|^feature ")
-_PROOFS = {"uci": "uciok", "usi": "usiok", "cecp": "feature "}
+_GREETING_ANSWERS = {"uci": "uciok", "usi": "usiok", "cecp": "feature "}
 _SILENCE_MS = 1000
 
 
@@ -41,11 +41,11 @@ class Detector(QObject):
         super().__init__(parent)
         self._spec = spec
         listed = sorted(spec.protocols, key=lambda name: name not in wanted)[:1]
-        # CECP has no greeting that must be answered, so it is what remains when the others are refused.
+        # A CECP engine need not answer its greeting, so CECP is tried last, when the others have been refused.
         self._candidates = listed or [*sorted(("uci", "usi"), key=lambda name: name not in wanted), "cecp"]
-        self._scouts: dict[Protocol, Process] = {}
+        self._trials: dict[Protocol, Process] = {}
         self._timer = QTimer(self)
-        self._timer.timeout.connect(self._ask)
+        self._timer.timeout.connect(self._poll_trials)
 
     @property
     def protocol(self) -> str:
@@ -61,9 +61,9 @@ class Detector(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
-        scouts, self._scouts = self._scouts, {}
-        for scout in scouts.values():
-            scout.dismiss()
+        trials, self._trials = self._trials, {}
+        for process in trials.values():
+            process.shut_down()
 
     def is_refusal(self, line: str) -> bool:
         return self.is_guessing and _REFUSAL.search(line[:200]) is not None
@@ -76,24 +76,24 @@ class Detector(QObject):
         del self._candidates[0]
         self.changed.emit()
 
-    def _ask(self) -> None:
-        if self._scouts:
-            for protocol, scout in self._scouts.items():
+    def _poll_trials(self) -> None:
+        if self._trials:
+            for protocol, process in self._trials.items():
                 protocol.nudge()
                 if lines := protocol.replies():
-                    scout.send(lines)
+                    process.send(lines)
         elif arguments := launch_arguments(self._spec):
             self._timer.start(NUDGE_MS)
             for protocol in map(protocol_named, self._candidates[1:]):
-                self._scouts[protocol] = scout = Process(arguments, self._spec.folder)
-                scout.lines_read.connect(lambda lines, protocol=protocol: self._on_lines(protocol, lines))
-                scout.start()
-                scout.send(protocol.greet())
+                self._trials[protocol] = process = Process(arguments, self._spec.folder)
+                process.lines_read.connect(lambda lines, protocol=protocol: self._on_lines(protocol, lines))
+                process.start()
+                process.send(protocol.greet())
 
     def _on_lines(self, protocol: Protocol, lines: list[str]) -> None:
-        if self._scouts and any(line.startswith(_PROOFS[protocol.name]) for line in lines):
+        if self._trials and any(line.startswith(_GREETING_ANSWERS[protocol.name]) for line in lines):
             self.stop()
             self._candidates = [protocol.name]
             self.changed.emit()
         else:
-            protocol.parse(lines[-1])  # how it nudges depends on whether the program has spoken
+            protocol.parse(lines[-1])  # CECP nudges differently once the program has printed something.

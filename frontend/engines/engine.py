@@ -1,26 +1,22 @@
-"""One state machine for every protocol. Each state that awaits something has a deadline."""
+"""The state machine of an engine, which is the same for every protocol."""
 
 import time
-from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
-from enum import Enum, auto
-from typing import NamedTuple
 
-from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.config.engine_list import PROTOCOLS_OF, EngineSpec
+from frontend.config.engine_list import EngineSpec
 from frontend.engines import failure
-from frontend.engines.detection import Detector, protocol_named
+from frontend.engines.connection import Connection
+from frontend.engines.delayed_stop import DelayedStop
 from frontend.engines.failure import Failure
-from frontend.engines.options import OptionKeeper, checked_options
-from frontend.engines.process import Exit, Process
-from frontend.engines.quirks import launch_arguments
+from frontend.engines.options import OptionTracker, checked_options
+from frontend.engines.process import Exit
 from frontend.engines.search import Search
-from frontend.engines.stop_gate import StopGate
+from frontend.engines.states import Deadlines, State
+from frontend.engines.timers import single_shot_timer
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import (
-    NUDGE_MS,
     Answer,
     Event,
     Greeted,
@@ -32,39 +28,16 @@ from frontend.protocols.messages import (
     Request,
     Synced,
 )
-from frontend.protocols.uci import Uci
 
-# An engine that keeps its time should not be told to stop in the instant in which it answers.
+__all__ = ["Deadlines", "Engine", "State"]
+
+# An engine that keeps to its time should not be told to stop just as it answers.
 _MOVETIME_SLACK = 0.02
-# Reading more reports than this in one go would stall the window, and only the latest matter.
-_MOST_REPORTS_PER_READ = 100
 # Some engines, such as GNU Chess, burn CPU while they wait for a command.
 _IDLE_BEFORE_FREEZING = 2
-_REFUSAL_MS = 500  # for the move that may follow a claim
+# An engine that claims the game is over may still send a move, so we wait this long for one.
+_REFUSAL_MS = 500
 _MOST_OPTION_PROBLEMS = 10
-_LOG_LINES = 2000
-_LOG_LINE_LENGTH = 1000
-
-
-class State(Enum):
-    OFF = auto()
-    AWAITING_HANDSHAKE = auto()
-    AWAITING_READY = auto()
-    IDLE = auto()
-    SEARCHING = auto()
-    AWAITING_MOVE = auto()  # told to stop; its answer counts
-    AWAITING_STOP = auto()  # the answer still to come belongs to a position we have left
-    FAILED = auto()
-
-
-class Deadlines(NamedTuple):
-    """Deadlines in seconds."""
-
-    handshake: float = 15
-    ready: float = 30
-    stop: float = 3
-    silence: float = 60
-    """For searches that no time limits."""
 
 
 class Engine(QObject):
@@ -95,35 +68,37 @@ class Engine(QObject):
         self.deadlines = deadlines or Deadlines()
         self.defaults = defaults or {}
         self.state = State.OFF
-        self.protocol: Protocol = Uci()
         self.name = spec.name
-        """As the engine gives it."""
+        """The name that the engine gives itself, once it has done so."""
         self.failure: Failure | None = None
         self.has_answered = False
         self.option_problems: list[Message] = []
-        self.log: deque[str] = deque(maxlen=_LOG_LINES)
-        self._process: Process | None = None
-        self._options = OptionKeeper(self.protocol, {})
+        self._connection = Connection(self, spec, family, self._on_event)
+        self._connection.restart_needed.connect(self._launch)
+        self._connection.exited.connect(self._on_exit)
+        self._connection.logged.connect(self.logged)
+        self.log = self._connection.log
+        self._options = OptionTracker(self.protocol, {})
         self._wants_new_game = True
         self._queued: Search | None = None
         self._current: Search | None = None
         self._began_at = 0.0
-        self._unanswered_syncs = 0
-        self._deadline = _timer(self, self._on_deadline)
-        self._stop_gate = StopGate(self, self._send_stop)
-        self._nudge_timer = _timer(self, self._nudge)
-        self._refusal_timer = _timer(self, self._on_refused)
+        self._deadline = single_shot_timer(self, self._on_deadline)
+        self._stop = DelayedStop(self, self._send_stop)
+        self._refusal_timer = single_shot_timer(self, self._on_refused)
         self._refusal = ""
-        self._detector = Detector(spec, PROTOCOLS_OF[family] if family else (), self)
-        self._detector.changed.connect(self._launch)
+
+    @property
+    def protocol(self) -> Protocol:
+        return self._connection.protocol
 
     @property
     def pid(self) -> int:
-        return self._process.pid if self._process else 0
+        return self._connection.process.pid if self._connection.process else 0
 
     @property
     def is_settled(self) -> bool:
-        """Whether starting is over, for better or worse."""
+        """Whether the engine has either become ready or failed."""
         return self.state in (State.IDLE, State.FAILED)
 
     def objection_to(self, game: str) -> Failure | None:
@@ -137,10 +112,10 @@ class Engine(QObject):
         self._wants_new_game = True
 
     def end_game(self, has_won: bool | None) -> None:
-        self._send(self.protocol.end_game(has_won))
+        self._connection.send(self.protocol.end_game(has_won))
 
     def search(self, search: Search) -> None:
-        """Replaces any earlier search, which will not be heard of again."""
+        """Replaces any earlier search, of which no more signals are emitted."""
         self.cancel()
         self._queued = search
         self.start()
@@ -164,51 +139,33 @@ class Engine(QObject):
         if search is not self._current or self.state is not State.SEARCHING:
             return False
         search.request = replace(request, ponder=False)
-        self._send(self.protocol.ponder_hit())
-        self._time(search)
+        self._connection.send(self.protocol.ponder_hit())
+        self._start_timing(search)
         return True
 
     def press(self, button: str) -> None:
         if self.state is State.IDLE:
-            self._send(self.protocol.set_option(self.protocol.options[button.lower()], ""))
+            self._connection.send(self.protocol.set_option(self.protocol.options[button.lower()], ""))
 
     def close(self) -> None:
-        self._release(politely=self.state is State.IDLE)
+        self._disconnect(send_quit=self.state is State.IDLE)
         self._queued = None
         if self.state is not State.FAILED:
             self._enter(State.OFF)
 
     def _launch(self) -> None:
-        self._release(politely=False)
-        self.failure = None
-        self.protocol = protocol_named(self._detector.protocol)
-        self._wants_new_game, self._unanswered_syncs = True, 0
-        self._enter(State.AWAITING_HANDSHAKE, self.deadlines.handshake)
-        if (arguments := launch_arguments(self.spec)) is None:
-            self._deadline.start(0)  # callers may count on a failure coming from the event loop
-            return
-        self._process = process = Process(arguments, self.spec.folder, code_page=self.protocol.code_page)
-        process.lines_read.connect(self._on_lines)
-        process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
-        process.start()
-        self._send(self.protocol.greet())
-        self._nudge_timer.start(NUDGE_MS)
-        self._detector.start()
+        self._disconnect(send_quit=False)
+        self.failure, self._wants_new_game = None, True
+        self._connection.open()
+        # A missing program fails through a deadline of zero, because callers expect failures from the event loop.
+        self._enter(State.AWAITING_HANDSHAKE, self.deadlines.handshake if self._connection.process else 0)
 
-    def _nudge(self) -> None:
-        if self.state is State.AWAITING_HANDSHAKE:
-            self._nudge_timer.start(NUDGE_MS)
-            self._on_events(self.protocol.nudge())
-
-    def _release(self, politely: bool) -> None:
-        self._detector.stop()
+    def _disconnect(self, send_quit: bool) -> None:
         self._end_search()
-        if process := self._process:
-            self._process = None
-            process.dismiss(self.protocol.quit() if politely else None)
+        self._connection.close(send_quit)
 
     def _end_search(self) -> None:
-        self._stop_gate.close()
+        self._stop.reset()
         self._refusal_timer.stop()
         self._current = None
 
@@ -224,18 +181,8 @@ class Engine(QObject):
         else:
             self._deadline.start(min(round(seconds * 1000), 2**31 - 1))
 
-    def _send(self, lines: list[str]) -> None:
-        if lines and self._process:
-            self._process.send(lines)
-            self._log("> ", lines)
-
-    def _log(self, direction: str, lines: list[str]) -> None:
-        entries = [direction + line[:_LOG_LINE_LENGTH] for line in lines[-_MOST_REPORTS_PER_READ:] if line]
-        self.log.extend(entries)
-        self.logged.emit(entries)
-
     def _advance(self) -> None:
-        """From idle, takes the next step towards the queued search."""
+        """If the engine is idle, takes the next step towards the queued search."""
         search = self._queued
         if self.state is not State.IDLE or search is None:
             return
@@ -250,26 +197,19 @@ class Engine(QObject):
         if (preparation or is_new) and self._await_ready(preparation + (self.protocol.new_game() if is_new else [])):
             return
         self._queued, self._current = None, search
-        # Whatever comes before the answer to this sync, such as a second bestmove, belongs to an earlier search.
-        self._send(self._counted(self.protocol.fence()) + self.protocol.search(search.request))
-        if not self._unanswered_syncs:
-            self._stop_gate.open_soon()
+        self._connection.send_search(search.request)
+        if self._connection.is_synced:
+            self._stop.request_delivered()
         self._enter(State.SEARCHING)
-        self._time(search)
-
-    def _counted(self, sync: list[str]) -> list[str]:
-        self._unanswered_syncs += bool(sync)
-        return sync
+        self._start_timing(search)
 
     def _await_ready(self, preparation: list[str]) -> bool:
-        """Setting up may be slow, and is waited for apart so that no clock is charged for it."""
-        sync = self._counted(self.protocol.sync())
-        self._send(preparation + sync)
-        if sync:
+        """Setting up may be slow, so it is awaited before any clock starts. Returns whether the engine will answer."""
+        if will_answer := self._connection.send_with_sync(preparation):
             self._enter(State.AWAITING_READY, self.deadlines.ready)
-        return bool(sync)
+        return will_answer
 
-    def _time(self, search: Search) -> None:
+    def _start_timing(self, search: Search) -> None:
         self._began_at = time.monotonic()
         if not (search.request.ponder or search.request.is_endless):
             allowed = search.allowed_seconds
@@ -277,74 +217,47 @@ class Engine(QObject):
         self.began.emit(search)
 
     def _ask_to_stop(self, state: State) -> None:
-        self._stop_gate.ask()
-        deadlines = self.deadlines.stop
+        self._stop.send_when_safe()
+        seconds = self.deadlines.stop
         if state is State.AWAITING_MOVE and self._current and (allowed := self._current.allowed_seconds):
-            # An engine that ignores "stop" may still keep its time.
-            deadlines += max(0, self._began_at + allowed - time.monotonic())
-        self._enter(state, deadlines)
+            # An engine that ignores "stop" may still answer within its time.
+            seconds += max(0, self._began_at + allowed - time.monotonic())
+        self._enter(state, seconds)
 
     def _send_stop(self) -> None:
-        self._send(self.protocol.stop())
-
-    def _on_lines(self, lines: list[str]) -> None:
-        process = self._process
-        self._log("< ", lines)
-        if len(lines) > _MOST_REPORTS_PER_READ:
-            old, new = lines[:-_MOST_REPORTS_PER_READ], lines[-_MOST_REPORTS_PER_READ:]
-            lines = [line for line in old if line and not self.protocol.is_progress(line)] + new
-        for line in lines:
-            if self._process is not process:
-                return
-            if self._detector.is_refusal(line):
-                self._detector.try_next()
-            else:
-                self._on_events(self.protocol.parse(line))
-
-    def _on_events(self, events: list[Event]) -> None:
-        if replies := self.protocol.replies():
-            self._send(replies)
-        for event in events:
-            self._on_event(event)
+        self._connection.send(self.protocol.stop())
 
     def _on_event(self, event: Event) -> None:
-        search = None if self._unanswered_syncs else self._current
-        if isinstance(event, Info):
-            if search:
-                self._on_info(search, event)
-        elif isinstance(event, Answer):
-            if search:
-                self._on_answer(search, event)
-        elif isinstance(event, Refusal):
-            if search:
-                self._refusal = event.text
-                self._refusal_timer.start(_REFUSAL_MS)
-        elif isinstance(event, Synced):
-            self._unanswered_syncs = max(0, self._unanswered_syncs - 1)
-            if self.state is State.AWAITING_READY and not self._unanswered_syncs:
-                self._become_idle()
-            elif self._current and not self._unanswered_syncs:
-                self._stop_gate.open_soon()
+        search = self._current
+        if isinstance(event, Info) and search:
+            self._on_info(search, event)
+        elif isinstance(event, Answer) and search:
+            self._on_answer(search, event)
+        elif isinstance(event, Refusal) and search:
+            self._refusal = event.text
+            self._refusal_timer.start(_REFUSAL_MS)
+        elif isinstance(event, Synced) and self.state is State.AWAITING_READY:
+            self._become_idle()
+        elif isinstance(event, Synced) and search:
+            self._stop.request_delivered()
         elif isinstance(event, Remark):
-            text = excerpt(event.text, 300)
-            if (
-                self.state is State.AWAITING_READY
-                and text.lower().startswith("error")
-                and len(self.option_problems) < _MOST_OPTION_PROBLEMS
-            ):
-                self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
-            self.remarked.emit(text)
+            self._on_remark(excerpt(event.text, 300))
         elif isinstance(event, Identity):
             self.name = excerpt(event.name) or self.name
-        elif isinstance(event, Greeted) and self.state is State.AWAITING_HANDSHAKE:
+        elif isinstance(event, Greeted):
             self._on_greeted()
 
+    def _on_remark(self, text: str) -> None:
+        is_about_an_option = self.state is State.AWAITING_READY and text.lower().startswith("error")
+        if is_about_an_option and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
+            self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
+        self.remarked.emit(text)
+
     def _on_greeted(self) -> None:
-        self._detector.confirm()
         declared = self.protocol.options
         defaults, _ = checked_options(self.spec.name, declared, self.defaults)
         own, self.option_problems = checked_options(self.spec.name, declared, self.spec.options)
-        self._options = OptionKeeper(self.protocol, defaults | own)
+        self._options = OptionTracker(self.protocol, defaults | own)
         if not self._await_ready(self._options.changes({})):
             self._become_idle()
 
@@ -354,7 +267,7 @@ class Engine(QObject):
         self._advance()
 
     def _on_info(self, search: Search, info: Info) -> None:
-        self._stop_gate.open()
+        self._stop.search_began()
         self._refusal_timer.stop()
         if self.state is State.AWAITING_STOP:
             return
@@ -371,7 +284,7 @@ class Engine(QObject):
         search.seconds = time.monotonic() - self._began_at
         wanted = self.state is not State.AWAITING_STOP
         self._end_search()
-        if wanted and (cause := search.take(answer, self.spec.name)):
+        if wanted and (cause := search.accept_answer(answer, self.spec.name)):
             self._fail(cause)
             return
         search.done, self.has_answered = wanted, self.has_answered or wanted
@@ -381,13 +294,13 @@ class Engine(QObject):
         self._advance()
 
     def _on_deadline(self) -> None:
-        name = self.spec.name
-        if self._process is None:
+        name, process = self.spec.name, self._connection.process
+        if process is None:
             self._fail(failure.not_found(self.spec))
         elif self.state is State.AWAITING_HANDSHAKE:
             self._fail(failure.no_handshake(name, self.deadlines.handshake))
         elif self.state is State.IDLE:
-            self._process.freeze()
+            process.freeze()
         elif self.state is State.AWAITING_READY:
             self._fail(failure.hung(name, self.deadlines.ready))
         elif self.state is State.SEARCHING:
@@ -398,7 +311,7 @@ class Engine(QObject):
             self._replace_process()
 
     def _on_stop_ignored(self) -> None:
-        """An engine that is searching well, and only past a limit that it does not know, is cut short and replaced."""
+        """Ends the process. If the engine has only ignored a depth or node limit, its best move so far counts."""
         search, seconds = self._current, time.monotonic() - self._began_at
         if search and search.has_overrun and 1 in search.best and search.best[1].line:
             search.move, search.seconds = search.request.position.legal_move(search.best[1].line[0]), seconds
@@ -413,39 +326,28 @@ class Engine(QObject):
         if self.state is State.AWAITING_STOP:
             self._replace_process()
         elif lines := self.protocol.retry():
-            self._began_at += _REFUSAL_MS / 1000  # our waiting is not the engine's time
-            self._send(lines)
+            self._began_at += _REFUSAL_MS / 1000  # Our wait is not charged to the engine.
+            self._connection.send(lines)
         else:
             self._fail(failure.refused(self.spec.name, self._refusal))
 
     def _on_exit(self, exit_: Exit) -> None:
-        if self._process is None or self._process.exit is not exit_:
-            return
         if self.state is State.AWAITING_STOP:
             self._replace_process()
-        elif self._detector.is_guessing and exit_.start_error is None:
-            self._detector.try_next()  # Fairy-Max may crash on "uci"
         else:
             self._fail(failure.exited(self.spec.name, exit_))
 
     def _replace_process(self) -> None:
-        """An engine that is stuck in a search nobody wants has cost nothing, so it is replaced without a word."""
+        """Ends an engine that is stuck in a cancelled search. Nothing was lost, so no failure is reported."""
         if self._queued:
             self._launch()
         else:
             self.close()
 
     def _fail(self, cause: Failure) -> None:
-        self.failure = cause.with_last_words(self._process.last_words if self._process else "")
-        self._release(politely=False)
+        process = self._connection.process
+        self.failure = cause.with_stderr(process.stderr_tail if process else "")
+        self._disconnect(send_quit=False)
         self._queued = None
         self._enter(State.FAILED)
         self.failed.emit(self.failure)
-
-
-def _timer(owner: QObject, slot: Callable[[], None]) -> QTimer:
-    timer = QTimer(owner)
-    timer.setSingleShot(True)
-    timer.setTimerType(Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(slot)
-    return timer

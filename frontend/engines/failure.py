@@ -1,4 +1,4 @@
-"""The ways in which an engine fails, and the words for them."""
+"""The ways in which an engine fails, and the messages for them."""
 
 import signal
 import sys
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 class Failure(NamedTuple):
     message: Message
     ending: Ending = Ending.CRASH
-    """What it is called when it forfeits a game."""
+    """How a game ends that is forfeited by this failure."""
 
-    def with_last_words(self, words: str) -> "Failure":
+    def with_stderr(self, words: str) -> "Failure":
         if not words:
             return self
         message = Message("{problem} Its last words: {words}", problem=self.message, words=excerpt(words, 200))

@@ -26,7 +26,7 @@ if sys.platform == "win32":
 
     def watch(pid: int) -> None:
         job = _jobs[pid] = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit fields.
+        # This array stands for a JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two 64-bit fields.
         limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
         limits[4] = _KILL_ON_JOB_CLOSE
         _kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
@@ -39,7 +39,7 @@ if sys.platform == "win32":
             _kernel.CloseHandle(job)
 
     def freeze(pid: int, frozen: bool) -> None:
-        """Windows has no documented way to."""
+        """Does nothing, because Windows has no documented way to suspend a process."""
 
 else:
     _GUARD = """
@@ -65,7 +65,7 @@ for group in groups:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             bufsize=0,
-            start_new_session=True,  # out of reach of a Ctrl-C or a kill meant for our own group
+            start_new_session=True,  # A Ctrl-C or a kill that is meant for our own group must not reach it.
         )
 
     def _toggle(pid: int) -> None:

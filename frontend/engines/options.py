@@ -6,7 +6,7 @@ from frontend.protocols.messages import Option, OptionKind, Protocol
 
 
 def checked_value(option: Option, value: str) -> str:
-    """The value as the engine wants it. It is always one line, so that it cannot carry a second command."""
+    """Returns the value as the engine wants it. It is always one line, so that it cannot carry a second command."""
     value = " ".join(value.splitlines()).strip()
     if option.kind is OptionKind.CHECK:
         return str(values.switch(value)).lower()
@@ -24,7 +24,7 @@ def checked_value(option: Option, value: str) -> str:
 def checked_options(
     engine: str, declared: dict[str, Option], wanted: dict[str, str]
 ) -> tuple[dict[str, str], list[Message]]:
-    """The usable values by lower-case name, and a message for each of the others."""
+    """Returns the usable values by lower-case name, and a message for each of the others."""
     usable, problems = {}, []
     for name, value in wanted.items():
         try:
@@ -40,7 +40,7 @@ def checked_options(
     return usable, problems
 
 
-class OptionKeeper:
+class OptionTracker:
     """Remembers what one process has been told, so that only changes are sent."""
 
     def __init__(self, protocol: Protocol, wanted: dict[str, str]) -> None:
@@ -49,7 +49,10 @@ class OptionKeeper:
         self._sent: dict[str, str] = {}
 
     def changes(self, implied: dict[str, str]) -> list[str]:
-        """`implied` values hold for one search; after it the option goes back to the user's value or its default."""
+        """Returns the commands that bring the engine's options up to date.
+
+        An `implied` value holds for one search. After it, the option goes back to the user's value or to its default.
+        """
         declared, lines = self._protocol.options, []
         defaults = {name: declared[name].default for name in self._sent}
         for name, value in (defaults | self._wanted | implied).items():

@@ -12,7 +12,7 @@ from PyQt6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironmen
 from frontend.engines import guard
 
 MAX_LINE_BYTES = 64 * 1024
-_LAST_WORDS_BYTES = 2048
+_STDERR_TAIL_BYTES = 2048
 _QUIT_GRACE_MS = 1000
 
 # A process stays here until it has ended, because destroying a running QProcess blocks.
@@ -37,7 +37,7 @@ class Process(QObject):
         self._code_page = code_page
         self._partial = b""
         self._errors = b""
-        self._dismissed = False
+        self._is_shut_down = False
         self._frozen = False
         self.pid = 0
         self.exit: Exit | None = None
@@ -45,7 +45,7 @@ class Process(QObject):
         process.setProgram(arguments[0])
         process.setArguments(arguments[1:])
         environment = QProcessEnvironment.systemEnvironment()
-        # Debian's gnuchessu is a script that expects its own folder on PATH.
+        # A wrapper script may expect to find its program on PATH, so the script's own folder is added.
         environment.insert("PATH", environment.value("PATH", os.defpath) + os.pathsep + str(Path(arguments[0]).parent))
         process.setProcessEnvironment(environment)
         if folder:
@@ -56,9 +56,9 @@ class Process(QObject):
         process.readyReadStandardError.connect(self._read_errors)
         process.errorOccurred.connect(self._on_error)
         process.finished.connect(self._on_finished)
-        self._killer = QTimer(self)
-        self._killer.setSingleShot(True)
-        self._killer.timeout.connect(self.kill)
+        self._kill_timer = QTimer(self)
+        self._kill_timer.setSingleShot(True)
+        self._kill_timer.timeout.connect(self.kill)
 
     def start(self) -> None:
         _alive.add(self)
@@ -68,12 +68,12 @@ class Process(QObject):
             guard.watch(pid)
 
     @property
-    def last_words(self) -> str:
+    def stderr_tail(self) -> str:
         """The end of what the process wrote to standard error."""
         return " / ".join(line.strip() for line in _decode(self._errors, self._code_page).strip().splitlines()[-2:])
 
     def freeze(self) -> None:
-        """Until something is sent."""
+        """Suspends the process until something is sent to it."""
         self._frozen = True
         guard.freeze(self.pid, True)
 
@@ -84,17 +84,20 @@ class Process(QObject):
         if self in _alive:
             self._process.write(("\n".join(lines) + "\n").encode(errors="replace"))
 
-    def dismiss(self, farewell: list[str] | None = None) -> None:
-        """Nothing more is reported. The process is killed: at once, or if it does not leave after the farewell."""
-        self._dismissed = True
+    def shut_down(self, quit_lines: list[str] | None = None) -> None:
+        """Ends the process, of which nothing more is reported.
+
+        Without `quit_lines` it is killed at once. With them, it is killed only if it has not ended soon after.
+        """
+        self._is_shut_down = True
         if self not in _alive:
             return
-        if farewell is None:
+        if quit_lines is None:
             self.kill()
         else:
-            self.send(farewell)
+            self.send(quit_lines)
             self._process.closeWriteChannel()
-            self._killer.start(_QUIT_GRACE_MS)
+            self._kill_timer.start(_QUIT_GRACE_MS)
 
     def kill(self) -> None:
         guard.kill(self.pid)
@@ -102,7 +105,7 @@ class Process(QObject):
 
     def _read(self) -> None:
         data = self._process.readAllStandardOutput().data()
-        if self._dismissed:
+        if self._is_shut_down:
             return
         end = max(data.rfind(b"\n"), data.rfind(b"\r"))
         if end < 0:
@@ -113,7 +116,7 @@ class Process(QObject):
         self.lines_read.emit(_decode(complete, self._code_page).replace("\r", "\n").split("\n"))
 
     def _read_errors(self) -> None:
-        self._errors = (self._errors + self._process.readAllStandardError().data())[-_LAST_WORDS_BYTES:]
+        self._errors = (self._errors + self._process.readAllStandardError().data())[-_STDERR_TAIL_BYTES:]
 
     def _on_error(self, error: QProcess.ProcessError) -> None:
         if error is QProcess.ProcessError.FailedToStart:
@@ -124,15 +127,15 @@ class Process(QObject):
         self._end(Exit(status, kind is QProcess.ExitStatus.CrashExit))
 
     def _end(self, exit_: Exit) -> None:
-        self._killer.stop()
-        guard.kill(self.pid)  # a wrapper script may have left children
+        self._kill_timer.stop()
+        guard.kill(self.pid)  # A wrapper script may have left children behind.
         if self in _alive:
             _alive.discard(self)
             self.exit = exit_
             # Qt is still inside this object's signal, so Qt must be the one to delete it.
             self.setParent(QCoreApplication.instance())
             self.deleteLater()
-            if not self._dismissed:
+            if not self._is_shut_down:
                 self.ended.emit(exit_)
 
 
@@ -145,12 +148,12 @@ def _decode(data: bytes, code_page: str) -> str:
 
 @atexit.register
 def end_all(grace_ms: int = 100) -> None:
-    """Waits for the end of every process. This blocks, so it is for the way out."""
+    """Ends every process and waits for it. This blocks, so it is called only when the program exits."""
     for process in list(_alive):
         if sip.isdeleted(process):
             continue
-        leaving = process._dismissed
-        process._dismissed = True
-        if not (leaving and process._process.waitForFinished(grace_ms)):
+        is_quitting = process._is_shut_down
+        process._is_shut_down = True
+        if not (is_quitting and process._process.waitForFinished(grace_ms)):
             process.kill()
             process._process.waitForFinished(_QUIT_GRACE_MS)

@@ -20,7 +20,7 @@ class Search:
     depth: int = 0
     nodes: int = 0
     move: str | None = None
-    """Checked for legality. `None` if the engine resigned or declared."""
+    """The engine's move, which is legal. It is `None` if the engine resigned or declared a win."""
     ponder_move: str | None = None
     declared: Outcome | None = None
     mate: MateAnswer | None = None
@@ -33,14 +33,14 @@ class Search:
         if info.score or info.line:
             self.depth = info.number("depth") or self.depth
         if info.score and (rank := info.rank) <= _MOST_RANKS:
-            # A search that is broken off often ends on a bound with only the start of the line before.
+            # An interrupted search often ends with a bound and a shortened line. Then the earlier, longer line is kept.
             earlier = self.best.get(rank)
             if earlier and info.line == earlier.line[: len(info.line)] and (info.score.bound or not info.line):
                 info = Info(info.fields, info.score, earlier.line)
             self.best[rank] = info
 
-    def take(self, answer: Answer, engine: str) -> Failure | None:
-        """Nothing that an engine answers is believed until the rules have passed it."""
+    def accept_answer(self, answer: Answer, engine: str) -> Failure | None:
+        """Checks the engine's answer against the rules and stores it. Returns the failure if the answer is illegal."""
         position = self.request.position
         if isinstance(answer, BestMove):
             self.move, self.ponder_move = position.legal_move(answer.move), answer.ponder
@@ -59,7 +59,7 @@ class Search:
 
     @property
     def score(self) -> Score | None:
-        """From the first side's view."""
+        """The best line's score, from the first side's view."""
         score = self.best[1].score if 1 in self.best else None
         return score.seen_by(self.request.position.side) if score else None
 

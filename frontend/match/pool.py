@@ -74,7 +74,7 @@ class LocalPool(Pool):
     def close(self) -> None:
         workers, self._workers = self._workers, {}
         for worker in workers:
-            worker.dismiss([encode(Quit())])
+            worker.shut_down([encode(Quit())])
 
     def _start_worker(self, request: PlayGame | None = None) -> None:
         """The worker is sent `request` once its engines have passed the check."""
@@ -108,5 +108,5 @@ class LocalPool(Pool):
             self._replayed.add(request.scheduled.number)
             self._start_worker(request)
         else:
-            problem = tr("A worker process ended unexpectedly. {words}", words=worker.last_words)
+            problem = tr("A worker process ended unexpectedly. {words}", words=worker.stderr_tail)
             self.reported.emit(WorkerFailed(problem))

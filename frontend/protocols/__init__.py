@@ -1,1 +1,1 @@
-"""Engine protocols: lines to typed messages and back. No I/O."""
+"""Engine protocols. They turn lines into typed messages and back, and do no I/O."""

@@ -23,7 +23,7 @@ from frontend.protocols.messages import (
     Synced,
 )
 
-# Features that stand for a command of their own, as the UCI options that users know.
+# Each of these features announces a command, which we offer as the UCI option that users know.
 _COMMAND_OPTIONS = {
     "memory": (Option("Hash", OptionKind.SPIN, "", 1, 65_536), "memory"),
     "smp": (Option("Threads", OptionKind.SPIN, "1", 1, 256), "cores"),
@@ -33,13 +33,13 @@ _UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
 _MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
 _RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
 _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
-# The nudges after which an engine is taken to have no more features. One that has not said a word is more likely to
-# be still starting than to know none.
+# After this many nudges without a feature, an engine is taken to have no more. An engine that has printed nothing gets
+# longer, because it is probably still starting.
 _NUDGES_AFTER_SPEAKING = 30
 _NUDGES_BEFORE_SPEAKING = 100
 _NUDGES_THAT_GREET = (2, 10, 20)
 _UNLIMITED_SECONDS = 6000
-_ASSUMED_NODES_PER_SECOND = 500_000  # the protocol has no node limit
+_ASSUMED_NODES_PER_SECOND = 500_000  # The protocol has no node limit, so one is sent as a time.
 _SHORTEST_SECONDS = 0.05
 _MOVES_PLANNED_FOR = 25
 _UNLIMITED_DEPTH = 30
@@ -58,9 +58,9 @@ class Cecp(Protocol):
         self._pings = self._pongs = 0
         self._depth: int | None = None
         self._ping_after_analysis: int | None = None
-        self._known: tuple[str, list[str]] | None = None
-        """The start and the moves that the engine has."""
-        self._is_fresh = False
+        self._sent_game: tuple[str, list[str]] | None = None
+        """The starting position and the moves that the engine already has."""
+        self._is_new_game = False
         self._level = ""
         self._request: Request | None = None
         self._is_retry = False
@@ -75,7 +75,7 @@ class Cecp(Protocol):
             return self._on_features(line)
         if found := re.fullmatch(r"pong +(\d{1,9})", line):
             return self._on_pong(int(found[1]))
-        # What comes before the pong is about an earlier search: GNU Chess announces each move twice.
+        # Lines before the pong are about an earlier search. GNU Chess, for one, announces each move twice.
         if (request := self._request) is None or self._pongs < self._pings:
             return []
         if found := _MOVE.match(line):
@@ -105,8 +105,8 @@ class Cecp(Protocol):
             self._replies.append("easy")
         elif not self.features and self._quiet_nudges in _NUDGES_THAT_GREET:
             self._replies += self.greet()
-        deadlines = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
-        return [Greeted()] if self._quiet_nudges > deadlines and self.features.get("done") != "0" else []
+        most_nudges = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
+        return [Greeted()] if self._quiet_nudges > most_nudges and self.features.get("done") != "0" else []
 
     def set_option(self, option: Option, value: str) -> list[str]:
         for standard, command in _COMMAND_OPTIONS.values():
@@ -127,14 +127,14 @@ class Cecp(Protocol):
 
     @property
     def survives_analysis(self) -> bool:
-        """GNU Chess later falls back to its terminal mode."""
+        """Some time after an analysis, GNU Chess falls back to its terminal mode."""
         return not self.features.get("myname", "").startswith("GNU Chess")
 
     def implied_options(self, request: Request) -> dict[str, str]:
         return {}
 
     def new_game(self) -> list[str]:
-        self._known, self._is_fresh, self._level = None, True, ""
+        self._sent_game, self._is_new_game, self._level = None, True, ""
         return ["new", "force", "easy", "post"]
 
     def sync(self) -> list[str]:
@@ -148,11 +148,11 @@ class Cecp(Protocol):
         return self._position(request.position) + self._go(request)
 
     def retry(self) -> list[str]:
-        """An engine that has called a draw by rules of its own may play on if it is given the bare position."""
+        """An engine that has claimed a draw by its own rules may play on if it gets no history of moves."""
         request = self._request
         if request is None or self._is_retry:
             return []
-        self._is_retry, self._known = True, None
+        self._is_retry, self._sent_game = True, None
         return self._position(request.position.rules.read_position(request.position.fen())) + self._go(request)
 
     def stop(self) -> list[str]:
@@ -189,28 +189,28 @@ class Cecp(Protocol):
         self._request = None
         self._replies.append("force")
         move = request.position.legal_move(text)
-        self._known = (self._known[0], [*self._known[1], move]) if self._known and move else None
+        self._sent_game = (self._sent_game[0], [*self._sent_game[1], move]) if self._sent_game and move else None
         return [BestMove(text)]
 
     def _position(self, position: Position) -> list[str]:
         start, moves = position.history()
         fen, lines = start.fen(), []
-        if self._known and self._known[0] == fen and self._known[1] == moves[: len(self._known[1])]:
-            missing = len(moves) - len(self._known[1])
+        if self._sent_game and self._sent_game[0] == fen and self._sent_game[1] == moves[: len(self._sent_game[1])]:
+            missing = len(moves) - len(self._sent_game[1])
         else:
-            lines = [] if self._is_fresh else self.new_game()
-            lines += cecp_setup.commands(start, self.features.get("setboard") == "1", self._spell)
+            lines = [] if self._is_new_game else self.new_game()
+            lines += cecp_setup.commands(start, self.features.get("setboard") == "1", self._move_command)
             missing = len(moves)
-        self._known, self._is_fresh = (fen, moves), False
-        steps: list[Position] = []
-        while len(steps) < missing and position.parent:
-            steps.append(position)
+        self._sent_game, self._is_new_game = (fen, moves), False
+        unsent: list[Position] = []
+        while len(unsent) < missing and position.parent:
+            unsent.append(position)
             position = position.parent
-        return lines + [self._spell(step) for step in reversed(steps)]
+        return lines + [self._move_command(step) for step in reversed(unsent)]
 
-    def _spell(self, after: Position) -> str:
-        is_shuffled_castling = after.rules.name == "chess960" and after.notation.startswith("O-O")
-        move = after.notation.rstrip("+#") if is_shuffled_castling or self.features.get("san") == "1" else after.move
+    def _move_command(self, after: Position) -> str:
+        is_chess960_castling = after.rules.name == "chess960" and after.notation.startswith("O-O")
+        move = after.notation.rstrip("+#") if is_chess960_castling or self.features.get("san") == "1" else after.move
         return f"usermove {move}" if self.features.get("usermove") == "1" else move
 
     def _go(self, request: Request) -> list[str]:
@@ -220,14 +220,14 @@ class Cecp(Protocol):
         budgets = [limit.seconds, limit.nodes and max(_SHORTEST_SECONDS, limit.nodes / _ASSUMED_NODES_PER_SECOND)]
         seconds = min(filter(None, budgets), default=None)
         if (clocks := request.clocks) and not (seconds and seconds * 4 < clocks.left[side]):
-            # Engines count a period from their own first move, so it is safer not to tell of periods.
+            # Engines count a period of moves from their own first move, so it is safer not to send periods.
             level = f"level 0 {_minutes(clocks.control.seconds)} {int(clocks.control.increment)}"
             own, other = clocks.left[side], clocks.left[side.other]
         elif seconds is None or seconds == int(seconds):
             own = other = seconds or _UNLIMITED_SECONDS
             level = f"st {own:.0f}"
         else:
-            # "st" takes whole seconds only. A clock of which the engine will spend about that much does instead.
+            # "st" takes whole seconds only. So we send a clock, of which the engine will spend about the time wanted.
             own = other = seconds * _MOVES_PLANNED_FOR
             level = f"level 0 {_minutes(own)} 0"
         lines = [] if level == self._level else [level]

@@ -55,7 +55,7 @@ def thinking(line: str) -> Info | None:
 
 def _score(value: int) -> Score:
     size, sign = abs(value), 1 if value > 0 else -1
-    if size > _MATE_VALUES[-1]:  # the protocol's own way: 100000 and the number of moves
+    if size > _MATE_VALUES[-1]:  # In the standard, a mate scores 100000 plus the number of moves.
         return Score(sign * (size - _MATE_VALUES[-1]), mate=True)
     for mate in _MATE_VALUES:
         if 0 <= mate - size < _LONGEST_MATE:

@@ -7,7 +7,7 @@ from frontend.game.rules import Position
 from frontend.message import PotezaError
 
 
-def commands(start: Position, has_setboard: bool, spell: Callable[[Position], str]) -> list[str]:
+def commands(start: Position, has_setboard: bool, move_command: Callable[[Position], str]) -> list[str]:
     rules = start.rules
     variant = ["variant fischerandom"] if rules.name == "chess960" else []
     if not variant and start.fen() == rules.start().fen():
@@ -15,13 +15,23 @@ def commands(start: Position, has_setboard: bool, spell: Callable[[Position], st
     if has_setboard:
         return [*variant, f"setboard {start.fen()}"]
     # "edit" keeps the side to move, so Black gets the turn by a move in the start position.
-    turn = [spell(rules.start().after("a2a3"))] if start.side else []
+    turn = [move_command(rules.start().after("a2a3"))] if start.side else []
     placed = [(piece[0], piece[1].upper() + rules.grid.name(square)) for square, piece in start.pieces().items()]
     white, black = ([text for owner, text in placed if owner == colour] for colour in "wb")
-    return [*variant, *turn, "edit", "#", *white, "c", *black, ".", *map(spell, _shuffle_rights_away(start))]
+    return [
+        *variant,
+        *turn,
+        "edit",
+        "#",
+        *white,
+        "c",
+        *black,
+        ".",
+        *map(move_command, _moves_that_lose_castling_rights(start)),
+    ]
 
 
-def _shuffle_rights_away(start: Position) -> list[Position]:
+def _moves_that_lose_castling_rights(start: Position) -> list[Position]:
     """After "edit" a king and rook at home may castle. Where they may not, they step out and back first."""
     rules, steps = start.rules, []
     try:
@@ -39,7 +49,7 @@ def _shuffle_rights_away(start: Position) -> list[Position]:
 
 
 def _round_trips(position: Position) -> Iterator[list[Position]]:
-    """Four plies that put every piece back where it was."""
+    """Yields the sequences of four plies that put every piece back where it was."""
     for first in _quiet_moves(position):
         for second in _quiet_moves(position.after(first)):
             trip = position.line([first, second, first[2:] + first[:2], second[2:] + second[:2]])

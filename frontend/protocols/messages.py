@@ -33,7 +33,7 @@ class Request:
     """How many best lines to report; `None` leaves it to the engine's options."""
     ponder: bool = False
     seeks_mate: bool = False
-    """A mate by checks alone is wanted, not a move."""
+    """Whether the engine is to find a mate by checks alone (tsume), in place of a best move."""
 
     @property
     def is_endless(self) -> bool:
@@ -97,7 +97,7 @@ class BestMove(NamedTuple):
 
 
 class Resignation:
-    """In place of a move."""
+    """In place of a move, the engine resigns."""
 
 
 class Declaration:
@@ -106,7 +106,7 @@ class Declaration:
 
 class MateAnswer(NamedTuple):
     moves: tuple[str, ...]
-    """Empty if none was found."""
+    """The mating line, which is empty if no mate was found."""
     is_certain: bool
 
 
@@ -114,7 +114,7 @@ Answer = BestMove | Resignation | Declaration | MateAnswer
 
 
 class Refusal(NamedTuple):
-    """The engine holds the game to be over, or our last move to be illegal. A move may still follow."""
+    """The engine claims that the game is over, or that our last move is illegal. A move may still follow."""
 
     text: str
 
@@ -124,11 +124,11 @@ NUDGE_MS = 100
 
 
 class Protocol(ABC):
-    """One conversation with one engine. The methods that speak return the lines to send."""
+    """One conversation with one engine. A method that stands for a command returns the lines to send."""
 
     name: str
     code_page = "cp1252"
-    """Of what an engine says that is not UTF-8."""
+    """The encoding that is assumed for output which is not UTF-8."""
 
     def __init__(self) -> None:
         self.options: dict[str, Option] = {}
@@ -139,7 +139,7 @@ class Protocol(ABC):
 
     @abstractmethod
     def is_progress(self, line: str) -> bool:
-        """A quick test for lines that may be skipped when an engine sends more than can be read."""
+        """Whether the line may be skipped when an engine sends more than can be read. The test must be quick."""
 
     @abstractmethod
     def greet(self) -> list[str]: ...
@@ -159,10 +159,10 @@ class Protocol(ABC):
 
     @abstractmethod
     def sync(self) -> list[str]:
-        """Asks for `Synced`; nothing if the engine has no way to say it."""
+        """Returns the lines that ask for `Synced`, or no lines if the engine has no such command."""
 
-    def fence(self) -> list[str]:
-        """The same before each search, where it is cheap."""
+    def sync_before_search(self) -> list[str]:
+        """Returns the sync that precedes each search. A protocol in which that has side effects returns no lines."""
         return self.sync()
 
     @abstractmethod
@@ -185,15 +185,15 @@ class Protocol(ABC):
         return True
 
     def replies(self) -> list[str]:
-        """What the lines parsed so far call for."""
+        """Returns the replies that the lines parsed so far call for, each only once."""
         return []
 
     def nudge(self) -> list[Event]:
-        """Called every `NUDGE_MS` during the handshake."""
+        """Is called every `NUDGE_MS` during the handshake, so that a protocol can prompt the engine or stop waiting."""
         return []
 
     def retry(self) -> list[str]:
-        """After a `Refusal`, another way to ask for the same search, if there is one."""
+        """After a `Refusal`, returns the lines that ask for the same search in another way, if there is one."""
         return []
 
     def ponder_hit(self) -> list[str]:

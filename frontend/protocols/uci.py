@@ -179,7 +179,8 @@ def _parse_info(words: list[str], move: re.Pattern[str]) -> list[Event]:
             if len(odds := words[index : index + 3]) == 3 and all(map(_INTEGER, odds)):
                 info.fields[name] = " ".join(odds)
                 index += 3
-        elif value and not value.isalpha() and _FIELD_NAME(name):  # two words in a row are not a field
+        # An unknown word is a field only if what follows it is not another word.
+        elif value and not value.isalpha() and _FIELD_NAME(name):
             info.fields[name] = int(value) if _INTEGER(value) else value[:20]
             index += 1
     if info.score and bound:

@@ -18,7 +18,7 @@ from frontend.protocols.messages import (
 from frontend.protocols.uci import Uci, milliseconds
 
 _START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
-# An engine has these whether or not it says so.
+# Every USI engine has these options, whether or not it declares them.
 _UNDECLARED = (Option("USI_Hash", OptionKind.SPIN, "256", 1, 2**20), Option("USI_Ponder", OptionKind.CHECK, "false"))
 _MATE_OF_UNKNOWN_LENGTH = re.compile(r"\bmate ([+-])(?= |$)")
 _LONG_MATE_PLIES = 197
@@ -58,7 +58,8 @@ class Usi(Uci):
                 return [MateAnswer(moves, is_certain=bool(moves) or words == ["nomate"])]
         events = super().parse(_MATE_OF_UNKNOWN_LENGTH.sub(rf"mate \g<1>{_LONG_MATE_PLIES}", line))
         for info in events:
-            if isinstance(info, Info) and (score := info.score) and score.mate:  # USI counts plies
+            # USI counts a mate in plies, and we count it in moves.
+            if isinstance(info, Info) and (score := info.score) and score.mate:
                 count = (abs(score.value) + 1) // 2
                 info.score = Score(count if score.value > 0 else -count, True, score.bound)
         return events
@@ -87,7 +88,7 @@ class Usi(Uci):
         self._is_in_game = False
         return ["isready"]
 
-    def fence(self) -> list[str]:
+    def sync_before_search(self) -> list[str]:
         return []
 
     def search(self, request: Request) -> list[str]:
@@ -95,7 +96,7 @@ class Usi(Uci):
         lines = [] if self._is_in_game else ["usinewgame"]
         self._is_in_game = True
         if self._may_swap_clocks and (clocks := request.clocks):
-            # Until 2021 it took its opponent's clock for its own, and lost on time. So both are its own.
+            # Until 2021 Fairy-Stockfish read its opponent's clock and lost on time, so it gets its own time twice.
             left, increment = clocks.left[request.position.side], clocks.increments[request.position.side]
             request = replace(request, clocks=clocks._replace(left=(left, left), increments=(increment, increment)))
         position = "position startpos" if start.fen() == _START else f"position sfen {start.fen()}"
@@ -113,7 +114,8 @@ def _go(request: Request) -> str:
         go.append(f"btime {first} wtime {second}")
         increments = f"binc {round(clocks.increments[0] * 1000)} winc {round(clocks.increments[1] * 1000)}"
         go.append(f"byoyomi {milliseconds(byoyomi)}" if byoyomi else increments)
-    elif limit.seconds:  # the standard has no `movetime`, though the engines that know it keep it more exactly
+    # The standard has only `byoyomi`. `movetime` is sent too, because engines that know it keep to it better.
+    elif limit.seconds:
         go.append(f"btime 0 wtime 0 byoyomi {milliseconds(limit.seconds)}")
     limits = {"depth": limit.depth, "nodes": limit.nodes, "movetime": limit.seconds and milliseconds(limit.seconds)}
     go += [f"{name} {value}" for name, value in limits.items() if value]

@@ -360,7 +360,9 @@ def test_another_program_of_the_same_name_is_another_match(home, out):
 
 def test_a_match_of_the_first_release_resumes(compiled, home):
     installed("stockfish")
-    shutil.copytree(shared("released/a2e55e7"), home, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    (home / "matches").mkdir()
+    for name in ("engines.yaml", "settings.yaml", "matches/duel.yaml", "matches/duel.pgn"):
+        shutil.copyfile(shared(f"released/a2e55e7/{name}"), home / name)
     out = home / "matches" / "duel.pgn"
     before = out.read_bytes()
     assert "games played: 2" in match(out.with_suffix(".yaml"), "--games", 4).stderr
