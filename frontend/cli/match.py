@@ -17,7 +17,7 @@ from frontend.match.runner import Runner
 from frontend.message import Message
 
 
-def _tell(text: str) -> None:
+def _print_problem(text: str) -> None:
     complain(Message("{problem}", problem=text))
 
 
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
             complain(Message("Resuming {file}; games played: {count}.", file=spec.out, count=len(standings.outcomes)))
         runner.ended.connect(finish)
         runner.recorded.connect(show)
-        runner.remarked.connect(_tell)
+        runner.remarked.connect(_print_problem)
         show()
         runner.start()
 
@@ -61,7 +61,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         end_all(grace_ms=1000)
         clear_progress()
         for text in runner.problems:
-            _tell(text)
+            _print_problem(text)
         if standings.outcomes:
             print(
                 json.dumps(report.as_json(standings), indent=2)

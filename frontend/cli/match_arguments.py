@@ -98,7 +98,7 @@ def _entrant(base: Entrant, number: int, options: argparse.Namespace) -> Entrant
 
 
 def spec_from(options: argparse.Namespace) -> MatchSpec:
-    """What is on the command line overrules a match file."""
+    """Builds the match from the arguments. What is on the command line overrules a match file."""
 
     def wrong(problem: Message) -> None:
         parser().error(say(problem))

@@ -48,6 +48,10 @@ class RecordFormat(Format):
     def finished_tags(self, record: bytes) -> dict[str, str]:
         """At least the round, result, ending and seed of one game; nothing if its end is missing."""
 
+    def has_final_blank_line(self, record: bytes) -> bool:
+        """Whether the bytes end with the blank line that is written after a game."""
+        return record.endswith(b"\n\n")
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:

@@ -6,7 +6,7 @@ from frontend.game.tree import Node
 from frontend.match.spec import Adjudication
 from frontend.play.players import Reply
 
-# Both engines must agree, for this many plies in a row.
+# A score ends the game only if both engines report it for this many plies in a row.
 WIN_PLIES = 6
 DRAW_PLIES = 16
 FIRST_MOVE_FOR_A_DRAW = 35

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from frontend.config import values
+from frontend.config.locks import locked
 from frontend.config.paths import from_config
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.game.clock import TimeControl
@@ -56,7 +57,7 @@ def entrant_from(fields: dict[str, Any]) -> Entrant:
 
 
 def _section(file: YamlFile, key: Key, data: object, readers: Readers, others: tuple[str, ...] = ()) -> dict[str, Any]:
-    """An unknown key is a mistake here: a misspelt limit would spoil hours of games."""
+    """Reads one mapping. An unknown key is an error, because a misspelt limit would spoil hours of games."""
     if not isinstance(data, dict):
         file.complain(key, Message("lines of the form “key: value” are needed here"))
         return {}
@@ -73,7 +74,7 @@ def _section(file: YamlFile, key: Key, data: object, readers: Readers, others: t
 
 
 def load_match(path: Path) -> MatchSpec:
-    """Paths in the file start beside it."""
+    """Relative paths in the file start from the file's folder."""
     file, folder = YamlFile(path, required=True), path.absolute().parent
     fields = _section(file, (), file.data, MATCH | TERMS, ("version", "engines", "adjudication"))
     rules = _section(file, ("adjudication",), file.data.get("adjudication") or {}, ADJUDICATION)
@@ -127,4 +128,5 @@ def save_match(spec: MatchSpec, path: Path) -> None:
             given(fields | {"sprt": spec.sprt and list(spec.sprt), "adjudication": given(spec.adjudication._asdict())})
         )
 
-    YamlFile(path).update(change)
+    with locked(path):
+        YamlFile(path).update(change)

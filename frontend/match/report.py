@@ -24,7 +24,7 @@ def _elo(tally: Tally, digits: int = 0) -> str:
 
 
 def cross_table(standings: Standings) -> list[list[str]]:
-    """Best first, below a row of titles. Elo is against the opponents that the engine met."""
+    """Returns a row of titles and then the engines, best first. Elo is against the opponents that an engine met."""
     ranking = standings.ranking()
     rows = [["", tr("Engine"), tr("Points"), "%", "+ = −", "Elo", *(str(rank + 1) for rank in range(len(ranking)))]]
     for rank, index in enumerate(ranking, 1):
@@ -37,7 +37,7 @@ def cross_table(standings: Standings) -> list[list[str]]:
 
 
 def verdicts(standings: Standings) -> list[str]:
-    lines = _duel(standings) if len(standings.names) == 2 and standings.outcomes else []
+    lines = _two_engine_verdict(standings) if len(standings.names) == 2 and standings.outcomes else []
     if (sprt := standings.sprt()) and (bounds := standings.spec.sprt):
         state = {
             "H1": tr("H1 is accepted: the first engine is stronger."),
@@ -53,7 +53,7 @@ def verdicts(standings: Standings) -> list[str]:
     return lines
 
 
-def _duel(standings: Standings) -> list[str]:
+def _two_engine_verdict(standings: Standings) -> list[str]:
     tally, (first, second) = standings.totals[0], standings.names
     rating = tally.rating
     if tally.points in (0, tally.games):

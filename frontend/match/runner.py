@@ -12,7 +12,6 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
 from frontend.engines.quirks import match_options
-from frontend.match.ledger import Ledger
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
@@ -23,6 +22,7 @@ from frontend.match.messages import (
     WorkerFailed,
 )
 from frontend.match.pool import LocalPool, Pool
+from frontend.match.results_file import ResultsFile
 from frontend.match.spec import MatchSpec, ScheduledGame, distinct_names
 from frontend.match.standings import Standings
 from frontend.message import PotezaError
@@ -40,7 +40,10 @@ class State(Enum):
 
 
 def _identity(spec: MatchSpec, names: list[str], engines: list[EngineSpec]) -> str:
-    """All that makes games comparable. The number of games, the concurrency and the SPRT bounds may change."""
+    """Hashes all that makes games comparable. The number of games, the concurrency and the SPRT bounds may change.
+
+    Stored matches carry this hash, so a change in how it is computed would keep them from being resumed.
+    """
     entrants = [
         [name, engine.command, {key.lower(): value for key, value in engine.options.items()}, one.terms()]
         for name, one, engine in zip(names, spec.entrants, engines, strict=True)
@@ -71,7 +74,7 @@ class Runner(QObject):
         self.running: set[int] = set()
         self._watch = watch
         self._remarks: set[str] = set()
-        # On a cluster the engines need only be on the workers.
+        # On a cluster, the engines have to be installed only on the workers.
         specs = [engines.find(one.engine, missing_ok=cluster is not None) for one in spec.entrants]
         self._engines = [
             found.name
@@ -83,35 +86,35 @@ class Runner(QObject):
             match_options(found, one.options, rules.family) for found, one in zip(specs, spec.entrants, strict=True)
         ]
         names = distinct_names(spec.entrants, [found.name for found in specs])
-        in_full = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
-        self.ledger = Ledger(spec.out, _identity(spec, names, in_full), usual_format(rules))
+        configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
+        self.results_file = ResultsFile(spec.out, _identity(spec, names, configured), usual_format(rules))
         try:
-            if None not in (spec.seed, self.ledger.seed) and spec.seed != self.ledger.seed:
+            if None not in (spec.seed, self.results_file.seed) and spec.seed != self.results_file.seed:
                 raise PotezaError(
                     "{file} was begun with the seed {seed}, and was left as it is.",
                     file=spec.out,
-                    seed=self.ledger.seed,
+                    seed=self.results_file.seed,
                 )
             self._seed = next(
-                seed for seed in (spec.seed, self.ledger.seed, random.randrange(10**9)) if seed is not None
+                seed for seed in (spec.seed, self.results_file.seed, random.randrange(10**9)) if seed is not None
             )
             self._suite = Suite(rules, spec.openings, self._seed)
             self.standings = Standings(spec, names)
-            for number, outcome in self.ledger.outcomes.items():
+            for number, outcome in self.results_file.outcomes.items():
                 self.standings.add(number, outcome)
             self._waiting = (one for one in spec.schedule() if one.number not in self.standings.outcomes)
             self._pool = cluster() if cluster else LocalPool(min(spec.concurrency or 1, spec.total))
-        except PotezaError:
-            self.ledger.close()
+        except BaseException:  # Ctrl-C too must release the file's lock.
+            self.results_file.close()
             raise
         self._pool.reported.connect(self._on_event)
 
     def start(self) -> None:
-        if self.ledger.had_torn_game:
+        if self.results_file.had_partial_game:
             self._remark(tr("The last game in {file} was cut off, and is played again.", file=self.spec.out))
-        kept_as, suffix = usual_format(self.rules), self.spec.out.suffix.lower()
-        if suffix not in kept_as.suffixes and any(suffix in known for known in SUFFIXES.values()):
-            self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=kept_as.name.upper()))
+        file_format, suffix = usual_format(self.rules), self.spec.out.suffix.lower()
+        if suffix not in file_format.suffixes and any(suffix in known for known in SUFFIXES.values()):
+            self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=file_format.name.upper()))
         if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.schedule()):
             self.stop()
             return
@@ -133,7 +136,7 @@ class Runner(QObject):
             self.state = State.ENDED
             self.running.clear()
             self._pool.close()
-            self.ledger.close()
+            self.results_file.close()
             self.ended.emit()
 
     def _is_decided(self) -> bool:
@@ -151,7 +154,7 @@ class Runner(QObject):
 
     def _request_for(self, scheduled: ScheduledGame) -> PlayGame:
         names, (fen, moves) = self.standings.names, self._suite[scheduled.pair]
-        tags = {"Event": self.ledger.event, "Site": "Poteza", "Round": str(scheduled.number)}
+        tags = {"Event": self.results_file.event, "Site": "Poteza", "Round": str(scheduled.number)}
         seats = dict(zip(self.rules.side_names, (scheduled.first, scheduled.second), strict=True))
         tags |= {side: names[index] for side, index in seats.items()} | {"Seed": str(self._seed)}
         controls = {f"{side}TimeControl": str(self.spec.entrants[index].clock or "-") for side, index in seats.items()}
@@ -190,7 +193,7 @@ class Runner(QObject):
             return
         self.running.discard(number)
         self._start_games()  # This comes first, so that no worker waits for the disk.
-        self.ledger.append(game.text)
+        self.results_file.append(game.text)
         self.standings.add(number, game.outcome)
         for remark in game.remarks:
             self._remark(remark)
@@ -207,7 +210,7 @@ class Runner(QObject):
 
 
 def _with_full_paths(options: dict[str, str]) -> dict[str, str]:
-    """An engine may run in another folder than ours."""
+    """Makes the paths among the values absolute, because an engine may run in another folder than ours."""
 
     def full(value: str) -> str:
         is_file = Path(value).suffix[1:2].isalpha() and len(value) < 255 and Path(value).is_file()

@@ -11,7 +11,7 @@ from frontend.message import PotezaError
 from frontend.protocols.messages import NO_LIMIT, Limit
 
 OPEN_ENDED = 100_000
-"""Games, for a match that only its SPRT is meant to end."""
+"""The number of games in a match that only its SPRT is meant to end."""
 DEFAULT_CONTROL = TimeControl(10, 0.1)
 
 
@@ -29,7 +29,7 @@ class Entrant:
         return self.control if self.control or self.limit else DEFAULT_CONTROL
 
     def terms(self) -> dict[str, object]:
-        """As a match file spells them."""
+        """Returns the limits, by the keys that a match file uses for them."""
         limit = self.limit
         terms = {
             "tc": self.clock and str(self.clock),
@@ -48,7 +48,10 @@ class Adjudication(NamedTuple):
 
 
 class ScheduledGame(NamedTuple):
-    """One game. Numbers do not depend on the length of the match, so that a match can be made longer."""
+    """A game's number, and the indexes of the entrants who move first and second.
+
+    Numbers do not depend on the length of the match, so that a match can be made longer.
+    """
 
     number: int
     first: int
@@ -56,7 +59,7 @@ class ScheduledGame(NamedTuple):
 
     @property
     def pair(self) -> int:
-        """The two games of a pair share an opening."""
+        """The index of this game's pair. The two games of a pair share an opening."""
         return (self.number - 1) // 2
 
 
@@ -65,7 +68,7 @@ class MatchSpec:
     entrants: tuple[Entrant, ...]
     out: Path
     games: int = 2
-    """Of each pairing."""
+    """The number of games in each pairing."""
     gauntlet: bool = False
     game: str = "chess"
     openings: Path | None = None
@@ -100,16 +103,19 @@ class MatchSpec:
 
 
 def distinct_names(entrants: tuple[Entrant, ...], engine_names: list[str]) -> list[str]:
-    """An engine that meets itself is told apart by what differs."""
+    """Returns a unique name for each entrant. Entrants of one name get the settings in which they differ added."""
     names = [entrant.name or name for entrant, name in zip(entrants, engine_names, strict=True)]
     details = [{**entrant.options, **entrant.terms()} for entrant in entrants]
-    told = []
+    labels = []
     for name, own in zip(names, details, strict=True):
-        twins = [other for other_name, other in zip(names, details, strict=True) if other_name == name]
-        differing = [_detail(key, value) for key, value in own.items() if any(twin.get(key) != value for twin in twins)]
-        told.append(f"{name} ({', '.join(differing)})" if differing else name)
+        namesakes = [other for other_name, other in zip(names, details, strict=True) if other_name == name]
+        differing = [
+            _detail(key, value) for key, value in own.items() if any(other.get(key) != value for other in namesakes)
+        ]
+        labels.append(f"{name} ({', '.join(differing)})" if differing else name)
     return [
-        f"{name} #{told[:index].count(name) + 1}" if told.count(name) > 1 else name for index, name in enumerate(told)
+        f"{name} #{labels[:index].count(name) + 1}" if labels.count(name) > 1 else name
+        for index, name in enumerate(labels)
     ]
 
 

@@ -14,8 +14,9 @@ FORFEITS = (Ending.CRASH, Ending.STALL, Ending.ILLEGAL_MOVE, Ending.TIME)
 @dataclass(slots=True)
 class Tally:
     results: list[int] = field(default_factory=lambda: [0] * 3)
-    """Losses, draws and wins."""
+    """The numbers of losses, draws and wins."""
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
+    """The numbers of game pairs that scored 0, ½, 1, 1½ and 2 points."""
 
     @property
     def games(self) -> int:
@@ -49,15 +50,18 @@ class Standings:
         if number in self.outcomes:
             return
         self.outcomes[number] = outcome
-        scheduled, twin = self.spec.scheduled_game(number), self.outcomes.get(number + 1 if number % 2 else number - 1)
+        scheduled, paired = (
+            self.spec.scheduled_game(number),
+            self.outcomes.get(number + 1 if number % 2 else number - 1),
+        )
         for side, own, other in (
             (Side.FIRST, scheduled.first, scheduled.second),
             (Side.SECOND, scheduled.second, scheduled.first),
         ):
             for tally in (self.totals[own], self.against[own][other]):
                 tally.results[_half_points(outcome, side)] += 1
-                if twin:
-                    tally.pairs[_half_points(outcome, side) + _half_points(twin, side.other)] += 1
+                if paired:
+                    tally.pairs[_half_points(outcome, side) + _half_points(paired, side.other)] += 1
             if outcome.winner is side.other and outcome.ending in FORFEITS:
                 self.forfeits[own][outcome.ending] += 1
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 ERROR_RATE = 0.05
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 FEWEST_PAIRS = 5
-"""With fewer, the normal approximation behind the interval says nothing."""
+"""With fewer pairs, the normal approximation behind the interval is too poor to use."""
 
 _PAIR_SCORES = (0, 0.25, 0.5, 0.75, 1)
 _Z_95 = NormalDist().inv_cdf(0.975)
-_UNSEEN = 1e-3  # the weight of a pair result that has not occurred, so that every hypothesis stays possible
+_UNSEEN = 1e-3  # A pair result that has not occurred gets this weight, so that every hypothesis stays possible.
 _BISECTIONS = 80
 
 

@@ -1,4 +1,4 @@
-"""Starting positions for a match: from a file of positions or games, from a book, or made up."""
+"""Starting positions for a match: from a file of positions or games, from a book, or at random."""
 
 import hashlib
 import random
@@ -15,7 +15,7 @@ Opening = tuple[str, tuple[str, ...]]
 """A FEN, and the moves from there."""
 
 _BOOK_PLIES = 16
-_TRIES_FOR_A_NEW_ONE = 300
+_MOST_DUPLICATES_IN_A_ROW = 300
 
 
 def _opening(position: Position) -> Opening:
@@ -28,26 +28,26 @@ class Suite:
 
     def __init__(self, rules: Rules, path: Path | None, seed: int) -> None:
         self._rules = rules
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
         self._openings: list[Opening] = []
         self._seen: set[int] = set()
-        self._invent: Callable[[], Position] | None = lambda: rules.random_opening(self._dice)
+        self._generate: Callable[[], Position] | None = lambda: rules.random_opening(self._rng)
         if path and path.suffix.lower() == rules.book_suffix:
             book = open_book(rules, path)
             if not any(weight for _, weight in book.moves(rules.start())):
                 raise PotezaError("{file} holds no opening.", file=path)
-            self._invent = lambda: self._from_book(book)
+            self._generate = lambda: self._from_book(book)
         elif path:
-            self._invent = None
+            self._generate = None
             self._read(path)
-            self._dice.shuffle(self._openings)
+            self._rng.shuffle(self._openings)
 
     def __getitem__(self, index: int) -> Opening:
         failures = 0
-        while self._invent and index >= len(self._openings):
-            failures = 0 if self._add(self._invent()) else failures + 1
-            if failures > _TRIES_FOR_A_NEW_ONE and self._openings:
-                self._invent = None
+        while self._generate and index >= len(self._openings):
+            failures = 0 if self._add(self._generate()) else failures + 1
+            if failures > _MOST_DUPLICATES_IN_A_ROW and self._openings:
+                self._generate = None
         return self._openings[index % len(self._openings)]
 
     def _add(self, position: Position) -> bool:
@@ -80,7 +80,7 @@ class Suite:
     def _from_book(self, book: Book) -> Position:
         position = self._rules.start()
         for _ in range(_BOOK_PLIES):
-            if (move := book.choose(position, self._dice)) is None or position.after(move).outcome():
+            if (move := book.choose(position, self._rng)) is None or position.after(move).outcome():
                 break
             position = position.after(move)
         return position

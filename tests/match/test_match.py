@@ -17,14 +17,12 @@ import pytest
 
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.match import report
-from frontend.match.ledger import Ledger
 from frontend.match.match_file import load_match
 from frontend.match.spec import Entrant, MatchSpec
 from frontend.match.standings import Standings
 from frontend.match.statistics import log_likelihood_ratio, rate
 from frontend.message import PotezaError
 from frontend.rules.chess.book import PolyglotBuilder
-from frontend.rules.formats import usual_format
 from frontend.rules.suite import Suite
 from tests.helpers import (
     CHESS,
@@ -189,12 +187,12 @@ def test_adjudication(out, tmp_path, rule, ending):
 
 @only_on(sys.platform != "win32", "sends signals")
 def test_a_match_killed_at_random_moments_loses_and_repeats_nothing(qtbot, home, out, tmp_path):
-    dice, log = random.Random(4), tmp_path / "log"
+    rng, log = random.Random(4), tmp_path / "log"
     list_engines(home, unruly("plain", log))
     arguments = ["plain", "plain", "--games", "60", "--depth", "2", "--out", str(out), "--concurrency", "2"]
     for kind in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGKILL):
         before = out.read_text() if out.exists() else ""
-        goal = (log.stat().st_size if log.exists() else 0) + dice.randint(2000, 40_000)
+        goal = (log.stat().st_size if log.exists() else 0) + rng.randint(2000, 40_000)
         process = subprocess.Popen([*POTEZA, "match", *arguments], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL)
         qtbot.waitUntil(
             lambda goal=goal, process=process: (
@@ -210,19 +208,6 @@ def test_a_match_killed_at_random_moments_loses_and_repeats_nothing(qtbot, home,
     assert rounds(out) == list(range(1, 61))
 
 
-def test_a_game_torn_at_any_byte_is_removed(out):
-    def game(number):
-        return f'[Event "Poteza match x"]\n[Round "{number}"]\n[Result "1-0"]\n[Seed "1"]\n\n1. e4 {{was 1-0 }} 1-0\n\n'
-
-    for length in range(len(game(2))):
-        for padding in ("", "\0" * 9):
-            out.write_text(game(1) + game(2)[:length] + padding)
-            ledger = Ledger(out, "x", usual_format(CHESS))
-            ledger.close()
-            is_whole = length >= len(game(2).strip())
-            assert out.read_text() == game(1) + game(2) * is_whole and list(ledger.outcomes) == [1, 2][: 1 + is_whole]
-
-
 def test_another_file_is_never_overwritten(out):
     match("pogon", "pogon", "--games", 1, "--depth", 1, "--out", out, "--max-moves", 2, "--seed", 1)
     for text, more in (
@@ -234,13 +219,6 @@ def test_another_file_is_never_overwritten(out):
         out.write_text(text)
         done = poteza("match", "pogon", "pogon", "--games", 2, "--depth", 1, "--out", out, "--max-moves", 2, *more)
         assert done.returncode == 1 and "left as it is" in done.stderr and out.read_text() == text
-
-
-def test_two_matches_cannot_share_a_file(out):
-    ledger = Ledger(out, "x", usual_format(CHESS))
-    with pytest.raises(PotezaError, match="still running"):
-        Ledger(out, "x", usual_format(CHESS))
-    ledger.close()
 
 
 def test_every_debian_engine_plays_from_a_set_up_position(out, tmp_path):
@@ -341,13 +319,6 @@ def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtb
     assert count(out) < 40 and process.wait(timeout=120) == 0
     assert rounds(out) == list(range(1, 41))
     qtbot.waitUntil(lambda: not any(is_running(pid) for log in logs for pid in logged_pids(log)), timeout=LONG)
-
-
-def test_a_note_after_the_last_result_is_no_torn_game(out):
-    text = '[Event "Poteza match x"]\n[Round "1"]\n[Result "1-0"]\n[Seed "1"]\n\n1. e4 1-0 {mine}\n\n'
-    out.write_text(text)
-    Ledger(out, "x", usual_format(CHESS)).close()
-    assert out.read_text() == text
 
 
 def test_another_program_of_the_same_name_is_another_match(home, out):

@@ -14,7 +14,7 @@ from frontend.engines.search import Search
 from frontend.game.clock import Clock, TimeControl
 from frontend.game.outcome import Ending, Side
 from frontend.game.score import Score
-from frontend.match.ledger import Ledger
+from frontend.match.results_file import ResultsFile
 from frontend.pogon.search import PlainSearch, Table
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.shogi.tsume import Solver
@@ -133,9 +133,9 @@ def test_a_match_is_played_and_resumed_from_any_cut(tmp_path):
     second, identity = whole.rindex(b"#KIF"), read(whole)[0][0].tags["Event"].split()[-1]
     for cut in (*range(second, second + 70, 3), *range(second + 70, len(whole) - 40, 397), *range(-40, -2)):
         out.write_bytes(whole[:cut])
-        ledger = Ledger(out, identity, usual_format(SHOGI))
-        ledger.close()
-        assert list(ledger.outcomes) == [1] and out.read_bytes() == whole[:second]
+        results_file = ResultsFile(out, identity, usual_format(SHOGI))
+        results_file.close()
+        assert list(results_file.outcomes) == [1] and out.read_bytes() == whole[:second]
     assert poteza(*arguments, 3).returncode == 0
     games, damage = read(out.read_bytes())
     assert (

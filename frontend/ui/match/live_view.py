@@ -19,7 +19,7 @@ _REFRESH_MS = 100
 
 
 class LiveView(QObject):
-    """It is redrawn ten times a second at most, however fast the engines move."""
+    """The view is redrawn ten times a second at most, however fast the engines move."""
 
     def __init__(self, parent: QObject, context: AppContext, rules: Rules) -> None:
         super().__init__(parent)

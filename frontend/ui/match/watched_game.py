@@ -1,4 +1,4 @@
-"""A game of a match, as its worker's news tell it."""
+"""A running game of a match, rebuilt from its worker's events."""
 
 import time
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class WatchedGame:
     clocks: tuple[float | None, ...]
     moved_at: float = field(default_factory=time.monotonic)
     reports: tuple[list[tuple[Position, Info]], ...] = field(default_factory=lambda: ([], []))
-    """Each side's latest search."""
+    """The reports of each side's latest search."""
 
     @staticmethod
     def of(request: PlayGame, controls: list[TimeControl | None]) -> "WatchedGame":

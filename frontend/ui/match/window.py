@@ -31,7 +31,7 @@ _MOST_REMARKS = 2
 
 class MatchWindow(QWidget):
     study_wanted = pyqtSignal(Path, int)
-    """A file, and the number of a finished game."""
+    """Carries the results file and the number of a finished game."""
 
     def __init__(self, parent: QWidget, context: AppContext, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
