@@ -6,7 +6,7 @@ from frontend.pogon.chess_game import ChessGame
 from frontend.pogon.deepening import think
 from frontend.pogon.go import Go
 from frontend.pogon.options import UCI_OPTIONS, Options
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 
 POSITIONS = (
     "startpos",
@@ -21,7 +21,7 @@ _DEPTHS = {"Compiled": 15, "Plain": 5}
 
 
 def bench(search: str) -> tuple[int, float]:
-    """Nodes and seconds."""
+    """Returns the number of nodes and the seconds that they took."""
     options = Options(UCI_OPTIONS)
     options.set(f"setoption name Search value {search}")
     game, nodes, seconds = ChessGame(options, lambda text: None), 0, 0.0
@@ -29,6 +29,6 @@ def bench(search: str) -> tuple[int, float]:
         game.new_game()
         game.set_position(position.split())
         go, searcher, started = Go(depth=_DEPTHS[search]), game.searcher(), time.perf_counter()
-        think(searcher, go, Control(go, False), options, lambda report: None)
+        think(searcher, go, SearchControl(go, False), options, lambda report: None)
         nodes, seconds = nodes + searcher.nodes, seconds + time.perf_counter() - started
     return nodes, seconds

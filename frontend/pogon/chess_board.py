@@ -6,11 +6,11 @@ import chess
 
 from frontend.pogon.evaluation import PIECE_VALUES, Evaluation, is_mopping_up
 
-_DELTA_MARGIN = 150  # what a capture may bring beyond the piece itself
+_DELTA_MARGIN = 150  # A capture may gain this much beyond the piece that it takes.
 
 
 class ChessBoard:
-    """The evaluation's sum over squares is kept up move by move."""
+    """The piece-square score is updated incrementally with each move."""
 
     quiet_moves_per_ply = 256
 
@@ -52,14 +52,15 @@ class ChessBoard:
 
     is_lost = in_check
 
-    def verdict(self) -> int | None:
+    def result_by_rule(self) -> int | None:
         board = self._board
         if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
             return 0
         if board.halfmove_clock >= 100 and not board.is_checkmate():
             return 0
         if board.halfmove_clock >= 4:
-            # What has come twice within the search can be forced to come again; the game's own past must be threefold.
+            # One repetition within the search is a draw, since it could be forced again. A position from before the
+            # root must occur three times.
             key, recent = self._keys[-1], self._keys[-board.halfmove_clock - 1 : -1]
             if key in recent and (key in self._keys[self._root_ply + 1 : -1] or recent.count(key) >= 2):
                 return 0
@@ -72,7 +73,7 @@ class ChessBoard:
         score = self._sums[-1] + self._evaluation.ending(self._board, self._sums[-1])
         return score if self._board.turn else -score
 
-    def can_pass(self) -> bool:
+    def allows_null_move(self) -> bool:
         board = self._board
         has_pieces = board.occupied_co[board.turn] & ~board.pawns & ~board.kings
         return bool(has_pieces) and bool(board.peek())
@@ -81,13 +82,13 @@ class ChessBoard:
         return is_mopping_up(self._board)
 
     def moves(self) -> tuple[list[chess.Move], list[chess.Move]]:
-        loud: list[chess.Move] = []
+        tactical: list[chess.Move] = []
         quiet: list[chess.Move] = []
         enemies = self._board.occupied_co[not self._board.turn]
         for move in self._board.generate_legal_moves():
-            (loud if enemies >> move.to_square & 1 or move.promotion else quiet).append(move)
-        loud.sort(key=self._promise, reverse=True)
-        return loud, quiet
+            (tactical if enemies >> move.to_square & 1 or move.promotion else quiet).append(move)
+        tactical.sort(key=self._mvv_lva, reverse=True)
+        return tactical, quiet
 
     def captures(self, needed: int) -> Iterator[chess.Move]:
         board = self._board
@@ -98,7 +99,7 @@ class ChessBoard:
             & (chess.BB_RANK_7 if board.turn else chess.BB_RANK_2)
         ):
             moves += board.generate_legal_moves(promoters, ~board.occupied & chess.BB_ALL)
-        for move in sorted(moves, key=self._promise, reverse=True):
+        for move in sorted(moves, key=self._mvv_lva, reverse=True):
             gain = self._gain(move)
             if gain + _DELTA_MARGIN < needed or move.promotion not in (None, chess.QUEEN):
                 continue
@@ -109,6 +110,6 @@ class ChessBoard:
     def _gain(self, move: chess.Move) -> int:
         return PIECE_VALUES[self._board.piece_type_at(move.to_square) or 0] + PIECE_VALUES[move.promotion or 0]
 
-    def _promise(self, move: chess.Move) -> int:
-        """The most valuable victim first, taken by the least valuable piece."""
+    def _mvv_lva(self, move: chess.Move) -> int:
+        """Scores a move so that the most valuable victim comes first, taken by the least valuable piece."""
         return self._gain(move) - (self._board.piece_type_at(move.from_square) or 0)

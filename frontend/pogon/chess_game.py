@@ -9,20 +9,20 @@ import chess
 from frontend.config.paths import from_config
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.chess_board import ChessBoard
+from frontend.pogon.compiled_loader import CompiledLoader
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.game import DEEPEST_PERFT, Game, no_position
 from frontend.pogon.options import Options
 from frontend.pogon.search import PlainSearch
-from frontend.pogon.supply import Supply
 from frontend.pogon.tables import SHIPPED, Tables, load_tables
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 from frontend.rules.chess.fen import read_fen
 from frontend.rules.chess.position import ChessPosition
 from frontend.rules.chess.rules import CHESS
 
 if TYPE_CHECKING:
-    from frontend.pogon.compiled.machine import Machine
+    from frontend.pogon.compiled.memory import SearchMemory
     from frontend.pogon.compiled.searcher import CompiledSearch
 
 
@@ -35,8 +35,8 @@ class ChessGame(Game):
         self._board: chess.Board | None = chess.Board()
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
-        self._supply = Supply(remark)
-        self._machine: Machine | None = None
+        self._loader = CompiledLoader(remark)
+        self._memory: SearchMemory | None = None
 
     @property
     def is_blacks_turn(self) -> bool:
@@ -44,20 +44,20 @@ class ChessGame(Game):
 
     def new_game(self) -> None:
         super().new_game()
-        if self._machine:
-            self._machine.forget()
+        if self._memory:
+            self._memory.clear()
 
     def get_ready(self) -> Evaluation:
-        """Takes up the compiled search if it is to be had, and applies the options."""
+        """Changes to the compiled search if it is available, and applies the options."""
         options = self.options
         if self._evaluation is None:
             counts_material = options["Evaluation"] == "Material"
             self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
-        self._machine = None
-        if options["Search"] != "Plain" and (machine := self._supply.machine(insist=options["Search"] == "Compiled")):
+        self._memory = None
+        if options["Search"] != "Plain" and (memory := self._loader.memory(required=options["Search"] == "Compiled")):
             uses_network = options["Evaluation"] == "Network" and self._own_tables is None
-            machine.configure(options.number("Threads"), options.number("Hash"), self._evaluation, uses_network)
-            self._machine = machine
+            memory.configure(options.number("Threads"), options.number("Hash"), self._evaluation, uses_network)
+            self._memory = memory
         return self._evaluation
 
     def on_option(self, name: str) -> None:
@@ -92,34 +92,34 @@ class ChessGame(Game):
 
     def searcher(self) -> Searcher:
         evaluation = self.get_ready()
-        if self._machine:
-            return self._compiled(self._machine)
+        if self._memory:
+            return self._compiled(self._memory)
         return PlainSearch(ChessBoard(self._position(), evaluation), self.table)
 
-    def _compiled(self, machine: "Machine") -> "CompiledSearch":
+    def _compiled(self, memory: "SearchMemory") -> "CompiledSearch":
         from frontend.pogon.compiled.searcher import CompiledSearch
 
-        return CompiledSearch(machine, self._position())
+        return CompiledSearch(memory, self._position())
 
-    def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
+    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         if self._board is None or not 0 < depth <= DEEPEST_PERFT:
             return
         self.get_ready()
-        if self._machine:
-            yield from self._compiled(self._machine).perft(depth, control)
+        if self._memory:
+            yield from self._compiled(self._memory).perft(depth, control)
             return
         board = self._board.copy()
 
         def count(depth: int) -> int:
             if depth <= 1:
                 return board.legal_moves.count() if depth else 1
-            return sum(below(move, depth) for move in list(board.legal_moves) if not control.stopped)
+            return sum(count_after(move, depth) for move in list(board.legal_moves) if not control.stopped)
 
-        def below(move: chess.Move, depth: int) -> int:
+        def count_after(move: chess.Move, depth: int) -> int:
             board.push(move)
             nodes = count(depth - 1)
             board.pop()
             return nodes
 
         for move in list(board.legal_moves):
-            yield move.uci(), below(move, depth)
+            yield move.uci(), count_after(move, depth)

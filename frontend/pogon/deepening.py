@@ -9,13 +9,14 @@ from frontend.pogon import levels
 from frontend.pogon.go import Go
 from frontend.pogon.options import Options
 from frontend.pogon.scores import moves_to_mate
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 
 MAX_DEPTH = 100
-# How far a move's share of the clock stretches, by the number of iterations for which the best move has stood.
-_URGENCY = (1.8, 1.4, 1.15, 1.0, 0.9, 0.8)
-_WORRYING_DROP = 25
-_WORRY = 1.35
+# The time for a move is multiplied by one of these, by the number of iterations for which the best move has not
+# changed.
+_STABILITY_FACTORS = (1.8, 1.4, 1.15, 1.0, 0.9, 0.8)
+_FALLING_EVAL_MARGIN = 25
+_FALLING_EVAL_FACTOR = 1.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Line:
 class Report:
     depth: int
     seldepth: int
-    rank: int
+    multipv: int
     line: Line
     nodes: int
     hashfull: int
@@ -36,13 +37,13 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
-class Orders:
-    """What holds for all iterations of one search."""
+class SearchSettings:
+    """The settings that hold for all iterations of one search."""
 
-    control: Control
+    control: SearchControl
     nodes: int | None = None
-    wants_mate: bool = False
-    """Nothing may be pruned that could hide a mate."""
+    seeks_mate: bool = False
+    """Whether the search is for a mate, so that nothing may be pruned."""
     level: levels.Level | None = None
 
 
@@ -63,20 +64,20 @@ class Searcher(Protocol):
     def root_moves(self) -> list[str]: ...
 
     def is_lost(self) -> bool:
-        """Whether having no move here loses."""
+        """Whether the side to move loses if it has no legal move."""
 
     def is_mopping_up(self) -> bool: ...
 
-    def running(self, orders: Orders) -> AbstractContextManager[None]: ...
+    def running(self, settings: SearchSettings) -> AbstractContextManager[None]: ...
 
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
-        """The best of `moves`, tried in order. If it is aborted, the best that was searched in full, if any."""
+        """Returns the best of `moves`, tried in order. If aborted, it returns the best that was searched in full."""
 
 
 def think(
-    searcher: Searcher, go: Go, control: Control, options: Options, tell: Callable[[Report], None]
+    searcher: Searcher, go: Go, control: SearchControl, options: Options, on_report: Callable[[Report], None]
 ) -> Line | None:
-    """`None` if there is no legal move."""
+    """Searches ever deeper and returns the line to play, or `None` if there is no legal move."""
     moves = searcher.root_moves()
     moves = [move for move in moves if move in go.searchmoves] or moves
     if not moves:
@@ -86,15 +87,15 @@ def think(
     wanted = min(len(moves), max(shown, level.candidates if level else 1))
     last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), level.depth if level else MAX_DEPTH)
     node_limits = [limit for limit in (go.nodes, level.nodes if level else None) if limit is not None]
-    orders = Orders(control, min(node_limits, default=None), bool(go.mate), level)
+    settings = SearchSettings(control, min(node_limits, default=None), bool(go.mate), level)
 
     lines: list[Line] = []
-    steady, depth = 0, 0
+    stability, depth = 0, 0
 
-    def report(rank: int, line: Line) -> None:
-        tell(Report(depth, searcher.seldepth, rank, line, searcher.nodes, searcher.hashfull(), control.elapsed))
+    def report(multipv: int, line: Line) -> None:
+        on_report(Report(depth, searcher.seldepth, multipv, line, searcher.nodes, searcher.hashfull(), control.elapsed))
 
-    with searcher.running(orders):
+    with searcher.running(settings):
         while depth < last_depth:
             depth += 1
             before = lines[0] if lines else None
@@ -103,13 +104,15 @@ def think(
                 lines = found
             else:
                 depth -= 1
-            for rank, line in enumerate(lines[:shown], 1):
-                report(rank, line)
+            for multipv, line in enumerate(lines[:shown], 1):
+                report(multipv, line)
             if searcher.aborted or _has_mate(lines[0], go, depth, control):
                 break
-            steady = steady + 1 if before and before.moves[0] == lines[0].moves[0] else 0
-            worry = _WORRY if before and lines[0].score < before.score - _WORRYING_DROP else 1
-            if not control.may_deepen(_URGENCY[min(steady, len(_URGENCY) - 1)] * worry):
+            stability = stability + 1 if before and before.moves[0] == lines[0].moves[0] else 0
+            falling_eval = (
+                _FALLING_EVAL_FACTOR if before and lines[0].score < before.score - _FALLING_EVAL_MARGIN else 1
+            )
+            if not control.may_deepen(_STABILITY_FACTORS[min(stability, len(_STABILITY_FACTORS) - 1)] * falling_eval):
                 break
             if len(moves) == 1 and control.uses_clock:
                 break
@@ -133,8 +136,8 @@ def _iterate(searcher: Searcher, depth: int, moves: list[str], earlier: list[Lin
     return sorted(lines, key=lambda line: -line.score)
 
 
-def _has_mate(best: Line, go: Go, depth: int, control: Control) -> bool:
-    """Whether there is a mate that searching on would not better."""
+def _has_mate(best: Line, go: Go, depth: int, control: SearchControl) -> bool:
+    """Whether a mate has been found that a deeper search would not improve on."""
     mate = moves_to_mate(best.score)
     if go.mate:
         return (mate is not None and 0 < mate <= go.mate) or depth >= 2 * go.mate - 1

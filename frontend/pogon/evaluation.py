@@ -5,7 +5,7 @@ import chess
 from frontend.pogon.tables import Tables
 
 PIECE_VALUES = (0, 100, 320, 330, 500, 900, 0)
-"""By python-chess's piece type."""
+"""The values are indexed by python-chess's piece type."""
 
 ENDING_PIECES = 4
 """With no more pieces than this, pawns and kings aside, a king belongs in the centre."""
@@ -37,13 +37,13 @@ class Evaluation:
         ]
         black = [[-values[chess.square_mirror(square)] for square in range(64)] for values in white]
         self.values = (black, white)
-        """By colour, piece type and square."""
+        """The values are indexed by colour, piece type and square."""
 
     def total(self, board: chess.Board) -> int:
         return sum(self.values[piece.color][piece.piece_type][square] for square, piece in board.piece_map().items())
 
     def change(self, board: chess.Board, move: chess.Move) -> int | None:
-        """What a move adds to the total; `None` for castling and en passant, which touch more squares."""
+        """Returns what a move adds to the total, or `None` for castling and en passant, which touch more squares."""
         kind = board.piece_type_at(move.from_square) or 0
         if (kind == chess.KING and board.is_castling(move)) or (
             kind == chess.PAWN and move.to_square == board.ep_square
@@ -55,7 +55,10 @@ class Evaluation:
         return change - self.values[not board.turn][victim][move.to_square] if victim else change
 
     def ending(self, board: chess.Board, total: int) -> int:
-        """The kings' table is for the middle game. Later they head for the centre, and the winner's closes in."""
+        """Returns the correction for an endgame, since the kings' table is meant for the middle game.
+
+        Both kings should head for the centre, and the winning side's king should approach the other.
+        """
         if not self.has_tables or (board.occupied & ~board.pawns & ~board.kings).bit_count() > ENDING_PIECES:
             return 0
         white, black = board.king(chess.WHITE) or 0, board.king(chess.BLACK) or 0

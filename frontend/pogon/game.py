@@ -9,8 +9,8 @@ from frontend.game.rules import Position
 from frontend.message import PotezaError
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.options import Options
-from frontend.pogon.search import Table
-from frontend.pogon.timing import Control
+from frontend.pogon.search import TranspositionTable
+from frontend.pogon.timing import SearchControl
 from frontend.rules.formats import open_book
 
 DEEPEST_PERFT = 20
@@ -22,20 +22,20 @@ def no_position() -> PotezaError:
 
 class Game(ABC):
     no_move: str
-    """The answer where there is no legal move."""
+    """What `bestmove` answers when there is no legal move."""
     counts_mate_in_plies: bool
 
     def __init__(self, options: Options, remark: Callable[[str], None]) -> None:
         self.options = options
         self.remark = remark
-        self.table = Table(options.number("Hash"))
+        self.table = TranspositionTable(options.number("Hash"))
 
     @property
     @abstractmethod
     def is_blacks_turn(self) -> bool: ...
 
     def new_game(self) -> None:
-        self.table = Table(self.options.number("Hash"))
+        self.table = TranspositionTable(self.options.number("Hash"))
 
     def get_ready(self) -> object:
         return None
@@ -46,7 +46,7 @@ class Game(ABC):
 
     @abstractmethod
     def set_position(self, words: list[str]) -> None:
-        """After a bad command there is no position: a move for the one before would only do harm."""
+        """Obeys `position`. A bad command leaves no position, so that no move is sent for the previous one."""
 
     @abstractmethod
     def position(self) -> Position: ...
@@ -55,14 +55,14 @@ class Game(ABC):
     def searcher(self) -> Searcher: ...
 
     @abstractmethod
-    def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]: ...
+    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]: ...
 
-    def claim(self) -> str | None:
-        """An answer that wins without a move."""
+    def declaration(self) -> str | None:
+        """Returns the answer that declares a win without a move, if the rules allow that here."""
         return None
 
-    def solve(self, control: Control) -> str:
-        """The answer to USI's `go mate`."""
+    def solve_tsume(self, control: SearchControl) -> str:
+        """Returns the answer to USI's `go mate`."""
         return "notimplemented"
 
     def book_move(self) -> str | None:

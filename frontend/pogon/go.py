@@ -45,6 +45,6 @@ def parse_go(words: list[str], remark: Callable[[str], None]) -> Go:
             keyword = ""
         else:
             remark(f"go: “{excerpt(word)}” is not understood")
-            if keyword:  # a limit was meant, so the search must not be endless
+            if keyword:  # A limit was meant, so the search must not be endless.
                 go.depth = go.depth or 1
     return go

@@ -15,18 +15,18 @@ class Level:
     depth: int
     nodes: int
     candidates: int
-    spread: int
+    temperature: int
     """A move that is this many centipawns worse than the best is chosen e times less often."""
-    sees_recaptures: bool = True
+    uses_quiescence: bool = True
 
     def choose(self, scores: list[int]) -> int:
-        weights = [math.exp((score - max(scores)) / self.spread) for score in scores]
+        weights = [math.exp((score - max(scores)) / self.temperature) for score in scores]
         return random.choices(range(len(scores)), weights)[0]
 
 
-# Depth and nodes, never time, bound a level, so that it plays the same on any machine.
+# A level is limited by depth and nodes, never by time, so that it plays the same on any machine.
 _LEVELS = (
-    Level(1, 2_000, 8, 85, sees_recaptures=False),
+    Level(1, 2_000, 8, 85, uses_quiescence=False),
     Level(2, 3_000, 10, 143),
     Level(3, 4_000, 7, 80),
     Level(4, 5_000, 5, 50),
@@ -39,7 +39,7 @@ _LEVELS = (
 
 
 def level_for(number: int, mopping_up: bool) -> Level | None:
-    """`None` for full strength. Against a bare king every level looks far enough to finish the game."""
+    """Returns `None` for full strength. Against a bare king, every level looks far enough to finish the game."""
     if number >= FULL_STRENGTH:
         return None
     level = _LEVELS[number - 1]
@@ -49,6 +49,6 @@ def level_for(number: int, mopping_up: bool) -> Level | None:
             depth=max(level.depth, _MOPPING_UP_DEPTH),
             nodes=max(level.nodes, _MOPPING_UP_NODES),
             candidates=1,
-            sees_recaptures=True,
+            uses_quiescence=True,
         )
     return level

@@ -8,19 +8,19 @@ import sys
 import threading
 
 from frontend.message import PotezaError, excerpt
+from frontend.pogon.command_loop import CommandLoop
 from frontend.pogon.compiled import cache
-from frontend.pogon.front import Front
 
-_saying = threading.Lock()
+_output_lock = threading.Lock()
 
 
-def _say(line: str) -> None:
+def _send(line: str) -> None:
     try:
-        with _saying:
+        with _output_lock:
             sys.stdout.write(line + "\n")
             sys.stdout.flush()
     except OSError:
-        os._exit(0)  # nobody is listening any more
+        os._exit(0)  # The GUI has gone.
 
 
 def _end_with_input() -> None:
@@ -37,7 +37,7 @@ def _prepare(while_input_is_open: bool) -> None:
         cache.prepare()
     except PotezaError:
         raise
-    except Exception as error:  # numba raises errors of many kinds
+    except Exception as error:  # The errors that numba raises have no common base class.
         raise PotezaError(
             "The compiled search is not available: {reason}.", reason=excerpt(repr(error), 2000)
         ) from error
@@ -48,7 +48,7 @@ def _bench() -> None:
 
     search = "Compiled" if cache.has_numba() else "Plain"
     nodes, seconds = bench(search)
-    _say(f"Search: {search.lower()}\nNodes searched: {nodes}\nNodes/second: {nodes / seconds:.0f}")
+    _send(f"Search: {search.lower()}\nNodes searched: {nodes}\nNodes/second: {nodes / seconds:.0f}")
 
 
 def main() -> int:
@@ -70,7 +70,7 @@ def main() -> int:
             elif arguments.command == "bench":
                 _bench()
             else:
-                Front(_say).serve(sys.stdin)
+                CommandLoop(_send).run(sys.stdin)
     except PotezaError as error:
         print(error, file=sys.stderr)
         return 1

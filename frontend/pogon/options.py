@@ -51,7 +51,7 @@ USI_OPTIONS = (
 UCI_OPTIONS = (
     _LEVEL,
     _Option("UCI_LimitStrength", "check", "false"),
-    # Wider than the ratings, so that a value which someone has saved stays valid when the levels are rated anew.
+    # The range is wider than the ratings, so that a saved value stays valid when the levels are rated again.
     _Option("UCI_Elo", "spin", "1500", 150, 3200),
     _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
     _Option("Search", "combo", "Auto", choices=("Auto", "Compiled", "Plain")),

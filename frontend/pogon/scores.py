@@ -2,7 +2,7 @@
 
 INFINITE = 32_000
 MATE = 31_000
-"""Less the number of plies to it."""
+"""A mate scores this, minus the number of plies until it."""
 MATE_BOUND = 30_000
 
 

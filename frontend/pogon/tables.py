@@ -12,7 +12,7 @@ from frontend.message import Message, PotezaError, excerpt
 SHIPPED = Path(__file__).with_name("tables.json")
 
 Tables = dict[chess.PieceType, list[int]]
-"""Centipawns for White's pieces, by square. A piece that is left out gets none."""
+"""The centipawns for each of White's pieces on each square. A piece that is left out gets none."""
 
 _CENTIPAWNS_PER_UNIT = 10
 _LARGEST = 100
@@ -55,7 +55,7 @@ def _field(mapping: object, name: str) -> object:
 def _read_row(row: object) -> list[int]:
     if not isinstance(row, list):
         text = str(row).replace("−", "-").replace("–", "-").strip(" ,;")
-        # Where semicolons or spaces part the values, a comma is a decimal one.
+        # If semicolons or spaces separate the values, a comma is a decimal comma.
         parted_otherwise = ";" in text or (len(text.split()) == 8 and ", " not in text)
         row = re.split(r"[;\s]+" if parted_otherwise else r"\s*,\s*|\s+", text)
     if len(row) != 8:

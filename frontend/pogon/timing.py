@@ -6,16 +6,16 @@ import time
 
 from frontend.pogon.go import Go
 
-_EXPECTED_MOVES = 22  # without a time control's own count, the clock is spread over this many
+_EXPECTED_MOVES = 22  # The clock is spread over this many moves, unless the next time control comes sooner.
 _INCREMENT_SHARE = 0.8
 # A new iteration costs about as much as all before it, so none starts after this part of the move's share.
 _SOFT_SHARE = 0.65
 _HARD_FACTOR = 4
 _MOST_OF_CLOCK = 0.6
-_MOVETIME_RESERVE = 0.003  # for unwinding the search and writing the answer
+_MOVETIME_RESERVE = 0.003  # These seconds are kept for ending the search and writing the answer.
 
 
-class Control:
+class SearchControl:
     def __init__(self, go: Go, is_black: bool, overhead: float = 0) -> None:
         self.started = self._clock_started = time.monotonic()
         self.stopped = False
@@ -29,7 +29,7 @@ class Control:
             share += (increment or 0) / 1000 * _INCREMENT_SHARE
             self._hard = min(share * _HARD_FACTOR, usable * _MOST_OF_CLOCK)
             self._soft = min(share * _SOFT_SHARE, self._hard)
-        if go.byoyomi:  # it cannot be saved up, so all of it is used
+        if go.byoyomi:  # Byoyomi cannot be saved up, so all of it is used.
             byoyomi = max(go.byoyomi / 1000 - overhead, go.byoyomi / 2000)
             self._soft, self._hard = (self._soft + byoyomi, self._hard + byoyomi) if left else (byoyomi, byoyomi)
         if go.movetime is not None:
@@ -64,15 +64,18 @@ class Control:
             self._released.set()
 
     def seconds_left(self) -> float:
-        """Until the search must be broken off."""
+        """Returns the seconds until the search must be aborted."""
         if self.stopped:
             return 0
         return math.inf if self._pondering else self._hard - (time.monotonic() - self._clock_started)
 
-    def may_deepen(self, urgency: float = 1) -> bool:
-        """`urgency` stretches the move's share. Time spent pondering counts towards it, since that work is done."""
-        return self.seconds_left() > 0 and (self._pondering or self.elapsed < self._soft * urgency)
+    def may_deepen(self, time_factor: float = 1) -> bool:
+        """Whether there is time for another iteration. `time_factor` scales the move's share of the clock.
+
+        Time spent pondering counts towards that share, since it has gone into the same search.
+        """
+        return self.seconds_left() > 0 and (self._pondering or self.elapsed < self._soft * time_factor)
 
     def wait_for_release(self) -> None:
-        """An endless search that has run out of things to do must still not answer until it is told to."""
+        """Blocks until an answer is allowed. An endless search must wait for `stop` or `ponderhit`, even if done."""
         self._released.wait()

@@ -26,7 +26,10 @@ PER_ELO = math.log(10) / 400
 
 
 def seat(number, player):
-    """A level, or from 1350 on Stockfish. Only full strength is bound by its time."""
+    """Returns a player's engine and flags. `player` is a level of Pogon or, from 1350 on, Stockfish's Elo.
+
+    Of the levels, only full strength is limited by its time.
+    """
     if player <= FULL_STRENGTH:
         return "pogon", [
             f"--option={number}:Level={player}",
@@ -52,9 +55,10 @@ def score(first, second, games, folder):
 
 
 def fit(results, games):
-    """The likeliest ratings and stretch, and their 95% margins. Half a point each way keeps a whitewash finite.
+    """Returns the likeliest ratings and stretch, and their 95% margins.
 
-    Two levels of one engine are further apart between themselves than against others, by a factor: the stretch.
+    The stretch is the factor by which two levels of one engine are further apart against each other than against other
+    engines. Each side is given half a point, so that winning every game does not give an infinite rating.
     """
     design, offsets = np.zeros((len(results), FULL_STRENGTH)), np.zeros(len(results))
     for row, (first, second) in enumerate(results):

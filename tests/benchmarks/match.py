@@ -21,7 +21,7 @@ LONG_GAMES = 2000
 
 
 def plain_loop():
-    """Plies a second, the engines' start included as it is for ours."""
+    """Returns the plies a second. The time includes starting the engines, as ours does."""
     started, plies, suite = time.perf_counter(), 0, Suite(CHESS, None, 1)
     engines = [chess.engine.SimpleEngine.popen_uci(program("stockfish")) for _ in range(2)]
     for game in range(GAMES):
@@ -50,7 +50,7 @@ def ours(concurrency):
 
 
 def memory():
-    """Megabytes of the coordinator and its workers, after a tenth of the games and at the end."""
+    """Returns the megabytes of the coordinator and its workers, after a tenth of the games and at the end."""
     (process, out), samples = start(LONG_GAMES, 2), []
     coordinator = psutil.Process(process.pid)
     while process.poll() is None:

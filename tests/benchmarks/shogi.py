@@ -13,9 +13,9 @@ from frontend.config.engine_list import BUILT_IN
 from frontend.pogon.deepening import think
 from frontend.pogon.go import Go
 from frontend.pogon.options import USI_OPTIONS, Options
-from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.search import PlainSearch, TranspositionTable
 from frontend.pogon.shogi.board import ShogiBoard
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 from tests.benchmarks.report import finish, report
 from tests.helpers import POTEZA, program
 from tests.rules.shogi.helpers import SHOGI, is_mate_by_checks, read
@@ -30,7 +30,7 @@ def boards():
 
 
 def minimax(board, depth):
-    """The value and the number of nodes."""
+    """Returns the value and the number of nodes."""
     moves = [move for kind in board.moves() for move in kind] if depth else []
     values, nodes = [], 1
     for move in moves:
@@ -48,15 +48,15 @@ def nodes():
     for depth in (3, 5, 7):
         started, go, counts[depth] = time.perf_counter(), Go(depth=depth), 0
         for board in boards():
-            search = PlainSearch(board, Table(32))
-            think(search, go, Control(go, False), Options(USI_OPTIONS), lambda report: None)
+            search = PlainSearch(board, TranspositionTable(32))
+            think(search, go, SearchControl(go, False), Options(USI_OPTIONS), lambda report: None)
             counts[depth] += search.nodes
         seconds = time.perf_counter() - started
         report(f"Nodes to depth {depth}", counts[depth], f"{counts[depth]} in {seconds:.1f} s", at_most=20_000_000)
     everything = exact = 0
     for board in boards():
         value, count = minimax(board, 3)
-        search = PlainSearch(board, Table(32), selective=False)
+        search = PlainSearch(board, TranspositionTable(32), selective=False)
         assert search.search(3, search.root_moves(), None).score == value
         everything, exact = everything + count, exact + search.nodes
     report("Alpha-beta's share of minimax's nodes at depth 3", exact / everything, f"{exact} of {everything}")
@@ -64,7 +64,7 @@ def nodes():
 
 
 def match(first, second, games, *terms):
-    """The first engine's score, the forfeits, and the games."""
+    """Returns the first engine's score, the number of forfeits, and the games."""
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "games.kifu")
         terms = [*terms, "--game=shogi", f"--games={games}", "--concurrency=2", "--seed=1", "--json", f"--out={out}"]
@@ -93,7 +93,7 @@ def skill():
 
 
 def mates():
-    """From each game that ends in a run of checks, the positions 3 to 11 plies before the mate."""
+    """Solves the positions 3 to 11 plies before the mate, from each game that ends in a run of checks."""
     engine = program("fairy-stockfish")
     ends = [game.root.end().path() for game in match(engine, engine, 40, "--nodes=15000")[2]]
     problems = [

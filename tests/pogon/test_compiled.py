@@ -22,10 +22,10 @@ COMPILED = "setoption name Search value Compiled\n"
 
 
 @pytest.fixture(scope="module")
-def machine(compiled):
-    machine = cache.load()
-    machine.configure(1, 1, TABLES, True)
-    return machine
+def memory(compiled):
+    memory = cache.load()
+    memory.configure(1, 1, TABLES, True)
+    return memory
 
 
 @pytest.fixture
@@ -36,15 +36,15 @@ def pogon(compiled):
 
 
 @pytest.mark.parametrize(("suite", "depth"), [("perft_standard.epd", 5), ("perft_fischer.epd", 4)])
-def test_perft(machine, suite, depth):
+def test_perft(memory, suite, depth):
     from frontend.pogon.compiled.entries import perft
 
     checked = 0
     for line in public(f"epd/{suite}").read_text().splitlines():
         counts = {int(plies): int(nodes) for plies, nodes in re.findall(r";D(\d) (\d+)", line) if int(plies) <= depth}
-        machine.load(chess.Board(line.split(";")[0], chess960=True))
+        memory.load(chess.Board(line.split(";")[0], chess960=True))
         if counts:
-            assert perft(machine.threads[0], max(counts)) == counts[max(counts)], line
+            assert perft(memory.threads[0], max(counts)) == counts[max(counts)], line
             checked += 1
     assert checked > 100
 
@@ -70,23 +70,23 @@ def fresh_network_score(board):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_moves_keys_and_evaluations_follow_a_random_game(machine, seed):
-    from frontend.pogon.compiled.entries import settle
-    from frontend.pogon.compiled.machine import Machine, encode, move_name
+def test_moves_keys_and_evaluations_follow_a_random_game(memory, seed):
+    from frontend.pogon.compiled.entries import advance
+    from frontend.pogon.compiled.memory import SearchMemory, encode, move_name
 
-    dice, fresh, uses_network = random.Random(seed), Machine(), bool(seed % 3)
-    board = chess.Board.from_chess960_pos(dice.randrange(960)) if seed % 2 else chess.Board()
-    for one in (machine, fresh):
+    rng, fresh, uses_network = random.Random(seed), SearchMemory(), bool(seed % 3)
+    board = chess.Board.from_chess960_pos(rng.randrange(960)) if seed % 2 else chess.Board()
+    for one in (memory, fresh):
         one.configure(1, 1, TABLES, uses_network)
-    machine.load(board)
-    s = machine.threads[0]
+    memory.load(board)
+    s = memory.threads[0]
     while board.ply() < 120 and (moves := list(board.legal_moves)):
-        assert sorted(move_name(move, board.chess960) for move in machine.legal_moves()) == sorted(map(str, moves))
-        move = dice.choice([one for one in moves if board.is_castling(one) or board.is_en_passant(one)] or moves)
-        score = settle(s, encode(board, move), False)
+        assert sorted(move_name(move, board.chess960) for move in memory.legal_moves()) == sorted(map(str, moves))
+        move = rng.choice([one for one in moves if board.is_castling(one) or board.is_en_passant(one)] or moves)
+        score = advance(s, encode(board, move), False)
         board.push(move)
         fresh.load(board.copy(stack=False))
-        assert s["keys"][s["past"] + s["ply"]] == fresh.threads[0]["keys"][0]
+        assert s["keys"][s["game_plies"] + s["ply"]] == fresh.threads[0]["keys"][0]
         assert score == (
             fresh_network_score(board) if uses_network else ChessBoard(board.copy(stack=False), TABLES).evaluate()
         )

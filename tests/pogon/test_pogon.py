@@ -14,9 +14,9 @@ from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.go import Go
 from frontend.pogon.options import UCI_OPTIONS, Options
 from frontend.pogon.scores import MATE, moves_to_mate
-from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.search import PlainSearch, TranspositionTable
 from frontend.pogon.tables import SHIPPED, load_tables
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 from tests.helpers import POGON, public
 
 TABLES = Evaluation(load_tables(SHIPPED))
@@ -31,7 +31,13 @@ def talk(commands):
 def plain(board, go, level=10):
     options = Options(UCI_OPTIONS)
     options.set(f"setoption name Level value {level}")
-    return think(PlainSearch(ChessBoard(board, TABLES), Table(16)), go, Control(go, 0), options, lambda report: None)
+    return think(
+        PlainSearch(ChessBoard(board, TABLES), TranspositionTable(16)),
+        go,
+        SearchControl(go, 0),
+        options,
+        lambda report: None,
+    )
 
 
 @pytest.fixture
@@ -110,8 +116,8 @@ def test_the_plain_search_solves_every_mate_in_one_and_two():
 
 def minimax(board, depth, ply, counter):
     counter[0] += 1
-    if ply and (verdict := board.verdict()) is not None:
-        return verdict
+    if ply and (result_by_rule := board.result_by_rule()) is not None:
+        return result_by_rule
     moves = [move for moves in board.moves() for move in moves] if depth or board.in_check() else [None]
     if not moves:
         return ply - MATE if board.is_lost() else 0
@@ -128,9 +134,9 @@ def minimax(board, depth, ply, counter):
 @pytest.mark.parametrize("fen", [chess.STARTING_FEN, "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1"])
 def test_without_selectivity_the_value_is_that_of_minimax(fen):
     board, counter = ChessBoard(chess.Board(fen), TABLES), [0]
-    search = PlainSearch(board, Table(16), selective=False)
+    search = PlainSearch(board, TranspositionTable(16), selective=False)
     go = Go(depth=4)
-    assert think(search, go, Control(go, 0), Options(UCI_OPTIONS), lambda report: None).score == minimax(
+    assert think(search, go, SearchControl(go, 0), Options(UCI_OPTIONS), lambda report: None).score == minimax(
         board, 4, 0, counter
     )
     assert search.nodes < counter[0] / 10

@@ -15,7 +15,7 @@ from frontend.game.clock import Clock, TimeControl
 from frontend.game.outcome import Ending, Side
 from frontend.game.score import Score
 from frontend.match.results_file import ResultsFile
-from frontend.pogon.search import PlainSearch, Table
+from frontend.pogon.search import PlainSearch, TranspositionTable
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.shogi.tsume import Solver
 from frontend.protocols.messages import Limit, Request
@@ -174,7 +174,7 @@ def test_go_mate(sfen, time, answer):
 
 
 def mates_within(board, plies, attacks=True):
-    """By trying everything."""
+    """Whether there is a mate by checks within `plies`, found by trying every move."""
 
     def holds(move):
         board.apply_move32(move)
@@ -205,12 +205,13 @@ def test_the_board_keeps_its_sums_and_finds_every_capture(seed):
     board, values = ShogiBoard(start.fen(), []), []
     for position in start.line(moves):
         values.append(board.evaluate())
-        loud, quiet = board.moves()
-        assert set(board.captures(-(10**6))) <= set(loud)
+        tactical, quiet = board.moves()
+        assert set(board.captures(-(10**6))) <= set(tactical)
         if (mate := board.mating_move()) is not None:
             assert position.parent.after(board.name(mate)).outcome()
-        if (move := next((one for one in loud + quiet if board.name(one) == position.move), None)) is None:
-            board = ShogiBoard(start.fen(), position.history()[1])  # it declined a promotion that the search never does
+        if (move := next((one for one in tactical + quiet if board.name(one) == position.move), None)) is None:
+            # The game declined a promotion that the search always takes.
+            board = ShogiBoard(start.fen(), position.history()[1])
         else:
             board.push(move)
         assert board.evaluate() == ShogiBoard(position.fen(), []).evaluate()
@@ -223,7 +224,7 @@ def test_pogon_develops_and_takes_its_king_out_of_the_centre():
     position = SHOGI.start()
     for _ in range(40):
         start, moves = position.history()
-        search = PlainSearch(ShogiBoard(start.fen(), moves), Table(8))
+        search = PlainSearch(ShogiBoard(start.fen(), moves), TranspositionTable(8))
         position = position.after(search.search(2, search.root_moves(), None).moves[0])
     pieces = position.pieces()
     assert all(abs(square[0] - 4) >= 2 for square, piece in pieces.items() if piece[1] == "k")

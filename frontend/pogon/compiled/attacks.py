@@ -6,7 +6,7 @@ from typing import Any
 import chess
 import numpy as np
 
-from frontend.pogon.compiled.intrinsics import lowest, shift_down, upside_down, wrapping_minus
+from frontend.pogon.compiled.intrinsics import byte_swap, lsb, shift_right, wrapping_sub
 from frontend.pogon.compiled.kernel import inlined
 from frontend.pogon.compiled.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, State
 
@@ -16,7 +16,7 @@ def _table(bitboards: Iterable[Any]) -> Any:
 
 
 def _line_masks(step: int) -> Any:
-    """For each square, the others on its line in one direction and back."""
+    """Returns, for each square, the other squares of the line that runs through it in steps of `step`."""
 
     def mask(square: int) -> int:
         near = (
@@ -33,7 +33,7 @@ KNIGHT_ATTACKS = _table(chess.BB_KNIGHT_ATTACKS)
 KING_ATTACKS = _table(chess.BB_KING_ATTACKS)
 PAWN_ATTACKS = _table(chess.BB_PAWN_ATTACKS[colour] for colour in (chess.WHITE, chess.BLACK))
 LINE = _table(chess.BB_RAYS)
-"""The whole line through two squares."""
+"""The whole line through two squares, from edge to edge."""
 BETWEEN = _table([chess.between(first, second) for second in range(64)] for first in range(64))
 _FILES, _DIAGONALS, _ANTIDIAGONALS = map(_line_masks, (8, 9, 7))
 _ON_FIRST_RANK = np.array(
@@ -44,14 +44,16 @@ _ON_FIRST_RANK = np.array(
 
 @inlined
 def _slide(square: int, occupied: int, line: int) -> int:
-    """Subtracting the piece borrows up to the first blocker; upside down, the same finds the blocker below.
+    """Returns a slider's attacks along one line, by the method called hyperbola quintessence.
 
-    This needs 2 KB of tables where magic bitboards need 800, and the network wants the processor's cache for itself.
+    Subtracting the piece's bit borrows up to the first blocker above it. On the byte-swapped board, the same finds the
+    blocker below. This needs 2 KB of tables where magic bitboards need 800, which leaves the processor's cache to the
+    network.
     """
     blockers = occupied & line
-    above = wrapping_minus(blockers, 1 << square)
-    below = wrapping_minus(upside_down(blockers), 1 << (square ^ 56))
-    return (above ^ upside_down(below)) & line
+    above = wrapping_sub(blockers, 1 << square)
+    below = wrapping_sub(byte_swap(blockers), 1 << (square ^ 56))
+    return (above ^ byte_swap(below)) & line
 
 
 @inlined
@@ -64,13 +66,13 @@ def bishop_attacks(square: int, occupied: int) -> int:
 def rook_attacks(square: int, occupied: int) -> int:
     square &= 63
     rank = square & 56
-    along_rank = int(_ON_FIRST_RANK[shift_down(occupied, rank + 1) & 63, square & 7]) << rank
+    along_rank = int(_ON_FIRST_RANK[shift_right(occupied, rank + 1) & 63, square & 7]) << rank
     return _slide(square, occupied, _FILES[square]) | along_rank
 
 
 @inlined
 def piece_attacks(kind: int, square: int, occupied: int) -> int:
-    """Of any piece but a pawn."""
+    """Returns the attacks of any piece but a pawn."""
     if kind == KNIGHT:
         return int(KNIGHT_ATTACKS[square & 63])
     if kind == KING:
@@ -81,7 +83,7 @@ def piece_attacks(kind: int, square: int, occupied: int) -> int:
 
 @inlined
 def attackers(s: State, square: int, occupied: int) -> int:
-    """Of both sides."""
+    """Returns the pieces of both sides that attack a square."""
     kinds, square = s.kinds, square & 63
     pawns = PAWN_ATTACKS[1, square] & s.colours[0] | PAWN_ATTACKS[0, square] & s.colours[1]
     steppers = pawns & kinds[PAWN] | KNIGHT_ATTACKS[square] & kinds[KNIGHT] | KING_ATTACKS[square] & kinds[KING]
@@ -91,4 +93,4 @@ def attackers(s: State, square: int, occupied: int) -> int:
 
 @inlined
 def king_square(s: State, side: int) -> int:
-    return lowest(s.kinds[KING] & s.colours[side & 1]) & 63
+    return lsb(s.kinds[KING] & s.colours[side & 1]) & 63

@@ -19,7 +19,7 @@ from frontend.config.paths import cache_folder
 from frontend.message import PotezaError
 
 if TYPE_CHECKING:
-    from frontend.pogon.compiled.machine import Machine
+    from frontend.pogon.compiled.memory import SearchMemory
 
 _MANIFEST = "manifest"
 _KEPT_VERSIONS = 4
@@ -30,7 +30,7 @@ def has_numba() -> bool:
 
 
 def _version() -> str:
-    """numba checks only the file that holds an entry point, so the folder's name must cover everything else."""
+    """Returns a hash of all that the machine code depends on, since numba checks only an entry point's own file."""
     numba = importlib.util.find_spec("numba")
     here = Path(__file__).parent
     files = [*here.glob("*.py"), here.with_name("scores.py"), here.with_name("evaluation.py")]
@@ -42,7 +42,7 @@ def _version() -> str:
 
 
 def _processor() -> str:
-    """Machines that share a home folder may differ in their instructions."""
+    """Describes the processor, because machines that share a home folder may have different instructions."""
     try:
         with Path("/proc/cpuinfo").open() as file:
             return next((line for line in file if line.startswith(("flags", "Features"))), "")
@@ -51,7 +51,7 @@ def _processor() -> str:
 
 
 def folder() -> Path:
-    """In the user's cache or, if that is read-only, in a private temporary folder."""
+    """Returns this version's folder in the user's cache or, if that is read-only, in a private temporary folder."""
     user = os.getuid() if hasattr(os, "getuid") else None
     for base in (cache_folder() / "pogon", Path(tempfile.gettempdir()) / f"pogon-{user}"):
         with contextlib.suppress(OSError):
@@ -75,17 +75,17 @@ def is_ready() -> bool:
         return False
 
 
-def _build(place: Path, entries_only: bool) -> "Machine":
+def _build(place: Path, entries_only: bool) -> "SearchMemory":
     os.environ["NUMBA_CACHE_DIR"] = str(place)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread a core, for nothing
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Otherwise numpy starts an unused thread for each core.
     from frontend.pogon.compiled import kernel, searcher  # noqa: F401 (importing registers the kernels)
-    from frontend.pogon.compiled.machine import Machine
+    from frontend.pogon.compiled.memory import SearchMemory
 
     kernel.build(entries_only)
-    return Machine()
+    return SearchMemory()
 
 
-def load() -> "Machine":
+def load() -> "SearchMemory":
     return _build(folder(), entries_only=True)
 
 

@@ -4,35 +4,36 @@ from frontend.pogon.compiled.evaluation import evaluate
 from frontend.pogon.compiled.intrinsics import load
 from frontend.pogon.compiled.kernel import entry
 from frontend.pogon.compiled.moves import list_legal_moves
-from frontend.pogon.compiled.position import derive, make, unmake
+from frontend.pogon.compiled.position import compute_state, make, unmake
 from frontend.pogon.compiled.state import State
 
 
 @entry
-def settle(s: State, move: int, as_root: bool) -> int:
-    """Makes a move or, given none, derives the position from the board. Returns its evaluation.
+def advance(s: State, move: int, as_root: bool) -> int:
+    """Makes a move or, given none, computes the state from the board. Returns the position's evaluation.
 
-    With `as_root`, the new position is where the search starts, and the one before joins the game's past.
+    With `as_root`, the search will start from the new position, and the previous one becomes part of the game's
+    history.
     """
     if not move:
-        derive(s)
+        compute_state(s)
     else:
         make(s, move)
         if as_root:
-            s.castling[0], s.en_passant[0], s.fifty[0], s.since_pass[0] = (
+            s.castling[0], s.en_passant[0], s.rule50[0], s.plies_from_null[0] = (
                 s.castling[1],
                 s.en_passant[1],
-                s.fifty[1],
-                s.since_pass[1],
+                s.rule50[1],
+                s.plies_from_null[1],
             )
-            s.ply, s.past = 0, s.past + 1
-            derive(s)
+            s.ply, s.game_plies = 0, s.game_plies + 1
+            compute_state(s)
     return evaluate(s)
 
 
 @entry
 def perft(s: State, depth: int) -> int:
-    """At depth 1, it leaves the legal moves in this ply's row."""
+    """Counts the positions `depth` plies ahead. At depth 1, it leaves the legal moves in this ply's row."""
     count, row, total = list_legal_moves(s), 2 * s.ply, 0
     if depth <= 1 or load(s.stop_address):
         return count

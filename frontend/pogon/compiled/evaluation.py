@@ -1,10 +1,10 @@
-"""A position's worth to the mover, by whichever evaluation is chosen."""
+"""The static evaluation from the view of the side to move, by whichever method is chosen."""
 
 import numpy as np
 
 from frontend.pogon import evaluation as plain
 from frontend.pogon.compiled.attacks import king_square
-from frontend.pogon.compiled.intrinsics import popcount, shift_down, wrapping_times
+from frontend.pogon.compiled.intrinsics import popcount, shift_right, wrapping_mul
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.network import network_score
 from frontend.pogon.compiled.state import (
@@ -26,7 +26,8 @@ _LARGEST = 20_000
 _KNOWN_WIN = 2000
 _CORNER_BONUS = 40
 _DARK_SQUARES = 0xAA55AA55AA55AA55 - 2**64
-_FADING_PLIES = 220  # a score fades as the fifty-move rule draws near
+# A score shrinks as the fifty-move rule draws near, at a rate that would reach zero after this many plies.
+_RULE50_SCALE = 220
 _MIXERS = 0x2545F4914F6CDD1D, 0x1B03738712FAD5C9
 _CORRECTION_GRAIN = 256
 _LARGEST_CORRECTION = 64 * _CORRECTION_GRAIN
@@ -34,19 +35,19 @@ _LARGEST_CORRECTION = 64 * _CORRECTION_GRAIN
 
 @inlined
 def _pressure(winner: int, loser: int) -> int:
-    """For a king that is closing in on the other, and has it near the edge."""
+    """Returns the bonus for having the kings close together, and the losing king near the edge."""
     apart = abs((winner & 7) - (loser & 7)) + abs((winner >> 3) - (loser >> 3))
     return int(CLOSING_IN_BONUS * (14 - apart) + CENTRE_BONUS * (6 - _EDGE_DISTANCE[loser]))
 
 
 @kernel
 def _table_ending(s: State) -> int:
-    """As `evaluation.Evaluation.ending`, from White's view."""
+    """Computes the same as the plain search's `Evaluation.ending`, from White's view."""
     if popcount((s.colours[0] | s.colours[1]) & ~s.kinds[PAWN] & ~s.kinds[KING]) > ENDING_PIECES:
         return 0
-    white, black, total = king_square(s, 0), king_square(s, 1), s.total[s.ply]
+    white, black, total = king_square(s, 0), king_square(s, 1), s.psq_score[s.ply]
     score = CENTRE_BONUS * (_EDGE_DISTANCE[white] - _EDGE_DISTANCE[black])
-    score -= s.values[2 * KING * 64 + white] + s.values[(2 * KING + 1) * 64 + black]
+    score -= s.psq_table[2 * KING * 64 + white] + s.psq_table[(2 * KING + 1) * 64 + black]
     if abs(total) > DECISIVE_LEAD:
         score += _pressure(white, black) if total > 0 else -_pressure(black, white)
     return int(score)
@@ -54,13 +55,16 @@ def _table_ending(s: State) -> int:
 
 @kernel
 def _against_bare_king(s: State, winner: int) -> int:
-    """The network has seen few such positions and calls them all won, which shows no way to the mate. 0 if unsure."""
+    """Scores an ending against a bare king, or returns 0 if the material may not be enough to mate.
+
+    The network has seen few such positions and calls them all won, which does not lead the search towards the mate.
+    """
     bishops, loser = s.kinds[BISHOP], king_square(s, winner ^ 1)
     has_both_bishops = bishops & _DARK_SQUARES and bishops & ~_DARK_SQUARES
-    score = _KNOWN_WIN + abs(s.total[s.ply]) + 2 * _pressure(king_square(s, winner), loser)
+    score = _KNOWN_WIN + abs(s.psq_score[s.ply]) + 2 * _pressure(king_square(s, winner), loser)
     if s.kinds[QUEEN] | s.kinds[ROOK] or has_both_bishops:
         return int(score)
-    if bishops and s.kinds[KNIGHT]:  # only a corner of the bishop's colour will do
+    if bishops and s.kinds[KNIGHT]:  # The mate is possible only in a corner of the bishop's colour.
         file = loser & 7 if bishops & _DARK_SQUARES else 7 - (loser & 7)
         return int(score + _CORNER_BONUS * abs(7 - file - (loser >> 3)))
     return 0
@@ -69,7 +73,7 @@ def _against_bare_king(s: State, winner: int) -> int:
 @kernel
 def evaluate(s: State) -> int:
     if s.evaluation != USES_NETWORK:
-        score = s.total[s.ply] + (_table_ending(s) if s.evaluation == USES_TABLES else 0)
+        score = s.psq_score[s.ply] + (_table_ending(s) if s.evaluation == USES_TABLES else 0)
         return int(max(-_LARGEST, min(_LARGEST, -score if s.side else score)))
     for winner in range(2):
         if popcount(s.colours[winner ^ 1]) == 1 and _against_bare_king(s, winner):
@@ -80,21 +84,21 @@ def evaluate(s: State) -> int:
 @inlined
 def _pawn_slot(s: State) -> int:
     pawns = s.kinds[PAWN]
-    mixed = wrapping_times(pawns & s.colours[0], _MIXERS[0]) ^ wrapping_times(pawns & s.colours[1], _MIXERS[1])
-    return shift_down(mixed, 48) & CORRECTIONS - 1
+    mixed = wrapping_mul(pawns & s.colours[0], _MIXERS[0]) ^ wrapping_mul(pawns & s.colours[1], _MIXERS[1])
+    return shift_right(mixed, 48) & CORRECTIONS - 1
 
 
 @inlined
 def corrected(s: State, score: int) -> int:
-    """The network's score, moved by how wrong it has proved with these pawns."""
+    """Applies the correction history, which is the network's past error in positions with these pawns."""
     if s.evaluation != USES_NETWORK:
         return score
-    faded = score * (_FADING_PLIES - min(s.fifty[s.ply], 100)) // _FADING_PLIES
-    return int(faded + s.corrections[s.side & 1, _pawn_slot(s)] // _CORRECTION_GRAIN)
+    scaled = score * (_RULE50_SCALE - min(s.rule50[s.ply], 100)) // _RULE50_SCALE
+    return int(scaled + s.corrections[s.side & 1, _pawn_slot(s)] // _CORRECTION_GRAIN)
 
 
 @kernel
-def learn_correction(s: State, error: int, depth: int) -> None:
+def update_correction(s: State, error: int, depth: int) -> None:
     weight, slot = min(depth + 1, 16), _pawn_slot(s)
     old = s.corrections[s.side & 1, slot]
     new = old + weight * max(-200, min(200, error))

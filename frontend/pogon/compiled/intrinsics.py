@@ -1,4 +1,4 @@
-"""Single instructions that Python has no words for."""
+"""Processor instructions for which Python has no operator."""
 
 from collections.abc import Callable
 from typing import Any
@@ -51,16 +51,16 @@ def _emit_prefetch(builder: Any, address: Any) -> Any:
 
 
 popcount = _unary(lambda builder, bits: builder.ctpop(bits))
-lowest = _unary(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
-"""The lowest square of a set."""
-upside_down = _unary(lambda builder, bits: builder.bswap(bits))
-shift_down = _binary(lambda builder, bits, count: builder.lshr(bits, count))
-"""`>>` would drag the sign bit along."""
+lsb = _unary(lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0)))
+"""Returns the lowest square of a bitboard."""
+byte_swap = _unary(lambda builder, bits: builder.bswap(bits))
+shift_right = _binary(lambda builder, bits, count: builder.lshr(bits, count))
+"""Shifts in zeros, whereas `>>` would copy the sign bit."""
 # numba's own "-" and "*" promise LLVM that they never overflow, and bit tricks do so on purpose.
-wrapping_minus = _binary(lambda builder, first, second: builder.sub(first, second))
-wrapping_times = _binary(lambda builder, first, second: builder.mul(first, second))
-without_lowest = _unary(lambda builder, bits: builder.and_(bits, builder.sub(bits, _I64(1))))
-# Atomic, or the compiler would read a word that another thread writes only once.
+wrapping_sub = _binary(lambda builder, first, second: builder.sub(first, second))
+wrapping_mul = _binary(lambda builder, first, second: builder.mul(first, second))
+clear_lsb = _unary(lambda builder, bits: builder.and_(bits, builder.sub(bits, _I64(1))))
+# These are atomic. Otherwise the compiler might read a value only once, and miss what another thread writes.
 load = _unary(lambda builder, address: builder.load_atomic(_word(builder, address), "monotonic", 8, typ=_I64))
 store = _binary(_emit_store)
 prefetch = _unary(_emit_prefetch)
@@ -83,19 +83,19 @@ def _combine(context: Any, out: Any, base: Any, plus: Any, plus_too: Any, minus:
     return types.void(out, base, plus, plus_too, minus, minus_too), emit
 
 
-def _activated_dot(context: Any, sums: Any, weights: Any) -> Any:
+def _activated_dot(context: Any, accumulators: Any, weights: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         units, factors = (builder.load(row, align=2, typ=_ROW) for row in _rows(context, builder, signature, arguments))
         units = _call(builder, f"llvm.smax.v{WIDTH}i16", _ROW, units, ir.Constant(_ROW, [0] * WIDTH))
         units = _call(builder, f"llvm.smin.v{WIDTH}i16", _ROW, units, ir.Constant(_ROW, [HIDDEN_ONE] * WIDTH))
-        # Unit times weight fits 16 bits, so the square's second factor can use the multiply-and-add instruction.
+        # A unit times its weight fits in 16 bits, so multiplying by the unit again can use multiply-and-add.
         products = builder.mul(builder.sext(builder.mul(units, factors), _WIDE_ROW), builder.sext(units, _WIDE_ROW))
         return builder.sext(_call(builder, f"llvm.vector.reduce.add.v{WIDTH}i32", _I32, products), _I64)
 
-    return _INT(sums, weights), emit
+    return _INT(accumulators, weights), emit
 
 
 combine_rows: Callable[..., None] = intrinsic(_combine)
-"""`out = base + plus + plus_too - minus - minus_too` on whole rows, in vector instructions."""
+"""Computes `out = base + plus + plus_too - minus - minus_too` on whole rows, in vector instructions."""
 activated_dot: Callable[..., int] = intrinsic(_activated_dot)
-"""The sum of each clipped unit squared, times its weight."""
+"""Clips and squares each unit, multiplies it by its weight, and returns the sum."""

@@ -16,7 +16,7 @@ from frontend.pogon.compiled.state import STATE, State
 F = TypeVar("F", bound=Callable[..., Any])
 
 _TYPES = {State: numba.from_dtype(STATE), int: types.int64, bool: types.boolean, None: types.void}
-# No kernel allocates, so there is nothing to count references to; and none divides by zero.
+# No kernel allocates memory or divides by zero, so reference counting and the check for zero are switched off.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 _kernels: list[tuple[Any, Any, bool]] = []
@@ -38,12 +38,12 @@ def inlined(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """Can be called from Python."""
+    """Marks a kernel that can be called from Python."""
     return _register(function, True, cache=True)
 
 
 def build(entries_only: bool) -> None:
-    """In the order of definition, which puts each kernel after those that it calls."""
+    """Compiles the kernels in the order of their definition, which puts each after those that it calls."""
     for dispatcher, signature, is_entry in _kernels:
         if is_entry or not entries_only:
             dispatcher.compile(signature)

@@ -1,7 +1,7 @@
-"""Generating moves. They may leave the king in check until `is_legal` has passed them, which most never need."""
+"""Generating pseudo-legal moves. `is_legal` tests a move only when it is about to be searched, which most never are."""
 
 from frontend.pogon.compiled.attacks import BETWEEN, LINE, PAWN_ATTACKS, attackers, king_square, piece_attacks
-from frontend.pogon.compiled.intrinsics import lowest, shift_down, without_lowest
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, shift_right
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.state import (
     CASTLING,
@@ -24,16 +24,16 @@ _A_FILE = 0x0101010101010101
 
 @inlined
 def _ahead(squares: int, side: int) -> int:
-    return shift_down(squares, 8) if side else squares << 8
+    return shift_right(squares, 8) if side else squares << 8
 
 
 @inlined
-def _answers_to_check(s: State) -> int:
-    """Where a piece other than the king may go."""
+def _evasion_squares(s: State) -> int:
+    """Returns the squares to which a piece other than the king may move. In check, it must block or capture."""
     checkers = s.checkers[s.ply]
     if not checkers:
         return _EVERYWHERE
-    return 0 if without_lowest(checkers) else int(checkers | BETWEEN[king_square(s, s.side), lowest(checkers) & 63])
+    return 0 if clear_lsb(checkers) else int(checkers | BETWEEN[king_square(s, s.side), lsb(checkers) & 63])
 
 
 @inlined
@@ -44,58 +44,58 @@ def _add(s: State, count: int, origin: int, target: int, kind: int) -> int:
 
 @inlined
 def _add_piece_moves(s: State, count: int, targets: int) -> int:
-    ours, occupied, allowed = s.colours[s.side & 1], s.colours[0] | s.colours[1], _answers_to_check(s)
+    ours, occupied, allowed = s.colours[s.side & 1], s.colours[0] | s.colours[1], _evasion_squares(s)
     for kind in range(KNIGHT, KING + 1):
         pieces = s.kinds[kind] & ours
         while pieces:
-            origin = lowest(pieces)
+            origin = lsb(pieces)
             reach = piece_attacks(kind, origin, occupied) & targets & (_EVERYWHERE if kind == KING else allowed)
             while reach:
-                count = _add(s, count, origin, lowest(reach), NORMAL)
-                reach = without_lowest(reach)
-            pieces = without_lowest(pieces)
+                count = _add(s, count, origin, lsb(reach), NORMAL)
+                reach = clear_lsb(reach)
+            pieces = clear_lsb(pieces)
     return count
 
 
 @kernel
-def add_loud_moves(s: State, count: int) -> int:
-    """Captures and promotions, into the row `s.row` from `count` on. Returns the new count."""
-    side, passed = s.side & 1, s.en_passant[s.ply]
-    theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _answers_to_check(s)
-    behind = _ahead(theirs | (1 << passed if passed else 0), side ^ 1)
-    able = shift_down(behind & ~_A_FILE, 1) | behind << 1 & ~_A_FILE | _ahead(_LAST_RANKS, side ^ 1)
-    pawns = s.kinds[PAWN] & s.colours[side] & able  # most have nothing to take
+def add_tactical_moves(s: State, count: int) -> int:
+    """Adds captures and promotions to the row `s.row`, from index `count` on. Returns the new count."""
+    side, en_passant = s.side & 1, s.en_passant[s.ply]
+    theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _evasion_squares(s)
+    behind = _ahead(theirs | (1 << en_passant if en_passant else 0), side ^ 1)
+    candidates = shift_right(behind & ~_A_FILE, 1) | behind << 1 & ~_A_FILE | _ahead(_LAST_RANKS, side ^ 1)
+    pawns = s.kinds[PAWN] & s.colours[side] & candidates  # Most pawns can neither capture nor promote.
     while pawns:
-        origin = lowest(pawns) & 63
+        origin = lsb(pawns) & 63
         reach = (PAWN_ATTACKS[side, origin] & theirs | _ahead(1 << origin, side) & empty & _LAST_RANKS) & allowed
         while reach:
             if reach & _LAST_RANKS:
                 for kind in range(KNIGHT, QUEEN + 1):
-                    count = _add(s, count, origin, lowest(reach), PROMOTION + kind)
+                    count = _add(s, count, origin, lsb(reach), PROMOTION + kind)
             else:
-                count = _add(s, count, origin, lowest(reach), NORMAL)
-            reach = without_lowest(reach)
-        if passed and PAWN_ATTACKS[side, origin] & 1 << passed:
-            count = _add(s, count, origin, passed, EN_PASSANT)
-        pawns = without_lowest(pawns)
+                count = _add(s, count, origin, lsb(reach), NORMAL)
+            reach = clear_lsb(reach)
+        if en_passant and PAWN_ATTACKS[side, origin] & 1 << en_passant:
+            count = _add(s, count, origin, en_passant, EN_PASSANT)
+        pawns = clear_lsb(pawns)
     return _add_piece_moves(s, count, theirs)
 
 
 @kernel
 def add_quiet_moves(s: State, count: int) -> int:
-    side, empty, allowed = s.side & 1, ~(s.colours[0] | s.colours[1]), _answers_to_check(s)
+    side, empty, allowed = s.side & 1, ~(s.colours[0] | s.colours[1]), _evasion_squares(s)
     reach, step = _ahead(s.kinds[PAWN] & s.colours[side], side) & empty & ~_LAST_RANKS, -8 if side else 8
     for steps in range(1, 3):
         targets = reach & allowed
         while targets:
-            count = _add(s, count, lowest(targets) - steps * step, lowest(targets), NORMAL)
-            targets = without_lowest(targets)
+            count = _add(s, count, lsb(targets) - steps * step, lsb(targets), NORMAL)
+            targets = clear_lsb(targets)
         reach = _ahead(reach & _THIRD_RANK << 24 * side, side) & empty
     rooks = 0 if s.checkers[s.ply] else s.castling[s.ply] & s.colours[side]
     while rooks:
-        if not BETWEEN[king_square(s, side), lowest(rooks) & 63] & ~empty:
-            count = _add(s, count, king_square(s, side), lowest(rooks), CASTLING)
-        rooks = without_lowest(rooks)
+        if not BETWEEN[king_square(s, side), lsb(rooks) & 63] & ~empty:
+            count = _add(s, count, king_square(s, side), lsb(rooks), CASTLING)
+        rooks = clear_lsb(rooks)
     return _add_piece_moves(s, count, empty)
 
 
@@ -113,9 +113,9 @@ def _can_castle(s: State, king: int, rook: int) -> bool:
     if (path | BETWEEN[rook, beside] | 1 << beside) & others:
         return False
     while path:
-        if _is_attacked(s, lowest(path), others):
+        if _is_attacked(s, lsb(path), others):
             return False
-        path = without_lowest(path)
+        path = clear_lsb(path)
     return True
 
 
@@ -125,7 +125,7 @@ def is_legal(s: State, move: int) -> bool:
     king, occupied = king_square(s, s.side), s.colours[0] | s.colours[1]
     if kind == CASTLING:
         return _can_castle(s, origin, target)
-    if kind == EN_PASSANT:  # two pawns leave one rank, which no pin foresees
+    if kind == EN_PASSANT:  # Two pawns leave one rank, which the test for pins does not cover.
         return not _is_attacked(s, king, occupied ^ 1 << origin ^ 1 << target ^ 1 << (target ^ 8))
     if origin == king:
         return not _is_attacked(s, target, occupied ^ 1 << origin)
@@ -133,19 +133,22 @@ def is_legal(s: State, move: int) -> bool:
 
 
 @kernel
-def is_plain_move(s: State, move: int) -> bool:
-    """Whether a move from the table is an ordinary one that would be generated here. Others wait their turn."""
+def is_pseudo_legal(s: State, move: int) -> bool:
+    """Whether a stored move is pseudo-legal here.
+
+    Castling, en passant and promotions are always refused, and so they are tried only once they are generated.
+    """
     origin, target, side = move & 63, move >> 6 & 63, s.side & 1
     piece, occupied = s.board[origin], s.colours[0] | s.colours[1]
     if move >> 12 or piece == EMPTY or piece & 1 != side:
         return False
     if piece >> 1 == PAWN:
         step = _ahead(1 << origin, side) & ~occupied
-        leap = _ahead(step & _THIRD_RANK << 24 * side, side) & ~occupied
-        reach = (PAWN_ATTACKS[side, origin] & s.colours[side ^ 1] | step | leap) & ~_LAST_RANKS
+        double_step = _ahead(step & _THIRD_RANK << 24 * side, side) & ~occupied
+        reach = (PAWN_ATTACKS[side, origin] & s.colours[side ^ 1] | step | double_step) & ~_LAST_RANKS
     else:
         reach = piece_attacks(piece >> 1, origin, occupied) & ~s.colours[side]
-    return bool(reach & 1 << target & (_EVERYWHERE if piece >> 1 == KING else _answers_to_check(s)))
+    return bool(reach & 1 << target & (_EVERYWHERE if piece >> 1 == KING else _evasion_squares(s)))
 
 
 @inlined
@@ -155,10 +158,10 @@ def is_quiet(s: State, move: int) -> bool:
 
 @kernel
 def list_legal_moves(s: State) -> int:
-    """Into this ply's row. Returns how many there are."""
+    """Writes the legal moves into this ply's row, and returns their number."""
     s.row = row = 2 * s.ply
     count = 0
-    for index in range(add_quiet_moves(s, add_loud_moves(s, 0))):
+    for index in range(add_quiet_moves(s, add_tactical_moves(s, 0))):
         if is_legal(s, s.moves[row, index]):
             s.moves[row, count] = s.moves[row, index]
             count += 1

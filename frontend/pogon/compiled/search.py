@@ -3,22 +3,22 @@
 Never pass a bare literal in a recursive call: numba would type it apart, and the cached code would crash when loaded.
 """
 
-from frontend.pogon.compiled import history, picker, selectivity, table
-from frontend.pogon.compiled.evaluation import corrected, evaluate, learn_correction
+from frontend.pogon.compiled import history, move_picker, pruning, table
+from frontend.pogon.compiled.evaluation import corrected, evaluate, update_correction
 from frontend.pogon.compiled.kernel import entry, inlined, kernel
 from frontend.pogon.compiled.moves import is_legal, is_quiet, list_legal_moves
-from frontend.pogon.compiled.position import has_pieces, is_drawn, make, unmake
-from frontend.pogon.compiled.quiescence import quiesce, visit
+from frontend.pogon.compiled.position import has_non_pawn_material, is_drawn, make, unmake
+from frontend.pogon.compiled.quiescence import count_node, quiesce
 from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE, State
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
 
 _SINGULAR_DEPTH = 7
-_VERY_SINGULAR = 25
-_DEPTH_WORTH_A_HINT = 4
+_DOUBLE_EXTENSION_MARGIN = 25
+_INTERNAL_REDUCTION_DEPTH = 4
 
 
 @kernel
-def _mate_or_nothing(s: State) -> int:
+def _mate_or_draw_score(s: State) -> int:
     return int(s.ply - MATE) if s.checkers[s.ply] and not list_legal_moves(s) else 0
 
 
@@ -31,35 +31,35 @@ def _is_root_move(s: State, move: int) -> bool:
 
 
 @inlined
-def _extend_line(s: State, ply: int, move: int) -> None:
-    s.lines[ply, 0], s.line_length[ply] = move, s.line_length[ply + 1] + 1
-    for index in range(s.line_length[ply + 1]):
-        s.lines[ply, index + 1] = s.lines[ply + 1, index]
+def _update_pv(s: State, ply: int, move: int) -> None:
+    s.pv[ply, 0], s.pv_length[ply] = move, s.pv_length[ply + 1] + 1
+    for index in range(s.pv_length[ply + 1]):
+        s.pv[ply, index + 1] = s.pv[ply + 1, index]
 
 
 @kernel
-def _conclude(s: State, best: int, best_move: int, depth: int, beta: int) -> None:
-    """Tells the table what a node has found, and the evaluation how wrong it was."""
-    bound = table.AT_LEAST if best >= beta else table.EXACT if best_move else table.AT_MOST
-    table.record(s, best_move, best, depth, bound)
-    error = best - s.standing[s.ply]
-    is_informative = bound & (table.AT_LEAST if error > 0 else table.AT_MOST) and abs(best) < MATE_BOUND
-    if s.standing[s.ply] != NO_SCORE and is_informative and (not best_move or is_quiet(s, best_move)):
-        learn_correction(s, error, depth)
+def _store_result(s: State, best: int, best_move: int, depth: int, beta: int) -> None:
+    """Stores a node's result in the table, and updates the correction history with the evaluation's error."""
+    bound = table.LOWER_BOUND if best >= beta else table.EXACT if best_move else table.UPPER_BOUND
+    table.save(s, best_move, best, depth, bound)
+    error = best - s.static_eval[s.ply]
+    is_informative = bound & (table.LOWER_BOUND if error > 0 else table.UPPER_BOUND) and abs(best) < MATE_BOUND
+    if s.static_eval[s.ply] != NO_SCORE and is_informative and (not best_move or is_quiet(s, best_move)):
+        update_correction(s, error, depth)
 
 
 @entry
-def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> int:
-    """With `s.is_exact` it looks for mates alone: nothing is pruned, and every other position counts as 0."""
-    ply, is_pv, selective = s.ply & 255, beta - alpha > 1, not s.is_exact
-    s.line_length[ply] = 0
+def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
+    """With `s.seeks_mate` it looks only for mates. Then nothing is pruned, and every other position scores 0."""
+    ply, is_pv, selective = s.ply & 255, beta - alpha > 1, not s.seeks_mate
+    s.pv_length[ply] = 0
     if depth <= 0 and selective:
         return quiesce(s, alpha, beta)
-    if visit(s) or (ply and is_drawn(s)):
+    if count_node(s) or (ply and is_drawn(s)):
         return 0
-    if depth <= 0 or ply >= MAX_PLY or (ply and s.fifty[ply] >= 100):
-        return _mate_or_nothing(s)
-    if ply:  # no line from here can beat a shorter mate that is already known
+    if depth <= 0 or ply >= MAX_PLY or (ply and s.rule50[ply] >= 100):
+        return _mate_or_draw_score(s)
+    if ply:  # No line from here can beat a shorter mate that is already known.
         alpha, beta = max(alpha, ply - MATE), min(beta, MATE - ply - 1)
         if alpha >= beta:
             return alpha
@@ -67,100 +67,111 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
     # The evaluation comes first, while the table's entry is still on its way from memory.
     excluded, in_check = s.excluded[ply], s.checkers[ply] != 0
     if depth > 4:
-        table.expect_probe(s, NO_MOVE)
-    standing = corrected(s, evaluate(s)) if selective and not in_check else NO_SCORE
-    data = table.probe(s)
-    hint, known = table.move_of(data) if ply else s.root_moves[0], table.score_of(data, ply)
+        table.prefetch_entry(s, NO_MOVE)
+    static_eval = corrected(s, evaluate(s)) if selective and not in_check else NO_SCORE
+    tt_data = table.probe(s)
+    tt_move, tt_score = table.move_of(tt_data) if ply else s.root_moves[0], table.score_of(tt_data, ply)
     if (
         not is_pv
         and not excluded
-        and table.depth_of(data) >= depth
-        and table.settles(data, known, beta)
-        and s.fifty[ply] < 90
+        and table.depth_of(tt_data) >= depth
+        and table.bound_allows_cutoff(tt_data, tt_score, beta)
+        and s.rule50[ply] < 90
     ):
-        return known
+        return tt_score
 
     if depth > 1:
-        table.expect_probe(s, hint)
-    estimate = s.standing[ply] = standing
-    if standing != NO_SCORE and abs(known) < MATE_BOUND and table.settles(data, known, estimate):
-        estimate = known
-    improving, s.killer[ply + 1] = selectivity.is_improving(s), NO_MOVE
+        table.prefetch_entry(s, tt_move)
+    estimate = s.static_eval[ply] = static_eval
+    if (
+        static_eval != NO_SCORE
+        and abs(tt_score) < MATE_BOUND
+        and table.bound_allows_cutoff(tt_data, tt_score, estimate)
+    ):
+        estimate = tt_score
+    improving, s.killer[ply + 1] = pruning.is_improving(s), NO_MOVE
 
-    if standing != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
-        if selectivity.is_safely_above(estimate, beta, depth, improving):
+    if static_eval != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
+        if pruning.is_reverse_futile(estimate, beta, depth, improving):
             return (estimate + beta) // 2
-        # Still ahead after giving the opponent a free move? With only pawns, having to move may be the whole problem.
-        if depth >= 3 and estimate >= beta and s.since_pass[ply] and has_pieces(s):
+        # Null-move pruning cuts off a node that fails high even if the opponent moves twice. It is not used with only
+        # pawns, where zugzwang is likely.
+        if depth >= 3 and estimate >= beta and s.plies_from_null[ply] and has_non_pawn_material(s):
             make(s, NO_MOVE)
             score = -search(
-                s, depth - selectivity.pass_reduction(estimate, beta, depth), -beta, 1 - beta, not expects_cut
+                s, depth - pruning.null_move_reduction(estimate, beta, depth), -beta, 1 - beta, not cut_node
             )
             unmake(s)
             if score >= beta and not s.aborted:
                 return score if score < MATE_BOUND else beta
-    if selective and depth >= _DEPTH_WORTH_A_HINT and not hint and (is_pv or expects_cut):
-        depth -= 1  # badly ordered nodes are dear; the next visit will have a hint
+    if selective and depth >= _INTERNAL_REDUCTION_DEPTH and not tt_move and (is_pv or cut_node):
+        # Without a move from the table, the ordering is poor and the node is costly. The next visit will have one.
+        depth -= 1
 
-    row, best, best_move, count, wants_quiet = 2 * ply + (excluded != NO_MOVE), -INFINITE, NO_MOVE, 0, True
-    picker.begin(s, row)
-    history.expect_quiet_moves(s)
+    row, best, best_move, move_count, wants_quiet = 2 * ply + (excluded != NO_MOVE), -INFINITE, NO_MOVE, 0, True
+    move_picker.begin(s, row)
+    history.prefetch_continuations(s)
     while alpha < beta:
-        may_prune = selective and ply and best > -MATE_BOUND and has_pieces(s)
+        may_prune = selective and ply and best > -MATE_BOUND and has_non_pawn_material(s)
         if may_prune and wants_quiet:
-            wants_quiet = not selectivity.are_quiet_moves_futile(s, depth, count + 1, alpha, improving)
-        move = picker.pick(s, row, hint, wants_quiet, True)
+            wants_quiet = not pruning.are_quiet_moves_futile(s, depth, move_count + 1, alpha, improving)
+        move = move_picker.next_move(s, row, tt_move, wants_quiet, True)
         if not move:
             break
         if move == excluded or not is_legal(s, move) or not (ply or _is_root_move(s, move)):
             continue
-        count += 1
+        move_count += 1
         if depth > 1:
-            table.expect_probe(s, move)
-            table.expect_probe(s, s.runner_up)
-        if may_prune and not selectivity.is_worth_searching(s, move, depth, count):
+            table.prefetch_entry(s, move)
+            table.prefetch_entry(s, s.second_best)
+        if may_prune and not pruning.is_worth_searching(s, move, depth, move_count):
             continue
 
-        # A move that is far better than all others is searched deeper, since everything hangs on it.
-        full = depth - 1
-        is_trusted = (
-            table.bound_of(data) & table.AT_LEAST and table.depth_of(data) >= depth - 3 and abs(known) < MATE_BOUND
+        # A singular move, which is far better than all others, is extended because the result depends on it.
+        new_depth = depth - 1
+        is_tt_reliable = (
+            table.bound_of(tt_data) & table.LOWER_BOUND
+            and table.depth_of(tt_data) >= depth - 3
+            and abs(tt_score) < MATE_BOUND
         )
         if (
             selective
-            and move == hint
+            and move == tt_move
             and depth >= _SINGULAR_DEPTH
-            and is_trusted
+            and is_tt_reliable
             and not excluded
             and 0 < ply < 2 * s.root_depth
         ):
-            bar = known - depth - depth // 2
+            singular_beta = tt_score - depth - depth // 2
             s.excluded[ply] = move
-            score = search(s, full // 2, bar - 1, bar, expects_cut)
+            score = search(s, new_depth // 2, singular_beta - 1, singular_beta, cut_node)
             s.excluded[ply] = NO_MOVE
-            if score < bar:
-                full += 2 if not is_pv and score < bar - _VERY_SINGULAR and ply < s.root_depth else 1
-            elif bar >= beta:
-                return bar  # another move is good enough too
-            elif known >= beta or expects_cut:
-                full -= 1
+            if score < singular_beta:
+                new_depth += (
+                    2 if not is_pv and score < singular_beta - _DOUBLE_EXTENSION_MARGIN and ply < s.root_depth else 1
+                )
+            elif singular_beta >= beta:
+                return singular_beta  # Another move fails high too, which is a multi-cut.
+            elif tt_score >= beta or cut_node:
+                new_depth -= 1
 
-        cut = 0
-        if selective and depth >= 3 and count > 1 + is_pv:
-            cut = selectivity.reduction(s, move, depth, count, expects_cut + (not improving) - is_pv)
-        s.ranks[row, s.next[row] - 1] = 1
+        reduction = 0
+        if selective and depth >= 3 and move_count > 1 + is_pv:
+            reduction = pruning.late_move_reduction(s, move, depth, move_count, cut_node + (not improving) - is_pv)
+        s.move_scores[row, s.next[row] - 1] = 1
         make(s, move)
         if selective and s.checkers[ply + 1]:
-            cut -= selectivity.GRAIN
-            full = max(full, 1 if ply < 2 * s.root_depth else 0)  # a check at the horizon is answered in full
-        reduced = max(min(full, 1), full - max(cut, 0) // selectivity.GRAIN)
+            reduction -= pruning.GRAIN
+            # A check at the horizon gets a full search of the replies.
+            new_depth = max(new_depth, 1 if ply < 2 * s.root_depth else 0)
+        reduced_depth = max(min(new_depth, 1), new_depth - max(reduction, 0) // pruning.GRAIN)
         score = INFINITE
-        if count > 1 or not is_pv:  # a null window asks only whether the move is better, which is cheap
-            score = -search(s, reduced, -alpha - 1, -alpha, reduced < full or not expects_cut)
-            if score > alpha and reduced < full:
-                score = -search(s, full, -alpha - 1, -alpha, not expects_cut)
-        if is_pv and (count == 1 or score > alpha):
-            score = -search(s, full, -beta, -alpha, not is_pv)
+        if move_count > 1 or not is_pv:  # A null window asks only whether the move is better, which is cheap.
+            score = -search(s, reduced_depth, -alpha - 1, -alpha, reduced_depth < new_depth or not cut_node)
+            if score > alpha and reduced_depth < new_depth:
+                score = -search(s, new_depth, -alpha - 1, -alpha, not cut_node)
+        if is_pv and (move_count == 1 or score > alpha):
+            score = -search(s, new_depth, -beta, -alpha, not is_pv)
         unmake(s)
         if s.aborted:
             return 0
@@ -168,13 +179,13 @@ def search(s: State, depth: int, alpha: int, beta: int, expects_cut: bool) -> in
         best = max(best, score)
         if score > alpha:
             alpha, best_move = score, move
-            _extend_line(s, ply, move)
+            _update_pv(s, ply, move)
             s.root_score = s.root_score if ply else score
 
-    if not count:
+    if not move_count:
         return alpha if excluded else ply - MATE if in_check else 0
     if best >= beta:
-        history.reward(s, row, best_move, depth)
+        history.update_histories(s, row, best_move, depth)
     if ply and not excluded:
-        _conclude(s, best, best_move, depth, beta)
+        _store_result(s, best, best_move, depth, beta)
     return best

@@ -7,31 +7,31 @@ from contextlib import contextmanager
 import chess
 
 from frontend.pogon.compiled import entries
-from frontend.pogon.compiled.machine import Machine, move_name
+from frontend.pogon.compiled.memory import SearchMemory, move_name
 from frontend.pogon.compiled.search import search
 from frontend.pogon.compiled.state import State
-from frontend.pogon.deepening import MAX_DEPTH, Line, Orders
+from frontend.pogon.deepening import MAX_DEPTH, Line, SearchSettings
 from frontend.pogon.evaluation import is_mopping_up
 from frontend.pogon.scores import INFINITE, MATE_BOUND
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 
 _FIRST_WINDOW = 14
 _WINDOW_DEPTH = 4
 _WATCH_SECONDS = 0.005
 _NO_LIMIT = 2**62
-# Searches whose scores mean something else keep apart in the table by changing every key.
-_EXACT_SALT, _BLIND_SALT = 0x5BD1E9955BD1E995, 0x27D4EB2F165667C5
+# Searches whose scores are not comparable with the usual ones mix a salt into every key, and so share no entries.
+_MATE_SALT, _NO_QUIESCENCE_SALT = 0x5BD1E9955BD1E995, 0x27D4EB2F165667C5
 
 
 @contextmanager
-def _watched(machine: Machine, control: Control) -> Iterator[None]:
-    """Compiled code cannot read the clock, but it lets go of the interpreter, so a thread can."""
+def _stopped_on_time(memory: SearchMemory, control: SearchControl) -> Iterator[None]:
+    """Sets the stop flag when time is up. Compiled code cannot read the clock, but it lets another thread run."""
     done = threading.Event()
 
     def watch() -> None:
         while (left := control.seconds_left()) > 0 and not done.wait(min(left, _WATCH_SECONDS)):
             pass
-        machine.stop[0] = 1
+        memory.stop[0] = 1
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -46,42 +46,42 @@ def _with_first(first: int, moves: list[int]) -> list[int]:
     return [first, *(move for move in moves if move != first)]
 
 
-def _aspire(s: State, depth: int, moves: list[int], expected: int | None) -> tuple[int, list[int]] | None:
-    """A narrow window round the last score cuts more, and is widened if the score falls outside."""
+def _aspiration_search(s: State, depth: int, moves: list[int], expected: int | None) -> tuple[int, list[int]] | None:
+    """Searches in a narrow window around the last score, and widens it while the score falls outside."""
     s["root_moves"][: len(moves)], s["root_count"], s["root_depth"] = moves, len(moves), depth
-    alpha, beta, width, found, failures_high = -INFINITE, INFINITE, _FIRST_WINDOW, None, 0
-    if expected is not None and depth >= _WINDOW_DEPTH and abs(expected) < MATE_BOUND and not s["is_exact"]:
+    alpha, beta, width, found, fail_highs = -INFINITE, INFINITE, _FIRST_WINDOW, None, 0
+    if expected is not None and depth >= _WINDOW_DEPTH and abs(expected) < MATE_BOUND and not s["seeks_mate"]:
         alpha, beta = expected - width, expected + width
     while True:
         # A move that has failed high is very likely best, so less depth will do to confirm it.
-        score = search(s, max(1, depth - min(failures_high, 3)), alpha, beta, False)
-        if s["line_length"][0]:
-            found = int(s["root_score"]), s["lines"][0, : s["line_length"][0]].tolist()
+        score = search(s, max(1, depth - min(fail_highs, 3)), alpha, beta, False)
+        if s["pv_length"][0]:
+            found = int(s["root_score"]), s["pv"][0, : s["pv_length"][0]].tolist()
             moves = _with_first(found[1][0], moves)
             s["root_moves"][: len(moves)] = moves
         if s["aborted"] or alpha < score < beta:
             return found
         width += width // 2
         if score <= alpha:
-            alpha, beta, failures_high = max(score - width, -INFINITE), (alpha + beta + 1) // 2 + 1, 0
+            alpha, beta, fail_highs = max(score - width, -INFINITE), (alpha + beta + 1) // 2 + 1, 0
         else:
-            beta, failures_high = min(score + width, INFINITE), failures_high + (score < MATE_BOUND)
+            beta, fail_highs = min(score + width, INFINITE), fail_highs + (score < MATE_BOUND)
 
 
 class CompiledSearch:
-    def __init__(self, machine: Machine, board: chess.Board) -> None:
-        machine.load(board)
-        self._machine = machine
+    def __init__(self, memory: SearchMemory, board: chess.Board) -> None:
+        memory.load(board)
+        self._memory = memory
         self._board = board
-        self._main = machine.threads[0]
-        self._codes = {move_name(move, board.chess960): move for move in machine.legal_moves()}
+        self._main = memory.threads[0]
+        self._codes = {move_name(move, board.chess960): move for move in memory.legal_moves()}
         self._node_limit = _NO_LIMIT
         self._wants_helpers = False
         self._helpers: list[threading.Thread] = []
 
     @property
     def nodes(self) -> int:
-        return sum(int(s["nodes"]) for s in self._machine.threads)
+        return sum(int(s["nodes"]) for s in self._memory.threads)
 
     @property
     def seldepth(self) -> int:
@@ -92,7 +92,7 @@ class CompiledSearch:
         return bool(self._main["aborted"])
 
     def hashfull(self) -> int:
-        return self._machine.hashfull()
+        return self._memory.hashfull()
 
     def root_moves(self) -> list[str]:
         return list(self._codes)
@@ -104,17 +104,17 @@ class CompiledSearch:
         return is_mopping_up(self._board)
 
     @contextmanager
-    def running(self, orders: Orders) -> Iterator[None]:
-        is_blind = bool(orders.level and not orders.level.sees_recaptures)
-        for s in self._machine.threads:
+    def running(self, settings: SearchSettings) -> Iterator[None]:
+        skips_quiescence = bool(settings.level and not settings.level.uses_quiescence)
+        for s in self._memory.threads:
             s["nodes"] = s["seldepth"] = s["aborted"] = 0
-            s["is_exact"], s["is_blind"], s["node_limit"] = orders.wants_mate, is_blind, _NO_LIMIT
-            s["salt"] = _EXACT_SALT if orders.wants_mate else _BLIND_SALT if is_blind else 0
-        # A count of nodes is meant to give the same search on every machine, which threads would not.
-        self._wants_helpers = orders.nodes is None
-        self._node_limit = _NO_LIMIT if orders.nodes is None else orders.nodes
+            s["seeks_mate"], s["skips_quiescence"], s["node_limit"] = settings.seeks_mate, skips_quiescence, _NO_LIMIT
+            s["salt"] = _MATE_SALT if settings.seeks_mate else _NO_QUIESCENCE_SALT if skips_quiescence else 0
+        # A node limit should give the same search on every machine, so it uses only one thread.
+        self._wants_helpers = settings.nodes is None
+        self._node_limit = _NO_LIMIT if settings.nodes is None else settings.nodes
         try:
-            with _watched(self._machine, orders.control):
+            with _stopped_on_time(self._memory, settings.control):
                 yield
         finally:
             for helper in self._helpers:
@@ -125,28 +125,28 @@ class CompiledSearch:
         if self._wants_helpers:
             self._wants_helpers = False
             self._helpers = [
-                threading.Thread(target=_help, args=(s, codes), daemon=True) for s in self._machine.threads[1:]
+                threading.Thread(target=_helper_search, args=(s, codes), daemon=True) for s in self._memory.threads[1:]
             ]
             for helper in self._helpers:
                 helper.start()
         self._main["node_limit"] = self._node_limit if depth > 1 else _NO_LIMIT
-        found = _aspire(self._main, depth, codes, expected)
+        found = _aspiration_search(self._main, depth, codes, expected)
         return Line(found[0], tuple(move_name(move, self._board.chess960) for move in found[1])) if found else None
 
-    def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
+    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         for name, move in self._codes.items():
-            self._machine.load(self._board)
-            entries.settle(self._main, move, False)
-            with _watched(self._machine, control):
+            self._memory.load(self._board)
+            entries.advance(self._main, move, False)
+            with _stopped_on_time(self._memory, control):
                 count = entries.perft(self._main, depth - 1) if depth > 1 else 1
             yield name, count
 
 
-def _help(s: State, moves: list[int]) -> None:
-    """Searches the same position. What it leaves in the shared table is all the help that it gives."""
+def _helper_search(s: State, moves: list[int]) -> None:
+    """Searches the same position as the main thread, and helps it only by filling the shared table (lazy SMP)."""
     expected = None
     for depth in range(1, MAX_DEPTH):
-        found = _aspire(s, depth, moves, expected)
+        found = _aspiration_search(s, depth, moves, expected)
         if s["aborted"] or found is None:
             return
         expected, moves = found[0], _with_first(found[1][0], moves)

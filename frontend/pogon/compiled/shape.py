@@ -15,7 +15,7 @@ BUCKETS = 4
 HIDDEN_ONE = 255
 OUTPUT_ONE = 64
 SCORE_SCALE = 250
-"""Centipawns for one unit of output, which is the logit of the expected result."""
+"""The centipawns that one unit of output is worth. The output is the logit of the expected result."""
 
 WEIGHTS = np.dtype(
     [

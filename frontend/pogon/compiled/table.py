@@ -4,14 +4,14 @@ An entry is two words: its data, and its data mixed with the position's key. If 
 it matches no position.
 """
 
-from frontend.pogon.compiled.intrinsics import load, prefetch, shift_down, store
+from frontend.pogon.compiled.intrinsics import load, prefetch, shift_right, store
 from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.position import key, likely_key
+from frontend.pogon.compiled.position import key, key_after
 from frontend.pogon.compiled.state import State
 from frontend.pogon.scores import MATE_BOUND
 
 ENTRY_BYTES = 16
-AT_LEAST, AT_MOST, EXACT = 1, 2, 3
+LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
 AGE_SHIFT = 58
 AGES = 32
 
@@ -20,18 +20,18 @@ _OFFSET = 32_768
 
 @inlined
 def _address(s: State, position: int) -> int:
-    return int(s.table_address + (shift_down(position ^ s.salt, 33) * s.table_size >> 31) * ENTRY_BYTES)
+    return int(s.table_address + (shift_right(position ^ s.salt, 33) * s.table_size >> 31) * ENTRY_BYTES)
 
 
 @inlined
-def expect_probe(s: State, move: int) -> None:
-    """Sends for the entry of the position after a move, long before it is read."""
-    prefetch(_address(s, likely_key(s, move)))
+def prefetch_entry(s: State, move: int) -> None:
+    """Prefetches the entry of the position after a move, so that it is in the cache when it is probed."""
+    prefetch(_address(s, key_after(s, move)))
 
 
 @inlined
 def probe(s: State) -> int:
-    """The entry's data, or 0."""
+    """Returns the data of this position's entry, or 0 if it has none."""
     address = _address(s, key(s))
     data = load(address)
     return data if load(address + 8) ^ data == key(s) ^ s.salt else 0
@@ -44,7 +44,7 @@ def move_of(data: int) -> int:
 
 @inlined
 def score_of(data: int, ply: int) -> int:
-    """The table counts a mate from its own position, the search from the root."""
+    """Returns the entry's score. The table counts a mate from its own position, and the search from the root."""
     score = (data >> 16 & 0xFFFF) - _OFFSET
     return score - ply if score > MATE_BOUND else score + ply if score < -MATE_BOUND else score
 
@@ -60,17 +60,17 @@ def bound_of(data: int) -> int:
 
 
 @inlined
-def settles(data: int, score: int, threshold: int) -> bool:
-    """Whether the entry's bound proves its score to lie on that side of the threshold."""
-    return bool(bound_of(data) & (AT_LEAST if score >= threshold else AT_MOST))
+def bound_allows_cutoff(data: int, score: int, threshold: int) -> bool:
+    """Whether the entry's bound proves that the true score is on the same side of `threshold` as `score`."""
+    return bool(bound_of(data) & (LOWER_BOUND if score >= threshold else UPPER_BOUND))
 
 
 @kernel
-def record(s: State, move: int, score: int, depth: int, bound: int) -> None:
+def save(s: State, move: int, score: int, depth: int, bound: int) -> None:
     address = _address(s, key(s))
     old = load(address)
     if old >> AGE_SHIFT == s.age and bound != EXACT and depth_of(old) > depth + 3:
-        return  # a deeper result of this same search is worth more
+        return  # A deeper result of this same search is worth more.
     if not move:
         move = move_of(probe(s))
     score += s.ply if score > MATE_BOUND else -s.ply if score < -MATE_BOUND else 0

@@ -10,11 +10,11 @@ from frontend.pogon.shogi.evaluation import GOTE, IN_HAND, KING, PAWN, PROMOTED,
 from frontend.rules.shogi.declaration import objection_to_declaring
 from frontend.rules.shogi.pieces import COLOURS, KINDS
 
-# A move is target, origin << 7, two flags, and the piece after the move << 16.
+# A move holds its target, its origin << 7, these two flags, and the piece after the move << 16.
 _DROP, _PROMOTION = 1 << 14, 1 << 15
 _SLIDERS = [PieceType(KINDS.index(kind)) for kind in ("B", "R", "+B", "+R")]
 _STEPPERS = [PieceType(number) for number, kind in enumerate(KINDS) if kind and kind[-1] not in "BRK"]
-_ALWAYS_PROMOTED = {KINDS.index(kind) for kind in ("+P", "+B", "+R")}  # they gain moves and lose none
+_ALWAYS_PROMOTED = {KINDS.index(kind) for kind in ("+P", "+B", "+R")}  # By promoting, these gain moves and lose none.
 _SQUARES = [Square(number) for number in range(SQUARES)]
 _DELTA_MARGIN = 200
 _DECISIVE_LEAD = 3500
@@ -28,7 +28,7 @@ def _squares_in(bits: int) -> Iterator[int]:
 
 
 class ShogiBoard:
-    """The evaluation's sums are kept up move by move."""
+    """The evaluation's sums are updated incrementally with each move."""
 
     quiet_moves_per_ply = 14
 
@@ -47,7 +47,7 @@ class ShogiBoard:
         self._droppable = [sum(count for kind, count in hand.items() if kind != "P") for hand in hands]
         first, second = (sum(IN_HAND[KINDS.index(kind)] * count for kind, count in hand.items()) for hand in hands)
         self._sum = first - second + sum(self._places[SQUARES * piece + at] for at, piece in enumerate(self._cells))
-        self._safety = self._measure_safety()
+        self._safety = self._king_safety()
         self._undo: list[tuple[int, int, int, int, Board]] = []
         self._keys, self._checks = [board.zobrist_hash()], [board.is_in_check()]
         self._seen = {self._keys[0]: 1}
@@ -55,13 +55,13 @@ class ShogiBoard:
             self.push(int(board.move32_from_move(Move.from_usi(move))))
         self._root_ply = len(moves)
 
-    def _measure_safety(self) -> int:
-        """Afresh, when a king has moved."""
-        first, second = self._near = self._tables_of_the_kings()
+    def _king_safety(self) -> int:
+        """Computes both kings' safety from scratch, which is needed whenever a king has moved."""
+        first, second = self._king_tables = self._current_king_tables()
         placed = [SQUARES * piece + square for square, piece in enumerate(self._cells) if piece]
         return sum(map(first.__getitem__, placed)) + sum(map(second.__getitem__, placed))
 
-    def _tables_of_the_kings(self) -> tuple[list[int], list[int]]:
+    def _current_king_tables(self) -> tuple[list[int], list[int]]:
         first, second = (None, None) if self._material_only else self._kings
         return evaluation.around_king(0, first), evaluation.around_king(1, second)
 
@@ -76,8 +76,8 @@ class ShogiBoard:
         self._undo.append((move or 0, self._cells[move & 127] if move else 0, self._sum, self._safety, board))
         if move:
             board.apply_move32(Move32(move))
-            self._shift(move)
-        else:  # rsshogi has no pass
+            self._update_sums(move)
+        else:  # There is no null move in rsshogi, so we make a new board with the other side to move.
             pieces, _, rest = board.to_sfen().split(" ", 2)
             self._board = board = Board(f"{pieces} {'wb'[self._side]} {rest}")
         self._side ^= 1
@@ -85,8 +85,8 @@ class ShogiBoard:
         self._checks.append(board.is_in_check())
         self._seen[key] = self._seen.get(key, 0) + 1
 
-    def _shift(self, move: int) -> None:
-        cells, places, (first, second), side = self._cells, self._places, self._near, self._side
+    def _update_sums(self, move: int) -> None:
+        cells, places, (first, second), side = self._cells, self._places, self._king_tables, self._side
         target, piece, sign = move & 127, move >> 16, -1 if side else 1
         placed, victim = SQUARES * piece + target, cells[target]
         cells[target] = piece
@@ -107,7 +107,7 @@ class ShogiBoard:
             self._droppable[side] += victim % PROMOTED != PAWN
         if piece % GOTE == KING:
             self._kings[side] = target
-            self._safety = self._measure_safety()
+            self._safety = self._king_safety()
 
     def pop(self) -> None:
         move, victim, self._sum, self._safety, self._board = self._undo.pop()
@@ -127,7 +127,7 @@ class ShogiBoard:
             self._droppable[side] -= victim % PROMOTED != PAWN
         if piece % GOTE == KING:
             self._kings[side] = origin
-            self._near = self._tables_of_the_kings()
+            self._king_tables = self._current_king_tables()
 
     def in_check(self) -> bool:
         return self._checks[-1]
@@ -135,11 +135,12 @@ class ShogiBoard:
     def is_lost(self) -> bool:
         return True
 
-    def verdict(self) -> int | None:
+    def result_by_rule(self) -> int | None:
         keys, king = self._keys, self._kings[self._side]
         if (times := self._seen[keys[-1]]) > 1:
             last = len(keys) - 2 - keys[-2::-1].index(keys[-1])
-            # What has come twice within the search can be forced to come again; the game's own past must be fourfold.
+            # One repetition within the search counts, since it could be forced again. A position from before the root
+            # must occur four times.
             if last >= self._root_ply or times >= 4:
                 return 1 if all(self._checks[last::2]) else -1 if all(self._checks[last + 1 :: 2]) else 0
         has_entered = king is not None and (king % 9 > 5 if self._side else king % 9 < 3)
@@ -169,7 +170,7 @@ class ShogiBoard:
             attacked |= attacks_by(colour, kind).packed
         return score + (attacked & RINGS[king]).bit_count() * evaluation.DANGER[min(self._droppable[side], 5)]
 
-    def can_pass(self) -> bool:
+    def allows_null_move(self) -> bool:
         return bool(self._undo and self._undo[-1][0])
 
     def is_mopping_up(self) -> bool:
@@ -177,20 +178,22 @@ class ShogiBoard:
 
     def moves(self) -> tuple[list[int], list[int]]:
         cells, moves = self._cells, list(map(int, self._board.legal_moves_move32()))
-        loud = [move for move in moves if move & _PROMOTION or cells[move & 127]]
-        if not loud:
-            return loud, moves
-        pointless = {
+        tactical = [move for move in moves if move & _PROMOTION or cells[move & 127]]
+        if not tactical:
+            return tactical, moves
+        declined_promotions = {
             move - _PROMOTION - (PROMOTED << 16)
-            for move in loud
+            for move in tactical
             if move & _PROMOTION and (move >> 16) % GOTE in _ALWAYS_PROMOTED
         }
-        skipped = pointless.union(loud)
-        loud = sorted((move for move in loud if move not in pointless), key=self._promise, reverse=True)
-        return loud, [move for move in moves if move not in skipped]
+        skipped = declined_promotions.union(tactical)
+        tactical = sorted(
+            (move for move in tactical if move not in declined_promotions), key=self._mvv_lva, reverse=True
+        )
+        return tactical, [move for move in moves if move not in skipped]
 
     def captures(self, needed: int) -> Iterator[int]:
-        """Found from the victims, since the list of all moves is mostly drops."""
+        """The captures are generated from the attacked pieces, since the list of all moves is mostly drops."""
         board, cells, side = self._board, self._cells, self._side
         ours, theirs, moves = COLOURS[side], COLOURS[side ^ 1], []
         attacked = board.attacks_by(ours, PieceType.KING).packed
@@ -202,7 +205,7 @@ class ShogiBoard:
                 ranks = origin % 9, target % 9
                 promotes = KINDS[kind] in "PLNSBR" and (max(ranks) > 5 if side else min(ranks) < 3)
                 moves.append(move + _PROMOTION + (PROMOTED << 16) if promotes else move)
-        for move in sorted(moves, key=self._promise, reverse=True):
+        for move in sorted(moves, key=self._mvv_lva, reverse=True):
             gain, kind = self._gain(move), (move >> 16) % GOTE
             if gain + _DELTA_MARGIN < needed or not board.is_legal_move32(Move32(move)):
                 continue
@@ -213,6 +216,6 @@ class ShogiBoard:
         victim, kind = self._cells[move & 127] % GOTE, (move >> 16) % GOTE
         return VALUES[victim] + IN_HAND[victim] + (VALUES[kind] - VALUES[kind - PROMOTED] if move & _PROMOTION else 0)
 
-    def _promise(self, move: int) -> int:
-        """The most valuable victim first, taken by the least valuable piece."""
+    def _mvv_lva(self, move: int) -> int:
+        """Scores a move so that the most valuable victim comes first, taken by the least valuable piece."""
         return self._gain(move) - IN_HAND[(move >> 16) % GOTE] // 16

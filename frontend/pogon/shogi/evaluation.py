@@ -11,13 +11,14 @@ PROMOTED = KINDS.index("+P") - PAWN
 
 _ON_THE_BOARD = {"P": 100, "L": 330, "N": 380, "S": 520, "G": 580, "B": 850, "R": 1000}
 _ON_THE_BOARD |= {"+P": 560, "+L": 550, "+N": 560, "+S": 580, "+B": 1100, "+R": 1280}
-_HAND_FACTOR = 1.12  # a piece in hand can go anywhere
+_HAND_FACTOR = 1.12  # A piece in hand is worth more, because it can be dropped almost anywhere.
 
 VALUES = [_ON_THE_BOARD.get(kind, 0) for kind in KINDS]
 IN_HAND = [round(_HAND_FACTOR * _ON_THE_BOARD.get(kind[-1:], 0)) for kind in KINDS]
-"""By the kind as it was captured."""
+"""The value in hand, indexed by the kind that the piece had when it was captured."""
 
-# By rank from its own side, and by file from the edge to the centre. A king belongs in a corner, or beyond all danger.
+# The rows are the ranks from the king's own side, and the columns the files from the edge to the centre. A king is
+# safest in its own corner, or in the enemy's camp.
 _KING_PLACES = (
     (140, 180, 140, 50, -60),
     (140, 230, 170, 70, -40),
@@ -26,7 +27,7 @@ _KING_PLACES = (
     (-40, -50, -70, -90, -100),
     *[(260, 260, 240, 220, 200)] * 3,
 )
-# By rank from its own side.
+# Each piece has a bonus for each rank, counted from its own side.
 _ADVANCE = {
     "P": (0, 0, 0, 10, 16, 26, 20, 10, 0),
     "L": (10, 0, -10, -15, -15, -15, -15, -30, 0),
@@ -37,7 +38,7 @@ _ADVANCE = {
     "+R": (-30, -30, -20, -10, -10, 0, 25, 35, 30),
 }
 _GOLDS = ("G", "+P", "+L", "+N", "+S")
-# By distance from a king, in king's steps; the last holds for all further ones.
+# These bonuses are indexed by the distance from a king, in king's steps. The last holds for all greater distances.
 _GUARDING = {"S": (0, 55, 38, 5, 0), "+B": (0, 70, 50, 20, 0), "R": (0, -50, -35, -10, 0), "N": (0, 12, 8, 0)}
 _GUARDING |= {"L": (0, 10, 6, 0), "P": (0, 20, 14, 0)} | dict.fromkeys(_GOLDS, (0, 75, 45, 5, -20, -40))
 _THREATENING = {"S": (0, 80, 100, 55, 20, 0, -10), "+R": (0, 90, 110, 70, 40, 10), "+B": (0, 80, 90, 60, 30, 0)}
@@ -46,9 +47,9 @@ _THREATENING |= dict.fromkeys(_GOLDS, (0, 100, 120, 60, 15, -20, -50))
 _ONLY_FROM_THE_FRONT = "PLN"
 
 MOBILITY = 4
-"""For each square that a rook or a bishop reaches."""
+"""The bonus for each square that a rook or a bishop reaches."""
 DANGER = (14, 24, 32, 40, 46, 50)
-"""For each attacked square beside a king, by the number of pieces other than pawns in the attacker's hand."""
+"""The bonus for each attacked square beside a king, by the number of non-pawns in the attacker's hand."""
 
 
 def _rank(side: int, square: int) -> int:
@@ -56,13 +57,13 @@ def _rank(side: int, square: int) -> int:
 
 
 def _pieces() -> list[tuple[int, str]]:
-    """Side and kind, by number."""
+    """Returns the side and the kind of each piece number."""
     return [(piece // GOTE, (*KINDS, "")[piece % GOTE]) for piece in range(2 * GOTE)]
 
 
 @functools.cache
 def placements(material_only: bool) -> list[int]:
-    """By 81 × piece + square, for sente."""
+    """Returns the piece-square table from sente's view, indexed by 81 × piece + square."""
 
     def worth(side: int, kind: str, square: int) -> int:
         rank, file = _rank(side, square), square // 9
@@ -74,7 +75,7 @@ def placements(material_only: bool) -> list[int]:
 
 @functools.cache
 def around_king(owner: int, king: int | None) -> list[int]:
-    """The same for how each piece guards or threatens one king."""
+    """Returns a table like that of `placements`, of how each piece guards or threatens one king."""
     if king is None:
         return [0] * (2 * GOTE * SQUARES)
     distances = [max(abs(square // 9 - king // 9), abs(square % 9 - king % 9)) for square in range(SQUARES)]

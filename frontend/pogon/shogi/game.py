@@ -12,7 +12,7 @@ from frontend.pogon.options import Options
 from frontend.pogon.search import PlainSearch
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.shogi.tsume import Solver
-from frontend.pogon.timing import Control
+from frontend.pogon.timing import SearchControl
 from frontend.rules.shogi.declaration import objection_to_declaring
 from frontend.rules.shogi.position import ShogiPosition
 from frontend.rules.shogi.rules import SHOGI
@@ -34,7 +34,7 @@ class ShogiGame(Game):
         known, self._position = self._position, None
         split = words.index("moves") if "moves" in words else len(words)
         position, moves = SHOGI.read_position(" ".join(words[:split])), words[split + 1 :]
-        if known:  # a game's moves are all sent again each time
+        if known:  # A GUI sends all the moves each time, and only the new ones need to be checked.
             start, played = known.history()
             if start.fen() == position.fen() and moves[: len(played)] == played:
                 position, moves = known, moves[len(played) :]
@@ -53,20 +53,20 @@ class ShogiGame(Game):
         start, moves = self.position().history()
         return PlainSearch(ShogiBoard(start.fen(), moves, self.options["Evaluation"] == "Material"), self.table)
 
-    def claim(self) -> str | None:
+    def declaration(self) -> str | None:
         return None if objection_to_declaring(self.position().board()) else "win"
 
-    def solve(self, control: Control) -> str:
+    def solve_tsume(self, control: SearchControl) -> str:
         line = Solver(self.position().board(), lambda: control.seconds_left() > 0).solve()
         return "timeout" if line is None else " ".join(line) or "nomate"
 
-    def perft(self, depth: int, control: Control) -> Iterator[tuple[str, int]]:
+    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         board = self.position().board()
         for move in board.legal_moves_move32() if 0 < depth <= DEEPEST_PERFT else ():
             yield move.to_usi(), _leaves_below(board, move, depth, control)
 
 
-def _leaves_below(board: Board, move: Move32, depth: int, control: Control) -> int:
+def _leaves_below(board: Board, move: Move32, depth: int, control: SearchControl) -> int:
     if depth == 1 or control.stopped:
         return 1
     board.apply_move32(move)

@@ -13,16 +13,17 @@ from pathlib import Path
 
 import chess
 
-# Occupied squares; a piece code for each, four bits apiece; White's score; the side to move; White's result.
+# A record holds the occupied squares, a four-bit code for the piece on each, White's score, the side to move, and
+# White's result.
 RECORD = struct.Struct("<Q16shBb")
 
 _OPENING_PLIES = (4, 12)
-_RANDOM_MOVE_RATE = 0.015  # blunders lead to the lopsided positions that a search meets all the time
+_RANDOM_MOVE_RATE = 0.015  # Blunders lead to the lopsided positions that a search meets all the time.
 _CHESS960_RATE = 0.15
 _DECIDED = 1200
 _PLIES_AFTER_DECISION = 10
 _LONGEST_GAME = 260
-_DULL_PLIES = 40
+_MOST_PLIES_WITHOUT_PROGRESS = 40
 _HIGHEST_SCORE = 3000
 _MATE = 30_000
 
@@ -38,7 +39,7 @@ class _Labeller:
         print(text, file=self._process.stdin, flush=True)
 
     def search(self, position: str) -> tuple[chess.Move, int]:
-        """The best move, and the score from the mover's view."""
+        """Returns the best move, and the score from the mover's view."""
         assert self._process.stdout
         self._send(f"position {position}\ngo depth {self._depth}")
         report = ""
@@ -60,16 +61,20 @@ def _packed_pieces(board: chess.Board) -> bytes:
     return packed.to_bytes(16, "little")
 
 
-def play_game(labeller: _Labeller, dice: random.Random) -> bytes:
-    shuffled = dice.random() < _CHESS960_RATE
-    board = chess.Board.from_chess960_pos(dice.randrange(960)) if shuffled else chess.Board(chess960=True)
+def play_game(labeller: _Labeller, rng: random.Random) -> bytes:
+    is_chess960 = rng.random() < _CHESS960_RATE
+    board = chess.Board.from_chess960_pos(rng.randrange(960)) if is_chess960 else chess.Board(chess960=True)
     position = f"fen {board.fen()} moves"
-    opening, decided_for, score, samples = dice.randint(*_OPENING_PLIES), 0, 0, []
+    opening, decided_for, score, samples = rng.randint(*_OPENING_PLIES), 0, 0, []
     while board.ply() < _LONGEST_GAME and decided_for < _PLIES_AFTER_DECISION and any(board.legal_moves):
-        if board.halfmove_clock > _DULL_PLIES or board.is_insufficient_material() or board.is_repetition(2):
+        if (
+            board.halfmove_clock > _MOST_PLIES_WITHOUT_PROGRESS
+            or board.is_insufficient_material()
+            or board.is_repetition(2)
+        ):
             break
-        if board.ply() < opening or dice.random() < _RANDOM_MOVE_RATE:
-            move = dice.choice(list(board.legal_moves))
+        if board.ply() < opening or rng.random() < _RANDOM_MOVE_RATE:
+            move = rng.choice(list(board.legal_moves))
         else:
             move, score = labeller.search(position)
             score = score if board.turn else -score
@@ -91,11 +96,11 @@ def main() -> None:
     arguments = parser.parse_args()
     labeller = _Labeller(arguments.engine, arguments.depth)
     with arguments.shard.open("ab") as shard:
-        shard.truncate(shard.tell() - shard.tell() % RECORD.size)  # a record torn by a kill
+        shard.truncate(shard.tell() - shard.tell() % RECORD.size)  # A kill may have cut off the last record.
         size = shard.seek(0, 2)
-        dice = random.Random(f"{arguments.shard.name} {size}")
+        rng = random.Random(f"{arguments.shard.name} {size}")
         while size < arguments.positions * RECORD.size:
-            size += shard.write(play_game(labeller, dice))
+            size += shard.write(play_game(labeller, rng))
             shard.flush()
 
 

@@ -41,12 +41,15 @@ _HELD_OUT = 100_000
 _RESULT_SHARE = 0.08
 _RATES = 2e-3, 2e-5
 _DECAY = 0.01
-_LARGEST_WEIGHT = 1.98  # so that an activation times an output weight fits 16 bits
+_LARGEST_WEIGHT = 1.98  # With this bound, an activation times an output weight fits in 16 bits.
 
 
 @numba.njit(nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
 def _features(sample: Array, out: Array) -> int:
-    """As `compiled.network` sees the position: row 0 for the mover, row 1 for the other. Returns the pieces."""
+    """Writes the features as `compiled.network` sees them, and returns the number of pieces.
+
+    Row 0 of `out` is from the view of the side to move, and row 1 from the other side's.
+    """
     count, occupied, views = 0, sample.occupied, [0, 0]
     for square in range(64):
         if occupied >> np.uint64(square) & np.uint64(1):
@@ -62,7 +65,7 @@ def _features(sample: Array, out: Array) -> int:
 
 
 @numba.njit(nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
-def _learn(samples: Array, parameters: Array, gradient: Array) -> float:
+def _add_gradient(samples: Array, parameters: Array, gradient: Array) -> float:
     """Adds the samples' gradient to `gradient`, and returns their summed squared error."""
     weights, weight_steps = parameters[:_BIAS].reshape(FEATURES, WIDTH), gradient[:_BIAS].reshape(FEATURES, WIDTH)
     outputs = parameters[_OUTPUT:_OUTPUT_BIAS].reshape(BUCKETS, 2, WIDTH)
@@ -109,7 +112,7 @@ def _learn(samples: Array, parameters: Array, gradient: Array) -> float:
 
 @numba.njit(nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
 def _adam_step(state: Array, gradients: Array, rate: float) -> None:
-    """`state` holds the parameters and Adam's two moments. The gradients are used up."""
+    """`state` holds the parameters and Adam's two moments. The gradients are reset to zero."""
     for index in range(_SIZE):
         slope = 0.0
         for thread in range(_THREADS):
@@ -132,7 +135,8 @@ def quantised(parameters: Array) -> bytes:
 
 def train(shards: list[Path], checkpoint: Path, epochs: int, out: Path) -> None:
     samples = np.concatenate([np.fromfile(shard, SAMPLE) for shard in shards])
-    held_out = min(_HELD_OUT, len(samples) // 10)  # whole games, from the end
+    # The samples at the end are held out, so that they come from games of their own.
+    held_out = min(_HELD_OUT, len(samples) // 10)
     samples, unseen = samples[:-held_out], samples[-held_out:]
     state, first = np.zeros((3, _SIZE), np.float32), 0
     state[0] = np.random.default_rng(0).normal(0, 0.05, _SIZE)
@@ -150,13 +154,15 @@ def train(shards: list[Path], checkpoint: Path, epochs: int, out: Path) -> None:
                 rate = _RATES[1] + (_RATES[0] - _RATES[1]) * (1 + math.cos(math.pi * step / (epochs * batches))) / 2
                 parts = np.array_split(order[batch * _BATCH : (batch + 1) * _BATCH], _THREADS)
                 loss += sum(
-                    pool.map(lambda part, gradient: _learn(samples.take(part), state[0], gradient), parts, gradients)
+                    pool.map(
+                        lambda part, gradient: _add_gradient(samples.take(part), state[0], gradient), parts, gradients
+                    )
                 )
                 _adam_step(state, gradients, rate * min(1, (step + 1) / 500))
             with replacing(checkpoint) as file:
                 np.savez(file, state=state, epoch=epoch + 1)
             write_file(out, quantised(state[0]))
-            unseen_loss = _learn(unseen, state[0], np.zeros(_SIZE, np.float32)) / held_out
+            unseen_loss = _add_gradient(unseen, state[0], np.zeros(_SIZE, np.float32)) / held_out
             print(
                 f"epoch {epoch + 1}: loss {loss / len(samples):.5f}, held out {unseen_loss:.5f}",
                 flush=True,

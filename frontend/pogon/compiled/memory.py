@@ -31,7 +31,7 @@ def move_name(move: int, chess960: bool) -> str:
     return chess.Move(origin, target, kind - state.PROMOTION + chess.PAWN if kind > state.PROMOTION else None).uci()
 
 
-class Machine:
+class SearchMemory:
     def __init__(self) -> None:
         self.threads: list[State] = []
         self.stop = np.zeros(1, np.int64)
@@ -46,7 +46,7 @@ class Machine:
                 self._table = state.aligned_zeros(megabytes * 2**20).view(np.int64)
             except MemoryError:
                 raise PotezaError("There is not enough memory for a table of {size} MB.", size=megabytes) from None
-            self._table.fill(0)  # the pages are claimed now, not on the clock
+            self._table.fill(0)  # Touching the pages now keeps page faults off the clock.
         if threads == len(self.threads) and self._evaluation == (evaluation, uses_network):
             return
         self._evaluation = evaluation, uses_network
@@ -56,7 +56,7 @@ class Machine:
             s["features"][:FEATURES] = self._network["features"]
             for name in ("bias", "output", "output_bias"):
                 s[name][...] = self._network[name]
-            s["values"][:FEATURES] = np.ravel(values)
+            s["psq_table"][:FEATURES] = np.ravel(values)
             s["evaluation"] = (
                 state.USES_NETWORK
                 if uses_network
@@ -66,11 +66,11 @@ class Machine:
             )
             s["stop_address"] = self.stop.ctypes.data
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         self._table.fill(0)
         self._age = 0
         for s in self.threads:
-            for name in (*state.LEARNT, "killer"):
+            for name in (*state.HISTORIES, "killer"):
                 s[name].fill(0)
 
     def hashfull(self) -> int:
@@ -78,10 +78,10 @@ class Machine:
         return int(np.count_nonzero((data != 0) & (data >> table.AGE_SHIFT == self._age)))
 
     def load(self, board: chess.Board) -> None:
-        """With as much of the game as could still be repeated."""
+        """Loads a position into every thread, with the earlier positions that could still be repeated."""
         if max(board.occupied_co[colour].bit_count() for colour in chess.COLORS) > _MOST_PIECES_A_SIDE:
             raise PotezaError("This position is impossible: {reason}.", reason="more than 16 pieces a side")
-        start, moves = board.copy(stack=min(board.halfmove_clock, state.LONGEST_PAST)), []
+        start, moves = board.copy(stack=min(board.halfmove_clock, state.MAX_GAME_PLIES)), []
         while start.move_stack and start.peek():
             move = start.pop()
             moves.append(encode(start, move))
@@ -91,13 +91,13 @@ class Machine:
         self._age, self.stop[0] = (self._age + 1) % table.AGES, 0
         for s in self.threads:
             s["board"][:] = squares
-            s["side"], s["ply"], s["past"], s["age"] = not start.turn, 0, 0, self._age
+            s["side"], s["ply"], s["game_plies"], s["age"] = not start.turn, 0, 0, self._age
             s["table_address"], s["table_size"] = self._table.ctypes.data, self._table.nbytes // table.ENTRY_BYTES
             s["castling"][0] = np.uint64(start.clean_castling_rights()).astype(np.int64)
             s["en_passant"][0] = start.ep_square if start.has_pseudo_legal_en_passant() else 0
-            s["fifty"][0], s["since_pass"][0] = start.halfmove_clock, 0
+            s["rule50"][0], s["plies_from_null"][0] = start.halfmove_clock, 0
             for code in (state.NO_MOVE, *reversed(moves)):
-                entries.settle(s, code, True)
+                entries.advance(s, code, True)
 
     def legal_moves(self) -> list[int]:
         s = self.threads[0]
