@@ -83,7 +83,7 @@ class Info:
 
     @property
     def rank(self) -> int:
-        """1 for the best line."""
+        """The line's rank among several (MultiPV), which is 1 for the best."""
         return self.number("multipv") or 1
 
 

@@ -85,7 +85,7 @@ def test_debian_engines(qtbot, name):
     for limit in (Limit(depth=3), Limit(seconds=0.1), Limit(nodes=2000)):
         assert answer(qtbot, engine, position, limit).move
     pid = engine.pid
-    for moves in ("a3", "a4", "h3", "h4"):  # a stop right behind its go
+    for moves in ("a3", "a4", "h3", "h4"):  # Each search cancels the last, so a stop follows right behind its go.
         with qtbot.waitSignal(engine.began, timeout=LONG):
             engine.search(Search(Request(position_after(moves), lines=2)))
     assert answer(qtbot, engine, position_after("f3 e5 g4"), Limit(depth=8)).move == "d8h4"
@@ -176,5 +176,5 @@ def test_a_stop_does_not_leave_with_its_go_when_the_window_was_busy(qtbot):
     answer(qtbot, engine, CHESS.start(), Limit(depth=1))
     pid = engine.pid
     engine.search(Search(Request(CHESS.start())))
-    time.sleep(0.5)  # stands for a busy window: nothing is written until the event loop runs
+    time.sleep(0.5)  # This stands for a busy window, in which nothing is written until the event loop runs.
     assert answer(qtbot, engine, position_after("e4"), Limit(depth=1)).move and engine.pid == pid

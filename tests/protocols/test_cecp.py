@@ -105,5 +105,5 @@ def test_options():
 def test_edit_takes_away_castling_rights_that_are_gone():
     start = CHESS.read_position("r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1")
     lines = cecp_setup.commands(start, False, lambda position: position.move)
-    told = position_after(" ".join(lines[lines.index(".") + 1 :]), "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1")
-    assert told.key() == start.key()
+    reached = position_after(" ".join(lines[lines.index(".") + 1 :]), "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1")
+    assert reached.key() == start.key()

@@ -71,7 +71,7 @@ class EntrantRow:
             above.value.textChanged.connect(lambda: self._follow(above))
 
     def offer(self, family: str) -> None:
-        """Lists the engines that play these games."""
+        """Lists the engines that play this family of games."""
         if family != self._family:
             self._family, chosen = family, self.engine.currentData()
             self.engine.clear()

@@ -21,14 +21,14 @@ def after(moves, sfen=None):
     return position_after(moves, sfen, SHOGI)
 
 
-def random_game(dice, plies, start=None):
+def random_game(rng, plies, start=None):
     """Captures are favoured, so that there are drops and promotions."""
     game = Game(start or SHOGI.start())
     for _ in range(plies):
         if game.head.position.outcome():
             break
         gestures = game.head.position.gestures()
-        game.head = game.add(game.head, dice.choices(gestures, [1 + 9 * one.captures for one in gestures])[0].move)
+        game.head = game.add(game.head, rng.choices(gestures, [1 + 9 * one.captures for one in gestures])[0].move)
     return game
 
 

@@ -128,17 +128,17 @@ def test_ki2_csa_and_a_problem():
 
 @pytest.mark.parametrize("seed", range(25))
 def test_any_tree_survives_writing_and_reading(seed):
-    dice = random.Random(seed)
-    start = SHOGI.read_position(dice.choice(["startpos", CROWDED[:-1] + "57", *SHOGI.handicaps.values()][:5]))
-    game = random_game(dice, dice.randrange(1, 90), start)
-    ending = dice.choice(list(Ending))
-    game.set_outcome(game.head.position.outcome() or dice.choice([None, Outcome(dice.choice([*Side, None]), ending)]))
+    rng = random.Random(seed)
+    start = SHOGI.read_position(rng.choice(["startpos", CROWDED[:-1] + "57", *SHOGI.handicaps.values()][:5]))
+    game = random_game(rng, rng.randrange(1, 90), start)
+    ending = rng.choice(list(Ending))
+    game.set_outcome(game.head.position.outcome() or rng.choice([None, Outcome(rng.choice([*Side, None]), ending)]))
     for _ in range(25):
-        node = dice.choice([game.root, *game.root.descendants()])
+        node = rng.choice([game.root, *game.root.descendants()])
         if node is not game.head and (gestures := node.position.gestures()):
-            node = game.add(node, dice.choice(gestures).move, again=True)
-            words = dice.choices(["変化：3手", "a, b", "\n", "%TORYO", "*", "č", "1 投了"], k=3)
-            game.annotate(node, replace(Notes().with_text("".join(words)), glyphs=(2,) * dice.randrange(2)))
+            node = game.add(node, rng.choice(gestures).move, again=True)
+            words = rng.choices(["変化：3手", "a, b", "\n", "%TORYO", "*", "č", "1 投了"], k=3)
+            game.annotate(node, replace(Notes().with_text("".join(words)), glyphs=(2,) * rng.randrange(2)))
     [again], damage = read(write_game(game))
     assert not damage and outline(again) == outline(game) and again.outcome == game.outcome
     [by_csa], [by_sfen] = read(CSA.write(game))[0], read(SFEN.write(game))[0]
@@ -157,13 +157,13 @@ def test_rsshogi_and_we_read_each_other(seed):
 
 @pytest.mark.parametrize("path", sorted(DATA.iterdir()), ids=lambda path: path.name)
 def test_mangled_bytes_never_raise(path):
-    dice, data = random.Random(1), path.read_bytes()
+    rng, data = random.Random(1), path.read_bytes()
     opened = 0
     for _ in range(300):
         lines = data.splitlines(keepends=True)
-        for _ in range(dice.randint(1, 4)):
-            at, cut = dice.randrange(len(lines)), dice.randrange(25)
-            lines[at] = lines[at][:cut] + dice.choice([b"", dice.randbytes(2), b"0", dice.choice(lines)[cut:]])
+        for _ in range(rng.randint(1, 4)):
+            at, cut = rng.randrange(len(lines)), rng.randrange(25)
+            lines[at] = lines[at][:cut] + rng.choice([b"", rng.randbytes(2), b"0", rng.choice(lines)[cut:]])
         try:
             games, _ = read(b"".join(lines), path.name)
         except PotezaError:

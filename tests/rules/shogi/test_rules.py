@@ -62,8 +62,8 @@ def test_promotion_is_asked_for_only_where_it_is_optional():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_every_move_reads_back_from_every_notation(seed):
-    dice = random.Random(seed)
-    for node in random_game(dice, 120).head.path()[seed::12]:
+    rng = random.Random(seed)
+    for node in random_game(rng, 120).head.path()[seed::12]:
         position = node.position
         for gesture in position.gestures():
             next_one, board = position.after(gesture.move), position.board()

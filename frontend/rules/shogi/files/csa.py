@@ -10,8 +10,8 @@ from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi import sfen, spelling
-from frontend.rules.shogi.files.draft import WRITTEN_APART, Draft, Setting, date_tags, date_text
-from frontend.rules.shogi.files.endings import WORDS, last_word
+from frontend.rules.shogi.files.endings import END_MARKERS, end_marker_for
+from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, GameReader, PositionSetup, date_tags, date_text
 from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
 from frontend.rules.shogi.pieces import (
     CSA_NAMES,
@@ -29,9 +29,9 @@ from frontend.rules.shogi.position import shogi_position
 _TAGS = {"EVENT": "Event", "SITE": "Site", "OPENING": "Opening"}
 _STANDARD_KEY = re.compile(r"[A-Z][A-Z_]+[+-]?")
 _OTHER_TAG = re.compile(r"'tag ([^:]+):(.*)")
-# The encoding, and the last board, which some programs add.
+# Some programs add the encoding and the final board as comment lines, which are not kept as comments.
 _NO_COMMENT = re.compile(r"'CSA encoding.*|'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]")
-# Floodgate's own last line, which for some endings is the only one.
+# The Floodgate server ends a game with this line. For some endings, nothing else gives the result.
 _SUMMARY = re.compile(r"'summary:([^:]*):.* (win|lose|draw):.* (?:win|lose|draw)")
 _REASONS = {
     "toryo": Ending.RESIGNATION,
@@ -41,16 +41,16 @@ _REASONS = {
     "oute_sennichite": Ending.PERPETUAL_CHECK,
     "max_moves": Ending.LENGTH,
 } | dict.fromkeys(("illegal move", "illegal kachi", "uchifuzume", "oute_kaihimore"), Ending.FOUL)
-_WORDS = {word.csa: word for word in WORDS if word.csa}
+_END_MARKERS = {end_marker.csa: end_marker for end_marker in END_MARKERS if end_marker.csa}
 _PLACED = re.compile(r"(00|[1-9]{2})([A-Z]{2})")
 _CELL = re.compile(r"\*|([+-])([A-Z]{2})")
 _SIGNS = str.maketrans("−–—", "---", " \t")
 
 
-class CsaReader(Draft):
+class CsaReader(GameReader):
     def __init__(self) -> None:
         super().__init__()
-        self._setting = Setting()
+        self._setup = PositionSetup()
         self._rows: set[int] = set()
         self._is_placed = self._is_broken = self._is_over = False
         self._node: Node | None = None
@@ -60,8 +60,8 @@ class CsaReader(Draft):
         if self._is_broken or len(self._rows) not in (0, 9):
             raise PotezaError("the board's diagram is damaged.")
         if not self._is_placed:
-            self._setting.pieces = sfen.starting_pieces()
-        return self._setting.sfen()
+            self._setup.pieces = sfen.starting_pieces()
+        return self._setup.sfen()
 
     def read_line(self, text: str) -> None:
         if found := _OTHER_TAG.fullmatch(text):
@@ -97,7 +97,7 @@ class CsaReader(Draft):
         elif text[0] == "%" and self.is_game:
             self._finish(text[1:])
         elif text in ("+", "-") and not self.has_begun:
-            self._setting.side = Side(text == "-")
+            self._setup.side = Side(text == "-")
         elif re.match(r"P(I(\d|$)|[1-9+-])", text) and not self.has_begun:
             self.is_game = True
             if not self._place(text[1], text[2:]):
@@ -108,28 +108,28 @@ class CsaReader(Draft):
         return True
 
     def _place(self, where: str, text: str) -> bool:
-        setting = self._setting
+        setup = self._setup
         if where.isdigit():
             cells, self._is_placed = _CELL.findall(text), True
             self._rows.add(int(where))
             for column, (sign, name) in enumerate(cells):
-                setting.pieces |= (
+                setup.pieces |= (
                     {(column, 9 - int(where)): code(sign == "-", FROM_CSA[name])} if name in FROM_CSA else {}
                 )
             return len(cells) == 9 and not _CELL.sub("", text) and all(name in ("", *FROM_CSA) for _, name in cells)
         if where == "I":
-            setting.pieces, self._is_placed = sfen.starting_pieces(), True
+            setup.pieces, self._is_placed = sfen.starting_pieces(), True
         for place, name in _PLACED.findall(text):
             if (place, name) == ("00", "AL") and where != "I":
-                setting.holder_of_the_rest = Side(where == "-")
+                setup.holder_of_other_pieces = Side(where == "-")
             elif name not in FROM_CSA or (place == "00" and (where == "I" or FROM_CSA[name] not in HAND_ORDER)):
                 return False
             elif place == "00":
-                setting.hands[hand_place(where == "-", FROM_CSA[name])] += 1
+                setup.hands[hand_place(where == "-", FROM_CSA[name])] += 1
             elif where == "I":
-                setting.pieces.pop(square_of(square_name(*place)), None)
+                setup.pieces.pop(square_of(square_name(*place)), None)
             else:
-                setting.pieces[square_of(square_name(*place))] = code(where == "-", FROM_CSA[name])
+                setup.pieces[square_of(square_name(*place))] = code(where == "-", FROM_CSA[name])
                 self._is_placed = True
         return not _PLACED.sub("", text)
 
@@ -142,17 +142,17 @@ class CsaReader(Draft):
                 self._node = self.add(node, node.position.read_move(text))
                 return
         except PotezaError as error:
-            self.refused = self.line, text, error.message
+            self.illegal_move = self.line, text, error.message
         self._unread += 1
 
     def _finish(self, name: str) -> None:
         node, self._is_over = self._node or self.root, True
         if name[1:] == "ILLEGAL_ACTION":
             self.outcome = Outcome(Side(name[0] == "+"), Ending.FOUL)
-        elif name not in _WORDS:
+        elif name not in _END_MARKERS:
             raise self.not_understood(f"%{name}")
         else:
-            self.outcome = _WORDS[name].outcome_after(node.position, self._unread)
+            self.outcome = _END_MARKERS[name].outcome_after(node.position, self._unread)
         self._check_for_a_foul()
 
     def _read_summary(self, reason: str, sentes_result: str) -> None:
@@ -162,7 +162,7 @@ class CsaReader(Draft):
         self._check_for_a_foul()
 
     def _check_for_a_foul(self) -> None:
-        if self.refused and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
+        if self.illegal_move and self._unread == 1 and self.outcome and self.outcome.ending is Ending.FOUL:
             node = self._node or self.root
             self.accept_foul(node, len(self.comments[node]))
 
@@ -177,31 +177,31 @@ class Csa(Format):
         return Message("CSA has no room for variations, so they are left out.") if has_variations else None
 
     def lines(self, game: Game) -> Iterator[str]:
-        word, result_tags = last_word(game)
+        end_marker, result_tags = end_marker_for(game)
         lines = ["'CSA encoding=UTF-8", "V2.2"]
         lines += [
             f"N{sign}{one_line(game.tags.get(tag, ''))}" for sign, tag in zip("+-", game.rules.side_names, strict=True)
         ]
         names = {tag: name for name, tag in _TAGS.items()}
         for tag, value in ({"START_TIME": date_text(game.tags)} | game.tags).items():
-            if value and tag not in WRITTEN_APART:
+            if value and tag not in SPECIAL_TAGS:
                 name = one_line(names.get(tag, tag)).replace(":", "_")
                 lines.append(("$" if _STANDARD_KEY.fullmatch(name) else "'tag ") + f"{name}:{one_line(value)}")
         lines += [f"'tag {name}:{value}" for name, value in result_tags.items()]
-        yield from (*lines, *_setting(game.root.position), *_comments(game.root))
+        yield from (*lines, *_position_lines(game.root.position), *_comments(game.root))
         for node in game.root.continuation():
             move = spelling.csa(shogi_position(node.position.parent).board(), node.position.move)
             yield from (move, f"T{seconds_of(node)}", *_comments(node))
         loser = "+-"[game.root.end().position.side.other]
-        yield f"%{loser}ILLEGAL_ACTION" if word.csa == "OUTE_SENNICHITE" else f"%{word.csa}"
+        yield f"%{loser}ILLEGAL_ACTION" if end_marker.csa == "OUTE_SENNICHITE" else f"%{end_marker.csa}"
 
 
 def _comments(node: Node) -> Iterator[str]:
-    """`'**` is an engine's score and line."""
+    """Yields a move's comment lines. One that starts with `'**` holds an engine's score and line."""
     return (f"'{line}" if line.startswith("** ") else f"'*{line}" for line in comment_lines(node))
 
 
-def _setting(position: Position) -> list[str]:
+def _position_lines(position: Position) -> list[str]:
     if position.fen() == sfen.START:
         return ["PI", "+"]
     pieces, hands = position.pieces(), position.hands()

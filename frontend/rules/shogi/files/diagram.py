@@ -6,7 +6,7 @@ import unicodedata
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import PotezaError, excerpt
-from frontend.rules.shogi.files.draft import Setting
+from frontend.rules.shogi.files.game_reader import PositionSetup
 from frontend.rules.shogi.pieces import FROM_KANJI, HAND_ORDER, KANJI, NUMERALS, code, hand_place, kind_of, owner
 
 SIDES = {"先手": Side.FIRST, "下手": Side.FIRST, "後手": Side.SECOND, "上手": Side.SECOND}
@@ -21,19 +21,19 @@ _TURN = re.compile(r"([先後上下]手)番")
 _MOVES_MADE = re.compile(r"手数=(\d{1,4})(?:\s.*)?")
 
 
-class Diagram(Setting):
+class Diagram(PositionSetup):
     def __init__(self) -> None:
         super().__init__()
         self.rows = 0
         self.is_broken = False
 
-    def take(self, line: str) -> bool:
-        """Whether the line is part of a diagram."""
+    def read_line(self, line: str) -> bool:
+        """Reads the line if it is part of a diagram, and returns whether it was."""
         text = unicodedata.normalize("NFKC", line)
         if text.startswith("|"):
-            self._take_row(text)
+            self._read_row(text)
         elif found := _HAND.fullmatch(text):
-            self._take_hand(SIDES[found[1]], "".join(found[2].replace("、", "").replace(",", "").split()))
+            self._read_hand(SIDES[found[1]], "".join(found[2].replace("、", "").replace(",", "").split()))
         elif found := _TURN.fullmatch(text):
             self.side = SIDES[found[1]]
         elif found := _MOVES_MADE.fullmatch(text):
@@ -42,19 +42,19 @@ class Diagram(Setting):
             return _FRAME.fullmatch(text) is not None
         return True
 
-    def _take_row(self, text: str) -> None:
+    def _read_row(self, text: str) -> None:
         inside, self.rows = text[1:].partition("|")[0], self.rows + 1
         cells = _CELL.findall(inside)
         if len(cells) != 9 or _CELL.sub("", inside).strip():
             self.is_broken = True
             raise PotezaError("“{text}” is not a rank of nine squares.", text=excerpt(text))
-        for column, (turned, name) in enumerate(cells):
+        for column, (side_mark, name) in enumerate(cells):
             if name in FROM_KANJI:
-                self.pieces[column, 9 - self.rows] = code(turned in ("v", "V"), FROM_KANJI[name])
+                self.pieces[column, 9 - self.rows] = code(side_mark in ("v", "V"), FROM_KANJI[name])
 
-    def _take_hand(self, side: Side, text: str) -> None:
+    def _read_hand(self, side: Side, text: str) -> None:
         if text.startswith("残り"):
-            self.holder_of_the_rest = side
+            self.holder_of_other_pieces = side
         elif text not in ("なし", "無し", "-") and _HELD.sub("", text):
             self.is_broken = True
             raise PotezaError("“{text}” is not understood", text=excerpt(text))

@@ -8,8 +8,8 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.rules.shogi import spelling
 from frontend.rules.shogi.files.diagram import write_diagram
-from frontend.rules.shogi.files.draft import WRITTEN_APART, date_text
-from frontend.rules.shogi.files.endings import BREAK, Word, last_word
+from frontend.rules.shogi.files.endings import INTERRUPTED, EndMarker, end_marker_for
+from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, date_text
 from frontend.rules.shogi.files.kif_reader import TAGS, KifReader
 from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
 from frontend.rules.shogi.position import shogi_position
@@ -35,11 +35,11 @@ class Kif(RecordFormat):
         return game.tags if game else {}
 
     def lines(self, game: Game) -> Iterator[str]:
-        root, (word, result_tags) = game.root, last_word(game)
+        root, (end_marker, result_tags) = game.root, end_marker_for(game)
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
         tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
-        tags = {name: value for name, value in tags.items() if value and name not in WRITTEN_APART} | result_tags
+        tags = {name: value for name, value in tags.items() if value and name not in SPECIAL_TAGS} | result_tags
         yield _FIRST_LINE
         yield from (f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())
         yield from [f"手合割：{start}"] if start else write_diagram(root.position)
@@ -49,9 +49,10 @@ class Kif(RecordFormat):
         yield from _comments(root)
         end, spent = root.end(), {root: (0, 0)}
         yield from _moves(root.children[0], spent) if root.children else []
-        if root.children or word is not BREAK or game.outcome:
-            yield _line(end.position.number, word.kif, 0, spent[end][end.position.side])
-            yield f"まで{end.position.number - 1}手で{_summary(game.outcome or end.position.outcome(), word, players)}"
+        if root.children or end_marker is not INTERRUPTED or game.outcome:
+            yield _line(end.position.number, end_marker.kif, 0, spent[end][end.position.side])
+            summary = _summary(game.outcome or end.position.outcome(), end_marker, players)
+            yield f"まで{end.position.number - 1}手で{summary}"
         for first in _variations(root):
             yield from ("", f"変化：{first.position.number - 1}手")
             yield from _moves(first, spent)
@@ -62,9 +63,9 @@ def _key(tag: str) -> str:
     return re.sub(r"^[*#&|\d]|[:：]", "_", one_line(tag)[:40])
 
 
-def _summary(outcome: Outcome | None, word: Word, players: tuple[str, str]) -> str:
+def _summary(outcome: Outcome | None, end_marker: EndMarker, players: tuple[str, str]) -> str:
     if outcome is None:
-        return word.kif
+        return end_marker.kif
     if outcome.winner is None:
         return "千日手" if outcome.ending is Ending.REPETITION else "持将棋"
     return f"{'時間切れにより' if outcome.ending is Ending.TIME else ''}{players[outcome.winner]}の勝ち"
@@ -96,7 +97,7 @@ def _moves(first: Node, spent: dict[Node, tuple[int, int]]) -> Iterator[str]:
 
 
 def _variations(root: Node) -> Iterator[Node]:
-    """The latest branch first, since a reader looks for a variation's start backwards from the line before."""
+    """Yields each variation's first move, latest branch first, since readers search backwards for where it starts."""
 
     def next_siblings(first: Node) -> list[Node]:
         line = [first, *first.continuation()]

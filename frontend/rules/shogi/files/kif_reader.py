@@ -1,4 +1,4 @@
-"""Reading one game of KIF, or of KI2, which is the same with moves as they are printed."""
+"""Reading one game of KIF or KI2. KI2 differs only in writing moves as books print them."""
 
 import re
 import unicodedata
@@ -8,8 +8,8 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi.files.diagram import SIDES, Diagram
-from frontend.rules.shogi.files.draft import Draft, date_tags
-from frontend.rules.shogi.files.endings import WORDS, Word
+from frontend.rules.shogi.files.endings import END_MARKERS, EndMarker
+from frontend.rules.shogi.files.game_reader import GameReader, date_tags
 from frontend.rules.shogi.moves import JAPANESE, SIDE_MARKS
 from frontend.rules.shogi.pieces import NUMERALS
 from frontend.rules.shogi.sfen import KIF_STARTS, START
@@ -17,15 +17,15 @@ from frontend.rules.shogi.sfen import KIF_STARTS, START
 TAGS = {"棋戦": "Event", "場所": "Site", "戦型": "Opening"}
 _HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
 _NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
-PRINTED = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{NUMERALS}]{{2}}|同)")
+KI2_MOVE = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{NUMERALS}]{{2}}|同)")
 
-_WORDS = {word.kif: word for word in WORDS}
-_WORD = re.compile("|".join(_WORDS))
+_END_MARKERS = {end_marker.kif: end_marker for end_marker in END_MARKERS}
+_END_MARKER = re.compile("|".join(_END_MARKERS))
 _TIME = re.compile(r"\(\s*(?:(\d{1,4}):)?(\d{1,5}):\s*(\d{1,2}(?:\.\d+)?)\s*(?:/[\d:.\s]*)?\)")
 _VARIATION = re.compile(r"変化\s*:\s*(\d{1,5})\s*手目?")
 _SUMMARY = re.compile(r"まで\s*,?\s*\d+\s*手(.*)")
 _WINNER = re.compile(r"([先後上下]手)の?(反則|入玉|宣言|時間切れ|切れ)?(勝ち?|負け)")
-_HOW = {"反則": Ending.FOUL, "入玉": Ending.DECLARATION, "宣言": Ending.DECLARATION, "切れ": Ending.TIME}
+_ENDING_KEYWORDS = {"反則": Ending.FOUL, "入玉": Ending.DECLARATION, "宣言": Ending.DECLARATION, "切れ": Ending.TIME}
 
 
 @dataclass(slots=True)
@@ -33,10 +33,10 @@ class _Line:
     """The main line or a variation."""
 
     nodes: dict[int, Node]
-    """From the root on, by the number of the move that led there. It stops at a move that cannot be read."""
+    """The nodes from the root on, by move number. They stop before a move that cannot be read."""
     last: int
     is_over: bool = False
-    lead: list[str] | None = None
+    pending_comments: list[str] | None = None
     """A variation's comments, until it has a move to hold them."""
 
     @property
@@ -44,7 +44,7 @@ class _Line:
         return next(reversed(self.nodes.values()))
 
 
-class KifReader(Draft):
+class KifReader(GameReader):
     def __init__(self) -> None:
         super().__init__()
         self._diagram = Diagram()
@@ -65,21 +65,21 @@ class KifReader(Draft):
         if plain[0] in "*&":
             comment = text[1:] if plain[0] == "*" else f"[%bookmark {text[1:].strip()}]"
             line = self._lines[-1] if self._lines else None
-            waiting = line.lead if line else self.comments[None]
+            waiting = line.pending_comments if line else self.comments[None]
             (self.comments[self._lines[-1].end] if waiting is None else waiting).append(comment)
         elif plain[0] == "#" or re.match(r"手数\s*[-–—]", plain) or plain == "盤面反転":
             pass
         elif (found := _NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
             self._read_numbered(int(found[1]), found[2])
-        elif PRINTED.match(plain) or JAPANESE.match(plain):
-            self._read_printed(plain)
+        elif KI2_MOVE.match(plain) or JAPANESE.match(plain):
+            self._read_ki2_moves(plain)
         elif found := _VARIATION.fullmatch(plain):
             self._branch(int(found[1]))
         elif (found := _SUMMARY.fullmatch(plain)) and self.is_game:
             self._read_summary(found[1])
-        elif self._lines and (word := _WORDS.get(plain.lstrip(SIDE_MARKS))):
-            self._finish(word)
-        elif not self.has_begun and self._diagram.take(text):
+        elif self._lines and (end_marker := _END_MARKERS.get(plain.lstrip(SIDE_MARKS))):
+            self._finish(end_marker)
+        elif not self.has_begun and self._diagram.read_line(text):
             self.is_game |= self._diagram.rows > 0
         elif (found := _HEADER.fullmatch(text)) and not (self._lines and plain[0].isdigit()):
             self._read_header(found[1], found[2])
@@ -89,8 +89,10 @@ class KifReader(Draft):
             self.skipped.append(text)
 
     def _is_move(self, text: str) -> bool:
-        """Among the moves any numbered line is meant as one; above them it may be a title."""
-        return bool(self._lines or JAPANESE.match(text.lstrip(SIDE_MARKS)) or _WORD.match(text) or _TIME.search(text))
+        """Whether a numbered line is a move. After the first move it always is, but before that it may be a title."""
+        return bool(
+            self._lines or JAPANESE.match(text.lstrip(SIDE_MARKS)) or _END_MARKER.match(text) or _TIME.search(text)
+        )
 
     def _read_header(self, name: str, value: str) -> None:
         if name == "手合割":
@@ -114,25 +116,25 @@ class KifReader(Draft):
         line, time = self._current(number), _TIME.search(text)
         move = _TIME.sub("", text).rstrip("+ ").lstrip(SIDE_MARKS)
         expected, line.last = line.last + 1, max(number, line.last)
-        if word := _WORDS.get(move):
-            self._finish(word)
+        if end_marker := _END_MARKERS.get(move):
+            self._finish(end_marker)
         elif expected - 1 not in line.nodes:
-            self.report_refusal()
+            self.report_illegal_move()
         elif number != expected:
             line.last = max(number, expected)
             raise PotezaError("move {number} stands where move {expected} should.", number=number, expected=expected)
         elif (node := self._play(line, move)) and time:
             self.seconds[node] = int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3])
 
-    def _read_printed(self, text: str) -> None:
+    def _read_ki2_moves(self, text: str) -> None:
         line, (text, _, summary) = self._current(), text.partition("まで")
         for mark, move in re.findall(rf"([{SIDE_MARKS}]?)\s*((?:同\s*)?[^\s,、。{SIDE_MARKS}]+)", text):
-            if word := _WORDS.get(move):
-                self._finish(word)
+            if end_marker := _END_MARKERS.get(move):
+                self._finish(end_marker)
                 continue
             line.last += 1
             if line.last - 1 not in line.nodes:
-                self.report_refusal()
+                self.report_illegal_move()
             elif mark and SIDE_MARKS.index(mark) % 2 != line.end.position.side:
                 self.complain(Message("{move} is by the side that is not to move.", move=excerpt(mark + move)))
             else:
@@ -148,18 +150,19 @@ class KifReader(Draft):
             if len(self._lines) > 1:
                 self.complain(error.message)
             else:
-                self.refused = self.line, text, error.message
+                self.illegal_move = self.line, text, error.message
             return None
         if len(self._lines) > 1 and not parent.children and parent.parent and parent.is_on_main_line():
-            # It goes on from the game's last move, and must not become part of the game.
+            # This variation continues after the game's last move. That move is repeated in it, so that the main line
+            # does not grow.
             parent = line.nodes[line.last - 1] = self.add(parent.parent, parent.position.move)
         line.nodes[line.last] = self.add(parent, move)
-        self.comments[line.end], line.lead = line.lead or [], None
+        self.comments[line.end], line.pending_comments = line.pending_comments or [], None
         return line.end
 
     def _branch(self, number: int) -> None:
-        """From the latest line that has a move of that number."""
-        self.report_refusal()
+        """Starts a variation, which branches from the latest line that has a move of this number."""
+        self.report_illegal_move()
         self._current()
         # Nothing can branch from a variation any more once a later one has come as far.
         while len(self._lines) > 2 and self._lines[-2].last <= self._lines[-1].last:
@@ -169,32 +172,32 @@ class KifReader(Draft):
             (one for one in earlier if one.last == number - 1), earlier[0]
         )
         nodes = {at: node for at, node in parent.nodes.items() if at < number}
-        self._lines.append(_Line(nodes or {-1: self.root}, number - 1, lead=[]))
+        self._lines.append(_Line(nodes or {-1: self.root}, number - 1, pending_comments=[]))
         if number - 1 not in self._lines[-1].nodes:
             raise PotezaError("the variation at move {number} has no position to start from.", number=number)
 
-    def _finish(self, word: Word) -> None:
+    def _finish(self, end_marker: EndMarker) -> None:
         line = self._current()
         line.is_over = True
         if len(self._lines) > 1:
-            self.comments[line.end] += [word.kif] * (word.ending is not None)
-        elif not self._ends_in_a_foul(word.ending):
-            self.outcome = word.outcome_after(line.end.position, max(0, line.last - 1 - max(line.nodes)))
+            self.comments[line.end] += [end_marker.kif] * (end_marker.ending is not None)
+        elif not self._ends_in_a_foul(end_marker.ending):
+            self.outcome = end_marker.outcome_after(line.end.position, max(0, line.last - 1 - max(line.nodes)))
 
     def _ends_in_a_foul(self, ending: Ending | None) -> bool:
-        if not (self.refused and ending is Ending.FOUL):
+        if not (self.illegal_move and ending is Ending.FOUL):
             return False
         self.accept_foul(self._lines[0].end, 0)
         return True
 
     def _read_summary(self, text: str) -> None:
-        line, found, word = self._current(), _WINNER.search(text), _WORD.search(text.replace("詰", "詰み"))
+        line, found, end_marker = self._current(), _WINNER.search(text), _END_MARKER.search(text.replace("詰", "詰み"))
         line.is_over = True
-        ending = next((ending for sign, ending in _HOW.items() if sign in text), Ending.RESIGNATION)
+        ending = next((ending for sign, ending in _ENDING_KEYWORDS.items() if sign in text), Ending.RESIGNATION)
         if len(self._lines) > 1 or self.outcome or self._ends_in_a_foul(ending):
             return
         if found:
             winner, seen = SIDES[found[1]].other if found[3] == "負け" else SIDES[found[1]], line.end.position.outcome()
             self.outcome = seen if seen and seen.winner is winner else Outcome(winner, ending)
-        elif word:
-            self.outcome = _WORDS[word[0]].outcome(line.end.position)
+        elif end_marker:
+            self.outcome = _END_MARKERS[end_marker[0]].outcome(line.end.position)

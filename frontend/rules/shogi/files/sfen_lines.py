@@ -8,12 +8,12 @@ from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
-from frontend.rules.shogi.files.draft import Draft
+from frontend.rules.shogi.files.game_reader import GameReader
 from frontend.rules.shogi.sfen import START
 
 FIRST_LINE = re.compile(r"[\"'“]?(?:(?i:(?:position\s+)?(?:startpos|sfen:?\s+\S+/))|[\w+]+(?:/[\w+]*){5})")
 MOVES = re.compile(r"(?:\d+\.+\s*)?(?:[1-9][a-i]|\+?[PLNSGBRK](?:[1-9][a-i])?[-x*])[1-9][a-i][+=]?(?:[\s,]|$)|moves\b")
-_LAST_WORDS = {
+_END_MARKERS = {
     "resign": Ending.RESIGNATION,
     "win": Ending.DECLARATION,
     "timeout": Ending.TIME,
@@ -21,7 +21,7 @@ _LAST_WORDS = {
 }
 
 
-class SfenReader(Draft):
+class SfenReader(GameReader):
     """The moves may be wrapped over further lines, stand alone, or be numbered and in Western notation."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class SfenReader(Draft):
         self.is_game = True
         self._node = node = self._node or self.root
         for word in () if self._is_broken else re.sub(r"^moves|(?<!\d)\d+\.+|[,;\"']", " ", text).split():
-            if ending := _LAST_WORDS.get(word):
+            if ending := _END_MARKERS.get(word):
                 mover = node.position.side
                 self.outcome = Outcome({"win": mover, "rep_draw": None}.get(word, mover.other), ending)
                 continue

@@ -11,7 +11,7 @@ from frontend.game.files import Entry, Format, Reading
 from frontend.rules import encoding as encodings
 from frontend.rules.shogi.files import kif_reader, sfen_lines
 from frontend.rules.shogi.files.csa import CSA, CsaReader
-from frontend.rules.shogi.files.draft import Draft
+from frontend.rules.shogi.files.game_reader import GameReader
 from frontend.rules.shogi.files.kif import KIF
 from frontend.rules.shogi.rules import SHOGI
 from frontend.rules.source import Source
@@ -19,20 +19,21 @@ from frontend.rules.text_file import TextFile, clean_text
 
 _SHIFT_JIS = "cp932"
 _USUAL_JAPANESE = re.compile("[ぁ-ん手歩銀金角飛玉先後棋戦段]")
-_SIGNS: dict[Format, re.Pattern[str]] = {
+_SIGNATURES: dict[Format, re.Pattern[str]] = {
     KIF: re.compile(
         r"#KIF|手合割|手数[-–]|[先後上下]手(?:の持駒)?\s*[：:]|(?:\d+[.\s]*)?[▲△☗☖]?[1-9１-９][一二三四五六七八九]|[▲△☗☖]\d\d"
     ),
     CSA: re.compile(r"V[23](\.\d)?$|N[+-]|P1\s*[-+*]|PI(\d\d[A-Z]{2})*$|P[+-]\d\d|[-+]\d{4}[A-Z]{2}"),
     sfen_lines.SFEN: re.compile(rf"{sfen_lines.FIRST_LINE.pattern}|{sfen_lines.MOVES.pattern}"),
 }
-_READERS: dict[Format, type[Draft]] = {
+_READERS: dict[Format, type[GameReader]] = {
     KIF: kif_reader.KifReader,
     CSA: CsaReader,
     sfen_lines.SFEN: sfen_lines.SfenReader,
 }
-# A line that may open a game, and one after which such a line opens the next.
-_BOUNDS: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
+# Each format has two patterns. A line that matches the first begins a new game if a line has matched the second since
+# the current game began.
+_GAME_BOUNDARIES: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
     KIF: (
         re.compile(r"(?:開始日時|対局日|棋戦|表題|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|#KIF|#\s*-+.*棋譜"),
         re.compile(r"(?:\d+[.\s]+[▲△☗☖]?|[▲△☗☖])(?:\d[\d一二三四五六七八九]\D|投了|中断)|まで"),
@@ -41,12 +42,12 @@ _BOUNDS: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
     sfen_lines.SFEN: (sfen_lines.FIRST_LINE, sfen_lines.FIRST_LINE),
 }
 _ONCE_A_GAME = {"#KIF", "後手の持", "上手の持"}
-# Any header may stand just above the line that shows a new game to have begun.
+# Header lines that stand just above a new game's first known line belong to that game too.
 _HEADER = re.compile(r"$|#|N-|\$(?!END_TIME)|(?!変化|終了日時)[^\d\s*&'▲△☗☖：:][^：:]{0,39}[：:]")
 
 
 def _tidy(line: str) -> str:
-    """Wide spaces lay out Japanese comments, and stay."""
+    """Cleans a line, but keeps the full-width spaces with which Japanese comments are laid out."""
     return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
 
 
@@ -60,7 +61,7 @@ def _guess_code_page(data: bytes) -> str:
 
 
 class ShogiSource(Source):
-    """An entry's start and end count lines."""
+    """Here an entry's `start` and `end` are line indexes, not byte offsets."""
 
     rules = SHOGI
 
@@ -70,40 +71,40 @@ class ShogiSource(Source):
         if not file.chosen_encoding and (foreign := [line for line in self._raw if not encodings.is_utf8(line)]):
             self.code_page = _guess_code_page(b"".join(foreign[:500]))
         self._lines = [_tidy(self._decode(line)) for line in self._raw]
-        by_name = next((one for one in _SIGNS if file.path.suffix.lower() in one.suffixes), KIF)
-        signs = (one for line in self._lines for one, sign in _SIGNS.items() if sign.match(line))
-        self._kind = next(signs, by_name)
-        is_printed = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_printed, self._lines))
-        self.format = None if is_printed and self._kind is KIF else self._kind
+        by_name = next((one for one in _SIGNATURES if file.path.suffix.lower() in one.suffixes), KIF)
+        recognised = (one for line in self._lines for one, signature in _SIGNATURES.items() if signature.match(line))
+        self._detected_format = next(recognised, by_name)
+        is_ki2 = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_ki2_move, self._lines))
+        self.format = None if is_ki2 and self._detected_format is KIF else self._detected_format
 
     @property
     def guessed_encoding(self) -> bool:
-        """Shift-JIS is the standard's own."""
+        """Shift-JIS does not count as a guess, because it is the standard encoding of these formats."""
         return self.code_page not in (None, _SHIFT_JIS)
 
     @staticmethod
-    def _is_printed(line: str) -> bool:
-        return kif_reader.PRINTED.match(unicodedata.normalize("NFKC", line[:8])) is not None
+    def _is_ki2_move(line: str) -> bool:
+        return kif_reader.KI2_MOVE.match(unicodedata.normalize("NFKC", line[:8])) is not None
 
     def _decode(self, line: bytes) -> str:
-        """Each line by itself, since files are joined from UTF-8 and older ones."""
+        """Decodes one line by itself, since a file may be joined from parts in UTF-8 and in older encodings."""
         if self.file.chosen_encoding and not self.file.wide:
             return line.removeprefix(codecs.BOM_UTF8).decode(self.file.chosen_encoding, "replace")
         return line.decode(self.code_page if self.code_page and not encodings.is_utf8(line) else "utf-8", "replace")
 
     def _starts(self) -> Iterator[int]:
         yield 0
-        opening, played = _BOUNDS[self._kind]
+        start_line, move_line = _GAME_BOUNDARIES[self._detected_format]
         seen: set[str] = set()
         has_moves, above = False, 0
         for index, line in enumerate(self._lines):
-            if opening.match(line) and (has_moves or line[:4] in seen):
+            if start_line.match(line) and (has_moves or line[:4] in seen):
                 has_moves, seen = False, set()
                 yield (
                     index if line.startswith("#KIF") else next(at for at in range(above, index + 1) if self._lines[at])
                 )
-            above = above if _HEADER.match(line) and not opening.match(line) else index + 1
-            has_moves = has_moves or bool(played.match(line))
+            above = above if _HEADER.match(line) and not start_line.match(line) else index + 1
+            has_moves = has_moves or bool(move_line.match(line))
             seen |= {line[:4]} & _ONCE_A_GAME
         yield len(self._lines)
 
@@ -119,7 +120,7 @@ class ShogiSource(Source):
                 yield Entry(*entry[:4], *(tags.get(name, "") for name in names))
 
     def read(self, entry: Entry) -> Reading:
-        reading = _READERS[self._kind]().read(self._lines[entry.start : entry.end])
+        reading = _READERS[self._detected_format]().read(self._lines[entry.start : entry.end])
         return self._placed(reading, entry.number, entry.line)
 
     def _all_readings(self) -> Iterator[Reading]:
@@ -135,13 +136,13 @@ class ShogiSource(Source):
         line_end = "\r\n" if self._raw and self._raw[0].endswith(b"\r\n") else "\n"
         if head and not head.endswith((b"\r", b"\n")):
             head += line_end.encode()
-        text = (self._kind.separator if any(self._lines[:start]) else "") + text
+        text = (self._detected_format.separator if any(self._lines[:start]) else "") + text
         new = self._encode(text.replace("\n", line_end))
         target.write(self.file.as_stored(head + new + b"".join(self._raw[entry.end :])))
         return Entry(number, start, start + text.count("\n"), start + 1)
 
     def _encode(self, text: str) -> bytes:
-        """In the file's code page, or the one that its name stands for, where that has the letters."""
+        """Encodes in the file's code page, or in Shift-JIS for a new .kif. If a letter is lacking, it uses UTF-8."""
         is_new_kif = not self._raw and self.path.suffix.lower() == ".kif"
         encoding = _SHIFT_JIS if is_new_kif else self.encoding
         name = "Shift_JIS" if encoding == _SHIFT_JIS else encoding

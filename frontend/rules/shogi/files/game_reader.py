@@ -1,4 +1,4 @@
-"""A game while it is being read: what the readers of all formats share."""
+"""What the readers of all shogi formats share."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,12 +9,12 @@ from frontend.game.rules import Square
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi import sfen
-from frontend.rules.shogi.files.endings import RESULT_TAGS, settle
+from frontend.rules.shogi.files.endings import RESULT_TAGS, set_result_tags
 from frontend.rules.shogi.files.notes import notes_from
 from frontend.rules.shogi.pieces import HAND_ORDER, hand_place
 from frontend.rules.shogi.rules import SHOGI
 
-WRITTEN_APART = ("Date", "Time", *SHOGI.side_names, *RESULT_TAGS)
+SPECIAL_TAGS = ("Date", "Time", *SHOGI.side_names, *RESULT_TAGS)
 """The tags that KIF and CSA do not write as plain headers."""
 _DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?\s*(?:[(（].[)）])?\s*(.*)")
 
@@ -30,7 +30,7 @@ def date_text(tags: dict[str, str]) -> str:
     return f"{date.replace('.', '/') if _DATE.fullmatch(date) else date} {tags.get('Time', '')}".strip()
 
 
-class Setting:
+class PositionSetup:
     """A position that is given piece by piece."""
 
     def __init__(self) -> None:
@@ -38,16 +38,16 @@ class Setting:
         self.hands: Counter[Square] = Counter()
         self.side = Side.FIRST
         self.number = 1
-        self.holder_of_the_rest: Side | None = None
+        self.holder_of_other_pieces: Side | None = None
 
     def sfen(self) -> str:
-        if (holder := self.holder_of_the_rest) is not None:
+        if (holder := self.holder_of_other_pieces) is not None:
             left = sfen.left_over(self.pieces, self.hands)
             self.hands.update({hand_place(holder, kind): max(0, left[kind]) for kind in HAND_ORDER})
         return sfen.checked(self.pieces, self.hands, self.side, self.number)
 
 
-class Draft:
+class GameReader:
     """Reads one game line by line. A subclass gives `read_line` and `start`."""
 
     def __init__(self) -> None:
@@ -57,10 +57,13 @@ class Draft:
         self.is_game = False
         self.skipped: list[str] = []
         self.comments: defaultdict[Node | None, list[str]] = defaultdict(list)
-        """`None` is for those that come before there is a tree."""
+        """Each move's comment lines. The key `None` holds those that come before the starting position is known."""
         self.seconds: dict[Node, float] = {}
-        self.refused: tuple[int, str, Message] | None = None
-        """The main line's illegal move: its line, its text and why. It is no damage if it is what lost the game."""
+        self.illegal_move: tuple[int, str, Message] | None = None
+        """The line number and text of an illegal move in the main line, and why it is illegal.
+
+        It is not reported as damage if the game turns out to have been lost by it.
+        """
         self._damage: list[tuple[int, Message]] = []
         self._game: Game | None = None
         self._has_no_start = False
@@ -69,12 +72,12 @@ class Draft:
         raise NotImplementedError
 
     def start(self) -> str:
-        """The SFEN that the lines so far describe."""
+        """Returns the SFEN that the lines so far describe."""
         raise NotImplementedError
 
     def end(self) -> None:
-        """The last line has been read."""
-        self.report_refusal()
+        """Is called after the last line has been read."""
+        self.report_illegal_move()
 
     @property
     def has_begun(self) -> bool:
@@ -98,16 +101,16 @@ class Draft:
     def complain(self, problem: Message, line: int | None = None) -> None:
         self._damage.append((self.line if line is None else line, problem))
 
-    def report_refusal(self) -> None:
-        if self.refused:
-            self.complain(self.refused[2], self.refused[0])
-            self.refused = None
+    def report_illegal_move(self) -> None:
+        if self.illegal_move:
+            self.complain(self.illegal_move[2], self.illegal_move[0])
+            self.illegal_move = None
 
     def accept_foul(self, last: Node, place: int) -> None:
-        """The refused move loses the game, and is kept at `place` among the comments of the last legal one."""
-        assert self.refused
-        self.comments[last].insert(place, f"反則：{self.refused[1]}")
-        self.outcome, self.refused = Outcome(last.position.side.other, Ending.FOUL), None
+        """Ends the game by the illegal move, which is kept at index `place` among the last legal move's comments."""
+        assert self.illegal_move
+        self.comments[last].insert(place, f"反則：{self.illegal_move[1]}")
+        self.outcome, self.illegal_move = Outcome(last.position.side.other, Ending.FOUL), None
 
     def not_understood(self, text: str) -> PotezaError:
         return PotezaError("“{text}” is not understood", text=excerpt(text))
@@ -128,7 +131,7 @@ class Draft:
             self.complain(error.message)
         if game := self._game:
             game.tags |= self.tags
-            settle(game, self.outcome)
+            set_result_tags(game, self.outcome)
             for node in (game.root, *game.root.descendants()):
                 node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0))
         skipped = ("\n".join(self.skipped),) if self.skipped else ()
