@@ -11,6 +11,7 @@ from frontend.config.i18n import say, tr
 from frontend.config.paths import from_config, games_folder
 from frontend.match.spec import Adjudication, MatchSpec
 from frontend.message import PotezaError, mark
+from frontend.required import required
 from frontend.rules.formats import usual_format
 from frontend.ui import file_kinds
 from frontend.ui.context import AppContext
@@ -75,7 +76,7 @@ class MatchDialog(Dialog):
             self.problem,
         )
         self.buttons.setMinimumWidth(700)
-        self.layout().setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        required(self.layout()).setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.add_entrant()
         self.add_entrant()
         self._on_game()

@@ -18,6 +18,7 @@ from frontend.config.i18n import tr
 from frontend.match import report
 from frontend.match.messages import GameProgress, PlayGame
 from frontend.match.runner import Runner, State
+from frontend.required import required
 from frontend.text.outcomes import result_text
 from frontend.ui.context import AppContext
 from frontend.ui.controls import button, column, plain_label, row
@@ -49,10 +50,11 @@ class MatchWindow(QWidget):
         self.standings.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.standings.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.standings.setShowGrid(False)
-        self.standings.verticalHeader().hide()
-        self.standings.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
-        self.standings.horizontalHeader().setMinimumSectionSize(20)
-        self.standings.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        rows, columns = required(self.standings.verticalHeader()), required(self.standings.horizontalHeader())
+        rows.hide()
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        columns.setMinimumSectionSize(20)
+        columns.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.standings.setFixedHeight((min(len(runner.spec.entrants), 6) + 2) * (self.fontMetrics().height() + 8))
         self.games = QListWidget()
         self.games.setUniformItemSizes(True)
