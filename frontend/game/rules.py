@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from frontend.game.outcome import Outcome, Side
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, mark
 
 if TYPE_CHECKING:
     import random
@@ -48,6 +48,17 @@ class Gesture(NamedTuple):
     move: str
     captures: bool = False
     becomes: str | None = None
+
+
+class PieceKind(NamedTuple):
+    name: str
+    """In English, without its owner."""
+    value: int
+    """What a capture of it wins, in pawns."""
+
+
+KING = PieceKind(mark("king"), 1000)
+PAWN = PieceKind(mark("pawn"), 1)
 
 
 class Position(ABC):
@@ -119,6 +130,14 @@ class Position(ABC):
     @abstractmethod
     def pieces(self) -> dict[Square, str]:
         """Piece codes, such as `wp`, by square."""
+
+    @abstractmethod
+    def kinds(self, side: Side) -> dict[Square, PieceKind]:
+        """The pieces that `side` has on the board."""
+
+    @abstractmethod
+    def attacks(self, origin: Square) -> list[Square]:
+        """The squares that the piece on `origin` attacks or defends, even if it is pinned."""
 
     def hands(self) -> dict[Square, int]:
         """How many pieces are held in each of `Grid.hands` that is not empty."""

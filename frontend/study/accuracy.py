@@ -1,7 +1,6 @@
 """Winning chances, mistakes and accuracy, by the formulas that Lichess publishes."""
 
 import math
-import statistics
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -68,6 +67,8 @@ def judgement_of(node: Node) -> Judgement | None:
 
 def summarise(game: Game) -> tuple[SideSummary, SideSummary]:
     """From the notes alone, so that a game which was reviewed, saved and opened again has its summary."""
+    import statistics  # It is slow to import, and the notation needs only `judgement_of` from this module.
+
     nodes = [game.root, *game.root.continuation()]
     percents = [chances(node) for node in nodes]
     size = max(_WINDOW_SIZES[0], min(_WINDOW_SIZES[1], (len(nodes) - 1) // 10))

@@ -1,7 +1,8 @@
 """Reviewing a game: an engine judges each position of the main line, and the findings become notes.
 
 Whatever a review adds is marked with a `%review` command, so that the next one can take it out again and leave the
-user's own notes alone: `[%review mistake glyph]` on a move, and `[%review line 6]` on a variation of six moves.
+user's own notes alone: `[%review mistake best=d1d2 glyph]` on a move, and `[%review line 6]` on a variation of six
+moves. `verdict.py` describes the first.
 """
 
 from dataclasses import replace
@@ -16,6 +17,8 @@ from frontend.game.rules import PASS
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.study.accuracy import chances, judgement_for, judgement_of, loss, summarise
+from frontend.study.tactics import engine_line, proven_reason
+from frontend.study.verdict import verdict_value
 
 _LONGEST_LINE = 8
 
@@ -76,7 +79,7 @@ class Review(QObject):
             for node in game.root.continuation():
                 if node.parent in self.searches:
                     _forget_review(game, node)
-                    _judge(game, node, self.searches[node.parent])
+                    _judge(game, node, self.searches[node.parent], self.searches.get(node))
             accuracies = zip(game.rules.side_names, summarise(game), strict=True)
             if len(self.searches) == self.total:
                 game.set_tags(
@@ -97,21 +100,20 @@ def _forget_review(game: Game, node: Node) -> None:
             game.remove(first)
 
 
-def _judge(game: Game, node: Node, search: Search) -> None:
+def _judge(game: Game, node: Node, search: Search, reply: Search | None) -> None:
     parent, move = node.parent, node.position.move
     before, after = chances(parent) if parent else None, chances(node)
     if parent is None or before is None or after is None or search.move is None or move in (search.move, PASS):
         return
     if (judgement := judgement_for(loss(before, after, parent.position.side))) is None:
         return
-    notes, mark = node.notes, judgement.name.lower()
+    notes, mark = node.notes, verdict_value(judgement, search.move, proven_reason(node.position, search, reply))
     if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
         notes, mark = replace(notes, glyphs=(judgement.value, *notes.glyphs)), f"{mark} glyph"
     game.annotate(node, notes.with_command("review", mark))
     if parent.child(search.move) is None:
-        line = [one.move for one in parent.position.line(search.best[1].line[:_LONGEST_LINE])] if search.score else []
-        line = line if line[:1] == [search.move] else [search.move]
+        line = [one.move for one in engine_line(search)[:_LONGEST_LINE]] or [search.move]
         last = first = game.add(parent, line[0])
-        for reply in line[1:]:
-            last = game.add(last, reply)
+        for later in line[1:]:
+            last = game.add(last, later)
         game.annotate(first, first.notes.with_command("review", f"line {len(line)}"))

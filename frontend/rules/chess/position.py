@@ -5,12 +5,20 @@ from collections.abc import Hashable, Mapping
 import chess
 
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.game.rules import PASS, Gesture, Position, Rules, Square
-from frontend.message import PotezaError
+from frontend.game.rules import KING, PASS, PAWN, Gesture, PieceKind, Position, Rules, Square
+from frontend.message import PotezaError, mark
 from frontend.rules.chess.moves import read_move
 
 _COLOURS = (chess.WHITE, chess.BLACK)
-_PAWN_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+_KINDS = {
+    chess.PAWN: PAWN,
+    chess.KNIGHT: PieceKind(mark("knight"), 3),
+    chess.BISHOP: PieceKind(mark("bishop"), 3),
+    chess.ROOK: PieceKind(mark("rook"), 5),
+    chess.QUEEN: PieceKind(mark("queen"), 9),
+    chess.KING: KING,
+}
+_PAWN_VALUES = {piece_type: kind.value for piece_type, kind in _KINDS.items() if kind is not KING}
 _PROMOTIONS = (chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
 _PLIES_OF_A_THREEFOLD_REPETITION = 8
 _FIGURINES = "♔♕♖♗♘"
@@ -121,6 +129,16 @@ class ChessPosition(Position):
 
     def pieces(self) -> dict[Square, str]:
         return {_square(at): _code(piece.color, piece.piece_type) for at, piece in self.board.piece_map().items()}
+
+    def kinds(self, side: Side) -> dict[Square, PieceKind]:
+        return {
+            _square(at): kind
+            for piece_type, kind in _KINDS.items()
+            for at in chess.scan_forward(self.board.pieces_mask(piece_type, _COLOURS[side]))
+        }
+
+    def attacks(self, origin: Square) -> list[Square]:
+        return [_square(at) for at in chess.scan_forward(self.board.attacks_mask(chess.square(*origin)))]
 
     def gestures(self) -> list[Gesture]:
         board = self.board

@@ -6,10 +6,11 @@ from collections.abc import Hashable, Mapping
 from rsshogi.core import Board, Move
 
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.game.rules import Gesture, Position, Rules, Square
+from frontend.game.rules import Gesture, PieceKind, Position, Rules, Square
 from frontend.message import Message, PotezaError
 from frontend.rules.shogi import spelling
 from frontend.rules.shogi.declaration import objection_to_declaring
+from frontend.rules.shogi.material import PIECE_KINDS
 from frontend.rules.shogi.moves import read_move
 from frontend.rules.shogi.pieces import (
     COLOURS,
@@ -122,6 +123,13 @@ class ShogiPosition(Position):
 
     def pieces(self) -> dict[Square, str]:
         return pieces_on(self.board())
+
+    def kinds(self, side: Side) -> dict[Square, PieceKind]:
+        return {at: PIECE_KINDS[kind_of(piece)] for at, piece in self.pieces().items() if owner(piece) is side}
+
+    def attacks(self, origin: Square) -> list[Square]:
+        pieces = self.pieces()
+        return list(reach(pieces[origin], origin, pieces))
 
     def hands(self) -> dict[Square, int]:
         board = self.board()
