@@ -14,7 +14,7 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
-from frontend.ui.window import Window
+from frontend.ui.window import Launch, Window
 
 assert Path(frontend.__file__).is_relative_to(sys.prefix), frontend.__file__
 poteza = Path(sys.executable).with_name("poteza")
@@ -24,9 +24,11 @@ assert "Najboljša poteza" in checked.stdout.decode(), checked
 application = QApplication([])
 settings, engines = keys.Settings(), EngineList()
 settings.update({keys.THEME: "walnut", keys.PIECES: "geometric"})
-context = AppContext(settings, engines, rules_for("chess").start(), "sl")
-window = Window(context)
+context = AppContext(settings, engines, "sl")
+window = Window(context, Launch(rules_for("chess").start()))
+window.complete()
+look = window.tabs.current.model.look
 assert engines.named("Stockfish")
-assert context.look.dark.picture and len(context.look.art) == 12 and not context.notices.texts()
+assert look.dark.picture and len(look.art) == 12 and not context.notices.current
 assert window.menus.game.title() == "&Partija"
 print("The installed copy works.")

@@ -5,7 +5,8 @@ import subprocess
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
-from PyQt6.QtWidgets import QDialog
+from PyQt6.QtCore import QEvent
+from PyQt6.QtWidgets import QApplication, QDialog
 
 from frontend.config import i18n
 from frontend.config.engine_list import EngineList
@@ -15,7 +16,7 @@ from frontend.play.setup import Setup
 from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
-from frontend.ui.window import Window
+from frontend.ui.window import Launch, Window
 from tests.helpers import NO_SHARED, OTHER_PLATFORM, POGON, missing
 from tests.ui.user import User
 
@@ -57,16 +58,16 @@ def open_window(qtbot):
     """Opens a window as the `poteza` command does, reading the user's files afresh."""
     windows = []
 
-    def open_(setup=None, fen=None, game="chess", file=None):
+    def open_(setup=None, fen=None, game="chess", file=None, files=()):
         rules = rules_for(game)
         start = rules.read_position(fen) if fen else rules.start()
-        window = Window(AppContext(Settings(), EngineList(), start))
+        setup = setup or (Setup() if fen or game != "chess" else None)
+        window = Window(AppContext(Settings(), EngineList()), Launch(start, setup, [file] if file else files))
         windows.append(window)
-        window.begin(start, setup or Setup())
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
-        window.welcome(file)
+        window.complete()
         return User(qtbot, window)
 
     yield open_
@@ -76,7 +77,9 @@ def open_window(qtbot):
             dialog.close()
         window.close()
         window.close()
+        window.deleteLater()
     windows.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
 
 

@@ -27,8 +27,12 @@ def config_folder() -> Path:
     return _folder("XDG_CONFIG_HOME", ".config")
 
 
+def data_folder() -> Path:
+    return _folder("XDG_DATA_HOME", ".local/share")
+
+
 def games_folder() -> Path:
-    return _folder("XDG_DATA_HOME", ".local/share") / "games"
+    return data_folder() / "games"
 
 
 def cache_folder() -> Path:

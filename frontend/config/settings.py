@@ -36,6 +36,9 @@ APPEARANCE = _setting("window.appearance", "system", values.one_of("system", "li
 WIDTH = _setting("window.width", 1024, values.whole(300, 20_000))
 HEIGHT = _setting("window.height", 700, values.whole(300, 20_000))
 MAXIMIZED = _setting("window.maximized", False, values.switch)
+BOARD_SHARE = _setting("window.board_share", 100, values.whole(20, 100))
+PANEL_SHARE = _setting("window.panel_share", 36, values.whole(5, 95))
+TABLE_SHARE = _setting("window.table_share", 35, values.whole(5, 95))
 THEME = _setting("board.theme", "classic", values.text)
 LIGHT_SQUARE = _setting("board.light_square", "", values.text)
 DARK_SQUARE = _setting("board.dark_square", "", values.text)
@@ -44,6 +47,7 @@ FONT = _setting("board.font", "", values.text)
 COORDINATES = _setting("board.coordinates", True, values.switch)
 ANIMATION = _setting("board.animation", True, values.switch)
 SHOW_LINES = _setting("engines.show_lines", True, values.switch)
+FULL_TABLE = _setting("engines.full_table", False, values.switch)
 PONDER = _setting("engines.ponder", False, values.switch)
 SILENCE = _setting("engines.silence_seconds", 60.0, values.number(1, 86_400))
 HELPER = _setting("engines.analysis", "", values.text)
@@ -56,10 +60,6 @@ BOOK_IN_PLAY = _setting("study.engines_use_book", False, values.switch)
 SYZYGY = _setting("study.syzygy", "", values.text)
 LAST_MATCH = _setting("last_match", "", values.text)
 RECENT: Setting[list[str]] = _setting("recent_files", [], values.texts)
-NEW_PLAYER = _setting("new_game.player", "human", values.text)
-NEW_OPPONENT = _setting("new_game.opponent", "Pogon", values.text)
-NEW_PLAYER_LEVEL = _setting("new_game.player_level", 2, values.whole(1, 10))
-NEW_OPPONENT_LEVEL = _setting("new_game.opponent_level", 2, values.whole(1, 10))
 NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
 NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960", "shogi"))
 NEW_HANDICAP = _setting("new_game.handicap", "", values.text)
@@ -68,8 +68,37 @@ NEW_MINUTES = _setting("new_game.minutes", 10.0, values.number(0, 600))
 NEW_INCREMENT = _setting("new_game.increment", 5.0, values.number(0, 600))
 NEW_BYOYOMI = _setting("new_game.byoyomi", 30.0, values.number(1, 600))
 NEW_USES_BYOYOMI = _setting("new_game.uses_byoyomi", True, values.switch)
+NEW_ODDS = _setting("new_game.time_odds", False, values.switch)
+NEW_ODDS_MINUTES = _setting("new_game.odds_minutes", 1.0, values.number(0, 600))
+NEW_ODDS_SECONDS = _setting("new_game.odds_seconds", 1.0, values.number(0, 600))
+NEW_NODES = _setting("new_game.nodes", 0, values.whole(0, 10**12))
 NEW_DEPTH = _setting("new_game.depth", 0, values.whole(0, 99))
 NEW_MOVETIME = _setting("new_game.movetime", 1.0, values.number(0, 3600))
+
+
+class SeatSettings(NamedTuple):
+    """What New game remembers of one of its two players."""
+
+    player: Setting[str]
+    name: Setting[str]
+    level: Setting[int]
+    elo: Setting[int]
+    """0 for none."""
+    skill: Setting[str]
+    """Empty for none."""
+
+
+def _seat_settings(prefix: str, player: str) -> SeatSettings:
+    return SeatSettings(
+        _setting(f"new_game.{prefix}", player, values.text),
+        _setting(f"new_game.{prefix}_name", "", values.text),
+        _setting(f"new_game.{prefix}_level", 2, values.whole(1, 10)),
+        _setting(f"new_game.{prefix}_elo", 0, values.whole(0, 10_000)),
+        _setting(f"new_game.{prefix}_skill", "", lambda value: str(values.whole(-1000, 1000)(value))),
+    )
+
+
+NEW_PLAYER, NEW_OPPONENT = _seat_settings("player", "human"), _seat_settings("opponent", "Pogon")
 
 
 class FamilySettings(NamedTuple):

@@ -3,6 +3,9 @@
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
+HUMAN_NAME = "Human"
+"""What a saved game calls a human who has given no name."""
+
 
 class Side(IntEnum):
     FIRST = 0

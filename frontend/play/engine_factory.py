@@ -1,19 +1,15 @@
-"""Makes engines and players as the user's settings want them."""
+"""Makes engines as the user's settings want them."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import PROTOCOLS_OF, EngineList, EngineSpec
 from frontend.config.paths import from_config
 from frontend.config.settings import Settings
-from frontend.config.strength import FULL_STRENGTH
-from frontend.game.rules import Position, Rules
-from frontend.play.players import EnginePlayer, Human, Player
-from frontend.play.setup import Seat
-from frontend.protocols.messages import Limit
+from frontend.game.rules import Rules
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
@@ -27,7 +23,6 @@ class EngineFactory:
     def __init__(self, settings: Settings, engines: EngineList) -> None:
         self.settings = settings
         self.engines = engines
-        self.book: Callable[[Position], str | None] = lambda position: None
 
     def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
         from frontend.engines.engine import Deadlines, Engine  # not before the board is drawn
@@ -53,18 +48,6 @@ class EngineFactory:
         """The engine for hints, analysis and review."""
         return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].helper])
 
-    def advising_engine(self, rules: Rules) -> "Engine":
-        return self.engine(self.adviser(rules), rules)
-
-    def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
-        if seat.engine is None:
-            return Human()
-        # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
-        spec = self.engines.find(seat.engine, missing_ok=True)
-        if seat.level:
-            spec = spec.with_options({"Level": str(seat.level)})
-        suffix = f" L{seat.level}" if seat.level and seat.level < FULL_STRENGTH else ""
-        player = EnginePlayer(self.engine(spec, rules), limit, suffix=suffix)
-        player.ponders = self.settings[keys.PONDER]
-        player.book = lambda position: self.book(position)
-        return player
+    def book_path(self, rules: Rules) -> Path | None:
+        chosen = self.settings[keys.OF_FAMILY[rules.family].book]
+        return from_config(chosen) if chosen else rules.shipped_book

@@ -8,6 +8,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.engines.failure import Failure
 from frontend.game.clock import ClockReading
+from frontend.game.outcome import HUMAN_NAME
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.protocols.messages import Limit, Request
@@ -15,8 +16,6 @@ from frontend.protocols.messages import Limit, Request
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
     from frontend.engines.search import Search
-
-HUMAN_NAME = "Human"
 
 # An engine takes a draw when it stands this much worse, or when a game that is no longer young is level.
 _LOSING_CENTIPAWNS = -50
@@ -44,13 +43,19 @@ class Reply(NamedTuple):
 
 class Player(QObject):
     thinking = pyqtSignal(Turn)
-    """The clock runs from here, so an engine is not charged for starting up."""
+    """The player has begun to think. The clock runs from now, so an engine is not charged for starting up."""
     replied = pyqtSignal(Turn, Reply)
     failed = pyqtSignal(Failure)
+
+    is_human = False
 
     def __init__(self) -> None:
         super().__init__()
         self.turn: Turn | None = None
+
+    @property
+    def engines(self) -> "list[Engine]":
+        return []
 
     @property
     def name(self) -> str:
@@ -72,6 +77,19 @@ class Player(QObject):
     def hear_result(self, has_won: bool | None) -> None:
         """`None` is a draw."""
 
+    def play(self, move: str) -> None:
+        """A move from the board."""
+
+    def move_now(self) -> None:
+        """The user will not wait any longer."""
+
+    def ponder(self, position: Position, clocks: ClockReading | None) -> None:
+        """The opponent is to move."""
+
+    def accepts_draw(self) -> bool | None:
+        """`None` if the user has to be asked."""
+        return None
+
     def _reply(self, reply: Reply) -> None:
         if turn := self.turn:
             self.turn = None
@@ -79,6 +97,16 @@ class Player(QObject):
 
 
 class Human(Player):
+    is_human = True
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+        self._name = name
+
+    @property
+    def name(self) -> str:
+        return self._name or HUMAN_NAME
+
     def ask(self, turn: Turn) -> None:
         super().ask(turn)
         self.thinking.emit(turn)
@@ -113,6 +141,18 @@ class EnginePlayer(Player):
         return (
             own if own.lower().startswith(given.lower()) or not self.engine.spec.protocols else given
         ) + self._suffix
+
+    @property
+    def engines(self) -> "list[Engine]":
+        return [self.engine]
+
+    def set_pondering(self, ponders: bool) -> None:
+        self.ponders = ponders
+        if not ponders and self.turn is None:
+            self.cancel()
+
+    def move_now(self) -> None:
+        self.engine.move_now()
 
     def prepare(self) -> None:
         self.engine.start()

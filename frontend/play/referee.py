@@ -13,7 +13,7 @@ from frontend.game.clock import Clock
 from frontend.game.notes import duration_value, score_value
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.tree import Game, Node
-from frontend.play.players import EnginePlayer, Human, Player, Reply, Turn
+from frontend.play.players import Human, Player, Reply, Turn
 
 
 class State(Enum):
@@ -28,6 +28,10 @@ class Terms(NamedTuple):
     forfeits: bool = False
     """Whether a failing engine loses. Otherwise the game pauses."""
     adjudicate: Callable[[Node, Reply], Outcome | None] | None = None
+    start: Node | None = None
+    """Where play began, if not at the start of the game. No move before it is taken back."""
+    free_first_move: bool = False
+    """Whether the clocks stand still until the first move has been made."""
 
 
 class Referee(QObject):
@@ -44,8 +48,7 @@ class Referee(QObject):
         self.terms = terms or Terms()
         self.state = State.PAUSED
         self.outcome: Outcome | None = None
-        self._first = game.root if self.terms.main_line else game.head
-        self._head = game.head
+        self.start = self.terms.start or game.root
         self._turn: Turn | None = None
         self._asked_at = 0.0
         self._flag = QTimer(self)
@@ -65,19 +68,16 @@ class Referee(QObject):
 
     @property
     def humans(self) -> list[Side]:
-        return [side for side in Side if isinstance(self.players[side], Human)]
+        return [side for side in Side if self.players[side].is_human]
 
     @property
     def can_take_back(self) -> bool:
-        return self.game.head is not self._first and self.game.head.parent is not None
+        return self.game.head.ply > self.start.ply
 
     @property
-    def has_lost_its_place(self) -> bool:
-        """Whether the position that a side line began from has been undone or deleted."""
-        return self.game.survivor(self._first) is not self._first or self._first not in (
-            self.game.root,
-            *self.game.head.path(),
-        )
+    def has_lost_its_start(self) -> bool:
+        """Whether the position that play began from has been undone or deleted."""
+        return self.game.ancestor(self.game.head, self.start.ply) is not self.start
 
     def resume(self) -> None:
         if self.state is State.PAUSED:
@@ -104,7 +104,7 @@ class Referee(QObject):
             return
         self._halt(State.PAUSED)
         node = self.game.head
-        while node.parent is not None and node is not self._first:
+        while node.parent is not None and node is not self.start:
             node = node.parent
             if not self.humans or node.position.side in self.humans:
                 break
@@ -119,13 +119,13 @@ class Referee(QObject):
         else:
             self.changed.emit()
 
-    def follow_game(self) -> None:
-        """Catches up with an edit, undo or redo that has moved the head or changed the result."""
+    def follow_game(self, has_head_moved: bool) -> None:
+        """Catches up with an edit, undo or redo, which may have moved the head or changed the result."""
         outcome = self.game.outcome if self.terms.main_line else self.outcome
-        if self._head is self.game.head and outcome == self.outcome:
+        if not has_head_moved and outcome == self.outcome:
             return
         self._halt(State.PAUSED)
-        if self._head is not self.game.head:
+        if has_head_moved:
             self.restore_clocks()
         self.outcome = (outcome if self.terms.main_line else None) or self.game.head.position.outcome()
         if self.outcome:
@@ -135,13 +135,14 @@ class Referee(QObject):
         self.changed.emit()
 
     def restore_clocks(self) -> None:
-        self._head = self.game.head
-        played = self.game.head.path()[len(self._first.path()) :]
+        """Sets the clocks to the times that are noted on each side's last move."""
+        head = self.game.head
         for side in Side:
             if control := self.clock.controls[side]:
-                own = [node for node in played if node.position.side is not side]
-                left = own[-1].notes.clock if own else None
-                self.clock.set(side, control.at_start if left is None else left, len(own))
+                moves_made = (head.ply - self.start.ply + (side is self.start.position.side)) // 2
+                last = head.parent if side is head.position.side else head
+                left = last.notes.clock if last and moves_made else None
+                self.clock.set(side, control.at_start if left is None else left, moves_made)
 
     def resign(self, side: Side) -> None:
         self.conclude(Outcome(side.other, Ending.RESIGNATION))
@@ -182,13 +183,14 @@ class Referee(QObject):
         game, head = self.game, self.game.head
         if self.terms.main_line and head.parent:
             if head.children:
-                self._head = game.add(head.parent, head.position.move, again=True)
-                game.annotate(self._head, head.notes)
-                game.set_head(self._head)
+                copy = game.add(head.parent, head.position.move, again=True)
+                game.annotate(copy, head.notes)
+                game.set_head(copy)
+                self.start = copy if self.start is head else self.start
             game.make_main_line(game.head)
 
     def _record(self, outcome: Outcome | None) -> None:
-        if outcome and self.terms.main_line and self.game.head is self.game.root.end():
+        if outcome and self.terms.main_line and self.game.head is self.game.end:
             self.game.set_outcome(outcome)
 
     def _next_turn(self, outcome: Outcome | None) -> None:
@@ -209,7 +211,8 @@ class Referee(QObject):
             self.changed.emit()
 
     def _on_thinking(self, turn: Turn) -> None:
-        if turn is self._turn and self.clock.controls[self.side]:
+        is_free = self.terms.free_first_move and self.game.head is self.start
+        if turn is self._turn and self.clock.controls[self.side] and not is_free:
             self.clock.start(self.side)
             # In a match the late answer is awaited, which tells a loss on time from an engine that has stalled.
             if not self.terms.forfeits:
@@ -248,7 +251,7 @@ class Referee(QObject):
             self.clock.credit_move(side)
             node, outcome = self._play(reply.move, reply)
             self._next_turn(outcome)
-            if self.state is State.AWAITING_MOVE and isinstance(player, EnginePlayer) and player.ponders:
+            if self.state is State.AWAITING_MOVE:
                 player.ponder(node.position, self.clock.reading(side))
             self.moved.emit(node)
 
@@ -256,10 +259,10 @@ class Referee(QObject):
         game, side = self.game, self.side
         with game.edit(game.head):
             # A side line never runs along moves that are there already: it would write its clocks on them.
-            apart = not self.terms.main_line and game.head is self._first
+            apart = not self.terms.main_line and game.head is self.start
             node = game.add(game.head, move, main=not apart, again=apart)
             notes = node.notes
-            if reply.search and not self.humans:  # a human who wants no help must not find it in the move list
+            if reply.search and not self.humans:  # A human who wants no help must not find scores in the move list.
                 if score := reply.score:
                     notes = notes.with_command("eval", score_value(score, reply.search.depth))
                 notes = notes.with_command("emt", duration_value(reply.search.seconds))
@@ -269,7 +272,6 @@ class Referee(QObject):
                 notes = notes.with_command("clk", duration_value(left))
             game.annotate(node, notes)
             game.set_head(node)
-            self._head = node
             outcome = node.position.outcome()
             if outcome and self.terms.main_line:
                 game.make_main_line(node)

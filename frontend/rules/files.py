@@ -1,5 +1,6 @@
 """Telling which game a file or a pasted text is of, and opening it."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -39,10 +40,11 @@ def open_source(path: Path, encoding: str | None = None, contents: bytes | None 
     return _source(file, rules_for("shogi" if is_shogi else "chess"))
 
 
-def source_to_add_to(path: Path, rules: Rules) -> Source:
+def source_to_add_to(path: Path, rules: Rules, encoding: str | None = None) -> Source:
     """A new file takes its format from its name, or else from the game."""
-    if path.exists() and path.stat().st_size:
-        return open_source(path)
+    with contextlib.suppress(OSError):  # Writing meets the same problem, and reports it.
+        if path.is_file() and path.stat().st_size:
+            return open_source(path, encoding)
     family = next((name for name, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), rules.family)
     return _source(TextFile(path, contents=b""), rules_for(family))
 

@@ -49,7 +49,18 @@ class Source(ABC):
     def _all_readings(self) -> Iterator[Reading]: ...
 
     @abstractmethod
-    def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry: ...
+    def bytes_of(self, entry: Entry) -> bytes: ...
+
+    @abstractmethod
+    def spans(self) -> Iterator[tuple[Entry, bytes]]:
+        """The place and the bytes of each game, found without reading it. The entries have no names or results."""
+
+    @abstractmethod
+    def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
+        """Like `write_with`, for a game that is already text.
+
+        `is_clean` says that the old game has neither damage nor prose around it, which spares reading it again.
+        """
 
     def readings(self) -> Iterator[Reading]:
         """Every game. Raises a `PotezaError` at the end if there was none."""
@@ -67,10 +78,13 @@ class Source(ABC):
         Every other byte stays as it is. A damaged game stays too, with the new one after it, because what could not be
         read of it would otherwise be lost. Returns the game's new place.
         """
-        if self.format is None or game.rules.family != self.rules.family:
-            suffixes = ", ".join(one.suffixes[0] for one in formats_of(game.rules))
+        return self.write_text(target, entry, self.format_for(game.rules).write(game))
+
+    def format_for(self, rules: Rules) -> Format:
+        if self.format is None or rules.family != self.rules.family:
+            suffixes = ", ".join(one.suffixes[0] for one in formats_of(rules))
             raise PotezaError("This game cannot go into {file}. Save it as: {kinds}.", file=self.path, kinds=suffixes)
-        return self._write_with(target, entry, self.format.write(game))
+        return self.format
 
     def list_of_positions(self) -> str:
         """The text, if it is a position a line that `readings` would not find."""

@@ -5,9 +5,10 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.rules import Position
+from frontend.game.score import Score
 from frontend.protocols.messages import Request
 
-# Longer than the gap between the repeats of a held key, so that positions which only flash by are never sent.
+# It is longer than the gap between the repeats of a held key, so that positions which only flash by are never sent.
 _SETTLE_MS = 70
 
 
@@ -34,12 +35,20 @@ class Analysis(QObject):
             self._settle.start(_SETTLE_MS)
             self.restarted.emit()
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """`search` keeps what was found."""
         self._settle.stop()
-        self.search = None
-        self.engine.close()
 
     def _begin(self) -> None:
         if self.position and self.position.gestures():
             self.search = Search(Request(self.position, lines=self._lines))
             self.engine.search(self.search)
+
+
+def score_after(line: list[Position], score: Score) -> Score | None:
+    """A line's score, from the first side's view, as it holds at the end of `line`. A mate has come nearer by then."""
+    if not score.mate:
+        return Score(score.value)
+    made = sum(bool(position.side) == (score.value > 0) for position in line)
+    left = abs(score.value) - made
+    return Score(left if score.value > 0 else -left, mate=True) if left > 0 else None

@@ -4,7 +4,6 @@ import contextlib
 import gc
 import signal
 import sys
-from pathlib import Path
 from types import TracebackType
 
 from PyQt6.QtCore import QLoggingCategory, Qt, QTimer
@@ -14,11 +13,9 @@ from frontend.config.atomic import write_file
 from frontend.config.engine_list import EngineList
 from frontend.config.paths import config_folder
 from frontend.config.settings import Settings
-from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
-from frontend.play.setup import Setup
 from frontend.ui.context import AppContext
-from frontend.ui.window import Window
+from frontend.ui.window import Launch, Window
 
 
 def _report_errors_in(context: AppContext) -> None:
@@ -41,28 +38,19 @@ def _report_errors_in(context: AppContext) -> None:
     sys.excepthook = hook
 
 
-def run_window(
-    settings: Settings,
-    engines: EngineList,
-    start: Position,
-    setup: Setup,
-    file: Path | None,
-    encoding: str | None,
-    language: str | None,
-) -> int:
+def run_window(settings: Settings, engines: EngineList, launch: Launch, language: str | None) -> int:
     # Every move is on disk already, and the guard ends the engines.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
     application = QApplication(["poteza", "-style", "fusion"])
     application.setApplicationName("Poteza")
-    context = AppContext(settings, engines, start, language)
+    context = AppContext(settings, engines, language)
     _report_errors_in(context)
-    window = Window(context)
-    window.begin(start, setup)
+    window = Window(context, launch)
     window.show()
     once = Qt.ConnectionType.SingleShotConnection
-    window.board.view.painted.connect(lambda: QTimer.singleShot(1, lambda: window.welcome(file, encoding)), once)  # type: ignore[call-arg]
-    gc.freeze()  # a full collection that walks all modules would drop a frame
+    window.tabs.current.board.painted.connect(lambda: QTimer.singleShot(1, window.complete), once)  # type: ignore[call-arg]
+    gc.freeze()  # A full collection that walked all modules would drop a frame.
     gc.enable()
     status = application.exec()
     from frontend.engines.process import end_all

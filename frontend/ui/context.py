@@ -1,23 +1,26 @@
-"""What the parts of one window work with."""
+"""What all tabs and dialogs of a window share."""
 
-from pathlib import Path
-from typing import Any
+import functools
+from typing import TYPE_CHECKING, Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QGuiApplication
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
-from frontend.config.paths import from_config
 from frontend.config.settings import Setting, Settings
 from frontend.drawing.look import Look, load_look
-from frontend.game.rules import Position, Rules
-from frontend.message import Message, PotezaError
-from frontend.play.engine_factory import EngineFactory
-from frontend.play.session import Session
+from frontend.game.rules import Rules
+from frontend.message import PotezaError
+from frontend.required import required
 from frontend.text.notation import Notation
 from frontend.ui import language, style
-from frontend.ui.panels.notices import Notices
+from frontend.ui.notices import Notices
+
+if TYPE_CHECKING:
+    from frontend.play.engine_service import EngineService
+    from frontend.ui.board.sound import Sounds
+    from frontend.ui.notation.opening_names import OpeningNames
 
 _LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.FONT, keys.COORDINATES}
 _LOOK_SETTINGS |= {key for family in keys.OF_FAMILY.values() for key in (family.pieces, family.notation)}
@@ -25,16 +28,12 @@ _LOOK_SETTINGS |= {key for family in keys.OF_FAMILY.values() for key in (family.
 
 class AppContext(QObject):
     settings_changed = pyqtSignal()
-    """Also when the language or the colours have changed with them."""
+    """It is also emitted when the system's colours change."""
 
-    def __init__(
-        self, settings: Settings, engines: EngineList, start: Position, language_code: str | None = None
-    ) -> None:
+    def __init__(self, settings: Settings, engines: EngineList, language_code: str | None = None) -> None:
         super().__init__()
         self.settings = settings
         self.engines = engines
-        self.factory = EngineFactory(settings, engines)
-        self.session = Session(self.factory, start)
         self.notation = Notation(settings)
         style.apply(settings[keys.APPEARANCE])
         try:
@@ -44,35 +43,39 @@ class AppContext(QObject):
             language.switch_to("system")
         self.notices = Notices()
         self._looks: dict[str, Look] = {}
-        self._load_look(start.rules, list(settings.file.problems))
+        self._unreported = list(settings.file.problems)
         settings.on_change.append(self.apply)
         settings.on_problem.append(lambda message: self.notices.problem(message, key="settings"))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_system_colours)
+        required(QGuiApplication.styleHints()).colorSchemeChanged.connect(self._on_system_colours)
 
-    @property
-    def rules(self) -> Rules:
-        return self.session.game.rules
+    @functools.cached_property
+    def engine_service(self) -> "EngineService":
+        from frontend.play.engine_factory import EngineFactory
+        from frontend.play.engine_service import EngineService
 
-    @property
-    def own_keys(self) -> keys.FamilySettings:
-        """The settings that are for the game on show."""
-        return keys.OF_FAMILY[self.rules.family]
+        service = EngineService(EngineFactory(self.settings, self.engines))
+        service.problems_found.connect(lambda problems: self.notices.problems(problems, key="options"))
+        return service
 
-    @property
-    def look(self) -> Look:
-        return self.look_of(self.rules)
+    @functools.cached_property
+    def opening_names(self) -> "OpeningNames":
+        from frontend.ui.notation.opening_names import OpeningNames
 
-    def book_path(self) -> Path | None:
-        chosen = self.settings[self.own_keys.book]
-        return from_config(chosen) if chosen else self.rules.shipped_book
+        return OpeningNames(self, self.settings, self.notices)
+
+    @functools.cached_property
+    def sounds(self) -> "Sounds":
+        from frontend.ui.board.sound import Sounds
+
+        return Sounds(self)
 
     def look_of(self, rules: Rules) -> Look:
-        return self._looks.get(rules.family) or self._load_look(rules, [])
-
-    def _load_look(self, rules: Rules, problems: list[Message]) -> Look:
-        self._looks[rules.family] = look = load_look(self.settings, rules)
-        self.notices.problems(problems + look.problems, key="files")
-        return look
+        if rules.family not in self._looks:
+            self._looks[rules.family] = look = load_look(self.settings, rules)
+            problems, self._unreported = self._unreported + look.problems, []
+            if problems:
+                self.notices.problems(problems, key="files")
+        return self._looks[rules.family]
 
     def apply(self, changed: set[Setting[Any]]) -> None:
         if keys.LANGUAGE in changed:
@@ -81,7 +84,7 @@ class AppContext(QObject):
             style.apply(self.settings[keys.APPEARANCE])
         if changed & _LOOK_SETTINGS:
             self._looks.clear()
-            self._load_look(self.rules, [])
+            self.notices.clear("files")
         self.settings_changed.emit()
 
     def _on_system_colours(self) -> None:

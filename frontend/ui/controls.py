@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Iterable
 
-from PyQt6.QtCore import QLocale, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent
+from PyQt6.QtCore import QLocale, QSize, Qt
+from PyQt6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from frontend.config.i18n import current_language
+from frontend.required import required
+from frontend.ui import style
 from frontend.ui.language import follow, keep
 
 
@@ -49,6 +53,31 @@ def button(text: str, on_click: Callable[[], object]) -> QPushButton:
     keep(widget, widget.setText, text)
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def flat_button(text: str, on_click: Callable[[], object], checkable: bool = False) -> QToolButton:
+    widget = QToolButton()
+    widget.setProperty("role", "flat")
+    widget.setCheckable(checkable)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: on_click())
+    keep(widget, widget.setText, text)
+    return widget
+
+
+def icon_button(icon: str, name: str, on_click: Callable[[], object]) -> QToolButton:
+    widget = flat_button(name, on_click)
+    widget.setIcon(style.icon(icon))
+    widget.setIconSize(QSize(14, 14))
+    keep(widget, widget.setToolTip, name)
+    return widget
+
+
+def card(layout: QLayout) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "card")
+    frame.setLayout(layout)
+    return frame
 
 
 def check_box(text: str, checked: bool = False) -> QCheckBox:
@@ -98,7 +127,7 @@ def add_row(form: QFormLayout, text: str, field: QWidget | QLayout) -> None:
     """The label is also the field's accessible name."""
     caption = label(text)
     form.addRow(caption, field)
-    first = field if isinstance(field, QWidget) else field.itemAt(0).widget()
+    first = field if isinstance(field, QWidget) else required(field.itemAt(0)).widget()
     if first:
         caption.setBuddy(first)
         follow(first, lambda: first.setAccessibleName(caption.text()))
@@ -129,6 +158,12 @@ def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) 
     return layout
 
 
+def is_window_shortcut(event: QKeyEvent) -> bool:
+    """On X11 a text field takes Ctrl+K, Ctrl+D and Ctrl+E for editing, but these are the window's."""
+    keys = Qt.Key.Key_K, Qt.Key.Key_D, Qt.Key.Key_E
+    return event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in keys
+
+
 class ElidedLabel(QLabel):
     """One line of plain text that never makes its window wider."""
 
@@ -137,6 +172,12 @@ class ElidedLabel(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def fit_text(self) -> None:
+        """Takes the width of its text where there is room for that."""
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self.setContentsMargins(0, 0, 6, 0)
+        self.setMinimumWidth(1)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         area = self.contentsRect()

@@ -1,4 +1,4 @@
-"""The menu bar, and commands that keep their own text, icon and state up to date."""
+"""The menu bar, and commands that keep their own text and state up to date."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,9 +9,7 @@ from PyQt6.QtWidgets import QMainWindow, QMenu
 
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
-from frontend.drawing.colours import colours
-from frontend.game.rules import Rules
-from frontend.message import PotezaError
+from frontend.required import required
 from frontend.ui import style
 from frontend.ui.context import AppContext
 from frontend.ui.language import follow, keep
@@ -21,10 +19,9 @@ Test = Callable[[], object]
 
 class _Command(NamedTuple):
     text: str
-    icon: str
     enabled: Test | None
     checked: Test | None
-    offered: Callable[[Rules], object] | None
+    offered: Test | None
 
 
 class Menus(QObject):
@@ -33,20 +30,19 @@ class Menus(QObject):
         self._window = window
         self._context = context
         self._commands: dict[QAction, _Command] = {}
-        self._colours = colours()
+        self._by_text: dict[str, QAction] = {}
         self.game = self.submenu(None, "&Game")
         self.edit = self.submenu(None, "&Edit")
         self.view = self.submenu(None, "&View")
         self.engines = self.submenu(None, "E&ngines")
         self.options = self.submenu(None, "&Options")
         self.help = self.submenu(None, "&Help")
-        context.session.changed.connect(self.refresh)
         context.settings_changed.connect(self.refresh)
-        follow(self, self._dress_all)
+        follow(self, self._translate_all)
 
     def submenu(self, parent: QMenu | None, title: str) -> QMenu:
         menu = QMenu(self._window)
-        (parent or self._window.menuBar()).addMenu(menu)
+        (parent or required(self._window.menuBar())).addMenu(menu)
         keep(menu, menu.setTitle, title)
         return menu
 
@@ -60,21 +56,23 @@ class Menus(QObject):
         icon: str = "",
         enabled: Test | None = None,
         checked: Test | None = None,
-        offered: Callable[[Rules], object] | None = None,
+        offered: Test | None = None,
     ) -> QAction:
         """`keys` are shortcuts, parted by spaces. A `PotezaError` from `act` becomes a notice.
 
         `offered` hides the command in the games that it is not for.
         """
-        action = QAction(self._window)
+        self._by_text[text] = action = QAction(self._window)
         action.setObjectName(text)
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
         action.setCheckable(checked is not None)
-        action.setIconVisibleInMenu(False)
+        if icon:
+            action.setIcon(style.icon(icon))
+            action.setIconVisibleInMenu(False)
         action.triggered.connect(lambda: self.attempt(act))
         (menu or self._window).addAction(action)
-        self._commands[action] = _Command(text, icon, enabled, checked, offered)
-        self._dress(action)
+        self._commands[action] = _Command(text, enabled, checked, offered)
+        self._translate(action)
         return action
 
     def switch(self, menu: QMenu, text: str, setting: Setting[bool], keys: str = "") -> QAction:
@@ -93,7 +91,7 @@ class Menus(QObject):
         text: str,
         setting: Setting[str],
         value: str,
-        offered: Callable[[Rules], object] | None = None,
+        offered: Test | None = None,
     ) -> QAction:
         settings = self._context.settings
         return self.command(
@@ -105,33 +103,29 @@ class Menus(QObject):
         )
 
     def attempt(self, act: Callable[[], object]) -> None:
-        try:
-            act()
-        except PotezaError as error:
-            self._context.notices.problem(error.message)
+        self._context.notices.attempt(act)
         self.refresh()
 
+    def action(self, text: str) -> QAction:
+        """The command with this English text."""
+        return self._by_text[text]
+
     def refresh(self) -> None:
-        if self._colours is not colours():
-            self._dress_all()
         for action, command in self._commands.items():
             if command.offered:
-                action.setVisible(bool(command.offered(self._context.rules)))
-            if command.enabled:
+                action.setVisible(bool(command.offered()))
+            if command.enabled and action.isVisible():
                 action.setEnabled(bool(command.enabled()))
             if command.checked:
                 action.setChecked(bool(command.checked()))
 
-    def _dress_all(self) -> None:
-        self._colours = colours()
+    def _translate_all(self) -> None:
         for action in self._commands:
-            self._dress(action)
+            self._translate(action)
 
-    def _dress(self, action: QAction) -> None:
+    def _translate(self, action: QAction) -> None:
         command = self._commands[action]
         action.setText(tr(command.text))
         action.setIconText(tr(command.text).rstrip("… "))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
-        if command.icon:
-            action.setIcon(style.icon(command.icon))

@@ -2,35 +2,48 @@
 
 import functools
 
-from PyQt6.QtCore import QByteArray, QRectF, Qt
-from PyQt6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
+from PyQt6.QtCore import QByteArray, QRect, QRectF, QSize, Qt
+from PyQt6.QtGui import QColor, QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 from PyQt6.QtWidgets import QApplication
 
 from frontend.drawing.colours import DARK, LIGHT, colours, use_colours
+from frontend.required import required
 
 _SHEET = """
 QLabel[role="muted"] {{ color: {c.muted}; }}
 QLabel[role="strong"] {{ font-weight: 600; }}
 QLabel[role="problem"] {{ color: {c.bad}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 6px; }}
-QFrame[role="news"], QFrame[role="problem-notice"] {{
-    background: {c.base}; border: 1px solid {c.line}; border-left: 4px solid {c.accent}; border-radius: 4px; }}
-QFrame[role="problem-notice"] {{ border-left-color: {c.bad}; }}
-QToolButton[role="flat"] {{ border: none; border-radius: 4px; padding: 5px 4px; background: transparent; }}
-QToolButton[role="flat"]:hover, QToolButton[role="flat"]:focus, QToolButton[role="flat"]:checked {{
-    background: {c.tint}; }}
-QToolButton[role="command"] {{ border: none; border-radius: 4px; padding: 5px 2px; background: {c.window}; }}
+QLabel[role="headline"] {{ font-size: 15pt; font-weight: 600; }}
+QFrame[role="news"] {{ background: {c.tint}; border: none; border-top: 1px solid {c.base}; }}
+QFrame[role="problem-notice"] {{ background: {c.alarm}; border: none; border-top: 1px solid {c.base}; }}
+QToolButton[role="flat"] {{ border: none; border-radius: 4px; padding: 3px 2px; background: transparent; }}
+QToolButton[role="command"] {{ border: none; border-radius: 4px; padding: 5px 0; background: {c.window}; }}
+QToolButton[role="flat"]:hover, QToolButton[role="flat"]:focus, QToolButton[role="flat"]:checked,
 QToolButton[role="command"]:hover, QToolButton[role="command"]:focus, QToolButton[role="command"]:checked {{
     background: {c.tint}; }}
+QToolButton[role="primary"] {{
+    border: none; border-radius: 4px; padding: 5px 0; background: #2a6cb0; color: white; font-weight: 600; }}
+QToolButton[role="primary"]:hover, QToolButton[role="primary"]:focus {{ background: #1f5a99; }}
+QToolButton[role="primary"]:disabled {{ background: {c.window}; color: {c.disabled}; }}
+QToolButton[role="link"] {{ border: none; border-radius: 4px; padding: 1px 0; color: {c.accent}; }}
+QToolButton[role="link"]:hover, QToolButton[role="link"]:focus {{ background: {c.tint}; }}
+QToolButton[role="link"]:disabled {{ color: {c.disabled}; }}
+QToolButton[role="panel"] {{ border: none; border-bottom: 2px solid transparent; color: {c.muted}; padding: 3px 2px; }}
+QToolButton[role="panel"]:hover, QToolButton[role="panel"]:focus {{ color: {c.text}; border-color: {c.line}; }}
+QToolButton[role="panel"]:checked {{ color: {c.text}; border-color: {c.accent}; }}
+QToolButton::menu-indicator {{ image: none; }}
 QHeaderView::section {{
     background: {c.base}; color: {c.muted}; border: none; border-bottom: 1px solid {c.line}; padding: 3px 6px; }}
 QToolButton[role="piece"] {{ border: 2px solid transparent; border-radius: 4px; background: #cfcbc4; }}
 QToolButton[role="piece"]:checked {{ border-color: {c.accent}; background: #bcd8f5; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QTabWidget::pane {{ border: none; }}
-QTabBar::tab {{ background: transparent; color: {c.muted}; padding: 4px 12px; border-bottom: 2px solid transparent; }}
-QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
+QTabBar::tab {{
+    color: {c.muted}; padding: 3px 2px 3px 10px; margin-right: 3px; border: 1px solid transparent; border-radius: 5px;
+    max-width: 230px; }}
+QTabBar::tab:hover {{ border-color: {c.line}; }}
+QTabBar::tab:selected {{ color: {c.text}; background: {c.base}; border-color: {c.line}; }}
 QSplitter::handle {{ background: transparent; }}
 QMenuBar {{ background: {c.window}; }}
 QMenuBar::item:selected {{ background: {c.tint}; }}
@@ -44,6 +57,9 @@ _ICONS = {
     "forward": "M8 6l8 6-8 6z",
     "last": "M18 6v12M6 6l8 6-8 6z",
     "flip": "M8 19V7M16 5v12M5 9l3-4 3 4zM13 15l3 4 3-4z",
+    "add": "M12 5v14M5 12h14",
+    "stop": "M7 7h10v10H7z",
+    "more": "M4 11h2v2H4zM11 11h2v2h-2zM18 11h2v2h-2z",
     "close": "M7 7l10 10M17 7L7 17",
 }
 
@@ -54,7 +70,7 @@ def qcolour(name: str) -> QColor:
 
 
 def apply(appearance: str) -> None:
-    system_is_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    system_is_dark = required(QGuiApplication.styleHints()).colorScheme() is Qt.ColorScheme.Dark
     c = DARK if appearance == "dark" or (appearance == "system" and system_is_dark) else LIGHT
     application = QApplication.instance()
     if not isinstance(application, QApplication) or (c is colours() and application.styleSheet()):
@@ -78,18 +94,37 @@ def apply(appearance: str) -> None:
     application.setStyleSheet(_SHEET.format(c=c) + outline * (c is DARK))
 
 
+class _IconEngine(QIconEngine):
+    """It draws when it is asked, so an icon is sharp on any screen and follows the colour scheme."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def paint(self, painter: QPainter | None, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        colour = colours().disabled if mode is QIcon.Mode.Disabled else colours().text
+        _renderer(self._name, colour).render(painter, QRectF(rect))
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        painter = QPainter(pixmap)
+        self.paint(painter, pixmap.rect(), mode, state)
+        painter.end()
+        return pixmap
+
+    def clone(self) -> QIconEngine:
+        return _IconEngine(self._name)
+
+
+@functools.cache
+def _renderer(name: str, colour: str) -> QSvgRenderer:
+    drawing = (
+        f'<svg viewBox="0 0 24 24"><path d="{_ICONS[name]}" fill="{colour}" stroke="{colour}" stroke-width="2"'
+        ' stroke-linejoin="round" stroke-linecap="round"/></svg>'
+    )
+    return QSvgRenderer(QByteArray(drawing.encode()))
+
+
 def icon(name: str) -> QIcon:
-    result = QIcon()
-    for mode, colour in ((QIcon.Mode.Normal, colours().text), (QIcon.Mode.Disabled, colours().disabled)):
-        drawing = (
-            f'<svg viewBox="0 0 24 24"><path d="{_ICONS[name]}" fill="{colour}" stroke="{colour}" stroke-width="2"'
-            ' stroke-linejoin="round" stroke-linecap="round"/></svg>'
-        )
-        for size in {round(18 * screen.devicePixelRatio()) for screen in QGuiApplication.screens()}:
-            pixmap = QPixmap(size, size)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            painter = QPainter(pixmap)
-            QSvgRenderer(QByteArray(drawing.encode())).render(painter, QRectF(0, 0, size, size))
-            painter.end()
-            result.addPixmap(pixmap, mode)
-    return result
+    return QIcon(_IconEngine(name))

@@ -1,107 +1,114 @@
-"""The main window: its parts, and its size from one start to the next."""
+"""The main window: its tabs and menus, the order of its start, and its size from one start to the next."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PyQt6.QtWidgets import QMainWindow, QSplitter
+from PyQt6.QtWidgets import QMainWindow
 
 from frontend.config import settings as keys
 from frontend.game.rules import Position
-from frontend.message import PotezaError, mark
+from frontend.message import PotezaError
 from frontend.play.setup import Setup
-from frontend.ui.board.controller import BoardController
-from frontend.ui.board.view import BoardView
-from frontend.ui.commands.navigation import NavigationCommands
-from frontend.ui.commands.parts import Parts
-from frontend.ui.commands.play import PlayCommands
+from frontend.required import required
 from frontend.ui.context import AppContext
 from frontend.ui.menus import Menus
-from frontend.ui.panels.drawer import Drawer
-from frontend.ui.panels.engine_panel import EnginePanel
-from frontend.ui.panels.side_panel import SidePanel
-from frontend.ui.stage import Stage
+from frontend.ui.tabs.tab_set import TabSet
 
 if TYPE_CHECKING:
-    from frontend.ui.commands.extras import Extras
+    pass
 
-_DRAWER_SHARES = (0.21, 0.26)
-"""Of the height: without tabs, and with."""
+_SMALLEST = 600, 380
+_STARTS_AN_ENTRY = "+-=!?$±∓∞"
+
+
+class Launch(NamedTuple):
+    """What the command line asks for."""
+
+    start: Position
+    setup: Setup | None = None
+    """`None` if it asks for no game."""
+    files: Sequence[Path] = ()
+    encoding: str | None = None
 
 
 class Window(QMainWindow):
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, context: AppContext, launch: Launch) -> None:
+        """Only what the first frame shows is built here. `complete` does the rest."""
         super().__init__()
         self.context = context
-        self.board = BoardController(context, BoardView(context.look))
-        self.side = SidePanel(context, self.board)
-        self.drawer = Drawer()
-        self.engine_panel = EnginePanel(context)
-        self.drawer.open(self.engine_panel, mark("Game"))
+        self._launch = launch
+        self._is_open = False
         self.menus = Menus(self, context)
-        self.drawer.changed.connect(self.menus.refresh)
-        stage = Stage(self.board.view, self.side)
-
-        self.parts = parts = Parts(self, context, self.menus, self.board, self.side, self.drawer, stage)
-        self.play = PlayCommands(parts)
-        self.navigation = NavigationCommands(parts)
-        self.extras: Extras | None = None
-
-        self._splitter = splitter = QSplitter(Qt.Orientation.Vertical)
-        splitter.setContentsMargins(8, 6, 8, 8)
-        splitter.setHandleWidth(6)
-        splitter.setChildrenCollapsible(False)
-        splitter.addWidget(stage)
-        splitter.addWidget(self.drawer)
-        self._drawer_share = 0.0
-        self._make_room_for_tabs()
-        self.drawer.changed.connect(self._make_room_for_tabs)
-        self.setCentralWidget(splitter)
+        self.tabs = TabSet(context, launch.start)
+        self.setCentralWidget(self.tabs)
         self.setWindowTitle("Poteza")
         self.setAcceptDrops(True)
-        self.setWindowIcon(QIcon(context.look.pixmap(next(iter(context.look.rules.piece_names)), 128, 1)))
+        self.setMinimumSize(*_SMALLEST)
         self._restore_size()
-        self.board.view.setFocus()
+        self.tabs.current.setFocus()
 
-    def begin(self, start: Position, setup: Setup) -> None:
-        self.context.session.new_game(start, setup)
+    def complete(self) -> None:
+        from frontend.config.atomic import remove_leftovers
+        from frontend.config.paths import games_folder
+        from frontend.ui.all_commands import AllCommands
+        from frontend.ui.tabs.memory import TabMemory
+        from frontend.ui.tabs.slots import Slot
 
-    def welcome(self, file: Path | None, encoding: str | None = None) -> None:
-        """What can wait until the board is on the screen."""
-        from frontend.ui.commands.extras import Extras
-
-        self.board.view.squares.create()
+        tabs, launch, look = self.tabs, self._launch, self.tabs.current.model.look
+        self.setWindowIcon(QIcon(look.pixmap(next(iter(look.rules.piece_names)), 128, 1)))
+        tabs.complete()
+        self.slot = Slot(self)
+        self.memory = TabMemory(tabs, self.slot.folder)
+        self.commands: AllCommands = AllCommands(tabs, self.menus, self.memory)
+        self._is_open = True
+        tabs.changed.connect(self._show_title)
         self.context.notices.problems(self.context.engines.problems, key="engine list")
-        self.extras = extras = Extras(self.parts, self.play)
-        self.menus.attempt(lambda: extras.files.open(file, encoding) if file else extras.files.offer_to_resume())
-        self.context.session.refresh()
+        self.memory.restore()
+        if launch.setup or (len(tabs.all) == 1 and not tabs.current.model.driver.setup and tabs.current.model.is_blank):
+            tabs.new_game(launch.start, launch.setup or Setup(), may_reuse=not tabs.current.model.is_contest)
+        if launch.files:
+            self.commands.files.open_all(launch.files, launch.encoding)
+        else:
+            self.commands.files.offer_to_resume()
+        self.slot.files_handed_over.connect(self._open_handed_over)
+        self.slot.take_requests()
+        remove_leftovers(games_folder())
+        tabs.changed.emit()
+
+    def _open_handed_over(self, files: list[Path], encoding: str | None) -> None:
+        self.commands.files.open_all(files, encoding)
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def _show_title(self) -> None:
+        storage = self.tabs.current.model.document.storage
+        self.setWindowTitle(f"{storage.origin.path.name}[*] – Poteza" if storage.origin else "Poteza")
+        if storage.is_modified != self.isWindowModified():
+            self.setWindowModified(storage.is_modified)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        """A move can be typed wherever the focus is."""
-        if event and (event.text().isalnum() or event.text() == "+"):
-            self.side.entry.begin(event.text())
+        """A move or a symbol can be typed wherever the focus is."""
+        if event and self._is_open and event.text() and (event.text().isalnum() or event.text() in _STARTS_AN_ENTRY):
+            self.tabs.current.side.entry.begin(event.text())
         else:
             super().keyPressEvent(event)
 
-    def _make_room_for_tabs(self) -> None:
-        share = _DRAWER_SHARES[self.drawer.count() > 1]
-        if share != self._drawer_share:
-            self._drawer_share = share
-            self._splitter.setSizes([round(10_000 * (1 - share)), round(10_000 * share)])
-
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+        if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent | None) -> None:
-        if event and self.extras:
-            files, text = self.extras.files, event.mimeData().text()
-            paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-            self.menus.attempt(lambda: files.open(paths[0]) if paths else files.paste(text))
+        if event and self._is_open and (data := event.mimeData()):
+            files, text = self.commands.files, data.text()
+            paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+            self.menus.attempt(lambda: files.open_all(paths) if paths else files.paste(text))
 
     def _restore_size(self) -> None:
-        settings, room = self.context.settings, self.screen().availableSize()
+        settings, room = self.context.settings, required(self.screen()).availableSize()
         self.resize(min(settings[keys.WIDTH], room.width()), min(settings[keys.HEIGHT], room.height()))
         self._opening_size = self.size()
         if settings[keys.MAXIMIZED]:
@@ -109,14 +116,17 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
+        if not self._is_open:
+            return
         try:
-            self.context.session.require_saved()
+            self.tabs.close_all()
         except PotezaError as error:
-            self.context.notices.problem(error.message, "unsaved")
+            self.context.notices.problem(error.message)
             event.ignore()
             return
-        self.context.session.close()
-        self.parts.closing.emit()
+        self._is_open = False
+        self.slot.release()
+        self.context.opening_names.stop()
         self.context.settings[keys.MAXIMIZED] = self.isMaximized()
         if not self.isMaximized() and self.size() != self._opening_size:
             self.context.settings.update({keys.WIDTH: self.width(), keys.HEIGHT: self.height()})

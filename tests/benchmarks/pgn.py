@@ -16,10 +16,9 @@ from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.rules.files import open_source
 from frontend.ui.context import AppContext
-from frontend.ui.dialogs.game_list import FileGames
-from frontend.ui.opening_names import OpeningNames
+from frontend.ui.files.game_list import FileGames
 from tests.benchmarks.report import finish, report
-from tests.helpers import CHESS, POTEZA
+from tests.helpers import POTEZA
 
 GAMES = 100_000
 PEER = """
@@ -52,15 +51,15 @@ def write_games(path, count):
 def fill_list(path):
     """Seconds to the first rows and to all of them, in the real dialog."""
     started, first = time.perf_counter(), None
-    context = AppContext(Settings(), EngineList(), CHESS.start())
-    names = OpeningNames(context)
+    context = AppContext(Settings(), EngineList())
+    names = context.opening_names
     games = FileGames(None, open_source(path), names)
     games.show()
     while len(games.model.shown) < GAMES:
         QApplication.processEvents()
         first = first or (games.model.shown and time.perf_counter() - started)
     games.reject()
-    names.stop()  # or it would go on loading in the next round, until its workbench is collected under it
+    names.stop()  # Otherwise it would go on loading in the next round.
     return first, time.perf_counter() - started
 
 

@@ -50,7 +50,7 @@ def measure(*_):
         spin(12)
         delays = sorted(later - earlier - 0.002 for earlier, later in zip(ticks, ticks[1:]))
         figures |= {"delay": delays[int(len(delays) * 0.99)] * 1000, "worst": delays[-1] * 1000, "after": megabytes()}
-        figures["plies"] = len(window.context.session.game.head.path())
+        figures["plies"] = window.tabs.current.model.game.head.ply
     print(json.dumps(figures))
     return 0
 run_loop, QApplication.exec = QApplication.exec, measure

@@ -28,7 +28,8 @@ def test_a_whole_game_with_the_mouse(app, home):
     assert [name for name in map(app.grid.name, app.grid.squares()) if app.targets_of(name)] == ["h6", "f8", "g8"]
     app.drag("g8h8 a2a3 c5d4 h1e1 a7a6 f7f8 h6g8 f8g8")
     assert app.result == "1–0   Checkmate. White wins."
-    assert app.window.side.near.captured == ["bq", "br", "bn", "bp"]
+    assert app.side.header.near.captured == ["bq", "br", "bn", "bp"]
+    app.wait_for_disk()
     [file] = (home / "games").iterdir()
     with file.open() as text:
         saved = chess.pgn.read_game(text)
@@ -97,7 +98,7 @@ def test_a_premove_is_played_only_if_legal(open_window, home, premove, played):
 
 def test_controls_squares_and_moves_have_accessible_names(app):
     app.type("Nf3")
-    for control in app.window.side.findChildren((QAbstractButton, QLineEdit)):
+    for control in app.side.findChildren((QAbstractButton, QLineEdit)):
         assert control.accessibleName() or control.text() or not control.isVisible()
     assert app.board.squares.widgets[5, 2].accessibleName() == "f3, white knight"
-    assert app.window.side.moves.accessibleDescription() == "Nf3: white knight from g1 to f3"
+    assert app.side.notation.accessibleDescription() == "Nf3: white knight from g1 to f3"

@@ -48,15 +48,15 @@ def test_switching_leaves_no_english_and_takes_slovene_letters(app):
     app.type("Nf3")
     app.command("Slovenščina")
     app.type("Sf6")
-    assert app.window.side.moves.model().index(0, 2).data() == "Sf6"
-    assert "1. Nf3 Nf6" in app.session.autosave.path.read_text()
+    assert app.notation == ["1 Sf3 Sf6"]
+    assert "1. Nf3 Nf6" in app.saved()
     app.command("New game…")
     shown = [widget.text() for widget in app.window.findChildren((QLabel, QAbstractButton)) if widget.isVisible()]
     shown += [action.text() for menu in app.window.findChildren(QMenu) for action in menu.actions()]
     assert "Prekliči" in shown
     assert not [text for text in shown if i18n.lookup(text) not in (None, text)]
     translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
-    assert {text for text in shown if text and text not in translations} <= {"English", "Slovenščina", "Nova partija"}
+    assert {text for text in shown if text and text not in translations} <= {"English", "Slovenščina", "Odpri"}
 
 
 def test_the_command_line_speaks_slovene():

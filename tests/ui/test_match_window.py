@@ -24,7 +24,7 @@ def test_a_match_in_the_window(app, open_window, tmp_path):
     dialog.max_moves.setValue(15)
     dialog.out.setText(str(out))
     dialog.accept()
-    [window] = app.window.extras.matches.windows
+    [window] = app.commands.matches.windows
 
     def pause_in_the_second_game(event):  # These games are so short that polling could miss the second one.
         if isinstance(event, MovePlayed) and (event.number, event.ply) == (2, 10):
@@ -37,9 +37,9 @@ def test_a_match_in_the_window(app, open_window, tmp_path):
 
     again = open_window()
     again.command("Resume the last match")
-    [window] = again.window.extras.matches.windows
+    [window] = again.commands.matches.windows
     again.wait(lambda: window.status.text() == "Ended: 4 of 4")
     assert rounds(out) == [1, 2, 3, 4] and window.standings.item(0, 2).text().endswith("/4")
     window.games.setCurrentRow(2)
     again.press("Open for study", window)
-    assert again.session.game.tags["Round"] == "2" and again.session.game.tags["Black"] == "Pogon (Material)"
+    assert again.model.game.tags["Round"] == "2" and again.model.game.tags["Black"] == "Pogon (Material)"

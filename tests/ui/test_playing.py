@@ -7,6 +7,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel
 
 from frontend.config import settings as keys
+from frontend.config.settings import Settings
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.play.setup import Seat, Setup
@@ -41,9 +42,13 @@ def test_endings_are_named_and_final(open_window, fen, moves, words):
     assert len(app.moves) == len(moves.split())
 
 
-@pytest.mark.parametrize(("fen", "words"), [(None, "Black wins on time"), ("7k/8/8/8/8/8/R7/K7 w", "too little")])
-def test_a_flag_falls(open_window, fen, words):
+@pytest.mark.parametrize(
+    ("fen", "words"), [("7k/7r/8/8/8/8/R7/K7 b", "Black wins on time"), ("7k/8/8/8/8/8/R7/K7 b", "too little")]
+)
+def test_clocks_start_with_the_first_move_and_a_flag_falls(open_window, fen, words):
     app = open_window(Setup(control=TimeControl(0.05)), fen)
+    assert not app.driver.is_clock_running
+    app.type("Kg8")
     app.wait(lambda: words in app.result)
 
 
@@ -56,8 +61,8 @@ def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open
     dialog.depth_limit.setValue(1)
     dialog.accept()
     app.wait_for_plies(1)
-    assert app.board.flipped and app.window.side.near.name == "You"
-    assert app.session.game.rules.name == "chess960"
+    assert app.board.flipped and app.side.header.near.name == "You"
+    assert app.model.game.rules.name == "chess960"
     app.window.resize(777, 555)
     app.window.close()
     again = open_window()
@@ -81,11 +86,11 @@ def test_a_whole_game_against_an_engine(open_window, engine, side):
     if engine == "Stockfish":
         program("stockfish")
     app = open_window(Setup(limit=Limit(depth=3)).with_seat(side.other, Seat(engine)))
-    while app.session.is_live:
-        app.wait(lambda: app.session.can_move or not app.session.is_live)
-        if app.session.is_live:
+    while app.driver.is_live:
+        app.wait(lambda: app.driver.can_move or not app.driver.is_live)
+        if app.driver.is_live:
             app.type(max(gesture.move for gesture in app.board.scene.gestures))
-    assert app.session.game.outcome.winner is side.other and "Checkmate" in app.result
+    assert app.model.game.outcome.winner is side.other and "Checkmate" in app.result
 
 
 def test_take_back_keeps_the_moves_as_a_variation(open_window, home):
@@ -96,17 +101,17 @@ def test_take_back_keeps_the_moves_as_a_variation(open_window, home):
     assert app.moves == []
     app.type("d4")
     app.wait_for_plies(2)
-    assert "1. d4 ( 1. e4 a5 ) 1... a5" in app.session.autosave.path.read_text()
+    assert "1. d4 ( 1. e4 a5 ) 1... a5" in app.saved()
 
 
 def test_engines_play_each_other_and_pause(open_window, home):
     list_engines(home, unruly("late"))
     app = open_window(Setup((Seat("Pogon", 1), Seat("late")), Limit(seconds=600)))
-    app.wait(lambda: "thinking" in app.window.engine_panel.cards[1].status.text())
+    app.wait(lambda: "thinking" in app.side.engines.cards[1].status.text())
     app.command("Move now")
     app.wait_for_plies(3)
     app.command("Pause")
-    app.wait(lambda: "ready" in app.window.engine_panel.cards[1].status.text())
+    app.wait(lambda: not app.side.engines.cards[1].status.text())
     assert app.result == "Paused" and len(app.moves) == 3
 
 
@@ -152,53 +157,59 @@ def test_an_engine_that_will_not_start_can_be_replaced(open_window):
     app.press("Another engine…")
     app.dialog.accept()
     app.wait_for_plies(1)
-    assert app.session.game.tags["White"].startswith("Pogon")
+    assert app.model.game.tags["White"].startswith("Pogon")
 
 
 def test_an_unfinished_game_is_taken_up_with_its_clocks(open_window, home):
     app = against(open_window, home, "plain", control=TimeControl(600, 5))
     app.type("e4")
     app.wait_for_plies(2)
-    app.session.referee.clock.set(Side.FIRST, 123)
+    app.driver.referee.clock.set(Side.FIRST, 123)
     app.window.close()
     again = open_window()
-    again.press("Resume it")
+    again.press("Resume")
     assert again.moves == ["e4", "a5"]
-    assert 60 < again.session.referee.clock.left(Side.FIRST) <= 123
+    assert 60 < again.driver.referee.clock.left(Side.FIRST) <= 123
     again.type("d4")
     again.wait_for_plies(4)
+    again.wait_for_disk()
     assert len(list((home / "games").iterdir())) == 1
 
 
 def test_a_strangers_file_cannot_name_a_program_to_run(open_window, tmp_path):
     file = tmp_path / "gift.pgn"
     file.write_text('[PotezaPlay "version=1&first=%2Fbin%2Fls&ply=0"]\n\n1. e4 *\n')
-    assert open_window(file=file).session.referee is None
+    assert open_window(file=file).driver.setup is None
 
 
 def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path):
     (home / "games").write_text("in the way")
     app = open_window()
     app.type("e4 e5")
+    app.wait_for_disk()
     assert "Cannot save" in app.notices and app.moves == ["e4", "e5"]
     assert not app.window.close()
-    app.window.extras.files.saving.save_to(tmp_path / "kept.pgn")
+    app.save(tmp_path / "kept.pgn")
     assert "1. e4 e5" in (tmp_path / "kept.pgn").read_text()
 
 
 def test_the_table_grows_columns_and_has_no_empty_rows(open_window, home):
     app = against(open_window, home, "sparse")
     app.type("e4")
-    table = app.window.engine_panel.cards[0].table
+    card = app.side.engines.cards[0]
+    table = card.table
     model = table.search
     app.wait(lambda: "tbhits" in model.columns)
     assert model.columns == ["depth", "seldepth", "score", "time", "nodes", "nps", "hashfull", "tbhits", "pv"]
     rows = [[model.text(row, name) for name in ("depth", "score", "pv")] for row in range(model.rowCount())]
     assert rows == [["3", "−0.45", "1… a5"], ["2", "−0.06", "1… a5"]]
+    assert card.lines.texts() == [("−0.45", "3", "1… a5")] and not table.isVisible()
+    app.press("Table")
+    assert table.isVisible() and Settings()[keys.FULL_TABLE]
     app.command("Show lines and scores")
     assert not table.isVisible() and not app.context.settings[keys.SHOW_LINES]
     app.command("Engine log")
-    assert "< bestmove a7a5" in app.window.extras.engines.log.text.toPlainText()
+    assert "< bestmove a7a5" in app.panel("log").text.toPlainText()
 
 
 def test_markup_from_an_engine_stays_text(open_window, home):
@@ -212,7 +223,7 @@ def test_markup_from_an_engine_stays_text(open_window, home):
 def test_pondering(open_window, home):
     (home / "settings.yaml").write_text("engines: {ponder: true}")
     app = open_window(Setup((Seat("Pogon"), Seat()), Limit(depth=3)))
-    engine = app.session.engine_players()[0].engine
+    engine = app.driver.engines[0]
     app.wait(lambda: any("go ponder" in line for line in engine.log))
     app.type([line for line in engine.log if "> position" in line][-1].split()[-1])
     app.wait_for_plies(3)

@@ -4,6 +4,7 @@ import sys
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QApplication
 
+import tests.rules.shogi  # noqa: F401 (it skips these tests where the shogi extra is missing)
 from frontend.config import settings as keys
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Ending
@@ -35,7 +36,8 @@ def test_drops_and_promotions_by_drag_click_and_typing(open_window, home):
     app.drag("sp7e")
     assert app.moves == ["P-7f", "P-3d", "Bx2b+", "Sx2b", "B*4e", "B*8e", "Bx6c+", "Bx7f", "P*7e"]
     app.command("Japanese")
-    assert app.window.side.moves.model().index(1, 2).data() == "△同銀"
+    assert app.notation[1].endswith("△同銀")
+    app.wait_for_disk()
     [saved] = (home / "games").glob("*.kifu")
     assert main_line(read(saved.read_bytes())[0][0]).endswith("8e7f P*7e")
 
@@ -60,10 +62,10 @@ def test_new_game_offers_what_fits_the_game(app):
     assert {"human", "Pogon", "Fairy-Stockfish"} <= set(items(dialog.opponent.player)) - {"Stockfish"}
     assert "Stockfish" not in items(dialog.opponent.player)
     select(dialog.handicap, "Bishop")
-    select(dialog.timing, True)
+    select(dialog.clocks.preset, "10+30")
     dialog.accept()
     app.wait_for_plies(1)
-    assert app.session.setup.control == TimeControl(600, byoyomi=30) and "角落ち" in write_game(app.session.game)
+    assert app.driver.setup.control == TimeControl(600, byoyomi=30) and "角落ち" in write_game(app.model.game)
     assert len(app.board.squares.widgets) == 95 and app.action("Find mate").isVisible()
     QApplication.clipboard().setText("8/8/8/8/8/5k2/8/4K2R w K - 0 1")
     app.command("Paste a position or a game")
@@ -77,17 +79,17 @@ def test_an_unfinished_game_is_taken_up_again_with_its_byoyomi(open_window):
     moves = app.moves
     app.window.close()
     again = open_window()
-    again.press("Resume it")
-    assert again.moves == moves and again.session.setup == app.session.setup and again.session.can_move
+    again.press("Resume")
+    assert again.moves == moves and again.driver.setup == app.driver.setup and again.driver.can_move
 
 
 def test_declaring(open_window):
     app = open_window(game="shogi", fen=ENTERED.replace("6P", "5P"))
     app.command("Declare a win")
-    assert "not 27" in app.notices and app.session.is_live
+    assert "not 27" in app.notices and app.driver.is_live
     app = open_window(game="shogi", fen=ENTERED)
     app.command("Declare a win")
-    assert app.session.game.outcome.ending is Ending.DECLARATION and "Sente wins by declaration" in app.result
+    assert app.model.game.outcome.ending is Ending.DECLARATION and "Sente wins by declaration" in app.result
 
 
 def test_find_mate(open_window):
@@ -95,31 +97,31 @@ def test_find_mate(open_window):
     app.command("Find mate")
     app.wait(lambda: "Mate in 3" in app.notices)
     app.press("Add to the game")
-    assert app.moves[0] == "B-5b+" and app.session.node.position.outcome()
+    assert app.moves[0] == "B-5b+" and app.model.cursor.position.outcome()
 
 
 def test_a_file_is_analysed_reviewed_and_saved(app, tmp_path):
     program("fairy-stockfish")
-    extras, path = app.window.extras, tmp_path / "copy.kif"
+    path = tmp_path / "copy.kif"
     path.write_bytes((DATA / "branches.kifu").read_text(encoding="utf-8").encode("cp932"))
     app.command("Analyse")
-    extras.files.open(path)
-    app.wait(lambda: extras.study.analysis.score)
-    assert extras.study.analysis.analyses[0].engine.protocol.name == "usi"
+    app.commands.files.open(path)
+    app.wait(lambda: app.side.engines.analysis.score)
+    assert app.side.engines.analysis.analyses[0].engine.protocol.name == "usi"
     app.context.settings[keys.REVIEW_SECONDS] = 0.02
     app.command("Review")
-    app.wait(lambda: "SenteAccuracy" in app.session.game.tags)
-    app.command("Save")
+    app.wait(lambda: "SenteAccuracy" in app.model.game.tags)
+    app.save()
     assert "[%eval" in path.read_bytes().decode("cp932")
     app.type("P-1f")
-    extras.files.saving.save_to(tmp_path / "copy.csa")
-    assert "variations" in app.notices and app.session.autosave.path.exists()
+    app.save(tmp_path / "copy.csa")
+    assert "variations" in app.notices and app.storage.path.exists()
 
 
 def test_the_book_shows_its_moves_and_is_built_from_a_folder(open_window, tmp_path):
     app = open_window(game="shogi")
     app.command("Opening book")
-    panel, shipped = app.window.extras.study.book, SHOGI.shipped_book.read_bytes()
+    panel, shipped = app.panel("book"), SHOGI.shipped_book.read_bytes()
     assert {"7g7f", "2g2f"} <= set(panel.moves)
     panel.entry.setText("P-1f")
     panel.entry.returnPressed.emit()
@@ -132,7 +134,7 @@ def test_the_book_shows_its_moves_and_is_built_from_a_folder(open_window, tmp_pa
 def test_the_editor_fills_the_hands(open_window):
     app = open_window(game="shogi")
     app.command("Set up a position…")
-    editor, app.board = app.dialog, app.dialog.board
+    editor, app.other_board = app.dialog, app.dialog.board
     app.drag("7gsp 2bgb")
     assert editor.position.fen() == "lnsgkgsnl/1r7/ppppppppp/9/9/9/PP1PPPPPP/1B5R1/LNSGKGSNL b Pb 1"
     app.click("sp")
@@ -143,13 +145,13 @@ def test_pieces_turn_with_the_board_and_colours_apply(open_window, tmp_path):
     app = open_window(game="shogi")
 
     def image(piece, flipped=False):
-        return app.context.look.pixmap(piece, 60, 1, flipped).toImage()
+        return app.model.look.pixmap(piece, 60, 1, flipped).toImage()
 
     kanji = image("sp")
     assert kanji == image("gp", flipped=True) != image("gp")
-    app.context.settings.update({app.context.own_keys.pieces: "moves", keys.LIGHT_SQUARE: "#336699"})
+    app.context.settings.update({keys.OF_FAMILY["shogi"].pieces: "moves", keys.LIGHT_SQUARE: "#336699"})
     assert image("sp") != kanji and not app.notices
-    app.window.extras.files.saving.export_to(tmp_path / "board.png")
+    app.commands.saving.export_to(tmp_path / "board.png")
     picture = QImage(str(tmp_path / "board.png"))
     assert picture.pixelColor(picture.rect().center()).name() == "#336699"
 

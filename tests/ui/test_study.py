@@ -1,5 +1,6 @@
 """Studying in the window, and `poteza review`."""
 
+import re
 import shutil
 
 import pytest
@@ -15,7 +16,6 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.rules.chess.book import PolyglotBook
 from frontend.rules.chess.openings import SHIPPED, Openings
-from frontend.rules.formats import write_game
 from frontend.study.accuracy import move_accuracy, winning_percent
 from frontend.ui.controls import select
 from tests.helpers import CHESS, installed, list_engines, position_after, poteza, program, public, unruly
@@ -32,30 +32,26 @@ def file(tmp_path):
     return path
 
 
-def movetext(app):
-    return " ".join(write_game(app.session.game).split("\n\n", 1)[1].split())
-
-
 def test_variations_comments_and_drawings(open_window, file):
     app = open_window(file=file)
-    moves = app.window.side.moves
-    first = app.session.game.root.children[0]
+    moves = app.side.notation
+    first = app.model.game.root.children[0]
     QTest.mouseClick(moves.viewport(), LEFT, pos=moves.rect_of(first).center())
     app.drag("c7c5")
     app.drag("g1f3 d4d4", Qt.MouseButton.RightButton)
-    app.command("Comment and glyphs")
-    notes = app.window.extras.editing.notes
+    app.command("Write a comment")
+    notes = app.panel("comment")
     QTest.keyClicks(notes.text, "Sharp")
     notes.glyphs[1].click()
-    assert "( 1... c5 $1 {[%cal Gg1f3] [%csl Gd4] Sharp} )" in movetext(app)
+    assert "( 1... c5 $1 {[%cal Gg1f3] [%csl Gd4] Sharp} )" in app.movetext
     assert len(app.board.scene.shapes) == 2
     app.command("Promote the variation")
-    assert movetext(app).startswith("1. e4 {mine} 1... c5")
+    assert app.movetext.startswith("1. e4 {mine} 1... c5")
     app.command("Delete from this move")
-    assert "c5" not in movetext(app)
-    while app.session.game.journal.can_undo:
+    assert "c5" not in app.movetext
+    while app.model.game.journal.can_undo:
         app.command("Undo")
-    assert movetext(app) == "1. e4 {mine} 1... e5 2. Qh5 $5 Nc6 3. Bc4 Nf6 ( 3... g6 ) 4. Qxf7# 1-0"
+    assert app.movetext == "1. e4 {mine} 1... e5 2. Qh5 $5 Nc6 3. Bc4 Nf6 ( 3... g6 ) 4. Qxf7# 1-0"
     app.command("Redo")
     assert app.moves == ["e4", "c5"]
 
@@ -73,15 +69,15 @@ def test_playing_on_grows_a_variation_and_sides_can_change_hands(open_window, fi
     app.type("d4 h6 c3")
     app.command("Hand over to an engine")
     app.wait_for_plies(8)
-    assert "2. Qh5 $5 ( 2. Nf3 a5 3. d4 h6 4. c3 a4 ) 2... Nc6" in movetext(app) and movetext(app).endswith("1-0")
-    assert app.session.game.tags["White"] == "A"
+    assert "2. Qh5 $5 ( 2. Nf3 a5 3. d4 h6 4. c3 a4 ) 2... Nc6" in app.movetext and app.movetext.endswith("1-0")
+    assert app.model.game.tags["White"] == "A"
 
 
 def test_moves_after_a_resignation_do_not_become_part_of_the_game(app):
-    app.window.extras.files.paste("1. e4 e5 1-0")
+    app.commands.files.paste("1. e4 e5 1-0")
     app.keys("End")
     app.type("Nf3")
-    assert movetext(app) == "1. e4 e5 ( 1... e5 2. Nf3 ) 1-0"
+    assert app.movetext == "1. e4 e5 ( 1... e5 2. Nf3 ) 1-0"
 
 
 def test_tags_position_editor_and_paste(app):
@@ -92,7 +88,7 @@ def test_tags_position_editor_and_paste(app):
     table.item(6, 1).setText("*")
     table.item(4, 1).setText("Ana")
     app.dialog.accept()
-    assert app.window.side.near.name == "Ana"
+    assert app.side.header.near.name == "Ana"
     app.command("Set up a position…")
     editor = app.dialog
     app.press("Empty board", editor)
@@ -101,8 +97,8 @@ def test_tags_position_editor_and_paste(app):
         editor.board.brush = piece
         QTest.mouseClick(editor.board, LEFT, pos=editor.board.board.rect(square).center().toPoint())
     editor.accept()
-    assert app.session.node.position.fen() == "7k/8/8/8/8/8/1R6/K7 w - - 0 1"
-    app.window.menus.attempt(lambda: app.window.extras.files.paste("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1"))
+    assert app.model.cursor.position.fen() == "7k/8/8/8/8/8/1R6/K7 w - - 0 1"
+    app.window.menus.attempt(lambda: app.commands.files.paste("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1"))
     assert "in check" in app.notices
 
 
@@ -112,12 +108,12 @@ def test_analysis_follows_fast_stepping_and_adds_lines(open_window, home, engine
         installed(engine)
     (home / "settings.yaml").write_text(f"engines: {{analysis: {engine.split('-')[0]}, second_analysis: Pogon}}")
     app = open_window()
-    app.window.extras.files.paste(CLEAN.split("\n\n[")[0])
+    app.commands.files.paste(CLEAN.split("\n\n[")[0])
     app.keys("Space")
-    panel = app.window.extras.study.analysis
+    panel = app.side.engines.analysis
     model, wrong = panel.cards[0].table.search, []
     model.refreshed.connect(
-        lambda: model.rowCount() and model.position is not app.session.node.position and wrong.append(1)
+        lambda: model.rowCount() and model.position is not app.model.cursor.position and wrong.append(1)
     )
     app.wait(lambda: model.rowCount() >= 3)
     pid = panel.analyses[0].engine.pid
@@ -126,21 +122,24 @@ def test_analysis_follows_fast_stepping_and_adds_lines(open_window, home, engine
             app.keys(*["Right"] * (1 + step % 4 // 3))
     app.wait(lambda: model.rowCount() >= 3 and panel.cards[1].table.search.rowCount() and app.board.scene.shapes)
     assert not wrong and panel.analyses[0].engine.pid == pid
-    app.wait(lambda: app.window.extras.study.bar.percent == winning_percent(panel.score))
-    table, before = panel.cards[0].table, app.session.node
-    point = table.visualRect(model.index(0, model.columns.index("pv"))).topLeft() + QPoint(12, 8)
-    QTest.mouseMove(table.viewport(), point + QPoint(1, 0))
-    QTest.mouseMove(table.viewport(), point)
-    assert panel.pointers[0].preview.scene.pieces == model.line(0)[0].pieces()
-    QTest.mouseClick(table.viewport(), LEFT, pos=point)
-    assert app.session.node.parent is before
+    app.wait(lambda: app.tab.bar.percent == winning_percent(panel.score))
+    card, before = panel.cards[0], app.model.cursor
+    app.wait(lambda: len(card.lines.texts()) == 3)
     app.command("Analyse")
-    assert not app.board.scene.shapes
+    assert not app.board.scene.shapes and card.lines.isVisible() and not app.context.engine_service.has_loans
+    point, best = QPoint(card.lines.line_left + 12, 8), model.latest_rows()[0]
+    QTest.mouseMove(card.lines, point + QPoint(1, 0))
+    QTest.mouseMove(card.lines, point)
+    assert card.pointers[0].preview.scene.pieces == model.line(best)[0].pieces()
+    score = model.score(best)
+    QTest.mouseClick(card.lines, LEFT, pos=point)
+    assert app.model.cursor.parent is before and app.model.cursor.notes.score == Score(score.value)
+    assert not card.isVisible()
 
 
 def test_opening_names_count_transpositions(app):
     app.type("c4 e6 Nc3 Nf6 d4 Bb4 h3")
-    app.wait(lambda: app.window.side.opening.text() == "E20 Nimzo-Indian Defense")
+    app.wait(lambda: app.side.opening.text() == "E20 Nimzo-Indian Defense")
 
 
 def test_our_opening_codes_agree_with_lichess():
@@ -158,7 +157,7 @@ def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
     list_engines(home, unruly("plain"))
     app, path = open_window(), tmp_path / "mine.bin"
     app.command("Opening book")
-    panel = app.window.extras.study.book
+    panel = app.panel("book")
     panel.build(DATA / "clean.pgn", path)
     app.wait(lambda: panel.moves)
     assert PolyglotBook(path).moves(CHESS.start()) == [("e2e4", 3), ("d2d4", 1)]
@@ -168,7 +167,7 @@ def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
     QTest.keyClicks(panel.entry, "Nf3\r")
     assert PolyglotBook(path).moves(CHESS.start()) == [("g1f3", 1), ("d2d4", 0)]
     app.context.settings[keys.BOOK_IN_PLAY] = True
-    app.session.new_game(CHESS.start(), Setup((Seat("plain"), Seat()), Limit(depth=2)))
+    app.tabs.new_game(CHESS.start(), Setup((Seat("plain"), Seat()), Limit(depth=2)))
     app.wait_for_plies(1)
     assert app.moves == ["Nf3"]
     app.window.menus.attempt(lambda: panel.use(DATA / "clean.pgn"))
@@ -183,10 +182,10 @@ def test_tablebases(open_window, home):
     (home / "settings.yaml").write_text(f"study: {{syzygy: '{public('syzygy')}'}}")
     app = open_window(fen="7k/8/5K2/8/8/8/8/6Q1 w")
     app.command("Endgame tables")
-    table = app.window.extras.study.tablebase.table
+    table = app.panel("tablebase").table
     rows = [[table.item(row, place).text() for place in range(3)] for row in range(table.rowCount())]
     assert rows[0] == ["Qg7#", "Win", "1"] and ["Qg6", "Draw", ""] in rows
-    engine = app.context.factory.engine(installed("stockfish"), CHESS)
+    engine = app.context.engine_service.factory.engine(installed("stockfish"), CHESS)
     engine.start()
     app.wait(lambda: any("SyzygyPath value" in line for line in engine.log))
 
@@ -200,20 +199,32 @@ def test_review_retry_save_and_reopen(open_window, file, home):
     (home / "settings.yaml").write_text("engines: {review_seconds: 0.1}")
     app = open_window(file=file)
     app.command("Review")
-    review = app.window.extras.review
-    app.wait(lambda: review.review is None)
-    assert "Nf6 $4" in movetext(app) and review.panel.cells[Side.SECOND][4].text() == "1"
-    QTest.mouseClick(review.panel.graph, LEFT, pos=review.panel.graph.point(6).toPoint())
+    panel = app.panel("review")
+    app.wait(lambda: panel.runner.review is None)
+    assert app.moves == [] and "Nf6 $4" in app.movetext and panel.cells[Side.SECOND][4].text() == "1"
+    QTest.mouseClick(panel.graph, LEFT, pos=panel.graph.point(6).toPoint())
     assert app.moves[-1] == "Nf6"
-    review.panel.retry_buttons[Side.SECOND].click()
-    assert "3… Nf6 was played" in app.notices and not app.window.side.moves.viewport().isVisible()
+    app.keys("End")
+    app.shortcut("Ctrl+Left")
+    assert app.moves[-1] == "Nf6" and [shape.colour for shape in app.board.scene.shapes] == ["G"]
+    assert any(re.fullmatch(r"Blunder\. \w+ was best\. .*mate.*", row) for row in app.notation)
+
+    reviewed, place = app.movetext, app.model.cursor
+    panel.retry_buttons[Side.SECOND].click()
+    assert "3… Nf6 was played" in app.notices and not app.side.notation.viewport().isVisible()
+    assert not any(app.action(text).isEnabled() for text in ("Undo", "Analyse", "Next move", "Hint"))
     app.type("a6")
-    app.wait(lambda: "Try again" in app.notices)
+    app.wait(lambda: "a6 is met by 4. Qxf7#" in app.notices)
+    assert [shape[:3] for shape in app.board.scene.shapes] == [((7, 4), (5, 6), "R")]
+    app.keys("Return")
     app.type("g6")
     app.wait(lambda: "good move" in app.notices)
-    app.command("Save")
+    app.press("Continue")
+    app.press("Back to the game")
+    assert app.movetext == reviewed and app.model.cursor is place and not app.context.engine_service.has_loans
+    app.save()
     again = open_window(file=file)
-    assert movetext(again) == movetext(app) and again.window.extras.review.panel.isVisible()
+    assert again.movetext == reviewed and again.panel("review").isVisible()
     assert not list((home / "games").iterdir())
 
 
@@ -235,10 +246,11 @@ def test_a_file_changed_by_another_program_is_not_overwritten(open_window, file,
     app = open_window(file=file)
     app.type("d4")
     file.write_text(CLEAN)
-    app.command("Save")
+    app.save()
     assert "another program" in app.notices and file.read_text() == CLEAN
     assert "d4" in next((home / "games").iterdir()).read_text()
     app.press("Add as a new game")
+    app.wait_for_disk()
     assert file.read_text().startswith(CLEAN) and "game 3" in app.notices
 
 
@@ -246,8 +258,8 @@ def test_a_damaged_game_is_saved_beside_its_original(open_window, tmp_path):
     file = shutil.copy(DATA / "bad_typo_move.pgn", tmp_path / "bad.pgn")
     app = open_window(file=file)
     assert "Nc9" in app.notices
-    app.command("Save")
-    app.command("Save")
+    app.save()
+    app.save()
     assert "Nc9" in file.read_text() and file.read_text().count("[Event") == 2
 
 
@@ -268,7 +280,7 @@ def test_the_list_sorts_filters_and_opens(app, home):
         field.setText(text)
         assert [entry.number for entry in games.model.shown] == numbers
     games.accept()
-    assert app.session.game.tags["White"] == "White, C"
+    assert app.model.game.tags["White"] == "White, C"
     assert app.context.settings[keys.RECENT] == [str(DATA / "clean.pgn")]
 
 
@@ -282,7 +294,7 @@ def test_a_saved_game_can_be_deleted(app, home):
 
 def test_export(app, tmp_path):
     for name in ("board.png", "board.svg"):
-        app.window.extras.files.saving.export_to(tmp_path / name)
+        app.commands.saving.export_to(tmp_path / name)
     assert QImage(str(tmp_path / "board.png")).pixelColor(60, 420).name() == "#b48764"
     assert (
         QSvgRenderer(str(tmp_path / "board.svg")).isValid() and (tmp_path / "board.svg").read_text().count("<path") > 32
@@ -290,7 +302,7 @@ def test_export(app, tmp_path):
 
 
 def test_a_game_of_2000_plies(app):
-    app.window.extras.files.paste("1. " + "Nf3 Nf6 Ng1 Ng8 " * 500)
+    app.commands.files.paste("1. " + "Nf3 Nf6 Ng1 Ng8 " * 500)
     app.command("Replay the game")
     app.wait(lambda: app.moves)
     app.command("Replay the game")
@@ -298,22 +310,24 @@ def test_a_game_of_2000_plies(app):
     app.type("e4")
     app.command("Evaluation graph")
     app.window.grab()
-    assert len(app.moves) == 2001 and "1001. e4" in app.session.autosave.path.read_text()
+    assert len(app.moves) == 2001 and "1001. e4" in app.saved()
 
 
 def test_a_result_stays_with_its_moves(app):
     app.type("f3 e5 g4 Qh4")
     app.command("Delete from this move")
-    assert movetext(app) == "1. f3 e5 2. g4 *"
+    assert app.movetext == "1. f3 e5 2. g4 *"
     app.type("Qh4")
     app.command("Take back")
-    app.session.referee.resign(Side.SECOND)
-    assert movetext(app) == "1. f3 e5 2. g4 ( 2. g4 Qh4# ) 1-0"
+    app.driver.referee.resign(Side.SECOND)
+    assert app.movetext == "1. f3 e5 2. g4 ( 2. g4 Qh4# ) 1-0"
 
 
 def test_deleting_every_move_keeps_the_old_file(app, home):
     app.type("e4 e5")
+    app.wait_for_disk()
     app.keys("Left", "Delete")
+    app.wait_for_disk()
     assert "1. e4 e5" in next((home / "games/deleted").iterdir()).read_text()
 
 
@@ -321,6 +335,7 @@ def test_unsaved_changes_to_a_file_are_shown_and_its_title_is_kept(open_window, 
     file.write_text("My notes\n1. e4 e5 *\n")
     app = open_window(file=file)
     app.type("d4")
+    app.wait_for_disk()
     assert app.window.isWindowModified() and "not yet in games.pgn" in app.notices
-    app.command("Save")
+    app.save()
     assert not app.window.isWindowModified() and file.read_text().startswith("My notes\n[Event")

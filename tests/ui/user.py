@@ -1,10 +1,13 @@
 """Uses a window as a person does: mouse, keyboard and menus."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QAction
+from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QDialog, QPushButton
+from PyQt6.QtWidgets import QAbstractButton, QApplication, QDialog
 
+from frontend.config.i18n import say
+from frontend.document.storage import SaveState
+from frontend.rules.formats import write_game
 from tests.helpers import LONG
 
 LEFT = Qt.MouseButton.LeftButton
@@ -15,24 +18,83 @@ class User:
         self.qtbot = qtbot
         self.window = window
         self.context = window.context
-        self.session = window.context.session
-        self.board = window.board.view
+        self.tabs = window.tabs
+        self.commands = window.commands
+        self.other_board = None
+
+    @property
+    def tab(self):
+        return self.tabs.current
+
+    @property
+    def model(self):
+        return self.tab.model
+
+    @property
+    def driver(self):
+        return self.model.driver
+
+    @property
+    def storage(self):
+        return self.model.document.storage
+
+    @property
+    def side(self):
+        return self.tab.side
+
+    @property
+    def board(self):
+        return self.other_board or self.tab.board
+
+    @property
+    def titles(self):
+        return [self.tabs.bar.tabText(index) for index in range(self.tabs.bar.count())]
+
+    @property
+    def movetext(self):
+        return " ".join(write_game(self.model.game).split("\n\n", 1)[1].split())
+
+    @property
+    def notation(self):
+        """The text of each row."""
+        view = self.side.notation
+        return [" ".join(box.word.text for box in view.typesetter.boxes(row)) for row in view.outline.rows]
+
+    def panel(self, name):
+        return self.side.panels.panel(name)
+
+    def wait_for_disk(self):
+        idle = SaveState.SAVED, SaveState.WRITE_FAILED
+        self.wait(lambda: all(tab.model.document.storage.state in idle for tab in self.tabs.all))
+
+    def saved(self):
+        """The game's file in My games."""
+        self.wait_for_disk()
+        return self.storage.path.read_text(encoding="utf-8")
+
+    def save(self, path=None):
+        self.storage.save_to(path) if path else self.command("Save")
+        self.wait_for_disk()
+
+    def shortcut(self, keys):
+        QTest.keySequence(QApplication.focusWidget() or self.board, QKeySequence(keys))
 
     @property
     def grid(self):
-        return self.session.game.rules.grid
+        return self.model.game.rules.grid
 
     @property
     def moves(self):
-        return [node.position.notation for node in self.session.node.path()]
+        return [node.position.notation for node in self.model.cursor.path()]
 
     @property
     def notices(self):
-        return "\n".join(self.context.notices.texts())
+        notices = [*self.context.notices.current.values(), *self.model.notices.current.values()]
+        return "\n".join(say(message) for notice in notices for message in notice.messages)
 
     @property
     def result(self):
-        return self.window.side.result.text()
+        return self.side.banner.result.text()
 
     @property
     def dialog(self):
@@ -62,24 +124,25 @@ class User:
             QTest.keyClick(QApplication.focusWidget() or self.board, getattr(Qt.Key, f"Key_{key}"))
 
     def type(self, moves):
-        entry = self.window.side.entry
+        entry = self.side.entry
         for move in moves.split():
             entry.setText(move)
             QTest.keyClick(entry, Qt.Key.Key_Return)
 
     def action(self, text):
-        return self.window.findChild(QAction, text)
+        return self.window.menus.action(text)
 
     def command(self, text):
         assert self.action(text).isEnabled(), text
         self.action(text).trigger()
 
     def press(self, text, within=None):
-        buttons = (within or self.window).findChildren(QPushButton)
+        QApplication.processEvents()
+        buttons = (within or self.window).findChildren(QAbstractButton)
         next(one for one in buttons if one.text() == text and one.isVisible()).click()
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=LONG)
 
     def wait_for_plies(self, count):
-        self.wait(lambda: len(self.session.game.head.path()) >= count)
+        self.wait(lambda: len(self.model.game.head.path()) >= count)

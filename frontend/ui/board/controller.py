@@ -1,91 +1,112 @@
-"""Ties the board to the session: what it shows, what its gestures do, premoves and the sound of a move."""
+"""Ties a board to its tab: what it shows, what its gestures do, premoves and the sound of a move."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, QTimer
 
 from frontend.config import settings as keys
 from frontend.drawing.scene import Scene, Shape
-from frontend.drawing.shapes import shapes_in
+from frontend.drawing.shapes import shapes_in, with_toggled
 from frontend.game.rules import Gesture, Position, Square
-from frontend.game.tree import Node
+from frontend.ui.board.eval_bar import EvalBar
 from frontend.ui.board.view import BoardView
-from frontend.ui.context import AppContext
+from frontend.ui.tab.model import TabModel
 
-if TYPE_CHECKING:
-    from frontend.ui.sound import Sounds
+# Loading the sound library takes a while, so the first sound waits until the move has been drawn.
+_FIRST_SOUND_MS = 200
 
 
 class BoardController(QObject):
-    flipped = pyqtSignal()
-
-    def __init__(self, context: AppContext, view: BoardView) -> None:
+    def __init__(self, model: TabModel, view: BoardView, bar: EvalBar) -> None:
         super().__init__(view)
-        self._context = context
-        self._session = context.session
-        self.view = view
+        self._model = model
+        self._view = view
+        self._bar = bar
         self._premove: Gesture | None = None
-        self._advice: dict[str, tuple[Position, list[Shape]]] = {}
-        self._sounds: Sounds | None = None
+        self._shown: object = None
+        self._has_sounded = False
         view.gestured.connect(self._on_gesture)
         view.cancelled.connect(self._drop_premove)
         view.refused.connect(self._explain)
-        self._session.changed.connect(self.refresh)
-        self._session.moved.connect(self._on_moved)
-        context.settings_changed.connect(self.refresh)
-
-    def set_flipped(self, flipped: bool) -> None:
-        self.view.set_flipped(flipped)
-        self.flipped.emit()
-
-    def advise(self, source: str, position: Position, arrows: list[Shape]) -> None:
-        """Arrows that are no part of the game. They show only in the position that they are about."""
-        if self._advice.get(source) != (position, arrows):
-            self._advice[source] = position, arrows
-            self.refresh()
+        view.drawn.connect(self._draw)
+        view.wheeled.connect(model.step)
+        for signal in (model.changed, model.advice_changed, model.context.settings_changed):
+            signal.connect(self.refresh)
+        model.moved.connect(self._on_moved)
+        model.ended.connect(lambda: self._sound("end"))
+        self.refresh()
 
     def refresh(self) -> None:
-        session, position = self._session, self._session.node.position
-        if not (session.at_head and session.is_live):
+        model, view = self._model, self._view
+        driver, position = model.driver, model.driver.position
+        if not (driver.is_at_head and driver.is_live):
             self._premove = None
-        gestures = position.gestures() if session.can_move else position.premoves() if session.can_premove else []
-        advice = [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
-        advice += shapes_in(session.node.notes, position.rules.grid)
-        self.view.animates = self._context.settings[keys.ANIMATION]
-        self.view.set_look(self._context.look)
-        premove = (self._premove.origin, self._premove.target) if self._premove else ()
-        self.view.set_scene(
-            replace(Scene.of(position), gestures=tuple(gestures), premove=premove, shapes=tuple(advice))
-        )
+        view.animates = model.context.settings[keys.ANIMATION]
+        view.set_look(model.look)
+        if view.flipped != model.flipped:
+            view.set_flipped(model.flipped)
+        shapes, premove = tuple(self._shapes(position)), self._premove[:2] if self._premove else ()
+        if (shown := (position, driver.can_move, driver.can_premove, shapes, premove)) != self._shown:
+            self._shown = shown
+            gestures = position.gestures() if driver.can_move else position.premoves() if driver.can_premove else []
+            view.set_scene(replace(Scene.of(position), gestures=tuple(gestures), premove=premove, shapes=shapes))
+        self._show_score()
+
+    def _shapes(self, position: Position) -> list[Shape]:
+        model, node = self._model, self._model.cursor
+        spans = [(position.span(move), colour) for move, colour in model.driver.arrows]
+        shapes = model.advice(position)
+        if model.driver.permissions.browse and node.notes.comments:
+            shapes += shapes_in(node.notes, model.rules.grid)
+            if node.parent and node.notes.command("review"):
+                from frontend.study.verdict import best_move
+
+                spans.append((node.parent.position.span(best_move(node) or ""), "G"))
+        return shapes + [Shape(*span, colour) for span, colour in spans if span]
+
+    def _show_score(self) -> None:
+        model, node, driver = self._model, self._model.cursor, self._model.driver
+        may_show = driver.permissions.browse and (model.context.settings[keys.SHOW_LINES] or not driver.is_live)
+        score = model.live_score or (node.notes.score if may_show else None)
+        is_scored = score or (may_show and node.parent and node.parent.notes.score)
+        outcome = node.position.outcome() if is_scored and not node.children else None
+        self._bar.show_score(score, outcome, model.flipped, model.rules.white)
 
     def _on_gesture(self, gesture: Gesture) -> None:
-        self._premove = gesture if self._session.can_premove else None
+        self._premove = gesture if self._model.driver.can_premove else None
         if self._premove:
             self.refresh()
         else:
-            self._session.play(gesture.move)
+            self._model.driver.submit_move(gesture.move)
+
+    def _draw(self, shape: Shape) -> None:
+        model = self._model
+        if model.driver.permissions.edit:
+            model.document.annotate(with_toggled(model.cursor.notes, model.rules.grid, shape))
 
     def _explain(self, origin: Square, target: Square | None) -> None:
-        if self._session.can_move and (reason := self._session.node.position.refusal(origin, target)):
-            self._context.notices.problem(reason, key="move")
+        driver = self._model.driver
+        if driver.can_move and (reason := driver.position.refusal(origin, target)):
+            self._model.notices.problem(reason, key="move")
 
     def _drop_premove(self) -> None:
         if self._premove:
             self._premove = None
             self.refresh()
 
-    def _on_moved(self, node: Node) -> None:
-        if self._context.settings[keys.SOUND] and node.parent:
-            before = node.parent.position
-            captures = any(gesture.captures for gesture in before.gestures() if gesture.move == node.position.move)
-            QTimer.singleShot(0 if self._sounds else 200, lambda: self._knock("capture" if captures else "move"))
-        if (premove := self._premove) and self._session.can_move:
+    def _on_moved(self, position: Position) -> None:
+        if position.parent:
+            self._sound("capture" if _is_capture(position.parent, position) else "move")
+        if (premove := self._premove) and self._model.driver.can_move:
             self._drop_premove()
-            self._session.play(premove.move)
+            self._model.driver.submit_move(premove.move)
 
-    def _knock(self, kind: str) -> None:
-        from frontend.ui.sound import Sounds
+    def _sound(self, kind: str) -> None:
+        context = self._model.context
+        if context.settings[keys.SOUND]:
+            QTimer.singleShot(0 if self._has_sounded else _FIRST_SOUND_MS, lambda: context.sounds.play(kind))
+            self._has_sounded = True
 
-        self._sounds = self._sounds or Sounds(self)
-        self._sounds.play(kind)
+
+def _is_capture(before: Position, after: Position) -> bool:
+    return len(after.pieces()) < len(before.pieces())

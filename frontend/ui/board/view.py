@@ -1,7 +1,7 @@
 """The board that is played on: mouse and keyboard gestures in, moves out."""
 
 from PyQt6.QtCore import QEvent, QPointF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PyQt6.QtWidgets import QApplication
 
 from frontend.drawing import painting
@@ -19,6 +19,7 @@ _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_WHEEL_NOTCH = 120
 _PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _MODIFIER = Qt.KeyboardModifier
 _SHAPE_COLOURS = {_MODIFIER.ShiftModifier: "R", _MODIFIER.AltModifier: "B", _MODIFIER.ControlModifier: "Y"}
@@ -27,6 +28,8 @@ _SHAPE_COLOURS = {_MODIFIER.ShiftModifier: "R", _MODIFIER.AltModifier: "B", _MOD
 class BoardView(BoardCanvas):
     gestured = pyqtSignal(Gesture)
     drawn = pyqtSignal(Shape)
+    wheeled = pyqtSignal(bool)
+    """One notch of the wheel, and whether it means forward."""
     cancelled = pyqtSignal()
     """A click that is no part of a move."""
     refused = pyqtSignal(object, object)
@@ -40,6 +43,7 @@ class BoardView(BoardCanvas):
         self._drag: QPointF | None = None
         self._dropped: Square | None = None
         self._drawing: Shape | None = None
+        self._wheel_turn = 0
         self.squares = Squares(self)
         self.chooser = Chooser(self)
         self.chooser.chosen.connect(self._on_chosen)
@@ -49,9 +53,10 @@ class BoardView(BoardCanvas):
         keep(self, self.setAccessibleName, "Board")
 
     def set_scene(self, scene: Scene) -> None:
-        if scene.gestures != self.scene.gestures:
+        # The choice for a premove stays open when the opponent moves, as long as all its moves can still be made.
+        if not {gesture.move for gesture in self.chooser.buttons} <= {gesture.move for gesture in scene.gestures}:
             self.chooser.dismiss()
-        # A piece that is in the hand when the opponent moves stays there.
+        # A piece that the user holds when the opponent moves stays held.
         kept = self.selected and scene.pieces.get(self.selected) == self.scene.pieces.get(self.selected)
         super().set_scene(scene)
         if not (kept and self._moves_from(self.selected)):
@@ -150,6 +155,15 @@ class BoardView(BoardCanvas):
                 if square:
                     self.refused.emit(origin, square)
         self.update()
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        """A touchpad sends many small turns, which add up to notches."""
+        assert event
+        self._wheel_turn += event.angleDelta().y()
+        while abs(self._wheel_turn) >= _WHEEL_NOTCH:
+            is_forward = self._wheel_turn < 0
+            self._wheel_turn += _WHEEL_NOTCH if is_forward else -_WHEEL_NOTCH
+            self.wheeled.emit(is_forward)
 
     def event(self, event: QEvent | None) -> bool:
         # While the cursor is on the board, its keys are not the shortcuts that step through the game.

@@ -13,8 +13,8 @@ from frontend.match.spec import DEFAULT_CONTROL, Entrant
 from frontend.message import PotezaError, mark
 from frontend.ui.context import AppContext
 from frontend.ui.controls import button, combo_box, plain_label, plain_tip, select
-from frontend.ui.dialogs.base import Dialog
-from frontend.ui.dialogs.option_form import OptionForm
+from frontend.ui.dialog import Dialog
+from frontend.ui.engines.option_form import OptionForm
 
 _LIMITS = {
     "tc": (mark("Clock: seconds+increment"), str(DEFAULT_CONTROL)),

@@ -7,13 +7,13 @@ from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.match.messages import GameProgress, MovePlayed
+from frontend.ui.analysis.search_table import SearchTable
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, row
 from frontend.ui.match.watched_game import WatchedGame
-from frontend.ui.panels.player_bar import PlayerBar
-from frontend.ui.panels.score_graph import ScoreGraph
-from frontend.ui.panels.search_table import SearchTable
+from frontend.ui.play.player_bar import PlayerBar
+from frontend.ui.review.score_graph import ScoreGraph
 
 _REFRESH_MS = 100
 
@@ -27,9 +27,9 @@ class LiveView(QObject):
         self.game: WatchedGame | None = None
         self._is_running = False
         self.board = BoardCanvas(context.look_of(rules))
-        self.board.setMinimumSize(260, 260)
+        self.board.setMinimumSize(170, 170)
         self.board.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.bars = [PlayerBar(context.look) for _ in Side]
+        self.bars = [PlayerBar(context.look_of(rules)) for _ in Side]
         self.graph = ScoreGraph()
         self.graph.white = rules.white
         self.graph.setFixedHeight(64)

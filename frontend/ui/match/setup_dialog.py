@@ -5,26 +5,26 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PyQt6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from frontend.config.i18n import say, tr
 from frontend.config.paths import from_config, games_folder
+from frontend.game.rules import Rules
 from frontend.match.spec import Adjudication, MatchSpec
 from frontend.message import PotezaError, mark
-from frontend.required import required
 from frontend.rules.formats import usual_format
-from frontend.ui import file_kinds
 from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, button, check_box, combo_box, label, number_box, plain_label, row
-from frontend.ui.dialogs.base import Dialog, form
-from frontend.ui.dialogs.game_choice import GameChoice
+from frontend.ui.dialog import Dialog, form
+from frontend.ui.files import file_kinds
 from frontend.ui.match.entrant_row import EntrantRow
+from frontend.ui.play.game_choice import GameChoice
 
 _MOST_ENTRANTS = 12
 
 
 class MatchDialog(Dialog):
-    def __init__(self, parent: QWidget, context: AppContext, start: Callable[[MatchSpec], None]) -> None:
+    def __init__(self, parent: QWidget, context: AppContext, rules: Rules, start: Callable[[MatchSpec], None]) -> None:
         super().__init__(parent, tr("New match"), tr("Start"))
         self._context = context
         self._start = start
@@ -37,7 +37,7 @@ class MatchDialog(Dialog):
         self._add = button("Add an engine", self.add_entrant)
         self.games = number_box(1, 10**6, 20)
         self.gauntlet = combo_box([(tr("Round robin"), False), (tr("Gauntlet: the first against the rest"), True)])
-        self._choice, self._rules = GameChoice(context.rules.name), context.rules
+        self._choice, self._rules = GameChoice(rules.name), rules
         self.game = self._choice.combo
         self.game.currentIndexChanged.connect(self._on_game)
         self.concurrency = number_box(1, os.cpu_count() or 1, 1)
@@ -74,9 +74,9 @@ class MatchDialog(Dialog):
             files,
             self._choice.problem,
             self.problem,
+            fits_contents=True,
         )
-        self.buttons.setMinimumWidth(700)
-        required(self.layout()).setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.buttons.setMinimumWidth(660)
         self.add_entrant()
         self.add_entrant()
         self._on_game()
@@ -85,7 +85,7 @@ class MatchDialog(Dialog):
         self._rules = rules = self._choice.rules() or self._rules
         for entrant in self.rows:
             entrant.offer(rules.family)
-        self.syzygy.setEnabled(rules.has_tablebases and bool(self._context.factory.tablebase_folders()))
+        self.syzygy.setEnabled(rules.has_tablebases and bool(self._context.engine_service.factory.tablebase_folders()))
         self.syzygy.setChecked(self.syzygy.isChecked() and rules.has_tablebases)
         self.out.setText(os.path.splitext(self.out.text())[0] + usual_format(rules).suffixes[0])  # noqa: PTH122
 
@@ -103,7 +103,7 @@ class MatchDialog(Dialog):
             round(self.win_score.value() * 100) or None,
             round(self.draw_score.value() * 100) or None,
             int(self.max_moves.value()) or None,
-            self._context.factory.tablebase_folders() if self.syzygy.isChecked() else None,
+            self._context.engine_service.factory.tablebase_folders() if self.syzygy.isChecked() else None,
         )
         openings = self.openings.text().strip()
         return MatchSpec(

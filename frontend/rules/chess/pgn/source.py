@@ -97,10 +97,16 @@ class PgnSource(Source):
         reading = read_game(text)
         return reading.game.tags if reading.game else None
 
-    def read(self, entry: Entry) -> Reading:
+    def spans(self) -> Iterator[tuple[Entry, bytes]]:
+        return ((Entry(number, start, end, line), data or b"") for number, start, end, line, data in self._spans())
+
+    def bytes_of(self, entry: Entry) -> bytes:
         with self.file.opened() as file:
             file.seek(entry.start)
-            data = file.read(entry.end - entry.start) if entry.end - entry.start <= MAX_GAME_BYTES else None
+            return file.read(min(entry.end - entry.start, MAX_GAME_BYTES))
+
+    def read(self, entry: Entry) -> Reading:
+        data = self.bytes_of(entry) if entry.end - entry.start <= MAX_GAME_BYTES else None
         return self._read(entry.number, entry.start, entry.line, data)
 
     def _all_readings(self) -> Iterator[Reading]:
@@ -110,12 +116,12 @@ class PgnSource(Source):
         reading = Reading(None, ((0, too_large()),)) if data is None else read_game(self._decode(data, start))
         return self._placed(reading, number, line)
 
-    def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry:
+    def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
         data = self.file.read()
         if entry is None:
             entry = Entry(sum(1 for _ in self._spans()), len(data), len(data), data.count(b"\n") + 1)
         old = data[entry.start : entry.end]
-        reading = self.read(entry)
+        reading = Reading(None) if is_clean else self.read(entry)
         start, number, after = entry.start + (first_tag(old) or 0), entry.number, ""
         if reading.skipped and not reading.damage and first_tag(old) is None:
             start += first_moves(old)

@@ -112,6 +112,12 @@ class ShogiSource(Source):
         for number, (start, end) in enumerate(pairwise(self._starts()), 1):
             yield Entry(number, start, end, start + 1)
 
+    def spans(self) -> Iterator[tuple[Entry, bytes]]:
+        return ((entry, self.bytes_of(entry)) for entry in self._spans())
+
+    def bytes_of(self, entry: Entry) -> bytes:
+        return b"".join(self._raw[entry.start : entry.end])
+
     def entries(self) -> Iterator[Entry]:
         for entry in self._spans():
             if (reading := self.read(entry)).is_game:
@@ -126,10 +132,10 @@ class ShogiSource(Source):
     def _all_readings(self) -> Iterator[Reading]:
         return map(self.read, self._spans())
 
-    def _write_with(self, target: BinaryIO, entry: Entry | None, text: str) -> Entry:
+    def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
         if entry is None:
             entry = Entry(sum(1 for _ in self.entries()), len(self._raw), len(self._raw), 0)
-        reading, start, number = self.read(entry), entry.start, entry.number
+        reading, start, number = Reading(None) if is_clean else self.read(entry), entry.start, entry.number
         if reading.damage or reading.skipped or entry.start == entry.end:
             start, number = entry.end, number + 1
         head = b"".join(self._raw[:start])

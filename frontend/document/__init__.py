@@ -1,0 +1,1 @@
+"""A game that is being looked at, and its storage."""

@@ -1,0 +1,118 @@
+"""A game's place in a file outside My games, and saving it back there."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from frontend.config.atomic import replacing
+from frontend.config.locks import locked
+from frontend.document import my_games
+from frontend.document.errors import OriginLostError
+from frontend.game.files import Entry, Format
+from frontend.game.rules import Rules
+from frontend.rules.files import source_to_add_to
+from frontend.rules.source import Source
+
+_VERSION = "1"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data.strip().replace(b"\r\n", b"\n")).hexdigest()[:20]
+
+
+class Origin(NamedTuple):
+    """The game is known by its text in the file, so that it is found again when other games come, go or change."""
+
+    path: Path
+    number: int
+    digest: str
+    encoding: str | None = None
+    """The one that the user chose."""
+    code_page: str | None = None
+    """The one that was guessed."""
+    is_clean: bool = False
+    """Whether the text has neither damage nor prose around it."""
+
+    @staticmethod
+    def of(source: Source, entry: Entry, is_clean: bool = False) -> "Origin":
+        digest = _digest(source.bytes_of(entry))
+        return Origin(source.path, entry.number, digest, source.file.chosen_encoding, source.code_page, is_clean)
+
+    def is_in(self, path: Path) -> bool:
+        return os.path.realpath(path) == os.path.realpath(self.path)
+
+    def locate(self, source: Source) -> Entry | None:
+        """Of several games with the same text, the one nearest to the old number."""
+        matches = []
+        for entry, data in source.spans():
+            if _digest(data) == self.digest:
+                matches.append(entry)
+                if entry.number >= self.number:
+                    break
+        return min(matches, key=lambda entry: abs(entry.number - self.number), default=None)
+
+    def is_at(self, source: Source, entry: Entry) -> bool:
+        if self.digest != _digest(source.bytes_of(entry)) or not self.is_in(source.path):
+            return False
+        return self.number == entry.number or (self.locate(source) or entry).number == entry.number
+
+
+class Link(NamedTuple):
+    """What a game in My games records of its origin, in the tag `PotezaOrigin`."""
+
+    origin: Origin
+    is_modified: bool
+    is_own: bool
+    """Whether the game stays in My games once its changes are saved in the file."""
+
+    def tag(self) -> str:
+        fields = {"version": _VERSION, **self.origin._asdict(), "is_modified": self.is_modified, "is_own": self.is_own}
+        given = {name: 1 if value is True else value for name, value in fields.items() if value}
+        return urlencode(given, errors="surrogateescape")
+
+    @staticmethod
+    def from_tag(tag: str) -> "Link | None":
+        """`None` if the tag is damaged or from a later version. The game is then one of the user's own."""
+        fields = dict(parse_qsl(tag, errors="surrogateescape"))
+        try:
+            place = Path(fields["path"]), int(fields["number"]), fields["digest"]
+            "".encode(fields.get("encoding", "ascii")).decode(fields.get("code_page", "ascii"))
+        except (LookupError, ValueError):
+            return None
+        origin = Origin(*place, fields.get("encoding"), fields.get("code_page"), "is_clean" in fields)
+        is_usable = fields.get("version") == _VERSION and "\0" not in fields["path"]
+        return Link(origin, "is_modified" in fields, "is_own" in fields) if is_usable else None
+
+
+def working_copy_of(source: Source, entry: Entry) -> Path | None:
+    """The newest file in My games that holds changes to this game."""
+    digest = _digest(source.bytes_of(entry))
+    for path in my_games.saved_games():
+        tag = my_games.own_tag(path, my_games.ORIGIN_TAG)
+        if digest in tag and (link := Link.from_tag(tag)) and link.origin.is_at(source, entry):
+            return path
+    return None
+
+
+def format_of(path: Path, rules: Rules, encoding: str | None) -> Format:
+    return source_to_add_to(path, rules, encoding).format_for(rules)
+
+
+def save_into(path: Path, old: Origin | None, rules: Rules, text: str, written_as: Format) -> tuple[Origin, bool]:
+    """Puts the text in the place of the `old` game or, without one, at the end of the file.
+
+    Returns the new origin, and whether the old game was damaged and so was left in the file.
+    """
+    with locked(path):
+        source = source_to_add_to(path, rules, old.encoding if old else None)
+        entry = old.locate(source) if old else None
+        if (old and entry is None) or source.format is not written_as:
+            raise OriginLostError("{file} has been changed by another program, so nothing was saved.", file=path)
+        source.code_page = (old.code_page if old else None) or source.code_page
+        with replacing(path) as file:
+            saved = source.write_text(file, entry, text, is_clean=bool(old and old.is_clean))
+        source = source.reopened()
+        found = next((one for one, _ in source.spans() if one.end >= saved.end), saved)
+        return Origin.of(source, found, old is None or old.is_clean), bool(entry and entry.number != saved.number)

@@ -1,0 +1,196 @@
+"""Who moves next in a tab, and what the user may do there."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.document.document import GameDocument
+from frontend.game.clock import TimeControl
+from frontend.game.outcome import Outcome, Side
+from frontend.game.rules import Position
+from frontend.game.tree import Node
+from frontend.message import Message
+from frontend.play.setup import Seat, Setup
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+
+Choice = tuple[str, Callable[[], object]]
+"""A button's text, marked for translation, and what it does."""
+
+
+class Phase(Enum):
+    STUDY = auto()
+    PLAYING = auto()
+    PAUSED = auto()
+    OVER = auto()
+
+
+class Permissions(NamedTuple):
+    """What the user may do while this driver runs the game."""
+
+    take_back: bool = False
+    pause: bool = False
+    edit: bool = True
+    engine_help: bool = True
+    browse: bool = True
+    """Whether the notation is shown and can be stepped through."""
+    change_players: bool = False
+
+
+class Prompt(NamedTuple):
+    """A question or a piece of news. It lasts for as long as the driver keeps it, so it cannot outlive its game."""
+
+    message: Message
+    choices: tuple[Choice, ...] = ()
+    is_problem: bool = False
+
+
+class Driver(QObject):
+    """By itself it stands for a game that nobody is playing: any move may be made, and is an edit."""
+
+    changed = pyqtSignal()
+    moved = pyqtSignal(Position)
+    ended = pyqtSignal()
+    """The game has just been decided."""
+    finished = pyqtSignal()
+    """The driver has nothing more to do, and the tab should let it go."""
+    player_wanted = pyqtSignal(Side)
+    """The user should be asked who takes this side. The answer goes to `replace_player`."""
+
+    def __init__(self, document: GameDocument) -> None:
+        super().__init__()
+        self.document = document
+        self.prompt: Prompt | None = None
+        self.setup: Setup | None = None
+        """The players and terms, if the game can be played again on them."""
+
+    @property
+    def permissions(self) -> Permissions:
+        return Permissions()
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.STUDY
+
+    @property
+    def is_live(self) -> bool:
+        return self.phase in (Phase.PLAYING, Phase.PAUSED)
+
+    @property
+    def start(self) -> Node | None:
+        """Where play began."""
+        return None
+
+    @property
+    def head(self) -> Node | None:
+        """Where play stands."""
+        return None
+
+    @property
+    def is_at_head(self) -> bool:
+        return self.document.cursor is self.head
+
+    @property
+    def position(self) -> Position:
+        """What the board shows."""
+        return self.document.cursor.position
+
+    @property
+    def arrows(self) -> list[tuple[str, str]]:
+        """Moves in `position` to point out, each with the letter of its colour."""
+        return []
+
+    @property
+    def outcome(self) -> Outcome | None:
+        game, node = self.document.game, self.document.cursor
+        if not game.is_main(node):
+            return node.position.outcome()
+        stated, seen = game.outcome, game.end.position.outcome()
+        return seen if seen and (not stated or stated.winner is seen.winner) else stated
+
+    @property
+    def user_sides(self) -> list[Side]:
+        """The sides that are played at this board."""
+        return []
+
+    @property
+    def engines(self) -> "list[Engine]":
+        """Those that play."""
+        return []
+
+    @property
+    def can_move(self) -> bool:
+        return True
+
+    @property
+    def can_premove(self) -> bool:
+        return False
+
+    @property
+    def can_hurry(self) -> bool:
+        return False
+
+    @property
+    def is_clock_running(self) -> bool:
+        return False
+
+    def player_name(self, side: Side) -> str:
+        game = self.document.game
+        return game.tags.get(game.rules.side_names[side], "?")
+
+    def clock(self, side: Side) -> tuple[float, TimeControl] | None:
+        """The seconds that are left, and the time control."""
+        return None
+
+    def submit_move(self, move: str) -> None:
+        if self.can_move and self.position.legal_move(move) == move:
+            self.document.add_line([move])
+            self.moved.emit(self.position)
+
+    def preview_move(self, move: str) -> None:
+        """A move that was clicked in a list, such as a book's, and is only being looked at."""
+        with self.document.previewing():
+            self.submit_move(move)
+
+    def resign(self) -> None:
+        pass
+
+    def offer_draw(self) -> None:
+        pass
+
+    def declare_win(self) -> None:
+        pass
+
+    def take_back(self) -> None:
+        pass
+
+    def pause(self) -> None:
+        pass
+
+    def resume(self) -> None:
+        pass
+
+    def move_now(self) -> None:
+        pass
+
+    def take_over(self) -> None:
+        """The user takes an engine's side."""
+
+    def hand_over(self) -> None:
+        """An engine takes the user's side."""
+
+    def replace_player(self, side: Side, seat: Seat) -> None:
+        pass
+
+    def dismiss_prompt(self) -> None:
+        self._set_prompt(None)
+
+    def close(self) -> None:
+        pass
+
+    def _set_prompt(self, prompt: Prompt | None) -> None:
+        self.prompt = prompt
+        self.changed.emit()

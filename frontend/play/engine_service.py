@@ -1,0 +1,120 @@
+"""The one source of the window's engines, so that the log sees them all and one switch stops all help."""
+
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import EngineSpec
+from frontend.config.settings import Setting
+from frontend.config.strength import FULL_STRENGTH
+from frontend.game.rules import Position, Rules
+from frontend.message import Message, PotezaError, mark
+from frontend.play.engine_factory import EngineFactory
+from frontend.play.players import EnginePlayer, Human, Player
+from frontend.play.setup import Seat
+from frontend.protocols.messages import Limit
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+
+_IDLE_ENGINES_IN_LOG = 6
+
+
+class EngineService(QObject):
+    changed = pyqtSignal()
+    """An engine has been made or given back."""
+    problems_found = pyqtSignal(list)
+    """Messages about an engine's options, or about the book."""
+
+    def __init__(self, factory: EngineFactory) -> None:
+        super().__init__()
+        self.factory = factory
+        self.purposes: dict[Engine, str] = {}
+        """For the log: the engines that are running and the latest of the others, each with what it is for."""
+        self._loans: dict[Engine, Callable[[], object]] = {}
+        self._players: weakref.WeakSet[EnginePlayer] = weakref.WeakSet()
+        self._reported: set[str] = set()
+        factory.settings.on_change.append(self._apply)
+
+    @property
+    def has_loans(self) -> bool:
+        return bool(self._loans)
+
+    def lend(self, purpose: str, rules: Rules, stop: Callable[[], object], spec: EngineSpec | None = None) -> "Engine":
+        """An engine that helps the user, by default the analysis engine. `purpose` is marked for translation.
+
+        `recall_all` calls `stop`, which must give the engine back.
+        """
+        engine = self._make(purpose, spec or self.factory.adviser(rules), rules)
+        self._loans[engine] = stop
+        self.changed.emit()
+        return engine
+
+    def give_back(self, engine: "Engine") -> None:
+        engine.close()
+        self._loans.pop(engine, None)
+        self.changed.emit()
+
+    def recall_all(self) -> None:
+        """Stops all help. Engines that play go on."""
+        for engine, stop in list(self._loans.items()):
+            if engine in self._loans:
+                stop()
+
+    def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
+        if seat.engine is None:
+            return Human(seat.name)
+        # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
+        spec = self.factory.engines.find(seat.engine, missing_ok=True)
+        options, suffix = _strength(seat)
+        player = EnginePlayer(self._make(mark("Game"), spec.with_options(options), rules), limit, suffix=suffix)
+        player.ponders, player.book = self.factory.settings[keys.PONDER], self._book_move
+        self._players.add(player)
+        self.changed.emit()
+        return player
+
+    def _make(self, purpose: str, spec: EngineSpec, rules: Rules) -> "Engine":
+        idle = [engine for engine in self.purposes if not engine.pid and engine not in self._loans]
+        for engine in idle[:-_IDLE_ENGINES_IN_LOG]:
+            del self.purposes[engine]
+        engine = self.factory.engine(spec, rules)
+        engine.ready.connect(self._check_options)
+        self.purposes[engine] = purpose
+        return engine
+
+    def _check_options(self) -> None:
+        self._report([problem for engine in self.purposes for problem in engine.option_problems])
+
+    def _report(self, problems: list[Message]) -> None:
+        """Each problem is reported once."""
+        if new := [problem for problem in problems if str(problem) not in self._reported]:
+            self._reported.update(map(str, new))
+            self.problems_found.emit(new)
+
+    def _book_move(self, position: Position) -> str | None:
+        from frontend.rules.formats import open_book
+
+        path = self.factory.book_path(position.rules) if self.factory.settings[keys.BOOK_IN_PLAY] else None
+        try:
+            return open_book(position.rules, path).choose(position) if path else None
+        except PotezaError as error:
+            self._report([error.message])
+            return None
+
+    def _apply(self, changed: set[Setting[Any]]) -> None:
+        for player in self._players if keys.PONDER in changed else ():
+            player.set_pondering(self.factory.settings[keys.PONDER])
+
+
+def _strength(seat: Seat) -> tuple[dict[str, str], str]:
+    """The options that set an engine's strength, and what its name gains."""
+    if seat.level:
+        return {"Level": str(seat.level)}, f" L{seat.level}" if seat.level < FULL_STRENGTH else ""
+    if seat.elo:
+        return {"UCI_LimitStrength": "true", "UCI_Elo": str(seat.elo)}, f" ({seat.elo})"
+    if seat.skill is not None:
+        return {"Skill Level": str(seat.skill)}, f" L{seat.skill}"
+    return {}, ""

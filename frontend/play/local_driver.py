@@ -1,0 +1,286 @@
+"""A game between humans and engines at this computer. The referee runs it."""
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from frontend.document.document import Change, GameDocument
+from frontend.engines.failure import Failure
+from frontend.game.clock import Clock, TimeControl
+from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.rules import Position
+from frontend.game.tree import Game, Node
+from frontend.message import Message, mark
+from frontend.play.driver import Driver, Permissions, Phase, Prompt
+from frontend.play.engine_service import EngineService
+from frontend.play.players import Player
+from frontend.play.referee import Referee, State, Terms
+from frontend.play.setup import Seat, Setup
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+
+_PHASES = {State.PAUSED: Phase.PAUSED, State.AWAITING_MOVE: Phase.PLAYING, State.OVER: Phase.OVER}
+
+
+def new_game(start: Position, setup: Setup) -> GameDocument:
+    tags = {"Event": "Casual game", "Site": "Poteza", "Date": time.strftime("%Y.%m.%d"), "Round": "-"}
+    first, second = setup.controls
+    if first != second:
+        tags |= {
+            f"{side}TimeControl": str(one) for side, one in zip(start.rules.side_names, setup.controls, strict=True)
+        }
+    elif first:
+        tags["TimeControl"] = str(first)
+    return GameDocument(Game(start, tags))
+
+
+class LocalDriver(Driver):
+    """It begins paused, at the game's head."""
+
+    setup: Setup
+
+    def __init__(self, document: GameDocument, setup: Setup, service: EngineService, start: Node) -> None:
+        super().__init__(document)
+        self.setup = setup
+        self._service = service
+        self._names = ["", ""]
+        self._taken_over: list[tuple[Side, Seat]] = []
+        players = self._player(setup.seats[0]), self._player(setup.seats[1])
+        terms = Terms(setup.main_line, start=start, free_first_move=True)
+        self.referee = Referee(document.game, players, Clock(setup.controls), terms)
+        self._stored = self._play_state()
+        self.referee.changed.connect(self._on_referee_changed)
+        self.referee.moved.connect(lambda node: self.moved.emit(node.position))
+        self.referee.ended.connect(self.ended)
+        self.referee.player_failed.connect(self._on_failure)
+        document.tree_changed.connect(self._follow_edit)
+        document.storage.play_tag = self._play_tag
+        document.is_being_played = True
+
+    @staticmethod
+    def playing_on(document: GameDocument, setup: Setup, service: EngineService, replaced: Driver) -> "LocalDriver":
+        """From the position on show: as the game itself if that is its unfinished end, and otherwise as a variation."""
+        game, node = document.game, document.cursor
+        main_line = game.outcome is None and node is game.end
+        if replaced.setup and replaced.is_live and replaced.is_at_head:
+            main_line = replaced.setup.main_line
+        replaced.close()
+        document.keep_previews()
+        with game.edit(node):
+            start = node if main_line else document.open_end(node)
+        game.place_head(start)
+        document.publish_play()
+        document.go_to(start)
+        return LocalDriver(document, setup._replace(main_line=main_line), service, start)
+
+    @staticmethod
+    def interrupted(document: GameDocument, tag: str, service: EngineService) -> "LocalDriver | None":
+        """Takes up a saved game where its play tag says that it stood."""
+        from frontend.play.play_tag import read_play_tag
+
+        game = document.game
+        if (state := read_play_tag(game, tag)) is None:
+            return None
+        game.head = state.head
+        document.go_to(state.head)
+        driver = LocalDriver(document, state.setup, service, state.start)
+        driver.referee.restore_clocks()
+        for side, left in zip(Side, state.clocks, strict=True):
+            if left is not None:
+                driver.referee.clock.set(side, left)
+        return driver
+
+    @property
+    def permissions(self) -> Permissions:
+        return Permissions(take_back=self.referee.can_take_back, pause=self.is_live, change_players=self.is_live)
+
+    @property
+    def phase(self) -> Phase:
+        return _PHASES[self.referee.state]
+
+    @property
+    def start(self) -> Node:
+        return self.referee.start
+
+    @property
+    def head(self) -> Node:
+        return self.document.game.head
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.referee.outcome
+
+    @property
+    def user_sides(self) -> list[Side]:
+        return self.referee.humans
+
+    @property
+    def engines(self) -> "list[Engine]":
+        return [engine for player in self.referee.players for engine in player.engines]
+
+    @property
+    def can_move(self) -> bool:
+        return not self.is_at_head or (self.is_live and self.referee.mover.is_human)
+
+    @property
+    def can_premove(self) -> bool:
+        return self.is_at_head and self.is_live and self.user_sides == [self.referee.side.other]
+
+    @property
+    def can_hurry(self) -> bool:
+        return self.phase is Phase.PLAYING and not self.referee.mover.is_human
+
+    @property
+    def is_clock_running(self) -> bool:
+        return self.referee.clock.running is not None
+
+    def player_name(self, side: Side) -> str:
+        player = self.referee.players[side]
+        return super().player_name(side) if player.is_human and self.setup.main_line else player.name
+
+    def clock(self, side: Side) -> tuple[float, TimeControl] | None:
+        left, control = self.referee.clock.left(side), self.referee.clock.controls[side]
+        return (left, control) if control and left is not None and (self.is_live or self.is_at_head) else None
+
+    def submit_move(self, move: str) -> None:
+        if not self.is_at_head:
+            super().submit_move(move)
+        elif self.can_move and self.position.legal_move(move) == move:
+            self.referee.resume()
+            self.referee.mover.play(move)
+
+    def preview_move(self, move: str) -> None:
+        """Against an opponent, a move at the head is played however it was chosen."""
+        if self.is_at_head and self.setup.is_contest:
+            self.submit_move(move)
+        else:
+            super().preview_move(move)
+
+    def resign(self) -> None:
+        side = self._user_side()
+        question = Message("Does {side} really resign?", side=self._side_name(side))
+        self._ask(question, (mark("Resign"), lambda: self.referee.resign(side)), mark("Cancel"))
+
+    def offer_draw(self) -> None:
+        side = self._user_side()
+        opponent = self.referee.players[side.other]
+        if (accepts := opponent.accepts_draw()) is None:
+            offer = Message("{side} offers a draw.", side=self._side_name(side))
+            self._ask(offer, (mark("Accept"), self._agree_to_draw), mark("Decline"))
+        elif accepts:
+            self._agree_to_draw()
+        else:
+            self._set_prompt(Prompt(Message("{engine} declines the draw.", engine=opponent.name)))
+
+    def declare_win(self) -> None:
+        self.referee.conclude(self.head.position.declare())
+
+    def take_back(self) -> None:
+        self.document.go_to(self.head)
+        self.referee.take_back()
+
+    def pause(self) -> None:
+        self.referee.pause()
+
+    def resume(self) -> None:
+        self.document.go_to(self.head)
+        self.referee.resume()
+
+    def move_now(self) -> None:
+        self.referee.mover.move_now()
+
+    def take_over(self) -> None:
+        """The side to move if an engine has it, and otherwise the other."""
+        side = self.referee.side.other if self.referee.mover.is_human else self.referee.side
+        self._taken_over.append((side, self.setup.seats[side]))
+        self.replace_player(side, Seat())
+
+    def hand_over(self) -> None:
+        """Back to the engine that the side was taken from, or to one that the user chooses."""
+        if self._taken_over:
+            self.replace_player(*self._taken_over.pop())
+        else:
+            self.player_wanted.emit(self._user_side())
+
+    def replace_player(self, side: Side, seat: Seat) -> None:
+        if self.is_live:
+            self.setup = self.setup.with_seat(side, seat)
+            self.referee.seat(side, self._player(seat))
+            self.referee.resume()
+
+    def close(self) -> None:
+        """The game stays unfinished on disk if storage is flushed before this."""
+        self.referee.changed.disconnect(self._on_referee_changed)
+        self.document.tree_changed.disconnect(self._follow_edit)
+        self.document.storage.play_tag = lambda: None
+        self.document.is_being_played = False
+        self.referee.close()
+
+    def _player(self, seat: Seat) -> Player:
+        player = self._service.player(seat, self.document.game.rules, self.setup.engine_limit)
+        for engine in player.engines:
+            engine.ready.connect(self.changed)  # Its own name and its complaints about options are known by then.
+        return player
+
+    def _user_side(self) -> Side:
+        return self.referee.side if self.referee.mover.is_human else self.referee.side.other
+
+    def _side_name(self, side: Side) -> Message:
+        return Message(self.document.game.rules.side_names[side])
+
+    def _ask(self, question: Message, yes: tuple[str, Callable[[], object]], no: str) -> None:
+        self._set_prompt(Prompt(question, (yes, (no, self.dismiss_prompt))))
+
+    def _agree_to_draw(self) -> None:
+        self.referee.conclude(Outcome(None, Ending.AGREEMENT))
+
+    def _on_failure(self, side: Side, failure: Failure) -> None:
+        choices = (mark("Restart"), self.resume), (mark("Another engine…"), lambda: self.player_wanted.emit(side))
+        self._set_prompt(Prompt(failure.message, choices, is_problem=True))
+
+    def _play_state(self) -> tuple[Node, Setup, State]:
+        return self.head, self.setup, self.referee.state
+
+    def _on_referee_changed(self) -> None:
+        document, before, now = self.document, self._stored, self._play_state()
+        self._stored, document.is_being_played = now, self.is_live
+        if now != before and not self._outlasts_change(before[0]):
+            self.prompt = None
+        self._name_players()
+        document.publish_play()
+        if now != before:
+            document.store_play_state()
+        self.changed.emit()
+
+    def _outlasts_change(self, old_head: Node) -> bool:
+        """The user can still answer a question when it was only the engine that moved meanwhile."""
+        has_engine_moved = self.head.parent is old_head and self.user_sides == [self.referee.side]
+        return self.phase is Phase.PLAYING and has_engine_moved
+
+    def _follow_edit(self, change: Change) -> None:
+        if change.is_played:
+            return
+        if self.referee.has_lost_its_start:
+            self.finished.emit()
+        else:
+            self.referee.follow_game(has_head_moved=change.old_head is not None)
+
+    def _name_players(self) -> None:
+        """Keeps the tags in step with the players, unless the user has put other names there. It is no undo step."""
+        game, names = self.document.game, {}
+        for side, tag in zip(Side, game.rules.side_names, strict=True):
+            player = self.referee.players[side]
+            is_ours = game.tags.get(tag, "?") in ("?", self._names[side], player.name)
+            if is_ours and self.setup.main_line and self.phase is not Phase.PAUSED:
+                names[tag] = self._names[side] = player.name
+        if game.tags | names != game.tags:
+            game.journal.assign_for_good(game, "tags", game.tags | names)
+
+    def _play_tag(self) -> str | None:
+        from frontend.play.play_tag import PlayState, write_play_tag
+
+        state = PlayState(self.setup, self.start, self.head, tuple(map(self.referee.clock.left, Side)))
+        return (
+            write_play_tag(self.document.game, state) if self.is_live and not self.referee.has_lost_its_start else None
+        )

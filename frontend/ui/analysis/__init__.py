@@ -1,0 +1,1 @@
+"""Engine lines, hints and the mate search."""

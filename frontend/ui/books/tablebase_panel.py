@@ -1,0 +1,47 @@
+"""What the endgame tables say of each move."""
+
+from PyQt6.QtWidgets import QFileDialog
+
+from frontend.config import settings as keys
+from frontend.config.i18n import tr
+from frontend.game.rules import Position, Tablebase
+from frontend.message import Message, PotezaError, mark
+from frontend.ui.books.move_table import MoveTable
+from frontend.ui.controls import flat_button
+from frontend.ui.language import keep
+from frontend.ui.tab.model import TabModel
+
+_RESULTS = {
+    2: mark("Win"),
+    1: mark("Win, but too slow"),
+    0: mark("Draw"),
+    -1: mark("Loss, but too slow"),
+    -2: mark("Loss"),
+}
+
+
+class TablebasePanel(MoveTable):
+    titles = (mark("Move"), mark("Result"), mark("Distance (DTZ)"))
+
+    def __init__(self, model: TabModel) -> None:
+        super().__init__(model)
+        self._loaded: tuple[tuple[str, str], Tablebase] | None = None
+        keep(self, self.table.setToolTip, "Distance: plies to mate, a capture or a pawn move.")
+        self.lay_out(None, flat_button("Choose the folder…", self._choose))
+
+    def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
+        folders = self.context.engine_service.factory.tablebase_folders()
+        if not folders:
+            raise PotezaError("Choose a folder of Syzygy tables. Engines will use it too.")
+        if self._loaded is None or self._loaded[0] != (folders, position.rules.family):
+            self._loaded = (folders, position.rules.family), position.rules.open_tablebase(folders)
+        if (verdicts := self._loaded[1].verdicts(position)) is None:
+            return Message("The tables do not cover this position."), []
+        rows: list[tuple[str, ...]] = [
+            (move, tr(_RESULTS[result]), str(distance or "")) for move, result, distance in verdicts
+        ]
+        return Message("Distance: plies to mate, a capture or a pawn move."), rows
+
+    def _choose(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder…").rstrip("… ")):
+            self.context.settings[keys.SYZYGY] = folder

@@ -1,1 +1,0 @@
-"""What the menus and buttons do, one group of commands a file."""

@@ -1,0 +1,1 @@
+"""Changing a game: its tree, comments, symbols, tags and start position."""

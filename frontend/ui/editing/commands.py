@@ -1,0 +1,104 @@
+"""Changing the tree, its notes and its tags."""
+
+from collections.abc import Callable
+
+from PyQt6.QtWidgets import QMenu
+
+from frontend.game.tree import Game, Node
+from frontend.play.setup import Setup
+from frontend.ui.commands import Commands
+from frontend.ui.editing import symbols
+from frontend.ui.menus import Menus
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+
+
+class EditCommands(Commands):
+    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+        super().__init__(tabs, menus)
+        menu, command = menus.edit, menus.command
+
+        def may_edit() -> bool:
+            return self.driver.permissions.edit
+
+        def in_variation() -> object:
+            return may_edit() and not self.model.game.is_main(self.model.cursor)
+
+        def can_undo() -> bool:
+            return may_edit() and self.model.game.journal.can_undo
+
+        def can_redo() -> bool:
+            return may_edit() and self.model.game.journal.can_redo
+
+        command(menu, "Undo", lambda: self.document.undo(), "Ctrl+Z", enabled=can_undo)
+        command(menu, "Redo", lambda: self.document.redo(), "Ctrl+Shift+Z Ctrl+Y", enabled=can_redo)
+        menu.addSeparator()
+        comment = command(menu, "Write a comment", self._go_to_comment, "Ctrl+K", enabled=may_edit)
+        glyphs = menus.submenu(menu, "Symbols")
+        groups = symbols.ON_THE_MOVE, symbols.ON_THE_POSITION, symbols.OTHERS
+        glyphs.aboutToShow.connect(lambda: symbols.fill_symbol_menu(glyphs, self.model, *groups))
+        self._move_menu = QMenu(self.window)
+        self._move_menu.addAction(comment)
+        self._move_menu.addMenu(glyphs)
+        of_a_move = [
+            command(
+                menu,
+                "Diagram in handouts",
+                lambda: symbols.toggle_diagram(self.model),
+                "Ctrl+D",
+                enabled=may_edit,
+                checked=lambda: self.model.cursor.notes.has_diagram,
+            ),
+            command(menu, "Promote the variation", lambda: self._edit(Game.promote), "Ctrl+Up", enabled=in_variation),
+            command(menu, "Make it the main line", lambda: self._edit(Game.make_main_line), enabled=in_variation),
+            command(menu, "Delete the variation", lambda: self._edit(_delete_variation), enabled=in_variation),
+            command(
+                menu,
+                "Delete from this move",
+                lambda: self._edit(Game.remove),
+                "Del",
+                enabled=lambda: may_edit() and self.model.cursor.parent,
+            ),
+            command(menu, "Remove arrows and circles", lambda: self._edit(_remove_shapes), enabled=may_edit),
+        ]
+        self._move_menu.addActions(
+            [*of_a_move, *map(menus.action, ("Fold or unfold this variation", "Play on from here…"))]
+        )
+        menu.addSeparator()
+        command(menu, "Tags…", self._edit_tags, "Ctrl+T", enabled=may_edit)
+        command(menu, "Set up a position…", self._set_up, "Ctrl+E")
+        menu.addSeparator()
+        tabs.for_each(self._add_move_menu)
+
+    def _add_move_menu(self, tab: GameTab) -> None:
+        tab.side.notation.menu_wanted.connect(self._move_menu.popup)
+
+    def _edit(self, change: Callable[[Game, Node], None]) -> None:
+        with self.document.edit() as game:
+            change(game, self.model.cursor)
+
+    def _go_to_comment(self) -> None:
+        panels = self.tab.side.panels
+        panels.open("comment")
+        panels.panel("comment").setFocus()
+
+    def _edit_tags(self) -> None:
+        from frontend.ui.editing.tags import TagsDialog
+
+        document = self.document
+        dialog = TagsDialog(self.window, document.game.tags, self.rules.side_names)
+        self.ask(dialog, lambda: document.set_tags(dialog.applied_to(document.game.tags)))
+
+    def _set_up(self) -> None:
+        from frontend.ui.editing.position_editor import PositionEditor
+
+        dialog = PositionEditor(self.window, self.model.look, self.driver.position, self.model.flipped)
+        self.ask(dialog, lambda: self.tabs.new_game(dialog.position, Setup()) if dialog.position else None)
+
+
+def _delete_variation(game: Game, node: Node) -> None:
+    game.remove(game.branch(node) or game.root)
+
+
+def _remove_shapes(game: Game, node: Node) -> None:
+    game.annotate(node, node.notes.with_command("cal", None).with_command("csl", None))

@@ -1,0 +1,1 @@
+"""Managing engines, and their log."""

@@ -1,0 +1,1 @@
+"""Opening, listing, saving and exporting games."""

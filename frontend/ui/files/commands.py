@@ -1,0 +1,215 @@
+"""Opening games: from a file, the clipboard, the recent files or My games."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PyQt6.QtWidgets import QApplication
+
+from frontend.config import settings as keys
+from frontend.config.i18n import tr
+from frontend.config.paths import games_folder
+from frontend.document import my_games
+from frontend.message import Message, PotezaError, mark
+from frontend.play.setup import Setup
+from frontend.required import required
+from frontend.ui.commands import Commands
+from frontend.ui.menus import Menus
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+
+if TYPE_CHECKING:
+    from frontend.game.files import Entry
+    from frontend.rules.source import Source
+    from frontend.ui.files.game_list import FileGames, SavedGames
+
+_MOST_RECENT = 10
+
+
+class FileCommands(Commands):
+    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+        super().__init__(tabs, menus)
+        menu, command = menus.game, menus.command
+        self._lists: dict[object, FileGames] = {}
+        self._saved_games: SavedGames | None = None
+
+        def in_a_file() -> object:
+            return self._list_key(self.tab)
+
+        command(menu, "Open…", self._browse, "Ctrl+O")
+        self.recent = menus.submenu(menu, "Recent files")
+        self.recent.aboutToShow.connect(self._list_recent)
+        command(menu, "My games…", self._list_saved, "Ctrl+Shift+O")
+        command(menu, "Resume the last unfinished game", self._resume_last)
+        command(menu, "Games in this file…", self.list_file, "Ctrl+G", enabled=in_a_file)
+        command(menu, "Next game", partial(self._step, 1), "PgDown", enabled=in_a_file)
+        command(menu, "Previous game", partial(self._step, -1), "PgUp", enabled=in_a_file)
+        menu.addSeparator()
+        command(
+            menus.edit,
+            "Paste a position or a game",
+            lambda: self.paste(required(QApplication.clipboard()).text()),
+            "Ctrl+V",
+        )
+        tabs.closing.connect(self._stop_lists)
+
+    def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
+        """Each gets a tab. One that cannot be opened does not keep the others from it."""
+        problems = []
+        for path in paths:
+            try:
+                self.open(path, encoding, offers_list=len(paths) == 1)
+            except PotezaError as error:
+                problems.append(error.message)
+        self.notices.problems(problems, "problem")
+
+    def open(self, path: Path, encoding: str | None = None, offers_list: bool = True) -> None:
+        from frontend.config.atomic import remove_leftovers
+        from frontend.rules.files import open_source
+
+        path = path.absolute()
+        source = open_source(path, encoding)
+        self._open_source(source, offers_list)
+        remove_leftovers(path.resolve().parent, path.resolve().name)
+        if path.parent != games_folder():
+            self.settings.revise(keys.RECENT, lambda old: [*dict.fromkeys([str(path), *old])][:_MOST_RECENT])
+
+    def paste(self, text: str) -> None:
+        from frontend.rules.files import is_position, open_source, read_position
+
+        if is_position(text):
+            self.tabs.new_game(read_position(text, self.rules), Setup())
+        else:
+            self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
+
+    def open_game(self, source: "Source", entry: "Entry", into: GameTab | None = None) -> None:
+        from frontend.ui.files.opening import show_game
+
+        if source.file.has_changed():
+            raise PotezaError("{file} has been changed by another program.", file=source.path)
+        show_game(self.tabs, source, entry, into)
+        if source.guessed_encoding:
+            guess = Message("The text was read as {encoding}.", encoding=source.encoding)
+            self.model.notices.news(guess, "encoding", [(mark("Change…"), self.list_file)])
+
+    def list_file(self) -> None:
+        games, number = self._list_of(self.tab)
+        games.select(number)
+        games.open()
+
+    def offer_to_resume(self) -> None:
+        """A game that is back in its tab needs no offer."""
+        newest = next(iter(my_games.saved_games()), None)
+        is_unfinished = newest and my_games.own_tag(newest, my_games.PLAY_TAG)
+        if newest and is_unfinished and len(self.tabs.all) == 1 and self.model.is_blank and not self.model.is_contest:
+            offer = mark("Resume it"), partial(self._resume, newest)
+            self.notices.news(Message("Your last game is unfinished."), "resume", [offer])
+
+    def _open_source(self, source: "Source", offers_list: bool = True) -> None:
+        from frontend.ui.files.opening import tab_of_file
+
+        entries = list(islice(source.entries(), 2))
+        if not entries:
+            raise source.no_game()
+        if tab := tab_of_file(self.tabs, source):
+            self.tabs.show_tab(tab)
+        else:
+            self.open_game(source, entries[0])
+        if len(entries) > 1 and offers_list:
+            games, number = self._list_of(self.tab, source)
+            games.select(number)
+            games.open()
+        elif len(entries) > 1:
+            more = Message("{file} has more games.", file=source.path.name)
+            self.model.notices.news(more, offers=[(mark("List them…"), self.list_file)])
+
+    def _list_key(self, tab: GameTab) -> object:
+        origin, pasted = tab.model.document.storage.origin, tab.model.pasted
+        return (origin.path, origin.encoding) if origin else pasted.source if pasted else None
+
+    def _list_of(self, tab: GameTab, source: "Source | None" = None) -> "tuple[FileGames, int]":
+        """The list of a tab's file, and the number of the tab's game there."""
+        from frontend.rules.files import open_source
+        from frontend.ui.files.game_list import FileGames
+
+        origin, pasted = tab.model.document.storage.origin, tab.model.pasted
+        key: object = (source.path, source.file.chosen_encoding) if source and source.file.stamp else source
+        key = key or self._list_key(tab)
+        for unused in self._lists.keys() - {key, *map(self._list_key, self.tabs.all)}:
+            self._lists.pop(unused).deleteLater()
+        if key not in self._lists:
+            source = source or (open_source(origin.path, origin.encoding) if origin else required(pasted).source)
+            self._lists[key] = games = FileGames(self.window, source, self.context.opening_names)
+            games.chosen.connect(self._on_chosen)
+        self._lists[key].refresh()
+        return self._lists[key], origin.number if origin else pasted.entry.number if pasted else 1
+
+    def _replaceable(self, source: "Source") -> GameTab | None:
+        """Another game of the same file takes the current tab, unless a game is being played there."""
+        origin, pasted = self.document.storage.origin, self.model.pasted
+        is_same_file = origin.is_in(source.path) if origin else pasted and pasted.source is source
+        return self.tab if is_same_file and not self.model.is_contest else None
+
+    def _on_chosen(self, source: "Source", entry: "Entry", in_new_tab: bool) -> None:
+        self.menus.attempt(lambda: self.open_game(source, entry, None if in_new_tab else self._replaceable(source)))
+
+    def _step(self, step: int) -> None:
+        games, number = self._list_of(self.tab)
+        while entry := games.neighbour(number, step):
+            number, before = entry.number, self.document
+            self.open_game(games.source, entry, self._replaceable(games.source))
+            if self.document is not before:  # A game of which nothing can be read is passed over.
+                return
+        last = (
+            Message("This is the last game of the list.")
+            if step > 0
+            else Message("This is the first game of the list.")
+        )
+        self.model.notices.news(last)
+
+    def _list_saved(self) -> None:
+        from frontend.ui.files.game_list import SavedGames
+
+        if self._saved_games is None:
+            self._saved_games = SavedGames(self.window, self.context.opening_names)
+            self._saved_games.chosen.connect(self._on_chosen)
+            self._saved_games.deleting.connect(self._on_deleting)
+            self._saved_games.finished.connect(self._saved_games.loader.stop)
+        for tab in self.tabs.all:
+            tab.model.document.storage.flush()
+        self._saved_games.refresh()
+        self._saved_games.open()
+
+    def _on_deleting(self, path: Path) -> None:
+        for tab in self.tabs.all:
+            if tab.model.document.storage.path == path:
+                self.tabs.close_tab(tab, can_reopen=False)
+
+    def _stop_lists(self) -> None:
+        for games in self._lists.values():
+            games.loader.stop()
+
+    def _browse(self) -> None:
+        from frontend.ui.files import file_kinds
+
+        self.ask_file(tr("Open games"), file_kinds.readable_games(), self.open)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for name in self.settings.stored(keys.RECENT):
+            action = required(self.recent.addAction(name.replace("&", "&&")))
+            action.triggered.connect(lambda _, name=name: self.menus.attempt(lambda: self.open(Path(name))))
+        if self.recent.isEmpty():
+            required(self.recent.addAction(tr("None"))).setEnabled(False)
+
+    def _resume_last(self) -> None:
+        others = (path for path in my_games.unfinished_games() if path != self.document.storage.path)
+        if (path := next(others, None)) is None:
+            raise PotezaError("There is no other unfinished game.")
+        self._resume(path)
+
+    def _resume(self, path: Path) -> None:
+        self.open(path)
+        self.driver.resume()

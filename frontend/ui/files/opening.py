@@ -1,0 +1,61 @@
+"""Putting a game from a file into a tab. No game is ever open in two tabs."""
+
+from frontend.document.opening import open_game
+from frontend.game.files import Entry
+from frontend.message import Message, excerpt
+from frontend.play.local_driver import LocalDriver
+from frontend.rules.source import Source
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tab.model import Pasted
+from frontend.ui.tabs.tab_set import TabSet
+
+
+def tab_of_file(tabs: TabSet, source: Source) -> GameTab | None:
+    """A tab that shows a game of this file, as the file now has it."""
+    for tab in (tabs.current, *tabs.all):
+        origin = tab.model.document.storage.origin
+        if (
+            origin
+            and origin.is_in(source.path)
+            and origin.encoding == source.file.chosen_encoding
+            and origin.locate(source)
+        ):
+            return tab
+    return None
+
+
+def _tab_of_game(tabs: TabSet, source: Source, entry: Entry) -> GameTab | None:
+    for tab in tabs.all:
+        storage = tab.model.document.storage
+        origin = storage.origin
+        if storage.path and storage.path.resolve() == source.path.resolve():
+            return tab
+        is_at = origin and origin.is_at(source, entry)
+        # In another encoding the game is read afresh, unless that would lose the user's changes.
+        if origin and is_at and (storage.is_modified or origin.encoding == source.file.chosen_encoding):
+            return tab
+    return None
+
+
+def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None = None) -> GameTab | None:
+    """Returns the game's tab, which is now the current one; `None` if nothing of the game can be read."""
+    if tab := _tab_of_game(tabs, source, entry):
+        tabs.show_tab(tab)
+        return tab
+    document, reading, play_tag = open_game(source, entry)
+    damage = [problem for _, problem in reading.damage]
+    if document is None:
+        tabs.context.notices.problems(damage, "problem")
+        return None
+    driver = LocalDriver.interrupted(document, play_tag, tabs.context.engine_service) if play_tag else None
+    tab = tabs.load(document, driver, into)
+    model, panels = tab.model, tab.side.panels
+    if document.storage.origin is None and document.storage.path is None:
+        model.pasted = Pasted(source, entry)
+    if tab is not into and not driver and tab.side.is_roomy:
+        panels.open("review" if document.game.root.notes.score else "comment")
+    for text in reading.skipped:
+        model.notices.news(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")
+    model.notices.problems(damage, "damage")
+    tab.changed.emit()
+    return tab

@@ -1,0 +1,1 @@
+"""The moves of a game: showing them, stepping through them and typing them."""

@@ -1,0 +1,76 @@
+"""The Options and Help menus."""
+
+from PyQt6.QtWidgets import QMenu
+
+from frontend.config import i18n
+from frontend.config import settings as keys
+from frontend.ui.commands import Commands
+from frontend.ui.menus import Menus
+from frontend.ui.tabs.tab_set import TabSet
+
+
+class OptionCommands(Commands):
+    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+        super().__init__(tabs, menus)
+        menu = menus.options
+        menus.command(menu, "Board and pieces…", self._restyle)
+        colours = menus.submenu(menu, "Window colours")
+        menus.choice(colours, "As the system", keys.APPEARANCE, "system")
+        menus.choice(colours, "Light", keys.APPEARANCE, "light")
+        menus.choice(colours, "Dark", keys.APPEARANCE, "dark")
+        self._notation = menus.submenu(menu, "Notation")
+        self._families: set[str] = set()
+        self._add_notations()
+        self._notation.aboutToShow.connect(self._add_notations)
+        self._add_languages(menus.submenu(menu, "Language"))
+        menu.addSeparator()
+        menus.switch(menu, "Sound", keys.SOUND)
+        menus.switch(menu, "Animate moves", keys.ANIMATION)
+        menus.command(menus.help, "Mouse and keyboard", self._explain, "F1")
+        menus.command(menus.help, "About Poteza", self._about)
+
+    def _add_notations(self) -> None:
+        rules = self.rules
+        for value, name in () if rules.family in self._families else rules.notations.items():
+            self.menus.choice(
+                self._notation,
+                name,
+                keys.OF_FAMILY[rules.family].notation,
+                value,
+                lambda: self.rules.family == rules.family,
+            )
+        self._families.add(rules.family)
+        self.menus.refresh()
+
+    def _add_languages(self, menu: QMenu) -> None:
+        self.menus.command(
+            menu,
+            "As the system",
+            lambda: self._speak(i18n.SYSTEM),
+            checked=lambda: self.settings[keys.LANGUAGE] == i18n.SYSTEM,
+        )
+        for code in i18n.codes():
+            self._add_language(menu, code)
+
+    def _add_language(self, menu: QMenu, code: str) -> None:
+        name = i18n.language_name(code)
+        self.menus.command(menu, name, lambda: self._speak(code), checked=lambda: self.settings[keys.LANGUAGE] == code)
+
+    def _speak(self, code: str) -> None:
+        self.settings[keys.LANGUAGE] = code
+        self.context.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed.
+
+    def _restyle(self) -> None:
+        from frontend.ui.options.appearance import AppearanceDialog
+
+        self.ask(AppearanceDialog(self.window, self.context, self.driver.position))
+
+    def _explain(self) -> None:
+        from frontend.ui.options.help import controls_dialog
+
+        self.ask(controls_dialog(self.window))
+
+    def _about(self) -> None:
+        from frontend.ui.options.help import about_dialog
+
+        self.ask(about_dialog(self.window))

@@ -1,0 +1,1 @@
+"""Starting a game, and what a player sees and does in one."""

@@ -1,0 +1,60 @@
+"""The players and terms that New game's choices stand for, whether they are in the dialog or remembered."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import HUMAN, EngineList
+from frontend.config.settings import SeatSettings, Setting, Settings
+from frontend.game.clock import TimeControl
+from frontend.game.outcome import Side
+from frontend.game.rules import Rules
+from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
+
+Choices = Callable[[Setting[Any]], Any]
+
+_FALLBACK_ENGINE = "Pogon"
+
+
+def usable_player(name: str, engines: EngineList, family: str) -> str:
+    return name if name == HUMAN or engines.named(name) in engines.installed(family) else _FALLBACK_ENGINE
+
+
+def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: str) -> Seat:
+    name = usable_player(chosen(own.player), engines, family)
+    if name == HUMAN:
+        return Seat(name=chosen(own.name))
+    if (spec := engines.named(name)) and spec.is_pogon:
+        return Seat(name, chosen(own.level))
+    return Seat(name, elo=chosen(own.elo) or None, skill=int(chosen(own.skill)) if chosen(own.skill) else None)
+
+
+def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | None = None) -> Setup:
+    """`side` overrules the player's side."""
+    player, opponent = (seat_from(chosen, own, engines, rules.family) for own in (keys.NEW_PLAYER, keys.NEW_OPPONENT))
+    uses_byoyomi, has_clocks = rules.has_byoyomi and chosen(keys.NEW_USES_BYOYOMI), chosen(keys.NEW_CLOCKS)
+
+    def control(minutes: float, extra: float) -> TimeControl:
+        seconds = round(minutes * 60, 1)
+        return TimeControl(seconds, byoyomi=max(extra, 1)) if uses_byoyomi else TimeControl(seconds or 6, extra)
+
+    shared = control(chosen(keys.NEW_MINUTES), chosen(keys.NEW_BYOYOMI if uses_byoyomi else keys.NEW_INCREMENT))
+    if has_clocks and chosen(keys.NEW_ODDS):
+        opponent = opponent._replace(control=control(chosen(keys.NEW_ODDS_MINUTES), chosen(keys.NEW_ODDS_SECONDS)))
+    movetime = None if has_clocks else chosen(keys.NEW_MOVETIME) or None
+    limit = Limit(chosen(keys.NEW_DEPTH) or None, movetime, chosen(keys.NEW_NODES) or None)
+    if side is None:
+        side = {"first": Side.FIRST, "second": Side.SECOND}.get(chosen(keys.NEW_SIDE), random.choice(list(Side)))
+    return Setup((opponent, player) if side else (player, opponent), limit, shared if has_clocks else None)
+
+
+def against_the_computer(settings: Settings, engines: EngineList, rules: Rules, side: Side | None) -> Setup:
+    """The last game's terms, with a human against an engine whoever played then."""
+    opponent = settings[keys.NEW_OPPONENT.player]
+    players = {
+        keys.NEW_PLAYER.player: HUMAN,
+        keys.NEW_OPPONENT.player: _FALLBACK_ENGINE if opponent == HUMAN else opponent,
+    }
+    return setup_from(lambda setting: players.get(setting) or settings[setting], engines, rules, side)

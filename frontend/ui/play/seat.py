@@ -1,0 +1,175 @@
+"""Choosing who plays one side: a human with a name, or an engine with a strength."""
+
+from typing import TYPE_CHECKING, Any
+
+from PyQt6.QtCore import QSignalBlocker, pyqtSignal
+from PyQt6.QtGui import QHideEvent, QStandardItemModel
+from PyQt6.QtWidgets import QLineEdit, QWidget
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
+from frontend.config.i18n import say, tr
+from frontend.config.settings import SeatSettings, Setting
+from frontend.config.strength import FULL_STRENGTH, RATED_FAMILY, RATINGS
+from frontend.engines.failure import stockfish_advice
+from frontend.game.rules import Rules
+from frontend.message import mark
+from frontend.play.setup import Seat
+from frontend.protocols.messages import Option
+from frontend.required import required
+from frontend.ui.context import AppContext
+from frontend.ui.controls import combo_box, plain_label, row, select
+from frontend.ui.dialog import Dialog
+from frontend.ui.play.choices import seat_from, usable_player
+
+if TYPE_CHECKING:
+    from frontend.engines.engine import Engine
+
+_ELO_STEP = 100
+_MOST_STRENGTHS = 60
+_STRENGTH_OPTIONS = ("uci_elo", "uci_limitstrength", "skill level")
+
+
+def _level_name(level: int, family: str) -> str:
+    name = tr("Full strength") if level == FULL_STRENGTH else tr("Level {level}", level=level)
+    return f"{name} (≈ {RATINGS[level - 1]})" if family == RATED_FAMILY else name
+
+
+def _strengths(options: dict[str, Option]) -> list[tuple[str, str]]:
+    """Ratings if the engine takes one, and otherwise its skill levels. A value is the option's kind and number."""
+    elo, skill = options.get("uci_elo") if "uci_limitstrength" in options else None, options.get("skill level")
+    if elo and elo.low is not None and elo.high is not None:
+        steps = range(elo.low // _ELO_STEP * _ELO_STEP + _ELO_STEP, elo.high + 1, _ELO_STEP)[:_MOST_STRENGTHS]
+        return [(f"Elo {rating}", f"elo {rating}") for rating in (elo.low, *steps) if rating > 0]
+    if skill and skill.low is not None and skill.high is not None:
+        levels = range(skill.low, skill.high)[:_MOST_STRENGTHS]
+        return [(tr("Level {level}", level=level), f"skill {level}") for level in levels]
+    return []
+
+
+class SeatPicker(QWidget):
+    changed = pyqtSignal()
+
+    def __init__(self, context: AppContext, rules: Rules, own: SeatSettings, player: str | None = None) -> None:
+        super().__init__()
+        settings = context.settings
+        self._context, self._rules, self._own = context, rules, own
+        self._wanted = player or settings[own.player]
+        self._level = settings[own.level]
+        elo, skill = settings[own.elo], settings[own.skill]
+        self._strength = f"elo {elo}" if elo else f"skill {skill}" if skill else ""
+        self._asked: Engine | None = None
+        self.player, self.strength, self.name = combo_box([]), combo_box([]), QLineEdit(settings[own.name])
+        self.strength.setAccessibleName(tr("Strength"))
+        self.name.setPlaceholderText(tr("Name"))
+        self.name.setAccessibleName(tr("Name"))
+        self.name.setMaxLength(60)
+        layout = row(self.player, self.strength, self.name)
+        for index in range(layout.count()):
+            layout.setStretch(index, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.player)
+        self.player.currentIndexChanged.connect(self._on_player)
+        self.strength.currentIndexChanged.connect(self._on_strength)
+        self.offer(rules)
+
+    def offer(self, rules: Rules) -> None:
+        """Lists the engines that play this game."""
+        self._rules, engines, model = rules, self._context.engines, self.player.model()
+        assert isinstance(model, QStandardItemModel)
+        with QSignalBlocker(self.player):
+            self.player.clear()
+            self.player.addItem(tr("Human"), HUMAN)
+            for spec in (one for one in engines.all() if one.plays(rules.family)):
+                is_installed = spec.arguments() is not None
+                self.player.addItem(spec.name if is_installed else f"{spec.name} ({tr('not installed')})", spec.name)
+                required(model.item(self.player.count() - 1)).setEnabled(is_installed)
+            select(self.player, usable_player(self._wanted, engines, rules.family))
+        self._show_details()
+
+    def setAccessibleName(self, name: str | None) -> None:
+        self.player.setAccessibleName(name)
+
+    def choices(self) -> dict[Setting[Any], Any]:
+        own, (kind, _, number) = self._own, self._strength.partition(" ")
+        return {
+            own.player: self.player.currentData(),
+            own.name: self.name.text().strip(),
+            own.level: self._level,
+            own.elo: int(number) if kind == "elo" else 0,
+            own.skill: number if kind == "skill" else "",
+        }
+
+    def seat(self) -> Seat:
+        return seat_from(self.choices().__getitem__, self._own, self._context.engines, self._rules.family)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._stop_asking()
+
+    def _spec(self) -> EngineSpec | None:
+        return self._context.engines.named(self.player.currentData())
+
+    def _on_player(self) -> None:
+        self._wanted, self._strength = self.player.currentData(), ""
+        self._show_details()
+        self.changed.emit()
+
+    def _on_strength(self) -> None:
+        if (spec := self._spec()) and spec.is_pogon:
+            self._level = self.strength.currentData()
+        else:
+            self._strength = self.strength.currentData()
+
+    def _show_details(self) -> None:
+        self._stop_asking()
+        spec = self._spec()
+        self.name.setVisible(spec is None)
+        self.strength.setVisible(spec is not None)
+        if spec and spec.is_pogon:
+            levels = range(1, FULL_STRENGTH + 1)
+            self._list([(_level_name(level, self._rules.family), level) for level in levels], self._level)
+        elif spec:
+            # Only the engine knows which strengths it has, so it is started and asked.
+            self._list([(tr("Asking the engine…"), self._strength)], self._strength)
+            self._asked = self._context.engine_service.lend(mark("Strength"), self._rules, self._stop_asking, spec)
+            self._asked.ready.connect(self._on_answer)
+            self._asked.failed.connect(self._on_answer)
+            self._asked.start()
+
+    def _on_answer(self) -> None:
+        if engine := self._asked:
+            is_limited = any(name.lower() in _STRENGTH_OPTIONS for name in engine.spec.options)
+            usual = tr("As in its options") if is_limited else tr("Full strength")
+            self._list([(usual, ""), *_strengths(engine.protocol.options)], self._strength)
+            self._on_strength()
+            self._stop_asking()
+
+    def _list(self, items: list[tuple[str, Any]], current: object) -> None:
+        with QSignalBlocker(self.strength):
+            self.strength.clear()
+            for text, value in items:
+                self.strength.addItem(text, value)
+            select(self.strength, current)
+        self.strength.setEnabled(len(items) > 1)
+
+    def _stop_asking(self) -> None:
+        if engine := self._asked:
+            self._asked = None
+            self._context.engine_service.give_back(engine)
+
+
+def stockfish_note(engines: EngineList, family: str) -> str:
+    spec = engines.named("Stockfish")
+    if spec is None or spec.arguments() or not spec.plays(family):
+        return ""
+    return tr("Stockfish is not installed, but Pogon is ready to play. {advice}", advice=say(stockfish_advice()))
+
+
+class SeatDialog(Dialog):
+    def __init__(self, parent: QWidget, context: AppContext, rules: Rules, title: str) -> None:
+        super().__init__(parent, title, tr("Continue"))
+        self.picker = SeatPicker(context, rules, keys.NEW_OPPONENT, "Pogon")
+        self.picker.setAccessibleName(title)
+        note = stockfish_note(context.engines, rules.family)
+        self.fill(plain_label(title), self.picker, *([plain_label(note, role="muted", wrap=True)] if note else []))
+        self.setMinimumWidth(400)

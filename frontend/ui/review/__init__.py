@@ -1,0 +1,1 @@
+"""Reviewing a game, and retrying its mistakes."""

@@ -1,0 +1,49 @@
+"""Reviewing the game on show, and going from mistake to mistake."""
+
+from functools import partial
+
+from frontend.message import Message
+from frontend.ui.commands import Commands
+from frontend.ui.menus import Menus
+from frontend.ui.tabs.tab_set import TabSet
+
+
+class ReviewCommands(Commands):
+    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+        super().__init__(tabs, menus)
+        command = menus.command
+
+        def has_moves() -> object:
+            return self.driver.permissions.engine_help and self.model.game.root.children
+
+        command(menus.engines, "Review", self._start, "Ctrl+R", enabled=has_moves)
+        command(menus.engines, "Next mistake", partial(self._jump, forward=True), "Ctrl+Right", enabled=has_moves)
+        command(menus.engines, "Previous mistake", partial(self._jump, forward=False), "Ctrl+Left", enabled=has_moves)
+        menus.engines.addSeparator()
+
+    def _start(self) -> None:
+        from frontend.ui.review.panel import ReviewPanel
+
+        panels = self.tab.side.panels
+        panels.open("review")
+        panel = panels.panel("review")
+        assert isinstance(panel, ReviewPanel)
+        panel.runner.start()
+
+    def _jump(self, forward: bool) -> None:
+        """A move that the user has marked as a mistake counts too."""
+        from frontend.study.accuracy import Judgement, judgement_of
+
+        game, cursor = self.model.game, self.model.cursor
+        detour, glyphs = game.detour(cursor), {judgement.value for judgement in Judgement}
+        ply = detour[0].ply if detour else cursor.ply
+        nodes = game.main_line[ply + 1 :] if forward else reversed(game.main_line[: ply + bool(detour)])
+        if mistake := next((node for node in nodes if judgement_of(node) or glyphs & set(node.notes.glyphs)), None):
+            self.model.notices.clear("news")
+            self.document.go_to(mistake)
+        else:
+            self.model.notices.news(
+                Message("No later move is marked as a mistake.")
+                if forward
+                else Message("No earlier move is marked as a mistake.")
+            )

@@ -1,0 +1,166 @@
+"""A game's review: progress while it runs, then the graphs and each side's figures."""
+
+from functools import partial
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QResizeEvent, QShowEvent
+from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
+
+from frontend.config.i18n import decimal, tr
+from frontend.document.document import Change
+from frontend.drawing.colours import colours
+from frontend.game.glyphs import sign_of
+from frontend.game.outcome import Side
+from frontend.game.tree import Node
+from frontend.message import mark
+from frontend.study.accuracy import Judgement, chances, judgement_of, summarise, winning_percent
+from frontend.study.times import seconds_spent
+from frontend.ui.controls import ElidedLabel, button, column, flat_button, label, plain_label, row
+from frontend.ui.review.runner import ReviewRunner
+from frontend.ui.review.score_graph import ScoreGraph
+from frontend.ui.review.time_graph import TimeGraph
+from frontend.ui.tab.model import TabModel
+
+_JUDGEMENTS = {
+    Judgement.INACCURACY: (mark("Inaccuracies"), "accent"),
+    Judgement.MISTAKE: (mark("Mistakes"), "warning"),
+    Judgement.BLUNDER: (mark("Blunders"), "bad"),
+}
+_WIDTH_FOR_WORDS = 470
+_HEIGHT_FOR_ALL = 130
+_TALLEST_GRAPH = 260
+
+
+def _plotted(node: Node) -> object:
+    return node.notes.score, judgement_of(node), node.notes.clock
+
+
+class ReviewPanel(QWidget):
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self._model = model
+        self.runner = ReviewRunner(model)
+        self._plotted: dict[Node, object] = {}
+        self._is_stale = True
+        self.graph, self.times = ScoreGraph(), TimeGraph()
+        for graph in (self.graph, self.times):
+            graph.chosen.connect(self._go_to)
+            graph.setMaximumHeight(_TALLEST_GRAPH if graph is self.graph else _TALLEST_GRAPH // 2)
+        self.progress = QProgressBar()
+        self.progress.setTextVisible(False)
+        self._idle, self._busy, self._figures = QWidget(), QWidget(), QWidget()
+        self._start = button("Review this game", self.runner.start)
+        self._idle.setLayout(row(None, self._start, None))
+        self._busy.setLayout(
+            row(label("Reviewing the game…"), self.progress, flat_button("Cancel", self.runner.finish))
+        )
+
+        grid = QGridLayout(self._figures)
+        grid.setContentsMargins(2, 0, 0, 0)
+        grid.setHorizontalSpacing(10)
+        grid.setVerticalSpacing(0)
+        grid.setColumnStretch(0, 1)
+        self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
+        self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
+        self.retry_buttons = [flat_button("Retry", partial(self._retry, side)) for side in Side]
+        for place, title in enumerate(self._titles, 1):
+            grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
+        for side in Side:
+            grid.addWidget(self.cells[side][0], side + 1, 0)
+            for place, cell in enumerate(self.cells[side][1:], 1):
+                grid.addWidget(cell, side + 1, place, Qt.AlignmentFlag.AlignRight)
+            self.retry_buttons[side].setProperty("role", "link")
+            grid.addWidget(self.retry_buttons[side], side + 1, len(self._titles) + 1)
+        layout = column(self.graph, self.times, self._idle, self._busy, self._figures, None, margin=5, spacing=3)
+        for place, stretch in enumerate((200, 100)):
+            layout.setStretch(place, stretch)
+        self.setLayout(layout)
+        model.tree_changed.connect(self._on_tree_changed)
+        model.changed.connect(self._follow_cursor)
+        for signal in (model.replaced, model.context.settings_changed, self.runner.progressed):
+            signal.connect(self._redraw)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        if self._is_stale:
+            self._redraw()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._fit()
+
+    def _go_to(self, ply: int) -> None:
+        self._model.document.go_to(self._model.game.main_line[ply])
+
+    def _retry(self, side: Side) -> None:
+        from frontend.study.retry import RetryDriver
+
+        model, context = self._model, self._model.context
+        model.begin_exercise(RetryDriver(model.document, side, context.engine_service, context.notation))
+
+    def _on_tree_changed(self, change: Change) -> None:
+        """Most edits are in variations or comments, and leave the graphs as they are."""
+        game, plotted = self._model.game, self._plotted
+        is_same_line = game.end in plotted and len(plotted) == game.end.ply + 1
+        if (
+            change.tags
+            or not is_same_line
+            or any(plotted[node] != _plotted(node) for node in change.notes & plotted.keys())
+        ):
+            self._redraw()
+
+    def _follow_cursor(self) -> None:
+        model = self._model
+        detour = model.game.detour(model.cursor)
+        for graph in (self.graph, self.times):
+            graph.set_current(detour[0].ply - 1 if detour else model.cursor.ply)
+        self.setEnabled(model.driver.permissions.engine_help)
+
+    def _redraw(self) -> None:
+        self._is_stale = not self.isVisible()
+        if self._is_stale:
+            return
+        game, review, scheme = self._model.game, self.runner.review, colours()
+        nodes = list(game.main_line)
+        self._plotted = {node: _plotted(node) for node in nodes}
+        self.graph.white = game.rules.white
+        if review:
+            self.progress.setRange(0, review.total)
+            self.progress.setValue(len(review.searches))
+            scores = (review.searches[node].score if node in review.searches else None for node in nodes)
+            self.graph.plot([winning_percent(score) if score else None for score in scores])
+        else:
+            judged = ((ply, judgement_of(node)) for ply, node in enumerate(nodes))
+            marks = {ply: getattr(scheme, _JUDGEMENTS[judgement][1]) for ply, judgement in judged if judgement}
+            self.graph.plot([chances(node) for node in nodes], marks)
+            self._show_figures()
+        self.times.plot(seconds_spent(game), game.root.position.side)
+        has_scores, is_reviewed = any(node.notes.score for node in nodes), game.root.notes.score is not None
+        self.graph.setVisible(bool(review) or has_scores)
+        self._busy.setVisible(review is not None)
+        self._figures.setVisible(review is None and has_scores)
+        self._idle.setVisible(review is None and not is_reviewed)
+        self._start.setEnabled(len(nodes) > 1)
+        self._fit()
+        self._follow_cursor()
+
+    def _fit(self) -> None:
+        """A narrow panel has signs for titles, and a low one leaves the times out."""
+        is_wide, is_tall = self.width() >= _WIDTH_FOR_WORDS, self.height() >= _HEIGHT_FOR_ALL
+        self.times.setVisible(any(self.times.seconds) and (is_tall or self.graph.isHidden()))
+        self._titles[0].setText(tr("Accuracy"))
+        for title, (judgement, (name, _)) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):
+            title.setText(tr(name) if is_wide else sign_of(judgement.value))
+            title.setToolTip(tr(name))
+
+    def _show_figures(self) -> None:
+        model, scheme = self._model, colours()
+        for side, summary in zip(Side, summarise(model.game), strict=True):
+            name, accuracy, *counts = self.cells[side]
+            name.setText(model.player_name(side))
+            accuracy.setText("–" if summary.accuracy is None else decimal(f"{summary.accuracy:.1f} %"))
+            for cell, (judgement, (_, colour)) in zip(counts, _JUDGEMENTS.items(), strict=True):
+                count = sum(found is judgement for _, found in summary.mistakes)
+                cell.setText(str(count))
+                cell.setStyleSheet(f"color: {getattr(scheme, colour if count else 'muted')}")
+            self.retry_buttons[side].setEnabled(bool(summary.mistakes))
+            self.retry_buttons[side].setAccessibleName(f"{tr('Retry my mistakes')}: {name.text()}")
+            self.retry_buttons[side].setToolTip(tr("Retry my mistakes"))

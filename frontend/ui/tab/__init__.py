@@ -1,0 +1,1 @@
+"""One tab: a game, its board and its panels."""

@@ -1,0 +1,212 @@
+"""What a tab shows. Its views listen here, so they need not know when the document or the driver is replaced."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PyQt6.QtCore import QObject, pyqtBoundSignal, pyqtSignal
+
+from frontend.config.i18n import tr
+from frontend.document.document import Change, GameDocument
+from frontend.drawing.look import Look
+from frontend.drawing.scene import Shape
+from frontend.game.outcome import HUMAN_NAME, Side
+from frontend.game.rules import Position, Rules
+from frontend.game.score import Score
+from frontend.game.tree import Game, Node
+from frontend.message import PotezaError
+from frontend.play.driver import Driver
+from frontend.ui.context import AppContext
+from frontend.ui.notices import Notices
+
+if TYPE_CHECKING:
+    from frontend.game.files import Entry
+    from frontend.rules.source import Source
+
+
+class Pasted(NamedTuple):
+    """Where a game came from that is in no file."""
+
+    source: "Source"
+    entry: "Entry"
+
+
+class TabModel(QObject):
+    changed = pyqtSignal()
+    """The cursor, the driver's state, the orientation or the tree. Whatever listens to it must be quick."""
+    tree_changed = pyqtSignal(Change)
+    leaving = pyqtSignal()
+    """The document is about to be replaced or closed."""
+    replaced = pyqtSignal()
+    driver_replaced = pyqtSignal()
+    storage_changed = pyqtSignal()
+    shown_changed = pyqtSignal()
+    advice_changed = pyqtSignal()
+    moved = pyqtSignal(Position)
+    ended = pyqtSignal()
+    player_wanted = pyqtSignal(Side)
+    board_wanted = pyqtSignal()
+    """A view gives the keyboard back to the board."""
+
+    def __init__(self, context: AppContext, document: GameDocument) -> None:
+        super().__init__()
+        self.context = context
+        self.notices = Notices()
+        self.document = document
+        self.pasted: Pasted | None = None
+        self.is_shown = False
+        """Whether this is the current tab."""
+        self.flipped = False
+        self.live_score: Score | None = None
+        """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
+        self._drivers = [Driver(document)]
+        self._advice: dict[str, tuple[Position, list[Shape]]] = {}
+        self._given_up_at: int | None = None
+        self._listen(True)
+
+    @property
+    def driver(self) -> Driver:
+        return self._drivers[-1]
+
+    @property
+    def game_driver(self) -> Driver:
+        """The driver of the game itself, also while an exercise has taken its place."""
+        return self._drivers[0]
+
+    @property
+    def game(self) -> Game:
+        return self.document.game
+
+    @property
+    def cursor(self) -> Node:
+        return self.document.cursor
+
+    @property
+    def rules(self) -> Rules:
+        return self.document.game.rules
+
+    @property
+    def look(self) -> Look:
+        return self.context.look_of(self.rules)
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether a game against an opponent is going on."""
+        driver = self.game_driver
+        return bool(driver.is_live and driver.setup and driver.setup.is_contest)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing would be lost if another game took this tab."""
+        game, storage = self.game, self.document.storage
+        if game.root.children or game.root.notes.comments or storage.keeps_empty_game or storage.origin:
+            return False
+        return game.rules.name == "chess960" or game.root.position.key() == game.rules.start().key()
+
+    def player_name(self, side: Side) -> str:
+        if (name := self.game_driver.player_name(side)) not in (HUMAN_NAME, "?", ""):
+            return name
+        return tr("You") if self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
+
+    def set_flipped(self, flipped: bool) -> None:
+        self.flipped = flipped
+        self.changed.emit()
+
+    def set_shown(self, is_shown: bool) -> None:
+        self.is_shown = is_shown
+        self.shown_changed.emit()
+
+    def set_live_score(self, score: Score | None) -> None:
+        if score != self.live_score:
+            self.live_score = score
+            self.advice_changed.emit()
+
+    def advise(self, source: str, position: Position, arrows: list[Shape]) -> None:
+        """Arrows that are no part of the game. They show only in the position that they are about."""
+        if self._advice.get(source) != (position, arrows):
+            self._advice[source] = position, arrows
+            self.advice_changed.emit()
+
+    def advice(self, position: Position) -> list[Shape]:
+        return [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
+
+    def step(self, forward: bool) -> None:
+        """Forward is towards where play stands, if that lies ahead."""
+        node, head = self.cursor, self.driver.head
+        to_head = self.game.ancestor(head, node.ply + 1) if head and forward else None
+        if self.driver.permissions.browse:
+            ahead = to_head if to_head and to_head.parent is node else (*node.children, node)[0]
+            self.document.go_to(ahead if forward else node.parent or node)
+
+    def set_driver(self, driver: Driver | None) -> None:
+        """The old driver must have been closed. With `None`, nobody plays."""
+        self._switch_to([driver or Driver(self.document)])
+
+    def begin_exercise(self, driver: Driver) -> None:
+        """The game's own driver waits, paused, until this one has finished."""
+        self.game_driver.pause()
+        self._switch_to([self.game_driver, driver])
+
+    def end_exercise(self) -> None:
+        if self.driver is not self.game_driver:
+            self.driver.close()
+            self._switch_to([self.game_driver])
+
+    def load(self, document: GameDocument, driver: Driver | None = None) -> None:
+        """Call `require_stored` first."""
+        self.close()
+        self._listen(False)
+        self.document, self._drivers = document, [driver or Driver(document)]
+        self.pasted, self.live_score, self._advice, self._given_up_at = None, None, {}, None
+        self._listen(True)
+        self.notices.clear(*self.notices.current)
+        self.replaced.emit()
+        self._announce_driver()
+        self.storage_changed.emit()
+
+    def require_stored(self) -> None:
+        """Refuses to let go of a game that is on no disk, the first time that it is asked."""
+        self.leaving.emit()
+        self.game_driver.pause()
+        storage, revision = self.document.storage, self.game.journal.revision
+        storage.flush()
+        if storage.is_at_risk and self._given_up_at != revision:
+            self._given_up_at = revision
+            raise PotezaError("This game could not be saved. Use Game → Save as, or do the same again to give it up.")
+
+    def close(self) -> None:
+        for driver in reversed(self._drivers):
+            driver.close()
+
+    def _switch_to(self, drivers: list[Driver]) -> None:
+        self._listen(False)
+        self._drivers = drivers
+        self._listen(True)
+        self._announce_driver()
+
+    def _announce_driver(self) -> None:
+        if len(sides := self.driver.user_sides) == 1:
+            self.flipped = sides[0] is Side.SECOND
+        self.driver_replaced.emit()
+        self.changed.emit()
+
+    def _on_tree_changed(self, change: Change) -> None:
+        self.tree_changed.emit(change)
+        self.changed.emit()
+
+    def _listen(self, is_on: bool) -> None:
+        document, driver = self.document, self.driver
+        links: list[tuple[pyqtBoundSignal, Any]] = [
+            (document.tree_changed, self._on_tree_changed),
+            (document.cursor_moved, self.changed),
+            (document.storage.changed, self.storage_changed),
+            (driver.changed, self.changed),
+            (driver.moved, self.moved),
+            (driver.ended, self.ended),
+            (driver.player_wanted, self.player_wanted),
+            (self.game_driver.finished, self._on_game_finished),
+        ]
+        for signal, slot in links + [(driver.finished, self.end_exercise)] * (driver is not self.game_driver):
+            (signal.connect if is_on else signal.disconnect)(slot)
+
+    def _on_game_finished(self) -> None:
+        self.close()
+        self.set_driver(None)

@@ -1,0 +1,106 @@
+"""What stands beside the board: the players, engine lines, the notation with its controls, and a panel."""
+
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QWidget
+
+from frontend.config import settings as keys
+from frontend.ui.controls import ElidedLabel, card, column, row
+from frontend.ui.notation.move_entry import MoveEntry
+from frontend.ui.notation.view import NotationView
+from frontend.ui.play.game_header import GameHeader
+from frontend.ui.play.invitation import Invitation
+from frontend.ui.play.result_banner import ResultBanner
+from frontend.ui.tab.button_row import ButtonRow
+from frontend.ui.tab.model import TabModel
+from frontend.ui.tab.notice_area import NoticeArea
+from frontend.ui.tab.panel_area import PanelArea
+from frontend.ui.tab.splitter import RememberedSplitter
+
+if TYPE_CHECKING:
+    from frontend.ui.analysis.engine_area import EngineArea
+
+_ROOMY_HEIGHT = 500
+_WIDTH_FOR_TWO_COLUMNS = 800
+
+
+class SideColumn(QWidget):
+    changed = pyqtSignal()
+    """A panel has opened or closed, or analysis has started or stopped."""
+
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self._model, settings = model, model.context.settings
+        self._engines: EngineArea | None = None
+        self.header = GameHeader(model)
+        self.opening = ElidedLabel("muted")
+        self.opening.setContentsMargins(8, 3, 8, 3)
+        self.notation = NotationView(model)
+        self.invitation = Invitation()
+        self.banner = ResultBanner(model)
+        self.notices = NoticeArea(model.context.notices, model.notices)
+        self.entry = MoveEntry(model)
+        self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4)
+        self.panels = PanelArea(model)
+
+        controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
+        parts = self.opening, self.notation, self.invitation, self.banner, self.notices, controls
+        notation = column(*parts, margin=1, spacing=0)
+        notation.setStretchFactor(self.notation, 1)
+        notation.setStretchFactor(self.invitation, 1)
+        self._lower = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.PANEL_SHARE, 1)
+        self._lower.fill(card(notation), self.panels)
+        self._upper = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.TABLE_SHARE, 0)
+        self._upper.addWidget(self._lower)
+        layout = column(self.header, self._upper, spacing=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        self.panels.changed.connect(self._arrange)
+        self.panels.changed.connect(self.changed)
+        for signal in (model.changed, model.context.opening_names.loaded, model.context.settings_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def is_roomy(self) -> bool:
+        return self.height() >= _ROOMY_HEIGHT
+
+    @property
+    def is_analysing(self) -> bool:
+        return bool(self._engines and self._engines.analysis.is_on)
+
+    @property
+    def engines(self) -> "EngineArea":
+        if self._engines is None:
+            from frontend.ui.analysis.engine_area import EngineArea
+
+            self._engines = EngineArea(self._model)
+            self._engines.resized.connect(self._upper.divide)
+            self._engines.analysis.changed.connect(self.changed)
+            self._upper.insertWidget(0, self._engines)
+            self._engines.refresh()
+        return self._engines
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        is_wide = self.width() >= _WIDTH_FOR_TWO_COLUMNS and self.panels.current
+        self._lower.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        self._lower.divide()
+        self.notices.set_most(2 if self.is_roomy else 1)
+        self.banner.set_roomy(self.is_roomy)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        model, root = self._model, self._model.game.root
+        self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
+        self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
+        is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
+        self.invitation.setVisible(is_empty)
+        self.notation.setVisible(not is_empty)
+        if model.driver.engines and self._engines is None:
+            self.engines.refresh()

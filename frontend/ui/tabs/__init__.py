@@ -1,0 +1,1 @@
+"""The set of tabs, and keeping it from one start to the next."""

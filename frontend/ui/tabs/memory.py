@@ -1,0 +1,159 @@
+"""Keeps the tabs in `tabs.json`, and brings them back at the next start."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PyQt6.QtCore import QObject, QTimer
+
+from frontend.config.atomic import unused_name, write_file
+from frontend.idle_task import IdleTask, in_thread
+from frontend.message import Message, PotezaError, excerpt, mark
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+
+_VERSION = 1
+_WRITE_DELAY_MS = 250
+_MOST_CLOSED = 20
+
+Fields = dict[str, Any]
+
+
+class TabMemory(QObject):
+    def __init__(self, tabs: TabSet, folder: Path | None) -> None:
+        super().__init__(tabs)
+        self._tabs = tabs
+        self._file = folder / "tabs.json" if folder else None
+        self._marker = folder / "opening" if folder else None
+        """While a tab is being brought back it holds the tab's number, which a crash then leaves behind."""
+        self.closed: list[Fields] = []
+        self._written = self._text([], 0)
+        self._is_ready = False
+        self._writer = IdleTask(None)
+        self._timer = QTimer(self)
+        self._timer.setSingleShot(True)
+        self._timer.timeout.connect(self._start_writing)
+        tabs.any_changed.connect(self._schedule)
+        tabs.tab_closing.connect(self._keep_closed)
+        tabs.closing.connect(self._finish)
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._timer.isActive() or self._writer.is_running)
+
+    def restore(self) -> None:
+        """A tab that cannot be opened, or that the last start did not survive, is set aside among the closed ones."""
+        records, current = self._read()
+        crashed, opened, problems = self._read_marker(), {}, []
+        for number, fields in enumerate(records):
+            title = excerpt(str(fields.get("title", "")))
+            try:
+                if str(number) == crashed:
+                    raise PotezaError("Poteza stopped while it was opening this game.")
+                self._mark(number)
+                opened[number] = self._reopen(fields)
+                self._tabs.repaint()
+            except Exception as error:  # Whatever is wrong with one tab must not cost the others.
+                reason = error.message if isinstance(error, PotezaError) else excerpt(repr(error))
+                problems.append(Message("The tab “{title}” was set aside. {problem}", title=title, problem=reason))
+                self.closed.append(fields)
+        self._mark(None)
+        if opened:
+            for unused in [tab for tab in self._tabs.all if tab not in opened.values()]:
+                self._tabs.close_tab(unused, can_reopen=False)
+            self._tabs.show_tab(opened.get(current) or self._tabs.current)
+        self._tabs.context.notices.problems(
+            problems, "tabs", [(mark("Try again"), partial(self._retry, len(problems)))]
+        )
+        self._is_ready = True
+        self._schedule()
+
+    def reopen_last(self) -> None:
+        self._reopen(self.closed.pop())
+
+    def _retry(self, count: int) -> None:
+        for _ in range(min(count, len(self.closed))):
+            self._reopen(self.closed[-1])
+            self.closed.pop()
+
+    def _reopen(self, fields: Fields) -> GameTab:
+        from frontend.ui.tabs.record import TabRecord, reopen
+
+        return reopen(self._tabs, TabRecord.from_json(fields))
+
+    def _fields_of(self, tab: GameTab) -> Fields:
+        from frontend.ui.tabs.record import record_of
+
+        title = self._tabs.bar.tabText(self._tabs.all.index(tab)).replace("&&", "&").strip("●* ")
+        return {name: value for name, value in record_of(tab, title)._asdict().items() if value or name == "ply"}
+
+    def _keep_closed(self, tab: GameTab) -> None:
+        if not _is_unused(tab):
+            self.closed = [*self.closed, self._fields_of(tab)][-_MOST_CLOSED:]
+
+    def _read(self) -> tuple[list[Fields], int]:
+        if self._file is None or not self._file.exists():
+            return [], 0
+        try:
+            self._written = self._file.read_text(encoding="utf-8")
+            data = json.loads(self._written)
+            if data["version"] != _VERSION:
+                raise ValueError(data["version"])
+            records, self.closed = ([dict(one) for one in data[name]] for name in ("tabs", "closed"))
+            return records, int(data["current"])
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            copy = unused_name(self._file.parent, self._file.name, ".bak")
+            with contextlib.suppress(OSError):
+                self._file.rename(copy)
+            problem = Message("The list of tabs could not be read, and is kept as {file}. No game is lost.", file=copy)
+            self._tabs.context.notices.problem(problem, "tab list")
+            return [], 0
+
+    def _read_marker(self) -> str:
+        try:
+            return self._marker.read_text(errors="replace") if self._marker else ""
+        except OSError:
+            return ""
+
+    def _mark(self, number: int | None) -> None:
+        with contextlib.suppress(OSError):
+            if self._marker and number is None:
+                self._marker.unlink()
+            elif self._marker:
+                self._marker.write_text(str(number))
+
+    def _text(self, records: list[Fields], current: int) -> str:
+        return json.dumps({"version": _VERSION, "current": current, "tabs": records, "closed": self.closed}, indent=1)
+
+    def _schedule(self) -> None:
+        if self._is_ready and not self._timer.isActive():
+            self._timer.start(_WRITE_DELAY_MS)
+
+    def _start_writing(self) -> None:
+        if self._writer.is_running:
+            self._schedule()
+        else:
+            self._writer.start(self._write())
+
+    def _write(self) -> Iterator[object]:
+        tabs, file = self._tabs, self._file
+        is_fresh = len(tabs.all) == 1 and _is_unused(tabs.current)
+        text = self._text([] if is_fresh else list(map(self._fields_of, tabs.all)), tabs.all.index(tabs.current))
+        if file and text != self._written:
+            yield from in_thread(lambda: write_file(file, text, lock=False))
+            self._written = text
+
+    def _finish(self) -> None:
+        self._writer.finish()
+        if self._is_ready:
+            self._is_ready = False
+            self._timer.stop()
+            self._writer.start(self._write())
+            self._writer.finish()
+
+
+def _is_unused(tab: GameTab) -> bool:
+    return tab.model.is_blank and not tab.model.is_contest

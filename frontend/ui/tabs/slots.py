@@ -1,0 +1,93 @@
+"""Each running window holds a numbered slot in the user's folder, with its tabs and a box for files to open.
+
+A second start puts its files into the box of a running window. No socket is opened for this.
+"""
+
+import contextlib
+import json
+import os
+import time
+from pathlib import Path
+
+from PyQt6.QtCore import QFileSystemWatcher, QLockFile, QObject, pyqtSignal
+
+from frontend.config.atomic import write_file
+from frontend.config.paths import data_folder
+from frontend.message import PotezaError
+
+_VERSION = 1
+_MOST_SLOTS = 50
+_HAND_OVER_SECONDS = 10
+_POLL_SECONDS = 0.02
+
+
+def _folder(number: int) -> Path:
+    return data_folder() / "windows" / str(number)
+
+
+def _lock(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # Only the end of its process frees it.
+    return lock
+
+
+def hand_over(files: list[Path], encoding: str | None) -> bool:
+    """Returns whether a running window has taken the files."""
+    for folder in map(_folder, range(1, _MOST_SLOTS)):
+        if not folder.is_dir():
+            return False
+        lock = _lock(folder)
+        if not lock.tryLock(0) and lock.error() is QLockFile.LockError.LockFailedError:
+            return _deliver(folder / "inbox" / f"{time.time_ns()}-{os.getpid()}.json", files, encoding)
+        lock.unlock()
+    return False
+
+
+def _deliver(request: Path, files: list[Path], encoding: str | None) -> bool:
+    """The window takes a request by removing it. One that is still there in the end is withdrawn."""
+    fields = {"version": _VERSION, "files": [str(file.absolute()) for file in files], "encoding": encoding}
+    try:
+        write_file(request, json.dumps(fields), lock=False)
+        deadline = time.monotonic() + _HAND_OVER_SECONDS
+        while request.exists() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        request.unlink()
+    except FileNotFoundError:
+        return True
+    except (OSError, PotezaError):
+        pass
+    return False
+
+
+class Slot(QObject):
+    files_handed_over = pyqtSignal(list, object)
+    """Paths, and the encoding that was asked for."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.folder: Path | None = None
+        """`None` where the user's folder cannot be written. The window then remembers no tabs."""
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.directoryChanged.connect(self.take_requests)
+        with contextlib.suppress(OSError):
+            for folder in map(_folder, range(1, _MOST_SLOTS)):
+                (folder / "inbox").mkdir(parents=True, exist_ok=True)
+                self._lock = _lock(folder)
+                if self._lock.tryLock(0):
+                    self.folder = folder
+                    self._watcher.addPath(str(folder / "inbox"))
+                if self.folder or self._lock.error() is not QLockFile.LockError.LockFailedError:
+                    break
+
+    def release(self) -> None:
+        if self.folder:
+            self.folder = None
+            self._lock.unlock()
+
+    def take_requests(self) -> None:
+        for request in sorted((self.folder / "inbox").glob("*.json")) if self.folder else ():
+            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+                text = request.read_text(encoding="utf-8")
+                request.unlink()
+                fields = json.loads(text)
+                self.files_handed_over.emit([Path(name) for name in fields["files"]], fields["encoding"])
