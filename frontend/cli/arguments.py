@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+from pathlib import Path
 
 from frontend.cli.parsing import add_game, checked, new_parser
 from frontend.config import i18n, values
@@ -93,13 +94,27 @@ def _review() -> argparse.ArgumentParser:
     return parser
 
 
+def _export() -> argparse.ArgumentParser:
+    from frontend.study.handout.file_kinds import is_pdf
+
+    def handout(name: str) -> Path:
+        is_pdf(Path(name))  # It refuses a name that is of neither kind.
+        return Path(name)
+
+    parser = _reader("export", tr("Make a handout of a file's games, with their comments and diagrams."))
+    parser.add_argument(
+        "--out", metavar="HANDOUT", required=True, type=checked(handout), help=tr("the file to write: .pdf or .html")
+    )
+    return parser
+
+
 def _match() -> argparse.ArgumentParser:
     from frontend.cli.match_arguments import parser
 
     return parser()
 
 
-_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review, "match": _match}
+_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review, "export": _export, "match": _match}
 
 
 def language_in(argv: list[str]) -> str | None:

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from frontend.cli.console import complain
@@ -27,46 +27,64 @@ def _format_called(name: str | None, source: Source) -> Format:
     return formats[name] if name else usual_format(source.rules)
 
 
+class InputFile:
+    """The file of games that a command is given. What is wrong with it goes to standard error."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        contents = sys.stdin.buffer.read() if options.file == "-" else None
+        self.source = open_source(Path(options.file), options.encoding, contents)
+        self.status = 0
+        """The exit status, which is 1 once there has been damage."""
+
+    def games(self) -> Iterator[tuple[int, Game]]:
+        """Each readable game, with its number in the file."""
+        source = self.source
+        for number, reading in enumerate(source.readings(), 1):
+            for _, problem in reading.damage:
+                complain(problem)
+                self.status = 1
+            for text in reading.skipped:
+                complain(
+                    Message(
+                        "{file}, game {game}: text outside the game is left out: “{text}”.",
+                        file=source.path,
+                        game=number,
+                        text=excerpt(text),
+                    )
+                )
+            if reading.game:
+                yield number, reading.game
+        if source.guessed_encoding:
+            complain(
+                Message(
+                    "{file} was read as {encoding}. If letters look wrong, use --encoding.",
+                    file=source.path,
+                    encoding=source.encoding,
+                )
+            )
+
+    def report(self, number: int, problem: Message) -> None:
+        complain(Message("{file}, game {game}: {problem}", file=self.source.path, game=number, problem=problem))
+
+
 def print_games(
     options: argparse.Namespace, prepare: Callable[[Game, int], None] | None = None, to: str | None = None
 ) -> int:
     """Prints each readable game of the file, reports the damage, and returns the exit status."""
-    path = Path(options.file)
-    source = open_source(path, options.encoding, sys.stdin.buffer.read() if options.file == "-" else None)
-    written_as, separator, status = _format_called(to, source), "", 0
-    for number, reading in enumerate(source.readings(), 1):
-        for _, problem in reading.damage:
-            complain(problem)
-            status = 1
-        for text in reading.skipped:
-            complain(
-                Message(
-                    "{file}, game {game}: text outside the game is left out: “{text}”.",
-                    file=path,
-                    game=number,
-                    text=excerpt(text),
-                )
-            )
-        if reading.game:
-            if prepare:
-                prepare(reading.game, number)
-            if omission := written_as.omission(reading.game):
-                complain(Message("{file}, game {game}: {problem}", file=path, game=number, problem=omission))
-            try:
-                sys.stdout.write(separator + written_as.write(reading.game))
-                separator = written_as.separator
-            except PotezaError as error:
-                complain(Message("{file}, game {game}: {problem}", file=path, game=number, problem=error.message))
-                status = 1
-    if source.guessed_encoding:
-        complain(
-            Message(
-                "{file} was read as {encoding}. If letters look wrong, use --encoding.",
-                file=path,
-                encoding=source.encoding,
-            )
-        )
-    return status
+    file = InputFile(options)
+    written_as, separator = _format_called(to, file.source), ""
+    for number, game in file.games():
+        if prepare:
+            prepare(game, number)
+        if omission := written_as.omission(game):
+            file.report(number, omission)
+        try:
+            sys.stdout.write(separator + written_as.write(game))
+            separator = written_as.separator
+        except PotezaError as error:
+            file.report(number, error.message)
+            file.status = 1
+    return file.status
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:

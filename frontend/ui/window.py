@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
@@ -16,9 +16,6 @@ from frontend.required import required
 from frontend.ui.context import AppContext
 from frontend.ui.menus import Menus
 from frontend.ui.tabs.tab_set import TabSet
-
-if TYPE_CHECKING:
-    pass
 
 _SMALLEST = 600, 380
 _STARTS_AN_ENTRY = "+-=!?$±∓∞"

@@ -1,7 +1,7 @@
 """One tab: a document, its driver, its board and its panels."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QWidget
@@ -12,9 +12,6 @@ from frontend.ui.board.view import BoardView
 from frontend.ui.controls import column
 from frontend.ui.tab.board_area import BoardSplitter
 from frontend.ui.tab.model import TabModel
-
-if TYPE_CHECKING:
-    pass
 
 T = TypeVar("T")
 

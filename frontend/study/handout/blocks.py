@@ -1,0 +1,166 @@
+"""Games as a stream of headings, paragraphs and diagrams, which the printed page and the web page both lay out."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from frontend.config.i18n import tr
+from frontend.drawing.scene import Shape
+from frontend.drawing.shapes import shapes_in
+from frontend.game.glyphs import glyph_text
+from frontend.game.notes import DIAGRAM_MARK, Notes
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.game.tree import Game, Node
+from frontend.message import PotezaError
+from frontend.required import required
+from frontend.rules import rules_for
+from frontend.study.handout.heading import Heading, heading_of
+from frontend.study.verdict import verdict_text
+from frontend.text.notation import Notation
+from frontend.text.outcomes import outcome_text, result_text, side_name
+
+# Deeper variations stand in parentheses, because a column has no room to indent them.
+_DEEPEST_INDENT = 3
+# In characters. A paragraph is laid out in one step, so a longer one is cut to keep the window responsive.
+_LONGEST_PARAGRAPH = 2000
+_STRETCH = re.compile(rf"\S.{{0,{_LONGEST_PARAGRAPH}}}(?!\S)|\S{{{_LONGEST_PARAGRAPH}}}")
+_COMMAND_WITHOUT_ARGUMENT = re.compile(r"\[%\w+\]")
+
+
+class Style(Enum):
+    MAIN_MOVE = auto()
+    MOVE = auto()
+    COMMENT = auto()
+    VERDICT = auto()
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style
+
+
+class Paragraph(NamedTuple):
+    spans: list[Span]
+    """A space goes between each two."""
+
+
+class Diagram(NamedTuple):
+    position: Position
+    shapes: list[Shape]
+    caption: str
+
+
+class Variation(Enum):
+    BEGIN = auto()
+    END = auto()
+
+
+Block = Heading | Paragraph | Diagram | Variation
+
+
+def blocks_of(games: Iterable[Game], notation: Notation) -> Iterator[Block]:
+    number = 0
+    for number, game in enumerate(games, 1):
+        yield heading_of(game, number)
+        yield from _GameText(notation).blocks(game)
+    if not number:
+        raise PotezaError("There is no game to make a handout of.")
+
+
+class _GameText:
+    """The main line's moves and its comments get paragraphs of their own. In a variation they run on."""
+
+    def __init__(self, notation: Notation) -> None:
+        self._notation = notation
+        self._spans: list[Span] = []
+        self._length = 0
+        self._depth = 0
+        self._opening = ""
+        """The parenthesis that waits for the next span."""
+        self._follows_move = False
+
+    def blocks(self, game: Game) -> Iterator[Block]:
+        root = game.root
+        is_set_up = root.position.key() != rules_for(game.rules.family).start().key()
+        yield from self._notes(root.position, root.notes, is_set_up)
+        waiting: list[Node | Variation] = list(root.children[:1])
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, Variation):
+                yield from self._begin_variation() if item is Variation.BEGIN else self._end_variation()
+                continue
+            yield from self._move(item)
+            waiting += item.children[:1]
+            for variation in reversed(item.siblings[1:] if item is item.siblings[0] else ()):
+                waiting += [Variation.END, variation, Variation.BEGIN]
+        if game.outcome and root.children:
+            yield from self._add(result_text(game.outcome.result), Style.MAIN_MOVE)
+        yield from self._end_paragraph()
+
+    def _begin_variation(self) -> Iterator[Block]:
+        self._depth += 1
+        self._follows_move = False
+        if self._depth > _DEEPEST_INDENT:
+            self._opening = "("
+        else:
+            yield from self._end_paragraph()
+            yield Variation.BEGIN
+
+    def _end_variation(self) -> Iterator[Block]:
+        self._follows_move = False
+        if self._depth > _DEEPEST_INDENT:
+            text, style = self._spans.pop() if self._spans else Span("", Style.MOVE)
+            self._spans.append(Span(f"{text})", style))
+        else:
+            yield from self._end_paragraph()
+            yield Variation.END
+        self._depth -= 1
+
+    def _move(self, node: Node) -> Iterator[Block]:
+        before = required(node.position.parent)
+        if node.notes.lead:
+            yield from self._notes(before, Notes(node.notes.lead))
+        if self._length > _LONGEST_PARAGRAPH:
+            yield from self._end_paragraph()
+        move = self._notation.numbered(node.position, always=not self._follows_move or before.side is Side.FIRST)
+        yield from self._add(move + glyph_text(node.notes.glyphs), Style.MOVE if self._depth else Style.MAIN_MOVE)
+        self._follows_move = True
+        yield from self._notes(node.position, node.notes)
+        if verdict := verdict_text(node, self._notation):
+            yield from self._add(verdict, Style.VERDICT)
+
+    def _notes(self, position: Position, notes: Notes, is_set_up: bool = False) -> Iterator[Block]:
+        """A diagram stands where `[#]` is in the comment, and otherwise before the comment."""
+        before, _, after = _COMMAND_WITHOUT_ARGUMENT.sub("", notes.text).rpartition(DIAGRAM_MARK)
+        yield from self._comment(before.replace(DIAGRAM_MARK, ""))
+        if notes.has_diagram or is_set_up:
+            yield from self._end_paragraph()
+            yield Diagram(position, shapes_in(notes, position.rules.grid), self._caption(position))
+        yield from self._comment(after)
+
+    def _caption(self, position: Position) -> str:
+        rules, outcome = position.rules, position.outcome()
+        state = outcome_text(outcome, rules) if outcome else tr("{side} to move.", side=side_name(rules, position.side))
+        return f"{tr('After {move}.', move=self._notation.numbered(position))} {state}" if position.parent else state
+
+    def _comment(self, text: str) -> Iterator[Block]:
+        stretches = (found[0] for found in _STRETCH.finditer(text))
+        for index, stretch in enumerate(stretches):
+            if index:
+                yield from self._end_paragraph()
+            if words := "".join(char if char.isprintable() else " " for char in stretch).split():
+                yield from self._add(" ".join(words), Style.COMMENT)
+
+    def _add(self, text: str, style: Style) -> Iterator[Block]:
+        if self._spans and (self._spans[-1].style is Style.MAIN_MOVE) != (style is Style.MAIN_MOVE):
+            yield from self._end_paragraph()
+        self._spans.append(Span(self._opening + text, style))
+        self._length += len(text)
+        self._opening, self._follows_move = "", False
+
+    def _end_paragraph(self) -> Iterator[Block]:
+        spans, self._spans, self._length, self._follows_move = self._spans, [], 0, False
+        if spans:
+            yield Paragraph(spans)

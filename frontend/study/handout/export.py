@@ -1,0 +1,34 @@
+"""A handout as a file."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from PyQt6.QtCore import QBuffer
+from PyQt6.QtGui import QPdfWriter
+
+from frontend.config.atomic import write_file
+from frontend.config.settings import Settings
+from frontend.game.tree import Game
+from frontend.message import excerpt
+from frontend.study.handout.file_kinds import is_pdf
+from frontend.study.handout.pages import print_handout
+from frontend.study.handout.web import web_page
+
+
+def write_handout(games: Iterable[Game], path: Path, settings: Settings) -> Iterator[None]:
+    """A PDF or a web page, as the name says. It yields every few milliseconds, and only its last step writes."""
+    title = excerpt(path.stem, 200)
+    if is_pdf(path):
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        writer = QPdfWriter(buffer)
+        writer.setTitle(title)
+        writer.setCreator("Poteza")
+        yield from print_handout(games, writer, settings)
+        write_file(path, buffer.data().data())
+    else:
+        lines = []
+        for line in web_page(games, title, settings):
+            lines.append(line)
+            yield
+        write_file(path, "\n".join(lines))

@@ -1,0 +1,48 @@
+"""What stands above a game in a handout."""
+
+import re
+from typing import NamedTuple
+
+from frontend.config.i18n import tr
+from frontend.game.outcome import Side
+from frontend.game.rules import Rules
+from frontend.game.tree import Game
+from frontend.message import excerpt
+from frontend.text.outcomes import result_text, side_name
+
+_LONGEST_TAG = 200
+
+
+class Heading(NamedTuple):
+    rules: Rules
+    title: str
+    details: str
+
+
+def heading_of(game: Game, number: int) -> Heading:
+    """The title names the players or, where there are none, the event or the game's number."""
+    event, site, date, round_ = (_tag(game, name) for name in ("Event", "Site", "Date", "Round"))
+    if any(_tag(game, tag) for tag in game.rules.side_names):
+        title = " – ".join(_player(game, side) for side in Side)
+    else:
+        title, event = event or tr("Game {number}", number=number), ""
+    details = (
+        event,
+        site,
+        re.sub(r"\.\?+", "", date),
+        round_ and tr("round {number}", number=round_),
+        result_text(game.outcome.result) if game.outcome else "",
+    )
+    return Heading(game.rules, title, " · ".join(filter(None, details)))
+
+
+def _tag(game: Game, name: str) -> str:
+    """Empty where the tag only says that its value is unknown."""
+    value = excerpt(game.tags.get(name, ""), _LONGEST_TAG)
+    return value if value.strip("?.-") else ""
+
+
+def _player(game: Game, side: Side) -> str:
+    tag = game.rules.side_names[side]
+    name, rating = _tag(game, tag) or side_name(game.rules, side), _tag(game, f"{tag}Elo")
+    return f"{name} ({rating})" if rating.strip("0") else name
