@@ -23,6 +23,7 @@ HABITS = {
     "trickle": "writes three bytes at a time",
     "markup": "has HTML, quotes and a backslash in its name and its 'info string'",
     "odd-options": "declares options with spaces, empty defaults and broken ranges",
+    "skilled": "has the option 'Skill Level', but no 'UCI_Elo'",
     "odd-info": "bounds, missing values, unknown fields, a PV that turns illegal",
     "slow-start": "takes 8 s to finish the handshake",
     "late": "searches until 'stop', then answers a second later",
@@ -103,6 +104,8 @@ class Engine:
         if self.habit == "odd-options":
             for option in ODD_OPTIONS:
                 self.send(f"option name {option}")
+        if self.habit == "skilled":
+            self.send("option name Skill Level type spin default 20 min 0 max 20")
         self.send("uciok")
 
     def set_position(self, words: list[str]) -> None:

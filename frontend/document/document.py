@@ -26,8 +26,6 @@ class Change(NamedTuple):
     tags: bool
     old_head: Node | None
     """Set if the head has moved."""
-    is_played: bool
-    """Whether the driver made the change."""
 
 
 class Bookmark(NamedTuple):
@@ -41,6 +39,8 @@ class Bookmark(NamedTuple):
 class GameDocument(QObject):
     tree_changed = pyqtSignal(Change)
     cursor_moved = pyqtSignal()
+    edited = pyqtSignal(Change)
+    """For a driver, which may answer with changes of its own. It comes when all views know of the user's edit."""
 
     def __init__(self, game: Game, storage: Storage | None = None) -> None:
         super().__init__()
@@ -149,6 +149,10 @@ class GameDocument(QObject):
         if not self._previews:
             self.storage.schedule(at_once=True)
 
+    @property
+    def has_previews(self) -> bool:
+        return bool(self._previews)
+
     def keep_previews(self) -> None:
         self._previews.clear()
 
@@ -166,24 +170,27 @@ class GameDocument(QObject):
         assignments, old_cursor = self._unpublished[::-1], self.cursor
         self._unpublished.clear()
         self.cursor = self.game.survivor(cursor)
-        if assignments:
-            if self._is_previewing and (last := self.game.journal.last_step):
-                self._previews.add(last)
-            elif step not in self._previews and not (self._previews and is_played and _only_names(assignments)):
-                self._previews.clear()
-                self.storage.schedule(at_once=is_played)
-            # The assignments are newest first, so that the oldest value of each is the one that remains.
-            self.tree_changed.emit(
-                Change(
-                    {node: old for node, name, old, _ in assignments if name == "children"},
-                    {node for node, name, _, _ in assignments if name == "notes"},
-                    any(one.name == "tags" for one in assignments),
-                    {name: old for _, name, old, _ in assignments}.get("head"),
-                    is_played,
-                )
-            )
+        if not assignments:
+            if self.cursor is not old_cursor:
+                self.cursor_moved.emit()
+            return
+        # The assignments are newest first, so that the oldest value of each is the one that remains.
+        change = Change(
+            {node: old for node, name, old, _ in assignments if name == "children"},
+            {node for node, name, _, _ in assignments if name == "notes"},
+            any(one.name == "tags" for one in assignments),
+            {name: old for _, name, old, _ in assignments}.get("head"),
+        )
+        if self._is_previewing and (last := self.game.journal.last_step):
+            self._previews.add(last)
+        elif step not in self._previews and not (self._previews and is_played and _only_names(assignments)):
+            self._previews.clear()
+            self.storage.schedule(at_once=is_played)
+        self.tree_changed.emit(change)
         if self.cursor is not old_cursor:
             self.cursor_moved.emit()
+        if not is_played:
+            self.edited.emit(change)
 
 
 def _only_names(assignments: list[Assignment]) -> bool:

@@ -54,7 +54,7 @@ class LocalDriver(Driver):
         self.referee.moved.connect(lambda node: self.moved.emit(node.position))
         self.referee.ended.connect(self.ended)
         self.referee.player_failed.connect(self._on_failure)
-        document.tree_changed.connect(self._follow_edit)
+        document.edited.connect(self._follow_edit)
         document.storage.play_tag = self._play_tag
         document.is_being_played = True
 
@@ -212,7 +212,7 @@ class LocalDriver(Driver):
     def close(self) -> None:
         """The game stays unfinished on disk if storage is flushed before this."""
         self.referee.changed.disconnect(self._on_referee_changed)
-        self.document.tree_changed.disconnect(self._follow_edit)
+        self.document.edited.disconnect(self._follow_edit)
         self.document.storage.play_tag = lambda: None
         self.document.is_being_played = False
         self.referee.close()
@@ -259,8 +259,6 @@ class LocalDriver(Driver):
         return self.phase is Phase.PLAYING and has_engine_moved
 
     def _follow_edit(self, change: Change) -> None:
-        if change.is_played:
-            return
         if self.referee.has_lost_its_start:
             self.finished.emit()
         else:

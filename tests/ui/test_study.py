@@ -233,7 +233,8 @@ def test_reviewing_twice_does_not_double_the_notes(tmp_path):
     once = poteza("review", "-", "--depth", 8, input=BLUNDERS.replace("(3... g6) ", "") + CLEAN)
     twice = poteza("review", "-", "--depth", 8, input=once.stdout)
     assert (once.returncode, once.stderr) == (0, "") and twice.stdout == once.stdout
-    assert all(part in once.stdout for part in ("{mine}", "$5", "Nf6 $4", "( 3... ", "[%eval #1]", "WhiteAccuracy"))
+    text = " ".join(once.stdout.split())
+    assert all(part in text for part in ("{mine}", "$5", "Nf6 $4", "( 3... ", "[%eval #1]", "WhiteAccuracy"))
 
 
 def test_a_review_whose_engine_fails_still_prints_every_game(home):

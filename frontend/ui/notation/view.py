@@ -69,12 +69,13 @@ class NotationView(QAbstractScrollArea):
 
     def _on_replaced(self) -> None:
         self.outline = Outline(self._model.game, self.typesetter.pair_height)
-        self._current = None
+        self._current, self._revision = None, self._model.game.journal.revision
         self._place_rows(None)
         self._bar.setValue(0)
         self._refresh()
 
     def _on_tree_changed(self, change: Change) -> None:
+        self._revision = self._model.game.journal.revision
         if change.children or change.notes:
             anchor = self._anchor()
             self.outline.apply(change)
@@ -123,8 +124,11 @@ class NotationView(QAbstractScrollArea):
         return has_changed
 
     def _reveal(self) -> None:
-        cursor = self._model.cursor
-        if folded := [node for node in self._model.game.detour(cursor)[:-1] if self.outline.is_folded(node)]:
+        cursor, game = self._model.cursor, self._model.game
+        if game is not self.outline.game or game.journal.revision != self._revision:
+            self._current = None  # The rows are out of date. The news of the change will bring us here again.
+            return
+        if folded := [node for node in game.detour(cursor)[:-1] if self.outline.is_folded(node)]:
             self.set_folded(folded, False)
         if cursor.parent is None:
             self._bar.setValue(0)

@@ -137,7 +137,7 @@ class PlayCommands(Commands):
             self.settings, self.context.engines, self.rules, root.position.side if is_set_up else None
         )
         if is_set_up:
-            self._begin_here(model, setup)
+            self.begin_here(model, setup)
         else:
             self.tabs.new_game(root.position if model.is_blank else self.rules.start(), setup)
 
@@ -149,11 +149,11 @@ class PlayCommands(Commands):
 
         def begin() -> None:
             model.document.go_to(node)
-            self._begin_here(model, dialog.setup())
+            self.begin_here(model, dialog.setup())
 
         self.ask(dialog, begin)
 
-    def _begin_here(self, model: TabModel, setup: Setup) -> None:
+    def begin_here(self, model: TabModel, setup: Setup) -> None:
         model.end_exercise()
         driver = LocalDriver.playing_on(model.document, setup, self.context.engine_service, model.driver)
         model.set_driver(driver)

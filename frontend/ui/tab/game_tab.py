@@ -39,6 +39,7 @@ class GameTab(QWidget):
 
         self.side: SideColumn = SideColumn(self.model)
         self._side_holder.setLayout(column(self.side))
+        self.side.show()
         self.side.notices.setFocusProxy(self.board)
         self.model.board_wanted.connect(self.board.setFocus)
         self.side.changed.connect(self.changed)

@@ -7,6 +7,7 @@ from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config import settings as keys
+from frontend.required import required
 from frontend.ui.controls import ElidedLabel, card, column, row
 from frontend.ui.notation.move_entry import MoveEntry
 from frontend.ui.notation.view import NotationView
@@ -22,7 +23,7 @@ from frontend.ui.tab.splitter import RememberedSplitter
 if TYPE_CHECKING:
     from frontend.ui.analysis.engine_area import EngineArea
 
-_ROOMY_HEIGHT = 500
+_ROOMY_HEIGHT = 560
 _WIDTH_FOR_TWO_COLUMNS = 800
 
 
@@ -66,7 +67,8 @@ class SideColumn(QWidget):
 
     @property
     def is_roomy(self) -> bool:
-        return self.height() >= _ROOMY_HEIGHT
+        """The window's height decides, since a new tab has none of its own yet."""
+        return required(self.window()).height() >= _ROOMY_HEIGHT
 
     @property
     def is_analysing(self) -> bool:
