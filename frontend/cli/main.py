@@ -18,7 +18,7 @@ class _NoOptions:
         return None
 
 
-def _speak(choice: str) -> None:
+def _use_language(choice: str) -> None:
     try:
         i18n.set_language(i18n.resolve(choice))
     except PotezaError:
@@ -28,11 +28,11 @@ def _speak(choice: str) -> None:
 def _parse(argv: list[str], settings: Settings) -> tuple[str, object]:
     """The language comes first, so that help and complaints about the arguments are translated too."""
     if not argv:  # the usual start, which need not wait for argparse
-        _speak(settings[LANGUAGE])
+        _use_language(settings[LANGUAGE])
         return "window", _NoOptions()
     from frontend.cli import arguments
 
-    _speak(arguments.language_in(argv) or settings[LANGUAGE])
+    _use_language(arguments.language_in(argv) or settings[LANGUAGE])
     return arguments.parse(argv)
 
 

@@ -50,8 +50,8 @@ SHOW_LINES = _setting("engines.show_lines", True, values.switch)
 FULL_TABLE = _setting("engines.full_table", False, values.switch)
 PONDER = _setting("engines.ponder", False, values.switch)
 SILENCE = _setting("engines.silence_seconds", 60.0, values.number(1, 86_400))
-HELPER = _setting("engines.analysis", "", values.text)
-SECOND_HELPER = _setting("engines.second_analysis", "", values.text)
+ANALYSIS_ENGINE = _setting("engines.analysis", "", values.text)
+SECOND_ANALYSIS_ENGINE = _setting("engines.second_analysis", "", values.text)
 LINES = _setting("engines.analysis_lines", 3, values.whole(1, 20))
 REVIEW_SECONDS = _setting("engines.review_seconds", 0.3, values.number(0.01, 600))
 OPENINGS = _setting("study.openings", "", values.text)
@@ -112,7 +112,7 @@ class FamilySettings(NamedTuple):
 
 
 OF_FAMILY = {
-    "chess": FamilySettings(PIECES, NOTATION, BOOK, HELPER, SECOND_HELPER),
+    "chess": FamilySettings(PIECES, NOTATION, BOOK, ANALYSIS_ENGINE, SECOND_ANALYSIS_ENGINE),
     "shogi": FamilySettings(
         _setting("board.shogi_pieces", "", values.text),
         _setting("shogi_notation", "western", values.one_of("western", "japanese")),
@@ -148,9 +148,9 @@ class Settings:
         self._unsaved |= changes
         for listener in self.on_change:
             listener(set(changes))
-        if news := self._save():
+        if problem := self._save():
             for report in self.on_problem:
-                report(news)
+                report(problem)
 
     def stored(self, setting: Setting[T]) -> T:
         """The value in the file now, which another window may have changed."""

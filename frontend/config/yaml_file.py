@@ -112,16 +112,16 @@ class YamlFile:
             try:
                 return self._parse("\n".join(lines))
             except yaml.YAMLError as error:
-                bad = self._line_to_blame(lines, error)
+                bad = self._faulty_line(lines, error)
                 problem = Message("“{text}” is not valid YAML.", text=excerpt(lines[bad]))
                 self.problems.append(at_line(self.path, bad + 1, problem))
                 lines[bad] = ""
         return None
 
-    def _line_to_blame(self, lines: list[str], error: yaml.YAMLError) -> int:
+    def _faulty_line(self, lines: list[str], error: yaml.YAMLError) -> int:
         """YAML notices an open quote or a wrong indent only later: blame the line without which it gets furthest."""
 
-        def reach(without: int) -> int:
+        def first_error_line(without: int) -> int:
             try:
                 self._check_size("\n".join([*lines[:without], "", *lines[without + 1 :]]))
             except yaml.YAMLError as later:
@@ -131,10 +131,10 @@ class YamlFile:
         marked = _marked_lines(error)
         filled = [number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
         before = [number for number in filled if number <= max(marked, default=0)]
-        suspects = [number for number in marked if number in filled] + before[:-4:-1]
+        candidates = [number for number in marked if number in filled] + before[:-4:-1]
         if isinstance(error, yaml.parser.ParserError) and "block" in (error.context or ""):
-            suspects = before[:-4:-1]  # the other mark is only the start of the enclosing block
-        return max(suspects, key=reach, default=0)
+            candidates = before[:-4:-1]  # the other mark is only the start of the enclosing block
+        return max(candidates, key=first_error_line, default=0)
 
     def _parse(self, text: str) -> None:
         self._check_size(text)

@@ -61,7 +61,7 @@ class Look:
         fitted = QRectF(area.topLeft(), natural.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
         fitted.moveCenter(area.center())
         painter.save()
-        if flipped and self.rules.pieces_point and piece in self.art:
+        if flipped and self.rules.has_directional_pieces and piece in self.art:
             painter.translate(area.center() * 2)
             painter.rotate(180)
         _draw(painter, art, fitted)
@@ -118,8 +118,8 @@ def load_art(path: Path) -> Art:
     if is_svg:
         renderer = QSvgRenderer()
         renderer.setAnimationEnabled(False)
-        is_modest = b"<svg" in drawing and b"<!ENTITY" not in drawing and drawing.count(b"<use") <= _MAX_SVG_REFERENCES
-        if is_modest and renderer.load(QByteArray(drawing)):
+        is_safe = b"<svg" in drawing and b"<!ENTITY" not in drawing and drawing.count(b"<use") <= _MAX_SVG_REFERENCES
+        if is_safe and renderer.load(QByteArray(drawing)):
             return renderer
     elif path.is_file():
         reader = QImageReader(str(path))

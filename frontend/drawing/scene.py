@@ -75,8 +75,8 @@ class Geometry(NamedTuple):
 
     def rect(self, square: Square) -> QRectF:
         column, row = self.cell(square)
-        apart = math.copysign(math.floor(MARGIN * self.side), column) if square in self.grid.hands else 0
-        return QRectF(self.left + column * self.side + apart, self.top + row * self.side, self.side, self.side)
+        gap = math.copysign(math.floor(MARGIN * self.side), column) if square in self.grid.hands else 0
+        return QRectF(self.left + column * self.side + gap, self.top + row * self.side, self.side, self.side)
 
     def square_at(self, point: QPointF) -> Square | None:
         column, row = math.floor((point.x() - self.left) / self.side), math.floor((point.y() - self.top) / self.side)

@@ -10,7 +10,17 @@ from frontend.engines.detection import Detector, protocol_named
 from frontend.engines.process import Exit, Process
 from frontend.engines.quirks import launch_arguments
 from frontend.engines.timers import single_shot_timer
-from frontend.protocols.messages import NUDGE_MS, Answer, Event, Greeted, Info, Protocol, Refusal, Request, Synced
+from frontend.protocols.messages import (
+    HANDSHAKE_TICK_MS,
+    Answer,
+    Event,
+    Greeted,
+    Info,
+    Protocol,
+    Refusal,
+    Request,
+    Synced,
+)
 from frontend.protocols.uci import Uci
 
 # Reading more reports than this in one go would stall the window, and only the latest matter.
@@ -43,7 +53,7 @@ class Connection(QObject):
         self._on_event = on_event
         self._is_greeted = False
         self._unanswered_syncs = 0
-        self._nudge_timer = single_shot_timer(self, self._nudge)
+        self._handshake_timer = single_shot_timer(self, self._on_handshake_tick)
         self._detector = Detector(spec, PROTOCOLS_OF[family] if family else (), self)
         self._detector.changed.connect(self.restart_needed)
 
@@ -62,12 +72,12 @@ class Connection(QObject):
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()
         self.send(self.protocol.greet())
-        self._nudge_timer.start(NUDGE_MS)
+        self._handshake_timer.start(HANDSHAKE_TICK_MS)
         self._detector.start()
 
     def close(self, send_quit: bool) -> None:
         """Without `send_quit`, the process is killed at once."""
-        self._nudge_timer.stop()
+        self._handshake_timer.stop()
         self._detector.stop()
         if process := self.process:
             self.process = None
@@ -96,9 +106,9 @@ class Connection(QObject):
         self.log.extend(entries)
         self.logged.emit(entries)
 
-    def _nudge(self) -> None:
-        self._nudge_timer.start(NUDGE_MS)
-        self._pass_on(self.protocol.nudge())
+    def _on_handshake_tick(self) -> None:
+        self._handshake_timer.start(HANDSHAKE_TICK_MS)
+        self._pass_on(self.protocol.handshake_tick())
 
     def _on_lines(self, lines: list[str]) -> None:
         process = self.process
@@ -127,7 +137,7 @@ class Connection(QObject):
     def _on_greeted(self, event: Greeted) -> None:
         if not self._is_greeted:
             self._is_greeted = True
-            self._nudge_timer.stop()
+            self._handshake_timer.stop()
             self._detector.confirm()
             self._on_event(event)
 

@@ -12,7 +12,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from frontend.config.engine_list import EngineSpec
 from frontend.engines.process import Process
 from frontend.engines.quirks import launch_arguments
-from frontend.protocols.messages import NUDGE_MS, Protocol
+from frontend.protocols.messages import HANDSHAKE_TICK_MS, Protocol
 from frontend.protocols.uci import Uci
 
 _REFUSAL = re.compile(r"(?i)(illegal|invalid|unknown|error).*\bu[cs]i\W*$|^feature ")
@@ -79,11 +79,11 @@ class Detector(QObject):
     def _poll_trials(self) -> None:
         if self._trials:
             for protocol, process in self._trials.items():
-                protocol.nudge()
+                protocol.handshake_tick()
                 if lines := protocol.replies():
                     process.send(lines)
         elif arguments := launch_arguments(self._spec):
-            self._timer.start(NUDGE_MS)
+            self._timer.start(HANDSHAKE_TICK_MS)
             for protocol in map(protocol_named, self._candidates[1:]):
                 self._trials[protocol] = process = Process(arguments, self._spec.folder)
                 process.lines_read.connect(lambda lines, protocol=protocol: self._on_lines(protocol, lines))
@@ -96,4 +96,4 @@ class Detector(QObject):
             self._candidates = [protocol.name]
             self.changed.emit()
         else:
-            protocol.parse(lines[-1])  # CECP nudges differently once the program has printed something.
+            protocol.parse(lines[-1])  # CECP sends other lines once the program has printed something.

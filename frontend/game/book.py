@@ -30,9 +30,9 @@ class Book(ABC):
     def with_weight(self, position: Position, move: str, weight: int | None) -> bytes:
         """The whole book with one move added, changed or, for `None`, removed."""
 
-    def choose(self, position: Position, dice: random.Random | None = None) -> str | None:
+    def choose(self, position: Position, rng: random.Random | None = None) -> str | None:
         playable = {move: weight for move, weight in self.moves(position) if weight}
-        return (dice or random).choices(list(playable), list(playable.values()))[0] if playable else None
+        return (rng or random).choices(list(playable), list(playable.values()))[0] if playable else None
 
 
 class BookBuilder(ABC, Generic[Key]):

@@ -89,7 +89,7 @@ class Clock:
             self._left[self.running] -= self._now() - self._since if charge is None else charge
             self.running = None
 
-    def has_fallen(self, side: Side) -> bool:
+    def is_out_of_time(self, side: Side) -> bool:
         left = self.left(side)
         return left is not None and left <= 0
 

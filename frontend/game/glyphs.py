@@ -41,8 +41,8 @@ def for_mover(glyph: int, mover: Side) -> int:
 
 def with_glyph(glyphs: tuple[int, ...], glyph: int) -> tuple[int, ...]:
     """A move has one verdict on itself and one on the position, so a new verdict replaces the old."""
-    rivals = next((group for group in (MOVE_GLYPHS, POSITION_GLYPHS) if glyph in group), (glyph,))
-    return tuple(sorted((*(one for one in glyphs if one not in rivals), glyph)))
+    replaced = next((group for group in (MOVE_GLYPHS, POSITION_GLYPHS) if glyph in group), (glyph,))
+    return tuple(sorted((*(one for one in glyphs if one not in replaced), glyph)))
 
 
 def split_glyphs(text: str) -> tuple[str, list[int]]:

@@ -163,7 +163,7 @@ class Position(ABC):
     def material_lead(self, side: Side) -> int:
         """In pawns."""
 
-    def plies_that_matter(self) -> float:
+    def repetition_window(self) -> float:
         """How far back an earlier position can lie that might yet be repeated."""
         return math.inf
 
@@ -226,7 +226,7 @@ class Rules(ABC):
     """For notation that an installed font may lack."""
     longest_match_game: int | None = None
     """In plies, where no rule ends a game that goes nowhere."""
-    pieces_point = False
+    has_directional_pieces = False
     """Whether a piece shows its owner by the way it points, and so turns with the board."""
     numbers_plies = False
     records_times = False
@@ -257,7 +257,7 @@ class Rules(ABC):
         """A FEN for `read_position` to judge. The move number and all else that is not given here are as in `like`."""
 
     @abstractmethod
-    def random_opening(self, dice: "random.Random") -> Position:
+    def random_opening(self, rng: "random.Random") -> Position:
         """A few moves in, with neither side ahead for certain."""
 
     @abstractmethod

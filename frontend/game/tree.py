@@ -142,12 +142,12 @@ class Game:
         return self.journal.step(node, extend=extend)
 
     def undo(self) -> Step:
-        return self._keeping_the_head(self.journal.undo())
+        return self._keep_head_in_tree(self.journal.undo())
 
     def redo(self) -> Step:
-        return self._keeping_the_head(self.journal.redo())
+        return self._keep_head_in_tree(self.journal.redo())
 
-    def _keeping_the_head(self, step: Step) -> Step:
+    def _keep_head_in_tree(self, step: Step) -> Step:
         """Starting to play is no undo step, so an undo can remove the move that play began from."""
         self.place_head(self.survivor(self.head))
         return step

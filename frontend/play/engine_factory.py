@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
 # Engines differ in these defaults. In a match they hold unless the user sets the option.
-_EVEN_TERMS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
+_MATCH_DEFAULTS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
 _MATCH_READY_SECONDS = 300  # Pogon may have to compile first
 
 
@@ -27,8 +27,8 @@ class EngineFactory:
     def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
         from frontend.engines.engine import Deadlines, Engine  # not before the board is drawn
 
-        terms = _EVEN_TERMS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
-        defaults = {prefix + name: value for name, value in terms.items() for prefix in ("", "USI_")}
+        options = _MATCH_DEFAULTS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
+        defaults = {prefix + name: value for name, value in options.items() for prefix in ("", "USI_")}
         if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
             # The list's options are for the engine's first protocol. In another, they hold where they exist.
             listed = (self.engines.named(spec.name) or spec).options

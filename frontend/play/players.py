@@ -70,11 +70,11 @@ class Player(QObject):
     def cancel(self) -> None:
         self.turn = None
 
-    def rest(self) -> None:
+    def stop_playing(self) -> None:
         """The game is over, though a take-back may open it again."""
         self.cancel()
 
-    def hear_result(self, has_won: bool | None) -> None:
+    def report_result(self, has_won: bool | None) -> None:
         """`None` is a draw."""
 
     def play(self, move: str) -> None:
@@ -177,12 +177,12 @@ class EnginePlayer(Player):
         self._book_timer.stop()
         self.engine.cancel()
 
-    def rest(self) -> None:
-        super().rest()
+    def stop_playing(self) -> None:
+        super().stop_playing()
         if not self._stays_running:
             self.engine.close()
 
-    def hear_result(self, has_won: bool | None) -> None:
+    def report_result(self, has_won: bool | None) -> None:
         self.engine.end_game(has_won)
 
     def ponder(self, position: Position, clocks: ClockReading | None) -> None:

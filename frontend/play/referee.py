@@ -51,12 +51,12 @@ class Referee(QObject):
         self.start = self.terms.start or game.root
         self._turn: Turn | None = None
         self._asked_at = 0.0
-        self._flag = QTimer(self)
-        self._flag.setSingleShot(True)
-        self._flag.setTimerType(Qt.TimerType.PreciseTimer)
-        self._flag.timeout.connect(self._check_flag)
+        self._flag_timer = QTimer(self)
+        self._flag_timer.setSingleShot(True)
+        self._flag_timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._flag_timer.timeout.connect(self._check_flag)
         for player in players:
-            self._listen_to(player)
+            self._attach(player)
 
     @property
     def side(self) -> Side:
@@ -93,9 +93,9 @@ class Referee(QObject):
     def seat(self, side: Side, player: Player) -> None:
         """Puts another player in a side's place. The game is paused meanwhile."""
         self.pause()
-        self._dismiss(self.players[side])
+        self._detach(self.players[side])
         self.players[side] = player
-        self._listen_to(player)
+        self._attach(player)
         self.changed.emit()
 
     def take_back(self) -> None:
@@ -157,23 +157,23 @@ class Referee(QObject):
     def close(self) -> None:
         self._halt(State.OVER)
         for player in self.players:
-            self._dismiss(player)
+            self._detach(player)
         self.players = [Human(), Human()]
 
-    def _listen_to(self, player: Player) -> None:
+    def _attach(self, player: Player) -> None:
         player.thinking.connect(self._on_thinking)
         player.replied.connect(self._on_reply)
         player.failed.connect(self._on_failure)
 
-    def _dismiss(self, player: Player) -> None:
+    def _detach(self, player: Player) -> None:
         player.thinking.disconnect(self._on_thinking)
         player.replied.disconnect(self._on_reply)
         player.failed.disconnect(self._on_failure)
-        player.rest()
+        player.stop_playing()
 
     def _halt(self, state: State) -> None:
         self.state, self._turn = state, None
-        self._flag.stop()
+        self._flag_timer.stop()
         self.clock.stop()
         for player in self.players:
             player.cancel()
@@ -199,8 +199,8 @@ class Referee(QObject):
             self._halt(State.OVER)
             self._record(outcome)
             for side, player in zip(Side, self.players, strict=True):
-                player.hear_result(None if outcome.winner is None else outcome.winner is side)
-                player.rest()
+                player.report_result(None if outcome.winner is None else outcome.winner is side)
+                player.stop_playing()
             self.changed.emit()
             self.ended.emit(outcome)
         else:
@@ -211,8 +211,8 @@ class Referee(QObject):
             self.changed.emit()
 
     def _on_thinking(self, turn: Turn) -> None:
-        is_free = self.terms.free_first_move and self.game.head is self.start
-        if turn is self._turn and self.clock.controls[self.side] and not is_free:
+        is_untimed = self.terms.free_first_move and self.game.head is self.start
+        if turn is self._turn and self.clock.controls[self.side] and not is_untimed:
             self.clock.start(self.side)
             # In a match the late answer is awaited, which tells a loss on time from an engine that has stalled.
             if not self.terms.forfeits:
@@ -224,7 +224,7 @@ class Referee(QObject):
         if left is not None and left <= 0 and not only_later:
             self._lose_on_time()
         elif left is not None:
-            self._flag.start(min(max(0, math.ceil(left * 1000)), 2**31 - 1))
+            self._flag_timer.start(min(max(0, math.ceil(left * 1000)), 2**31 - 1))
 
     def _lose_on_time(self) -> None:
         other = self.side.other
@@ -239,9 +239,9 @@ class Referee(QObject):
             player.ask(turn)
             return
         self._turn = None
-        self._flag.stop()
+        self._flag_timer.stop()
         self.clock.stop(reply.search.seconds if reply.search else None)
-        if self.clock.has_fallen(side):
+        if self.clock.is_out_of_time(side):
             self._lose_on_time()
         elif reply.search and reply.search.declared:
             self.conclude(reply.search.declared)
@@ -259,8 +259,8 @@ class Referee(QObject):
         game, side = self.game, self.side
         with game.edit(game.head):
             # A side line never runs along moves that are there already: it would write its clocks on them.
-            apart = not self.terms.main_line and game.head is self.start
-            node = game.add(game.head, move, main=not apart, again=apart)
+            starts_variation = not self.terms.main_line and game.head is self.start
+            node = game.add(game.head, move, main=not starts_variation, again=starts_variation)
             notes = node.notes
             if reply.search and not self.humans:  # A human who wants no help must not find scores in the move list.
                 if score := reply.score:

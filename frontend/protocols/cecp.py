@@ -33,11 +33,11 @@ _UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
 _MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
 _RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
 _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
-# After this many nudges without a feature, an engine is taken to have no more. An engine that has printed nothing gets
+# After this many ticks without a feature, an engine is taken to have no more. An engine that has printed nothing gets
 # longer, because it is probably still starting.
-_NUDGES_AFTER_SPEAKING = 30
-_NUDGES_BEFORE_SPEAKING = 100
-_NUDGES_THAT_GREET = (2, 10, 20)
+_TICKS_AFTER_OUTPUT = 30
+_TICKS_BEFORE_OUTPUT = 100
+_TICKS_TO_GREET_AGAIN = (2, 10, 20)
 _UNLIMITED_SECONDS = 6000
 _ASSUMED_NODES_PER_SECOND = 500_000  # The protocol has no node limit, so one is sent as a time.
 _SHORTEST_SECONDS = 0.05
@@ -53,8 +53,8 @@ class Cecp(Protocol):
         super().__init__()
         self.features: dict[str, str] = {}
         self._replies: list[str] = []
-        self._has_spoken = False
-        self._quiet_nudges = 0
+        self._has_output = False
+        self._quiet_ticks = 0
         self._pings = self._pongs = 0
         self._depth: int | None = None
         self._ping_after_analysis: int | None = None
@@ -67,8 +67,8 @@ class Cecp(Protocol):
 
     def parse(self, line: str) -> list[Event]:
         line = line.strip()
-        if not self._has_spoken:
-            self._has_spoken, self._quiet_nudges = True, 0
+        if not self._has_output:
+            self._has_output, self._quiet_ticks = True, 0
         if line[:1].isdigit() and (info := cecp_lines.thinking(line)):
             return [info]
         if line.startswith("feature "):
@@ -98,15 +98,15 @@ class Cecp(Protocol):
     def greet(self) -> list[str]:
         return ["xboard", "protover 2"]
 
-    def nudge(self) -> list[Event]:
+    def handshake_tick(self) -> list[Event]:
         """GNU Chess can finish starting only as a line arrives, and then drops what it has read beyond that line."""
-        self._quiet_nudges += 1
-        if not self._has_spoken:
+        self._quiet_ticks += 1
+        if not self._has_output:
             self._replies.append("easy")
-        elif not self.features and self._quiet_nudges in _NUDGES_THAT_GREET:
+        elif not self.features and self._quiet_ticks in _TICKS_TO_GREET_AGAIN:
             self._replies += self.greet()
-        most_nudges = _NUDGES_AFTER_SPEAKING if self._has_spoken else _NUDGES_BEFORE_SPEAKING
-        return [Greeted()] if self._quiet_nudges > most_nudges and self.features.get("done") != "0" else []
+        max_ticks = _TICKS_AFTER_OUTPUT if self._has_output else _TICKS_BEFORE_OUTPUT
+        return [Greeted()] if self._quiet_ticks > max_ticks and self.features.get("done") != "0" else []
 
     def set_option(self, option: Option, value: str) -> list[str]:
         for standard, command in _COMMAND_OPTIONS.values():
@@ -170,7 +170,7 @@ class Cecp(Protocol):
 
     def _on_features(self, line: str) -> list[Event]:
         events: list[Event] = []
-        self._quiet_nudges = 0
+        self._quiet_ticks = 0
         for name, value in cecp_lines.features(line):
             option = cecp_lines.option(value) if name == "option" else None
             if name in _COMMAND_OPTIONS and (value == "1" or "syzygy" in value):

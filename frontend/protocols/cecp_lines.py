@@ -44,9 +44,9 @@ def thinking(line: str) -> Info | None:
         return None
     depth, score, centiseconds, nodes = map(int, found.groups()[:4])
     info = Info({"depth": depth, "time": centiseconds * 10, "nodes": nodes}, _score(score))
-    extras, tab, moves = (found[5] or "").rpartition("\t")
-    if tab and all(word.isdecimal() and len(word) < 20 for word in extras.split()):
-        info.fields |= dict(zip(("seldepth", "nps", "tbhits"), map(int, extras.split()), strict=False))
+    optional_counts, tab, moves = (found[5] or "").rpartition("\t")
+    if tab and all(word.isdecimal() and len(word) < 20 for word in optional_counts.split()):
+        info.fields |= dict(zip(("seldepth", "nps", "tbhits"), map(int, optional_counts.split()), strict=False))
     else:
         moves = found[5] or ""
     info.line = tuple(_NOT_A_MOVE.sub(" ", moves).split())

@@ -120,7 +120,7 @@ class Refusal(NamedTuple):
 
 
 Event = Option | Identity | Greeted | Synced | Info | Remark | Answer | Refusal
-NUDGE_MS = 100
+HANDSHAKE_TICK_MS = 100
 
 
 class Protocol(ABC):
@@ -188,8 +188,8 @@ class Protocol(ABC):
         """Returns the replies that the lines parsed so far call for, each only once."""
         return []
 
-    def nudge(self) -> list[Event]:
-        """Is called every `NUDGE_MS` during the handshake, so that a protocol can prompt the engine or stop waiting."""
+    def handshake_tick(self) -> list[Event]:
+        """Is called every `HANDSHAKE_TICK_MS` of the handshake, to prompt the engine or to stop waiting for it."""
         return []
 
     def retry(self) -> list[str]:

@@ -96,7 +96,7 @@ class Uci(Protocol):
     def search(self, request: Request) -> list[str]:
         # Replaying a long game costs an engine more than a short search does.
         is_long = request.position.number > _MOVES_SENT_IN_FULL
-        start, moves = request.position.history(request.position.plies_that_matter() if is_long else math.inf)
+        start, moves = request.position.history(request.position.repetition_window() if is_long else math.inf)
         fen = start.fen()
         position = "position startpos" if fen == _START else f"position fen {fen}"
         go = ["go ponder" if request.ponder else "go"]

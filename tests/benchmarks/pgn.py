@@ -31,12 +31,12 @@ while game := chess.pgn.read_game(file):
 
 def write_games(path, count):
     """200 random games of 40 to 120 plies, repeated under ever new names."""
-    dice, bodies = random.Random(1), []
+    rng, bodies = random.Random(1), []
     for _ in range(200):
         board = chess.Board()
-        for _ in range(dice.randint(40, 120)):
+        for _ in range(rng.randint(40, 120)):
             if moves := list(board.legal_moves):
-                board.push(dice.choice(moves))
+                board.push(rng.choice(moves))
         bodies.append(chess.pgn.Game.from_board(board).accept(chess.pgn.StringExporter(headers=False)))
     with path.open("w") as file:
         for number in range(count):

@@ -11,22 +11,22 @@ from tests.rules.chess.test_pgn import random_game, shape
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_sequence_of_edits_undoes_to_the_start_and_redoes_to_the_end(seed):
-    dice = random.Random(seed)
-    game = random_game(dice, 15)
+    rng = random.Random(seed)
+    game = random_game(rng, 15)
     game.journal._done.clear()
     states = [(shape(game), game.tags)]
     for _ in range(40):
-        node = dice.choice([game.root, *game.root.descendants()])
+        node = rng.choice([game.root, *game.root.descendants()])
         moves = [gesture.move for gesture in node.position.gestures()]
         edits = [
             (game.remove, node),
             (game.promote, node),
             (game.make_main_line, node),
-            (game.annotate, node, node.notes.with_text(str(dice.random()))),
-            (game.set_tags, game.tags | {"Round": str(dice.random())}),
-            *[(game.add, node, move) for move in dice.sample(moves, min(3, len(moves)))],
+            (game.annotate, node, node.notes.with_text(str(rng.random()))),
+            (game.set_tags, game.tags | {"Round": str(rng.random())}),
+            *[(game.add, node, move) for move in rng.sample(moves, min(3, len(moves)))],
         ]
-        edit, *arguments = dice.choice(edits)
+        edit, *arguments = rng.choice(edits)
         revision = game.journal.revision
         edit(*arguments)
         assert list(game.main_line) == [game.root, *game.root.continuation()]
@@ -48,13 +48,13 @@ def test_text_and_commands_leave_each_other_alone():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_snapshot_shows_the_game_as_it_was_and_addresses_lead_to_their_nodes(seed):
-    dice = random.Random(seed)
-    game = random_game(dice)
+    rng = random.Random(seed)
+    game = random_game(rng)
     nodes = [game.root, *game.root.descendants()]
     assert [game.node_at(game.address(node)) for node in nodes] == nodes
     assert all(game.ancestor(node, ply) is [game.root, *node.path()][ply] for node in nodes for ply in range(node.ply))
     before, snapshot = shape(game), Snapshot(game.journal)
-    for node in dice.sample(nodes, 9):
+    for node in rng.sample(nodes, 9):
         game.annotate(node, node.notes.with_text("changed"))
         game.promote(node)
     game.remove(nodes[9])

@@ -38,23 +38,23 @@ def assert_legal(game):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_no_illegal_or_stale_move_is_ever_played(qapp, seed):
-    dice, turns, played = random.Random(seed), [], 0
+    rng, turns, played = random.Random(seed), [], 0
 
     def new_game():
-        players = Hoarder(turns), dice.choice([Human(), Hoarder(turns)])
+        players = Hoarder(turns), rng.choice([Human(), Hoarder(turns)])
         referee = Referee(Game(CHESS.start()), players, Clock((None, None)))
         referee.resume()
         return referee
 
     referee = new_game()
     for _ in range(300):
-        head, mover, event = referee.game.head, referee.mover, dice.random()
+        head, mover, event = referee.game.head, referee.mover, rng.random()
         if event < 0.6:
-            player, turn = turns[-1] if dice.random() < 0.6 else dice.choice(turns)
-            if isinstance(mover, Human) and mover.turn and dice.random() < 0.7:
+            player, turn = turns[-1] if rng.random() < 0.6 else rng.choice(turns)
+            if isinstance(mover, Human) and mover.turn and rng.random() < 0.7:
                 player, turn = mover, mover.turn
             legal = [gesture.move for gesture in turn.position.gestures()]
-            move = dice.choice(legal) if dice.random() < 0.8 else dice.choice(["e2e4", "a1h7", "0000", "e7e8q"])
+            move = rng.choice(legal) if rng.random() < 0.8 else rng.choice(["e2e4", "a1h7", "0000", "e7e8q"])
             is_due = player is mover and turn is mover.turn and referee.state is State.AWAITING_MOVE and move in legal
             player.replied.emit(turn, Reply(move))
             assert (referee.game.head is not head) == is_due
@@ -80,7 +80,7 @@ def test_no_illegal_or_stale_move_is_ever_played(qapp, seed):
 @pytest.mark.parametrize("habit", ["double", "crash", "illegal", "hang", "odd-info"])
 def test_the_same_with_real_processes(qtbot, habit):
     """The stand-in always picks the first move in the alphabet, so a stale answer shows."""
-    dice = random.Random(habit)
+    rng = random.Random(habit)
     engine = Engine(unruly(habit), Deadlines(stop=0.4))
     player, checked = EnginePlayer(engine, Limit(seconds=0.05), stays_running=True), []
 
@@ -98,11 +98,11 @@ def test_the_same_with_real_processes(qtbot, habit):
     while len(checked) < 5:
         referee.resume()
         if isinstance(referee.mover, Human):
-            referee.mover.play(dice.choice(referee.game.head.position.gestures()).move)
-        if dice.random() < 0.7:
+            referee.mover.play(rng.choice(referee.game.head.position.gestures()).move)
+        if rng.random() < 0.7:
             with qtbot.waitSignal(engine.state_changed, timeout=LONG):
                 pass
-        event = dice.random()
+        event = rng.random()
         if event < 0.1:
             referee.take_back()
         elif event < 0.2:

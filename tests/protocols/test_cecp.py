@@ -18,22 +18,22 @@ DEBIAN = ["gnuchess --xboard", "fairymax", "phalanx", "hoichess", "sjaakii", "fa
 QUIET = "a3 h6 h3 a6 Ra2 Rh7"
 
 
-def nudges_until_greeted(protocol):
-    return next((count for count in range(500) if protocol.nudge()), None)
+def ticks_until_greeted(protocol):
+    return next((count for count in range(500) if protocol.handshake_tick()), None)
 
 
 def test_an_engine_that_lost_the_greeting_is_asked_again_before_it_is_taken_to_have_no_features():
     protocol = Cecp()
     protocol.parse("A banner")
-    assert nudges_until_greeted(protocol) and "protover 2" in protocol.replies()
+    assert ticks_until_greeted(protocol) and "protover 2" in protocol.replies()
 
 
 def test_how_long_features_are_waited_for():
     silent, late, busy = Cecp(), Cecp(), Cecp()
-    assert not any(late.nudge() for _ in range(90))
+    assert not any(late.handshake_tick() for _ in range(90))
     late.parse("A banner")
     busy.parse("feature done=0")
-    assert [nudges_until_greeted(one) for one in (silent, late, busy)] == [100, 30, None]
+    assert [ticks_until_greeted(one) for one in (silent, late, busy)] == [100, 30, None]
     assert set(silent.replies()) == {"easy"}
 
 

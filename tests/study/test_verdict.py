@@ -177,7 +177,7 @@ def test_what_does_not_fit_the_position_is_ignored(rubbish):
 
 @pytest.mark.parametrize("name", ["chess", "chess960", "shogi"])
 def test_random_commands_and_lines_never_raise(name):
-    dice, rules = random.Random(9), rules_for(name)
+    rng, rules = random.Random(9), rules_for(name)
     start = (
         rules.read_position("1r2k1r1/pppppppp/8/8/8/8/PPPPPPPP/1R2K1R1 w GBgb - 0 1")
         if name == "chess960"
@@ -188,12 +188,12 @@ def test_random_commands_and_lines_never_raise(name):
     def random_search(position, score):
         line = [position]
         while len(line) < 7 and (gestures := line[-1].gestures()):
-            line.append(line[-1].after(dice.choice(gestures + [one for one in gestures if one.captures] * 9).move))
+            line.append(line[-1].after(rng.choice(gestures + [one for one in gestures if one.captures] * 9).move))
         return searched(position, " ".join(one.move for one in line[1:]), score)
 
     while game.end.ply < 80 and game.end.position.gestures():
         best = random_search(game.end.position, LEVEL)
-        node = game.add(game.end, dice.choice(game.end.position.gestures()).move)
+        node = game.add(game.end, rng.choice(game.end.position.gestures()).move)
         answers = [gesture.move for gesture in node.position.gestures()]
         reply = random_search(node.position, Score(400)) if answers else None
         text = refutation_text(node.position, best, reply, notation())
@@ -202,8 +202,8 @@ def test_random_commands_and_lines_never_raise(name):
         assert verdict_text(node, notation()).endswith(text)
         told += bool(text)
         for kind in ("hanging", "fork", "mate", "missed"):
-            details = [dice.choice([*answers, "0000"]), *dice.choices([*squares, "3", ""], k=dice.randrange(3))]
-            node.notes = Notes((f"[%review blunder best={dice.choice(squares) * 2} {kind}={','.join(details)}]",))
+            details = [rng.choice([*answers, "0000"]), *rng.choices([*squares, "3", ""], k=rng.randrange(3))]
+            node.notes = Notes((f"[%review blunder best={rng.choice(squares) * 2} {kind}={','.join(details)}]",))
             assert verdict_text(node, notation()).startswith("Blunder.")
     assert told
 

@@ -116,7 +116,7 @@ class ChessPosition(Position):
             earlier = earlier.parent
         return count
 
-    def plies_that_matter(self) -> int:
+    def repetition_window(self) -> int:
         return self.board.halfmove_clock
 
     def rights(self) -> list[str]:

@@ -78,19 +78,19 @@ class ChessRules(Rules):
         en_passant_and_counters = " ".join(like.fen().split()[3:])
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} {en_passant_and_counters}"
 
-    def random_opening(self, dice: random.Random) -> ChessPosition:
+    def random_opening(self, rng: random.Random) -> ChessPosition:
         """Pawns and minor pieces to safe squares, until there is a position with nothing to take and no mate in one."""
         while True:
-            board = chess.Board.from_chess960_pos(dice.randrange(960)) if self is CHESS960 else chess.Board()
+            board = chess.Board.from_chess960_pos(rng.randrange(960)) if self is CHESS960 else chess.Board()
             position = ChessPosition(self, board)
             for _ in range(_RANDOM_PLIES):
                 board = position.board
                 moves = board.generate_legal_moves(board.pawns | board.knights | board.bishops)
                 safe = [move for move in moves if not board.is_attacked_by(not board.turn, move.to_square)]
-                position = position.after(dice.choice(safe).uci()) if safe else position
+                position = position.after(rng.choice(safe).uci()) if safe else position
             board = position.board
-            is_calm = not position.checked() and not any(board.generate_legal_captures())
-            if is_calm and not any(position.after(move.uci()).outcome() for move in list(board.legal_moves)):
+            is_quiet = not position.checked() and not any(board.generate_legal_captures())
+            if is_quiet and not any(position.after(move.uci()).outcome() for move in list(board.legal_moves)):
                 return position
 
     def open_tablebase(self, folders: str) -> Tablebase:

@@ -94,8 +94,12 @@ class ShogiPosition(Position):
             earlier = earlier.parent
         if times < _REPETITIONS:
             return None
-        harried = [side for side in Side if all(one.in_check for one in since if one.side is side)]
-        return Outcome(harried[0], Ending.PERPETUAL_CHECK) if len(harried) == 1 else Outcome(None, Ending.REPETITION)
+        always_checked = [side for side in Side if all(one.in_check for one in since if one.side is side)]
+        return (
+            Outcome(always_checked[0], Ending.PERPETUAL_CHECK)
+            if len(always_checked) == 1
+            else Outcome(None, Ending.REPETITION)
+        )
 
     def declare(self) -> Outcome:
         if objection := objection_to_declaring(self.board()):

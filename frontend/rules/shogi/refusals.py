@@ -52,15 +52,15 @@ def why_no_drop(board: Board, kind: str, target: Square) -> Message:
         return Message("two unpromoted pawns may not stand on one file")
     # A drop answers a check or not whatever the piece, and only a pawn that checks can be a forbidden mate.
     faces_king = pieces.get((target[0], target[1] + (-1 if side else 1))) == code(1 - side, "K")
-    if board.is_in_check() and not (kind == "P" and faces_king and _shields(board, target)):
+    if board.is_in_check() and not (kind == "P" and faces_king and _blocks_check(board, target)):
         return Message("the king is in check")
     return Message("a pawn may not be dropped to give mate")
 
 
-def _shields(board: Board, target: Square) -> bool:
+def _blocks_check(board: Board, target: Square) -> bool:
     side, pieces = int(board.turn), pieces_on(board)
-    shielded = pieces | {target: code(side, "P")}
-    reached = (at for origin, piece in pieces.items() if owner(piece) != side for at in reach(piece, origin, shielded))
+    with_pawn = pieces | {target: code(side, "P")}
+    reached = (at for origin, piece in pieces.items() if owner(piece) != side for at in reach(piece, origin, with_pawn))
     return code(side, "K") not in map(pieces.get, reached)
 
 

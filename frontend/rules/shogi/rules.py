@@ -61,7 +61,7 @@ class ShogiRules(Rules):
     shipped_book = Path(__file__).with_name("joseki.db")
     font = art.NOTATION_FONT
     longest_match_game = 512
-    pieces_point = numbers_plies = records_times = has_byoyomi = has_declaration = has_mate_solver = True
+    has_directional_pieces = numbers_plies = records_times = has_byoyomi = has_declaration = has_mate_solver = True
 
     def start(self) -> ShogiPosition:
         return ShogiPosition(self, sfen.START)
@@ -79,15 +79,15 @@ class ShogiRules(Rules):
     ) -> str:
         return sfen.compose(pieces, hands, side, like.number)
 
-    def random_opening(self, dice: random.Random) -> ShogiPosition:
+    def random_opening(self, rng: random.Random) -> ShogiPosition:
         """Pawns, generals and kings step forward or aside, until there is a position with nothing to take."""
         while True:
             position = self.start()
             for _ in range(_RANDOM_PLIES):
-                calm = sorted(
+                quiet = sorted(
                     one.move for one in position.gestures() if (one.becomes or "")[1:] in ("p", "s", "g", "k")
                 )
-                position = position.after(dice.choice(calm))
+                position = position.after(rng.choice(quiet))
             if not position.hands() and not any(one.captures for one in position.gestures()):
                 return position
 

@@ -184,19 +184,19 @@ WORDS = [
 ]
 
 
-def random_game(dice, moves=40):
+def random_game(rng, moves=40):
     def text(separators=" "):
-        return "".join(dice.choice(WORDS) + dice.choice(separators) for _ in range(dice.randint(1, 25))).strip()
+        return "".join(rng.choice(WORDS) + rng.choice(separators) for _ in range(rng.randint(1, 25))).strip()
 
-    game = Game(rules_for(dice.choice(["chess", "chess960"])).start(), {"White": text(), "Annotator": text()})
+    game = Game(rules_for(rng.choice(["chess", "chess960"])).start(), {"White": text(), "Annotator": text()})
     nodes = [game.root]
     for _ in range(moves):
-        parent = nodes[-1] if dice.random() < 0.7 else dice.choice(nodes)
+        parent = nodes[-1] if rng.random() < 0.7 else rng.choice(nodes)
         if gestures := parent.position.gestures():
-            nodes.append(node := game.add(parent, dice.choice(gestures).move, again=True))
-            lead = (text(),) if node.siblings[0] is not node and dice.random() < 0.3 else ()
-            comments = tuple(text("     \n") for _ in range(dice.choice([0, 0, 1, 2])))
-            node.notes = Notes(comments, tuple(dice.sample(range(1, 140), dice.choice([0, 0, 2]))), lead)
+            nodes.append(node := game.add(parent, rng.choice(gestures).move, again=True))
+            lead = (text(),) if node.siblings[0] is not node and rng.random() < 0.3 else ()
+            comments = tuple(text("     \n") for _ in range(rng.choice([0, 0, 1, 2])))
+            node.notes = Notes(comments, tuple(rng.sample(range(1, 140), rng.choice([0, 0, 2]))), lead)
     return game
 
 
@@ -222,13 +222,13 @@ def test_braces_and_line_ends_cannot_break_the_output():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_mangled_bytes_never_raise(seed):
-    dice, samples = random.Random(seed), [path.read_bytes() for path in sorted(DATA.glob("*.pgn"))]
+    rng, samples = random.Random(seed), [path.read_bytes() for path in sorted(DATA.glob("*.pgn"))]
     for _ in range(150):
-        data = bytearray(dice.choice(samples) + dice.choice(samples))
-        for _ in range(dice.randint(1, 12)):
-            at = dice.randrange(len(data) + 1)
-            data[at : at + dice.randint(0, 6)] = dice.choice(
-                [dice.randbytes(2), bytes([dice.choice(b'{}()[]"\\;%$*\n')]) * 2, b""]
+        data = bytearray(rng.choice(samples) + rng.choice(samples))
+        for _ in range(rng.randint(1, 12)):
+            at = rng.randrange(len(data) + 1)
+            data[at : at + rng.randint(0, 6)] = rng.choice(
+                [rng.randbytes(2), bytes([rng.choice(b'{}()[]"\\;%$*\n')]) * 2, b""]
             )
         games, _ = read(bytes(data))
         assert len(read("".join(map(write_game, games)))[0]) == len(games)

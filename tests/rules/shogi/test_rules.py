@@ -127,13 +127,13 @@ def test_byoyomi_comes_back_each_move_and_is_not_saved_up():
     for seconds in (4, 8, 1, 4.9):
         clock.start(Side.FIRST)
         now[0] += seconds
-        assert not clock.has_fallen(Side.FIRST)
+        assert not clock.is_out_of_time(Side.FIRST)
         clock.stop()
         clock.credit_move(Side.FIRST)
         dials.append(control.on_the_dial(clock.left(Side.FIRST)))
     clock.start(Side.FIRST)
     now[0] += 5.1
-    assert dials == [6, 5, 5, 5] and clock.has_fallen(Side.FIRST) and str(control) == "10b5"
+    assert dials == [6, 5, 5, 5] and clock.is_out_of_time(Side.FIRST) and str(control) == "10b5"
 
 
 def test_a_book_is_built_read_edited_and_searched_on_the_disk(tmp_path, monkeypatch):

@@ -142,15 +142,15 @@ class MovetextReader:
         if line.broken:
             return
         written = int(token["number"]) - position.number
-        lead = written - (written if self._number_offset is None else self._number_offset)
+        gap = written - (written if self._number_offset is None else self._number_offset)
         is_for_black = token["dots"].count(".") > 1 or "…" in token["dots"]
         at = token.start("number")
         # With one move missing, the rest may be legal for the wrong side.
-        if (lead == 1 and not is_for_black) if position.side else is_for_black:
+        if (gap == 1 and not is_for_black) if position.side else is_for_black:
             line.broken = True
             self._report(at, Message("a move is missing before “{text}”.", text=self._quote(at)))
             return
-        if lead:
+        if gap:
             self._report(
                 at, Message("the number of “{text}” does not follow the moves before it.", text=self._quote(at))
             )
