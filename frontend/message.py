@@ -33,7 +33,7 @@ def mark(text: str) -> str:
 
 
 def excerpt(text: str, length: int = 60) -> str:
-    """Foreign text cut to one short line, without characters that could steer a terminal."""
+    """Cuts text from a file, an engine or the user to one short line, without terminal control characters."""
     shown = text[: length * 4]
     if not shown.isprintable():
         shown = "".join(char if char.isprintable() else " " for char in shown)

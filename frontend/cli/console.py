@@ -17,7 +17,7 @@ _SIGNAL_POLL_MS = 200
 
 
 def printable(text: str) -> str:
-    """Text from files and engines must not steer the terminal."""
+    """Replaces control characters, so that text from files and engines cannot send commands to the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else " " for char in text)
 
 
@@ -46,7 +46,7 @@ def run_loop(start: Callable[[Callable[[], None]], None]) -> None:
     def on_signal(number: int, frame: FrameType | None) -> None:
         on_error(KeyboardInterrupt, KeyboardInterrupt(), None)
 
-    poll = QTimer()  # Python handles a signal only when it runs
+    poll = QTimer()  # Python handles signals only while Python code runs, so a timer runs some regularly.
     poll.timeout.connect(lambda: None)
     poll.start(_SIGNAL_POLL_MS)
     QTimer.singleShot(0, lambda: start(loop.quit))

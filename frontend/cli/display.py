@@ -1,4 +1,4 @@
-"""Finds out whether Qt can open a window, because where it cannot it aborts the process.
+"""Checks beforehand that Qt can open a window, because Qt aborts the process when it cannot.
 
 `python -m frontend.cli.display` prints the command that installs what is missing, for `./run`.
 """

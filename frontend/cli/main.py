@@ -22,12 +22,12 @@ def _use_language(choice: str) -> None:
     try:
         i18n.set_language(i18n.resolve(choice))
     except PotezaError:
-        i18n.set_language(i18n.system_language())  # the wrong choice is reported where it is checked
+        i18n.set_language(i18n.system_language())  # The invalid choice is reported later, when it is checked.
 
 
 def _parse(argv: list[str], settings: Settings) -> tuple[str, object]:
-    """The language comes first, so that help and complaints about the arguments are translated too."""
-    if not argv:  # the usual start, which need not wait for argparse
+    """Sets the language before parsing, so that the help and the errors in the arguments are translated too."""
+    if not argv:  # This is the usual start, and skipping argparse makes it faster.
         _use_language(settings[LANGUAGE])
         return "window", _NoOptions()
     from frontend.cli import arguments
@@ -51,7 +51,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        # Python would try to flush again on its way out.
+        # Discard further output, or Python's final flush at exit would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             complain(Message("{problem}", problem=error))

@@ -25,7 +25,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         complain(problem)
     start_qt()
     chosen = factory.engines.find(options.engine) if options.engine else None
-    engines: list[Engine] = []  # one, as soon as it is known which game the file holds
+    engines: list[Engine] = []  # This holds one engine, made once the file's kind of game is known.
     limit = Limit(options.depth, options.movetime) or Limit(seconds=settings[REVIEW_SECONDS])
     failures: list[int] = []
 

@@ -21,7 +21,7 @@ os.umask(_UMASK)
 
 @contextlib.contextmanager
 def replacing(path: Path, *, lock: bool = True) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is complete and on disk. A link's target is what is replaced.
+    """Yields a file that replaces `path` once it is complete and on disk. For a link, it replaces the target.
 
     Until then only its owner can read it. Its name is always the same, so a save removes what a killed one left.
     A file that only one process ever writes needs no `lock`.
@@ -54,7 +54,10 @@ def write_file(path: Path, contents: str | bytes, *, lock: bool = True) -> None:
 
 
 def remove_leftovers(folder: Path, name: str | None = None) -> None:
-    """Removes what killed saves have left in a folder: of one file, or of all. A save that is running is left alone."""
+    """Removes the temporary and lock files that killed saves left in a folder, for the file `name` or for all.
+
+    The files of a save that is still running are left alone.
+    """
     with contextlib.suppress(OSError):
         for entry in os.listdir(folder):  # noqa: PTH208 (a folder may hold thousands of games)
             # Release 0.1 put its process number into the name.

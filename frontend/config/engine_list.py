@@ -1,4 +1,4 @@
-"""The engines on offer: the shipped list, the user's own, and well-known ones that are installed."""
+"""The available engines: the shipped list, the user's own, and well-known ones that are installed."""
 
 import functools
 import os

@@ -11,7 +11,7 @@ from frontend.message import Message, PotezaError, excerpt, mark
 ENGLISH = "en"
 SYSTEM = "system"
 
-_DECIMAL_SAMPLE = mark("1.5")  # translated like any text
+_DECIMAL_SAMPLE = mark("1.5")  # The translation of this number gives the language's decimal sign.
 
 
 @dataclass(slots=True)
@@ -44,7 +44,7 @@ def _match(locale: str) -> str | None:
 
 
 def system_language(platform_locales: Iterable[str] = ()) -> str:
-    """By the variables that gettext reads or, where none is set, the platform's own list."""
+    """Returns the language from the variables that gettext reads or, if none is set, from `platform_locales`."""
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
     wanted = [*os.environ.get("LANGUAGE", "").split(":"), *([locale] if locale else platform_locales)]
     return next(filter(None, map(_match, wanted)), ENGLISH)
@@ -114,5 +114,5 @@ def decimal(text: str) -> str:
 
 
 def typed_letters(english: str) -> dict[str, str]:
-    """From the language's piece letters to the English ones."""
+    """Maps the language's piece letters to the English ones."""
     return dict(zip(tr(english), english, strict=False))

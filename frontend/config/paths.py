@@ -36,11 +36,11 @@ def games_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """For what can be made again. It is the machine's, so `POTEZA_HOME` does not move it."""
+    """Returns the folder for files that can be rebuilt. It belongs to the machine, so `POTEZA_HOME` is ignored."""
     platforms = {"win32": os.environ.get("LOCALAPPDATA"), "darwin": Path.home() / "Library/Caches"}
     return Path(os.environ.get("XDG_CACHE_HOME") or platforms.get(sys.platform) or Path.home() / ".cache") / "poteza"
 
 
 def from_config(text: str, base: Path | None = None) -> Path:
-    """A path written in a file: `~` is the home folder, and a relative path starts beside the file."""
+    """Resolves a path from a file. `~` is the home folder; a relative path starts at `base` or the config folder."""
     return (base or config_folder()) / os.path.expanduser(text)  # noqa: PTH111 (Path's version raises on a bad name)

@@ -83,9 +83,9 @@ class SeatSettings(NamedTuple):
     name: Setting[str]
     level: Setting[int]
     elo: Setting[int]
-    """0 for none."""
+    """This is 0 if no rating is set."""
     skill: Setting[str]
-    """Empty for none."""
+    """This is empty if no skill level is set."""
 
 
 def _seat_settings(prefix: str, player: str) -> SeatSettings:
@@ -102,7 +102,7 @@ NEW_PLAYER, NEW_OPPONENT = _seat_settings("player", "human"), _seat_settings("op
 
 
 class FamilySettings(NamedTuple):
-    """Those that each family of games has its own of."""
+    """The settings that exist separately for each family of games."""
 
     pieces: Setting[str]
     notation: Setting[str]
@@ -220,7 +220,7 @@ def _read(file: YamlFile) -> dict[Setting[Any], Any]:
 
 
 def _probably_meant(key: tuple[str, ...], known: list[tuple[str, ...]]) -> str | None:
-    """Unknown keys may belong to a later version, so only a near miss or a wrong indent is worth a word."""
+    """Suggests a key only for a near miss or a wrong indent, since other unknown keys may be a later version's."""
     import difflib
 
     names = [".".join(one) for one in known if one[:-1] == key[:-1]]

@@ -15,19 +15,19 @@ from frontend.message import Message, PotezaError, excerpt, unreadable
 class Theme(NamedTuple):
     file: YamlFile
     pieces: dict[str, str]
-    """By family of games."""
+    """The piece set for each family of games."""
     name: str
     light_square: str = "#eed9b6"
     dark_square: str = "#b48764"
 
 
 def _pieces_key(family: str) -> str:
-    """In a theme, and also the folder of themes that holds the family's sets."""
+    """Returns the theme key for the family's piece set. The subfolder of `themes` with its sets has the same name."""
     return OF_FAMILY[family].pieces.key[-1]
 
 
 def _entries(subfolder: str = "") -> list[Path]:
-    """The user's come last, so that they replace shipped ones of the same name."""
+    """Lists the shipped entries and then the user's, so that the user's replace shipped ones of the same name."""
     found: list[Path] = []
     for folder in (shipped("themes") / subfolder, config_folder() / "themes" / subfolder):
         try:
@@ -67,12 +67,12 @@ def load_theme(key: str) -> Theme:
 
 
 def piece_sets(family: str) -> dict[str, Path]:
-    """Those that are folders of pictures."""
+    """Returns the piece sets that are folders of pictures, by name."""
     return {path.name.lower(): path for path in _entries(_pieces_key(family)) if path.is_dir()}
 
 
 def piece_files(folder: Path, codes: Iterable[str]) -> tuple[dict[str, Path], Message | None]:
-    """A folder's files by piece code, and a word on the missing ones."""
+    """Returns a folder's pictures by piece code, and a message if any are missing."""
     try:
         # Sorted so that an SVG, which is sharp at any size, wins over a PNG.
         pictures = sorted(path for path in folder.iterdir() if path.suffix.lower() in (".png", ".svg"))

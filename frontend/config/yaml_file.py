@@ -1,4 +1,4 @@
-"""YAML files as people type them: read as far as they can be, each mistake named, and never lost by a save."""
+"""Hand-written YAML files. Reading goes on past mistakes and reports each. A save backs up what it would lose."""
 
 import codecs
 import re
@@ -21,7 +21,7 @@ Key = tuple[str | int, ...]
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """No setting is a date, and one that only looks like a date must not fail as one."""
+    """Reads timestamps as plain text, so that a value which only looks like a date cannot fail as an invalid one."""
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
@@ -119,7 +119,10 @@ class YamlFile:
         return None
 
     def _faulty_line(self, lines: list[str], error: yaml.YAMLError) -> int:
-        """YAML notices an open quote or a wrong indent only later: blame the line without which it gets furthest."""
+        """Returns the index of the line whose removal lets the parser get furthest.
+
+        The error's own position is unreliable, because YAML notices an open quote or a wrong indent only later.
+        """
 
         def first_error_line(without: int) -> int:
             try:
@@ -154,7 +157,7 @@ class YamlFile:
             self.complain(key, Message("this key is given twice; the last one counts"))
 
     def _check_size(self, text: str) -> None:
-        """Walks the flat event stream, because building the tree recurses and aliases multiply."""
+        """Checks the size limits on the event stream, because building the tree recurses and aliases multiply it."""
         sizes: dict[str | None, int] = {}
         open_collections: list[tuple[str | None, int]] = []
         values = 0
@@ -162,7 +165,7 @@ class YamlFile:
             values += 1
             if isinstance(event, yaml.CollectionStartEvent):
                 open_collections.append((event.anchor, values))
-                sizes[event.anchor] = MAX_VALUES  # an alias to a collection that is still open never ends
+                sizes[event.anchor] = MAX_VALUES  # An alias inside its own collection would expand forever.
             elif isinstance(event, yaml.CollectionEndEvent):
                 anchor, start = open_collections.pop()
                 sizes[anchor] = values - start

@@ -19,7 +19,7 @@ class Colours(NamedTuple):
     warning: str
     comment: str
     alarm: str
-    """The background of a problem."""
+    """The background of a message about a problem."""
 
 
 LIGHT = Colours(

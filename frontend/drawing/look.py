@@ -23,7 +23,7 @@ from frontend.required import required
 MAX_IMAGE_SIDE = 4096
 MAX_IMAGE_BYTES = 16 * 2**20
 MAX_SVG_BYTES = 2**20
-_MAX_SVG_REFERENCES = 32  # references to references multiply
+_MAX_SVG_REFERENCES = 32  # Nested references multiply the work of drawing.
 _KEPT_SIDE = 512
 _CACHED_PIECES = 100
 
@@ -32,7 +32,7 @@ Art = QSvgRenderer | QImage
 
 class Surface(NamedTuple):
     colour: QColor
-    """For a picture, its average."""
+    """If there is a picture, this is its average colour."""
     picture: Art | None = None
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
@@ -50,7 +50,7 @@ class Look:
     coordinates: bool = True
     row_names: Sequence[str] = ()
     piece_set: str = ""
-    """The built-in one, for the pieces that are not in `art`."""
+    """The built-in set that draws the pieces which are not in `art`."""
     art: dict[str, Art] = field(default_factory=dict)
     problems: list[Message] = field(default_factory=list)
     _pixmaps: dict[tuple[str, int, float, bool], QPixmap] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class Look:
         painter.restore()
 
     def pixmap(self, piece: str, size: float, ratio: float, flipped: bool = False) -> QPixmap:
-        """Drawn at the screen's own resolution, so that it is sharp."""
+        """Returns the piece drawn at the screen's own resolution, so that it is sharp."""
         key = piece, round(size * ratio), ratio, flipped
         if key not in self._pixmaps:
             if len(self._pixmaps) > _CACHED_PIECES:
@@ -154,7 +154,7 @@ def load_surface(text: str, base: Path) -> Surface:
 
 
 def load_look(settings: Settings, rules: Rules) -> Look:
-    """Whatever cannot be loaded is named in `problems`, and the theme's or the default takes its place."""
+    """Loads the look. What cannot be loaded is listed in `problems` and replaced from the theme or the defaults."""
     look = Look(rules, coordinates=settings[keys.COORDINATES], piece_set=next(iter(rules.piece_sets)))
     look.row_names = rules.row_names.get(settings[keys.OF_FAMILY[rules.family].notation], rules.grid.rows)
     if rules.font:

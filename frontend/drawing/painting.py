@@ -26,7 +26,7 @@ def paint_squares(painter: QPainter, geometry: Geometry, look: Look) -> None:
 
 
 def _paint_ruled(painter: QPainter, geometry: Geometry, look: Look) -> None:
-    """The board is of the light colour. Its lines and the stands for the hands are of the dark one."""
+    """Paints a shogi-style board in the light colour, and its lines and piece stands in the dark colour."""
     grid, side, area = geometry.grid, geometry.side, geometry.area
     for place in grid.places():
         (look.dark if place in grid.hands else look.light).paint(painter, geometry.rect(place))
@@ -39,7 +39,7 @@ def _paint_ruled(painter: QPainter, geometry: Geometry, look: Look) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink)
-    for across, down in product((1, 2), repeat=2):  # the corners of the camps
+    for across, down in product((1, 2), repeat=2):  # Four dots mark the corners of the promotion zones.
         offset = QPointF(area.width() * across / 3 + width / 2, area.height() * down / 3 + width / 2)
         painter.drawEllipse(area.topLeft() + offset, side * 0.06, side * 0.06)
     painter.setOpacity(_EMPTY_HAND_OPACITY)
@@ -64,7 +64,7 @@ def _font(look: Look, pixels: float) -> QFont:
 
 
 def paint_counts(painter: QPainter, geometry: Geometry, look: Look, scene: Scene) -> None:
-    """Of the pieces in hand."""
+    """Paints a badge with the count on each piece in hand of which there are several."""
     size = max(11, geometry.side * 0.38)
     for place, count in scene.hands.items():
         if count > 1:
@@ -115,7 +115,7 @@ def paint_highlights(painter: QPainter, geometry: Geometry, scene: Scene) -> Non
 
 
 def paint_targets(painter: QPainter, geometry: Geometry, scene: Scene, gestures: list[Gesture]) -> None:
-    """A dot on an empty square; filled corners round a piece, which would hide a dot."""
+    """Marks an empty target with a dot, and an occupied one with filled corners, since a piece would hide a dot."""
     for target, captures in {gesture.target: gesture.captures for gesture in gestures}.items():
         area, mark = geometry.rect(target), QPainterPath()
         if target in scene.pieces:
@@ -155,7 +155,7 @@ def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
 
 
 def paint_still(painter: QPainter, area: QRectF, look: Look, scene: Scene, flipped: bool) -> None:
-    """A whole board that nobody is touching, with pieces as vectors."""
+    """Paints a whole board without any sign of interaction, with the pieces as vector graphics."""
     geometry = Geometry.fitted(look.rules.grid, area, flipped)
     paint_squares(painter, geometry, look)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -9,7 +9,7 @@ from PyQt6.QtCore import QPointF, QRectF
 from frontend.game.rules import Gesture, Grid, Position, Square
 
 MARGIN = 0.34
-"""In squares: between a board and its hands, and above it, where its coordinates stand."""
+"""The gap, in squares, between a board and its hands, and above the board. The coordinates are drawn in it."""
 
 
 def extent(grid: Grid) -> tuple[float, float]:
@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Scene:
     pieces: dict[Square, str] = field(default_factory=dict)
-    """Also those in hand."""
+    """This includes the pieces in hand."""
     last_move: tuple[Square, ...] = ()
     checked: Square | None = None
     gestures: tuple[Gesture, ...] = ()
@@ -49,14 +49,14 @@ class Scene:
 class Geometry(NamedTuple):
     grid: Grid
     side: float
-    """Of one square."""
+    """The length of one square's side."""
     flipped: bool = False
     left: float = 0
     top: float = 0
 
     @staticmethod
     def fitted(grid: Grid, area: QRectF, flipped: bool, ratio: float = 1) -> "Geometry":
-        """Squares are whole device pixels, so that no seam shows between them."""
+        """Fits the board into `area`. A square is a whole number of device pixels, so that no seams show."""
         (width, height), columns, rows = extent(grid), len(grid.columns), len(grid.rows)
         side = max(1, math.floor(min(area.width() / width, area.height() / height) * ratio)) / ratio
         left, top = (area.width() - columns * side) / 2, (area.height() + (height - 2 * rows) * side) / 2

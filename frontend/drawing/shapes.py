@@ -16,7 +16,7 @@ def shapes_in(notes: Notes, grid: Grid) -> list[Shape]:
 
 
 def with_toggled(notes: Notes, grid: Grid, shape: Shape) -> Notes:
-    """Drawing a shape again removes it; in another colour, it changes colour."""
+    """Adds a shape. If it is there already, removes it if the colour is the same, and otherwise recolours it."""
     is_circle = shape.origin == shape.target
     command = "csl" if is_circle else "cal"
     place = grid.name(shape.origin) + ("" if is_circle else grid.name(shape.target))

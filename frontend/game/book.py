@@ -17,7 +17,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class Book(ABC):
-    """The file can be replaced at any time."""
+    """An opening book. Its file may be replaced at any time while the book is open."""
 
     path: Path
     max_weight: int

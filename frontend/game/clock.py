@@ -18,7 +18,7 @@ class TimeControl(NamedTuple):
     moves: int | None = None
     """`seconds` are added again after this many moves."""
     byoyomi: float = 0
-    """For each move once `seconds` are spent. A clock holds the two together, as the time until the flag falls."""
+    """The time for each move once `seconds` are spent. A `Clock` counts main time and byoyomi as one sum."""
 
     @staticmethod
     def parse(text: str) -> "TimeControl":
@@ -37,7 +37,7 @@ class TimeControl(NamedTuple):
         return self.seconds + self.byoyomi
 
     def on_the_dial(self, left: float) -> float:
-        """The main time, and then the byoyomi."""
+        """Returns the time to display: the main time while there is any, and then the byoyomi."""
         return left - self.byoyomi if left > self.byoyomi else left
 
     def __str__(self) -> str:
@@ -84,7 +84,7 @@ class Clock:
             self.running, self._since = side, self._now()
 
     def stop(self, charge: float | None = None) -> None:
-        """`charge` replaces the time that has run, for a player whose thinking was measured more exactly."""
+        """Stops the clock. `charge` replaces the elapsed time, for a player whose time was measured more exactly."""
         if self.running is not None:
             self._left[self.running] -= self._now() - self._since if charge is None else charge
             self.running = None

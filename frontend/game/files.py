@@ -1,4 +1,4 @@
-"""File formats, and what comes of reading a game from any of them."""
+"""File formats, and the result of reading a game from any of them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -9,19 +9,19 @@ from frontend.game.tree import Game
 from frontend.message import Message
 
 MOST_REPORTS = 50
-"""Of the damage in one game."""
+"""At most this many problems are reported for one game."""
 
 
 class Format(ABC):
     name: str
-    """As in `--to`."""
+    """The format's name, as given to `--to`."""
     suffixes: tuple[str, ...]
     separator = ""
-    """Between two games."""
+    """The text that is written between two games."""
 
     @abstractmethod
     def lines(self, game: Game) -> Iterator[str]:
-        """One at a time and without their line ends, so that a large game can be written between frames.
+        """Yields the lines one at a time, without line ends, so that a large game can be written between frames.
 
         A game that the format's reader would refuse raises a `PotezaError`.
         """
@@ -30,23 +30,23 @@ class Format(ABC):
         return "\n".join([*self.lines(game), ""])
 
     def omission(self, game: Game) -> Message | None:
-        """What of this game the format has no room for."""
+        """Returns a message about the parts of this game that the format cannot store, if there are any."""
         return None
 
 
 class RecordFormat(Format):
-    """One that a match can be kept in: a game that was cut off can be told from a whole one."""
+    """A format that can store a match, because a game that was cut off can be told from a complete one."""
 
     marker: bytes
-    """Begins a game's first line, and no other."""
+    """The first line of a game begins with these bytes, and no other line does."""
 
     @abstractmethod
     def head(self, event: str) -> bytes:
-        """How every game of this event begins."""
+        """Returns the bytes with which every game of this event begins."""
 
     @abstractmethod
     def finished_tags(self, record: bytes) -> dict[str, str]:
-        """At least the round, result, ending and seed of one game; nothing if its end is missing."""
+        """Returns a game's tags, at least its round, result, ending and seed, or none if the game was cut off."""
 
     def has_final_blank_line(self, record: bytes) -> bool:
         """Whether the bytes end with the blank line that is written after a game."""
@@ -56,7 +56,7 @@ class RecordFormat(Format):
 @dataclass(frozen=True, slots=True)
 class Reading:
     game: Game | None
-    """As much as could be read."""
+    """As much of the game as could be read."""
     damage: tuple[tuple[int, Message], ...] = ()
     """Line numbers and what is wrong there."""
     skipped: tuple[str, ...] = ()

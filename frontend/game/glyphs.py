@@ -33,7 +33,7 @@ def glyph_text(glyphs: tuple[int, ...]) -> str:
 
 
 def for_mover(glyph: int, mover: Side) -> int:
-    """The number of a symbol after a move by `mover`. Zugzwang and time trouble befall the side that is to move."""
+    """Returns a symbol's number after a move by `mover`. Zugzwang and time trouble refer to the other side."""
     if glyph not in SIDED_GLYPHS:
         return glyph
     return glyph + (mover.other if glyph in (_ZUGZWANG, _TIME_TROUBLE) else mover)
@@ -46,7 +46,7 @@ def with_glyph(glyphs: tuple[int, ...], glyph: int) -> tuple[int, ...]:
 
 
 def split_glyphs(text: str) -> tuple[str, list[int]]:
-    """Parts what was typed, such as `d6!` or `Nf3 +=`, into the move and its symbols. The move may be empty."""
+    """Splits typed text, such as `d6!` or `Nf3 +=`, into the move and its symbols. The move may be empty."""
     words, glyphs = text.replace("−", "-").split(), []
     while words and (words[-1] in SPELLINGS or re.fullmatch(r"\$\d{1,3}", words[-1], re.ASCII)):
         word = words.pop()

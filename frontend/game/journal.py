@@ -48,12 +48,12 @@ class Journal:
 
     @property
     def state(self) -> int:
-        """A number for the game as it stands. Unlike `revision`, it comes back when changes are undone."""
+        """Identifies the game's current contents. Unlike `revision`, it returns to its old value on undo."""
         return self._done[-1].revision if self._done else 0
 
     @contextmanager
     def step(self, place: object, *, extend: bool = False) -> Iterator[None]:
-        """With `extend`, the changes join the last step, as the letters of one word do."""
+        """Groups the changes inside it into one undo step. With `extend` they join the last step, as in typing."""
         if self._open is not None:
             yield
             return
@@ -79,7 +79,7 @@ class Journal:
             self._open.assignments.append(self.assign_for_good(owner, name, value))
 
     def assign_for_good(self, owner: object, name: str, value: object) -> Assignment:
-        """A change that is no undo step."""
+        """Makes an assignment without recording it for undo."""
         assignment = Assignment(owner, name, getattr(owner, name), value)
         setattr(owner, name, value)
         self.revision += 1
@@ -103,7 +103,7 @@ class Journal:
 
 
 class Snapshot:
-    """A game as it was at one moment, at no cost for its size: only the values that change later are kept."""
+    """A game as it was at one moment. It stores only the values that change later, so the game's size costs nothing."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal

@@ -69,7 +69,7 @@ class Notes:
 
     @property
     def score(self) -> Score | None:
-        """From the first side's view."""
+        """The `%eval` score, from the first side's point of view."""
         found = _EVALUATION.fullmatch(self.command("eval") or "")
         if not found:
             return None

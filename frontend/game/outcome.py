@@ -73,7 +73,7 @@ class Outcome(NamedTuple):
         return RESULTS[self.winner]
 
     def tags(self) -> dict[str, str]:
-        """`Termination` is what other programs read; `Ending` is finer."""
+        """Returns the result's tags. Other programs read `Termination`; `Ending` is ours and is more precise."""
         termination = _TERMINATIONS.get(self.ending, "normal")
         return {"Result": self.result, "Termination": termination, "Ending": self.ending.value}
 

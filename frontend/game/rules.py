@@ -1,4 +1,4 @@
-"""The interface behind which each game keeps its rules."""
+"""The interface that the rules of each game implement."""
 
 import math
 from abc import ABC, abstractmethod
@@ -41,7 +41,7 @@ class Grid(NamedTuple):
 
 
 class Gesture(NamedTuple):
-    """One way to make a move on the board. Gestures that share origin and target differ in the piece they `become`."""
+    """One way to enter a move on the board. Gestures with the same origin and target differ in `becomes`."""
 
     origin: Square
     target: Square
@@ -52,7 +52,7 @@ class Gesture(NamedTuple):
 
 class PieceKind(NamedTuple):
     name: str
-    """In English, without its owner."""
+    """The English name, without the colour or side."""
     value: int
     """What a capture of it wins, in pawns."""
 
@@ -76,7 +76,7 @@ class Position(ABC):
 
     @property
     def turns(self) -> int:
-        """`number` as chess counts it, once for both sides."""
+        """The full-move number as in chess, which grows once both sides have moved."""
         return (self.number + 1) // 2 if self.rules.numbers_plies else self.number
 
     @abstractmethod
@@ -84,7 +84,7 @@ class Position(ABC):
 
     @abstractmethod
     def key(self) -> Hashable:
-        """Equal for positions that repeat each other."""
+        """Returns a key that is equal for positions which count as repetitions of each other."""
 
     @abstractmethod
     def after(self, move: str) -> "Position":
@@ -103,7 +103,7 @@ class Position(ABC):
 
     @abstractmethod
     def legal_move(self, text: str) -> str | None:
-        """Like `read_move` for an engine's move: never a pass, and no reason for a refusal."""
+        """Like `read_move`, for an engine's move. Returns `None` for a null move or an illegal one, with no reason."""
 
     @abstractmethod
     def spelt(self, notation: str, letters: Mapping[str, str]) -> str:
@@ -113,16 +113,19 @@ class Position(ABC):
     def outcome(self) -> Outcome | None: ...
 
     def declare(self) -> Outcome:
-        """The mover claims the game. A `PotezaError` says why the claim fails."""
+        """Claims a win for the side to move, or raises a `PotezaError` that says why the claim fails."""
         raise PotezaError("This game has no declaration.")
 
     def refusal(self, origin: Square, target: Square | None) -> Message | None:
-        """Why a try on the board is no move, where that is not plain to see. Without a target, why no try would be."""
+        """Explains why a move tried on the board is illegal, unless that is obvious.
+
+        Without a target, it explains why the piece has no legal move at all.
+        """
         return None
 
     @abstractmethod
     def rights(self) -> list[str]:
-        """Those of `Rules.rights` that hold here."""
+        """Returns the codes from `Rules.rights` that hold in this position."""
 
     @abstractmethod
     def can_win(self, side: Side) -> bool: ...
@@ -148,7 +151,7 @@ class Position(ABC):
 
     @abstractmethod
     def premoves(self) -> list[Gesture]:
-        """What the waiting side might be able to play after the next move."""
+        """Returns the moves that the side not to move might be able to play after the next move."""
 
     @abstractmethod
     def span(self, move: str) -> tuple[Square, Square] | None: ...
@@ -161,14 +164,14 @@ class Position(ABC):
 
     @abstractmethod
     def material_lead(self, side: Side) -> int:
-        """In pawns."""
+        """Returns how far `side` is ahead in material, in pawns."""
 
     def repetition_window(self) -> float:
-        """How far back an earlier position can lie that might yet be repeated."""
+        """Returns how many plies back a position can lie and still be repeated later."""
         return math.inf
 
     def history(self, plies: float = math.inf) -> tuple["Position", list[str]]:
-        """A start and the moves from there. Engines mishandle a pass, so the start is never before one."""
+        """Returns an earlier position and the moves from it. They include no null move, which engines mishandle."""
         position = self
         moves: list[str] = []
         while position.parent is not None and position.move != PASS and len(moves) < plies:
@@ -194,20 +197,20 @@ class Tablebase(Protocol):
 
 
 class Rules(ABC):
-    """The defaults are for a game that lacks the thing."""
+    """The rules of one game. Each default value stands for a game that lacks that feature."""
 
     name: str
-    """As in `--game`."""
+    """The game's name, as given to `--game`."""
     family: str
     """Games of one family share their engines, files and settings."""
     grid: Grid
     side_names: tuple[str, str]
-    """Also the tags that name the players."""
+    """The names of the sides, which are also the tags that name the players."""
     white: Side
     piece_names: Mapping[str, str]
     """Every piece code, with its name in English."""
     piece_sets: Mapping[str, str]
-    """The built-in ones, and their names in English."""
+    """The built-in piece sets, with their names in English."""
     notations: Mapping[str, str]
     position_format: str
     move_prompt: str
@@ -218,14 +221,14 @@ class Rules(ABC):
     handicaps: Mapping[str, str] = {}
     """Other positions to start from, by their names in English."""
     row_names: Mapping[str, Sequence[str]] = {}
-    """For the notations that do not use the grid's."""
+    """The names of the rows in each notation that does not use the grid's names."""
     piece_letters = ""
-    """Those that each language has its own for."""
+    """The English piece letters, if each language has its own letters for these pieces."""
     shipped_book: Path | None = None
     font: Path | None = None
-    """For notation that an installed font may lack."""
+    """A fallback font for characters of the notation that the installed fonts may lack."""
     longest_match_game: int | None = None
-    """In plies, where no rule ends a game that goes nowhere."""
+    """The most plies in a match game, if no rule ends a game in which neither side makes progress."""
     has_directional_pieces = False
     """Whether a piece shows its owner by the way it points, and so turns with the board."""
     numbers_plies = False
@@ -254,15 +257,15 @@ class Rules(ABC):
         rights: Iterable[str],
         like: Position,
     ) -> str:
-        """A FEN for `read_position` to judge. The move number and all else that is not given here are as in `like`."""
+        """Returns a FEN for `read_position` to validate. The move number and all else not given come from `like`."""
 
     @abstractmethod
     def random_opening(self, rng: "random.Random") -> Position:
-        """A few moves in, with neither side ahead for certain."""
+        """Returns a position after a few random moves, in which neither side is clearly ahead."""
 
     @abstractmethod
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
-        """As SVG."""
+        """Returns the picture of a piece as SVG."""
 
     def open_tablebase(self, folders: str) -> Tablebase:
         raise PotezaError("This game has no endgame tables.")

@@ -1,4 +1,4 @@
-"""An engine's opinion of a position."""
+"""An engine's evaluation of a position."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Score(NamedTuple):
 
     @property
     def centipawns(self) -> int:
-        """One scale for both kinds, on which a sooner mate is worth more."""
+        """The score on one scale for both centipawns and mates, where a shorter mate is worth more."""
         if not self.mate:
             return self.value
         return (_MATE_VALUE if self.value > 0 else -_MATE_VALUE) - self.value

@@ -52,11 +52,11 @@ class Node:
 
     @property
     def siblings(self) -> tuple["Node", ...]:
-        """Including this node."""
+        """All children of this node's parent, including this node."""
         return self.parent.children if self.parent else (self,)
 
     def is_on_main_line(self) -> bool:
-        """For a tree that is still being read. `Game.is_main` is quicker."""
+        """Use this for a tree that is still being read. Otherwise `Game.is_main` is quicker."""
         return all(node.siblings[0] is node for node in self.path())
 
 
@@ -75,7 +75,7 @@ class Game:
         self.root = Node(start)
         self.tags = {"Result": UNFINISHED} | (tags or {})
         self.head = self.root
-        """Where play stands: not the end of the main line after a take-back."""
+        """The current position of play. After a take-back it is not the end of the main line."""
         self.journal = Journal()
         self.journal.observers.append(self._on_assignment)
         self._main_line = [self.root]
@@ -90,7 +90,7 @@ class Game:
 
     @property
     def main_line(self) -> Sequence[Node]:
-        """From the root on. It is kept, so that asking about it costs the same in a game of any length."""
+        """The main line, starting with the root. It is cached, so the cost does not grow with the game's length."""
         self._main_line += self._main_line[-1].continuation()
         return self._main_line
 
@@ -131,7 +131,7 @@ class Game:
         return Address(node.ply, tuple(turn for turn in turns if turn[1]))
 
     def node_at(self, address: Address) -> Node:
-        """Where the tree has no such node, the last one on the way to it."""
+        """Returns the node at `address` or, if the tree has no such node, the last one on the way to it."""
         node, turns = self.root, dict(address.turns)
         while node.ply < address.ply and 0 <= (child := turns.get(node.ply, 0)) < len(node.children):
             node = node.children[child]
@@ -148,12 +148,15 @@ class Game:
         return self._keep_head_in_tree(self.journal.redo())
 
     def _keep_head_in_tree(self, step: Step) -> Step:
-        """Starting to play is no undo step, so an undo can remove the move that play began from."""
+        """Moves the head back if its move was removed, which can happen because starting play is not an undo step."""
         self.place_head(self.survivor(self.head))
         return step
 
     def add(self, parent: Node, move: str, *, main: bool = False, again: bool = False) -> Node:
-        """The node for a legal move, made if it is new or wanted `again`. With `main`, it continues the line."""
+        """Returns the child for a legal move, creating it if it is missing or if `again` is set.
+
+        With `main`, the child becomes the first one, which continues the line.
+        """
         node = (None if again else parent.child(move)) or Node(parent.position.after(move), parent)
         others = tuple(child for child in parent.children if child is not node)
         if main:

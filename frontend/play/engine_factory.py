@@ -14,9 +14,9 @@ from frontend.game.rules import Rules
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
-# Engines differ in these defaults. In a match they hold unless the user sets the option.
+# Engines have different defaults for these options, so a match uses these values unless the user sets others.
 _MATCH_DEFAULTS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
-_MATCH_READY_SECONDS = 300  # Pogon may have to compile first
+_MATCH_READY_SECONDS = 300  # Pogon may have to compile first.
 
 
 class EngineFactory:
@@ -25,12 +25,12 @@ class EngineFactory:
         self.engines = engines
 
     def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
-        from frontend.engines.engine import Deadlines, Engine  # not before the board is drawn
+        from frontend.engines.engine import Deadlines, Engine  # Importing it here lets the board be drawn first.
 
         options = _MATCH_DEFAULTS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
         defaults = {prefix + name: value for name, value in options.items() for prefix in ("", "USI_")}
         if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
-            # The list's options are for the engine's first protocol. In another, they hold where they exist.
+            # The listed options are for the engine's first protocol. In another, they apply only if it has them.
             listed = (self.engines.named(spec.name) or spec).options
             own = {name: value for name, value in spec.options.items() if listed.get(name) != value}
             spec, defaults = replace(spec, options=own), defaults | listed

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from frontend.engines.engine import Engine
     from frontend.engines.search import Search
 
-# An engine takes a draw when it stands this much worse, or when a game that is no longer young is level.
+# An engine accepts a draw when it is losing or, later in the game, when its position is no better than level.
 _LOSING_CENTIPAWNS = -50
 _LEVEL_CENTIPAWNS = 15
 _FIRST_MOVE_FOR_A_LEVEL_DRAW = 30
@@ -33,7 +33,7 @@ class Turn:
 
 class Reply(NamedTuple):
     move: str | None
-    """`None` resigns, unless the search has declared a win."""
+    """`None` means resignation, unless the search has declared a win."""
     search: "Search | None" = None
 
     @property
@@ -62,7 +62,7 @@ class Player(QObject):
         return HUMAN_NAME
 
     def prepare(self) -> None:
-        """Play begins or resumes."""
+        """Is called when play begins or resumes."""
 
     def ask(self, turn: Turn) -> None:
         self.turn = turn
@@ -71,23 +71,23 @@ class Player(QObject):
         self.turn = None
 
     def stop_playing(self) -> None:
-        """The game is over, though a take-back may open it again."""
+        """Is called when the player is removed or the game ends, though a take-back may reopen the game."""
         self.cancel()
 
     def report_result(self, has_won: bool | None) -> None:
-        """`None` is a draw."""
+        """Tells the player the result. `has_won` is `None` for a draw."""
 
     def play(self, move: str) -> None:
-        """A move from the board."""
+        """Receives a move that the user made on the board."""
 
     def move_now(self) -> None:
-        """The user will not wait any longer."""
+        """Asks the player to move at once."""
 
     def ponder(self, position: Position, clocks: ClockReading | None) -> None:
-        """The opponent is to move."""
+        """Is called when the opponent is to move, so that the player can think on the opponent's time."""
 
     def accepts_draw(self) -> bool | None:
-        """`None` if the user has to be asked."""
+        """Returns whether the player accepts a draw offer, or `None` if the user has to be asked."""
         return None
 
     def _reply(self, reply: Reply) -> None:
@@ -136,7 +136,7 @@ class EnginePlayer(Player):
 
     @property
     def name(self) -> str:
-        """The engine's own name adds a version, but must not hide the name that the user gave it."""
+        """Prefers the name that the engine reports, which has its version, unless that hides the user's name for it."""
         given, own = self.engine.spec.name, self.engine.name
         return (
             own if own.lower().startswith(given.lower()) or not self.engine.spec.protocols else given

@@ -24,7 +24,7 @@ class State(Enum):
 
 class Terms(NamedTuple):
     main_line: bool = True
-    """Whether play is the game itself. Otherwise it grows a variation and leaves the game's result alone."""
+    """Whether the moves form the main line. Otherwise they form a variation and the game's result is unchanged."""
     forfeits: bool = False
     """Whether a failing engine loses. Otherwise the game pauses."""
     adjudicate: Callable[[Node, Reply], Outcome | None] | None = None
@@ -99,7 +99,7 @@ class Referee(QObject):
         self.changed.emit()
 
     def take_back(self) -> None:
-        """Back to a human's turn. The moves stay in the tree."""
+        """Takes moves back to a human's turn, or one move if no human plays. The moves stay in the tree."""
         if not self.can_take_back:
             return
         self._halt(State.PAUSED)
@@ -179,7 +179,7 @@ class Referee(QObject):
             player.cancel()
 
     def _end_main_line_here(self) -> None:
-        """Moves that were taken back must not stand between the last move and the result."""
+        """Ends the main line at the head, so that moves which were taken back do not come before the result."""
         game, head = self.game, self.game.head
         if self.terms.main_line and head.parent:
             if head.children:
@@ -214,7 +214,7 @@ class Referee(QObject):
         is_untimed = self.terms.free_first_move and self.game.head is self.start
         if turn is self._turn and self.clock.controls[self.side] and not is_untimed:
             self.clock.start(self.side)
-            # In a match the late answer is awaited, which tells a loss on time from an engine that has stalled.
+            # A match waits for a late answer, to tell a loss on time from an engine that has stalled.
             if not self.terms.forfeits:
                 self._check_flag(only_later=True)
             self.changed.emit()
@@ -258,7 +258,7 @@ class Referee(QObject):
     def _play(self, move: str, reply: Reply) -> tuple[Node, Outcome | None]:
         game, side = self.game, self.side
         with game.edit(game.head):
-            # A side line never runs along moves that are there already: it would write its clocks on them.
+            # A variation starts with a new node even if the move exists, so as not to overwrite that move's clock.
             starts_variation = not self.terms.main_line and game.head is self.start
             node = game.add(game.head, move, main=not starts_variation, again=starts_variation)
             notes = node.notes

@@ -99,7 +99,10 @@ class Cecp(Protocol):
         return ["xboard", "protover 2"]
 
     def handshake_tick(self) -> list[Event]:
-        """GNU Chess can finish starting only as a line arrives, and then drops what it has read beyond that line."""
+        """Sends lines to a silent engine, and ends the handshake once features have stopped coming.
+
+        GNU Chess can finish starting only when a line arrives, and it then drops the input after that line.
+        """
         self._quiet_ticks += 1
         if not self._has_output:
             self._replies.append("easy")

@@ -1,4 +1,4 @@
-"""One folder a game: its rules, notation and file formats."""
+"""Each game has a folder here with its rules, notation and file formats."""
 
 import importlib.util
 

@@ -27,7 +27,7 @@ _WESTERN = re.compile(
 
 
 def wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, from the first bytes of a file, with or without a byte order mark."""
+    """Detects UTF-16 or UTF-32 from the first bytes of a file, with or without a byte order mark."""
     for mark, name in _MARKS:
         if start.startswith(mark):
             return name
@@ -38,7 +38,7 @@ def wide_encoding(start: bytes) -> str | None:
 
 
 def guess_code_page(sample: bytes) -> str:
-    """For text that is not UTF-8. Western unless there is evidence for another Windows code page."""
+    """Guesses the Windows code page of text that is not UTF-8. Without evidence for another, it is Western."""
     words = [word for word in _WORD.findall(sample) if not word.isascii()]
     without_latin = sum(not re.search(rb"[A-Za-z]", word) for word in words)
     if without_latin * 2 > len(words):

@@ -1,4 +1,4 @@
-"""Telling which game a file or a pasted text is of, and opening it."""
+"""Detects whether a file or a pasted text holds chess or shogi, and opens it."""
 
 import contextlib
 import re
@@ -13,7 +13,7 @@ SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".cs
 FORMATS = ("pgn", "kif", "csa", "sfen")
 
 _SAMPLE_BYTES = 16_384
-# What may precede a sign never includes a line end: each line of a blank stretch would scan all the rest of it.
+# The whitespace before a pattern excludes line ends, or each of many blank lines would scan all those after it.
 _PGN_TAG = re.compile(rb'(?:^|[\r\n])(?:\xef\xbb\xbf)?[^\S\r\n]*\[(?:Event|White|Result|FEN) +"')
 _NINE_RANKS = r"(?:[1-9+plnsgbrkPLNSGBRK]{1,18}/){8}[1-9+plnsgbrkPLNSGBRK]{1,18}"
 _SHOGI = re.compile(
@@ -32,7 +32,7 @@ def _is_shogi(sample: bytes) -> bool:
 
 
 def open_source(path: Path, encoding: str | None = None, contents: bytes | None = None) -> Source:
-    """By what the file holds and, where that says nothing, by its name."""
+    """Opens a file of games. The contents decide between chess and shogi or, if they are unclear, the name does."""
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:
         sample = stream.read(_SAMPLE_BYTES)
@@ -60,7 +60,7 @@ def _source(file: TextFile, rules: Rules) -> Source:
 
 
 def read_position(text: str, rules: Rules) -> Position:
-    """By `rules`, unless the text is plainly a position of another game."""
+    """Reads a position with `rules`, unless the text is plainly a position of another game."""
     has_eight_ranks = any(word.count("/") == 7 for word in text.split())
     family = (
         "shogi" if re.search(_NINE_RANKS, text.replace("%2B", "+")) else "chess" if has_eight_ranks else rules.family
@@ -69,6 +69,6 @@ def read_position(text: str, rules: Rules) -> Position:
 
 
 def is_position(text: str) -> bool:
-    """Rather than a game."""
+    """Whether the text is a single position rather than a game."""
     has_moves = re.search(r"\d\.|\bmoves\s+\S", text)
     return bool(_POSITION_ALONE.fullmatch(text.strip())) and text.count("[") <= 1 and not has_moves

@@ -11,7 +11,7 @@ from frontend.game.tree import Game
 
 
 def usual_format(rules: Rules) -> RecordFormat:
-    """The format that keeps all of a game."""
+    """Returns the format that stores a game without losing anything."""
     if rules.family == "shogi":
         from frontend.rules.shogi.files.kif import KIF
 

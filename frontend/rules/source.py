@@ -17,17 +17,17 @@ from frontend.rules.text_file import TextFile, lacks_letters
 class Source(ABC):
     rules: Rules
     format: Format | None
-    """`None` for one that is only read."""
+    """This is `None` if the file's format can be read but not written."""
 
     def __init__(self, file: TextFile) -> None:
         self.file = file
         self.path = file.path
         self.code_page: str | None = None
-        """The guess for text that is not UTF-8, once there has been some."""
+        """The guessed code page, which is set once text that is not UTF-8 has been read."""
 
     @property
     def encoding(self) -> str:
-        """As chosen, or as guessed from what has been read so far."""
+        """The encoding that the user chose, or else the one guessed from what has been read so far."""
         return self.file.wide or self.file.chosen_encoding or self.code_page or "utf-8"
 
     @property
@@ -87,14 +87,17 @@ class Source(ABC):
         return self.format
 
     def list_of_positions(self) -> str:
-        """The text, if it is a position a line that `readings` would not find."""
+        """Returns the text if it holds one position per line, which `readings` would not find, and otherwise ""."""
         return ""
 
     def no_game(self) -> PotezaError:
         return PotezaError("{file} holds no game.", file=self.path)
 
     def _in_code_page(self, text: str, encoding: str) -> bytes | None:
-        """`None` if it is to be UTF-8: the file is Unicode, or a code page that was only guessed lacks a letter."""
+        """Encodes the text in a code page, or returns `None` if it should be written as UTF-8.
+
+        That is the case if the file is Unicode, or if a code page that was only guessed lacks a letter.
+        """
         if not self.file.wide and not encoding.startswith("utf-8"):
             with contextlib.suppress(UnicodeEncodeError):
                 return text.encode(encoding)
@@ -103,7 +106,7 @@ class Source(ABC):
         return None
 
     def _placed(self, reading: Reading, number: int, line: int) -> Reading:
-        """With its damage named by file, line and game."""
+        """Returns the reading with the file, line and game number added to each problem."""
         if not reading.damage:
             return reading
         place = {"file": self.path, "game": number}

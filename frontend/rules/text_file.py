@@ -1,4 +1,4 @@
-"""A text file of any encoding, as bytes in which ASCII means ASCII."""
+"""A text file of any encoding, read as bytes in which each ASCII byte stands for its ASCII character."""
 
 import codecs
 import contextlib
@@ -20,7 +20,7 @@ _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind k
 
 
 def clean_text(text: str) -> str:
-    """One kind of line end and of space, and no control characters. Line numbers stay as they were."""
+    """Normalises line ends and spaces, and removes control characters. Line numbers stay as they were."""
     if "\r" in text or not text.isascii():
         text = _LINE_ENDS.sub("\n", text)
     return _SPACES.sub(" ", _INVISIBLE.sub("", text))
@@ -69,7 +69,7 @@ class TextFile:
             return file.read()
 
     def as_stored(self, data: bytes) -> bytes:
-        """The reverse of reading."""
+        """Converts bytes as `read` returns them back into the file's own encoding."""
         try:
             return data.decode().encode(self.wide) if self.wide else data
         except UnicodeEncodeError:
@@ -80,7 +80,7 @@ class TextFile:
         return status.st_mtime_ns, status.st_size, status.st_ino
 
     def _prepare(self) -> None:
-        """Games are found in bytes, so a pipe, or text whose bytes are not ASCII's, is first copied as UTF-8."""
+        """Copies a pipe, and recodes as UTF-8 text that is not ASCII-compatible, because games are found in bytes."""
         if self._copy is None and not self.path.is_file():
             with self.path.open("rb") as pipe:
                 self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
@@ -99,7 +99,7 @@ class TextFile:
 
 
 class _View(io.RawIOBase):
-    """A reading position of its own in a shared file."""
+    """A reader with its own position in a shared file."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file

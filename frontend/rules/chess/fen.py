@@ -26,7 +26,7 @@ _IMPOSSIBLE = {
 
 
 def read_fen(text: str, chess960: bool = False, *, composed: bool = False) -> chess.Board:
-    """Castling rights and en passant squares that cannot be are dropped; Chess960 is recognised by its rights.
+    """Reads a FEN. Impossible castling rights and en passant squares are dropped; the rights identify Chess960.
 
     A `composed` position need only be playable, not reachable in a game.
     """
@@ -66,7 +66,7 @@ def read_fen(text: str, chess960: bool = False, *, composed: bool = False) -> ch
 
 
 def _needs_chess960(board: chess.Board, castling: str) -> bool:
-    """`KQkq` left behind after a king or rook has moved is far commoner than Chess960, so that needs evidence."""
+    """Requires clear evidence of Chess960, because a stale `KQkq` after a king or rook has moved is far commoner."""
     if not board.has_chess960_castling_rights():
         return False
     white, black = (board.clean_castling_rights() & rank for rank in (chess.BB_RANK_1, chess.BB_RANK_8))

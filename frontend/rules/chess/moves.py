@@ -44,7 +44,7 @@ def read_move(board: chess.Board, text: str, letters: Mapping[str, str] | None =
 
 
 def _readings(board: chess.Board, text: str, letters: Mapping[str, str]) -> list[chess.Move] | None:
-    """The legal moves that fit the text, or `None` if it has no move's shape."""
+    """Returns the legal moves that fit the text, or `None` if the text does not look like a move."""
     if found := _CASTLING.fullmatch(text):
         return [move for move in board.generate_castling_moves() if board.is_queenside_castling(move) == bool(found[1])]
     if found := _SHORT_PAWN_CAPTURE.fullmatch(text):

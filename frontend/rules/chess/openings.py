@@ -41,13 +41,13 @@ class Openings:
         return None
 
     def family(self, code: str) -> str:
-        """What a bare ECO code says."""
+        """Returns the general name of the opening with this ECO code."""
         return self._by_code.get(code, "")
 
     def load(self, path: Path, overrule: bool = True) -> Iterator[None]:
-        """From a TSV file as Lichess publishes them, a folder of those, or a PGN file with `ECO` tags."""
+        """Loads a TSV file as Lichess publishes them, a folder of those, or a PGN file with `ECO` tags."""
         found, start = 0, CHESS.start()
-        known: dict[tuple[Position, str], Position] = {}  # most lines begin as others do
+        known: dict[tuple[Position, str], Position] = {}  # Most lines share their first moves.
         for file in sorted(path.glob("*.tsv")) if path.is_dir() else [path]:
             for line, opening, moves in _rows(file):
                 position: Position = start

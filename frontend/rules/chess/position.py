@@ -33,7 +33,7 @@ def _code(colour: chess.Color, piece_type: chess.PieceType) -> str:
 
 
 def board_of(position: Position) -> chess.Board:
-    """For this package's own use. The board must not be changed."""
+    """Returns the python-chess board, for use inside this package only. The board must not be changed."""
     assert isinstance(position, ChessPosition)
     return position.board
 
@@ -200,7 +200,7 @@ class ChessPosition(Position):
         return sorted(taken, key=lambda piece: -chess.PIECE_SYMBOLS.index(piece[1]))
 
     def _all_captures(self) -> tuple[str, ...]:
-        """Each position keeps the answer, so that the next one need not go through the whole game."""
+        """Returns all pieces captured so far. Each position caches them, so the next need not scan the whole game."""
         position, unknown = self, []
         while position._captures is None and isinstance(position.parent, ChessPosition):
             unknown.append(position)

@@ -79,7 +79,7 @@ class ChessRules(Rules):
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} {en_passant_and_counters}"
 
     def random_opening(self, rng: random.Random) -> ChessPosition:
-        """Pawns and minor pieces to safe squares, until there is a position with nothing to take and no mate in one."""
+        """Moves pawns and minor pieces to safe squares. Retries until there is no check, capture or mate in one."""
         while True:
             board = chess.Board.from_chess960_pos(rng.randrange(960)) if self is CHESS960 else chess.Board()
             position = ChessPosition(self, board)

@@ -20,14 +20,14 @@ _FIFTY_MOVE_PLIES = 100
 class Verdict(NamedTuple):
     move: str
     result: int
-    """For the mover: 2 a win, 1 a win that the fifty-move rule spoils, 0 a draw, and the same negated."""
+    """For the mover, 2 is a win, 1 a win that the fifty-move rule spoils and 0 a draw. Losses are -1 and -2."""
     distance: int | None
     """Plies to mate or to the next capture or pawn move; `None` for a draw, or without the distance tables."""
 
 
 class Syzygy:
     def __init__(self, folders: str) -> None:
-        """Several folders are parted as in `PATH`, which is how engines take them too."""
+        """Several folders are separated as in `PATH`, which is the form that engines accept too."""
         self._folders = folders
         self._tables = chess.syzygy.Tablebase()
         found = 0
@@ -50,7 +50,7 @@ class Syzygy:
             raise PotezaError("The table {name} in {folder} is damaged.", name=name, folder=self._folders) from error
 
     def verdicts(self, position: Position) -> list[tuple[str, int, int | None]] | None:
-        """Best first. `None` if the tables do not cover the position."""
+        """Returns a verdict for each legal move, best first, or `None` if the tables do not cover the position."""
         board, verdicts = board_of(position).copy(), []
         for move in list(board.legal_moves) if self._probe(board) else ():
             board.push(move)
@@ -67,7 +67,7 @@ class Syzygy:
         return [verdict for _, verdict in verdicts] or None
 
     def outcome(self, position: Position) -> Outcome | None:
-        """Only straight after a capture or pawn move, where the fifty-move rule cannot change the answer."""
+        """Gives a result only right after a capture or pawn move, when the fifty-move rule cannot change it."""
         board = board_of(position)
         if board.halfmove_clock or (probed := self._probe(board.copy())) is None:
             return None

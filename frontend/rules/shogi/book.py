@@ -36,7 +36,7 @@ def _weight(fields: list[str]) -> int:
 
 
 def _parse(lines: list[str], path: Path) -> dict[str, list[Entry]]:
-    """By position. Each list begins with its `sfen` line, which has no move."""
+    """Returns the entries by position. Each list begins with its `sfen` line, which has no move."""
     book: dict[str, list[Entry]] = {}
     entries: list[Entry] | None = None
     for index, line in enumerate(text.strip() for text in lines):
@@ -103,7 +103,7 @@ class Joseki(Book):
         return list(_record_from(file, low))
 
     def moves(self, position: Position) -> list[tuple[str, int]]:
-        """A book that counts no move of a position has them best first."""
+        """If all of a position's counts are zero, the book lists its moves best first, so the first gets weight 1."""
         weights: Counter[str] = Counter()
         for _, move, fields in self._entries(str(position.key())):
             if position.legal_move(move):

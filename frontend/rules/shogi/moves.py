@@ -38,7 +38,7 @@ _CSA = re.compile(r"[+-]?(?P<origin>00|[1-9]{2})(?P<target>[1-9]{2})(?P<piece>[A
 
 
 class _MovePattern(NamedTuple):
-    """What a text says of a move. `None` is for what it leaves open."""
+    """What a text specifies about a move. A field that the text leaves open is `None`."""
 
     target: str
     kind: str | None = None
@@ -49,16 +49,15 @@ class _MovePattern(NamedTuple):
 
 
 def read_move(board: Board, text: str, last_target: str | None) -> str:
-    """In USI's spelling. Where promotion is forced, it need not be written."""
+    """Returns the move in USI notation. A forced promotion need not be written in the text."""
     pattern = _read_pattern(board, unicodedata.normalize("NFKC", text).strip().lstrip(SIDE_MARKS).strip(), last_target)
     if pattern is None:
         raise PotezaError("“{move}” is not a move.", move=excerpt(text))
     moves = [move for move in board.legal_moves_move32() if _fits(move, pattern)]
     if pattern.promotes is False:
         moves = [move for move in moves if not move.is_promotion() or _is_forced(move, moves)]
-    if (
-        pattern.is_drop is None and len(moves) > 1
-    ):  # a drop is marked only where a piece on the board could go there too
+    # A drop is marked only where a piece on the board could go there too.
+    if pattern.is_drop is None and len(moves) > 1:
         moves = [move for move in moves if not move.is_drop()]
     moves = _matching_modifiers(moves, pattern.modifiers, -1 if int(board.turn) else 1)
     if not moves:
@@ -112,10 +111,10 @@ def _is_forced(move: Move32, moves: list[Move32]) -> bool:
 
 
 def _matching_modifiers(moves: list[Move32], modifiers: str, sign: int) -> list[Move32]:
-    """First by how the piece moves (up, back, sideways, straight), then by where it stands (left, right)."""
+    """Filters by the Japanese modifiers: first direction (up, back, sideways, straight), then place (left, right)."""
 
     def start(move: Move32) -> Square:
-        """From the target, as the mover sees it."""
+        """Returns the origin's offset from the target, as the mover sees it."""
         origin, target = square_of(move.to_usi()[:2]), square_of(move.to_usi()[2:4])
         return sign * (origin[0] - target[0]), sign * (origin[1] - target[1])
 

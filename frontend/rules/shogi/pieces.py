@@ -8,12 +8,12 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Square
 
 KINDS = ("", "P", "L", "N", "S", "B", "R", "G", "K", "+P", "+L", "+N", "+S", "+B", "+R")
-"""By rsshogi's number."""
+"""The kinds, indexed by rsshogi's piece type number."""
 PROMOTABLE = "PLNSBR"
 HAND_ORDER = "RBGSNLP"
 IN_A_SET = {"K": 2, "R": 2, "B": 2, "G": 4, "S": 4, "N": 4, "L": 4, "P": 18}
 COLOURS = (Color.BLACK, Color.WHITE)
-"""By side."""
+"""rsshogi's colours, indexed by `Side`."""
 
 KANJI = dict(zip(KINDS[1:], "歩香桂銀角飛金玉と杏圭全馬龍", strict=True))
 KANJI_IN_MOVES = KANJI | {"+L": "成香", "+N": "成桂", "+S": "成銀"}
@@ -32,7 +32,7 @@ STEPS: dict[str, tuple[Square, ...]] = {
     "+B": _STRAIGHT,
     "+R": _DIAGONAL,
 } | dict.fromkeys(("G", "+P", "+L", "+N", "+S"), _GOLD)
-"""To the right and forwards, as its owner sees it."""
+"""The single steps of each kind, as (right, forwards) from its owner's point of view."""
 SLIDES: dict[str, tuple[Square, ...]] = {
     "L": ((0, 1),),
     "B": _DIAGONAL,
@@ -56,7 +56,7 @@ def kind_of(piece: str) -> str:
 
 
 def hand_place(side: int, kind: str) -> Square:
-    """At its owner's right hand, with the pawns nearest."""
+    """Returns where a kind is held in hand: to its owner's right, with the pawns nearest to the owner."""
     row = len(HAND_ORDER) - 1 - HAND_ORDER.index(kind)
     return (-1, 8 - row) if side else (9, row)
 
@@ -70,7 +70,7 @@ GRID = Grid(
 
 
 def square_of(name: str) -> Square:
-    """From a name such as `7f`."""
+    """Returns the square with a name such as `7f`."""
     return 9 - int(name[0]), ord("i") - ord(name[1])
 
 
@@ -82,12 +82,12 @@ def square_name(file: str, rank: str) -> str:
 
 
 def digits(name: str) -> str:
-    """`7f` as `76`."""
+    """Converts a name such as `7f` to `76`."""
     return f"{name[0]}{ord(name[1]) - ord('a') + 1}"
 
 
 def ranks_to_go(side: int, square: Square) -> int:
-    """0 on the furthest rank; the promotion zone is 0 to 2."""
+    """Returns the distance to the side's furthest rank. The promotion zone is 0 to 2."""
     return square[1] if side else 8 - square[1]
 
 
@@ -104,7 +104,7 @@ def pieces_on(board: Board) -> dict[Square, str]:
 
 
 def kind_moved(move: Move32) -> str:
-    """As it was before the move."""
+    """Returns the kind of the moving piece before any promotion by this move."""
     kind = KINDS[int(move) >> 16 & 15]
     return kind[1:] if move.is_promotion() else kind
 

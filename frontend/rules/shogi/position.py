@@ -50,7 +50,7 @@ class ShogiPosition(Position):
         return self.move[2:4] or None
 
     def board(self) -> Board:
-        """A new one each time, without a past."""
+        """Returns a new board each time. It has no move history."""
         return Board(f"{self._key} 1")
 
     def fen(self) -> str:
@@ -170,7 +170,7 @@ class ShogiPosition(Position):
         return square_of(self.board().king_square(COLOURS[self.side]).to_usi()) if self.in_check else None
 
     def captured_by(self, side: Side) -> list[str]:
-        """They are in the hand."""
+        """Returns nothing, because captured pieces are shown in the hand."""
         return []
 
     def material_lead(self, side: Side) -> int:

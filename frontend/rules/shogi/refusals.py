@@ -1,4 +1,4 @@
-"""Why a try is not a move. rsshogi decides what is legal; this only finds the words."""
+"""Explains why a move is illegal. rsshogi decides what is legal; this module only chooses the message."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,7 @@ from frontend.rules.shogi.sfen import Pieces
 
 
 def reach(piece: str, origin: Square, pieces: Pieces) -> Iterator[Square]:
-    """Where a piece could go if no king mattered, as far as the first piece in each direction."""
+    """Yields the squares that a piece attacks, up to the first piece in each direction, ignoring checks and pins."""
     sign, kind = -1 if owner(piece) else 1, kind_of(piece)
     for directions, furthest in ((STEPS.get(kind, ()), 1), (SLIDES.get(kind, ()), 8)):
         for right, ahead in directions:
@@ -50,7 +50,7 @@ def why_no_drop(board: Board, kind: str, target: Square) -> Message:
         return Message("the piece could never move from there")
     if kind == "P" and any(pieces.get((target[0], row)) == code(side, "P") for row in range(9)):
         return Message("two unpromoted pawns may not stand on one file")
-    # A drop answers a check or not whatever the piece, and only a pawn that checks can be a forbidden mate.
+    # Whether a drop blocks a check depends only on its square. Only a pawn that gives check can be a forbidden mate.
     faces_king = pieces.get((target[0], target[1] + (-1 if side else 1))) == code(1 - side, "K")
     if board.is_in_check() and not (kind == "P" and faces_king and _blocks_check(board, target)):
         return Message("the king is in check")

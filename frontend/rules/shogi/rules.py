@@ -80,7 +80,7 @@ class ShogiRules(Rules):
         return sfen.compose(pieces, hands, side, like.number)
 
     def random_opening(self, rng: random.Random) -> ShogiPosition:
-        """Pawns, generals and kings step forward or aside, until there is a position with nothing to take."""
+        """Makes random moves with pawns, generals and kings. Retries until nothing is captured or can be captured."""
         while True:
             position = self.start()
             for _ in range(_RANDOM_PLIES):

@@ -1,4 +1,4 @@
-"""Positions as SFEN: reading them as people paste them, and refusing those that cannot be."""
+"""Positions as SFEN: reading them as people paste them, and refusing impossible ones."""
 
 import re
 import unicodedata
@@ -97,7 +97,7 @@ def _unreadable(text: str, reason: str) -> PotezaError:
 
 
 def left_over(pieces: Pieces, hands: Hands) -> Counter[str]:
-    """Of a full set, by kind. Negative where there are too many."""
+    """Counts by kind the pieces of a full set that are not in use. A count is negative if there are too many."""
     left = Counter(IN_A_SET)
     left.subtract(kind_of(piece)[-1] for piece in pieces.values())
     for side in Side:
@@ -106,7 +106,7 @@ def left_over(pieces: Pieces, hands: Hands) -> Counter[str]:
 
 
 def checked(pieces: Pieces, hands: Hands, side: Side, number: int = 1) -> str:
-    """The SFEN of a position that could be played. One king may be missing, as in a mating problem."""
+    """Returns the SFEN, or raises if the position is impossible. One king may be missing, as in a mating problem."""
     kings = Counter(owner(piece) for piece in pieces.values() if kind_of(piece) == "K")
     pawns = Counter((piece, square[0]) for square, piece in pieces.items() if kind_of(piece) == "P")
     if not kings:

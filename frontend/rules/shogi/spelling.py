@@ -32,7 +32,7 @@ def _japanese_square(name: str) -> str:
 
 
 def japanese(board: Board, usi: str, last_target: str | None) -> str:
-    """As in print: `▲７六歩`, `△同銀`."""
+    """Writes the move as Japanese books print it: `▲７六歩`, `△同銀`."""
     text = _full(board, usi).to_ki2(board) or usi
     return text.replace(_japanese_square(usi[2:4]), "同") if usi[2:4] == last_target else text
 

@@ -43,7 +43,7 @@ _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "chec
 
 
 def tidy_comment(text: str) -> str:
-    """Line ends in a file are only where it was wrapped; a blank line starts a paragraph."""
+    """Joins the wrapped lines of a comment. A blank line starts a new paragraph."""
     return "\n".join(filter(None, (" ".join(part.split()) for part in re.split(r"\n\s*\n", text))))
 
 
@@ -114,7 +114,7 @@ class MovetextReader:
         elif text == "N" and (knight := self._detached_knight(line, at)):
             line.broken = True
             self._report(at, Message("“{text}” may be a knight's move, or the novelty sign and a pawn's.", text=knight))
-        elif kind in ("comment", "remark", "result"):  # a result in a variation is a remark on it
+        elif kind in ("comment", "remark", "result"):  # A result inside a variation is kept as a comment.
             self._comment(line, tidy_comment(text))
         elif kind == "glyph":
             self._glyph(line, int(text))
@@ -200,7 +200,7 @@ class MovetextReader:
             self.comments.setdefault(line.node, []).append(text)
 
     def _glyph(self, line: _Line, glyph: int) -> None:
-        if not line.has_move:  # there is no move to bear it
+        if not line.has_move:  # With no move to attach it to, the glyph becomes a comment.
             self._comment(line, "[#]" if glyph == DIAGRAM else GLYPHS.get(glyph, f"${glyph}"))
         elif glyph not in line.node.notes.glyphs:
             line.node.notes = replace(line.node.notes, glyphs=(*line.node.notes.glyphs, glyph))
@@ -215,7 +215,7 @@ class MovetextReader:
     def _close(self, line: _Line, at: int) -> None:
         if len(self._lines) > 1:
             self._lines.pop()
-            for comment in line.lead:  # a variation of words alone
+            for comment in line.lead:  # The variation held only comments, so they move to the enclosing line.
                 self._comment(self._lines[-1], comment)
         elif not line.broken:
             self._report(at, Message("“)” closes no variation, before “{text}”.", text=self._quote(at + 1)))

@@ -20,7 +20,7 @@ _MOVES = re.compile(
 _FEN_LINE = re.compile(r"(?<!\S)(?:[pnbrqkPNBRQK1-8]{1,8}/){7}.*")
 _STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "fromposition", "orthodox")
 _SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
-# King to knight in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
+# The letters for K, Q, R, B and N in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
 _FOREIGN_LETTERS = ("KDTLS", "RDTFC", "RDTAC", "KDTLP", "KDVSJ", "KHWGS", "KVBFH")
 
 
@@ -54,7 +54,7 @@ def read_game(text: str) -> Reading:
         if comments := [comment for comment in comments if comment]:
             game.root.notes = Notes((*comments, *game.root.notes.comments))
         if damage and not reader.result and not text[position:].strip():
-            game = None  # only the stump of a tag section
+            game = None  # There is only an incomplete tag section.
     lines = tuple((text.count("\n", 0, at), problem) for at, problem in damage[:MOST_REPORTS])
     return Reading(game, lines, tuple(filter(None, skipped)))
 

@@ -18,7 +18,7 @@ from frontend.rules.text_file import clean_text
 
 _SAMPLE_BYTES = 256 * 1024
 _TAG_BYTES = 8192
-# What stands between the quotes of the seven standard tags, when a program has written them.
+# The text around the quoted values of the seven standard tags, as programs write them.
 _ROSTER = ["[Event ", *(f"]\n[{name} " for name in ("Site", "Date", "Round", "White", "Black", "Result"))]
 _ECO, _OPENING = "]\n[ECO ", "]\n[Opening "
 _RESULTS = frozenset(("1-0", "0-1", "1/2-1/2", "*"))
@@ -29,7 +29,7 @@ class PgnSource(Source):
     format = PGN
 
     def text(self) -> str:
-        """All of a small file."""
+        """Returns the whole text. Use it only for a small file."""
         return clean_text(self._decode(self.file.read(), 0))
 
     def list_of_positions(self) -> str:
@@ -37,7 +37,7 @@ class PgnSource(Source):
         return text if find_tags(text[:10_000]) is None and text.count("/") >= 7 else ""
 
     def _decode(self, data: bytes, start: int) -> str:
-        """Each game by itself, since files are often joined from UTF-8 and older ones."""
+        """Decodes one game. Each is decoded separately, since files often join UTF-8 games and older encodings."""
         if self.file.chosen_encoding and not self.file.wide:
             return data.removeprefix(codecs.BOM_UTF8).decode(self.file.chosen_encoding, "replace")
         try:
@@ -130,7 +130,7 @@ class PgnSource(Source):
         elif reading.skipped and self._decode(old, entry.start).rstrip().endswith(reading.skipped[-1][-20:]):
             after = reading.skipped[-1] + "\n"
         above = data[entry.start : start] if start < entry.end else None
-        if above is not None:  # its comments have become the game's own
+        if above is not None:  # The comments above the tags are now part of the game's text.
             above = re.sub(rb"(?m)\{[^{}]*\}|^;.*", b"", above)
         head = data[:start] if above is None else data[: entry.start] + above
         line_end = "\r\n" if b"\r\n" in data[:_SAMPLE_BYTES] else "\n"
@@ -143,5 +143,5 @@ class PgnSource(Source):
         return Entry(number, start, len(head) + len(new), head.count(b"\n", 0, start) + 1)
 
     def _encode(self, text: str) -> bytes:
-        """In the file's code page where that has the letters; the reader takes UTF-8 game by game."""
+        """Uses the file's code page if it has all the letters, or else UTF-8, which the reader detects per game."""
         return self._in_code_page(text, self.encoding) or text.encode(errors="replace")

@@ -21,9 +21,9 @@ _TAG = re.compile(
 )
 _BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*" % _GAP)
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
-# A dot is three times as fast as a class without CR, so lone CRs are looked for afterwards.
+# In a regex, "." is three times as fast as a class that excludes CR, so lone CRs are looked for afterwards.
 _PLAIN_TAGS = re.compile(rb'\[Event ".{0,999}+\n(?:\[(?!Event ).*+\n)*+\r?\n(?=1\.)')
-# As numbers, which "in" finds several times as fast as it finds bytes.
+# These are integers, because "in" finds an integer in bytes several times as fast as a one-byte string.
 _BRACE, _QUOTE_MARK, _SEMICOLON, _CR = b'{";\r'
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
 _MOVES = re.compile(rb"(?:^|(?<=\r))%s*+(?:\{[^{}]*\}\s*){0,9}%s" % (_BLANK, _STARTS_MOVES), re.M)
@@ -75,7 +75,7 @@ def _game_end(data: bytes, start: int) -> int:
         return _body_end(data, start)
     seen = set()
     while tag := _TAG.match(data, position):
-        # Tags with no moves after them: the next game begins where a roster tag comes again.
+        # If the tags have no moves after them, the next game begins where Event or White is repeated.
         if tag[1] in seen and tag[1] in (b"Event", b"White"):
             return position
         seen.add(tag[1])
@@ -100,7 +100,7 @@ def _body_end(data: bytes, position: int) -> int:
         if data[position : position + 1] != b"{":
             result = _RESULT_REST.match(data, position)
             return result.end() if result else position
-        # A comment with another brace in it, or one that is never closed and must not swallow the next game.
+        # This comment holds another brace or is never closed. It must end before the next game's tags.
         end = _COMMENT_END.search(data, position)
         if end is None:
             return len(data)

@@ -47,7 +47,7 @@ def _glyph(character: str, size: float, turn: int) -> str:
 
 
 def _moves(kind: str) -> str:
-    """A dot for a step, an arrowhead for a slide, and for the knight a hooked line to each of its dots."""
+    """Draws how a piece moves: a dot for a step, an arrowhead for a slide, and hooked lines to a knight's dots."""
     if kind == "N":
         leap = '<path d="M0-18V-25L17-30V-33L0-28.500Z" stroke="none"/><circle cx="20" cy="-32" r="4.6"/>'
         return f'{leap}<g transform="scale(-1 1)">{leap}</g>'
