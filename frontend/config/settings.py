@@ -50,8 +50,8 @@ SHOW_LINES = _setting("engines.show_lines", True, values.switch)
 FULL_TABLE = _setting("engines.full_table", False, values.switch)
 PONDER = _setting("engines.ponder", False, values.switch)
 SILENCE = _setting("engines.silence_seconds", 60.0, values.number(1, 86_400))
-HELPER = _setting("engines.analysis", "", values.text)
-SECOND_HELPER = _setting("engines.second_analysis", "", values.text)
+ANALYSIS_ENGINE = _setting("engines.analysis", "", values.text)
+SECOND_ANALYSIS_ENGINE = _setting("engines.second_analysis", "", values.text)
 LINES = _setting("engines.analysis_lines", 3, values.whole(1, 20))
 REVIEW_SECONDS = _setting("engines.review_seconds", 0.3, values.number(0.01, 600))
 OPENINGS = _setting("study.openings", "", values.text)
@@ -83,9 +83,9 @@ class SeatSettings(NamedTuple):
     name: Setting[str]
     level: Setting[int]
     elo: Setting[int]
-    """0 for none."""
+    """This is 0 if no rating is set."""
     skill: Setting[str]
-    """Empty for none."""
+    """This is empty if no skill level is set."""
 
 
 def _seat_settings(prefix: str, player: str) -> SeatSettings:
@@ -102,7 +102,7 @@ NEW_PLAYER, NEW_OPPONENT = _seat_settings("player", "human"), _seat_settings("op
 
 
 class FamilySettings(NamedTuple):
-    """Those that each family of games has its own of."""
+    """The settings that exist separately for each family of games."""
 
     pieces: Setting[str]
     notation: Setting[str]
@@ -112,7 +112,7 @@ class FamilySettings(NamedTuple):
 
 
 OF_FAMILY = {
-    "chess": FamilySettings(PIECES, NOTATION, BOOK, HELPER, SECOND_HELPER),
+    "chess": FamilySettings(PIECES, NOTATION, BOOK, ANALYSIS_ENGINE, SECOND_ANALYSIS_ENGINE),
     "shogi": FamilySettings(
         _setting("board.shogi_pieces", "", values.text),
         _setting("shogi_notation", "western", values.one_of("western", "japanese")),
@@ -148,9 +148,9 @@ class Settings:
         self._unsaved |= changes
         for listener in self.on_change:
             listener(set(changes))
-        if news := self._save():
+        if problem := self._save():
             for report in self.on_problem:
-                report(news)
+                report(problem)
 
     def stored(self, setting: Setting[T]) -> T:
         """The value in the file now, which another window may have changed."""
@@ -220,7 +220,7 @@ def _read(file: YamlFile) -> dict[Setting[Any], Any]:
 
 
 def _probably_meant(key: tuple[str, ...], known: list[tuple[str, ...]]) -> str | None:
-    """Unknown keys may belong to a later version, so only a near miss or a wrong indent is worth a word."""
+    """Suggests a key only for a near miss or a wrong indent, since other unknown keys may be a later version's."""
     import difflib
 
     names = [".".join(one) for one in known if one[:-1] == key[:-1]]

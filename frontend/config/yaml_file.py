@@ -1,4 +1,4 @@
-"""YAML files as people type them: read as far as they can be, each mistake named, and never lost by a save."""
+"""Hand-written YAML files. Reading goes on past mistakes and reports each. A save backs up what it would lose."""
 
 import codecs
 import re
@@ -21,7 +21,7 @@ Key = tuple[str | int, ...]
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """No setting is a date, and one that only looks like a date must not fail as one."""
+    """Reads timestamps as plain text, so that a value which only looks like a date cannot fail as an invalid one."""
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
@@ -112,16 +112,19 @@ class YamlFile:
             try:
                 return self._parse("\n".join(lines))
             except yaml.YAMLError as error:
-                bad = self._line_to_blame(lines, error)
+                bad = self._faulty_line(lines, error)
                 problem = Message("“{text}” is not valid YAML.", text=excerpt(lines[bad]))
                 self.problems.append(at_line(self.path, bad + 1, problem))
                 lines[bad] = ""
         return None
 
-    def _line_to_blame(self, lines: list[str], error: yaml.YAMLError) -> int:
-        """YAML notices an open quote or a wrong indent only later: blame the line without which it gets furthest."""
+    def _faulty_line(self, lines: list[str], error: yaml.YAMLError) -> int:
+        """Returns the index of the line whose removal lets the parser get furthest.
 
-        def reach(without: int) -> int:
+        The error's own position is unreliable, because YAML notices an open quote or a wrong indent only later.
+        """
+
+        def first_error_line(without: int) -> int:
             try:
                 self._check_size("\n".join([*lines[:without], "", *lines[without + 1 :]]))
             except yaml.YAMLError as later:
@@ -131,10 +134,10 @@ class YamlFile:
         marked = _marked_lines(error)
         filled = [number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
         before = [number for number in filled if number <= max(marked, default=0)]
-        suspects = [number for number in marked if number in filled] + before[:-4:-1]
+        candidates = [number for number in marked if number in filled] + before[:-4:-1]
         if isinstance(error, yaml.parser.ParserError) and "block" in (error.context or ""):
-            suspects = before[:-4:-1]  # the other mark is only the start of the enclosing block
-        return max(suspects, key=reach, default=0)
+            candidates = before[:-4:-1]  # the other mark is only the start of the enclosing block
+        return max(candidates, key=first_error_line, default=0)
 
     def _parse(self, text: str) -> None:
         self._check_size(text)
@@ -154,7 +157,7 @@ class YamlFile:
             self.complain(key, Message("this key is given twice; the last one counts"))
 
     def _check_size(self, text: str) -> None:
-        """Walks the flat event stream, because building the tree recurses and aliases multiply."""
+        """Checks the size limits on the event stream, because building the tree recurses and aliases multiply it."""
         sizes: dict[str | None, int] = {}
         open_collections: list[tuple[str | None, int]] = []
         values = 0
@@ -162,7 +165,7 @@ class YamlFile:
             values += 1
             if isinstance(event, yaml.CollectionStartEvent):
                 open_collections.append((event.anchor, values))
-                sizes[event.anchor] = MAX_VALUES  # an alias to a collection that is still open never ends
+                sizes[event.anchor] = MAX_VALUES  # An alias inside its own collection would expand forever.
             elif isinstance(event, yaml.CollectionEndEvent):
                 anchor, start = open_collections.pop()
                 sizes[anchor] = values - start

@@ -9,7 +9,7 @@ from PyQt6.QtCore import QPointF, QRectF
 from frontend.game.rules import Gesture, Grid, Position, Square
 
 MARGIN = 0.34
-"""In squares: between a board and its hands, and above it, where its coordinates stand."""
+"""The gap, in squares, between a board and its hands, and above the board. The coordinates are drawn in it."""
 
 
 def extent(grid: Grid) -> tuple[float, float]:
@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Scene:
     pieces: dict[Square, str] = field(default_factory=dict)
-    """Also those in hand."""
+    """This includes the pieces in hand."""
     last_move: tuple[Square, ...] = ()
     checked: Square | None = None
     gestures: tuple[Gesture, ...] = ()
@@ -49,14 +49,14 @@ class Scene:
 class Geometry(NamedTuple):
     grid: Grid
     side: float
-    """Of one square."""
+    """The length of one square's side."""
     flipped: bool = False
     left: float = 0
     top: float = 0
 
     @staticmethod
     def fitted(grid: Grid, area: QRectF, flipped: bool, ratio: float = 1) -> "Geometry":
-        """Squares are whole device pixels, so that no seam shows between them."""
+        """Fits the board into `area`. A square is a whole number of device pixels, so that no seams show."""
         (width, height), columns, rows = extent(grid), len(grid.columns), len(grid.rows)
         side = max(1, math.floor(min(area.width() / width, area.height() / height) * ratio)) / ratio
         left, top = (area.width() - columns * side) / 2, (area.height() + (height - 2 * rows) * side) / 2
@@ -75,8 +75,8 @@ class Geometry(NamedTuple):
 
     def rect(self, square: Square) -> QRectF:
         column, row = self.cell(square)
-        apart = math.copysign(math.floor(MARGIN * self.side), column) if square in self.grid.hands else 0
-        return QRectF(self.left + column * self.side + apart, self.top + row * self.side, self.side, self.side)
+        gap = math.copysign(math.floor(MARGIN * self.side), column) if square in self.grid.hands else 0
+        return QRectF(self.left + column * self.side + gap, self.top + row * self.side, self.side, self.side)
 
     def square_at(self, point: QPointF) -> Square | None:
         column, row = math.floor((point.x() - self.left) / self.side), math.floor((point.y() - self.top) / self.side)
