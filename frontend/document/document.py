@@ -146,7 +146,7 @@ class GameDocument(QObject):
 
     def store_play_state(self) -> None:
         """The players, the clocks or the state of play have changed, and the tree may not have."""
-        if not self._previews:
+        if not (self._previews or self._is_previewing):
             self.storage.schedule(at_once=True)
 
     @property
@@ -181,9 +181,10 @@ class GameDocument(QObject):
             any(one.name == "tags" for one in assignments),
             {name: old for _, name, old, _ in assignments}.get("head"),
         )
-        if self._is_previewing and (last := self.game.journal.last_step):
-            self._previews.add(last)
-        elif step not in self._previews and not (self._previews and is_played and _only_names(assignments)):
+        is_naming = is_played and _only_names(assignments)
+        if self._is_previewing:
+            self._previews.update([last] if (last := self.game.journal.last_step) and not is_naming else [])
+        elif step not in self._previews and not (self._previews and is_naming):
             self._previews.clear()
             self.storage.schedule(at_once=is_played)
         self.tree_changed.emit(change)

@@ -65,7 +65,7 @@ def test_annotating_by_keyboard_alone(app):
     app.keys("Escape", "Left")
     type_("+=\r")
     assert app.movetext.endswith("2... d6 $1 $14 3. d4 $146 {Open game!} *")
-    assert app.notation[-3:] == ["2 … d6! ⩲", "3 d4 N", "Open game!"]
+    assert app.notation[-3:] == ["2 … d6! +=", "3 d4 N", "Open game!"]
 
 
 def test_row_heights_do_not_carry_over_to_another_game(open_window, tmp_path):

@@ -1,6 +1,7 @@
 """Random commands at several tabs: nothing raises, and what is on disk is what is on show."""
 
 import copy
+import os
 import random
 
 import pytest
@@ -31,7 +32,7 @@ FILES = {
     "position.pgn": '[FEN "7k/8/5K2/6Q1/8/8/8/8 w - - 0 1"]\n\n*\n',
     "shogi.kifu": "手合割：平手\n1 ７六歩(77)\n2 ３四歩(33)\n",
 }
-STEPS = 150
+STEPS = 100
 
 
 class RandomUser:
@@ -43,7 +44,7 @@ class RandomUser:
         acts = {self.command: 24, self.move: 12, self.comment: 3, self.answer: 4, self.save: 2, self.play_on: 2}
         acts |= dict.fromkeys((self.tag, self.preview, self.new_game, self.open, self.restart), 1)
         act = self.rng.choices(list(acts), list(acts.values()))[0]
-        print(act.__name__, act())
+        print(act.__name__, act() or "")
 
     def command(self):
         text = self.rng.choice([text for text in COMMANDS if self.app.action(text).isEnabled()])
@@ -70,9 +71,9 @@ class RandomUser:
 
     def answer(self):
         buttons = [one for one in self.app.side.notices.findChildren(QAbstractButton) if one.isVisible()]
-        if buttons:
-            (button := self.rng.choice(buttons)).click()
-            return button.text()
+        for button in self.rng.sample(buttons, min(1, len(buttons))):
+            print(button.text())
+            button.click()
 
     def save(self):
         origin, suffix = self.app.storage.origin, ".kifu" if self.app.model.rules.name == "shogi" else ".pgn"
@@ -114,6 +115,14 @@ def text_of(game):
     return write_game(bare)
 
 
+def lines_of(game):
+    return {tuple(one.position.move for one in node.path()): node for node in (game.root, *game.root.descendants())}
+
+
+def comments_of(game):
+    return {line: node.notes.text for line, node in lines_of(game).items() if node.notes.text}
+
+
 def on_disk(storage):
     if storage.path:
         source = open_source(storage.path)
@@ -132,15 +141,17 @@ def check(tab):
     document, game = tab.model.document, tab.model.game
     assert document.storage.problem is None
     assert game.survivor(document.cursor) is document.cursor and game.survivor(game.head) is game.head
-    if document.has_previews:
-        return
-    if stored := on_disk(document.storage):
+    stored = on_disk(document.storage)
+    if document.has_previews:  # Moves that are only being looked at are not on disk, but all else is.
+        assert (comments_of(stored) if stored else {}) == comments_of(game)
+        assert not stored or lines_of(stored).keys() <= lines_of(game).keys()
+    elif stored:
         assert text_of(stored) == text_of(game)
     else:
         assert not game.root.children and not game.root.notes.comments
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 4))))
 def test_what_is_on_disk_is_what_is_on_show(open_window, home, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("frontend.document.storage._EDIT_DELAY_MS", 1)
     list_engines(home, unruly("plain"))

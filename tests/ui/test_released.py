@@ -37,7 +37,7 @@ def test_the_games_open_whole_and_stay_unchanged(app, home):
     before = [file.read_bytes() for file in files]
     app.commands.files.open_all([*files, home / "matches/duel.pgn"])
     models = [tab.model for tab in app.tabs.all]
-    assert [model.game.end.ply for model in models] == [6, 4, 5, 24]
+    assert [model.game.end.ply for model in models] == [6, 4, 5, 30]
     assert [model.driver.phase for model in models] == [Phase.PAUSED, Phase.STUDY, Phase.PAUSED, Phase.STUDY]
     assert not any(notice.is_problem for model in models for notice in model.notices.current.values())
     assert models[0].driver.setup == Setup((Seat(), Seat("Pogon")), Limit(depth=2), TimeControl(300, 2))

@@ -55,12 +55,14 @@ class TabMemory(QObject):
                     raise PotezaError("Poteza stopped while it was opening this game.")
                 self._mark(number)
                 opened[number] = self._reopen(fields)
+                self._tabs.reuses_tabs = False
                 self._tabs.repaint()
             except Exception as error:  # Whatever is wrong with one tab must not cost the others.
                 reason = error.message if isinstance(error, PotezaError) else excerpt(repr(error))
                 problems.append(Message("The tab “{title}” was set aside. {problem}", title=title, problem=reason))
                 self.closed.append(fields)
         self._mark(None)
+        self._tabs.reuses_tabs = True
         if opened:
             for unused in [tab for tab in self._tabs.all if tab not in opened.values()]:
                 self._tabs.close_tab(unused, can_reopen=False)

@@ -51,6 +51,8 @@ class TabSet(QWidget):
         self.all: list[GameTab] = []
         self._set_ups: list[Callable[[GameTab], None]] = [GameTab.complete]
         self._is_complete = False
+        self.reuses_tabs = True
+        """Whether a game that is opened may take the current tab if that is unused."""
         self._stack = QStackedWidget()
         self.bar = bar = _Bar()
         bar.setMovable(True)
@@ -109,7 +111,7 @@ class TabSet(QWidget):
 
     def load(self, document: GameDocument, driver: Driver | None, into: GameTab | None = None) -> GameTab:
         """Shows a game: in a given tab, or in the current one if that is unused, or in a new one."""
-        is_unused = self.current.model.is_blank and not self.current.model.is_contest
+        is_unused = self.reuses_tabs and self.current.model.is_blank and not self.current.model.is_contest
         tab = into or (self.current if is_unused else self.add(document))
         if tab.model.document is not document:
             tab.model.require_stored()
