@@ -63,7 +63,10 @@ class Dialog(QDialog):
     def setVisible(self, visible: bool) -> None:
         if visible:
             if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
-                self.resize(self.sizeHint())
+                size = self.sizeHint().expandedTo(self.minimumSize())
+                if self._layout.hasHeightForWidth():
+                    size.setHeight(self._layout.totalHeightForWidth(size.width()))
+                self.resize(size)
             self._fit_screen()
         super().setVisible(visible)
 

@@ -11,12 +11,18 @@ Offer = tuple[str, Callable[[], object]]
 """A button's text, marked for translation, and what it does."""
 
 
+ABOUT_THE_POSITION = "position"
+"""The key of a notice that goes when another move is shown."""
+
+
 class Notice(NamedTuple):
     messages: list[Message]
     is_problem: bool
     offers: Sequence[Offer] = ()
     on_close: Callable[[], object] | None = None
     """It is called when the user closes the notice without taking an offer."""
+    is_optional: bool = False
+    """Whether a low window may leave it out."""
 
 
 class Notices(QObject):

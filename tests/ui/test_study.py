@@ -221,7 +221,8 @@ def test_review_retry_save_and_reopen(open_window, file, home):
     app.wait(lambda: "good move" in app.notices)
     app.press("Continue")
     app.press("Back to the game")
-    assert app.movetext == reviewed and app.model.cursor is place and not app.context.engine_service.has_loans
+    assert app.movetext == reviewed and app.model.cursor is place and not app.board.flipped
+    assert not app.context.engine_service.has_loans
     app.save()
     again = open_window(file=file)
     assert again.movetext == reviewed and again.panel("review").isVisible()

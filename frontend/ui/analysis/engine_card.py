@@ -82,4 +82,5 @@ class EngineCard(QFrame):
         elif engine and engine.state in (State.SEARCHING, State.AWAITING_MOVE):
             speed = next((self.search.text(row, "nps") for row in self.search.latest_rows()), "")
             status = f"{speed}/s" if speed[-1:].isalpha() else tr("thinking…")
-        self.status.setText(status)
+        fits = self.status.fontMetrics().horizontalAdvance(status) <= self.status.width() or not self.isVisible()
+        self.status.setText(status if fits else "")

@@ -8,6 +8,7 @@ from frontend.engines.failure import Failure
 from frontend.engines.search import Search
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit, Request
+from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.tab.model import TabModel
 
 _LIMIT = Limit(seconds=0.7)
@@ -40,7 +41,8 @@ class Hint(QObject):
         model, position = self._model, search.request.position
         if search.move and position is model.cursor.position and (span := position.span(search.move)):
             model.advise("hint", position, [Shape(*span, "B")])
-            model.notices.news(Message("Hint: {move}", move=model.context.notation.move(position.after(search.move))))
+            move = model.context.notation.move(position.after(search.move))
+            model.notices.news(Message("Hint: {move}", move=move), ABOUT_THE_POSITION)
 
     def _on_failure(self, failure: Failure) -> None:
         self._stop()

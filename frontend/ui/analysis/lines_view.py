@@ -55,4 +55,5 @@ class LinesView(QWidget):
             shown = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, align.AlignVCenter, shown)
             painter.setPen(qcolour(scheme.muted))
-            painter.drawText(QRect(0, top, self._depth_right, height), align.AlignRight | align.AlignVCenter, depth)
+            if depth != "0":  # That is a move from the engine's book.
+                painter.drawText(QRect(0, top, self._depth_right, height), align.AlignRight | align.AlignVCenter, depth)

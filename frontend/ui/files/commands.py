@@ -17,6 +17,7 @@ from frontend.play.setup import Setup
 from frontend.required import required
 from frontend.ui.commands import Commands
 from frontend.ui.menus import Menus
+from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.tab_set import TabSet
 
@@ -167,7 +168,7 @@ class FileCommands(Commands):
             if step > 0
             else Message("This is the first game of the list.")
         )
-        self.model.notices.news(last)
+        self.model.notices.news(last, ABOUT_THE_POSITION)
 
     def _list_saved(self) -> None:
         from frontend.ui.files.game_list import SavedGames

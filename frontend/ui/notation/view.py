@@ -85,6 +85,8 @@ class NotationView(QAbstractScrollArea):
         cursor, may_show = self._model.cursor, self._model.driver.permissions.browse
         self._viewport.setVisible(may_show)
         self.setEnabled(may_show)
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if may_show else policy.ScrollBarAlwaysOff)
         if self._restyle() or cursor is not self._current:
             self._current = cursor
             self.setAccessibleDescription(f"{spoken(cursor.position)} {cursor.notes.text[:1000]}".strip())

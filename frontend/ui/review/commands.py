@@ -5,6 +5,7 @@ from functools import partial
 from frontend.message import Message
 from frontend.ui.commands import Commands
 from frontend.ui.menus import Menus
+from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.tabs.tab_set import TabSet
 
 
@@ -39,11 +40,11 @@ class ReviewCommands(Commands):
         ply = detour[0].ply if detour else cursor.ply
         nodes = game.main_line[ply + 1 :] if forward else reversed(game.main_line[: ply + bool(detour)])
         if mistake := next((node for node in nodes if judgement_of(node) or glyphs & set(node.notes.glyphs)), None):
-            self.model.notices.clear("news")
             self.document.go_to(mistake)
         else:
             self.model.notices.news(
                 Message("No later move is marked as a mistake.")
                 if forward
-                else Message("No earlier move is marked as a mistake.")
+                else Message("No earlier move is marked as a mistake."),
+                ABOUT_THE_POSITION,
             )

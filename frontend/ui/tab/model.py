@@ -54,7 +54,7 @@ class TabModel(QObject):
         self.pasted: Pasted | None = None
         self.is_shown = False
         """Whether this is the current tab."""
-        self.flipped = False
+        self.flipped = self._flipped_before_exercise = False
         self.live_score: Score | None = None
         """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
         self._drivers = [Driver(document)]
@@ -143,12 +143,14 @@ class TabModel(QObject):
     def begin_exercise(self, driver: Driver) -> None:
         """The game's own driver waits, paused, until this one has finished."""
         self.game_driver.pause()
+        self._flipped_before_exercise = self.flipped
         self._switch_to([self.game_driver, driver])
 
     def end_exercise(self) -> None:
         if self.driver is not self.game_driver:
             self.driver.close()
             self._switch_to([self.game_driver])
+            self.set_flipped(self._flipped_before_exercise)
 
     def load(self, document: GameDocument, driver: Driver | None = None) -> None:
         """Call `require_stored` first."""

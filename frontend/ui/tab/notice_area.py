@@ -63,15 +63,16 @@ class NoticeArea(QWidget):
         """Where there is not room for all, the notices of the later sources are the ones shown."""
         super().__init__()
         self._sources = sources
-        self._most = 2
+        self._is_roomy = True
         self._frames: list[_NoticeFrame] = []
         self.setLayout(column(spacing=0))
         for source in sources:
             source.changed.connect(self._refresh)
 
-    def set_most(self, count: int) -> None:
-        if count != self._most:
-            self._most = count
+    def set_roomy(self, is_roomy: bool) -> None:
+        """A low window shows one notice, and a roomy one two."""
+        if is_roomy != self._is_roomy:
+            self._is_roomy = is_roomy
             self._refresh()
 
     def first_button(self, notice: Notice) -> QPushButton | None:
@@ -82,9 +83,10 @@ class NoticeArea(QWidget):
 
     def _refresh(self) -> None:
         places = [(source, key) for source in self._sources for key in source.current] if self.isVisible() else []
+        places = [(source, key) for source, key in places if self._is_roomy or not source.current[key].is_optional]
         places.sort(key=lambda place: place[0].current[place[1]].is_problem)
         old, self._frames, layout = {id(one.notice): one for one in self._frames}, [], required(self.layout())
-        for source, key in places[-self._most :]:
+        for source, key in places[-2 if self._is_roomy else -1 :]:
             frame = old.pop(id(source.current[key]), None) or _NoticeFrame(source, key)
             self._frames.append(frame)
             layout.removeWidget(frame)

@@ -12,6 +12,7 @@ from frontend.ui.controls import column, flat_button, row
 from frontend.ui.tab.model import TabModel
 
 _NO_MAXIMUM = 2**24 - 1
+_LEAST_LINES = 5
 
 
 class _Kind(NamedTuple):
@@ -41,7 +42,7 @@ class PanelArea(QFrame):
         """The open panel's key in `PANELS`, or nothing."""
         self._panels: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._stack.setMinimumSize(1, 50)
+        self._stack.setMinimumSize(1, self.fontMetrics().height() * _LEAST_LINES + 12)
         self._buttons: dict[str, QToolButton] = {}
         for name, kind in PANELS.items():
             self._buttons[name] = button = flat_button(kind.title, partial(self.toggle, name), checkable=True)

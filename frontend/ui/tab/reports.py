@@ -6,7 +6,7 @@ from frontend.document.errors import OriginLostError
 from frontend.document.storage import SaveState, Storage
 from frontend.message import Message, PotezaError, mark
 from frontend.play.driver import Prompt
-from frontend.ui.notices import Notice, Offer
+from frontend.ui.notices import ABOUT_THE_POSITION, Notice, Offer
 from frontend.ui.tab.model import TabModel
 from frontend.ui.tab.notice_area import NoticeArea
 
@@ -22,6 +22,8 @@ class TabReports(QObject):
         self._area = area
         self._prompt: Prompt | None = None
         self._storage_text = ""
+        self._cursor = model.cursor
+        model.changed.connect(self._follow_cursor)
         model.changed.connect(self._show_prompt)
         model.storage_changed.connect(self._show_storage)
         model.replaced.connect(self._on_replaced)
@@ -43,6 +45,11 @@ class TabReports(QObject):
         self._model.notices.clear(*_ENDED_BY_A_MOVE)
         if self._area.isVisible():
             self._model.context.notices.clear("news", "problem", "resume")
+
+    def _follow_cursor(self) -> None:
+        if self._cursor is not self._model.cursor:
+            self._cursor = self._model.cursor
+            self._model.notices.clear(ABOUT_THE_POSITION)
 
     def _show_prompt(self) -> None:
         driver, notices = self._model.driver, self._model.notices
@@ -70,7 +77,7 @@ class TabReports(QObject):
             )
         elif origin and is_copied:
             text = Message("Your changes are in My games, but not yet in {file}.", file=origin.path.name)
-            notice = Notice([text], False, [(mark("Save"), lambda: storage.save_to(origin.path))])
+            notice = Notice([text], False, [(mark("Save"), lambda: storage.save_to(origin.path))], is_optional=True)
         else:
             self._storage_text = ""
             notices.clear("storage")

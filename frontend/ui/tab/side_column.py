@@ -81,6 +81,7 @@ class SideColumn(QWidget):
 
             self._engines = EngineArea(self._model)
             self._engines.resized.connect(self._upper.divide)
+            self._engines.analysis.changed.connect(self._refresh)
             self._engines.analysis.changed.connect(self.changed)
             self._upper.insertWidget(0, self._engines)
             self._engines.refresh()
@@ -93,7 +94,7 @@ class SideColumn(QWidget):
         is_wide = self.width() >= _WIDTH_FOR_TWO_COLUMNS and self.panels.current
         self._lower.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
         self._lower.divide()
-        self.notices.set_most(2 if self.is_roomy else 1)
+        self.notices.set_roomy(self.is_roomy)
         self.banner.set_roomy(self.is_roomy)
         self._refresh()
 
@@ -104,5 +105,9 @@ class SideColumn(QWidget):
         is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
         self.invitation.setVisible(is_empty)
         self.notation.setVisible(not is_empty)
+        # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
+        has_lines = self._engines is not None and self._engines.analysis.has_lines
+        is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
+        self.buttons.setVisible(not is_crowded or model.is_contest)
         if model.driver.engines and self._engines is None:
             self.engines.refresh()
