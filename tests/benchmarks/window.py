@@ -78,7 +78,7 @@ def main():
     compileall.compile_dir(TESTS.parent / "frontend", quiet=1)  # as pip has done for the peer's libraries
     home = os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
     rounds = [(run(EMPTY), run(POTEZA)) for _ in range(12)][1:]
-    for name, key, unit, target in (("Start-up", "seconds", "s", 2), ("Memory", "memory", "MB", 1.6)):
+    for name, key, unit, target in (("Start-up", "seconds", "s", 1.6), ("Memory", "memory", "MB", 1.5)):
         empty, ours = (statistics.median(pair[side][key] for pair in rounds) for side in (0, 1))
         report(name, ours / empty, f"{ours:.3g} {unit} against {empty:.3g} {unit}", at_most=target)
     report("Timers at rest", run(POTEZA, "rest")["timers"], "fired in 3 s, or active", at_most=0)

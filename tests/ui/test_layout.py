@@ -1,7 +1,7 @@
 """What is in view at each size of the window."""
 
 import pytest
-from PyQt6.QtCore import QSize
+from PyQt6.QtCore import QPoint, QSize
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
@@ -22,7 +22,13 @@ def studying(open_window, home, width, height):
 
 
 def is_whole(widget):
-    return widget.visibleRegion().boundingRect() == widget.rect()
+    """Whether it is shown, and no widget around it cuts it off."""
+    outer = widget
+    while not outer.isWindow():
+        outer = outer.parentWidget()
+        if not outer.rect().contains(widget.rect().translated(widget.mapTo(outer, QPoint()))):
+            return False
+    return widget.isVisible() and widget.height() >= widget.fontMetrics().height()
 
 
 @pytest.mark.parametrize("size", [(720, 420), (1024, 700), (1920, 1080)])
