@@ -7,12 +7,13 @@ import random
 import statistics
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import chess
 import chess.pgn
-from PyQt6.QtCore import QEventLoop, Qt, QTimer
+from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
@@ -46,6 +47,16 @@ def repertoire(moves):
     return f"{game}\n"
 
 
+def long_line(moves):
+    """One line of random moves, in which nothing is captured."""
+    rng, board, words = random.Random(1), chess.Board(), []
+    while len(words) < moves:
+        quiet = [move for move in board.legal_moves if not board.is_capture(move) and not board.gives_check(move)]
+        pieces = [move for move in quiet if board.piece_type_at(move.from_square) != chess.PAWN]
+        words.append(board.san_and_push(rng.choice(quiet if len(words) < 8 or not pieces else pieces)))
+    return f"1. {' '.join(words)} *\n"
+
+
 def seconds_for(act):
     """Until the window has drawn the result."""
     start = time.perf_counter()
@@ -54,21 +65,25 @@ def seconds_for(act):
     return time.perf_counter() - start
 
 
-def until_saved(window):
-    """The seconds until the game is on disk, and the longest that the event loop was held meanwhile, in ms."""
+def until_saved(window, act):
+    """The seconds from `act` until the game is on disk, and the event loop's longest hold after it, in ms."""
+    start = time.perf_counter()
+    seconds_for(act)
     storage, loop, ticks = window.tabs.current.model.document.storage, QEventLoop(), [time.perf_counter()]
     ticker = QTimer(timerType=Qt.TimerType.PreciseTimer, timeout=lambda: ticks.append(time.perf_counter()))
     ticker.timeout.connect(lambda: storage.state is SaveState.SAVED and loop.quit())
     ticker.start(1)
     loop.exec()
-    return ticks[-1] - ticks[0], max(later - earlier for earlier, later in pairwise(ticks)) * 1000
+    return ticks[-1] - start, max(later - earlier for earlier, later in pairwise(ticks)) * 1000
 
 
 def opening_times(window, path):
     ours, theirs = [], []
-    for _ in range(5):
-        window.tabs.close_tab(window.tabs.current)
+    for number in range(5):
+        if number:
+            window.tabs.close_tab(window.tabs.current)
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
         theirs.append(seconds_for(lambda: chess.pgn.read_game(io.StringIO(path.read_text()))))
         gc.collect()
@@ -76,36 +91,62 @@ def opening_times(window, path):
     return statistics.median(ours), statistics.median(theirs)
 
 
-def editing_times(window):
-    """The median of each kind of edit, at random places in the tree."""
-    tab, rng, times = window.tabs.current, random.Random(2), {"move": [], "undo": [], "keystroke": []}
+def edit_once(window, tab, node):
+    window.tabs.show_tab(tab)
     model, editor = tab.model, tab.side.panels.panel("comment").text
-    nodes = [node for node in model.game.root.descendants() if len(node.position.gestures()) > 10]
-    for node in rng.sample(nodes, ROUNDS):
-        seconds_for(lambda node=node: model.document.go_to(node))
-        move = next(one.move for one in node.position.gestures() if not node.child(one.move))
-        times["move"].append(seconds_for(lambda move=move: model.driver.submit_move(move)))
-        times["undo"].append(seconds_for(window.menus.action("Undo").trigger))
-        times["keystroke"].append(seconds_for(lambda: QTest.keyClick(editor, "a")))
-    until_saved(window)
-    return {name: statistics.median(values) for name, values in times.items()}
+    seconds_for(lambda: model.document.go_to(node))
+    move = next(one.move for one in node.position.gestures() if not node.child(one.move))
+    times = {"move": seconds_for(lambda: model.driver.submit_move(move))}
+    times["undo"] = seconds_for(window.menus.action("Undo").trigger)
+    times["keystroke"] = seconds_for(lambda: QTest.keyClick(editor, "a"))
+    model.document.storage.flush()  # Otherwise this save would fall into the other tab's turn.
+    return times
+
+
+def editing_times(window, tabs):
+    """For each tab, the median of each kind of edit at random places. The tabs take turns."""
+    rng, places = random.Random(2), []
+    for tab in tabs:
+        nodes = rng.sample(list(tab.model.game.root.descendants()), 4 * ROUNDS)
+        places.append([node for node in nodes if len(node.position.gestures()) > len(node.children) + 4][:ROUNDS])
+    rounds = [
+        [edit_once(window, *pair) for pair in zip(tabs, nodes, strict=True)] for nodes in zip(*places, strict=True)
+    ]
+    return [{name: statistics.median(one[name] for one in own) for name in own[0]} for own in zip(*rounds, strict=True)]
 
 
 def saving_times(window):
     """For each kind of save, the worst of five rounds."""
     model, saves = window.tabs.current.model, {"An edit": [], "Ctrl+S": [], "A played move": []}
-    for number in range(5):
-        seconds_for(lambda number=number: model.document.type_comment(f"Round {number}"))
-        saves["An edit"].append(until_saved(window))
-        window.menus.action("Save").trigger()
-        saves["Ctrl+S"].append(until_saved(window))
-    model.document.go_to(model.game.end)
-    window.commands.play.begin_here(model, Setup())
-    until_saved(window)
+    editor = window.tabs.current.side.panels.panel("comment").text
     for _ in range(5):
-        seconds_for(lambda: model.driver.submit_move(model.cursor.position.gestures()[0].move))
-        saves["A played move"].append(until_saved(window))
+        saves["An edit"].append(until_saved(window, lambda: QTest.keyClick(editor, "a")))
+        saves["Ctrl+S"].append(until_saved(window, window.menus.action("Save").trigger))
+    model.document.go_to(model.game.main_line[8])
+    until_saved(window, lambda: window.commands.play.begin_here(model, Setup()))
+    for _ in range(5):
+        move = partial(model.driver.submit_move, model.cursor.position.gestures()[0].move)
+        saves["A played move"].append(until_saved(window, move))
     return {name: tuple(map(max, zip(*rounds, strict=True))) for name, rounds in saves.items()}
+
+
+def measure(window, home, make):
+    print(f"\n{make.__doc__}")
+    tabs = []
+    for size in (200, 20_000):
+        (path := home / f"{make.__name__}{size}.pgn").write_text(make(size))
+        ours, theirs = opening_times(window, path)
+        tabs.append(window.tabs.current)
+    report("Opening 20,000 moves", ours / theirs, f"{ours:.2f} s against python-chess's {theirs:.2f} s", at_most=2)
+    small, large = editing_times(window, tabs)
+    for name, seconds in large.items():
+        detail = f"{seconds * 1000:.1f} ms against {small[name] * 1000:.1f} ms"
+        report(f"Cost of one {name}", seconds / small[name], detail, at_most=2)
+    for name, (seconds, held) in saving_times(window).items():
+        report(f"{name}, seconds to the disk", seconds, "the worst of 5", at_most=2)
+        report(f"{name}, longest hold in ms", held, "the worst of 5", at_most=FRAME_MS)
+    for tab in tabs:
+        window.tabs.close_tab(tab)
 
 
 def main():
@@ -118,19 +159,8 @@ def main():
     QTest.qWaitForWindowExposed(window)
     gc.freeze()  # As the `poteza` command does.
     window.complete()
-    edits, saves = {}, {}
-    for size in (200, 20_000):
-        (path := home / f"{size}.pgn").write_text(repertoire(size))
-        ours, theirs = opening_times(window, path)
-        edits[size], saves[size] = editing_times(window), saving_times(window)
-    report("Opening 20,000 moves", ours / theirs, f"{ours:.2f} s against python-chess's {theirs:.2f} s", at_most=2)
-    for name, large in edits[20_000].items():
-        small = edits[200][name]
-        report(f"Cost of one {name}", large / small, f"{large * 1000:.1f} ms against {small * 1000:.1f} ms", at_most=2)
-    for name, (seconds, held) in saves[20_000].items():
-        small = f"with 200 moves {saves[200][name][0]:.3f} s"
-        report(f"{name}, seconds to the disk", seconds, small, at_most=2)
-        report(f"{name}, longest hold in ms", held, f"with 200 moves {saves[200][name][1]:.1f}", at_most=FRAME_MS)
+    for make in (repertoire, long_line):
+        measure(window, home, make)
     window.close()
     application.processEvents()
     finish()

@@ -72,6 +72,16 @@ class ChessPosition(Position):
         notation = board.san_and_push(move)
         return ChessPosition(self.rules, board, self, text or move.uci(), notation)
 
+    def after_unambiguous(self, move: chess.Move) -> "ChessPosition":
+        """For a piece's move that no other piece of its kind can make. It saves the search for such pieces."""
+        board, target = self.board.copy(stack=False), move.to_square
+        letter = chess.piece_symbol(board.piece_type_at(move.from_square) or chess.KING).upper()
+        notation = letter + "x" * (board.occupied >> target & 1) + chess.SQUARE_NAMES[target]
+        board.push(move)
+        if board.is_check():
+            notation += "#" if board.is_checkmate() else "+"
+        return ChessPosition(self.rules, board, self, move.uci(), notation)
+
     def passed(self) -> "ChessPosition | None":
         return None if self.board.is_check() else self.after(PASS)
 

@@ -32,6 +32,7 @@ class NotationView(QAbstractScrollArea):
         self._style: object = None
         self._current: Node | None = None
         self._restyle()
+        self.outline = Outline(model.game, self.typesetter.pair_height)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(self.typesetter.pair_height)
@@ -68,7 +69,8 @@ class NotationView(QAbstractScrollArea):
         return is_new
 
     def _on_replaced(self) -> None:
-        self.outline = Outline(self._model.game, self.typesetter.pair_height)
+        if self.outline.game is not self._model.game:
+            self.outline = Outline(self._model.game, self.typesetter.pair_height)
         self._current, self._revision = None, self._model.game.journal.revision
         self._place_rows(None)
         self._bar.setValue(0)

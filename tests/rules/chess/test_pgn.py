@@ -6,6 +6,7 @@ import random
 import subprocess
 from pathlib import Path
 
+import chess
 import chess.pgn
 import pytest
 
@@ -14,6 +15,7 @@ from frontend.game.tree import Game
 from frontend.message import PotezaError
 from frontend.rules import rules_for
 from frontend.rules.chess.pgn import movetext, splitter, writer
+from frontend.rules.chess.pgn.reader import read_game
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from tests.helpers import CHESS, TESTS, poteza, program, public
@@ -299,3 +301,13 @@ def test_the_writer_refuses_what_the_reader_would(monkeypatch, limit):
     monkeypatch.setattr(writer, limit, fitting - 1)
     with pytest.raises(PotezaError, match="cannot be written"):
         write_game(game)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_moves_without_their_signs_are_written_as_python_chess_writes_them(seed):
+    rng, board, moves = random.Random(seed), chess.Board(), []
+    while len(moves) < 300 and not board.is_game_over():
+        moves.append(board.san_and_push(rng.choice(list(board.legal_moves))))
+    bare = (move.rstrip("+#").replace("x", "") if move[0] in "QRBN" else move for move in moves)
+    game = read_game(f"1. {' '.join(bare)} *").game
+    assert [node.position.notation for node in game.root.continuation()] == moves

@@ -38,6 +38,7 @@ _LOOKS_LIKE_MOVES = re.compile(
     r"\d\s*\.+\s*(?:[A-Z♔-♟]?[a-h]?x?[a-h][1-8]|O-O)|^\s*[KQRBN]?[a-h]?x?[a-h][1-8][+#]?(?!\S)"
 )
 _DETACHED_KNIGHT = re.compile(r"N +[a-h]?x?[a-h][1-8]")
+_PIECE_AND_TARGET = re.compile(r"[QRBN]x?[a-h][1-8][+#]?").fullmatch
 _NOTHING_MORE = re.compile(r"\s*\Z").match
 _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "checkmate", "†", "‡"))
 
@@ -182,6 +183,7 @@ class MovetextReader:
                 move = position.board.parse_san(text) if standard and not self._letters else None
             except ValueError:
                 move = None
+            is_unambiguous = bool(move and _PIECE_AND_TARGET(text))
             move = move or read_move(position.board, text, self._letters)
         except PotezaError as error:
             line.broken, self.failed_word = True, self.failed_word or text
@@ -189,7 +191,8 @@ class MovetextReader:
             self._report(at, Message("move {number} {problem}", number=number, problem=error.message))
             return
         notes = Notes(lead=tuple(line.lead)) if line.lead else NO_NOTES
-        line.node, line.has_move, line.lead = Node(position.after_parsed(move), parent, notes), True, []
+        after = position.after_unambiguous(move) if is_unambiguous else position.after_parsed(move)
+        line.node, line.has_move, line.lead = Node(after, parent, notes), True, []
         parent.children += (line.node,)
         self._moves += 1
 

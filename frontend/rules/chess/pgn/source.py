@@ -94,6 +94,9 @@ class PgnSource(Source):
         text = clean_text(self._decode(data, start))
         if (position := find_tags(text)) is not None:
             return read_tags(text, position, lambda at, problem: None)[0]
+        # The start of a long game shows that it is one, and its end gives the result.
+        if len(text) > _TAG_BYTES and read_game(text[:_TAG_BYTES].rpartition(" ")[0]).game:
+            return {"Result": text.split()[-1]}
         reading = read_game(text)
         return reading.game.tags if reading.game else None
 
