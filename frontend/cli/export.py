@@ -47,7 +47,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     for problem in [*settings.file.problems, *load_look(settings, file.source.rules).problems]:
         complain(problem)
     try:
-        for _ in write_handout(_games(file, options.out), options.out, settings):
+        for _ in write_handout(_games(file, options.out), options.out, settings, complain):
             pass
     finally:
         clear_progress()

@@ -10,7 +10,7 @@ from frontend.drawing.scene import Shape
 from frontend.drawing.shapes import shapes_in
 from frontend.game.glyphs import glyph_text
 from frontend.game.notes import DIAGRAM_MARK, Notes
-from frontend.game.outcome import Side
+from frontend.game.outcome import Ending
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import PotezaError
@@ -95,8 +95,10 @@ class _GameText:
             waiting += item.children[:1]
             for variation in reversed(item.siblings[1:] if item is item.siblings[0] else ()):
                 waiting += [Variation.END, variation, Variation.BEGIN]
-        if game.outcome and root.children:
-            yield from self._add(result_text(game.outcome.result), Style.MAIN_MOVE)
+        if (outcome := game.outcome) and root.children:
+            yield from self._add(result_text(outcome.result), Style.MAIN_MOVE)
+            if outcome.ending is not Ending.UNSTATED and not game.end.position.outcome():
+                yield from self._add(outcome_text(outcome, game.rules), Style.VERDICT)
         yield from self._end_paragraph()
 
     def _begin_variation(self) -> Iterator[Block]:
@@ -124,7 +126,7 @@ class _GameText:
             yield from self._notes(before, Notes(node.notes.lead))
         if self._length > _LONGEST_PARAGRAPH:
             yield from self._end_paragraph()
-        move = self._notation.numbered(node.position, always=not self._follows_move or before.side is Side.FIRST)
+        move = self._notation.numbered(node.position, always=not self._follows_move or before.rules.numbers_plies)
         yield from self._add(move + glyph_text(node.notes.glyphs), Style.MOVE if self._depth else Style.MAIN_MOVE)
         self._follows_move = True
         yield from self._notes(node.position, node.notes)

@@ -14,10 +14,10 @@ from frontend.study.handout.blocks import Diagram
 INK, MUTED, RULE = "#1d1b19", "#57524b", "#c4beb4"
 
 _SQUARE = 120
-LABEL_SIZE = 34
-"""Of the coordinates, in the board's own units."""
-_LABEL_MARGIN = 56
-_MARKER_RADIUS = 20
+_LABEL_MARGIN = 64
+_RULED_MARGIN = MARGIN * _SQUARE
+"""The room for the coordinates of a board with hands."""
+_MARKER_RADIUS = 24
 _PEN = 4
 
 
@@ -28,10 +28,11 @@ class DiagramBoard:
         self.look = look = load_look(settings, rules)
         self._prescale_pictures()
         grid = rules.grid
-        beside = _SQUARE * (1 + MARGIN) + _PEN if grid.hands else _LABEL_MARGIN + _PEN
-        above, below = (MARGIN * _SQUARE + _PEN, _PEN) if grid.hands else (_PEN, _LABEL_MARGIN)
+        beside = _SQUARE + _RULED_MARGIN + _PEN if grid.hands else _LABEL_MARGIN + 2 * _PEN
+        above, below = (_RULED_MARGIN + _PEN, _PEN) if grid.hands else (_PEN, _LABEL_MARGIN)
         self.geometry = Geometry(grid, _SQUARE, left=round(beside), top=round(above))
         self.size = QSizeF(self.geometry.area.right() + beside, self.geometry.area.bottom() + below)
+        self.label_size = 32 if grid.hands else 40
         self.labels = self._labels() if look.coordinates else []
         """The coordinates, each with the area in whose middle it stands."""
         look.coordinates = False  # The window's own are too small for paper.
@@ -52,7 +53,7 @@ class DiagramBoard:
     def _labels(self) -> list[tuple[QRectF, str]]:
         """They stand above and to the right of a board with hands, and below and to the left of any other."""
         geometry, area = self.geometry, self.geometry.area
-        width = MARGIN * _SQUARE if geometry.grid.hands else _LABEL_MARGIN
+        width = _RULED_MARGIN if geometry.grid.hands else _LABEL_MARGIN
         left, top = (area.right(), 0) if geometry.grid.hands else (area.left() - width, area.bottom())
         columns = [
             (QRectF(geometry.rect((column, 0)).x(), top, _SQUARE, width), name)

@@ -1,6 +1,6 @@
 """A handout as a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from PyQt6.QtCore import QBuffer
@@ -11,11 +11,13 @@ from frontend.config.settings import Settings
 from frontend.game.tree import Game
 from frontend.message import excerpt
 from frontend.study.handout.file_kinds import is_pdf
-from frontend.study.handout.pages import print_handout
+from frontend.study.handout.pages import Warn, print_handout
 from frontend.study.handout.web import web_page
 
 
-def write_handout(games: Iterable[Game], path: Path, settings: Settings) -> Iterator[None]:
+def write_handout(
+    games: Iterable[Game], path: Path, settings: Settings, warn: Warn | None = None
+) -> Generator[None, None, None]:
     """A PDF or a web page, as the name says. It yields every few milliseconds, and only its last step writes."""
     title = excerpt(path.stem, 200)
     if is_pdf(path):
@@ -24,7 +26,7 @@ def write_handout(games: Iterable[Game], path: Path, settings: Settings) -> Iter
         writer = QPdfWriter(buffer)
         writer.setTitle(title)
         writer.setCreator("Poteza")
-        yield from print_handout(games, writer, settings)
+        yield from print_handout(games, writer, settings, warn)
         write_file(path, buffer.data().data())
     else:
         lines = []

@@ -15,17 +15,21 @@ _LONGEST_TAG = 200
 
 class Heading(NamedTuple):
     rules: Rules
-    title: str
+    names: tuple[str, ...]
+    """The players or, where there are none, the event or the game's number."""
     details: str
+
+    @property
+    def title(self) -> str:
+        return " – ".join(self.names)
 
 
 def heading_of(game: Game, number: int) -> Heading:
-    """The title names the players or, where there are none, the event or the game's number."""
     event, site, date, round_ = (_tag(game, name) for name in ("Event", "Site", "Date", "Round"))
     if any(_tag(game, tag) for tag in game.rules.side_names):
-        title = " – ".join(_player(game, side) for side in Side)
+        names = tuple(_player(game, side) for side in Side)
     else:
-        title, event = event or tr("Game {number}", number=number), ""
+        names, event = (event or tr("Game {number}", number=number),), ""
     details = (
         event,
         site,
@@ -33,7 +37,7 @@ def heading_of(game: Game, number: int) -> Heading:
         round_ and tr("round {number}", number=round_),
         result_text(game.outcome.result) if game.outcome else "",
     )
-    return Heading(game.rules, title, " · ".join(filter(None, details)))
+    return Heading(game.rules, names, " · ".join(filter(None, details)))
 
 
 def _tag(game: Game, name: str) -> str:

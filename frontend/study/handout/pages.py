@@ -1,16 +1,17 @@
 """A handout on paper or in a PDF: rows divided into columns and numbered pages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 from PyQt6.QtCore import QMarginsF, QRectF, QSizeF, Qt
 from PyQt6.QtGui import QColor, QPagedPaintDevice, QPageLayout, QPainter
 
 from frontend.config.settings import Settings
 from frontend.game.tree import Game
-from frontend.message import PotezaError
+from frontend.message import Message, PotezaError, excerpt
 from frontend.study.handout.blocks import blocks_of
 from frontend.study.handout.board import MUTED, RULE
-from frontend.study.handout.rows import INDENT, POINT, Row, Typesetter, serif_font
+from frontend.study.handout.fonts import serif_font
+from frontend.study.handout.rows import INDENT, POINT, Row, Typesetter
 from frontend.text.notation import Notation
 
 _MARGINS = QMarginsF(48, 50, 48, 30)
@@ -21,12 +22,16 @@ _NARROWEST_COLUMN = 200 * POINT
 _SMALLEST_PAGE = 100 * POINT
 
 Column = list[Row]
+Warn = Callable[[Message], object]
 
 
-def print_handout(games: Iterable[Game], device: QPagedPaintDevice, settings: Settings) -> Iterator[None]:
+def print_handout(
+    games: Iterable[Game], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
+) -> Generator[None, None, None]:
     """It yields every few milliseconds. Closing the generator ends its painter."""
     pages = _Pages(device)
-    typesetter, waiting = Typesetter(settings, pages.column), []
+    typesetter = Typesetter(settings, pages.column)
+    waiting: list[Row] = []
     try:
         for block in blocks_of(games, Notation(settings)):
             waiting += typesetter.rows(block)
@@ -38,6 +43,13 @@ def print_handout(games: Iterable[Game], device: QPagedPaintDevice, settings: Se
         pages.finish()
     finally:
         pages.close()
+    if warn and typesetter.missing:
+        warn(
+            Message(
+                "No installed font has “{letters}”, so question marks stand there. Install a font with these letters.",
+                letters=excerpt("".join(sorted(typesetter.missing, reverse=True)), 12),
+            )
+        )
 
 
 def _columns(rows: list[Row], height: float) -> list[Column]:
@@ -46,15 +58,16 @@ def _columns(rows: list[Row], height: float) -> list[Column]:
     start, end, used = 0, 0, 0.0
     index = 0
     while index < len(rows):
-        used += rows[index].height + (rows[index].space_above if index > start else 0)
-        if used > height and index > start:
+        is_first = not used
+        used += rows[index].height + (0 if is_first else rows[index].space_above)
+        if used > height and not is_first:
             end = end if end > start else index
             columns.append(rows[start:end])
             start, index, used = end, end, 0
             continue
         index += 1
         if not rows[index - 1].stays_with_next:
-            end = index
+            end = index if used else end
     return [*columns, rows[start:]]
 
 
@@ -74,6 +87,7 @@ class _Pages:
         self._device = device
         self._painter = QPainter()
         self._number = 0
+        self._wanted = device.pageRanges()
         layout, unit = device.pageLayout(), QPageLayout.Unit.Point
         printable = layout.paintRect(unit)
         area = ((layout.fullRect(unit) - _MARGINS) & printable).translated(-printable.topLeft())
@@ -86,12 +100,14 @@ class _Pages:
 
     def paint(self, columns: list[Column]) -> Iterator[None]:
         painter, area = self._painter, self._area
-        if not (self._device.newPage() if self._number else painter.begin(self._device)):
-            raise _not_printed()
         self._number += 1
+        if not (self._wanted.isEmpty() or self._wanted.contains(self._number)):
+            return
+        if not (self._device.newPage() if painter.isActive() else painter.begin(self._device)):
+            raise _not_printed()
         painter.resetTransform()
         painter.scale(self._device.logicalDpiX() / 72 / POINT, self._device.logicalDpiY() / 72 / POINT)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         for index, column in enumerate(columns):
             yield from self._paint_column(column, area.left() + index * (self.column.width() + _GUTTER))
         painter.setFont(serif_font(9 * POINT))
@@ -101,8 +117,8 @@ class _Pages:
     def _paint_column(self, column: Column, left: float) -> Iterator[None]:
         painter, bottom = self._painter, self._area.top()
         extents: dict[tuple[int, int], tuple[float, float]] = {}
-        for index, row in enumerate(column):
-            top = bottom + (row.space_above if index else 0)
+        for row in column:
+            top = bottom + (row.space_above if bottom > self._area.top() else 0)
             bottom = top + row.height
             painter.save()
             painter.translate(left + INDENT * len(row.variations), top)
@@ -117,6 +133,8 @@ class _Pages:
             painter.fillRect(rule, QColor(RULE))
 
     def finish(self) -> None:
+        if not self._painter.isActive():
+            raise PotezaError("Nothing was printed, because the handout ends with page {number}.", number=self._number)
         if not self._painter.end():
             raise _not_printed()
 

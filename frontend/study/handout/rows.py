@@ -2,16 +2,16 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from PyQt6.QtCore import QPointF, QSizeF, Qt
+from PyQt6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PyQt6.QtGui import (
     QColor,
-    QFont,
-    QFontDatabase,
+    QFontMetricsF,
     QPainter,
+    QPainterPath,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -19,21 +19,24 @@ from PyQt6.QtGui import (
 )
 
 from frontend.config.settings import Settings
+from frontend.drawing.look import Look
 from frontend.drawing.scene import Scene
 from frontend.required import required
 from frontend.study.handout.blocks import Block, Diagram, Paragraph, Style, Variation
-from frontend.study.handout.board import INK, LABEL_SIZE, MUTED, DiagramBoard
+from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
+from frontend.study.handout.fonts import fallback_families, is_in_a_font, serif_font
 from frontend.study.handout.heading import Heading
 
 POINT = 4
 """In the units of the layout. They are finer than points because Qt takes a font's size in whole units."""
 INDENT = 10 * POINT
-SERIF_FAMILIES = ("Charter", "Cambria", "Palatino", "P052", "Noto Serif", "Liberation Serif", "DejaVu Serif")
 
 _LEADING = 1.32
-_SQUARE = 23 * POINT
-_VARIATION_DIAGRAM_SCALE = 0.85
+_SQUARE = 20 * POINT
+_VARIATION_DIAGRAM_SCALE = 0.9
+_PIECE_PIXELS = 240
 _WORD_JOINER, _NO_BREAK_SPACE = "\u2060", "\u00a0"
+_JAPANESE = re.compile("([▲△\u3000-\u9fff\uff00-\uffef][▲△\u3000-\u9fff\uff00-\uffef\u2060]*)")
 
 
 class Row(NamedTuple):
@@ -67,25 +70,13 @@ _FACES_IN_VARIATIONS = {style: face._replace(points=9.25) for style, face in _FA
 }
 
 
-def serif_font(size: float, fallbacks: Iterable[str] = ()) -> QFont:
-    font = QFont([next(filter(QFontDatabase.hasFamily, SERIF_FAMILIES), "serif"), *fallbacks])
-    font.setStyleHint(QFont.StyleHint.Serif)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    font.setFeature(QFont.Tag("liga"), 0)  # A word with a ligature could not be found in the PDF.
-    font.setPixelSize(round(size))
-    return font
-
-
-@functools.cache
-def _families_in(font: Path) -> list[str]:
-    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font)))
-
-
 class Typesetter:
     def __init__(self, settings: Settings, column: QSizeF) -> None:
         self._column = column
         self._board_for = functools.cache(functools.partial(DiagramBoard, settings))
-        self._fallbacks: list[str] = []
+        self._fallbacks: tuple[str, ...] = ()
+        self.missing: set[str] = set()
+        """The characters so far that no font has. A question mark stands for each."""
         self._variations: tuple[int, ...] = ()
         self._numbers = itertools.count()
 
@@ -107,11 +98,14 @@ class Typesetter:
         return self._column.width() - INDENT * len(self._variations)
 
     def _heading(self, heading: Heading) -> Iterator[Row]:
-        self._board_for(heading.rules)
-        self._fallbacks = _families_in(heading.rules.font) if heading.rules.font else []
-        centred = Qt.AlignmentFlag.AlignHCenter
-        rows = self._lines([(heading.title, _TITLE)], centred, 22 * POINT)
+        self._fallbacks = fallback_families(heading.rules.font)
+        centred, rule = Qt.AlignmentFlag.AlignHCenter, QRectF(0, 0, self._width, 0.5 * POINT)
+        title = self._lines([(heading.title, _TITLE)], centred, 0)
+        if len(title) > 1:  # Then each player gets a line, rather than a name being broken.
+            title = [row for name in heading.names for row in self._lines([(name, _TITLE)], centred, 0)]
+        rows = [Row(6 * POINT, lambda painter: painter.fillRect(rule, QColor(RULE)), 14 * POINT), *title]
         rows += self._lines([(heading.details, _DETAILS)], centred, POINT) if heading.details else []
+        yield Row(0, lambda painter: None)  # The game before may end its column here.
         yield from (row._replace(stays_with_next=True) for row in rows)
         yield Row(3 * POINT, lambda painter: None, stays_with_next=True)
 
@@ -123,8 +117,10 @@ class Typesetter:
         ]
         rows = self._lines(spans, Qt.AlignmentFlag.AlignLeft, 3 * POINT)
         # No line of a paragraph is left alone at the foot or the head of a column.
-        for index, row in enumerate(rows, 1):
-            yield row._replace(stays_with_next=index < len(rows) and index in (1, len(rows) - 1))
+        for index, row in enumerate(rows[:-1], 1):
+            yield row._replace(stays_with_next=index in (1, len(rows) - 1))
+        # A move of the main line stays with the comment or diagram that follows it.
+        yield rows[-1]._replace(stays_with_next=paragraph.spans[-1].style is Style.MAIN_MOVE)
 
     def _diagram(self, diagram: Diagram) -> Iterator[Row]:
         board, width = self._board_for(diagram.position.rules), self._width
@@ -132,18 +128,15 @@ class Typesetter:
         room = self._column.height() - sum(row.space_above + row.height for row in caption)
         usual = _SQUARE / board.geometry.side * (_VARIATION_DIAGRAM_SCALE if self._variations else 1)
         scale = min(usual, width / board.size.width(), room / board.size.height())
-        font = serif_font(LABEL_SIZE, self._fallbacks)
+        labels = _outlines(board, self._fallbacks)
 
         def paint(painter: QPainter) -> None:
             painter.translate((width - board.size.width() * scale) / 2, 0)
             painter.scale(scale, scale)
             board.paint_empty(painter)
-            painter.setFont(font)
-            painter.setPen(QColor(MUTED))
-            for area, name in board.labels:
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
+            painter.fillPath(labels, QColor(MUTED))
             for place, piece in Scene.of(diagram.position).pieces.items():
-                board.look.draw_piece(painter, piece, board.geometry.rect(place))
+                _paint_piece(painter, board.look, piece, board.geometry.rect(place))
             board.paint_marks(painter, diagram)
 
         yield Row(board.size.height() * scale, paint, 7 * POINT, True, self._variations)
@@ -158,8 +151,9 @@ class Typesetter:
         document.setDocumentMargin(0)
         cursor = QTextCursor(document)
         for face, alike in itertools.groupby(spans, key=lambda span: span[1]):
-            text = " ".join(text for text, _ in alike)
-            cursor.insertText(text if cursor.atStart() else f" {text}", self._format(face))
+            text = self._legible(" ".join(text for text, _ in alike))
+            for index, part in enumerate(_JAPANESE.split(text if cursor.atStart() else f" {text}")):
+                cursor.insertText(part, _format(face, self._fallbacks, is_japanese=index % 2 == 1))
         document.setTextWidth(self._width)
         document.size()  # This lays the text out.
         size = spans[0][1].points * POINT
@@ -174,13 +168,41 @@ class Typesetter:
             for index in range(required(document.firstBlock().layout()).lineCount())
         ]
 
-    def _format(self, face: _Face) -> QTextCharFormat:
-        font, style = serif_font(face.points * POINT, self._fallbacks), QTextCharFormat()
-        font.setBold(face.is_bold)
-        font.setItalic(face.is_italic)
-        style.setFont(font)
-        style.setForeground(QColor(face.colour))
-        return style
+    def _legible(self, text: str) -> str:
+        """A character that no font has would vanish from the page without a trace."""
+        missing = {char for char in set(text) - {_WORD_JOINER} if not is_in_a_font(char, self._fallbacks)}
+        self.missing |= missing
+        return text.translate(dict.fromkeys(map(ord, missing), "?"))
+
+
+def _format(face: _Face, fallbacks: tuple[str, ...], is_japanese: bool) -> QTextCharFormat:
+    """Japanese has no italics, and its ▲ and △ are of one size only if they come from one font."""
+    font, style = serif_font(face.points * POINT, fallbacks), QTextCharFormat()
+    if is_japanese and fallbacks:
+        font.setFamilies(fallbacks)
+    font.setBold(face.is_bold)
+    font.setItalic(face.is_italic and not is_japanese)
+    style.setFont(font)
+    style.setForeground(QColor(face.colour))
+    return style
+
+
+def _outlines(board: DiagramBoard, fallbacks: tuple[str, ...]) -> QPainterPath:
+    """The coordinates as shapes. As text they would get mixed into what is copied from the next column."""
+    font, path = serif_font(board.label_size, fallbacks), QPainterPath()
+    metrics = QFontMetricsF(font)
+    for area, name in board.labels:
+        path.addText(area.center() - QPointF(metrics.horizontalAdvance(name), -metrics.capHeight()) / 2, font, name)
+    return path
+
+
+def _paint_piece(painter: QPainter, look: Look, piece: str, area: QRectF) -> None:
+    """Shogi's characters would add 180 KB of curves to each diagram. A PDF holds a picture only once."""
+    if look.rules.pieces_point:
+        pixmap = look.pixmap(piece, _PIECE_PIXELS, 1)
+        painter.drawPixmap(area, pixmap, QRectF(pixmap.rect()))
+    else:
+        look.draw_piece(painter, piece, area)
 
 
 def _unbreakable(move: str) -> str:

@@ -14,28 +14,31 @@ from frontend.config.settings import Settings
 from frontend.drawing.scene import Scene
 from frontend.game.tree import Game
 from frontend.study.handout.blocks import Diagram, Paragraph, Style, Variation, blocks_of
-from frontend.study.handout.board import INK, LABEL_SIZE, MUTED, RULE, DiagramBoard
+from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
+from frontend.study.handout.fonts import JAPANESE_FAMILIES, SERIF_FAMILIES
 from frontend.study.handout.heading import Heading
-from frontend.study.handout.rows import SERIF_FAMILIES
 from frontend.text.notation import Notation
 
 _POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
-_FONTS = ", ".join(f'"{family}"' for family in SERIF_FAMILIES)
+_FONTS = ", ".join(f'"{family}"' for family in SERIF_FAMILIES + JAPANESE_FAMILIES)
 _STYLE = f"""
 html {{ color: {INK}; background: #fff; font: 106.25%/1.45 {_FONTS}, serif, "Poteza notation"; }}
 body {{ max-width: 36rem; margin: 0 auto; padding: 0 1rem 3rem; overflow-wrap: anywhere; }}
 header {{ margin: 2.4rem 0 .9rem; text-align: center; break-inside: avoid; break-after: avoid; }}
+header:not(:first-child) {{ padding-top: 1.2rem; border-top: 1px solid {RULE}; }}
 h2 {{ margin: 0; font-size: 1.2rem; line-height: 1.3; }}
+bdi {{ display: inline-block; }}
 header p, figcaption {{ color: {MUTED}; font-size: .88rem; }}
 p {{ margin: .3em 0; }}
 p > * {{ unicode-bidi: isolate; }}
 b, .move {{ white-space: nowrap; }}
 .variation {{ margin: .35em 0 .35em .2em; padding-left: .75em; border-left: 2px solid {RULE}; font-size: .93rem; }}
 .variation .comment, figcaption {{ font-style: italic; }}
+* {{ font-synthesis-style: none; }}
 figure {{ margin: .9rem 0; text-align: center; break-inside: avoid; }}
 svg {{ display: block; max-width: 100%; height: auto; margin: 0 auto .2rem; }}
 .variation svg {{ font-size: .85rem; }}
-text {{ fill: {MUTED}; font-size: {LABEL_SIZE}px; text-anchor: middle; dominant-baseline: central; }}
+text {{ fill: {MUTED}; text-anchor: middle; dominant-baseline: central; }}
 @page {{ margin: 17mm; @bottom-center {{ content: counter(page); font: 9pt {_FONTS}, serif; }} }}
 @media print {{
   html {{ font-size: 10pt; line-height: 1.32; }}
@@ -63,7 +66,8 @@ def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[
         match block:
             case Heading(rules, names, details):
                 fonts.add(rules.font)
-                yield f"<header><h2>{escape(names)}</h2><p>{escape(details)}</p></header>"
+                players = " – ".join(f"<bdi>{escape(name)}</bdi>" for name in names)
+                yield f"<header><h2>{players}</h2><p>{escape(details)}</p></header>"
             case Paragraph(spans):
                 yield f"<p>{' '.join(_ELEMENTS[style].format(escape(text)) for text, style in spans)}</p>"
             case Diagram():
@@ -110,7 +114,7 @@ def _empty_board(board: DiagramBoard) -> str:
     labels = (
         f'<text x="{at.center().x():g}" y="{at.center().y():g}">{escape(name)}</text>' for at, name in board.labels
     )
-    return _image(board.size, board.paint_empty) + "".join(labels)
+    return _image(board.size, board.paint_empty) + f'<g font-size="{board.label_size}">{"".join(labels)}</g>'
 
 
 def _piece(board: DiagramBoard, piece: str) -> str:
