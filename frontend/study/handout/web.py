@@ -22,7 +22,7 @@ from frontend.text.notation import Notation
 _POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 _FONTS = ", ".join(f'"{family}"' for family in SERIF_FAMILIES + JAPANESE_FAMILIES)
 _STYLE = f"""
-html {{ color: {INK}; background: #fff; font: 106.25%/1.45 {_FONTS}, serif, "Poteza notation"; }}
+html {{ color: {INK}; background: #fff; font: 106.25%/1.45 "Poteza sides", {_FONTS}, serif, "Poteza notation"; }}
 body {{ max-width: 36rem; margin: 0 auto; padding: 0 1rem 3rem; overflow-wrap: anywhere; }}
 header {{ margin: 2.4rem 0 .9rem; text-align: center; break-inside: avoid; break-after: avoid; }}
 header:not(:first-child) {{ padding-top: 1.2rem; border-top: 1px solid {RULE}; }}
@@ -76,7 +76,9 @@ def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[
                 yield '<div class="variation">' if block is Variation.BEGIN else "</div>"
     for font in filter(None, fonts):
         source = _data_url("font/otf", font.read_bytes())
-        yield f'<style>@font-face {{ font-family: "Poteza notation"; src: url({source}); }}</style>'
+        yield f'<style>@font-face {{ font-family: "Poteza notation"; src: url({source}); }}'
+        # ▲ and △ are of one size only if they come from one font.
+        yield f'@font-face {{ font-family: "Poteza sides"; src: url({source}); unicode-range: U+25B2-25B3; }}</style>'
     yield "</body>\n</html>\n"
 
 
