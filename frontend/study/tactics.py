@@ -65,8 +65,13 @@ def _sees_mate(search: "Search", winner: Side) -> bool:
 
 
 def _ends_in_mate(search: "Search", line: list[Position], winner: Side) -> bool:
-    """The score says that the mate is forced, and the line shows it on the board."""
-    return bool(line) and _sees_mate(search, winner) and line[-1].outcome() == Outcome(winner, Ending.MATE)
+    """The score says that the mate is forced, and the line shows it on the board.
+
+    A line that mates sooner than the score says has a poor defence in it, so its length proves nothing.
+    """
+    if not line or not _sees_mate(search, winner) or line[-1].outcome() != Outcome(winner, Ending.MATE):
+        return False
+    return len(line) == 1 or (len(line) + 1) // 2 >= abs(required(search.score).value)
 
 
 def _gives_up_mate(tried: Position, reply: "Search | None") -> bool:

@@ -121,6 +121,7 @@ UNPROVEN = {
     "a forking piece that is taken": (ROYAL_FORK.replace("1N6", "bN6"), "Kd7 Nc3", "h6 Nc7+ Bxc7 h3 h5"),
     "a skewer": ("r3k3/7p/8/8/8/8/7P/6RK b - - 0 1", "Ke7 h3", "h6 Rg8+ Ke7 Rxa8 h5"),
     "a mate score without the mate": (SCHOLAR, "g6 Qf3", "Nf6 Qf3 d6 d3", LEVEL, mate(-3)),
+    "a line that mates sooner than the score says": (SCHOLAR, "g6 Qf3", "d6 d3 a6 Qxf7#", LEVEL, mate(-6)),
     "a mate that is not forced": (SCHOLAR, "g6 Qf3", "d6 d3 a6 Qxf7#", LEVEL, WORSE),
     "a mate score that is only a bound": (SCHOLAR, "g6 Qf3", "Nf6 Qxf7#", LEVEL, mate(-1, Bound.LOWER)),
     "mated anyway": (SCHOLAR, "g6 Qf3", "Nf6 Qxf7#", mate(-9), mate(-1)),
