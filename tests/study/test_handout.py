@@ -84,7 +84,7 @@ def test_an_annotated_game():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1. e4 {One [#] two} *", ["*1. e4*", "One", "[After 1. e4. Black to move.]", "two"]),
+        ("1. e4 {One. [#] two} *", ["*1. e4*", "One.", "[After 1. e4. Black to move.]", "two"]),
         ("1. e4 $201 {[#]} e5 *", ["*1. e4*", "[After 1. e4. Black to move.]", "*1… e5*"]),
         ("1. e4 {[%cal Gd2d4]} e5 *", ["*1. e4 e5*"]),
         ("{[#]} 1. e4 *", ["[White to move.]", "*1. e4*"]),
@@ -95,6 +95,13 @@ def test_an_annotated_game():
 )
 def test_where_diagrams_stand(text, expected):
     assert outline(text)[1:] == expected
+
+
+def test_a_short_comment_that_is_no_sentence_stays_in_the_main_line():
+    text = "1. e4 {book} e5 {-0.17/15 0.30s} 2. f4 {Bold!} d5 {declines the gambit with a gambit} *"
+    assert outline(text)[1:] == [
+        "*1. e4 book 1… e5 -0.17/15 0.30s 2. f4*", "Bold!", "*2… d5*", "declines the gambit with a gambit",
+    ]  # fmt: skip
 
 
 def test_deep_variations_stand_in_parentheses():

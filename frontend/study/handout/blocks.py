@@ -26,6 +26,7 @@ _DEEPEST_INDENT = 3
 # In characters. A paragraph is laid out in one step, so a longer one is cut to keep the window responsive.
 _LONGEST_PARAGRAPH = 2000
 _STRETCH = re.compile(rf"\S.{{0,{_LONGEST_PARAGRAPH}}}(?!\S)|\S{{{_LONGEST_PARAGRAPH}}}")
+_ASIDE = re.compile(r".{0,19}[^.!?。]")
 _COMMAND_WITHOUT_ARGUMENT = re.compile(r"\[%\w+\]")
 
 
@@ -33,7 +34,12 @@ class Style(Enum):
     MAIN_MOVE = auto()
     MOVE = auto()
     COMMENT = auto()
+    ASIDE = auto()
+    """A comment too short to interrupt the main line for, such as an engine's score."""
     VERDICT = auto()
+
+
+MAIN_LINE = (Style.MAIN_MOVE, Style.ASIDE)
 
 
 class Span(NamedTuple):
@@ -139,7 +145,7 @@ class _GameText:
         yield from self._comment(before.replace(DIAGRAM_MARK, ""))
         if notes.has_diagram or is_set_up:
             yield from self._end_paragraph()
-            yield Diagram(position, shapes_in(notes, position.rules.grid), self._caption(position))
+            yield Diagram(position, list(dict.fromkeys(shapes_in(notes, position.rules.grid))), self._caption(position))
         yield from self._comment(after)
 
     def _caption(self, position: Position) -> str:
@@ -152,11 +158,16 @@ class _GameText:
         for index, stretch in enumerate(stretches):
             if index:
                 yield from self._end_paragraph()
-            if words := "".join(char if char.isprintable() else " " for char in stretch).split():
-                yield from self._add(" ".join(words), Style.COMMENT)
+            if words := " ".join("".join(char if char.isprintable() else " " for char in stretch).split()):
+                is_aside = self._is_in_main_line and _ASIDE.fullmatch(words)
+                yield from self._add(words, Style.ASIDE if is_aside else Style.COMMENT)
+
+    @property
+    def _is_in_main_line(self) -> bool:
+        return bool(self._spans) and self._spans[-1].style in MAIN_LINE
 
     def _add(self, text: str, style: Style) -> Iterator[Block]:
-        if self._spans and (self._spans[-1].style is Style.MAIN_MOVE) != (style is Style.MAIN_MOVE):
+        if self._spans and self._is_in_main_line != (style in MAIN_LINE):
             yield from self._end_paragraph()
         self._spans.append(Span(self._opening + text, style))
         self._length += len(text)

@@ -72,9 +72,9 @@ def _columns(rows: list[Row], height: float) -> list[Column]:
 
 
 def _balanced(rows: list[Row], height: float, count: int) -> list[Column]:
-    """The last page's columns, as nearly of one height as rows that stay together allow."""
-    columns = _columns(rows, height)
-    while (height := height - 4 * POINT) > _SMALLEST_PAGE:
+    """The last page's columns, as level as rows that stay together allow. A few lines are not divided."""
+    columns, shortest = _columns(rows, height), height / 2
+    while (height := height - 4 * POINT) > shortest:
         shorter = _columns(rows, height)
         if len(shorter) > count or any(column[-1].stays_with_next for column in shorter[:-1]):
             break

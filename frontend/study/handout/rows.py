@@ -22,7 +22,7 @@ from frontend.config.settings import Settings
 from frontend.drawing.look import Look
 from frontend.drawing.scene import Scene
 from frontend.required import required
-from frontend.study.handout.blocks import Block, Diagram, Paragraph, Style, Variation
+from frontend.study.handout.blocks import MAIN_LINE, Block, Diagram, Paragraph, Style, Variation
 from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import fallback_families, is_in_a_font, serif_font
 from frontend.study.handout.heading import Heading
@@ -63,6 +63,7 @@ _FACES = {
     Style.MAIN_MOVE: _Face(10, is_bold=True),
     Style.MOVE: _Face(10),
     Style.COMMENT: _Face(10),
+    Style.ASIDE: _Face(9, colour=MUTED),
     Style.VERDICT: _Face(10, is_italic=True),
 }
 _FACES_IN_VARIATIONS = {style: face._replace(points=9.25) for style, face in _FACES.items()} | {
@@ -120,7 +121,7 @@ class Typesetter:
         for index, row in enumerate(rows[:-1], 1):
             yield row._replace(stays_with_next=index in (1, len(rows) - 1))
         # A move of the main line stays with the comment or diagram that follows it.
-        yield rows[-1]._replace(stays_with_next=paragraph.spans[-1].style is Style.MAIN_MOVE)
+        yield rows[-1]._replace(stays_with_next=paragraph.spans[-1].style in MAIN_LINE)
 
     def _diagram(self, diagram: Diagram) -> Iterator[Row]:
         board, width = self._board_for(diagram.position.rules), self._width

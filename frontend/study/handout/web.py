@@ -28,7 +28,7 @@ header {{ margin: 2.4rem 0 .9rem; text-align: center; break-inside: avoid; break
 header:not(:first-child) {{ padding-top: 1.2rem; border-top: 1px solid {RULE}; }}
 h2 {{ margin: 0; font-size: 1.2rem; line-height: 1.3; }}
 bdi {{ display: inline-block; }}
-header p, figcaption {{ color: {MUTED}; font-size: .88rem; }}
+header p, figcaption, small {{ color: {MUTED}; font-size: .88rem; }}
 p {{ margin: .3em 0; }}
 p > * {{ unicode-bidi: isolate; }}
 b, .move {{ white-space: nowrap; }}
@@ -50,6 +50,7 @@ _ELEMENTS = {
     Style.MAIN_MOVE: "<b>{}</b>",
     Style.MOVE: '<span class="move">{}</span>',
     Style.COMMENT: '<span class="comment">{}</span>',
+    Style.ASIDE: "<small>{}</small>",
     Style.VERDICT: "<i>{}</i>",
 }
 _SQUARE_EMS = 2.3
