@@ -128,7 +128,11 @@ def _is_lost(plies: list[_Ply], index: int, ceiling: int) -> bool:
     capture, levels = plies[index], _levels(plies)
     if capture is plies[-1] or max(*levels[index::2], levels[-1]) > ceiling:
         return False
-    return capture.captured_value - _won_back(capture) >= _LEAST_LOSS
+    loss = capture.captured_value - _won_back(capture)
+    # A queen that is traded for a queen is not lost, even if the knight that takes back is.
+    taker = required(capture.position.parent).kinds(capture.position.side.other)[required(capture.origin)]
+    is_traded = taker.value >= capture.captured_value > loss
+    return loss >= _LEAST_LOSS and not is_traded
 
 
 def _hanging(plies: list[_Ply], ceiling: int) -> Reason | None:

@@ -73,6 +73,8 @@ PROVEN = {
     "Qf7 misses mate in 1 move.": ("7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "Qf8#", "Qf7", mate(1)),
     "Bg5 leaves the bishop hanging to Qxg5.": (FRENCH, "c3 Nc6 Nf3", "Bg5 Qxg5 Nf3 Qd8"),
     "Qxd5 leaves the queen hanging to exd5.": ("4k3/8/4p3/3p4/8/8/8/3QK3 w - - 0 1", "Qd4 Ke7", "Qxd5 exd5 Kd2 Kd7"),
+    "h3 leaves the knight hanging to Nxc3.": (
+        "4k3/p7/8/8/1b2n3/2N5/3B3P/6K1 w - - 0 1", "Nxe4 Bxd2 Nxd2", "h3 Nxc3 Bxc3 Bxc3 Kf2 a5"),
     "Kxd1 leaves the knight hanging to Kxh7.": (
         "3q2k1/p6N/8/8/8/8/P7/R2QK3 b - - 0 1, Qxd1+", "Rxd1 Kg7 Ng5", "Kxd1 Kxh7 a4 a5"),
     "h6 allows Nc7+, which forks the king and the rook.": (ROYAL_FORK, "Kd7 Nc3", "h6 Nc7+ Kd7 Nxa8 Kc6"),
@@ -106,6 +108,8 @@ UNPROVEN = {
     "a defended piece that the line does not take back": (
         "4k3/p7/8/8/1b6/2N5/1P5P/6K1 w - - 0 1", "Nd5 Bd6", "h3 Bxc3 h4 Bd4+"),
     "a recapture": ("4k3/1p6/2n5/8/8/8/P7/2R1K3 w - - 0 1", "a3 Kd7", "Rxc6 bxc6 a4 Kd7"),
+    "a trade of queens that costs the knight which takes back": (
+        "5rk1/p4p1p/3Q2p1/7n/4P2K/2PP2PP/5q1R/8 b - - 0 32", "Qxh2 Kg4 Re8", "Qxg3+ Qxg3 Nxg3 Kxg3 f5 Kf3"),
     "a pawn": ("4k3/8/8/8/8/8/r5PP/6K1 w - - 0 1", "h3 Kd7", "Kf1 Rb2 Ke1 Rxg2 h4"),
     "won back after a check": ("4k3/p7/8/8/1b6/2N5/7P/3R2K1 w - - 0 1", "Nd5 Bd6", "h3 Bxc3 Rd8+ Ke7 Rc8 a6 Rxc3 a5"),
     "a piece for a piece": ("4k3/p6n/8/8/1b6/2N5/8/6KR w - - 0 1", "Nd5 Bd6", "Rxh7 Bxc3 Kf2 a5"),
