@@ -65,8 +65,13 @@ def _sees_mate(search: "Search", winner: Side) -> bool:
 
 
 def _ends_in_mate(search: "Search", line: list[Position], winner: Side) -> bool:
-    """The score says that the mate is forced, and the line shows it on the board."""
-    return bool(line) and _sees_mate(search, winner) and line[-1].outcome() == Outcome(winner, Ending.MATE)
+    """The score says that the mate is forced, and the line shows it on the board.
+
+    A line that mates sooner than the score says has a poor defence in it, so its length proves nothing.
+    """
+    if not line or not _sees_mate(search, winner) or line[-1].outcome() != Outcome(winner, Ending.MATE):
+        return False
+    return len(line) == 1 or (len(line) + 1) // 2 >= abs(required(search.score).value)
 
 
 def _gives_up_mate(tried: Position, reply: "Search | None") -> bool:
@@ -123,7 +128,11 @@ def _is_lost(plies: list[_Ply], index: int, ceiling: int) -> bool:
     capture, levels = plies[index], _levels(plies)
     if capture is plies[-1] or max(*levels[index::2], levels[-1]) > ceiling:
         return False
-    return capture.captured_value - _won_back(capture) >= _LEAST_LOSS
+    loss = capture.captured_value - _won_back(capture)
+    # A queen that is traded for a queen is not lost, even if the knight that takes back is.
+    taker = required(capture.position.parent).kinds(capture.position.side.other)[required(capture.origin)]
+    is_traded = taker.value >= capture.captured_value > loss
+    return loss >= _LEAST_LOSS and not is_traded
 
 
 def _hanging(plies: list[_Ply], ceiling: int) -> Reason | None:
