@@ -31,7 +31,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
 
     def review_game(game: Game, number: int) -> None:
         if not engines:
-            engines.append(factory.engine(chosen or factory.adviser(game.rules), game.rules))
+            engines.append(factory.engine(chosen or factory.analysis_engine(game.rules), game.rules))
         engine = engines[0]
         review = Review(engine, game, limit)
         title = tr("game {number}", number=number)

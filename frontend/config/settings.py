@@ -107,8 +107,8 @@ class FamilySettings(NamedTuple):
     pieces: Setting[str]
     notation: Setting[str]
     book: Setting[str]
-    helper: Setting[str]
-    second_helper: Setting[str]
+    analysis_engine: Setting[str]
+    second_analysis_engine: Setting[str]
 
 
 OF_FAMILY = {

@@ -57,7 +57,7 @@ class GameDocument(QObject):
         self.storage.captured.connect(self._previews.clear)
 
     def go_to(self, node: Node) -> None:
-        if (node := self.game.survivor(node)) is not self.cursor:
+        if (node := self.game.nearest_in_tree(node)) is not self.cursor:
             self.cursor = node
             self.cursor_moved.emit()
 
@@ -169,7 +169,7 @@ class GameDocument(QObject):
         """Stores what has changed, and tells the views. `step` is one that has just been undone or redone."""
         assignments, old_cursor = self._unpublished[::-1], self.cursor
         self._unpublished.clear()
-        self.cursor = self.game.survivor(cursor)
+        self.cursor = self.game.nearest_in_tree(cursor)
         if not assignments:
             if self.cursor is not old_cursor:
                 self.cursor_moved.emit()

@@ -18,7 +18,7 @@ class Colours(NamedTuple):
     bad: str
     warning: str
     comment: str
-    alarm: str
+    problem_background: str
     """The background of a message about a problem."""
 
 

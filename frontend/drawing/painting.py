@@ -154,7 +154,7 @@ def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
     painter.drawPolygon(placed.map(QPolygonF([QPointF(x, y) for x, y in outline])))
 
 
-def paint_still(painter: QPainter, area: QRectF, look: Look, scene: Scene, flipped: bool) -> None:
+def paint_static_board(painter: QPainter, area: QRectF, look: Look, scene: Scene, flipped: bool) -> None:
     """Paints a whole board without any sign of interaction, with the pieces as vector graphics."""
     geometry = Geometry.fitted(look.rules.grid, area, flipped)
     paint_squares(painter, geometry, look)

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from frontend.game.rules import PASS, Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game
 
 BOOK_PLIES = 24
@@ -45,7 +45,7 @@ class BookBuilder(ABC, Generic[Key]):
         winner = game.outcome.winner if game.outcome else None
         for node in islice(game.root.continuation(), BOOK_PLIES):
             before = node.position.parent
-            if before is None or node.position.move == PASS:
+            if before is None or node.position.move == NULL_MOVE:
                 break
             points = 2 if winner is None else 3 if winner is before.side else 1
             self.weights[self.key(before, node.position.move)] += points

@@ -36,7 +36,7 @@ class TimeControl(NamedTuple):
     def at_start(self) -> float:
         return self.seconds + self.byoyomi
 
-    def on_the_dial(self, left: float) -> float:
+    def displayed_time(self, left: float) -> float:
         """Returns the time to display: the main time while there is any, and then the byoyomi."""
         return left - self.byoyomi if left > self.byoyomi else left
 

@@ -76,9 +76,9 @@ class Journal:
             with self.step(place):
                 self.assign(owner, name, value)
         else:
-            self._open.assignments.append(self.assign_for_good(owner, name, value))
+            self._open.assignments.append(self.assign_without_undo(owner, name, value))
 
-    def assign_for_good(self, owner: object, name: str, value: object) -> Assignment:
+    def assign_without_undo(self, owner: object, name: str, value: object) -> Assignment:
         """Makes an assignment without recording it for undo."""
         assignment = Assignment(owner, name, getattr(owner, name), value)
         setattr(owner, name, value)
@@ -90,14 +90,14 @@ class Journal:
     def undo(self) -> Step:
         step = self._done.pop()
         for owner, name, old, _ in reversed(step.assignments):
-            self.assign_for_good(owner, name, old)
+            self.assign_without_undo(owner, name, old)
         self._undone.append(step)
         return step
 
     def redo(self) -> Step:
         step = self._undone.pop()
         for owner, name, _, new in step.assignments:
-            self.assign_for_good(owner, name, new)
+            self.assign_without_undo(owner, name, new)
         self._done.append(step)
         return step
 

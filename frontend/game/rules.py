@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Square = tuple[int, int]
 """Column and row, counted from the first side's near left corner. A hand is a column just off the board."""
 
-PASS = "0000"
+NULL_MOVE = "0000"
 """A null move, as annotators use it."""
 
 
@@ -91,7 +91,7 @@ class Position(ABC):
         """The position after a move that is known to be legal."""
 
     @abstractmethod
-    def passed(self) -> "Position | None":
+    def after_null_move(self) -> "Position | None":
         """The same position with the other side to move, which shows what is threatened. `None` in check."""
 
     @abstractmethod
@@ -174,7 +174,7 @@ class Position(ABC):
         """Returns an earlier position and the moves from it. They include no null move, which engines mishandle."""
         position = self
         moves: list[str] = []
-        while position.parent is not None and position.move != PASS and len(moves) < plies:
+        while position.parent is not None and position.move != NULL_MOVE and len(moves) < plies:
             moves.append(position.move)
             position = position.parent
         return position, moves[::-1]

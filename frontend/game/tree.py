@@ -102,7 +102,7 @@ class Game:
         line = self.main_line
         return node.ply < len(line) and line[node.ply] is node
 
-    def detour(self, node: Node) -> list[Node]:
+    def path_from_main_line(self, node: Node) -> list[Node]:
         """The moves that lead from the main line to `node`; none if it is on the main line."""
         nodes = []
         while node.parent is not None and not self.is_main(node):
@@ -114,20 +114,20 @@ class Game:
         """The node at `ply` on the way to `node`, which may be `node` itself."""
         if ply > node.ply:
             return None
-        detour = self.detour(node)
+        detour = self.path_from_main_line(node)
         return detour[ply - detour[0].ply] if detour and ply >= detour[0].ply else self.main_line[ply]
 
     def branch(self, node: Node) -> Node | None:
         """The first move of the innermost variation that holds `node`; `None` on the main line."""
-        return next((one for one in reversed(self.detour(node)) if one.siblings[:1] != (one,)), None)
+        return next((one for one in reversed(self.path_from_main_line(node)) if one.siblings[:1] != (one,)), None)
 
-    def survivor(self, node: Node) -> Node:
+    def nearest_in_tree(self, node: Node) -> Node:
         """`node` or, if it has been cut off, the last node before it that is still in the tree."""
-        cut = next((one for one in self.detour(node) if one not in one.siblings), None)
+        cut = next((one for one in self.path_from_main_line(node) if one not in one.siblings), None)
         return cut.parent if cut and cut.parent else node
 
     def address(self, node: Node) -> Address:
-        turns = ((one.ply - 1, one.siblings.index(one)) for one in self.detour(node))
+        turns = ((one.ply - 1, one.siblings.index(one)) for one in self.path_from_main_line(node))
         return Address(node.ply, tuple(turn for turn in turns if turn[1]))
 
     def node_at(self, address: Address) -> Node:
@@ -149,7 +149,7 @@ class Game:
 
     def _keep_head_in_tree(self, step: Step) -> Step:
         """Moves the head back if its move was removed, which can happen because starting play is not an undo step."""
-        self.place_head(self.survivor(self.head))
+        self.set_head_without_undo(self.nearest_in_tree(self.head))
         return step
 
     def add(self, parent: Node, move: str, *, main: bool = False, again: bool = False) -> Node:
@@ -169,7 +169,7 @@ class Game:
         if node.parent is not None:
             with self.edit(node):
                 self._set_children(node.parent, tuple(child for child in node.siblings if child is not node))
-                self.set_head(self.survivor(self.head))
+                self.set_head(self.nearest_in_tree(self.head))
 
     def promote(self, node: Node) -> None:
         """Swaps the variation that holds `node` with the line it branches from."""
@@ -192,10 +192,10 @@ class Game:
     def set_head(self, node: Node) -> None:
         self.journal.assign(self, "head", node)
 
-    def place_head(self, node: Node) -> None:
+    def set_head_without_undo(self, node: Node) -> None:
         """Like `set_head`, but it cannot be undone."""
         if node is not self.head:
-            self.journal.assign_for_good(self, "head", node)
+            self.journal.assign_without_undo(self, "head", node)
 
     def set_outcome(self, outcome: Outcome | None) -> None:
         tags = {name: value for name, value in self.tags.items() if name not in ("Termination", "Ending")}

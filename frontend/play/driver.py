@@ -41,7 +41,7 @@ class Permissions(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """A question or a piece of news. It lasts for as long as the driver keeps it, so it cannot outlive its game."""
+    """A question or a message. It lasts for as long as the driver keeps it, so it cannot outlive its game."""
 
     message: Message
     choices: tuple[Choice, ...] = ()

@@ -44,9 +44,9 @@ class EngineFactory:
         folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))
         return os.pathsep.join(str(from_config(folder)) for folder in folders)
 
-    def adviser(self, rules: Rules) -> EngineSpec:
+    def analysis_engine(self, rules: Rules) -> EngineSpec:
         """The engine for hints, analysis and review."""
-        return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].helper])
+        return self.engines.strongest(rules.family, self.settings[keys.OF_FAMILY[rules.family].analysis_engine])
 
     def book_path(self, rules: Rules) -> Path | None:
         chosen = self.settings[keys.OF_FAMILY[rules.family].book]

@@ -48,7 +48,7 @@ class EngineService(QObject):
 
         `recall_all` calls `stop`, which must give the engine back.
         """
-        engine = self._make(purpose, spec or self.factory.adviser(rules), rules)
+        engine = self._make(purpose, spec or self.factory.analysis_engine(rules), rules)
         self._loans[engine] = stop
         self.changed.emit()
         return engine

@@ -69,7 +69,7 @@ class LocalDriver(Driver):
         document.keep_previews()
         with game.edit(node):
             start = node if main_line else document.open_end(node)
-        game.place_head(start)
+        game.set_head_without_undo(start)
         document.publish_play()
         document.go_to(start)
         return LocalDriver(document, setup._replace(main_line=main_line), service, start)
@@ -206,7 +206,7 @@ class LocalDriver(Driver):
     def replace_player(self, side: Side, seat: Seat) -> None:
         if self.is_live:
             self.setup = self.setup.with_seat(side, seat)
-            self.referee.seat(side, self._player(seat))
+            self.referee.replace_player(side, self._player(seat))
             self.referee.resume()
 
     def close(self) -> None:
@@ -259,7 +259,7 @@ class LocalDriver(Driver):
         return self.phase is Phase.PLAYING and has_engine_moved
 
     def _follow_edit(self, change: Change) -> None:
-        if self.referee.has_lost_its_start:
+        if self.referee.is_start_removed:
             self.finished.emit()
         else:
             self.referee.follow_game(has_head_moved=change.old_head is not None)
@@ -273,12 +273,10 @@ class LocalDriver(Driver):
             if is_ours and self.setup.main_line and self.phase is not Phase.PAUSED:
                 names[tag] = self._names[side] = player.name
         if game.tags | names != game.tags:
-            game.journal.assign_for_good(game, "tags", game.tags | names)
+            game.journal.assign_without_undo(game, "tags", game.tags | names)
 
     def _play_tag(self) -> str | None:
         from frontend.play.play_tag import PlayState, write_play_tag
 
         state = PlayState(self.setup, self.start, self.head, tuple(map(self.referee.clock.left, Side)))
-        return (
-            write_play_tag(self.document.game, state) if self.is_live and not self.referee.has_lost_its_start else None
-        )
+        return write_play_tag(self.document.game, state) if self.is_live and not self.referee.is_start_removed else None

@@ -75,7 +75,7 @@ class Referee(QObject):
         return self.game.head.ply > self.start.ply
 
     @property
-    def has_lost_its_start(self) -> bool:
+    def is_start_removed(self) -> bool:
         """Whether the position that play began from has been undone or deleted."""
         return self.game.ancestor(self.game.head, self.start.ply) is not self.start
 
@@ -90,7 +90,7 @@ class Referee(QObject):
             self._halt(State.PAUSED)
             self.changed.emit()
 
-    def seat(self, side: Side, player: Player) -> None:
+    def replace_player(self, side: Side, player: Player) -> None:
         """Puts another player in a side's place. The game is paused meanwhile."""
         self.pause()
         self._detach(self.players[side])

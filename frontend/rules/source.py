@@ -105,7 +105,7 @@ class Source(ABC):
                 raise lacks_letters(encoding)
         return None
 
-    def _placed(self, reading: Reading, number: int, line: int) -> Reading:
+    def _with_locations(self, reading: Reading, number: int, line: int) -> Reading:
         """Returns the reading with the file, line and game number added to each problem."""
         if not reading.damage:
             return reading

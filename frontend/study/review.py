@@ -13,7 +13,7 @@ from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, score_value
-from frontend.game.rules import PASS
+from frontend.game.rules import NULL_MOVE
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.study.accuracy import chances, judgement_for, judgement_of, loss, summarise
@@ -103,7 +103,7 @@ def _forget_review(game: Game, node: Node) -> None:
 def _judge(game: Game, node: Node, search: Search, reply: Search | None) -> None:
     parent, move = node.parent, node.position.move
     before, after = chances(parent) if parent else None, chances(node)
-    if parent is None or before is None or after is None or search.move is None or move in (search.move, PASS):
+    if parent is None or before is None or after is None or search.move is None or move in (search.move, NULL_MOVE):
         return
     if (judgement := judgement_for(loss(before, after, parent.position.side))) is None:
         return

@@ -1,4 +1,4 @@
-"""News and problems for the user. They are shown in the window, and never in a modal box."""
+"""Information and problems for the user. They are shown in the window, and never in a modal box."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -34,10 +34,10 @@ class Notices(QObject):
         super().__init__()
         self.current: dict[str, Notice] = {}
 
-    def news(
+    def inform(
         self,
         message: Message,
-        key: str = "news",
+        key: str = "info",
         offers: Sequence[Offer] = (),
         on_close: Callable[[], object] | None = None,
     ) -> None:

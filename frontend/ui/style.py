@@ -16,8 +16,8 @@ QLabel[role="strong"] {{ font-weight: 600; }}
 QLabel[role="problem"] {{ color: {c.bad}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 6px; }}
 QLabel[role="headline"] {{ font-size: 15pt; font-weight: 600; }}
-QFrame[role="news"] {{ background: {c.tint}; border: none; border-top: 1px solid {c.base}; }}
-QFrame[role="problem-notice"] {{ background: {c.alarm}; border: none; border-top: 1px solid {c.base}; }}
+QFrame[role="info"] {{ background: {c.tint}; border: none; border-top: 1px solid {c.base}; }}
+QFrame[role="problem-notice"] {{ background: {c.problem_background}; border: none; border-top: 1px solid {c.base}; }}
 QToolButton[role="flat"] {{ border: none; border-radius: 4px; padding: 3px 2px; background: transparent; }}
 QToolButton[role="command"] {{ border: none; border-radius: 4px; padding: 5px 0; background: {c.window}; }}
 QToolButton[role="flat"]:hover, QToolButton[role="flat"]:focus, QToolButton[role="flat"]:checked,

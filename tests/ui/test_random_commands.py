@@ -140,7 +140,7 @@ def on_disk(storage):
 def check(tab):
     document, game = tab.model.document, tab.model.game
     assert document.storage.problem is None
-    assert game.survivor(document.cursor) is document.cursor and game.survivor(game.head) is game.head
+    assert game.nearest_in_tree(document.cursor) is document.cursor and game.nearest_in_tree(game.head) is game.head
     stored = on_disk(document.storage)
     if document.has_previews:  # Moves that are only being looked at are not on disk, but all else is.
         assert (comments_of(stored) if stored else {}) == comments_of(game)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 import chess
 
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.game.rules import KING, PASS, PAWN, Gesture, PieceKind, Position, Rules, Square
+from frontend.game.rules import KING, NULL_MOVE, PAWN, Gesture, PieceKind, Position, Rules, Square
 from frontend.message import PotezaError, mark
 from frontend.rules.chess.moves import read_move
 
@@ -82,8 +82,8 @@ class ChessPosition(Position):
             notation += "#" if board.is_checkmate() else "+"
         return ChessPosition(self.rules, board, self, move.uci(), notation)
 
-    def passed(self) -> "ChessPosition | None":
-        return None if self.board.is_check() else self.after(PASS)
+    def after_null_move(self) -> "ChessPosition | None":
+        return None if self.board.is_check() else self.after(NULL_MOVE)
 
     def read_move(self, text: str, letters: Mapping[str, str] | None = None) -> str:
         return read_move(self.board, text, letters).uci()
@@ -196,7 +196,7 @@ class ChessPosition(Position):
         return gestures
 
     def span(self, move: str) -> tuple[Square, Square] | None:
-        if not move or move == PASS:
+        if not move or move == NULL_MOVE:
             return None
         parsed = chess.Move.from_uci(move)
         return _square(parsed.from_square), _square(parsed.to_square)

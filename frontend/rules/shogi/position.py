@@ -64,7 +64,7 @@ class ShogiPosition(Position):
         board.apply_usi(move)
         return ShogiPosition(self.rules, board.to_sfen(), self, move)
 
-    def passed(self) -> "ShogiPosition | None":
+    def after_null_move(self) -> "ShogiPosition | None":
         placement, _, hands = self._key.split()
         sfen = f"{placement} {'bw'[self.side.other]} {hands} {self.number + 1}"
         return None if self.in_check else ShogiPosition(self.rules, sfen)

@@ -199,7 +199,7 @@ def _outlines(board: DiagramBoard, fallbacks: tuple[str, ...]) -> QPainterPath:
 
 def _paint_piece(painter: QPainter, look: Look, piece: str, area: QRectF) -> None:
     """Shogi's characters would add 180 KB of curves to each diagram. A PDF holds a picture only once."""
-    if look.rules.pieces_point:
+    if look.rules.has_directional_pieces:
         pixmap = look.pixmap(piece, _PIECE_PIXELS, 1)
         painter.drawPixmap(area, pixmap, QRectF(pixmap.rect()))
     else:

@@ -42,7 +42,7 @@ class Hint(QObject):
         if search.move and position is model.cursor.position and (span := position.span(search.move)):
             model.advise("hint", position, [Shape(*span, "B")])
             move = model.context.notation.move(position.after(search.move))
-            model.notices.news(Message("Hint: {move}", move=move), ABOUT_THE_POSITION)
+            model.notices.inform(Message("Hint: {move}", move=move), ABOUT_THE_POSITION)
 
     def _on_failure(self, failure: Failure) -> None:
         self._stop()

@@ -30,7 +30,7 @@ class MateSearch(QObject):
         engine.finished.connect(lambda search: self._report(node, search))
         engine.failed.connect(self._on_failure)
         engine.search(Search(Request(node.position, Limit(seconds=_SECONDS), seeks_mate=True)))
-        self._model.notices.news(
+        self._model.notices.inform(
             Message("Looking for a mate…"), _KEY, [(mark("Cancel"), self._stop)], on_close=self._stop
         )
 
@@ -48,18 +48,18 @@ class MateSearch(QObject):
         self._stop()
         answer = search.mate
         if answer is None or not answer.is_certain:
-            self._model.notices.news(Message("No mate was found in {seconds} s.", seconds=_SECONDS), _KEY)
+            self._model.notices.inform(Message("No mate was found in {seconds} s.", seconds=_SECONDS), _KEY)
         elif not answer.moves:
-            self._model.notices.news(Message("There is no mate by checks alone."), _KEY)
+            self._model.notices.inform(Message("There is no mate by checks alone."), _KEY)
         else:
             line = " ".join(self._model.context.notation.line(node.position.line(answer.moves)))
             found = Message("Mate in {count}: {line}", count=len(answer.moves), line=line)
-            self._model.notices.news(
+            self._model.notices.inform(
                 found, _KEY, [(mark("Add to the game"), lambda: self._add(node, list(answer.moves)))]
             )
 
     def _add(self, node: Node, moves: list[str]) -> None:
         document = self._model.document
-        if document.game.survivor(node) is node and self._model.driver.permissions.edit:
+        if document.game.nearest_in_tree(node) is node and self._model.driver.permissions.edit:
             document.go_to(node)
             document.add_line(moves)

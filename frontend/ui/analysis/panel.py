@@ -77,7 +77,7 @@ class AnalysisPanel(QWidget):
 
     def toggle_threat(self) -> None:
         position = self._model.cursor.position
-        passed = None if self.shows_threat else position.passed()
+        passed = None if self.shows_threat else position.after_null_move()
         self.threat.setChecked(passed is not None)
         if passed is None and not self.shows_threat:
             raise PotezaError("The king is in check, and that is the threat.")
@@ -91,9 +91,9 @@ class AnalysisPanel(QWidget):
 
     def _specs(self) -> list[EngineSpec]:
         rules, engines = self._model.rules, self._context.engines
-        second = engines.named(self._settings[keys.OF_FAMILY[rules.family].second_helper])
+        second = engines.named(self._settings[keys.OF_FAMILY[rules.family].second_analysis_engine])
         return [
-            self._context.engine_service.factory.adviser(rules),
+            self._context.engine_service.factory.analysis_engine(rules),
             *([second] if second and second.plays(rules.family) else []),
         ]
 
@@ -104,7 +104,7 @@ class AnalysisPanel(QWidget):
         should_run = self.is_on and may_help and model.is_shown
         wanted = (
             model.rules.family,
-            *(self._settings[one] for one in (own.helper, own.second_helper)),
+            *(self._settings[one] for one in (own.analysis_engine, own.second_analysis_engine)),
             self._settings[keys.LINES],
         )
         if self._running_as != (wanted if should_run else None):
@@ -183,8 +183,10 @@ class AnalysisPanel(QWidget):
                 action.triggered.connect(lambda _, choose=choose: choose())
 
         menu.clear()
-        add(tr("Engine"), {name: partial(settings.update, {own.helper: name}) for name in names}, running[0])
-        seconds = {name or tr("None"): partial(settings.update, {own.second_helper: name}) for name in ("", *names)}
+        add(tr("Engine"), {name: partial(settings.update, {own.analysis_engine: name}) for name in names}, running[0])
+        seconds = {
+            name or tr("None"): partial(settings.update, {own.second_analysis_engine: name}) for name in ("", *names)
+        }
         add(tr("Second engine"), dict(seconds), [*running, tr("None")][1])
         counts = {str(count): partial(settings.update, {keys.LINES: count}) for count in _LINE_COUNTS}
         add(tr("Lines"), dict(counts), str(settings[keys.LINES]))

@@ -7,7 +7,7 @@ from PyQt6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PyQt6.QtSvg import QSvgGenerator
 
 from frontend.drawing.colours import colours
-from frontend.drawing.painting import paint_still
+from frontend.drawing.painting import paint_static_board
 from frontend.drawing.scene import extent
 from frontend.ui.board.canvas import BoardCanvas
 
@@ -24,7 +24,7 @@ def picture(canvas: BoardCanvas, as_svg: bool) -> bytes:
 
     def paint(device: QPaintDevice) -> None:
         painter = QPainter(device)
-        paint_still(painter, area, canvas.look, canvas.scene, canvas.flipped)
+        paint_static_board(painter, area, canvas.look, canvas.scene, canvas.flipped)
         painter.end()
 
     if as_svg:

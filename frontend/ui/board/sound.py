@@ -21,7 +21,8 @@ _PARTIALS = {
 def write_sound(path: Path, kind: str) -> None:
     def sample(time: float) -> int:
         level = sum(
-            loud * math.exp(-decay * time) * math.sin(math.tau * pitch * time) for pitch, decay, loud in _PARTIALS[kind]
+            amplitude * math.exp(-decay * time) * math.sin(math.tau * pitch * time)
+            for pitch, decay, amplitude in _PARTIALS[kind]
         )
         return round(level * 24_000)
 
@@ -37,7 +38,7 @@ class Sounds(QObject):
         super().__init__(parent)
         self._effects: dict[str, Any] = {}
         self._folder = QTemporaryDir()
-        quiet = qInstallMessageHandler(lambda *_: None)  # a machine without sound is no news
+        quiet = qInstallMessageHandler(lambda *_: None)  # a machine without sound needs no message
         try:
             from PyQt6.QtMultimedia import QMediaDevices, QSoundEffect
 

@@ -12,7 +12,7 @@ from frontend.config.i18n import decimal, tr, typed_letters
 from frontend.config.paths import config_folder
 from frontend.game.book import Book
 from frontend.game.files import Reading
-from frontend.game.rules import PASS, Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.idle_task import IdleTask
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
@@ -105,7 +105,7 @@ class BookPanel(MoveTable):
 
     def _add(self) -> None:
         move = self.model.cursor.position.read_move(self.entry.text(), typed_letters(self.model.rules.piece_letters))
-        if move not in (*self.moves, PASS):
+        if move not in (*self.moves, NULL_MOVE):
             self._write(move, 1)
         self.entry.clear()
         self.refresh()

@@ -93,7 +93,7 @@ class FileCommands(Commands):
         show_game(self.tabs, source, entry, into)
         if source.guessed_encoding:
             guess = Message("The text was read as {encoding}.", encoding=source.encoding)
-            self.model.notices.news(guess, "encoding", [(mark("Change…"), self.list_file)])
+            self.model.notices.inform(guess, "encoding", [(mark("Change…"), self.list_file)])
 
     def list_file(self) -> None:
         games, number = self._list_of(self.tab)
@@ -106,7 +106,7 @@ class FileCommands(Commands):
         is_unfinished = newest and my_games.own_tag(newest, my_games.PLAY_TAG)
         if newest and is_unfinished and len(self.tabs.all) == 1 and self.model.is_blank and not self.model.is_contest:
             offer = mark("Resume it"), partial(self._resume, newest)
-            self.notices.news(Message("Your last game is unfinished."), "resume", [offer])
+            self.notices.inform(Message("Your last game is unfinished."), "resume", [offer])
 
     def _open_source(self, source: "Source", offers_list: bool = True) -> None:
         from frontend.ui.files.opening import tab_of_file
@@ -124,7 +124,7 @@ class FileCommands(Commands):
             games.open()
         elif len(entries) > 1:
             more = Message("{file} has more games.", file=source.path.name)
-            self.model.notices.news(more, offers=[(mark("List them…"), self.list_file)])
+            self.model.notices.inform(more, offers=[(mark("List them…"), self.list_file)])
 
     def _list_key(self, tab: GameTab) -> object:
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
@@ -168,7 +168,7 @@ class FileCommands(Commands):
             if step > 0
             else Message("This is the first game of the list.")
         )
-        self.model.notices.news(last, ABOUT_THE_POSITION)
+        self.model.notices.inform(last, ABOUT_THE_POSITION)
 
     def _list_saved(self) -> None:
         from frontend.ui.files.game_list import SavedGames

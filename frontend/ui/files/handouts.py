@@ -97,13 +97,13 @@ class Handouts(QObject):
         def work() -> Steps:
             yield from steps
             self._notices.problems(self._problems, _PROBLEMS)
-            self._notices.news(done)
+            self._notices.inform(done)
 
         self._steps = work()
         self.setParent(self._window)
         self.task.start(self._steps)
         required(QCoreApplication.instance()).aboutToQuit.connect(self.cancel)
-        self._notices.news(Message("Making the handout…"), self._key, [(mark("Cancel"), self.cancel)], self.cancel)
+        self._notices.inform(Message("Making the handout…"), self._key, [(mark("Cancel"), self.cancel)], self.cancel)
 
     def _end(self) -> None:
         self._notices.clear(self._key)

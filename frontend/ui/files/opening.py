@@ -55,7 +55,7 @@ def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None =
     if tab is not into and not driver and tab.side.is_roomy:
         panels.open("review" if document.game.root.notes.score else "comment")
     for text in reading.skipped:
-        model.notices.news(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")
+        model.notices.inform(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")
     model.notices.problems(damage, "damage")
     tab.changed.emit()
     return tab

@@ -68,7 +68,7 @@ class SaveCommands(Commands):
         from frontend.ui.board.export import picture
 
         write_file(path, picture(self.tab.board, as_svg=path.suffix.lower() == ".svg"))
-        self.model.notices.news(Message("Saved as {file}.", file=path))
+        self.model.notices.inform(Message("Saved as {file}.", file=path))
 
     def _connect(self, tab: GameTab) -> None:
         tab.reports.save_as_wanted.connect(self.save_as)

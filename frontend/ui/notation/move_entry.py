@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QLineEdit
 
 from frontend.config.i18n import tr, typed_letters
 from frontend.game.glyphs import for_mover, split_glyphs, with_glyph
-from frontend.game.rules import PASS
+from frontend.game.rules import NULL_MOVE
 from frontend.game.tree import Node
 from frontend.message import PotezaError
 from frontend.ui.controls import is_window_shortcut
@@ -57,7 +57,7 @@ class MoveEntry(QLineEdit):
         driver = self._model.driver
         if not driver.can_move:
             raise PotezaError("The game is over.") if driver.outcome else PotezaError("It is not your turn.")
-        if (move := driver.position.read_move(text, typed_letters(self._model.rules.piece_letters))) == PASS:
+        if (move := driver.position.read_move(text, typed_letters(self._model.rules.piece_letters))) == NULL_MOVE:
             raise PotezaError("“{move}” is not a move.", move=text)
         return move
 

@@ -51,7 +51,7 @@ class NotationView(QAbstractScrollArea):
     def set_folded(self, firsts: list[Node], is_folded: bool) -> None:
         """A cursor inside a variation that is folded goes to its first move."""
         model = self._model
-        if is_folded and (hiding := [node for node in model.game.detour(model.cursor) if node in firsts]):
+        if is_folded and (hiding := [node for node in model.game.path_from_main_line(model.cursor) if node in firsts]):
             model.document.go_to(hiding[0])
         anchor = self._anchor()
         self.outline.set_folded(firsts, is_folded)
@@ -130,9 +130,9 @@ class NotationView(QAbstractScrollArea):
     def _reveal(self) -> None:
         cursor, game = self._model.cursor, self._model.game
         if game is not self.outline.game or game.journal.revision != self._revision:
-            self._current = None  # The rows are out of date. The news of the change will bring us here again.
+            self._current = None  # The rows are out of date. The signal of the change will call this again.
             return
-        if folded := [node for node in game.detour(cursor)[:-1] if self.outline.is_folded(node)]:
+        if folded := [node for node in game.path_from_main_line(cursor)[:-1] if self.outline.is_folded(node)]:
             self.set_folded(folded, False)
         if cursor.parent is None:
             self._bar.setValue(0)

@@ -46,7 +46,7 @@ class OptionCommands(Commands):
         self.menus.command(
             menu,
             "As the system",
-            lambda: self._speak(i18n.SYSTEM),
+            lambda: self._use_language(i18n.SYSTEM),
             checked=lambda: self.settings[keys.LANGUAGE] == i18n.SYSTEM,
         )
         for code in i18n.codes():
@@ -54,9 +54,11 @@ class OptionCommands(Commands):
 
     def _add_language(self, menu: QMenu, code: str) -> None:
         name = i18n.language_name(code)
-        self.menus.command(menu, name, lambda: self._speak(code), checked=lambda: self.settings[keys.LANGUAGE] == code)
+        self.menus.command(
+            menu, name, lambda: self._use_language(code), checked=lambda: self.settings[keys.LANGUAGE] == code
+        )
 
-    def _speak(self, code: str) -> None:
+    def _use_language(self, code: str) -> None:
         self.settings[keys.LANGUAGE] = code
         self.context.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed.
 

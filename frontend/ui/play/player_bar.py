@@ -37,7 +37,7 @@ class PlayerBar(QWidget):
         self.captured, self.lead = position.captured_by(side), position.material_lead(side)
 
     def show_clock(self, left: float | None, control: TimeControl | None) -> None:
-        self.seconds = control.on_the_dial(left) if control and left is not None else left
+        self.seconds = control.displayed_time(left) if control and left is not None else left
         self.is_low, self.overtime = left is not None and left < _LOW_SECONDS, ""
         if control and control.byoyomi and left is not None:
             self.is_low = left <= min(control.byoyomi, _LOW_SECONDS)

@@ -17,7 +17,7 @@ class ResultBanner(QFrame):
         super().__init__()
         self._model = model
         self._is_roomy = True
-        self.setProperty("role", "news")
+        self.setProperty("role", "info")
         self.headline, self.result = plain_label(role="headline"), plain_label(wrap=True)
         for label in (self.headline, self.result):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -36,13 +36,13 @@ class ReviewCommands(Commands):
         from frontend.study.accuracy import Judgement, judgement_of
 
         game, cursor = self.model.game, self.model.cursor
-        detour, glyphs = game.detour(cursor), {judgement.value for judgement in Judgement}
+        detour, glyphs = game.path_from_main_line(cursor), {judgement.value for judgement in Judgement}
         ply = detour[0].ply if detour else cursor.ply
         nodes = game.main_line[ply + 1 :] if forward else reversed(game.main_line[: ply + bool(detour)])
         if mistake := next((node for node in nodes if judgement_of(node) or glyphs & set(node.notes.glyphs)), None):
             self.document.go_to(mistake)
         else:
-            self.model.notices.news(
+            self.model.notices.inform(
                 Message("No later move is marked as a mistake.")
                 if forward
                 else Message("No earlier move is marked as a mistake."),

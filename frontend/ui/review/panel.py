@@ -109,7 +109,7 @@ class ReviewPanel(QWidget):
 
     def _follow_cursor(self) -> None:
         model = self._model
-        detour = model.game.detour(model.cursor)
+        detour = model.game.path_from_main_line(model.cursor)
         for graph in (self.graph, self.times):
             graph.set_current(detour[0].ply - 1 if detour else model.cursor.ply)
         self.setEnabled(model.driver.permissions.engine_help)

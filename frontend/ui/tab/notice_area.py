@@ -22,7 +22,7 @@ class _NoticeFrame(QFrame):
     def __init__(self, notices: Notices, key: str) -> None:
         super().__init__()
         self.notice = notice = notices.current[key]
-        self.setProperty("role", "problem-notice" if notice.is_problem else "news")
+        self.setProperty("role", "problem-notice" if notice.is_problem else "info")
         self.label = plain_label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)

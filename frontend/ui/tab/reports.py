@@ -10,7 +10,7 @@ from frontend.ui.notices import ABOUT_THE_POSITION, Notice, Offer
 from frontend.ui.tab.model import TabModel
 from frontend.ui.tab.notice_area import NoticeArea
 
-_ENDED_BY_A_MOVE = ("move", "news", "problem")
+_ENDED_BY_A_MOVE = ("move", "info", "problem")
 
 
 class TabReports(QObject):
@@ -44,7 +44,7 @@ class TabReports(QObject):
     def _on_moved(self) -> None:
         self._model.notices.clear(*_ENDED_BY_A_MOVE)
         if self._area.isVisible():
-            self._model.context.notices.clear("news", "problem", "resume")
+            self._model.context.notices.clear("info", "problem", "resume")
 
     def _follow_cursor(self) -> None:
         if self._cursor is not self._model.cursor:
@@ -89,7 +89,7 @@ class TabReports(QObject):
     def _on_saved(self, report: Message) -> None:
         self._model.notices.clear("save")
         if not self._storage.is_modified:
-            self._model.notices.news(report, "saved")
+            self._model.notices.inform(report, "saved")
 
     def _on_refused(self, error: PotezaError) -> None:
         storage = self._storage

@@ -130,7 +130,7 @@ def test_byoyomi_comes_back_each_move_and_is_not_saved_up():
         assert not clock.is_out_of_time(Side.FIRST)
         clock.stop()
         clock.credit_move(Side.FIRST)
-        dials.append(control.on_the_dial(clock.left(Side.FIRST)))
+        dials.append(control.displayed_time(clock.left(Side.FIRST)))
     clock.start(Side.FIRST)
     now[0] += 5.1
     assert dials == [6, 5, 5, 5] and clock.is_out_of_time(Side.FIRST) and str(control) == "10b5"

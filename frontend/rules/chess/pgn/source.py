@@ -117,7 +117,7 @@ class PgnSource(Source):
 
     def _read(self, number: int, start: int, line: int, data: bytes | None) -> Reading:
         reading = Reading(None, ((0, too_large()),)) if data is None else read_game(self._decode(data, start))
-        return self._placed(reading, number, line)
+        return self._with_locations(reading, number, line)
 
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
         data = self.file.read()

@@ -127,7 +127,7 @@ class ShogiSource(Source):
 
     def read(self, entry: Entry) -> Reading:
         reading = _READERS[self._detected_format]().read(self._lines[entry.start : entry.end])
-        return self._placed(reading, entry.number, entry.line)
+        return self._with_locations(reading, entry.number, entry.line)
 
     def _all_readings(self) -> Iterator[Reading]:
         return map(self.read, self._spans())
