@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 
 from frontend.config.paths import shipped
 from frontend.message import Message, PotezaError, excerpt, mark
@@ -14,12 +13,12 @@ SYSTEM = "system"
 _DECIMAL_SAMPLE = mark("1.5")  # The translation of this number gives the language's decimal sign.
 
 
-@dataclass(slots=True)
 class _Catalogue:
-    code: str = ENGLISH
-    texts: dict[str, str] = field(default_factory=dict)
-    plurals: dict[str, dict[int, str]] = field(default_factory=dict)
-    plural_form: Callable[[int], int] = lambda count: int(count != 1)
+    def __init__(self, code: str = ENGLISH) -> None:
+        self.code = code
+        self.texts: dict[str, str] = {}
+        self.plurals: dict[str, dict[int, str]] = {}
+        self.plural_form: Callable[[int], int] = lambda count: int(count != 1)
 
 
 _current = _Catalogue()

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.config import values
@@ -14,11 +13,9 @@ from frontend.message import Message, PotezaError
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
-    key: tuple[str, ...]
-    default: T
-    read: Callable[[object], T]
+    def __init__(self, key: tuple[str, ...], default: T, read: Callable[[object], T]) -> None:
+        self.key, self.default, self.read = key, default, read
 
 
 ALL: list[Setting[Any]] = []

@@ -3,7 +3,6 @@
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,19 +40,18 @@ class Surface(NamedTuple):
             _draw(painter, self.picture, area)
 
 
-@dataclass(slots=True)
 class Look:
-    rules: Rules
-    light: Surface = field(default_factory=lambda: Surface(QColor("#eed9b6")))
-    dark: Surface = field(default_factory=lambda: Surface(QColor("#b48764")))
-    font: QFont = field(default_factory=QFont)
-    coordinates: bool = True
-    row_names: Sequence[str] = ()
-    piece_set: str = ""
-    """The built-in set that draws the pieces which are not in `art`."""
-    art: dict[str, Art] = field(default_factory=dict)
-    problems: list[Message] = field(default_factory=list)
-    _pixmaps: dict[tuple[str, int, float, bool], QPixmap] = field(default_factory=dict)
+    def __init__(self, rules: Rules, coordinates: bool = True) -> None:
+        self.rules = rules
+        self.coordinates = coordinates
+        self.light, self.dark = Surface(QColor("#eed9b6")), Surface(QColor("#b48764"))
+        self.font = QFont()
+        self.row_names: Sequence[str] = ()
+        self.piece_set = next(iter(rules.piece_sets))
+        """The built-in set that draws the pieces which are not in `art`."""
+        self.art: dict[str, Art] = {}
+        self.problems: list[Message] = []
+        self._pixmaps: dict[tuple[str, int, float, bool], QPixmap] = {}
 
     def draw_piece(self, painter: QPainter, piece: str, area: QRectF, flipped: bool = False) -> None:
         art = self.art.get(piece) or _built_in(self.rules.piece_art(piece, self.piece_set, flipped))
@@ -155,7 +153,7 @@ def load_surface(text: str, base: Path) -> Surface:
 
 def load_look(settings: Settings, rules: Rules) -> Look:
     """Loads the look. What cannot be loaded is listed in `problems` and replaced from the theme or the defaults."""
-    look = Look(rules, coordinates=settings[keys.COORDINATES], piece_set=next(iter(rules.piece_sets)))
+    look = Look(rules, settings[keys.COORDINATES])
     look.row_names = rules.row_names.get(settings[keys.OF_FAMILY[rules.family].notation], rules.grid.rows)
     if rules.font:
         _add_fallback_font(rules.font)

@@ -1,7 +1,7 @@
 """What a board shows, and where its squares are."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PyQt6.QtCore import QPointF, QRectF
@@ -27,16 +27,15 @@ class Shape(NamedTuple):
     weight: float = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
-    pieces: dict[Square, str] = field(default_factory=dict)
+class Scene(NamedTuple):
+    pieces: Mapping[Square, str] = {}
     """This includes the pieces in hand."""
     last_move: tuple[Square, ...] = ()
     checked: Square | None = None
     gestures: tuple[Gesture, ...] = ()
     premove: tuple[Square, ...] = ()
     shapes: tuple[Shape, ...] = ()
-    hands: dict[Square, int] = field(default_factory=dict)
+    hands: Mapping[Square, int] = {}
 
     @staticmethod
     def of(position: Position) -> "Scene":

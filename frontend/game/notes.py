@@ -1,7 +1,7 @@
 """What is written beside a move: comments, glyphs, and the commands inside comments such as `[%clk 0:05:00]`."""
 
 import re
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from frontend.game.glyphs import DIAGRAM
 from frontend.game.score import Score
@@ -19,8 +19,7 @@ def prose(comments: tuple[str, ...]) -> str:
     return re.sub(" {2,}", " ", " ".join(part for part in parts if part))
 
 
-@dataclass(frozen=True, slots=True)
-class Notes:
+class Notes(NamedTuple):
     comments: tuple[str, ...] = ()
     glyphs: tuple[int, ...] = ()
     lead: tuple[str, ...] = ()
@@ -37,7 +36,7 @@ class Notes:
     def with_text(self, text: str) -> "Notes":
         commands = [found[0] for comment in self.comments for found in _COMMAND.finditer(comment)]
         comment = " ".join([*commands, text.strip()]).strip()
-        return replace(self, comments=(comment,) if comment else ())
+        return self._replace(comments=(comment,) if comment else ())
 
     def command(self, name: str) -> str | None:
         for comment in self.comments:
@@ -57,7 +56,7 @@ class Notes:
                 comments[-1] += f" [%{name} {value}]"
             else:
                 comments.append(f"[%{name} {value}]")
-        return replace(self, comments=tuple(comments))
+        return self._replace(comments=tuple(comments))
 
     @property
     def clock(self) -> float | None:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.document.document import GameDocument
-from frontend.game.clock import TimeControl
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Node
 from frontend.message import Message
-from frontend.play.setup import Seat, Setup
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
+    from frontend.game.clock import TimeControl
+    from frontend.play.setup import Seat, Setup
 
 Choice = tuple[str, Callable[[], object]]
 """A button's text, marked for translation, and what it does."""
@@ -141,7 +141,7 @@ class Driver(QObject):
         game = self.document.game
         return game.tags.get(game.rules.side_names[side], "?")
 
-    def clock(self, side: Side) -> tuple[float, TimeControl] | None:
+    def clock(self, side: Side) -> "tuple[float, TimeControl] | None":
         """The seconds that are left, and the time control."""
         return None
 
@@ -182,7 +182,7 @@ class Driver(QObject):
     def hand_over(self) -> None:
         """An engine takes the user's side."""
 
-    def replace_player(self, side: Side, seat: Seat) -> None:
+    def replace_player(self, side: Side, seat: "Seat") -> None:
         pass
 
     def dismiss_prompt(self) -> None:

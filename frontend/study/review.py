@@ -5,8 +5,6 @@ user's own notes alone: `[%review mistake best=d1d2 glyph]` on a move, and `[%re
 moves. `verdict.py` describes the first.
 """
 
-from dataclasses import replace
-
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.engines.engine import Engine
@@ -90,7 +88,7 @@ class Review(QObject):
 def _forget_review(game: Game, node: Node) -> None:
     notes, judgement = node.notes, judgement_of(node)
     if judgement and (notes.command("review") or "").endswith("glyph"):
-        notes = replace(notes, glyphs=tuple(glyph for glyph in notes.glyphs if glyph != judgement.value))
+        notes = notes._replace(glyphs=tuple(glyph for glyph in notes.glyphs if glyph != judgement.value))
     game.annotate(node, notes.with_command("review", None) if judgement else notes)
     for first in node.siblings[1:]:
         line = [first, *first.descendants()]
@@ -109,7 +107,7 @@ def _judge(game: Game, node: Node, search: Search, reply: Search | None) -> None
         return
     notes, mark = node.notes, verdict_value(judgement, search.move, proven_reason(node.position, search, reply))
     if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
-        notes, mark = replace(notes, glyphs=(judgement.value, *notes.glyphs)), f"{mark} glyph"
+        notes, mark = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{mark} glyph"
     game.annotate(node, notes.with_command("review", mark))
     if parent.child(search.move) is None:
         line = [one.move for one in engine_line(search)[:_LONGEST_LINE]] or [search.move]

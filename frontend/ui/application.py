@@ -2,8 +2,8 @@
 
 import contextlib
 import gc
-import signal
 import sys
+from functools import partial
 from types import TracebackType
 
 from PyQt6.QtCore import QLoggingCategory, Qt, QTimer
@@ -38,18 +38,25 @@ def _report_errors_in(context: AppContext) -> None:
     sys.excepthook = hook
 
 
-def run_window(settings: Settings, engines: EngineList, launch: Launch, language: str | None) -> int:
+def _complete(window: Window) -> None:
+    import signal
+
     # Every move is on disk already, and the guard ends the engines.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.complete()
+
+
+def run_window(settings: Settings, engines: EngineList, launch: Launch, language: str | None) -> int:
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
     application = QApplication(["poteza", "-style", "fusion"])
     application.setApplicationName("Poteza")
     context = AppContext(settings, engines, language)
-    _report_errors_in(context)
     window = Window(context, launch)
+    _report_errors_in(context)
     window.show()
     once = Qt.ConnectionType.SingleShotConnection
-    window.tabs.current.board.painted.connect(lambda: QTimer.singleShot(1, window.complete), once)  # type: ignore[call-arg]
+    painted, complete = window.first_frame.board.painted, partial(_complete, window)
+    painted.connect(lambda: QTimer.singleShot(1, complete), once)  # type: ignore[call-arg]
     gc.freeze()  # A full collection that walked all modules would drop a frame.
     gc.enable()
     status = application.exec()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
@@ -11,11 +11,13 @@ from PyQt6.QtWidgets import QMainWindow
 from frontend.config import settings as keys
 from frontend.game.rules import Position
 from frontend.message import PotezaError
-from frontend.play.setup import Setup
 from frontend.required import required
 from frontend.ui.context import AppContext
+from frontend.ui.first_frame import FirstFrame
 from frontend.ui.menus import Menus
-from frontend.ui.tabs.tab_set import TabSet
+
+if TYPE_CHECKING:
+    from frontend.play.setup import Setup
 
 _SMALLEST = 600, 380
 _STARTS_AN_ENTRY = "+-=!?$±∓∞"
@@ -25,7 +27,7 @@ class Launch(NamedTuple):
     """What the command line asks for."""
 
     start: Position
-    setup: Setup | None = None
+    setup: "Setup | None" = None
     """`None` if it asks for no game."""
     files: Sequence[Path] = ()
     encoding: str | None = None
@@ -37,30 +39,34 @@ class Window(QMainWindow):
         super().__init__()
         self.context = context
         self._launch = launch
-        self._is_open = False
+        self.is_open = False
         self.menus = Menus(self, context)
-        self.tabs = TabSet(context, launch.start)
-        self.setCentralWidget(self.tabs)
+        self.first_frame = FirstFrame(context, launch.start)
+        self.setCentralWidget(self.first_frame)
         self.setWindowTitle("Poteza")
         self.setAcceptDrops(True)
         self.setMinimumSize(*_SMALLEST)
         self._restore_size()
-        self.tabs.current.setFocus()
 
     def complete(self) -> None:
         from frontend.config.atomic import remove_leftovers
         from frontend.config.paths import games_folder
+        from frontend.play.setup import Setup
         from frontend.ui.all_commands import AllCommands
         from frontend.ui.tabs.memory import TabMemory
         from frontend.ui.tabs.slots import Slot
+        from frontend.ui.tabs.tab_set import TabSet
 
-        tabs, launch, look = self.tabs, self._launch, self.tabs.current.model.look
+        launch, look = self._launch, self.first_frame.board.look
+        tabs = self.tabs = TabSet(self.context, launch.start)
+        self.setCentralWidget(tabs)
+        tabs.show()
+        tabs.current.setFocus()
         self.setWindowIcon(QIcon(look.pixmap(next(iter(look.rules.piece_names)), 128, 1)))
-        tabs.complete()
         self.slot = Slot(self)
         self.memory = TabMemory(tabs, self.slot.folder)
         self.commands: AllCommands = AllCommands(tabs, self.menus, self.memory)
-        self._is_open = True
+        self.is_open = True
         tabs.changed.connect(self._show_title)
         self.context.notices.problems(self.context.engines.problems, key="engine list")
         self.memory.restore()
@@ -89,7 +95,7 @@ class Window(QMainWindow):
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """A move or a symbol can be typed wherever the focus is."""
-        if event and self._is_open and event.text() and (event.text().isalnum() or event.text() in _STARTS_AN_ENTRY):
+        if event and self.is_open and event.text() and (event.text().isalnum() or event.text() in _STARTS_AN_ENTRY):
             self.tabs.current.side.entry.begin(event.text())
         else:
             super().keyPressEvent(event)
@@ -99,7 +105,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent | None) -> None:
-        if event and self._is_open and (data := event.mimeData()):
+        if event and self.is_open and (data := event.mimeData()):
             files, text = self.commands.files, data.text()
             paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
             self.menus.attempt(lambda: files.open_all(paths) if paths else files.paste(text))
@@ -113,7 +119,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
-        if not self._is_open:
+        if not self.is_open:
             return
         try:
             self.tabs.close_all()
@@ -121,7 +127,7 @@ class Window(QMainWindow):
             self.context.notices.problem(error.message)
             event.ignore()
             return
-        self._is_open = False
+        self.is_open = False
         self.slot.release()
         self.context.opening_names.stop()
         self.context.settings[keys.MAXIMIZED] = self.isMaximized()

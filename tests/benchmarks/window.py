@@ -34,6 +34,10 @@ def measure(*_):
     while not window.windowHandle().isExposed():
         QApplication.processEvents()
     figures = {"shown": time.time()}
+    while not getattr(window, "is_open", not hasattr(window, "menus")):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    figures["ready"] = time.time()
     spin(0.5)
     figures["memory"] = megabytes()
     if MODE == "rest":
@@ -71,14 +75,19 @@ def run(program, mode="start", *arguments):
     started = time.time()
     output = subprocess.check_output([sys.executable, "-c", f"MODE = {mode!r}\n{PROBE}\n{program}", *arguments])
     figures = json.loads(output)
-    return figures | {"seconds": figures["shown"] - started}
+    return figures | {"seconds": figures["shown"] - started, "ready": figures["ready"] - started}
 
 
 def main():
     compileall.compile_dir(TESTS.parent / "frontend", quiet=1)  # as pip has done for the peer's libraries
     home = os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
-    rounds = [(run(EMPTY), run(POTEZA)) for _ in range(12)][1:]
-    for name, key, unit, target in (("Start-up", "seconds", "s", 1.6), ("Memory", "memory", "MB", 1.5)):
+    rounds = [(run(EMPTY), run(POTEZA)) for _ in range(32)][1:]
+    figures = (
+        ("Start-up", "seconds", "s", 1.6),
+        ("Ready for input", "ready", "s", None),
+        ("Memory", "memory", "MB", 1.5),
+    )
+    for name, key, unit, target in figures:
         empty, ours = (statistics.median(pair[side][key] for pair in rounds) for side in (0, 1))
         report(name, ours / empty, f"{ours:.3g} {unit} against {empty:.3g} {unit}", at_most=target)
     report("Timers at rest", run(POTEZA, "rest")["timers"], "fired in 3 s, or active", at_most=0)

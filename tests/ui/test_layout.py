@@ -5,7 +5,11 @@ from PyQt6.QtCore import QPoint, QSize
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
+from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
+from frontend.rules import rules_for
+from frontend.ui.context import AppContext
+from frontend.ui.window import Launch, Window
 from tests.helpers import list_engines, unruly
 
 
@@ -59,3 +63,17 @@ def test_a_panels_size_is_remembered(open_window, home):
     again = open_window()
     again.window.resize(1024, 700)
     again.wait(lambda: again.side.panels.height() > before + 50)
+
+
+@pytest.mark.parametrize("game", ["chess", "shogi"])
+def test_the_board_stays_where_the_first_frame_drew_it(qtbot, game):
+    window = Window(AppContext(Settings(), EngineList()), Launch(rules_for(game).start()))
+    qtbot.addWidget(window)
+    window.show()
+    QApplication.processEvents()
+    first = window.first_frame.board
+    drawn = first.mapTo(window, QPoint()), first.size()
+    window.complete()
+    QApplication.processEvents()
+    board = window.tabs.current.board
+    assert (board.mapTo(window, QPoint()), board.size()) == drawn

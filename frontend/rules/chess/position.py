@@ -7,7 +7,6 @@ import chess
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import KING, NULL_MOVE, PAWN, Gesture, PieceKind, Position, Rules, Square
 from frontend.message import PotezaError, mark
-from frontend.rules.chess.moves import read_move
 
 _COLOURS = (chess.WHITE, chess.BLACK)
 _KINDS = {
@@ -86,14 +85,19 @@ class ChessPosition(Position):
         return None if self.board.is_check() else self.after(NULL_MOVE)
 
     def read_move(self, text: str, letters: Mapping[str, str] | None = None) -> str:
-        return read_move(self.board, text, letters).uci()
+        return self._parse(text, letters).uci()
+
+    def _parse(self, text: str, letters: Mapping[str, str] | None = None) -> chess.Move:
+        from frontend.rules.chess.moves import read_move
+
+        return read_move(self.board, text, letters)
 
     def legal_move(self, text: str) -> str | None:
         try:
             move = self.board.parse_uci(text)
         except ValueError:
             try:
-                move = read_move(self.board, text)
+                move = self._parse(text)
             except PotezaError:
                 return None
         if self.board.kings >> move.from_square & 1 and self.board.is_castling(move):

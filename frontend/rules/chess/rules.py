@@ -1,7 +1,7 @@
 """`Rules` for chess and Chess960."""
 
-import random
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -9,6 +9,9 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Position, Rules, Square, Tablebase
 from frontend.message import mark
 from frontend.rules.chess.position import ChessPosition
+
+if TYPE_CHECKING:
+    import random
 
 _RANDOM_PLIES = 6
 
@@ -55,8 +58,11 @@ class ChessRules(Rules):
         self.name = name
 
     def start(self) -> ChessPosition:
-        board = chess.Board.from_chess960_pos(random.randrange(960)) if self is CHESS960 else chess.Board()
-        return ChessPosition(self, board)
+        if self is not CHESS960:
+            return ChessPosition(self, chess.Board())
+        import random
+
+        return ChessPosition(self, chess.Board.from_chess960_pos(random.randrange(960)))
 
     def read_position(self, text: str) -> ChessPosition:
         from frontend.rules.chess.fen import read_fen
@@ -78,7 +84,7 @@ class ChessRules(Rules):
         en_passant_and_counters = " ".join(like.fen().split()[3:])
         return f"{board.board_fen()} {'wb'[side]} {''.join(rights) or '-'} {en_passant_and_counters}"
 
-    def random_opening(self, rng: random.Random) -> ChessPosition:
+    def random_opening(self, rng: "random.Random") -> ChessPosition:
         """Moves pawns and minor pieces to safe squares. Retries until there is no check, capture or mate in one."""
         while True:
             board = chess.Board.from_chess960_pos(rng.randrange(960)) if self is CHESS960 else chess.Board()

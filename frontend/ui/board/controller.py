@@ -1,7 +1,5 @@
 """Ties a board to its tab: what it shows, what its gestures do, premoves and the sound of a move."""
 
-from dataclasses import replace
-
 from PyQt6.QtCore import QObject, QTimer
 
 from frontend.config import settings as keys
@@ -49,7 +47,7 @@ class BoardController(QObject):
         if (shown := (position, driver.can_move, driver.can_premove, shapes, premove)) != self._shown:
             self._shown = shown
             gestures = position.gestures() if driver.can_move else position.premoves() if driver.can_premove else []
-            view.set_scene(replace(Scene.of(position), gestures=tuple(gestures), premove=premove, shapes=shapes))
+            view.set_scene(Scene.of(position)._replace(gestures=tuple(gestures), premove=premove, shapes=shapes))
         self._show_score()
 
     def _shapes(self, position: Position) -> list[Shape]:

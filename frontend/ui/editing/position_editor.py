@@ -1,7 +1,6 @@
 """Setting up a position."""
 
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtCore import QSize, Qt, pyqtSignal
@@ -120,7 +119,7 @@ class PositionEditor(Dialog):
         return grid
 
     def _show(self, position: Position, keep_text: bool = False) -> None:
-        self.board.set_scene(replace(Scene.of(position), last_move=(), checked=None))
+        self.board.set_scene(Scene.of(position)._replace(last_move=(), checked=None))
         self.side.setCurrentIndex(position.side)
         for code, box in self.rights.items():
             box.setChecked(code in position.rights())

@@ -1,7 +1,5 @@
 """The symbols that the user can give a move, with their names."""
 
-from dataclasses import replace
-
 from PyQt6.QtWidgets import QMenu
 
 from frontend.config.i18n import tr
@@ -64,17 +62,17 @@ def toggle_symbol(model: TabModel, glyph: int) -> None:
     node = model.cursor
     glyphs, own = node.notes.glyphs, for_mover(glyph, node.position.side.other)
     glyphs = tuple(one for one in glyphs if one != own) if own in glyphs else with_glyph(glyphs, own)
-    model.document.annotate(replace(node.notes, glyphs=glyphs))
+    model.document.annotate(node.notes._replace(glyphs=glyphs))
 
 
 def toggle_diagram(model: TabModel) -> None:
     """The start of a game has no move to bear a symbol, so there the mark goes into the comment."""
     notes = model.cursor.notes
     if notes.has_diagram:
-        notes = replace(notes, glyphs=tuple(one for one in notes.glyphs if one != DIAGRAM))
+        notes = notes._replace(glyphs=tuple(one for one in notes.glyphs if one != DIAGRAM))
         notes = notes.with_text(notes.text.replace(DIAGRAM_MARK, "")) if notes.has_diagram else notes
     elif model.cursor.parent:
-        notes = replace(notes, glyphs=(*notes.glyphs, DIAGRAM))
+        notes = notes._replace(glyphs=(*notes.glyphs, DIAGRAM))
     else:
         notes = notes.with_text(f"{notes.text} {DIAGRAM_MARK}")
     model.document.annotate(notes)

@@ -1,7 +1,5 @@
 """The field for typing a move, and the symbols that go with it."""
 
-from dataclasses import replace
-
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QLineEdit
@@ -66,7 +64,7 @@ class MoveEntry(QLineEdit):
         for glyph in typed:
             glyphs = with_glyph(glyphs, for_mover(glyph, node.position.side.other))
         with self._model.document.edit(extend=with_its_move) as game:
-            game.annotate(node, replace(node.notes, glyphs=glyphs))
+            game.annotate(node, node.notes._replace(glyphs=glyphs))
 
     def event(self, event: QEvent | None) -> bool:
         is_override = event and event.type() is QEvent.Type.ShortcutOverride

@@ -1,6 +1,6 @@
 """Board and pieces. Every change shows at once, here and on the real board, and is saved at once."""
 
-from dataclasses import replace
+import copy
 from pathlib import Path
 
 from PyQt6.QtCore import QRectF, QSignalBlocker
@@ -99,7 +99,9 @@ class AppearanceDialog(Dialog):
 
         def preview(colour: QColor) -> None:
             name = "light" if setting is keys.LIGHT_SQUARE else "dark"
-            self.preview.set_look(replace(self._look, **{name: Surface(colour)}))  # type: ignore[arg-type]
+            look = copy.copy(self._look)
+            setattr(look, name, Surface(colour))
+            self.preview.set_look(look)
 
         def finish(accepted: int) -> None:
             self._settings[setting] = picker.currentColor().name() if accepted else before

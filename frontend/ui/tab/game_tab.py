@@ -12,6 +12,8 @@ from frontend.ui.board.view import BoardView
 from frontend.ui.controls import column
 from frontend.ui.tab.board_area import BoardSplitter
 from frontend.ui.tab.model import TabModel
+from frontend.ui.tab.reports import TabReports
+from frontend.ui.tab.side_column import SideColumn
 
 T = TypeVar("T")
 
@@ -21,30 +23,21 @@ class GameTab(QWidget):
     """Anything that the menus, the title or the record of the tab may depend on."""
 
     def __init__(self, model: TabModel) -> None:
-        """Only the board is built here, so that the first tab can be drawn at once. `complete` builds the rest."""
         super().__init__()
         self.model = model
-        self.board, self.bar = BoardView(model.look), EvalBar()
+        self.board, self.bar, self.side = BoardView(model.look), EvalBar(), SideColumn(model)
+        self.reports = TabReports(model, self.side.notices)
         self._controller = BoardController(model, self.board, self.bar)
         self._helpers: dict[object, Any] = {}
-        self._side_holder = QWidget()
-        self.setLayout(column(BoardSplitter(model.context.settings, self.board, self.bar, self._side_holder)))
+        holder = QWidget()  # The side column's own minimum size must not push the board aside.
+        holder.setLayout(column(self.side))
+        self.setLayout(column(BoardSplitter(model.context.settings, self.board, self.bar, holder)))
         self.setFocusProxy(self.board)
-        for signal in (model.changed, model.storage_changed):
-            signal.connect(self.changed)
-
-    def complete(self) -> None:
-        from frontend.ui.tab.reports import TabReports
-        from frontend.ui.tab.side_column import SideColumn
-
-        self.side: SideColumn = SideColumn(self.model)
-        self._side_holder.setLayout(column(self.side))
-        self.side.show()
         self.side.notices.setFocusProxy(self.board)
-        self.model.board_wanted.connect(self.board.setFocus)
-        self.side.changed.connect(self.changed)
-        self.reports = TabReports(self.model, self.side.notices)
         self.board.squares.create()
+        model.board_wanted.connect(self.board.setFocus)
+        for signal in (model.changed, model.storage_changed, self.side.changed):
+            signal.connect(self.changed)
 
     def helper(self, kind: Callable[[TabModel], T]) -> T:
         """This tab's one object of a kind, such as its hint or its replay. It is made when it is first wanted."""

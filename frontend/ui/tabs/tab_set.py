@@ -1,7 +1,6 @@
 """The window's tabs, and the bar that switches between them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QMouseEvent
@@ -14,15 +13,15 @@ from frontend.game.rules import Position
 from frontend.game.tree import Game
 from frontend.message import PotezaError, excerpt
 from frontend.play.driver import Driver, Phase
+from frontend.play.local_driver import LocalDriver, new_game
+from frontend.play.setup import Setup
 from frontend.text.outcomes import result_text
 from frontend.ui.context import AppContext
 from frontend.ui.controls import column, icon_button, plain_tip, row
+from frontend.ui.first_frame import BELOW_TAB_BAR, MARGIN, tab_bar_height
 from frontend.ui.language import follow, keep
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tab.model import TabModel
-
-if TYPE_CHECKING:
-    from frontend.play.setup import Setup
 
 
 class _Bar(QTabBar):
@@ -49,8 +48,7 @@ class TabSet(QWidget):
         super().__init__()
         self.context = context
         self.all: list[GameTab] = []
-        self._set_ups: list[Callable[[GameTab], None]] = [GameTab.complete]
-        self._is_complete = False
+        self._set_ups: list[Callable[[GameTab], None]] = [self._add_cross]
         self.reuses_tabs = True
         """Whether a game that is opened may take the current tab if that is unused."""
         self._stack = QStackedWidget()
@@ -62,9 +60,11 @@ class TabSet(QWidget):
         bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         bar.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         keep(bar, bar.setAccessibleName, "Tabs")
+        bar.setFixedHeight(tab_bar_height(self))
         plus = icon_button("add", "New tab", lambda: context.notices.attempt(self.new_tab))
-        layout = column(row(bar, plus, None, spacing=0), self._stack, spacing=4)
-        layout.setContentsMargins(6, 0, 6, 6)
+        plus.setMaximumHeight(bar.height())
+        layout = column(row(bar, plus, None, spacing=0), self._stack, spacing=BELOW_TAB_BAR)
+        layout.setContentsMargins(MARGIN, 0, MARGIN, MARGIN)
         self.setLayout(layout)
         self.current = self.add(GameDocument(Game(start)))
         self.current.model.set_shown(True)
@@ -72,11 +72,6 @@ class TabSet(QWidget):
         bar.tabMoved.connect(self._on_moved)
         bar.tabCloseRequested.connect(lambda index: self._close_by_mouse(self.all[index]))
         follow(self, self._name_all)
-
-    def complete(self) -> None:
-        """Builds what the first tab left out in order to be drawn sooner."""
-        self._is_complete = True
-        self.current.complete()
 
     def for_each(self, set_up: Callable[[GameTab], None]) -> None:
         """Calls `set_up` for each tab that there is, and for each that comes later."""
@@ -95,13 +90,9 @@ class TabSet(QWidget):
         self.bar.moveTab(index, max(0, min(index + step, len(self.all) - 1)))
 
     def new_tab(self) -> GameTab:
-        from frontend.play.setup import Setup
-
         return self.new_game(self.current.model.rules.start(), Setup(), may_reuse=False)
 
-    def new_game(self, start: Position, setup: "Setup", may_reuse: bool = True) -> GameTab:
-        from frontend.play.local_driver import LocalDriver, new_game
-
+    def new_game(self, start: Position, setup: Setup, may_reuse: bool = True) -> GameTab:
         document = new_game(start, setup)
         driver = LocalDriver(document, setup, self.context.engine_service, document.game.root)
         reuses = may_reuse and self.current.model.is_blank and self.current.model.driver.phase is not Phase.OVER
@@ -162,16 +153,18 @@ class TabSet(QWidget):
         tab.model.setParent(tab)
         self.all.append(tab)
         self._stack.addWidget(tab)
-        index = self.bar.addTab("")
+        self.bar.addTab("")
+        for set_up in self._set_ups:
+            set_up(tab)
+        tab.changed.connect(lambda: self._on_tab_changed(tab))
+        return tab
+
+    def _add_cross(self, tab: GameTab) -> None:
         cross = icon_button("close", "Close the tab", lambda: self._close_by_mouse(tab))
         cross.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cross.setIconSize(QSize(11, 11))
         cross.setFixedSize(18, 18)
-        self.bar.setTabButton(index, QTabBar.ButtonPosition.RightSide, cross)
-        for set_up in self._set_ups if self._is_complete else ():
-            set_up(tab)
-        tab.changed.connect(lambda: self._on_tab_changed(tab))
-        return tab
+        self.bar.setTabButton(self.all.index(tab), QTabBar.ButtonPosition.RightSide, cross)
 
     def _on_current(self, index: int) -> None:
         old, self.current = self.current, self.all[index]

@@ -1,6 +1,5 @@
 import io
 import random
-from dataclasses import replace
 
 import pytest
 from rsshogi.record import Record
@@ -138,7 +137,7 @@ def test_any_tree_survives_writing_and_reading(seed):
         if node is not game.head and (gestures := node.position.gestures()):
             node = game.add(node, rng.choice(gestures).move, again=True)
             words = rng.choices(["変化：3手", "a, b", "\n", "%TORYO", "*", "č", "1 投了"], k=3)
-            game.annotate(node, replace(Notes().with_text("".join(words)), glyphs=(2,) * rng.randrange(2)))
+            game.annotate(node, Notes().with_text("".join(words))._replace(glyphs=(2,) * rng.randrange(2)))
     [again], damage = read(write_game(game))
     assert not damage and outline(again) == outline(game) and again.outcome == game.outcome
     [by_csa], [by_sfen] = read(CSA.write(game))[0], read(SFEN.write(game))[0]

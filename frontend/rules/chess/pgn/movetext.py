@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from frontend.game.files import MOST_REPORTS
 from frontend.game.glyphs import DIAGRAM, GLYPHS, SPELLINGS
@@ -206,7 +206,7 @@ class MovetextReader:
         if not line.has_move:  # With no move to attach it to, the glyph becomes a comment.
             self._comment(line, "[#]" if glyph == DIAGRAM else GLYPHS.get(glyph, f"${glyph}"))
         elif glyph not in line.node.notes.glyphs:
-            line.node.notes = replace(line.node.notes, glyphs=(*line.node.notes.glyphs, glyph))
+            line.node.notes = line.node.notes._replace(glyphs=(*line.node.notes.glyphs, glyph))
 
     def _open(self, line: _Line, at: int) -> None:
         parent = line.node.parent if line.has_move else None

@@ -1,7 +1,5 @@
 """A move's notes as the comment lines and the whole seconds that KIF and CSA have room for."""
 
-from dataclasses import replace
-
 from frontend.game.notes import Notes, duration_value
 from frontend.game.tree import Node
 
@@ -30,7 +28,7 @@ def notes_from(lines: list[str], seconds: float) -> Notes:
     notes = Notes((text,) if text else ())
     glyphs = (notes.command("nag") or "").split(",")
     if all(glyph.isdecimal() and len(glyph) <= 3 for glyph in glyphs):
-        notes = replace(notes.with_command("nag", None), glyphs=tuple(map(int, glyphs)))
+        notes = notes.with_command("nag", None)._replace(glyphs=tuple(map(int, glyphs)))
     if seconds and notes.command("emt") is None:
         notes = Notes((*notes.comments, f"[%emt {duration_value(seconds)}]"), notes.glyphs)
     return notes
