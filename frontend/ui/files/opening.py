@@ -1,5 +1,9 @@
 """Putting a game from a file into a tab. No game is ever open in two tabs."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from frontend.document.opening import open_game
 from frontend.game.files import Entry
 from frontend.message import Message, excerpt
@@ -37,6 +41,17 @@ def _tab_of_game(tabs: TabSet, source: Source, entry: Entry) -> GameTab | None:
     return None
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Reading a large game makes many objects and no garbage. Collecting meanwhile would add a third to the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_garbage_collection()
 def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None = None) -> GameTab | None:
     """Returns the game's tab, which is now the current one; `None` if nothing of the game can be read."""
     if tab := _tab_of_game(tabs, source, entry):

@@ -4,6 +4,7 @@ The rows are kept in sections of a few dozen moves. An edit rebuilds only its ow
 it costs about the same in a tree of any size.
 """
 
+import contextlib
 from enum import Enum, auto
 from typing import Any
 
@@ -12,6 +13,7 @@ from frontend.game.notes import prose
 from frontend.game.tree import Game, Node
 
 _MOVES_IN_A_SECTION = 32
+_NEAR_ROWS = 100
 
 
 class Kind(Enum):
@@ -68,6 +70,7 @@ class Outline:
         self._sections: dict[Node, _Section] = {}
         self._section_of: dict[Node, _Section] = {}
         self._known: dict[tuple[Kind, Node], Row] = {}
+        self._last_index = 0
         self._folded: set[Node] = set()
         self._build()
 
@@ -78,6 +81,14 @@ class Outline:
             for node in (parent, *old, *parent.children):
                 self._invalidate(node)
         self._build()
+
+    def index_of(self, row: Row) -> int | None:
+        """The search begins near the last result, because the row that is wanted is nearly always close to it."""
+        for start in (max(0, self._last_index - _NEAR_ROWS), 0):
+            with contextlib.suppress(ValueError):
+                self._last_index = self.rows.index(row, start)
+                return self._last_index
+        return None
 
     def is_folded(self, first: Node) -> bool:
         return first in self._folded and first.siblings[0] is not first

@@ -46,7 +46,7 @@ class NotationView(QAbstractScrollArea):
     def rect_of(self, node: Node) -> QRect:
         row = self.outline.row_of[node]
         box = next(box for box in self.typesetter.boxes(row) if box.word.is_move and box.word.node is node)
-        return box.area.translated(0, self._tops[self.outline.rows.index(row)] - self._bar.value())
+        return box.area.translated(0, self._tops[required(self.outline.index_of(row))] - self._bar.value())
 
     def set_folded(self, firsts: list[Node], is_folded: bool) -> None:
         """A cursor inside a variation that is folded goes to its first move."""
@@ -108,12 +108,15 @@ class NotationView(QAbstractScrollArea):
         """Adds up the rows' heights, and keeps the anchor where it was."""
         rows = self.outline.rows
         self._tops = [0, *accumulate(map(attrgetter("height"), rows))]
+        self._fit_bar()
+        if anchor and (index := self.outline.index_of(anchor[0])) is not None:
+            self._bar.setValue(self._tops[index] + anchor[1])
+        self._viewport.update()
+
+    def _fit_bar(self) -> None:
         self._bar.setRange(0, max(0, self._tops[-1] - self._viewport.height()))
         self._bar.setPageStep(self._viewport.height())
         self._bar.setSingleStep(self.typesetter.pair_height)
-        if anchor and anchor[0] in rows:
-            self._bar.setValue(self._tops[rows.index(anchor[0])] + anchor[1])
-        self._viewport.update()
 
     def _measure(self, start: int, step: int) -> bool:
         """Measures a screenful of rows from one on, downwards or upwards. Returns whether any height has changed."""
@@ -138,7 +141,7 @@ class NotationView(QAbstractScrollArea):
             self._bar.setValue(0)
             return
         rows, anchor = self.outline.rows, self._anchor()
-        index = rows.index(self.outline.row_of[cursor])
+        index = required(self.outline.index_of(self.outline.row_of[cursor]))
         if self._measure(index, 1) | self._measure(index, -1):
             self._place_rows(anchor)
         area, height = self.rect_of(cursor), self._viewport.height()
@@ -216,7 +219,7 @@ class NotationView(QAbstractScrollArea):
             self.menu_wanted.emit(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._place_rows(self._anchor())
+        self._fit_bar()
         # The scroll bar's coming and going changes only the viewport's width, which is no reason to scroll.
         if self._restyle() or (event and event.size().height() != event.oldSize().height()):
             self._reveal()
