@@ -58,7 +58,8 @@ class Window(QMainWindow):
         from frontend.ui.tabs.tab_set import TabSet
 
         launch, look = self._launch, self.first_frame.board.look
-        tabs = self.tabs = TabSet(self.context, launch.start)
+        # A set-up position would keep the first tab from being reused for the game that is asked for.
+        tabs = self.tabs = TabSet(self.context, look.rules.start() if launch.setup else launch.start)
         self.setCentralWidget(tabs)
         tabs.show()
         tabs.current.setFocus()

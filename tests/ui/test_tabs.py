@@ -199,3 +199,19 @@ def test_looking_at_a_book_move_stores_nothing(open_window, home):
     again = open_window()
     again.wait_for_disk()
     assert len(moves) == 1 and again.moves == moves and not my_games(home)
+
+
+def test_a_position_from_the_command_line_gets_one_tab(open_window):
+    fen = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1"
+    app = open_window(fen=fen)
+    assert [tab.model.cursor.position.fen() for tab in app.tabs.all] == [fen]
+
+
+def test_an_unfinished_game_without_a_tab_is_offered(open_window, home):
+    app = open_window(Setup(control=TimeControl(60)))
+    app.type("e4 e5")
+    app.window.close()
+    (home / "windows" / "1" / "tabs.json").unlink()
+    again = open_window()
+    again.press("Resume it")
+    assert again.moves == ["e4", "e5"] and again.driver.phase is Phase.PLAYING and len(again.titles) == 1
