@@ -71,7 +71,7 @@ def _reader(name: str, description: str) -> argparse.ArgumentParser:
 
 def _add_encoding(parser: argparse.ArgumentParser) -> None:
     def known(name: str) -> str:
-        from frontend.rules.encoding import known_encoding
+        from frontend.encoding import known_encoding
 
         return known_encoding(name)
 

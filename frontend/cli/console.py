@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import TYPE_CHECKING
 
+from frontend.cli.progress import print_above_progress
 from frontend.config.i18n import say
 from frontend.message import Message
 
@@ -22,8 +23,7 @@ def printable(text: str) -> str:
 
 
 def complain(message: Message) -> None:
-    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(erase + printable(say(message)), file=sys.stderr)
+    print_above_progress(printable(say(message)))
 
 
 def start_qt() -> None:

@@ -1,20 +1,35 @@
 """A progress bar, shown only on a terminal."""
 
-import shutil
 import sys
+from typing import TYPE_CHECKING, NoReturn
 
-from frontend.cli.console import printable
+from frontend.message import excerpt
 
-_WIDTH = 24
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_FORMAT = "{bar:24} {n_fmt}/{total_fmt}  {remaining}  {desc}"
+_bar: "tqdm[NoReturn] | None" = None
 
 
 def show_progress(done: int, total: int, text: str) -> None:
-    if sys.stderr.isatty():
-        filled = _WIDTH * done // max(total, 1)
-        line = f"[{'#' * filled:-<{_WIDTH}}] {done}/{total}  {printable(text)}"
-        print(f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}", end="", file=sys.stderr, flush=True)
+    global _bar
+    if not sys.stderr.isatty():
+        return
+    if _bar is None:
+        from tqdm import tqdm
+
+        _bar = tqdm(total=total, initial=done, leave=False, dynamic_ncols=True, bar_format=_FORMAT)
+    _bar.n, _bar.total = done, total
+    _bar.set_description_str(excerpt(text))
 
 
 def clear_progress() -> None:
-    if sys.stderr.isatty():
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    global _bar
+    if _bar is not None:
+        _bar.close()
+        _bar = None
+
+
+def print_above_progress(text: str) -> None:
+    (print if _bar is None else _bar.write)(text, file=sys.stderr)

@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+from platformdirs import PlatformDirs
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -13,22 +15,24 @@ def shipped(name: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / name
 
 
-def _folder(xdg_variable: str, xdg_default: str) -> Path:
+def _platform() -> PlatformDirs:
+    name = "Poteza" if sys.platform == "win32" else "poteza"
+    return PlatformDirs(name, appauthor=False, roaming=True, opinion=False)
+
+
+def _fixed_folder() -> Path | None:
     if home := os.environ.get("POTEZA_HOME"):
         return Path(home).expanduser().absolute()
-    if sys.platform == "win32":
-        return Path(os.environ.get("APPDATA") or Path.home()) / "Poteza"
-    if sys.platform == "darwin":
-        return Path.home() / "Library/Application Support/Poteza"
-    return Path(os.environ.get(xdg_variable) or Path.home() / xdg_default) / "poteza"
+    # On macOS platformdirs follows the XDG variables, which would move the files of whoever has set them.
+    return Path.home() / "Library/Application Support/Poteza" if sys.platform == "darwin" else None
 
 
 def config_folder() -> Path:
-    return _folder("XDG_CONFIG_HOME", ".config")
+    return _fixed_folder() or _platform().user_config_path
 
 
 def data_folder() -> Path:
-    return _folder("XDG_DATA_HOME", ".local/share")
+    return _fixed_folder() or _platform().user_data_path
 
 
 def games_folder() -> Path:
@@ -37,8 +41,7 @@ def games_folder() -> Path:
 
 def cache_folder() -> Path:
     """Returns the folder for files that can be rebuilt. It belongs to the machine, so `POTEZA_HOME` is ignored."""
-    platforms = {"win32": os.environ.get("LOCALAPPDATA"), "darwin": Path.home() / "Library/Caches"}
-    return Path(os.environ.get("XDG_CACHE_HOME") or platforms.get(sys.platform) or Path.home() / ".cache") / "poteza"
+    return _platform().user_cache_path
 
 
 def from_config(text: str, base: Path | None = None) -> Path:

@@ -1,6 +1,5 @@
 """Hand-written YAML files. Reading goes on past mistakes and reports each. A save backs up what it would lose."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any
 import yaml
 
 from frontend.config.atomic import unused_name, write_file
+from frontend.config.values import Unquoted
+from frontend.encoding import detect_encoding
 from frontend.message import Message, PotezaError, at_line, excerpt, unreadable
 
 MAX_BYTES = 256 * 1024
@@ -21,10 +22,18 @@ Key = tuple[str | int, ...]
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Reads timestamps as plain text, so that a value which only looks like a date cannot fail as an invalid one."""
+    """Leaves every value as text, since only its key tells what it is. YAML makes `Off` false and `010` eight."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_scalar)
+class _Dumper(yaml.SafeDumper):
+    def represent_unquoted(self, text: Unquoted) -> yaml.ScalarNode:
+        return self.represent_scalar(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]
+
+
+for _kind in ("bool", "int", "float", "timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: Unquoted(loader.construct_scalar(node)))
+_Dumper.add_representer(Unquoted, _Dumper.represent_unquoted)
+
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 _TIDYING = [
     (re.compile(r"(?m)^(?:```\w*|--- *| *//.*)$"), ""),  # pasted from a web page, or a comment in JSON
@@ -50,13 +59,7 @@ def read_text(path: Path) -> str:
         raise unreadable(path, error) from error
     if len(data) > MAX_BYTES:
         raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=MAX_BYTES // 1024)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1250" if re.search(rb"[\x8a\x8e\x9a\x9e\xc8]", data) else "cp1252", "replace")
+    text = data.decode(detect_encoding(data), "replace")
     return _INVISIBLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
@@ -96,7 +99,7 @@ class YamlFile:
                 raise unreadable(self.path, error) from error
         self.data = {"version": FORMAT_VERSION} | self.data
         change(self.data)
-        write_file(self.path, yaml.safe_dump(self.data, allow_unicode=True, sort_keys=False))
+        write_file(self.path, yaml.dump(self.data, Dumper=_Dumper, allow_unicode=True, sort_keys=False))
         return copy
 
     def _has_comments(self) -> bool:
@@ -149,10 +152,7 @@ class YamlFile:
             raise PotezaError("{file} should hold lines of the form “key: value”.", file=self.path)
         self._lines.clear()
         repeated = list(self._index(root, ()))
-        try:
-            self.data = loader.construct_document(root)
-        except (ValueError, LookupError, AttributeError) as error:  # what PyYAML raises for `!!bool maybe` and the like
-            raise PotezaError("{file} holds an impossible value: {reason}.", file=self.path, reason=error) from error
+        self.data = loader.construct_document(root)
         for key in repeated:
             self.complain(key, Message("this key is given twice; the last one counts"))
 

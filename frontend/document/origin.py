@@ -38,7 +38,7 @@ class Origin(NamedTuple):
     @staticmethod
     def of(source: Source, entry: Entry, is_clean: bool = False) -> "Origin":
         digest = _digest(source.bytes_of(entry))
-        return Origin(source.path, entry.number, digest, source.file.chosen_encoding, source.code_page, is_clean)
+        return Origin(source.path, entry.number, digest, source.file.chosen_encoding, source.file.code_page, is_clean)
 
     def is_in(self, path: Path) -> bool:
         return os.path.realpath(path) == os.path.realpath(self.path)
@@ -110,7 +110,7 @@ def save_into(path: Path, old: Origin | None, rules: Rules, text: str, written_a
         entry = old.locate(source) if old else None
         if (old and entry is None) or source.format is not written_as:
             raise OriginLostError("{file} has been changed by another program, so nothing was saved.", file=path)
-        source.code_page = (old.code_page if old else None) or source.code_page
+        source.file.code_page = (old.code_page if old else None) or source.file.code_page
         with replacing(path) as file:
             saved = source.write_text(file, entry, text, is_clean=bool(old and old.is_clean))
         source = source.reopened()

@@ -67,7 +67,7 @@ class Connection(QObject):
         self._is_greeted, self._unanswered_syncs = False, 0
         if (arguments := launch_arguments(self._spec)) is None:
             return
-        self.process = process = Process(arguments, self._spec.folder, code_page=self.protocol.code_page)
+        self.process = process = Process(arguments, self._spec.folder)
         process.lines_read.connect(self._on_lines)
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()

@@ -11,12 +11,13 @@ def checked_value(option: Option, value: str) -> str:
     if option.kind is OptionKind.CHECK:
         return str(values.switch(value)).lower()
     if option.kind is OptionKind.SPIN:
-        values.whole(-(2**63) if option.low is None else option.low, 2**64 if option.high is None else option.high)(
-            value
-        )
-        return value if value.lstrip("-").isdecimal() else str(int(float(value.replace(",", "."))))
+        low, high = -(2**63) if option.low is None else option.low, 2**64 if option.high is None else option.high
+        number = values.whole(low, high)(value)
+        return str(int(value) if value.lstrip("-").isdecimal() else number)  # A float would round a long number.
     if option.kind is OptionKind.COMBO and option.choices:
         spellings = {choice.lower(): choice for choice in option.choices}
+        if value.lower() not in spellings and {"true", "false"} <= spellings.keys():
+            value = values.as_yaml_reads(values.Unquoted(value))
         return spellings[values.one_of(*spellings)(value)]
     return value
 

@@ -29,12 +29,9 @@ class Process(QObject):
     lines_read = pyqtSignal(list)
     ended = pyqtSignal(Exit)
 
-    def __init__(
-        self, arguments: list[str], folder: str | None = None, max_line: int = MAX_LINE_BYTES, code_page: str = "cp1252"
-    ) -> None:
+    def __init__(self, arguments: list[str], folder: str | None = None, max_line: int = MAX_LINE_BYTES) -> None:
         super().__init__()
         self._max_line = max_line
-        self._code_page = code_page
         self._partial = b""
         self._errors = b""
         self._is_shut_down = False
@@ -70,7 +67,7 @@ class Process(QObject):
     @property
     def stderr_tail(self) -> str:
         """The end of what the process wrote to standard error."""
-        return " / ".join(line.strip() for line in _decode(self._errors, self._code_page).strip().splitlines()[-2:])
+        return " / ".join(line.strip() for line in self._errors.decode(errors="replace").strip().splitlines()[-2:])
 
     def freeze(self) -> None:
         """Suspends the process until something is sent to it."""
@@ -113,7 +110,7 @@ class Process(QObject):
                 self._partial = (self._partial + data)[: self._max_line]
             return
         complete, self._partial = self._partial + data[:end], data[end + 1 :]
-        self.lines_read.emit(_decode(complete, self._code_page).replace("\r", "\n").split("\n"))
+        self.lines_read.emit(complete.decode(errors="replace").replace("\r", "\n").split("\n"))
 
     def _read_errors(self) -> None:
         self._errors = (self._errors + self._process.readAllStandardError().data())[-_STDERR_TAIL_BYTES:]
@@ -137,13 +134,6 @@ class Process(QObject):
             self.deleteLater()
             if not self._is_shut_down:
                 self.ended.emit(exit_)
-
-
-def _decode(data: bytes, code_page: str) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode(code_page, "replace")
 
 
 @atexit.register

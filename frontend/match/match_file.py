@@ -27,10 +27,10 @@ def _bounds(value: object) -> tuple[float, ...]:
 
 
 TERMS: Readers = {
-    "tc": lambda value: TimeControl.parse(values.text(value)),
+    "tc": lambda value: TimeControl.parse(values.in_seconds(value)),
     "depth": values.whole(1, 999),
     "nodes": values.whole(1, 10**15),
-    "movetime": values.number(0.001, 86_400),
+    "movetime": values.seconds(0.001, 86_400),
 }
 ADJUDICATION: Readers = {
     "win_score": values.whole(1, 100_000),
@@ -77,7 +77,9 @@ def load_match(path: Path) -> MatchSpec:
     """Relative paths in the file start from the file's folder."""
     file, folder = YamlFile(path, required=True), path.absolute().parent
     fields = _section(file, (), file.data, MATCH | TERMS, ("version", "engines", "adjudication"))
-    rules = _section(file, ("adjudication",), file.data.get("adjudication") or {}, ADJUDICATION)
+    adjudication = file.data.get("adjudication")
+    is_off = not adjudication or values.as_yaml_reads(adjudication) == "false"
+    rules = _section(file, ("adjudication",), {} if is_off else adjudication, ADJUDICATION)
     shared = {name: fields.pop(name) for name in TERMS if name in fields}
     entries, entrants = file.data.get("engines"), []
     if not isinstance(entries, list) or len(entries) < 2:

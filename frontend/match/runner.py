@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
+from frontend.config.values import as_yaml_reads
 from frontend.engines.quirks import match_options
 from frontend.match.messages import (
     CheckEngines,
@@ -39,13 +41,20 @@ class State(Enum):
     ENDED = auto()
 
 
-def _identity(spec: MatchSpec, names: list[str], engines: list[EngineSpec]) -> str:
+def _identity(spec: MatchSpec, engines: list[EngineSpec]) -> str:
     """Hashes all that makes games comparable. The number of games, the concurrency and the SPRT bounds may change.
 
-    Stored matches carry this hash, so a change in how it is computed would keep them from being resumed.
+    Stored matches carry this hash, so a change in how it is computed would keep them from being resumed. That is why
+    names and options go in as YAML reads them.
     """
+
+    def typed(options: dict[str, str]) -> dict[str, str]:
+        return {name: as_yaml_reads(value) for name, value in options.items()}
+
+    named = tuple(replace(one, name=as_yaml_reads(one.name), options=typed(one.options)) for one in spec.entrants)
+    names = distinct_names(named, [as_yaml_reads(engine.name) for engine in engines])
     entrants = [
-        [name, engine.command, {key.lower(): value for key, value in engine.options.items()}, one.terms()]
+        [name, engine.command, {key.lower(): value for key, value in typed(engine.options).items()}, one.terms()]
         for name, one, engine in zip(names, spec.entrants, engines, strict=True)
     ]
     rules = spec.adjudication._replace(syzygy="yes" if spec.adjudication.syzygy else None)
@@ -87,7 +96,7 @@ class Runner(QObject):
         ]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
-        self.results_file = ResultsFile(spec.out, _identity(spec, names, configured), usual_format(rules))
+        self.results_file = ResultsFile(spec.out, _identity(spec, configured), usual_format(rules))
         try:
             if None not in (spec.seed, self.results_file.seed) and spec.seed != self.results_file.seed:
                 raise PotezaError(

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.config.values import as_yaml_reads
 from frontend.game.clock import TimeControl
 from frontend.message import PotezaError
 from frontend.protocols.messages import NO_LIMIT, Limit
@@ -120,5 +121,6 @@ def distinct_names(entrants: tuple[Entrant, ...], engine_names: list[str]) -> li
 
 
 def _detail(key: str, value: object) -> str:
-    text = Path(str(value)).name if key != "tc" else str(value)
-    return text if text[:1].isalpha() and text not in ("true", "false") else f"{key} {text}"
+    value = value if isinstance(value, str) else str(value)
+    text = Path(value).name if key != "tc" else value
+    return text if text[:1].isalpha() and as_yaml_reads(value) not in ("true", "false") else f"{key} {text}"

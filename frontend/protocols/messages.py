@@ -127,8 +127,6 @@ class Protocol(ABC):
     """One conversation with one engine. A method that stands for a command returns the lines to send."""
 
     name: str
-    code_page = "cp1252"
-    """The encoding that is assumed for output which is not UTF-8."""
 
     def __init__(self) -> None:
         self.options: dict[str, Option] = {}

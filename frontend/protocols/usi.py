@@ -26,7 +26,6 @@ _LONG_MATE_PLIES = 197
 
 class Usi(Uci):
     name = "usi"
-    code_page = "cp932"
     move_pattern = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?")
 
     def __init__(self) -> None:

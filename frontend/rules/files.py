@@ -26,17 +26,19 @@ _SHOGI = re.compile(
 _POSITION_ALONE = re.compile(r"[^{\n]*(?:[A-Za-z1-9+%]{1,30}/){5}[^{\n]*")
 
 
-def _is_shogi(sample: bytes) -> bool:
-    texts = (sample.decode(encoding, "ignore").replace("\r", "\n") for encoding in ("utf-8", "cp932", "euc_jp"))
-    return any(_SHOGI.search(re.sub(r"\{[^{}]*\}", "", text)) for text in texts)  # PGN's comments may say anything
+def _is_shogi(text: str) -> bool:
+    without_comments = re.sub(r"\{[^{}]*\}", "", text)  # PGN's comments may say anything.
+    return _SHOGI.search(without_comments.replace("\r", "\n")) is not None
 
 
 def open_source(path: Path, encoding: str | None = None, contents: bytes | None = None) -> Source:
     """Opens a file of games. The contents decide between chess and shogi or, if they are unclear, the name does."""
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:
-        sample = stream.read(_SAMPLE_BYTES)
-    is_shogi = not _PGN_TAG.search(sample) and (path.suffix.lower() in SUFFIXES["shogi"] or _is_shogi(sample))
+        sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
+    is_shogi = not _PGN_TAG.search(sample) and (
+        path.suffix.lower() in SUFFIXES["shogi"] or _is_shogi(file.decode(sample))
+    )
     return _source(file, rules_for("shogi" if is_shogi else "chess"))
 
 

@@ -22,22 +22,17 @@ class Source(ABC):
     def __init__(self, file: TextFile) -> None:
         self.file = file
         self.path = file.path
-        self.code_page: str | None = None
-        """The guessed code page, which is set once text that is not UTF-8 has been read."""
 
     @property
     def encoding(self) -> str:
-        """The encoding that the user chose, or else the one guessed from what has been read so far."""
-        return self.file.wide or self.file.chosen_encoding or self.code_page or "utf-8"
+        return self.file.encoding
 
     @property
     def guessed_encoding(self) -> bool:
-        return self.code_page is not None
+        return self.file.code_page not in (None, "utf-8")
 
     def reopened(self) -> Self:
-        source = type(self)(self.file.reopened())
-        source.code_page = source.code_page or self.code_page
-        return source
+        return type(self)(self.file.reopened())
 
     @abstractmethod
     def entries(self) -> Iterator[Entry]: ...

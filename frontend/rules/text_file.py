@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from frontend import encoding as encodings
 from frontend.message import PotezaError, unreadable
-from frontend.rules import encoding as encodings
 
 _CHUNK_BYTES = 256 * 1024
+_SAMPLE_BYTES = 16 * 1024
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
@@ -37,6 +38,8 @@ class TextFile:
         self.chosen_encoding = encodings.known_encoding(encoding) if encoding else None
         self.wide: str | None = None
         """The file's own encoding, if what is read is a copy in UTF-8."""
+        self.code_page: str | None = None
+        """The encoding of the lines that are not UTF-8. It is detected when the first of them is decoded."""
         self._copy: BinaryIO | None = None if contents is None else io.BytesIO(contents)
         try:
             self.stamp = self._current_stamp() if contents is None else None
@@ -51,7 +54,14 @@ class TextFile:
             return True
 
     def reopened(self) -> "TextFile":
-        return TextFile(self.path, self.chosen_encoding)
+        file = TextFile(self.path, self.chosen_encoding)
+        file.code_page = self.code_page
+        return file
+
+    @property
+    def encoding(self) -> str:
+        """The encoding that the user chose, or else the one found in what has been decoded so far."""
+        return self.wide or self.chosen_encoding or self.code_page or "utf-8"
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[BinaryIO]:
@@ -67,6 +77,26 @@ class TextFile:
     def read(self) -> bytes:
         with self.opened() as file:
             return file.read()
+
+    def decode(self, data: bytes) -> str:
+        """Turns a part of what `read` returns into text.
+
+        Lines in UTF-8 stay UTF-8 in any file, because a game is saved so when the file's code page lacks its letters.
+        """
+        if self.chosen_encoding and not self.wide:
+            return data.removeprefix(codecs.BOM_UTF8).decode(self.chosen_encoding, "replace")
+        if encodings.is_utf8(data):
+            return data.decode()
+        self.code_page = code_page = self.code_page or encodings.detect_encoding(self._sample())
+        lines = data.splitlines(keepends=True)
+        return "".join(line.decode("utf-8" if encodings.is_utf8(line) else code_page, "replace") for line in lines)
+
+    def _sample(self) -> bytes:
+        sample = b""
+        with self.opened() as file:
+            while len(sample) < _SAMPLE_BYTES and (chunk := file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES)):
+                sample += encodings.lines_not_in_utf8(chunk)
+        return sample
 
     def as_stored(self, data: bytes) -> bytes:
         """Converts bytes as `read` returns them back into the file's own encoding."""
@@ -86,10 +116,12 @@ class TextFile:
                 self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
                 shutil.copyfileobj(pipe, self._copy)
         with self.opened() as file:
-            chosen, marked = self.chosen_encoding, encodings.wide_encoding(file.read(4096))
-            self.wide = marked if chosen in (None, "utf-16", "utf-32") else None
-            if chosen and not self.wide and not chosen.startswith("utf-8") and not encodings.keeps_ascii(chosen):
-                self.wide = {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}.get(chosen, chosen)
+            chosen, head = self.chosen_encoding, file.read(_SAMPLE_BYTES)
+            name = chosen or encodings.detect_encoding(head)
+            if name in ("utf-16", "utf-32"):  # Naming the byte order keeps it, and its mark, through a save.
+                name += "-be" if head.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
+            if name in encodings.WIDE or (chosen and not name.startswith("utf-8") and not encodings.keeps_ascii(name)):
+                self.wide = name
             if self.wide:
                 file.seek(0)
                 copy = tempfile.TemporaryFile()  # noqa: SIM115

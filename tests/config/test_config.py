@@ -1,15 +1,18 @@
 """Settings, the engine list and themes, as people write them."""
 
+import sys
+
 import pytest
 import yaml
 from PyQt6.QtGui import QImage
 
+from frontend.config import paths
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.config.themes import theme_files
 from frontend.drawing.look import load_look
-from tests.helpers import CHESS
+from tests.helpers import CHESS, only_on
 
 CLEAN = 'version: 1\nlanguage: sl\nboard:\n  theme: forest\n  light_square: "#aabbcc"\n'
 
@@ -59,9 +62,8 @@ def test_a_mistake_is_located_the_rest_applies_and_a_copy_is_kept(home, bad):
         "a: " + "x" * 300_000,
         "- a list",
         "a: !!python/object/apply:os.getcwd []",
-        "a: !!bool maybe",
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_monstrous_files_are_refused(home, text):
     settings = settings_from(home, text)
@@ -82,7 +84,7 @@ def test_own_engines_add_and_replace(home):
         "- name: Half\n- name: Two\n  command: two\n  protocols: [smtp]\n"
     )
     engines = EngineList()
-    assert engines.find("STOCKFISH").options == {"Hash": "256", "Ponder": "false"}
+    assert engines.find("STOCKFISH").options == {"Hash": "256", "Ponder": "no"}
     assert engines.find("two").protocols == () and engines.named("Pogon")
     assert ["line 6" in str(engines.problems[0]), "line 9" in str(engines.problems[1])] == [True, True]
     engines.save(engines.find("stockfish").with_options({"hash": "1"}), "stockfish")
@@ -127,3 +129,37 @@ def test_restyling_shows_at_once_and_survives_a_restart(open_window, home):
     for one in (app, open_window()):
         assert one.board.grab().toImage().pixelColor(one.point("e4")).name() == "#ffeeaa"
         assert one.context.settings[keys.PIECES] == "geometric"
+
+
+def test_a_value_is_read_as_what_its_key_expects(home):
+    (home / "engines.yaml").write_text(
+        "engines:\n- {name: 2.10, command: [x, 010, no], options: {Book: Off, On: 1:30, Skill: 010, Empty: }}\n"
+    )
+    engines = EngineList()
+    spec = engines.named("2.10")
+    assert spec.command == ("x", "010", "no") and not engines.problems
+    assert spec.options == {"Book": "Off", "On": "1:30", "Skill": "010", "Empty": ""}
+    engines.save(spec.with_options({"Style": "On"}), "2.10")
+    assert EngineList().named("2.10").options == spec.options | {"Style": "On"}
+    settings = settings_from(home, "sound: Off\nwindow: {width: 0700}\nboard: {dark_square: 001100}\nmine: 1.50\n")
+    assert [settings[key] for key in (keys.SOUND, keys.WIDTH, keys.DARK_SQUARE)] == [False, 700, "001100"]
+    settings[keys.FONT] = "010"
+    assert "sound: Off\n" in (text := settings.path.read_text()) and "mine: 1.50\n" in text
+    assert Settings()[keys.FONT] == "010"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1250", "utf-16", "utf-16-le", "utf-16-be"])
+def test_settings_in_any_encoding(home, encoding):
+    settings = settings_from(home, f"{CLEAN}new_game:\n  player_name: Lenič\n".encode(encoding))
+    assert settings[keys.NEW_PLAYER.name] == "Lenič" and not settings.file.problems
+
+
+@only_on(sys.platform == "linux", "these are Linux's folders")
+def test_the_users_folders(monkeypatch, tmp_path):
+    for name in ("POTEZA_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    folders = [paths.config_folder(), paths.games_folder(), paths.cache_folder()]
+    assert folders == [tmp_path / one for one in (".config/poteza", ".local/share/poteza/games", ".cache/poteza")]
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    assert paths.games_folder() == tmp_path / "data/poteza/games"

@@ -1,12 +1,10 @@
 """A PGN file of any size and encoding. Only one game at a time is in memory."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Reading
-from frontend.rules import encoding as encodings
 from frontend.rules.chess.pgn.format import PGN
 from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES, too_large
 from frontend.rules.chess.pgn.reader import read_game
@@ -30,30 +28,11 @@ class PgnSource(Source):
 
     def text(self) -> str:
         """Returns the whole text. Use it only for a small file."""
-        return clean_text(self._decode(self.file.read(), 0))
+        return clean_text(self.file.decode(self.file.read()))
 
     def list_of_positions(self) -> str:
         text = "" if self.path.suffix.lower() == ".pgn" else self.text()
         return text if find_tags(text[:10_000]) is None and text.count("/") >= 7 else ""
-
-    def _decode(self, data: bytes, start: int) -> str:
-        """Decodes one game. Each is decoded separately, since files often join UTF-8 games and older encodings."""
-        if self.file.chosen_encoding and not self.file.wide:
-            return data.removeprefix(codecs.BOM_UTF8).decode(self.file.chosen_encoding, "replace")
-        try:
-            return data.decode()
-        except UnicodeDecodeError as error:
-            if error.reason == "unexpected end of data" and error.start >= len(data) - 3 and b'"' not in data[-3:]:
-                return data.decode(errors="replace")
-        if self.code_page is None:
-            with self.file.opened() as file:
-                file.seek(start)
-                lines = file.read(_SAMPLE_BYTES).splitlines()
-            self.code_page = encodings.guess_code_page(
-                b"\n".join(line for line in lines if not encodings.is_utf8(line))
-            )
-        lines = data.splitlines(keepends=True)
-        return "".join(line.decode("utf-8" if encodings.is_utf8(line) else self.code_page, "replace") for line in lines)
 
     def _spans(self) -> Iterator[tuple[int, int, int, int, bytes | None]]:
         line, number = 1, 0
@@ -71,7 +50,7 @@ class PgnSource(Source):
 
     def entries(self) -> Iterator[Entry]:
         for number, start, end, line, data in self._spans():
-            head = self._decode(data[: data.find(b"\n1.", 0, _TAG_BYTES)], start) if data else ""
+            head = self.file.decode(data[: data.find(b"\n1.", 0, _TAG_BYTES) + 1] or data) if data else ""
             parts = (head.replace("\r", "") if "\r" in head else head).split('"')
             if parts[:14:2] == _ROSTER and len(parts) > 13 and parts[13] in _RESULTS and "\\" not in head:
                 opening = parts[parts.index(_ECO) + 1] if _ECO in parts and parts[-1] != _ECO else ""
@@ -82,7 +61,7 @@ class PgnSource(Source):
                 )
             elif data is None:
                 yield Entry(number, start, end, line)
-            elif (tags := self._loose_tags(data, start)) is not None:
+            elif (tags := self._loose_tags(data)) is not None:
                 opening_name = " ".join(filter(None, (tags.get("ECO"), tags.get("Opening"))))
                 white, black, date, event = (tags.get(name, "?") for name in ("White", "Black", "Date", "Event"))
                 result = standard_result(tags.get("Result", "")) or "*"
@@ -90,8 +69,8 @@ class PgnSource(Source):
                     number, start, end, line, white, black, result, date, event, opening_name, tags.get("Round", "")
                 )
 
-    def _loose_tags(self, data: bytes, start: int) -> dict[str, str] | None:
-        text = clean_text(self._decode(data, start))
+    def _loose_tags(self, data: bytes) -> dict[str, str] | None:
+        text = clean_text(self.file.decode(data))
         if (position := find_tags(text)) is not None:
             return read_tags(text, position, lambda at, problem: None)[0]
         # The start of a long game shows that it is one, and its end gives the result.
@@ -110,13 +89,13 @@ class PgnSource(Source):
 
     def read(self, entry: Entry) -> Reading:
         data = self.bytes_of(entry) if entry.end - entry.start <= MAX_GAME_BYTES else None
-        return self._read(entry.number, entry.start, entry.line, data)
+        return self._read(entry.number, entry.line, data)
 
     def _all_readings(self) -> Iterator[Reading]:
-        return (self._read(number, start, line, data) for number, start, _, line, data in self._spans())
+        return (self._read(number, line, data) for number, _, _, line, data in self._spans())
 
-    def _read(self, number: int, start: int, line: int, data: bytes | None) -> Reading:
-        reading = Reading(None, ((0, too_large()),)) if data is None else read_game(self._decode(data, start))
+    def _read(self, number: int, line: int, data: bytes | None) -> Reading:
+        reading = Reading(None, ((0, too_large()),)) if data is None else read_game(self.file.decode(data))
         return self._with_locations(reading, number, line)
 
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
@@ -130,7 +109,7 @@ class PgnSource(Source):
             start += first_moves(old)
         if reading.damage or not old:
             start, number = entry.end, number + 1
-        elif reading.skipped and self._decode(old, entry.start).rstrip().endswith(reading.skipped[-1][-20:]):
+        elif reading.skipped and self.file.decode(old).rstrip().endswith(reading.skipped[-1][-20:]):
             after = reading.skipped[-1] + "\n"
         above = data[entry.start : start] if start < entry.end else None
         if above is not None:  # The comments above the tags are now part of the game's text.

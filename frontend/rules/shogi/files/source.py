@@ -1,6 +1,5 @@
 """A file of shogi games: its encoding, its format, and where each game begins. All of it is held in memory."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -8,7 +7,6 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Format, Reading
-from frontend.rules import encoding as encodings
 from frontend.rules.shogi.files import kif_reader, sfen_lines
 from frontend.rules.shogi.files.csa import CSA, CsaReader
 from frontend.rules.shogi.files.game_reader import GameReader
@@ -18,7 +16,9 @@ from frontend.rules.source import Source
 from frontend.rules.text_file import TextFile, clean_text
 
 _SHIFT_JIS = "cp932"
-_USUAL_JAPANESE = re.compile("[ぁ-ん手歩銀金角飛玉先後棋戦段]")
+# Programs that say Shift-JIS write Windows's extension of it.
+_DECLARED = re.compile(rb"(?i)\s*(?:#KIF|'CSA).*encoding=(?:(shift.?jis|cp932|windows-31j)|euc.?jp)")
+_DECLARED_NAMES = {_SHIFT_JIS: "Shift_JIS", "euc_jp": "EUC-JP", "euc_jis_2004": "EUC-JP"}
 _SIGNATURES: dict[Format, re.Pattern[str]] = {
     KIF: re.compile(
         r"#KIF|手合割|手数[-–]|[先後上下]手(?:の持駒)?\s*[：:]|(?:\d+[.\s]*)?[▲△☗☖]?[1-9１-９][一二三四五六七八九]|[▲△☗☖]\d\d"
@@ -51,15 +51,6 @@ def _tidy(line: str) -> str:
     return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
 
 
-def _guess_code_page(data: bytes) -> str:
-    def japanese_in(encoding: str) -> int:
-        return len(_USUAL_JAPANESE.findall(data.decode(encoding, "replace")))
-
-    best = max((_SHIFT_JIS, "euc_jp"), key=japanese_in)
-    fits = data.decode(best, "ignore").encode(best, "ignore") == data and re.search(rb"[\x80-\xff]{2}", data)
-    return best if japanese_in(best) or fits else encodings.guess_code_page(data)
-
-
 class ShogiSource(Source):
     """Here an entry's `start` and `end` are line indexes, not byte offsets."""
 
@@ -68,9 +59,9 @@ class ShogiSource(Source):
     def __init__(self, file: TextFile) -> None:
         super().__init__(file)
         self._raw = re.findall(rb"[^\r\n]*+(?:(?<!\r)\r*\n|\r)|[^\r\n]+", file.read())
-        if not file.chosen_encoding and (foreign := [line for line in self._raw if not encodings.is_utf8(line)]):
-            self.code_page = _guess_code_page(b"".join(foreign[:500]))
-        self._lines = [_tidy(self._decode(line)) for line in self._raw]
+        if self._raw and (declared := _DECLARED.match(self._raw[0])):
+            file.code_page = _SHIFT_JIS if declared[1] else "euc_jp"
+        self._lines = [_tidy(file.decode(line)) for line in self._raw]
         by_name = next((one for one in _SIGNATURES if file.path.suffix.lower() in one.suffixes), KIF)
         recognised = (one for line in self._lines for one, signature in _SIGNATURES.items() if signature.match(line))
         self._detected_format = next(recognised, by_name)
@@ -80,17 +71,11 @@ class ShogiSource(Source):
     @property
     def guessed_encoding(self) -> bool:
         """Shift-JIS does not count as a guess, because it is the standard encoding of these formats."""
-        return self.code_page not in (None, _SHIFT_JIS)
+        return super().guessed_encoding and self.file.code_page != _SHIFT_JIS
 
     @staticmethod
     def _is_ki2_move(line: str) -> bool:
         return kif_reader.KI2_MOVE.match(unicodedata.normalize("NFKC", line[:8])) is not None
-
-    def _decode(self, line: bytes) -> str:
-        """Decodes one line by itself, since a file may be joined from parts in UTF-8 and in older encodings."""
-        if self.file.chosen_encoding and not self.file.wide:
-            return line.removeprefix(codecs.BOM_UTF8).decode(self.file.chosen_encoding, "replace")
-        return line.decode(self.code_page if self.code_page and not encodings.is_utf8(line) else "utf-8", "replace")
 
     def _starts(self) -> Iterator[int]:
         yield 0
@@ -151,6 +136,6 @@ class ShogiSource(Source):
         """Encodes in the file's code page, or in Shift-JIS for a new .kif. If a letter is lacking, it uses UTF-8."""
         is_new_kif = not self._raw and self.path.suffix.lower() == ".kif"
         encoding = _SHIFT_JIS if is_new_kif else self.encoding
-        name = "Shift_JIS" if encoding == _SHIFT_JIS else encoding
+        name = _DECLARED_NAMES.get(encoding, encoding)
         declared = text.replace("encoding=UTF-8", f"encoding={name}", 1)
         return self._in_code_page(declared, encoding) or text.encode(errors="replace")
