@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PyQt6.QtCore import QByteArray, QChar, QRectF, QSizeF, Qt
+from PyQt6.QtCore import QByteArray, QChar, QRectF, QSizeF, Qt, QXmlStreamReader
 from PyQt6.QtGui import QColor, QFont, QFontDatabase, QImage, QImageReader, QPainter, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 
@@ -104,6 +104,20 @@ def _draw(painter: QPainter, art: Art, area: QRectF) -> None:
         painter.drawImage(area, art.scaled(size, transformMode=Qt.TransformationMode.SmoothTransformation))
 
 
+def _unsupported_feature(drawing: bytes) -> str | None:
+    """Finds what Qt would leave out of an SVG picture without a word. A clip path that nothing uses does no harm."""
+    reader, has_root = QXmlStreamReader(QByteArray(drawing)), False
+    while not reader.atEnd():
+        if reader.readNext() is not QXmlStreamReader.TokenType.StartElement:
+            continue
+        if reader.name() == "svg" and has_root:
+            return "<svg><svg>"
+        if reader.name() == "clipPath" and re.search(rb"clip-path\s*[=:]\W*url", drawing):
+            return "<clipPath>"
+        has_root = True
+    return None
+
+
 def load_art(path: Path) -> Art:
     is_svg = path.suffix.lower() == ".svg"
     limit = MAX_SVG_BYTES if is_svg else MAX_IMAGE_BYTES
@@ -117,6 +131,12 @@ def load_art(path: Path) -> Art:
         renderer = QSvgRenderer()
         renderer.setAnimationEnabled(False)
         is_safe = b"<svg" in drawing and b"<!ENTITY" not in drawing and drawing.count(b"<use") <= _MAX_SVG_REFERENCES
+        if is_safe and (feature := _unsupported_feature(drawing)):
+            raise PotezaError(
+                "{file} uses {feature}, which cannot be drawn. Save it without that, or as PNG.",
+                file=path,
+                feature=feature,
+            )
         if is_safe and renderer.load(QByteArray(drawing)):
             return renderer
     elif path.is_file():

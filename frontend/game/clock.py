@@ -23,7 +23,7 @@ class TimeControl(NamedTuple):
     @staticmethod
     def parse(text: str) -> "TimeControl":
         found = _CONTROL.fullmatch("".join(text.split()).replace(",", "."))
-        if not found or not float(found[2]) + float(found[4] or 0) or (found[1] and not int(found[1])):
+        if not found or not any(float(one or 0) for one in found.groups()[1:]) or (found[1] and not int(found[1])):
             raise PotezaError(
                 "“{text}” is not a time control. Write [MOVES/]SECONDS+INCREMENT, such as 300+2, or with byoyomi"
                 " 600b30.",
@@ -34,7 +34,8 @@ class TimeControl(NamedTuple):
 
     @property
     def at_start(self) -> float:
-        return self.seconds + self.byoyomi
+        """A clock of increment alone begins with one increment, or the first move could never be made."""
+        return self.seconds + self.byoyomi or self.increment
 
     def displayed_time(self, left: float) -> float:
         """Returns the time to display: the main time while there is any, and then the byoyomi."""

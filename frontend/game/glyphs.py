@@ -15,11 +15,13 @@ DIAGRAM = 201
 SPELLINGS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()} | {
     "⩲": 14, "⩱": 15, "+/=": 14, "=/+": 15, "+/-": 16, "-/+": 17, "+--": 20, "--+": 21, "~": 13, "=/∞": 44,
     "‼": 3, "⁇": 4, "⁉": 5, "⁈": 6, "Δ": 140, "TN": 146, "!!!": 3, "???": 4,
+    "inf": 13, "unclear": 13, "~=": 44, "∇": 141, "≤": 143, "RR": 145,
 }  # fmt: skip
 """How people write the symbols."""
 
 _ZUGZWANG, _TIME_TROUBLE = 22, 138
 _SIGNS = GLYPHS | {number + 1: sign for number, sign in SIDED_GLYPHS.items()} | {11: "=", 20: "+−−", 21: "−−+"}
+_SIGNS |= {141: "∇", 143: "≤", 145: "RR"}
 
 
 def sign_of(glyph: int) -> str:

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from frontend.game.glyphs import DIAGRAM
-from frontend.game.score import Score
+from frontend.game.score import UNKNOWN_LENGTH, Score
 
 DIAGRAM_MARK = "[#]"
 
 _COMMAND = re.compile(r"\[%(\w+)\s+([^\[\]]*?)\s*\]")
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,6}(?:\.\d*)?)")
-_EVALUATION = re.compile(r"(?:#([+-]?\d{1,6})|([+-]?\d{0,6}\.?\d{1,9}))(?:,\d+)?")
+_EVALUATION = re.compile(r"(?:#([+-]?\d{1,6}|[+-])|([+-]?\d{0,6}\.?\d{1,9}))(,\s*-?\d+)?")
+_CHESSBASE_MATE = 29_000  # ChessBase gives a mate as about 30,000 centipawns or more.
 
 
 def prose(comments: tuple[str, ...]) -> str:
@@ -72,7 +73,15 @@ class Notes(NamedTuple):
         found = _EVALUATION.fullmatch(self.command("eval") or "")
         if not found:
             return None
-        return Score(int(found[1]), mate=True) if found[1] else Score(round(float(found[2]) * 100))
+        mate, number, depth = found.groups()
+        if mate:
+            return Score(int(f"{mate}{UNKNOWN_LENGTH}" if mate in "+-" else mate), mate=True)
+        if "." in number or not depth:
+            return Score(round(float(number) * 100))
+        centipawns = int(number)  # A whole number with a depth is ChessBase's form.
+        if abs(centipawns) >= _CHESSBASE_MATE:
+            return Score(UNKNOWN_LENGTH if centipawns > 0 else -UNKNOWN_LENGTH, mate=True)
+        return Score(centipawns)
 
 
 NO_NOTES = Notes()
@@ -87,5 +96,5 @@ def duration_value(seconds: float) -> str:
 
 def score_value(score: Score, depth: int | None = None) -> str:
     """The argument of `%eval`."""
-    value = f"#{score.value}" if score.mate else f"{score.value / 100:.2f}"
+    value = str(Score(score.value, mate=True)) if score.mate else f"{score.value / 100:.2f}"
     return f"{value},{depth}" if depth else value

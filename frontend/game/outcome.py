@@ -31,6 +31,7 @@ class Ending(Enum):
     TIME = "time"
     TIME_WITHOUT_MATERIAL = "time against insufficient material"
     RESIGNATION = "resignation"
+    RESIGNATION_WITHOUT_MATERIAL = "resignation against insufficient material"
     AGREEMENT = "agreement"
     CRASH = "crash"
     STALL = "stall"

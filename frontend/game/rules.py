@@ -190,8 +190,23 @@ class Position(ABC):
         return line
 
 
+class TablebaseVerdict(NamedTuple):
+    move: str
+    result: int | None
+    """For the mover, 2 is a win, 1 a win that the fifty-move rule spoils and 0 a draw. Losses are -1 and -2.
+
+    It is `None` if the move needs a table that is missing.
+    """
+    distance: int | None
+    """Plies to mate or to the next capture or pawn move; `None` for a draw, or without the distance tables."""
+
+
 class Tablebase(Protocol):
-    def verdicts(self, position: Position) -> list[tuple[str, int, int | None]] | None: ...
+    def verdicts(self, position: Position) -> tuple[list[TablebaseVerdict], list[str]]:
+        """Returns a verdict for each legal move, best first, and the names of the files that were missed.
+
+        There are no verdicts if no move can be probed.
+        """
 
     def outcome(self, position: Position) -> Outcome | None: ...
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from frontend.game.outcome import Side
 
 _MATE_VALUE = 100_000
+UNKNOWN_LENGTH = 9999
+"""The `value` of a mate whose length is not known. It ranks below every mate of a known length."""
 
 
 class Bound(IntEnum):
@@ -32,8 +34,14 @@ class Score(NamedTuple):
             return self.value
         return (_MATE_VALUE if self.value > 0 else -_MATE_VALUE) - self.value
 
+    @property
+    def is_mate_of_unknown_length(self) -> bool:
+        return self.mate and abs(self.value) == UNKNOWN_LENGTH
+
     def __str__(self) -> str:
         prefix = {Bound.UPPER: "≤", Bound.EXACT: "", Bound.LOWER: "≥"}[self.bound]
+        if self.is_mate_of_unknown_length:
+            return f"{prefix}#{'+' if self.value > 0 else '-'}"
         if self.mate:
             return f"{prefix}#{self.value}"
         return f"{prefix}{self.value / 100:+.2f}" if self.value else f"{prefix}0.00"

@@ -145,7 +145,7 @@ class Referee(QObject):
                 self.clock.set(side, control.at_start if left is None else left, moves_made)
 
     def resign(self, side: Side) -> None:
-        self.conclude(Outcome(side.other, Ending.RESIGNATION))
+        self._lose(side, Ending.RESIGNATION, Ending.RESIGNATION_WITHOUT_MATERIAL)
 
     def conclude(self, outcome: Outcome) -> None:
         if self.state is not State.OVER:
@@ -227,9 +227,12 @@ class Referee(QObject):
             self._flag_timer.start(min(max(0, math.ceil(left * 1000)), 2**31 - 1))
 
     def _lose_on_time(self) -> None:
-        other = self.side.other
-        can_win = self.game.head.position.can_win(other)
-        self.conclude(Outcome(other, Ending.TIME) if can_win else Outcome(None, Ending.TIME_WITHOUT_MATERIAL))
+        self._lose(self.side, Ending.TIME, Ending.TIME_WITHOUT_MATERIAL)
+
+    def _lose(self, side: Side, ending: Ending, drawn_ending: Ending) -> None:
+        """Against a side that cannot mate, the game is drawn (FIDE's articles 5.1.2 and 6.9)."""
+        can_win = self.game.head.position.can_win(side.other)
+        self.conclude(Outcome(side.other, ending) if can_win else Outcome(None, drawn_ending))
 
     def _on_reply(self, turn: Turn, reply: Reply) -> None:
         if turn is not self._turn:

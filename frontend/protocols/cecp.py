@@ -224,7 +224,8 @@ class Cecp(Protocol):
         seconds = min(filter(None, budgets), default=None)
         if (clocks := request.clocks) and not (seconds and seconds * 4 < clocks.left[side]):
             # Engines count a period of moves from their own first move, so it is safer not to send periods.
-            level = f"level 0 {_minutes(clocks.control.seconds)} {int(clocks.control.increment)}"
+            control = clocks.control
+            level = f"level 0 {_minutes(control.seconds or control.increment)} {int(control.increment)}"
             own, other = clocks.left[side], clocks.left[side.other]
         elif seconds is None or seconds == int(seconds):
             own = other = seconds or _UNLIMITED_SECONDS

@@ -50,7 +50,8 @@ def judgement_for(lost: float) -> Judgement | None:
 
 
 def move_accuracy(lost: float) -> float:
-    return max(0, min(100, 103.1668 * math.exp(-0.04354 * lost) - 3.1669))
+    """Lichess's code adds one point to its published formula, for the uncertainty of the analysis."""
+    return max(0, min(100, 103.1668 * math.exp(-0.04354 * lost) - 3.1669 + 1))
 
 
 @dataclass(slots=True)

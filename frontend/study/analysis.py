@@ -47,8 +47,8 @@ class Analysis(QObject):
 
 def score_after(line: list[Position], score: Score) -> Score | None:
     """A line's score, from the first side's view, as it holds at the end of `line`. A mate has come nearer by then."""
-    if not score.mate:
-        return Score(score.value)
+    if not score.mate or score.is_mate_of_unknown_length:
+        return Score(score.value, score.mate)
     made = sum(bool(position.side) == (score.value > 0) for position in line)
     left = abs(score.value) - made
     return Score(left if score.value > 0 else -left, mate=True) if left > 0 else None

@@ -18,6 +18,9 @@ _ENDINGS = {
     Ending.TIME: mark("{winner} wins on time."),
     Ending.TIME_WITHOUT_MATERIAL: mark("Draw: time ran out, but the opponent has too little material to mate."),
     Ending.RESIGNATION: mark("{loser} resigned. {winner} wins."),
+    Ending.RESIGNATION_WITHOUT_MATERIAL: mark(
+        "Draw: a player resigned, but the opponent has too little material to mate."
+    ),
     Ending.AGREEMENT: mark("Draw by agreement."),
     Ending.CRASH: mark("{winner} wins: the other engine crashed."),
     Ending.STALL: mark("{winner} wins: the other engine stalled."),

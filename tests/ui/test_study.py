@@ -192,7 +192,7 @@ def test_tablebases(open_window, home):
 
 def test_the_published_formulas():
     assert winning_percent(Score(300)) == pytest.approx(75.11, abs=0.01)
-    assert move_accuracy(10) == pytest.approx(63.58, abs=0.01)
+    assert move_accuracy(10) == pytest.approx(64.58, abs=0.01)
 
 
 def test_review_retry_save_and_reopen(open_window, file, home):

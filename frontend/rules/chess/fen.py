@@ -15,6 +15,8 @@ _FIELDS = re.compile(
     r"(?:(\d{1,6})(?!\S)\s*)?(?:(\d{1,6})(?!\S)\s*)?(.*)"
 )
 _EPD_OPERATION = re.compile(r"(?!moves\s)[a-zA-Z]\w{1,14}\s")
+# An operand in quotes is matched too, so that the words in it are passed over.
+_EPD_COUNTER = re.compile(r'(?<=\w )"[^"]*"(?=\s*;)|\b(hmvc|fmvn)\s+(\d{1,6})\b')
 _IMPOSSIBLE = {
     chess.STATUS_EMPTY_BOARD | chess.STATUS_MISSING_KING: mark("each side needs a king"),
     chess.STATUS_TOO_MANY_KINGS: mark("a side has more than one king"),
@@ -41,7 +43,8 @@ def read_fen(text: str, chess960: bool = False, *, composed: bool = False) -> ch
     if rest and not (turn and _EPD_OPERATION.match(rest + " ") and (en_passant or number)):
         raise _unreadable(text, Message("“{text}” is not understood", text=excerpt(rest)))
 
-    counters = f"{halfmoves or 0} {max(int(number or 1), 1)}"
+    operations = dict(_EPD_COUNTER.findall(text[:_LONGEST_TEXT]))
+    counters = f"{halfmoves or operations.get('hmvc', 0)} {max(int(number or operations.get('fmvn', 1)), 1)}"
     fen = f"{placement[0].rstrip('/')} {(turn or 'w').lower()} - {en_passant or '-'} {counters}"
     try:
         board = chess.Board(fen, chess960=True)

@@ -1,28 +1,21 @@
 """Syzygy endgame tablebases."""
 
 import os
+import re
 import struct
 from pathlib import Path
-from typing import NamedTuple
 
 import chess
 import chess.syzygy
 
 from frontend.game.outcome import Ending, Outcome
-from frontend.game.rules import Position
+from frontend.game.rules import Position, TablebaseVerdict
 from frontend.message import PotezaError, unreadable
 from frontend.rules.chess.position import board_of
 
 _MOST_PIECES = 7
 _FIFTY_MOVE_PLIES = 100
-
-
-class Verdict(NamedTuple):
-    move: str
-    result: int
-    """For the mover, 2 is a win, 1 a win that the fifty-move rule spoils and 0 a draw. Losses are -1 and -2."""
-    distance: int | None
-    """Plies to mate or to the next capture or pawn move; `None` for a draw, or without the distance tables."""
+_TABLE_NAME = re.compile(r"K[QRBNP]*vK[QRBNP]*")
 
 
 class Syzygy:
@@ -39,36 +32,47 @@ class Syzygy:
         if not found:
             raise PotezaError("{folder} holds no Syzygy tables (.rtbw files).", folder=folders)
 
-    def _probe(self, board: chess.Board) -> tuple[int, int | None] | None:
-        if board.occupied.bit_count() > _MOST_PIECES or board.castling_rights:
-            return None
+    def _probe(self, board: chess.Board, missing: set[str]) -> tuple[int | None, int | None]:
+        """Returns the result and the distance, as far as there are tables. The files missed are added to `missing`."""
+        result = distance = None
         try:
-            result = self._tables.get_wdl(board)
-            return None if result is None else (result, self._tables.get_dtz(board))
+            if board.occupied.bit_count() <= _MOST_PIECES and not board.castling_rights:
+                result = self._tables.probe_wdl(board)
+                distance = self._tables.probe_dtz(board)
+        except chess.syzygy.MissingTableError as error:
+            # The table may be another than the position's own, because a probe tries the captures first.
+            found = _TABLE_NAME.search(str(error))
+            name = chess.syzygy.normalize_tablename(found[0] if found else chess.syzygy.calc_key(board))
+            missing.add(name + (".rtbw" if result is None else ".rtbz"))
         except (OSError, ValueError, IndexError, struct.error) as error:
             name = chess.syzygy.calc_key(board)
             raise PotezaError("The table {name} in {folder} is damaged.", name=name, folder=self._folders) from error
+        return result, distance
 
-    def verdicts(self, position: Position) -> list[tuple[str, int, int | None]] | None:
-        """Returns a verdict for each legal move, best first, or `None` if the tables do not cover the position."""
-        board, verdicts = board_of(position).copy(), []
-        for move in list(board.legal_moves) if self._probe(board) else ():
+    def verdicts(self, position: Position) -> tuple[list[TablebaseVerdict], list[str]]:
+        board, ranked = board_of(position).copy(), []
+        if board.occupied.bit_count() > _MOST_PIECES + 1:  # Not even a capture leads into the tables.
+            return [], []
+        missing: set[str] = set()
+        for move in list(board.legal_moves):
             board.push(move)
-            probed, ends, clock = self._probe(board), board.is_checkmate(), board.halfmove_clock
+            is_mate, clock = board.is_checkmate(), board.halfmove_clock
+            result, distance = (-2, 0) if is_mate else self._probe(board, missing)
             board.pop()
-            if probed is None:
-                return None
-            result, distance = -probed[0], probed[1]
-            if distance is not None and abs(result) == 2 and not ends and abs(distance) + clock > _FIFTY_MOVE_PLIES:
+            if result is None:  # Such a move may be better than a loss, so it is listed above those.
+                ranked.append(((0.5, True, 0), TablebaseVerdict(move.uci(), None, None)))
+                continue
+            result = -result
+            if distance is not None and abs(result) == 2 and not is_mate and abs(distance) + clock > _FIFTY_MOVE_PLIES:
                 result //= 2
-            plies = None if distance is None or not result else 1 if ends or not clock else abs(distance) + 1
-            verdicts.append((not ends, Verdict(move.uci(), result, plies)))
-        verdicts.sort(key=lambda item: (-item[1].result, item[0], item[1].result * (item[1].distance or 0)))
-        return [verdict for _, verdict in verdicts] or None
+            plies = None if distance is None or not result else 1 if is_mate or not clock else abs(distance) + 1
+            ranked.append(((-result, not is_mate, result * (plies or 0)), TablebaseVerdict(move.uci(), result, plies)))
+        verdicts = [verdict for _, verdict in sorted(ranked, key=lambda item: item[0])]
+        return verdicts if any(verdict.result is not None for verdict in verdicts) else [], sorted(missing)
 
     def outcome(self, position: Position) -> Outcome | None:
         """Gives a result only right after a capture or pawn move, when the fifty-move rule cannot change it."""
         board = board_of(position)
-        if board.halfmove_clock or (probed := self._probe(board.copy())) is None:
+        if board.halfmove_clock or (result := self._probe(board.copy(), set())[0]) is None:
             return None
-        return Outcome({2: position.side, -2: position.side.other}.get(probed[0]), Ending.TABLEBASE)
+        return Outcome({2: position.side, -2: position.side.other}.get(result), Ending.TABLEBASE)

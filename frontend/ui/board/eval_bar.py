@@ -31,7 +31,8 @@ class EvalBar(QWidget):
 
             size = abs(score.value)
             percent = winning_percent(score)
-            text = f"#{size}" if score.mate else decimal(f"{size / 100:.{1 if size < 995 else 0}f}")
+            mate = "#" if score.is_mate_of_unknown_length else f"#{size}"
+            text = mate if score.mate else decimal(f"{size / 100:.{1 if size < 995 else 0}f}")
         if (percent, text, flipped, white) != (self.percent, self.text, self._flipped, self._white):
             self.percent, self.text, self._flipped, self._white = percent, text, flipped, white
             self.setAccessibleDescription("" if percent is None else f"{percent:.0f} %")

@@ -39,12 +39,14 @@ class MoveTable(QWidget):
         required(table.horizontalHeader()).setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         table.cellClicked.connect(self._on_click)
+        self.has_warning = False
+        """`find_moves` sets it to have its status shown even when there are moves."""
         model.changed.connect(self.refresh)
         self.context.settings_changed.connect(self.refresh)
 
     def lay_out(self, *controls: QWidget | None) -> None:
         layout = column(self.table, self.status, row(*controls), margin=3, spacing=2)
-        layout.setStretch(0, 1)
+        layout.setStretch(0, 100)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -60,6 +62,7 @@ class MoveTable(QWidget):
             return
         position = self.model.cursor.position
         self.setEnabled(self.model.driver.permissions.engine_help)
+        self.has_warning = False
         try:
             status, rows = self.find_moves(position) if self.isEnabled() else (Message(""), [])
         except PotezaError as error:
@@ -67,7 +70,7 @@ class MoveTable(QWidget):
         self.status.setText(say(status))
         self.table.setAccessibleDescription(self.status.text())
         self.table.setVisible(bool(rows))
-        self.status.setVisible(not rows)
+        self.status.setVisible(not rows or self.has_warning)
         self.moves = [move for move, *_ in rows]
         self.table.blockSignals(True)
         self.table.setHorizontalHeaderLabels(map(tr, self.titles))

@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QFileDialog
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.game.rules import Position, Tablebase
-from frontend.message import Message, PotezaError, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.language import keep
@@ -35,11 +35,16 @@ class TablebasePanel(MoveTable):
             raise PotezaError("Choose a folder of Syzygy tables. Engines will use it too.")
         if self._loaded is None or self._loaded[0] != (folders, position.rules.family):
             self._loaded = (folders, position.rules.family), position.rules.open_tablebase(folders)
-        if (verdicts := self._loaded[1].verdicts(position)) is None:
-            return Message("The tables do not cover this position."), []
+        verdicts, missing = self._loaded[1].verdicts(position)
         rows: list[tuple[str, ...]] = [
-            (move, tr(_RESULTS[result]), str(distance or "")) for move, result, distance in verdicts
+            (move, "?" if result is None else tr(_RESULTS[result]), str(distance or ""))
+            for move, result, distance in verdicts
         ]
+        if missing:
+            self.has_warning = True
+            return Message("Missing tables: {names}.", names=excerpt(", ".join(missing), 120)), rows
+        if not rows:
+            return Message("The tables do not cover this position."), []
         return Message("Distance: plies to mate, a capture or a pawn move."), rows
 
     def _choose(self) -> None:

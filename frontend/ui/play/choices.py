@@ -38,7 +38,9 @@ def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | 
 
     def control(minutes: float, extra: float) -> TimeControl:
         seconds = round(minutes * 60, 1)
-        return TimeControl(seconds, byoyomi=max(extra, 1)) if uses_byoyomi else TimeControl(seconds or 6, extra)
+        if uses_byoyomi:
+            return TimeControl(seconds, byoyomi=max(extra, 1))
+        return TimeControl(seconds if seconds or extra else 6, extra)
 
     shared = control(chosen(keys.NEW_MINUTES), chosen(keys.NEW_BYOYOMI if uses_byoyomi else keys.NEW_INCREMENT))
     if has_clocks and chosen(keys.NEW_ODDS):

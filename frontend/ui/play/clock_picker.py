@@ -49,6 +49,8 @@ class ClockPicker(QObject):
         self.overtime.currentIndexChanged.connect(self._list_presets)
         for box in (self.minutes, self.increment, self.byoyomi):
             box.valueChanged.connect(self._name_times)
+        for box in (self.increment, self.odds_seconds):
+            box.valueChanged.connect(self._refresh)
 
     def offer(self, rules: Rules) -> None:
         self._has_byoyomi = rules.has_byoyomi
@@ -98,8 +100,8 @@ class ClockPicker(QObject):
         self._refresh()
 
     def _refresh(self) -> None:
-        for box in (self.minutes, self.odds_minutes):
-            box.setMinimum(0 if self._uses_byoyomi else 0.1)
+        for box, extra in ((self.minutes, self.increment), (self.odds_minutes, self.odds_seconds)):
+            box.setMinimum(0 if self._uses_byoyomi or extra.value() else 0.1)
         self.odds.setEnabled(self.has_clocks)
         self._form.setRowVisible(self._times, self.has_clocks)
         self._form.setRowVisible(self._odds_times, self.has_clocks and self.odds.isChecked())

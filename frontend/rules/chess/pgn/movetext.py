@@ -11,6 +11,7 @@ from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.chess.moves import DASHES, read_move
 from frontend.rules.chess.pgn.limits import MAX_MOVES, MAX_NESTING, too_many_moves
+from frontend.rules.chess.pgn.markup import CLOSING_MARKUP
 from frontend.rules.chess.pgn.tags import RESULT, standard_result
 from frontend.rules.chess.position import ChessPosition
 
@@ -39,6 +40,9 @@ _LOOKS_LIKE_MOVES = re.compile(
 )
 _DETACHED_KNIGHT = re.compile(r"N +[a-h]?x?[a-h][1-8]")
 _PIECE_AND_TARGET = re.compile(r"[QRBN]x?[a-h][1-8][+#]?").fullmatch
+_MARKUP_AT_THE_END = re.compile(rf"{CLOSING_MARKUP}(?=\s*\Z)")
+# Scid writes D for a diagram. Typed, it would be a queen in several languages, so only files may use it.
+_GLYPH_WORDS = SPELLINGS | {"D": DIAGRAM}
 _NOTHING_MORE = re.compile(r"\s*\Z").match
 _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "checkmate", "†", "‡"))
 
@@ -75,7 +79,13 @@ class MovetextReader:
         self._number_offset: int | None = None
 
     def read(self, position: int) -> None:
+        # The splitter ends a game at its closing markup, so that can only stand last.
+        markup = _MARKUP_AT_THE_END.search(self.text, max(position, len(self.text.rstrip()) - _LONGEST_WORD))
+        if markup:
+            self.text = self.text[: markup.start()]
         self._read_tokens(position)
+        if markup:
+            self.trailer = f"{self.trailer} {markup[0]}".strip()
         for node, comments in self.comments.items():
             node.notes = Notes(tuple(comments), node.notes.glyphs, node.notes.lead)
 
@@ -160,8 +170,8 @@ class MovetextReader:
     def _word(self, line: _Line, text: str, at: int) -> None:
         text = text[:_LONGEST_WORD]
         plain = text.translate(_PLAIN_DASHES)
-        if plain in SPELLINGS:
-            self._glyph(line, SPELLINGS[plain])
+        if plain in _GLYPH_WORDS:
+            self._glyph(line, _GLYPH_WORDS[plain])
         elif plain.lower().rstrip(".") in _REDUNDANT_WORDS and line.has_move:
             return
         elif (parts := _MOVE_AND_SIGNS.fullmatch(plain)) and all(

@@ -7,6 +7,7 @@ from frontend.game.notes import Notes
 from frontend.game.outcome import UNFINISHED
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
+from frontend.rules.chess.pgn.markup import OPENING_MARKUP
 from frontend.rules.chess.pgn.movetext import MovetextReader, tidy_comment
 from frontend.rules.chess.pgn.tags import RESULT, find_tags, read_tags, standard_result
 from frontend.rules.chess.position import ChessPosition
@@ -14,12 +15,26 @@ from frontend.rules.chess.rules import CHESS, CHESS960
 from frontend.rules.text_file import clean_text
 
 _MOVES = re.compile(
-    r"(?m)^[ \t]*+(?:\{[^{}]*\}\s*){0,9}(?:\d{1,4}[ .…)]*\s*)?"
-    r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3})"
+    rf"(?m)(?:^|{OPENING_MARKUP})"
+    r"(?=[ \t]*+(?:\{[^{}]*\}\s*){0,9}(?:\d{1,4}[ .…)]*\s*)?"
+    r"(?:[A-Z♔-♟]?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])(?![^\W_]{3}))"
 )
 _FEN_LINE = re.compile(r"(?<!\S)(?:[pnbrqkPNBRQK1-8]{1,8}/){7}.*")
-_STANDARD_VARIANTS = ("", "?", "standard", "chess", "normal", "classical", "fromposition", "orthodox")
-_SHUFFLED_VARIANTS = ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle")
+# The names of variants, in lower case and without punctuation or the word "chess".
+_STANDARD_VARIANTS = (
+    "", "standard", "regular", "normal", "ordinary", "classic", "classical", "orthodox", "western", "none",
+    "fromposition", "setup", "odds", "thematic",
+)  # fmt: skip
+_SHUFFLED_VARIANTS = (
+    "960",
+    "fischer",
+    "fischerandom",
+    "fischerrandom",
+    "fischerrandom960",
+    "frc",
+    "wildfr",
+    "freestyle",
+)
 # The letters for K, Q, R, B and N in German and Slovene, French, Spanish and Italian, Dutch, Czech, Polish, Hungarian.
 _FOREIGN_LETTERS = ("KDTLS", "RDTFC", "RDTAC", "KDTLP", "KDVSJ", "KHWGS", "KVBFH")
 
@@ -33,7 +48,7 @@ def read_game(text: str) -> Reading:
         moves = _MOVES.search(text)
         if not moves:
             return Reading(None, is_game=False)
-        tags, comments, position = {}, [], moves.start()  # type: ignore[var-annotated]
+        tags, comments, position = {}, [], moves.end()  # type: ignore[var-annotated]
         above = text[:position]
         if fen := _FEN_LINE.search(above):
             tags, above = {"FEN": fen[0]}, above.replace(fen[0], "")
@@ -60,7 +75,7 @@ def read_game(text: str) -> Reading:
 
 
 def _start_position(tags: dict[str, str]) -> ChessPosition:
-    variant = re.sub(r"[\s_-]", "", tags.get("Variant", "").lower())
+    variant = re.sub(r"[\W_]|chess", "", tags.get("Variant", "").lower())
     if variant not in _STANDARD_VARIANTS + _SHUFFLED_VARIANTS:
         raise PotezaError("the variant “{name}” is not supported.", name=excerpt(tags["Variant"]))
     rules = CHESS960 if variant in _SHUFFLED_VARIANTS else CHESS

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES
+from frontend.rules.chess.pgn.markup import CLOSING_MARKUP, OPENING_MARKUP
 
 _CHUNK = 256 * 1024
 _LOOKAHEAD = 4096
+_MOST_TAGS = 50
 
 # Spaces and invisible characters, in UTF-8 or a code page.
 _BLANK = rb"(?:[\x00-\x09\x0b\x0c\x0e-\x20\x7f\x85\xa0]|\xef\xbb\xbf|\xc2[\x85\xa0\xad]|\xe2\x80[\x80-\x8f\xa8-\xaf])"
@@ -20,25 +22,44 @@ _TAG = re.compile(
     rb"\[[ \t]*(%s)(?:[ \t]*\"(?:[^\"\\\r\n]|\\.)*\"[ \t]*\]|[^\r\n]*?(?:\](?=[ \t]*[\[\r\n])|$|(?=\r)))" % _NAME, re.M
 )
 _BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*" % _GAP)
+_STARTS_WITH_TAG = re.compile(_TAG_START).match
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
 # In a regex, "." is three times as fast as a class that excludes CR, so lone CRs are looked for afterwards.
 _PLAIN_TAGS = re.compile(rb'\[Event ".{0,999}+\n(?:\[(?!Event ).*+\n)*+\r?\n(?=1\.)')
 # These are integers, because "in" finds an integer in bytes several times as fast as a one-byte string.
 _BRACE, _QUOTE_MARK, _SEMICOLON, _CR = b'{";\r'
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
-_MOVES = re.compile(rb"(?:^|(?<=\r))%s*+(?:\{[^{}]*\}\s*){0,9}%s" % (_BLANK, _STARTS_MOVES), re.M)
+_LINE_START = rb"(?:^|(?<=\r)|%s)" % OPENING_MARKUP.encode()
+_MOVES = re.compile(rb"%s(?=%s*+(?:\{[^{}]*\}\s*){0,9}%s)" % (_LINE_START, _BLANK, _STARTS_MOVES), re.M)
 # Move text runs to the next tag, or to a result after which another game begins with "1.", perhaps below a title.
 _NEXT_GAME = rb"\s+(?:[^\s{\[;%][^\r\n]{0,99}[\r\n]\s*)?1 ?\.[^.]"
+# It also stops before a line that begins with move 1, so that `_body_end` can judge whether a game begins there.
+_MOVE_ONE = rb"(?:(?!%s)[A-Za-z#\x80-\xff][^\r\n{}()]{0,99}[\r\n]\s*+)?1 ?\.(?! ?(?:\.|\xe2\x80\xa6))" % _STARTS_MOVES
+_END_OF_MARKUP = CLOSING_MARKUP.encode()
 _BODY = re.compile(
-    rb"(?:[^\[{;%%*-]+|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s)\[|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*"
-    % (_NEXT_GAME, _NEXT_GAME, _TAG_START)
+    rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
+    rb"|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*" % (_MOVE_ONE, _NEXT_GAME, _NEXT_GAME, _TAG_START, _END_OF_MARKUP)
 )
-_RESULT_REST = re.compile(rb"(?:\*|-(?:1/2|0|1))\s*")
+_SPACE = re.compile(rb"\s+")
+_COMMENT = re.compile(rb"\{[^{}]*\}|;[^\r\n]*")
+_SECOND_MOVE = re.compile(rb"(?<!\w)2 ?\.")
+_LINE_END = re.compile(rb"(?<!\r)\r++\n|[\r\n]")
+# A game has each of these tags once. So where tags have no moves after them, a second one shows another game.
+_ONCE_A_GAME = frozenset((b"event", b"white", b"fen"))
+_ONCE_ABOVE_A_GAP = frozenset((b"site", b"date", b"round", b"black", b"result"))
+_LAST_WORD = re.compile(rb"(?:\*|-(?:1/2|0|1)|%s)\s*" % _END_OF_MARKUP)
 _COMMENT_END = re.compile(rb"\}|[\r\n](?=%s*+%s)" % (_BLANK, _TAG_START))
 _RESYNC = re.compile(rb"[\r\n](?=\[Event )")
 
 Span = tuple[int, int, bytes | None]
 """A game's first byte, the byte after its last, and its text: `None` if it is over the size limit."""
+
+
+class _Tag(NamedTuple):
+    position: int
+    lines_above: int
+    """The number of line ends between the tag before and this one."""
+    is_repeat: bool
 
 
 def split(file: BinaryIO) -> Iterator[Span]:
@@ -70,18 +91,42 @@ def _game_end(data: bytes, start: int) -> int:
         is_one_game = b"\n1." not in body and b" 1. " not in body and _QUOTE_MARK not in body and _SEMICOLON not in body
         is_tidy = end and is_closed and is_one_game and data.startswith(b'[Event "', end)
         return end if is_tidy else _body_end(data, plain.end())
-    position = first_tag(data, start)
-    if position is None or (position > start and _MOVES.search(data[start:position])):
-        return _body_end(data, start)
-    seen = set()
-    while tag := _TAG.match(data, position):
-        # If the tags have no moves after them, the next game begins where Event or White is repeated.
-        if tag[1] in seen and tag[1] in (b"Event", b"White"):
-            return position
-        seen.add(tag[1])
-        gap = _BETWEEN_TAGS.match(data, tag.end())
-        position = gap.end() if gap else tag.end()
+    while not _STARTS_WITH_TAG(data, start):
+        end = _body_end(data, start)
+        if end == len(data) or _MOVES.search(data[start:end]):
+            return end
+        start = end  # This was prose, which belongs to the game below it.
+    return _tagged_game_end(data, start)
+
+
+def _tagged_game_end(data: bytes, position: int) -> int:
+    tags: list[_Tag] = []
+    first_of: dict[bytes, int] = {}
+    lines_above = 0
+    while found := _TAG.match(data, position):
+        name = found[1].lower()
+        tags.append(_Tag(position, lines_above, is_repeat=name in first_of))
+        first = first_of.setdefault(name, len(tags) - 1)
+        if tags[-1].is_repeat and (name in _ONCE_A_GAME or (name in _ONCE_ABOVE_A_GAP and _has_a_gap(tags, first))):
+            return _next_game_among(tags[first + 1 :])
+        gap = _BETWEEN_TAGS.match(data, found.end())
+        position = gap.end() if gap else found.end()
+        lines_above = len(_LINE_END.findall(data, found.end(), position))
     return _body_end(data, position)
+
+
+def _has_a_gap(tags: list[_Tag], first: int) -> bool:
+    """Whether a blank line follows the tag at `first`, in a file that has none between all its lines."""
+    recent = [tag.lines_above for tag in tags[max(first + 1, len(tags) - _MOST_TAGS) :]]
+    return max(recent) > max(1, min(tag.lines_above for tag in tags[1:_MOST_TAGS]))
+
+
+def _next_game_among(tags: list[_Tag]) -> int:
+    """The next game begins below the widest gap. Failing that, it begins where the tags begin to repeat."""
+    run = len(tags) - 1
+    while run and tags[run - 1].is_repeat:
+        run -= 1
+    return max(reversed(tags), key=lambda tag: (tag.lines_above, tag is tags[run])).position
 
 
 def first_tag(data: bytes, start: int = 0) -> int | None:
@@ -90,18 +135,28 @@ def first_tag(data: bytes, start: int = 0) -> int | None:
 
 def first_moves(data: bytes) -> int:
     found = _MOVES.search(data)
-    return found.start() if found else 0
+    return found.end() if found else 0
 
 
 def _body_end(data: bytes, position: int) -> int:
+    judged, depth, has_moves, has_second_move = position, 0, False, False
     while True:
         body = _BODY.match(data, position)
         position = body.end() if body else position
-        if data[position : position + 1] != b"{":
-            result = _RESULT_REST.match(data, position)
-            return result.end() if result else position
-        # This comment holds another brace or is never closed. It must end before the next game's tags.
-        end = _COMMENT_END.search(data, position)
-        if end is None:
-            return len(data)
-        position = end.end()
+        if data[position : position + 1] == b"{":
+            # This comment holds another brace or is never closed. It must end before the next game's tags.
+            end = _COMMENT_END.search(data, position)
+            if end is None:
+                return len(data)
+            position = end.end()
+        elif space := _SPACE.match(data, position):
+            # Move 1 begins a new game if moves have come before it, and it is in no variation.
+            moves, judged, position = _COMMENT.sub(b" ", data[judged:position]), position, space.end()
+            depth += moves.count(b"(") - moves.count(b")")
+            has_moves = has_moves or bool(_MOVES.search(moves))
+            has_second_move = has_second_move or (has_moves and bool(_SECOND_MOVE.search(moves)))
+            if has_moves and depth <= 0 and (has_second_move or len(_LINE_END.findall(space[0])) > 1):
+                return position
+        else:
+            last = _LAST_WORD.match(data, position)
+            return last.end() if last else position
