@@ -39,6 +39,7 @@ class RecordFormat(Format):
 
     marker: bytes
     """The first line of a game begins with these bytes, and no other line does."""
+    line_ends_after_game = 2
 
     @abstractmethod
     def head(self, event: str) -> bytes:
@@ -48,8 +49,8 @@ class RecordFormat(Format):
     def finished_tags(self, record: bytes) -> dict[str, str]:
         """Returns a game's tags, at least its round, result, ending and seed, or none if the game was cut off."""
 
-    def has_final_blank_line(self, record: bytes) -> bool:
-        """Whether the bytes end with the blank line that is written after a game."""
+    def looks_complete(self, record: bytes) -> bool:
+        """Whether the bytes end as a whole game does, which is usually with a blank line."""
         return record.endswith(b"\n\n")
 
 

@@ -20,7 +20,7 @@ from frontend.play.players import EnginePlayer
 from frontend.play.referee import Referee, Terms
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
-from frontend.rules.formats import write_game
+from frontend.rules.formats import formats_of
 
 # The search reports of a watched game are sent in batches: this often, and with at most this many in each.
 _BATCH_MS = 150
@@ -45,6 +45,7 @@ class MatchGame(QObject):
         super().__init__()
         self._number = request.scheduled.number
         self._is_watched = request.is_watched
+        self._format_name = request.file_format
         self._players = players
         self._remarks: dict[str, None] = {}
         self._failure: Message | None = None
@@ -126,4 +127,5 @@ class MatchGame(QObject):
             game.head.notes = Notes((*game.head.notes.comments, str(self._failure)))
         game.tags["PlyCount"] = str(len(game.head.path()))
         failure = say(self._failure) if self._failure else None
-        self.reported.emit(GameFinished(self._number, write_game(game), self._outcome, tuple(self._remarks), failure))
+        text = next(one for one in formats_of(game.rules) if one.name == self._format_name).write(game)
+        self.reported.emit(GameFinished(self._number, text, self._outcome, tuple(self._remarks), failure))

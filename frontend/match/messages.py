@@ -47,6 +47,8 @@ class PlayGame:
     moves: tuple[str, ...]
     tags: dict[str, str]
     is_watched: bool
+    file_format: str
+    """The name of the format in which the game is sent back."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,9 @@ class ResultsFile:
         """The results of earlier runs, by the game's number."""
         self.seed: int | None = None
         self.had_partial_game = False
+        self._has_games = False
         self._format = file_format
+        self._separator = file_format.separator.strip().encode()
         self._stream: BinaryIO | None = None
         with contextlib.ExitStack() as cleanup:
             try:
@@ -41,6 +43,10 @@ class ResultsFile:
             self._cleanup = cleanup.pop_all()
 
     def append(self, text: str) -> None:
+        self._write((self._format.separator if self._has_games else "") + text)
+        self._has_games = True
+
+    def _write(self, text: str) -> None:
         data = text.encode(errors="replace")
         try:
             if self._stream:
@@ -83,7 +89,7 @@ class ResultsFile:
         with self.path.open("rb") as file:
             for line in file:
                 # A cut can fall inside the marker, and a power failure can leave zeros in its place.
-                may_begin_a_game = line[:1] in (marker[:1], b"\0") and lines and not lines[-1].strip()
+                may_begin_a_game = line[:1] in (marker[:1], b"\0") and lines and lines[-1].strip() == self._separator
                 if lines and (may_begin_a_game or line.startswith(marker)):
                     yield b"".join(lines)
                     lines = []
@@ -115,12 +121,15 @@ class ResultsFile:
                 partial += record
             else:
                 kept_size += len(record)
-        self.had_partial_game = bool(partial)
-        if self._format.has_final_blank_line(partial):
+        self.had_partial_game, self._has_games = bool(partial), bool(self.outcomes)
+        if self._separator and last_game.rstrip().endswith(b"\n" + self._separator):  # The next game brings its own.
+            without = last_game.rstrip().removesuffix(self._separator)
+            kept_size, last_game = kept_size - len(last_game) + len(without), without
+        if self._format.looks_complete(partial):
             # A kill hardly ever cuts a game just there. More likely someone has edited it, so we keep a copy.
             write_file(unused_name(self.path.parent, self.path.name, ".bak"), partial)
         if self.path.stat().st_size > kept_size:
             os.truncate(self.path, kept_size)
         line_ends = last_game[len(last_game.rstrip()) :].count(b"\n")
-        if line_ends < 2:  # The next game must follow a blank line.
-            self.append("\n" * (2 - line_ends))
+        if (lacking := self._format.line_ends_after_game - line_ends) > 0:
+            self._write("\n" * lacking)

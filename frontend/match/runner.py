@@ -30,7 +30,7 @@ from frontend.match.standings import Standings
 from frontend.message import PotezaError
 from frontend.rules import rules_for
 from frontend.rules.files import SUFFIXES
-from frontend.rules.formats import usual_format
+from frontend.rules.formats import match_format
 from frontend.rules.suite import Suite, fingerprint
 
 
@@ -96,7 +96,8 @@ class Runner(QObject):
         ]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
-        self.results_file = ResultsFile(spec.out, _identity(spec, configured), usual_format(rules))
+        self._format = match_format(rules, spec.out)
+        self.results_file = ResultsFile(spec.out, _identity(spec, configured), self._format)
         try:
             if None not in (spec.seed, self.results_file.seed) and spec.seed != self.results_file.seed:
                 raise PotezaError(
@@ -121,7 +122,7 @@ class Runner(QObject):
     def start(self) -> None:
         if self.results_file.had_partial_game:
             self._remark(tr("The last game in {file} was cut off, and is played again.", file=self.spec.out))
-        file_format, suffix = usual_format(self.rules), self.spec.out.suffix.lower()
+        file_format, suffix = self._format, self.spec.out.suffix.lower()
         if suffix not in file_format.suffixes and any(suffix in known for known in SUFFIXES.values()):
             self._remark(tr("{file} is written as {format}.", file=self.spec.out, format=file_format.name.upper()))
         if self._is_decided() or all(one.number in self.standings.outcomes for one in self.spec.schedule()):
@@ -168,7 +169,7 @@ class Runner(QObject):
         tags |= {side: names[index] for side, index in seats.items()} | {"Seed": str(self._seed)}
         controls = {f"{side}TimeControl": str(self.spec.entrants[index].clock or "-") for side, index in seats.items()}
         tags |= controls if len(set(controls.values())) > 1 else {"TimeControl": controls.popitem()[1]}
-        return PlayGame(scheduled, self.spec.game, fen, moves, tags, self._watch)
+        return PlayGame(scheduled, self.spec.game, fen, moves, tags, self._watch, self._format.name)
 
     def _on_event(self, event: WorkerEvent) -> None:
         if self.state is State.ENDED:

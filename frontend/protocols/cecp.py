@@ -32,6 +32,7 @@ _COMMAND_OPTIONS = {
 _UNSUPPORTED = ("sigint", "sigterm", "highlight", "xedit")
 _MOVE = re.compile(r"(?:move|my move is ?:?|\d+\.? \.\.\.) +(\S+)", re.IGNORECASE)
 _RESULT = re.compile(r"(1-0|0-1|1/2-1/2)\b")
+_RESIGNATION = re.compile(r"(?:(tellics|computer|i|white|black) +)?resigns?[.!]*")
 _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position", re.IGNORECASE)
 # After this many ticks without a feature, an engine is taken to have no more. An engine that has printed nothing gets
 # longer, because it is probably still starting.
@@ -82,7 +83,9 @@ class Cecp(Protocol):
             return self._on_move(request, found[1].rstrip("."))
         result = _RESULT.match(line)
         has_lost = result and result[1] == ("1-0" if request.position.side else "0-1")
-        if line.lower() in ("resign", "tellics resign") or (has_lost and "resign" in line.lower()):
+        in_words = _RESIGNATION.fullmatch(line.lower())
+        is_about_itself = in_words and in_words[1] != ("white" if request.position.side else "black")
+        if is_about_itself or (has_lost and "resign" in line.lower()):
             return [Resignation()]
         if result or (_ILLEGAL.match(line) and re.search(r"[a-h][1-8]|position", line)):
             return [Refusal(line)]

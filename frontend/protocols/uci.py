@@ -21,6 +21,7 @@ from frontend.protocols.messages import (
 _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _MOVES_SENT_IN_FULL = 15
 _OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string|filename)\b(.*)", re.IGNORECASE)
+_COMBO = re.compile(r" default(.*?)( var .*)")
 _INTEGER = re.compile(r"[+-]?\d{1,24}").fullmatch
 _FIELD_NAME = re.compile(r"[a-z][a-z_]{1,19}").fullmatch
 _COUNTS = frozenset(
@@ -136,6 +137,9 @@ def _parse_option(line: str) -> Option | None:
     if kind is OptionKind.STRING:
         default = rest.strip().removeprefix("default").strip()
         return Option(name, kind, "" if default == "<empty>" else default)
+    # A choice may itself be called "default", "min" or "max". So once a combo has its default, only "var" is a keyword.
+    if kind is OptionKind.COMBO and (combo := _COMBO.fullmatch(rest)):
+        return Option(name, kind, combo[1].strip(), choices=tuple(map(str.strip, combo[2].split(" var ")[1:])))
     parts = re.split(r" (default|min|max|var)(?= |$)", rest)
     pairs = [(key, value.strip()) for key, value in zip(parts[1::2], parts[2::2], strict=True)]
     given = dict(pairs)

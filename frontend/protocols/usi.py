@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from frontend.game.score import Score
+from frontend.game.score import UNKNOWN_LENGTH, Score
 from frontend.protocols.messages import (
     Declaration,
     Event,
@@ -21,7 +21,7 @@ _START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
 # Every USI engine has these options, whether or not it declares them.
 _UNDECLARED = (Option("USI_Hash", OptionKind.SPIN, "256", 1, 2**20), Option("USI_Ponder", OptionKind.CHECK, "false"))
 _MATE_OF_UNKNOWN_LENGTH = re.compile(r"\bmate ([+-])(?= |$)")
-_LONG_MATE_PLIES = 197
+_PLIES_OF_UNKNOWN_LENGTH = 2 * UNKNOWN_LENGTH - 1
 
 
 class Usi(Uci):
@@ -55,7 +55,7 @@ class Usi(Uci):
             case ["checkmate", *words]:
                 moves = tuple(filter(self.move_pattern.fullmatch, words))
                 return [MateAnswer(moves, is_certain=bool(moves) or words == ["nomate"])]
-        events = super().parse(_MATE_OF_UNKNOWN_LENGTH.sub(rf"mate \g<1>{_LONG_MATE_PLIES}", line))
+        events = super().parse(_MATE_OF_UNKNOWN_LENGTH.sub(rf"mate \g<1>{_PLIES_OF_UNKNOWN_LENGTH}", line))
         for info in events:
             # USI counts a mate in plies, and we count it in moves.
             if isinstance(info, Info) and (score := info.score) and score.mate:

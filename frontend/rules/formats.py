@@ -1,5 +1,6 @@
 """The file formats and opening books of each game. Each is imported when it is first needed."""
 
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,17 @@ def formats_of(rules: Rules) -> list[Format]:
 
         return [usual_format(rules), CSA, SFEN]
     return [usual_format(rules)]
+
+
+def match_format(rules: Rules, path: Path) -> RecordFormat:
+    """Returns the format of a match's file: the one it was begun in, or else the one that its name asks for."""
+    formats = [one for one in formats_of(rules) if isinstance(one, RecordFormat)]
+    start = b""
+    if path.is_file():
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            start = file.read(100)
+    begun = (one for one in formats if one.marker in start)
+    return next(begun, None) or next((one for one in formats if path.suffix.lower() in one.suffixes), formats[0])
 
 
 def write_game(game: Game) -> str:

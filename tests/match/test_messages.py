@@ -35,7 +35,7 @@ ENGINES = (
 INFO = Info({"depth": 7, "wdl": "20 900 80"}, Score(-2, mate=True, bound=Bound.UPPER), ("e7e5", "g1f3"))
 REQUESTS = [
     CheckEngines(ENGINES, "chess", Adjudication(draw_score=0, syzygy="tables"), "sl"),
-    PlayGame(ScheduledGame(4, 1, 0), "shogi", "startpos", ("7g7f", "3c3d"), {"Sente": "羽生"}, True),
+    PlayGame(ScheduledGame(4, 1, 0), "shogi", "startpos", ("7g7f", "3c3d"), {"Sente": "羽生"}, True, "csa"),
     SetPaused(False),
     Quit(),
 ]

@@ -20,6 +20,7 @@ from frontend.match.spec import Entrant, MatchSpec
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import usual_format
+from frontend.rules.shogi.files.csa import CSA
 from tests.helpers import CHESS, LONG, POTEZA, list_engines, only_on, poteza, program, unruly
 from tests.match.test_match import count, games_in, match, rounds
 
@@ -159,3 +160,27 @@ def test_a_place_that_cannot_be_written_is_named(out):
         done = subprocess.run(command, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (1, f"Cannot save {path}: {reason}.\n")
     assert not folder_of(out)
+
+
+def test_a_csa_game_cut_off_at_any_byte_is_removed(out):
+    def record(number):
+        tags = f"'tag Round:{number}\n'tag Seed:1\n'tag Result:1-0\n'tag Ending:crash\n"
+        return f"'CSA encoding=UTF-8\nV2.2\n$EVENT:Poteza match x\n{tags}PI\n+\n+7776FU\nT0\n%TORYO\n"
+
+    second = "/\n" + record(2)
+    for length in range(len(second) + 1):
+        for padding in ("", "\0" * 9):
+            out.write_text(record(1) + second[:length] + padding)
+            results = ResultsFile(out, "x", CSA)
+            results.append(record(3))
+            results.close()
+            is_whole = length >= len(second.strip())
+            assert out.read_text() == record(1) + second * is_whole + "/\n" + record(3) and folder_of(out) == [out]
+
+
+def test_a_shogi_match_goes_on_in_the_format_that_it_was_begun_in(tmp_path):
+    arguments = ("pogon", "pogon", "--game", "shogi", "--depth", "1", "--max-moves", "2")
+    match(*arguments, "--games", "1", "--out", tmp_path / "match.kifu")
+    renamed = (tmp_path / "match.kifu").rename(tmp_path / "match.csa")
+    assert "written as KIF" in match(*arguments, "--games", "2", "--out", renamed).stderr
+    assert renamed.read_text(encoding="utf-8").count("#KIF") == 2

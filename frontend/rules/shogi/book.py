@@ -27,12 +27,22 @@ _TIDY_SFEN = re.compile(
     r"(?:\d*r)?(?:\d*b)?(?:\d*g)?(?:\d*s)?(?:\d*n)?(?:\d*l)?(?:\d*p)?)) \d+"
 )
 
+_FLIPPED_SQUARES = str.maketrans("123456789abcdefghi", "987654321ihgfedcba")
+
 Entry = tuple[int, str, list[str]]
 """A line's index, its move, and the fields that follow."""
 
 
 def _weight(fields: list[str]) -> int:
     return int(fields[3]) if fields[3:] and re.fullmatch(r"[0-9]{1,18}", fields[3]) else 1
+
+
+def _flipped_key(key: str) -> str:
+    """Turns a position round, so that each side has what the other had."""
+    board, side, hands = key.split()
+    squares = "".join(reversed(re.findall(r"\+?.", board)))
+    first_hand = "".join(re.findall(r"\d*[A-Z]", hands))
+    return f"{squares.swapcase()} {'w' if side == 'b' else 'b'} {(hands[len(first_hand) :] + first_hand).swapcase()}"
 
 
 def _parse(lines: list[str], path: Path) -> dict[str, list[Entry]]:
@@ -102,10 +112,19 @@ class Joseki(Book):
             low, high = (middle + 1, high) if next(_record_from(file, middle), wanted) < wanted else (low, middle)
         return list(_record_from(file, low))
 
+    def _find(self, position: Position) -> tuple[list[Entry], bool]:
+        """Returns a position's entries, and whether they are stored turned round (YaneuraOu's FlippedBook)."""
+        if entries := self._entries(key := str(position.key())):
+            return entries, False
+        entries = self._entries(_flipped_key(key))
+        return entries, bool(entries)
+
     def moves(self, position: Position) -> list[tuple[str, int]]:
         """If all of a position's counts are zero, the book lists its moves best first, so the first gets weight 1."""
         weights: Counter[str] = Counter()
-        for _, move, fields in self._entries(str(position.key())):
+        entries, is_flipped = self._find(position)
+        for _, stored, fields in entries:
+            move = stored.translate(_FLIPPED_SQUARES) if is_flipped else stored
             if position.legal_move(move):
                 weights[move] += _weight(fields)
         if len(weights) > 1 and not weights.total():
@@ -113,7 +132,8 @@ class Joseki(Book):
         return weights.most_common()
 
     def with_weight(self, position: Position, move: str, weight: int | None) -> bytes:
-        entries, status = self._entries(str(position.key())), self.path.stat()
+        (entries, is_flipped), status = self._find(position), self.path.stat()
+        move = move.translate(_FLIPPED_SQUARES) if is_flipped else move
         if status.st_size > _LARGEST_READ_WHOLE:
             limit = Message(
                 "{file} is larger than the limit of {limit} KB.", file=self.path, limit=_LARGEST_READ_WHOLE >> 10

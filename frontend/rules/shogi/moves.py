@@ -27,7 +27,7 @@ SIDE_MARKS = "▲△☗☖▼▽"
 JAPANESE = re.compile(
     rf"(?:(?:[同仝]\s*)?(?P<file>[1-9{NUMERALS}])(?P<rank>[1-9{NUMERALS}])\s*同?|[同仝])\s*"
     rf"(?P<piece>{'|'.join(sorted(FROM_KANJI, key=len, reverse=True))})"
-    r"(?P<modifiers>[左右直上引寄行入下]{0,2})(?P<action>打|合|不成|ならず|生|成)?(?:\s*\(\s*(?P<origin>[1-9]{2})\s*\))?"
+    r"(?P<modifiers>[左右直上引寄行入下]{0,2})(?P<action>打|合|不成|ならず|生|成)?(?:\s*\(\s*(?P<origin>[1-9]{2}|00)\s*\))?"
 )
 _WESTERN = re.compile(
     r"(?P<piece>\+?[PLNSGBRK])?\(?(?P<origin>[1-9][a-i1-9])?\)?(?P<way>[-–x:*'’@])?(?P<target>[1-9][a-i1-9])"
@@ -71,8 +71,9 @@ def read_move(board: Board, text: str, last_target: str | None) -> str:
 def _read_pattern(board: Board, text: str, last_target: str | None) -> _MovePattern | None:
     if found := JAPANESE.fullmatch(text):
         target = square_name(found["file"], found["rank"]) if found["file"] else last_target
-        origin = square_name(*found["origin"]) if found["origin"] else None
-        is_drop = True if found["action"] in ("打", "合") else False if origin or found["modifiers"] else None
+        from_hand = found["origin"] == "00" or found["action"] in ("打", "合")
+        origin = square_name(*found["origin"]) if found["origin"] not in (None, "00") else None
+        is_drop = True if from_hand else False if origin or found["modifiers"] else None
         kind = FROM_KANJI[found["piece"]]
         return (
             _MovePattern(target, kind, origin, is_drop, found["action"] == "成", found["modifiers"]) if target else None

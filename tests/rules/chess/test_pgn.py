@@ -162,6 +162,17 @@ def test_public_games_open_and_pgn_extract_accepts_ours(tmp_path):
         is_variant = "-zh-" in path.name or "antichess" in path.name
         assert ("is not supported" in damage and not games) if is_variant else (games and not damage), path
         text += "".join(map(write_game, games))
+    assert_pgn_extract_accepts(text, tmp_path)
+
+
+def test_pgn_extract_accepts_what_we_write_of_the_samples(tmp_path):
+    paths = sorted([*DATA.glob("*.pgn"), *DATA.with_name("faults").glob("*.pgn")])
+    games = [game for path in paths for game in read(path.read_bytes())[0]]
+    assert len(games) > 60
+    assert_pgn_extract_accepts("".join(map(write_game, games)), tmp_path)
+
+
+def assert_pgn_extract_accepts(text, tmp_path):
     (tmp_path / "all.pgn").write_text(text, encoding="utf-8")
     command = [program("pgn-extract"), "-s", "--allownullmoves", tmp_path / "all.pgn"]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -8,7 +8,7 @@ from frontend.game.notes import Notes
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.message import PotezaError
 from frontend.rules.files import is_position, open_source, read_position, source_to_add_to
-from frontend.rules.formats import write_game
+from frontend.rules.formats import open_book, write_game
 from frontend.rules.shogi.files.csa import CSA
 from frontend.rules.shogi.files.sfen_lines import SFEN
 from tests.helpers import CHESS, poteza
@@ -212,3 +212,65 @@ def test_convert():
 def test_long_runs_do_not_hang_the_readers(start, unit):
     games, damage = read(f"{start}{unit * 600_000}x")
     assert games or damage
+
+
+TWO_MOVES = "1 ７六歩(77)\n2 ３四歩(33)\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "result", "comment"),
+    [
+        (TWO_MOVES + "3 投了\n4 詰み\n5 中断", "0-1", ""),
+        (TWO_MOVES + "3 中断\n4 投了", "0-1", ""),
+        (TWO_MOVES + "3 不詰", "*", "不詰"),
+        (TWO_MOVES + "3 不戦敗", "0-1", "不戦敗"),
+        ("▲７六歩 △３四歩\nまで2手で封じ手", "*", "封じ手"),
+        ("▲７六歩 △３四歩 まで2手で不詰", "*", "不詰"),
+        ("PI\n+\n+7776FU\n-3334FU\n%TORYO\n%CHUDAN", "0-1", ""),
+        ("PI\n+\n+7776FU\n-3334FU\n%ERROR", "*", "%ERROR"),
+    ],
+)
+def test_the_first_result_holds_and_a_word_without_a_result_is_kept(text, result, comment):
+    [game], damage = read(text)
+    assert not damage and (game.tags["Result"], game.root.end().notes.text) == (result, comment)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (TWO_MOVES + "3 投了\n4 千日手", "contradicts"),
+        (TWO_MOVES + "3 投了\n4 ２六歩(27)", "after the end"),
+        ("PI\n+\n+7776FU\n-3334FU\n%TORYO\n%KACHI", "contradicts"),
+        ("startpos moves 7g7f 3c3d resign win", "contradicts"),
+    ],
+)
+def test_what_contradicts_an_ending_is_reported(text, words):
+    [game], [problem] = read(text)
+    assert words in problem and game.tags["Result"] == "0-1"
+
+
+def test_a_game_may_go_on_after_an_interruption():
+    [game], damage = read(TWO_MOVES + "3 中断\n3 ２六歩(27)\n4 投了")
+    assert not damage and main_line(game) == "7g7f 3c3d 2g2f" and game.tags["Result"] == "1-0"
+
+
+def test_the_time_of_an_ending_survives_csa():
+    [game], _ = read(TWO_MOVES + "3 投了 (12:30/00:12:30)")
+    assert CSA.write(game).endswith("%TORYO\nT750\n") and write_game(read(CSA.write(game))[0][0]) == write_game(game)
+
+
+@pytest.mark.parametrize("marker", ["%+ILLEGAL_ACTION", "%-ILLEGAL_ACTION", "%OUTE_SENNICHITE", "%SENNICHITE"])
+def test_the_position_decides_a_perpetual_check(marker):
+    moves = "-7484HI\n+8979OU\n-8474HI\n+7989OU\n" * 3
+    [game], _ = read(f"P-11OU74HI\nP+89OU\n-\n{moves}{marker}")
+    assert game.outcome == Outcome(Side.FIRST, Ending.PERPETUAL_CHECK)
+
+
+def test_a_flipped_book_is_read_and_edited_where_it_stores_a_position(tmp_path):
+    (path := tmp_path / "book.db").write_text(
+        "sfen 4k4/9/9/9/9/9/9/1+R7/4K4 b 2Gs 1\nG*5b none 0 0 3\n8h8b none 0 0 2\n"
+    )
+    position = SHOGI.read_position("4k4/7+r1/9/9/9/9/9/9/4K4 w S2g 8")
+    assert open_book(SHOGI, path).moves(position) == [("G*5h", 3), ("2b2h", 2)]
+    path.write_bytes(open_book(SHOGI, path).with_weight(position, "2b2h", 9))
+    assert open_book(SHOGI, path).moves(position) == [("2b2h", 9), ("G*5h", 3)] and path.read_text().count("sfen") == 1

@@ -26,9 +26,9 @@ class Pgn(RecordFormat):
         moves = re.sub(rb"(?s)\{.*?\}|(?m:^;.*?$)", b" ", record)  # someone may have added notes
         return tags if "Result" in tags and b"{" not in moves and moves.split()[-1] == tags["Result"].encode() else {}
 
-    def has_final_blank_line(self, record: bytes) -> bool:
+    def looks_complete(self, record: bytes) -> bool:
         """The blank line between the tags and the moves does not count."""
-        return super().has_final_blank_line(record) and not record.endswith(b"]\n\n")
+        return super().looks_complete(record) and not record.endswith(b"]\n\n")
 
 
 PGN = Pgn()

@@ -4,15 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from frontend.game.files import Format
+from frontend.game.files import RecordFormat
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi import sfen, spelling
-from frontend.rules.shogi.files.endings import END_MARKERS, end_marker_for
+from frontend.rules.shogi.files.endings import (
+    END_MARKERS,
+    INTERRUPTED,
+    end_marker_for,
+    final_outcome,
+    perpetual_check,
+    result_tags,
+)
 from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, GameReader, PositionSetup, date_tags, date_text
-from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
+from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, one_line, seconds_of
 from frontend.rules.shogi.pieces import (
     CSA_NAMES,
     FROM_CSA,
@@ -42,6 +49,8 @@ _REASONS = {
     "max_moves": Ending.LENGTH,
 } | dict.fromkeys(("illegal move", "illegal kachi", "uchifuzume", "oute_kaihimore"), Ending.FOUL)
 _END_MARKERS = {end_marker.csa: end_marker for end_marker in END_MARKERS if end_marker.csa}
+_END_LINE = re.compile(rf"(?m)^%(?:[+-]ILLEGAL_ACTION|{'|'.join(_END_MARKERS)})\s*$")
+_FIRST_LINES = "'CSA encoding=UTF-8", "V2.2"
 _PLACED = re.compile(r"(00|[1-9]{2})([A-Z]{2})")
 _CELL = re.compile(r"\*|([+-])([A-Z]{2})")
 _SIGNS = str.maketrans("−–—", "---", " \t")
@@ -92,7 +101,9 @@ class CsaReader(GameReader):
         if re.fullmatch(r"[+-]\d.{3,7}", text) and not self._is_over:
             self._read_move(text)
         elif found := re.fullmatch(r"T(\d{1,7}(\.\d+)?)", text):
-            if self._node and not self._is_over and not self._unread:
+            if self._is_over:
+                self.ending_seconds += float(found[1])
+            elif self._node and not self._unread:
                 self.seconds[self._node] = float(found[1])
         elif text[0] == "%" and self.is_game:
             self._finish(text[1:])
@@ -148,11 +159,13 @@ class CsaReader(GameReader):
     def _finish(self, name: str) -> None:
         node, self._is_over = self._node or self.root, True
         if name[1:] == "ILLEGAL_ACTION":
-            self.outcome = Outcome(Side(name[0] == "+"), Ending.FOUL)
+            self.conclude(perpetual_check(node.position) or Outcome(Side(name[0] == "+"), Ending.FOUL), f"%{name}")
         elif name not in _END_MARKERS:
             raise self.not_understood(f"%{name}")
         else:
-            self.outcome = _END_MARKERS[name].outcome_after(node.position, self._unread)
+            end_marker = _END_MARKERS[name]
+            self.comments[node] += [end_marker.kif or f"%{name}"] * end_marker.is_kept_as_comment
+            self.conclude(end_marker.outcome_after(node.position, self._unread), f"%{name}")
         self._check_for_a_foul()
 
     def _read_summary(self, reason: str, sentes_result: str) -> None:
@@ -167,33 +180,55 @@ class CsaReader(GameReader):
             self.accept_foul(node, len(self.comments[node]))
 
 
-class Csa(Format):
+class Csa(RecordFormat):
     name = "csa"
     suffixes = (".csa",)
     separator = "/\n"
+    marker = b"'CSA encoding"
+    line_ends_after_game = 1
+
+    def head(self, event: str) -> bytes:
+        return "\n".join([*_FIRST_LINES, f"$EVENT:{event}"]).encode()
+
+    def finished_tags(self, record: bytes) -> dict[str, str]:
+        text = record.decode(errors="replace")
+        game = CsaReader().read(text.split("\n")).game if _END_LINE.search(text) else None
+        return game.tags if game else {}
+
+    def looks_complete(self, record: bytes) -> bool:
+        return _END_LINE.search(record.decode(errors="replace")) is not None
 
     def omission(self, game: Game) -> Message | None:
         has_variations = any(len(node.siblings) > 1 for node in game.root.continuation())
         return Message("CSA has no room for variations, so they are left out.") if has_variations else None
 
     def lines(self, game: Game) -> Iterator[str]:
-        end_marker, result_tags = end_marker_for(game)
-        lines = ["'CSA encoding=UTF-8", "V2.2"]
+        end_marker = end_marker_for(game)
+        end_marker = end_marker if end_marker.csa else INTERRUPTED
+        # The event comes first, because it tells a match which games are its own.
+        event = one_line(game.tags.get("Event", ""))
+        lines = [*_FIRST_LINES, *[f"$EVENT:{event}"] * bool(event)]
         lines += [
             f"N{sign}{one_line(game.tags.get(tag, ''))}" for sign, tag in zip("+-", game.rules.side_names, strict=True)
         ]
         names = {tag: name for name, tag in _TAGS.items()}
         for tag, value in ({"START_TIME": date_text(game.tags)} | game.tags).items():
-            if value and tag not in SPECIAL_TAGS:
+            if value and tag not in (*SPECIAL_TAGS, "Event"):
                 name = one_line(names.get(tag, tag)).replace(":", "_")
                 lines.append(("$" if _STANDARD_KEY.fullmatch(name) else "'tag ") + f"{name}:{one_line(value)}")
-        lines += [f"'tag {name}:{value}" for name, value in result_tags.items()]
+        lines += [f"'tag {name}:{value}" for name, value in result_tags(game, end_marker).items()]
         yield from (*lines, *_position_lines(game.root.position), *_comments(game.root))
         for node in game.root.continuation():
             move = spelling.csa(shogi_position(node.position.parent).board(), node.position.move)
             yield from (move, f"T{seconds_of(node)}", *_comments(node))
-        loser = "+-"[game.root.end().position.side.other]
-        yield f"%{loser}ILLEGAL_ACTION" if end_marker.csa == "OUTE_SENNICHITE" else f"%{end_marker.csa}"
+        end, outcome = game.root.end(), final_outcome(game)
+        # %ILLEGAL_MOVE blames the side to move for its next move. For any other foul the loser has to be named.
+        is_other_foul = end_marker.csa == "OUTE_SENNICHITE" or (outcome and outcome.ending is Ending.PERPETUAL_CHECK)
+        if outcome and outcome.winner is not None and is_other_foul:
+            yield f"%{'+-'[outcome.winner.other]}ILLEGAL_ACTION"
+        else:
+            yield f"%{end_marker.csa}"
+        yield from [f"T{ending_seconds(end)}"] if ending_seconds(end) else []
 
 
 def _comments(node: Node) -> Iterator[str]:

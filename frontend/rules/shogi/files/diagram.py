@@ -68,13 +68,13 @@ class Diagram(PositionSetup):
         return super().sfen()
 
 
-def write_diagram(position: Position) -> list[str]:
+def write_diagram(position: Position, players: tuple[str, str]) -> list[str]:
     pieces, hands = position.pieces(), position.hands()
 
     def hand(side: Side) -> str:
         counts = ((kind, hands.get(hand_place(side, kind), 0)) for kind in HAND_ORDER)
         held = [KANJI[kind] + _numeral(count) for kind, count in counts if count]
-        return f"{'先後'[side]}手の持駒：" + ("\u3000".join(held) or "なし")
+        return f"{players[side]}の持駒：" + ("\u3000".join(held) or "なし")
 
     def cell(piece: str | None) -> str:
         return " v"[owner(piece)] + KANJI[kind_of(piece)] if piece else " ・"
@@ -82,7 +82,7 @@ def write_diagram(position: Position) -> list[str]:
     rows = ("".join(cell(pieces.get((column, 8 - rank))) for column in range(9)) for rank in range(9))
     board = [f"|{row}|{numeral}" for row, numeral in zip(rows, NUMERALS, strict=True)]
     lines = [hand(Side.SECOND), _FILES, _EDGE, *board, _EDGE, hand(Side.FIRST)]
-    return lines + [f"手数＝{position.number - 1}"] * (position.number > 1) + ["後手番"] * position.side
+    return lines + [f"手数＝{position.number - 1}"] * (position.number > 1) + [f"{players[1]}番"] * position.side
 
 
 def _numeral(count: int) -> str:

@@ -15,15 +15,14 @@ class EndMarker(NamedTuple):
     ending: Ending | None = None
     """`None` leaves the game unfinished."""
     winner: int | None = None
+    is_kept_as_comment: bool = False
+    """Whether the word says something that a result cannot hold."""
 
     def outcome(self, position: Position) -> Outcome | None:
         if self.ending is None:
             return None
-        seen = position.outcome()
-        # Programs differ in how they mark a perpetual check, so the position decides.
-        if seen and seen.ending is Ending.PERPETUAL_CHECK:
-            return seen
-        return Outcome(None if self.winner is None else (position.side, position.side.other)[self.winner], self.ending)
+        winner = None if self.winner is None else (position.side, position.side.other)[self.winner]
+        return perpetual_check(position) or Outcome(winner, self.ending)
 
     def outcome_after(self, position: Position, unread: int) -> Outcome | None:
         """When moves after `position` could not be read, their number still tells whose turn it was."""
@@ -34,47 +33,66 @@ class EndMarker(NamedTuple):
 
 
 INTERRUPTED = EndMarker("中断", "CHUDAN")
-END_MARKERS = (
+# The first marker for each winner stands in for the endings that have none of their own.
+_WRITTEN = (
     EndMarker("投了", "TORYO", Ending.RESIGNATION, _OPPONENT),
     EndMarker("詰み", "TSUMI", Ending.MATE, _OPPONENT),
-    EndMarker("反則勝ち", "OUTE_SENNICHITE", Ending.FOUL, _MOVER),
     EndMarker("反則負け", "ILLEGAL_MOVE", Ending.FOUL, _OPPONENT),
-    EndMarker("千日手", "SENNICHITE", Ending.REPETITION),
-    EndMarker("持将棋", "JISHOGI", Ending.IMPASSE),
     EndMarker("切れ負け", "TIME_UP", Ending.TIME, _OPPONENT),
+    EndMarker("不戦勝", "", Ending.UNSTATED, _MOVER),
+    EndMarker("反則勝ち", "OUTE_SENNICHITE", Ending.FOUL, _MOVER),
     EndMarker("入玉勝ち", "KACHI", Ending.DECLARATION, _MOVER),
+    EndMarker("持将棋", "JISHOGI", Ending.IMPASSE),
+    EndMarker("千日手", "SENNICHITE", Ending.REPETITION),
+)
+END_MARKERS = (
+    *_WRITTEN,
     INTERRUPTED,
-    # The following markers are read but never written.
     EndMarker("時間切れ", "", Ending.TIME, _OPPONENT),
     EndMarker("Time-up", "", Ending.TIME, _OPPONENT),
-    EndMarker("接続切れ", "", Ending.UNSTATED, _OPPONENT),
+    EndMarker("接続切れ", "", Ending.UNSTATED, _OPPONENT, is_kept_as_comment=True),
     EndMarker("反則手", "", Ending.FOUL, _MOVER),
     EndMarker("連続王手の千日手", "", Ending.FOUL, _MOVER),
     EndMarker("宣言勝ち", "", Ending.DECLARATION, _MOVER),
-    EndMarker("不戦勝", "", Ending.UNSTATED, _MOVER),
-    EndMarker("不戦敗", "", Ending.UNSTATED, _OPPONENT),
+    EndMarker("トライ", "", Ending.UNSTATED, _OPPONENT, is_kept_as_comment=True),
+    EndMarker("不戦敗", "", Ending.UNSTATED, _OPPONENT, is_kept_as_comment=True),
     EndMarker("最大手数", "MAX_MOVES", Ending.LENGTH),
     EndMarker("引き分け", "HIKIWAKE", Ending.AGREEMENT),
-    EndMarker("不詰", "FUZUMI"),
-    EndMarker("封じ手", "ERROR"),
+    EndMarker("不詰", "FUZUMI", is_kept_as_comment=True),
+    EndMarker("封じ手", "", is_kept_as_comment=True),
+    EndMarker("", "ERROR", is_kept_as_comment=True),
 )
-_NEAREST = {Ending.ILLEGAL_MOVE: Ending.FOUL, Ending.AGREEMENT: Ending.IMPASSE, Ending.LENGTH: Ending.IMPASSE}
+_FOULS = (Ending.ILLEGAL_MOVE, Ending.PERPETUAL_CHECK)
 RESULT_TAGS = ("Result", "Ending", "Termination")
 
 
-def end_marker_for(game: Game) -> tuple[EndMarker, dict[str, str]]:
-    """Returns the nearest marker for how the game ended, and the tags to write if that marker is not exact."""
-    position = game.root.end().position
-    outcome = game.outcome or position.outcome()
-    if outcome is None:
-        return INTERRUPTED, {}
-    near = outcome._replace(ending=_NEAREST.get(outcome.ending, outcome.ending))
-    fitting = [marker for marker in END_MARKERS[: END_MARKERS.index(INTERRUPTED)] if marker.outcome(position) == near]
-    marker = next((marker for marker in fitting if marker.winner == _MOVER), fitting[0] if fitting else INTERRUPTED)
-    if not fitting and outcome.winner is position.side.other:
-        marker = END_MARKERS[0]
-    is_exact = marker.outcome(position) == outcome
-    return marker, {} if is_exact else {"Result": outcome.result, "Ending": outcome.ending.value}
+def perpetual_check(position: Position) -> Outcome | None:
+    """Programs differ in how they mark a perpetual check, so on reading one the position decides."""
+    outcome = position.outcome()
+    return outcome if outcome and outcome.ending is Ending.PERPETUAL_CHECK else None
+
+
+def final_outcome(game: Game) -> Outcome | None:
+    return game.outcome or game.root.end().position.outcome()
+
+
+def end_marker_for(game: Game) -> EndMarker:
+    """Returns the nearest marker for how the game ended, among those that give the right winner."""
+    if (outcome := final_outcome(game)) is None:
+        return INTERRUPTED
+    mover = game.root.end().position.side
+    winner = None if outcome.winner is None else _MOVER if outcome.winner is mover else _OPPONENT
+    ending = Ending.FOUL if outcome.ending in _FOULS else outcome.ending
+    fitting = [marker for marker in _WRITTEN if marker.winner == winner]
+    return next((marker for marker in fitting if marker.ending is ending), fitting[0])
+
+
+def result_tags(game: Game, end_marker: EndMarker) -> dict[str, str]:
+    """Returns the tags that have to be written because the marker is not exact."""
+    outcome = final_outcome(game)
+    if outcome is None or outcome == end_marker.outcome(game.root.end().position):
+        return {}
+    return {"Result": outcome.result, "Ending": outcome.ending.value}
 
 
 def set_result_tags(game: Game, outcome: Outcome | None) -> None:

@@ -59,6 +59,7 @@ class GameReader:
         self.comments: defaultdict[Node | None, list[str]] = defaultdict(list)
         """Each move's comment lines. The key `None` holds those that come before the starting position is known."""
         self.seconds: dict[Node, float] = {}
+        self.ending_seconds = 0.0
         self.illegal_move: tuple[int, str, Message] | None = None
         """The line number and text of an illegal move in the main line, and why it is illegal.
 
@@ -112,6 +113,12 @@ class GameReader:
         self.comments[last].insert(place, f"反則：{self.illegal_move[1]}")
         self.outcome, self.illegal_move = Outcome(last.position.side.other, Ending.FOUL), None
 
+    def conclude(self, outcome: Outcome | None, text: str) -> None:
+        """The first ending that gives a result holds. Some programs add an interruption after it."""
+        if self.outcome and outcome and outcome.winner is not self.outcome.winner:
+            raise PotezaError("“{text}” contradicts the result before it, which is kept.", text=excerpt(text))
+        self.outcome = self.outcome or outcome
+
     def not_understood(self, text: str) -> PotezaError:
         return PotezaError("“{text}” is not understood", text=excerpt(text))
 
@@ -132,7 +139,9 @@ class GameReader:
         if game := self._game:
             game.tags |= self.tags
             set_result_tags(game, self.outcome)
+            last = game.root.end()
             for node in (game.root, *game.root.descendants()):
-                node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0))
+                seconds_after = self.ending_seconds if node is last else 0
+                node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0), seconds_after)
         skipped = ("\n".join(self.skipped),) if self.skipped else ()
         return Reading(game, tuple(self._damage[:MOST_REPORTS]), skipped, self.is_game)

@@ -8,16 +8,20 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.rules.shogi import spelling
 from frontend.rules.shogi.files.diagram import write_diagram
-from frontend.rules.shogi.files.endings import INTERRUPTED, EndMarker, end_marker_for
+from frontend.rules.shogi.files.endings import INTERRUPTED, EndMarker, end_marker_for, final_outcome, result_tags
 from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, date_text
 from frontend.rules.shogi.files.kif_reader import TAGS, KifReader
-from frontend.rules.shogi.files.notes import comment_lines, one_line, seconds_of
+from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, one_line, seconds_of
+from frontend.rules.shogi.moves import SIDE_MARKS
 from frontend.rules.shogi.position import shogi_position
 from frontend.rules.shogi.sfen import KIF_STARTS, START
 
 _FIRST_LINE = "#KIF version=2.0 encoding=UTF-8"
 _NAMES = {tag: name for name, tag in TAGS.items()}
 _MOVE_WIDTH = 14
+# ShogiHome takes every other handicap for an even game, unless a diagram follows its name.
+_STARTS_KNOWN_BY_NAME = {"平手"} | {f"{name}落ち" for name in "香 右香 角 飛車 飛香 二枚 四枚 六枚 八枚 十枚".split()}
+_MISTAKEN_FOR_ANOTHER_LINE = re.compile(rf"^[*#&|\d{SIDE_MARKS}]|^(?=手合割|[先後上下]手(?:の持|番|$)|変化|まで)|[:：]")
 _SUMMARY = re.compile(r"(?m)^まで\d+手で.*(?:勝ち|千日手|持将棋)$")
 
 
@@ -35,32 +39,35 @@ class Kif(RecordFormat):
         return game.tags if game else {}
 
     def lines(self, game: Game) -> Iterator[str]:
-        root, (end_marker, result_tags) = game.root, end_marker_for(game)
+        root, end_marker = game.root, end_marker_for(game)
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
         tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
-        tags = {name: value for name, value in tags.items() if value and name not in SPECIAL_TAGS} | result_tags
+        tags = {name: value for name, value in tags.items() if value and name not in SPECIAL_TAGS}
+        tags |= result_tags(game, end_marker)
         yield _FIRST_LINE
         yield from (f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())
-        yield from [f"手合割：{start}"] if start else write_diagram(root.position)
+        yield from [f"手合割：{start}"] if start else []
+        yield from [] if start in _STARTS_KNOWN_BY_NAME else write_diagram(root.position, players)
         for name, tag in zip(players, game.rules.side_names, strict=True):
             yield f"{name}：{one_line(game.tags.get(tag, ''))}"
         yield "手数----指手---------消費時間--"
         yield from _comments(root)
-        end, spent = root.end(), {root: (0, 0)}
-        yield from _moves(root.children[0], spent) if root.children else []
-        if root.children or end_marker is not INTERRUPTED or game.outcome:
-            yield _line(end.position.number, end_marker.kif, 0, spent[end][end.position.side])
-            summary = _summary(game.outcome or end.position.outcome(), end_marker, players)
-            yield f"まで{end.position.number - 1}手で{summary}"
+        # The moves are numbered from 1 whatever the diagram's number, since readers find a variation's place by it.
+        end, spent, skipped = root.end(), {root: (0, 0)}, root.position.number - 1
+        yield from _moves(root.children[0], spent, skipped) if root.children else []
+        if root.children or end_marker is not INTERRUPTED or ending_seconds(end):
+            number, seconds = end.position.number - skipped, ending_seconds(end)
+            yield _line(number, end_marker.kif, seconds, spent[end][end.position.side] + seconds)
+            yield f"まで{number - 1}手で{_summary(final_outcome(game), end_marker, players)}"
         for first in _variations(root):
-            yield from ("", f"変化：{first.position.number - 1}手")
-            yield from _moves(first, spent)
+            yield from ("", f"変化：{first.position.number - 1 - skipped}手")
+            yield from _moves(first, spent, skipped)
         yield ""
 
 
 def _key(tag: str) -> str:
-    return re.sub(r"^[*#&|\d]|[:：]", "_", one_line(tag)[:40])
+    return _MISTAKEN_FOR_ANOTHER_LINE.sub("_", one_line(tag)[:39])
 
 
 def _summary(outcome: Outcome | None, end_marker: EndMarker, players: tuple[str, str]) -> str:
@@ -83,8 +90,10 @@ def _line(number: int, move: str, seconds: int, total: int) -> str:
     return f"{number:4} {move}{padding}{times}"
 
 
-def _moves(first: Node, spent: dict[Node, tuple[int, int]]) -> Iterator[str]:
-    """`spent` holds both sides' total seconds at each move that has been written."""
+def _moves(first: Node, spent: dict[Node, tuple[int, int]], skipped: int) -> Iterator[str]:
+    """`spent` holds both sides' total seconds at each move that has been written, and `skipped` is the number of
+    moves that were made before the game's first position.
+    """
     assert first.parent
     totals = list(spent[first.parent])
     for node in (first, *first.continuation()):
@@ -92,7 +101,8 @@ def _moves(first: Node, spent: dict[Node, tuple[int, int]]) -> Iterator[str]:
         totals[before.side] += seconds_of(node)
         spent[node] = totals[0], totals[1]
         move = spelling.kif(before.board(), node.position.move, before.last_target)
-        yield _line(before.number, move, seconds_of(node), totals[before.side]) + "+" * (node is not node.siblings[-1])
+        line = _line(before.number - skipped, move, seconds_of(node), totals[before.side])
+        yield line + "+" * (node is not node.siblings[-1])
         yield from _comments(node)
 
 

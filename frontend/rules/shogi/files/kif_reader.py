@@ -8,7 +8,7 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi.files.diagram import SIDES, Diagram
-from frontend.rules.shogi.files.endings import END_MARKERS, EndMarker
+from frontend.rules.shogi.files.endings import END_MARKERS, INTERRUPTED, EndMarker
 from frontend.rules.shogi.files.game_reader import GameReader, date_tags
 from frontend.rules.shogi.moves import JAPANESE, SIDE_MARKS
 from frontend.rules.shogi.pieces import NUMERALS
@@ -19,7 +19,7 @@ _HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
 _NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
 KI2_MOVE = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{NUMERALS}]{{2}}|同)")
 
-_END_MARKERS = {end_marker.kif: end_marker for end_marker in END_MARKERS}
+_END_MARKERS = {end_marker.kif: end_marker for end_marker in END_MARKERS if end_marker.kif}
 _END_MARKER = re.compile("|".join(_END_MARKERS))
 _TIME = re.compile(r"\(\s*(?:(\d{1,4}):)?(\d{1,5}):\s*(\d{1,2}(?:\.\d+)?)\s*(?:/[\d:.\s]*)?\)")
 _VARIATION = re.compile(r"変化\s*:\s*(\d{1,5})\s*手目?")
@@ -36,6 +36,8 @@ class _Line:
     """The nodes from the root on, by move number. They stop before a move that cannot be read."""
     last: int
     is_over: bool = False
+    unread: int = 0
+    """How many moves before the line's ending could not be read."""
     pending_comments: list[str] | None = None
     """A variation's comments, until it has a move to hold them."""
 
@@ -114,17 +116,30 @@ class KifReader(GameReader):
 
     def _read_numbered(self, number: int, text: str) -> None:
         line, time = self._current(number), _TIME.search(text)
+        seconds = int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3]) if time else 0
         move = _TIME.sub("", text).rstrip("+ ").lstrip(SIDE_MARKS)
-        expected, line.last = line.last + 1, max(number, line.last)
         if end_marker := _END_MARKERS.get(move):
-            self._finish(end_marker)
-        elif expected - 1 not in line.nodes:
+            self._finish(end_marker, number - 1)
+            line.last = max(number, line.last)
+            self.ending_seconds += seconds if len(self._lines) == 1 else 0
+            return
+        if line.is_over:
+            self._go_on_after_ending(line, move)
+        expected, line.last = line.last + 1, max(number, line.last)
+        if expected - 1 not in line.nodes:
             self.report_illegal_move()
         elif number != expected:
             line.last = max(number, expected)
             raise PotezaError("move {number} stands where move {expected} should.", number=number, expected=expected)
-        elif (node := self._play(line, move)) and time:
-            self.seconds[node] = int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3])
+        elif node := self._play(line, move):
+            self.seconds[node] = seconds
+
+    def _go_on_after_ending(self, line: _Line, move: str) -> None:
+        """An interrupted game may have been resumed, but no move can follow a result."""
+        if self.outcome and len(self._lines) == 1:
+            raise PotezaError("{move} comes after the end of the game.", move=excerpt(move))
+        if not line.unread:
+            line.last, line.is_over = max(line.nodes), False
 
     def _read_ki2_moves(self, text: str) -> None:
         line, (text, _, summary) = self._current(), text.partition("まで")
@@ -176,13 +191,15 @@ class KifReader(GameReader):
         if number - 1 not in self._lines[-1].nodes:
             raise PotezaError("the variation at move {number} has no position to start from.", number=number)
 
-    def _finish(self, end_marker: EndMarker) -> None:
-        line = self._current()
-        line.is_over = True
-        if len(self._lines) > 1:
-            self.comments[line.end] += [end_marker.kif] * (end_marker.ending is not None)
-        elif not self._ends_in_a_foul(end_marker.ending):
-            self.outcome = end_marker.outcome_after(line.end.position, max(0, line.last - 1 - max(line.nodes)))
+    def _finish(self, end_marker: EndMarker, last_number: int = 0) -> None:
+        """`last_number` is the number of the move before the marker, if the marker's line tells it."""
+        line, is_variation = self._current(), len(self._lines) > 1
+        if not line.is_over:
+            line.is_over, line.unread = True, max(line.last, last_number) - max(line.nodes)
+        if end_marker.is_kept_as_comment or (is_variation and end_marker.ending):
+            self.comments[line.end].append(end_marker.kif)
+        if not is_variation and not self._ends_in_a_foul(end_marker.ending):
+            self.conclude(end_marker.outcome_after(line.end.position, line.unread), end_marker.kif)
 
     def _ends_in_a_foul(self, ending: Ending | None) -> bool:
         if not (self.illegal_move and ending is Ending.FOUL):
@@ -191,9 +208,17 @@ class KifReader(GameReader):
         return True
 
     def _read_summary(self, text: str) -> None:
-        line, found, end_marker = self._current(), _WINNER.search(text), _END_MARKER.search(text.replace("詰", "詰み"))
-        line.is_over = True
+        line, found, end_marker = (
+            self._current(),
+            _WINNER.search(text),
+            _END_MARKER.search(re.sub("(?<!不)詰(?!み)", "詰み", text)),
+        )
+        had_ended, line.is_over = line.is_over, True
         ending = next((ending for sign, ending in _ENDING_KEYWORDS.items() if sign in text), Ending.RESIGNATION)
+        words = text.partition("手")[2] if re.match(r"[\s,]*\d+\s*手", text) else text
+        is_worth_keeping = _END_MARKERS[end_marker[0]].is_kept_as_comment if end_marker else False
+        if not had_ended and (is_worth_keeping or (len(self._lines) > 1 and INTERRUPTED.kif not in text)):
+            self.comments[line.end].append(words.strip().removeprefix("で"))
         if len(self._lines) > 1 or self.outcome or self._ends_in_a_foul(ending):
             return
         if found:

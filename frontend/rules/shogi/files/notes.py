@@ -14,8 +14,15 @@ def seconds_of(node: Node) -> int:
     return int(node.notes.duration("emt") or 0)
 
 
+def ending_seconds(last: Node) -> int:
+    """Returns the time that was spent after the last move, such as before resigning."""
+    return int(last.notes.duration("endtime") or 0)
+
+
 def comment_lines(node: Node) -> list[str]:
     notes = node.notes
+    if ending_seconds(node) and not node.children and node.is_on_main_line():
+        notes = notes.with_command("endtime", None)
     if notes.duration("emt") == seconds_of(node):
         notes = notes.with_command("emt", None)
     if notes.glyphs:
@@ -23,12 +30,13 @@ def comment_lines(node: Node) -> list[str]:
     return [line for text in (*notes.lead, *notes.comments) for line in text.translate(_CONTROLS).split("\n")]
 
 
-def notes_from(lines: list[str], seconds: float) -> Notes:
+def notes_from(lines: list[str], seconds: float, seconds_after: float) -> Notes:
     text = "\n".join(lines).strip()
     notes = Notes((text,) if text else ())
     glyphs = (notes.command("nag") or "").split(",")
     if all(glyph.isdecimal() and len(glyph) <= 3 for glyph in glyphs):
         notes = notes.with_command("nag", None)._replace(glyphs=tuple(map(int, glyphs)))
-    if seconds and notes.command("emt") is None:
-        notes = Notes((*notes.comments, f"[%emt {duration_value(seconds)}]"), notes.glyphs)
+    for command, time in (("emt", seconds), ("endtime", int(seconds_after))):
+        if time and notes.command(command) is None:
+            notes = Notes((*notes.comments, f"[%{command} {duration_value(time)}]"), notes.glyphs)
     return notes

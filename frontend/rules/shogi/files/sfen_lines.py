@@ -8,6 +8,7 @@ from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
+from frontend.rules.shogi.files.endings import perpetual_check
 from frontend.rules.shogi.files.game_reader import GameReader
 from frontend.rules.shogi.sfen import START
 
@@ -46,7 +47,8 @@ class SfenReader(GameReader):
         for word in () if self._is_broken else re.sub(r"^moves|(?<!\d)\d+\.+|[,;\"']", " ", text).split():
             if ending := _END_MARKERS.get(word):
                 mover = node.position.side
-                self.outcome = Outcome({"win": mover, "rep_draw": None}.get(word, mover.other), ending)
+                winner = {"win": mover, "rep_draw": None}.get(word, mover.other)
+                self.conclude(perpetual_check(node.position) or Outcome(winner, ending), word)
                 continue
             try:
                 self._node = node = self.add(node, node.position.read_move(word))
