@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import psutil
@@ -58,8 +59,13 @@ def unruly(habit, log=None):
     return EngineSpec(habit, command, ("uci",))
 
 
+def stand_in(kind, log, *habits):
+    protocol = {"lc0": "uci", "yaneuraou": "usi", "xboard": "cecp"}[kind]
+    return EngineSpec(kind, (sys.executable, str(TESTS / "engines/stand_ins.py"), kind, str(log), *habits), (protocol,))
+
+
 def list_engines(home, *specs):
-    entries = [{"name": one.name, "command": list(one.command), "protocols": list(one.protocols)} for one in specs]
+    entries = [asdict(one) | {"command": list(one.command), "protocols": list(one.protocols)} for one in specs]
     (home / "engines.yaml").write_text(yaml.safe_dump({"engines": entries}))
 
 

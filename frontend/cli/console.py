@@ -13,6 +13,8 @@ from frontend.message import Message
 if TYPE_CHECKING:
     from PyQt6.QtCore import QCoreApplication
 
+    from frontend.engines.engine import Engine
+
 _application: "QCoreApplication | None" = None
 _SIGNAL_POLL_MS = 200
 
@@ -24,6 +26,11 @@ def printable(text: str) -> str:
 
 def complain(message: Message) -> None:
     print_above_progress(printable(say(message)))
+
+
+def report_loading(engine: "Engine") -> None:
+    """Says so whenever the engine is slow to load."""
+    engine.loading_changed.connect(lambda: complain(engine.loading_message) if engine.is_slow_to_load else None)
 
 
 def start_qt() -> None:

@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Callable
 
-from frontend.cli.console import complain, printable, run_loop, start_qt
+from frontend.cli.console import complain, printable, report_loading, run_loop, start_qt
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import tr
 from frontend.config.settings import Settings
-from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Option
 from frontend.rules import rules_for
 
@@ -37,7 +37,8 @@ def _check(spec: EngineSpec, game: str | None, factory: EngineFactory) -> int:
     from frontend.play.probe import Probe
 
     start_qt()
-    engine = factory.engine(spec, rules_for(game)) if game else Engine(spec)
+    engine = factory.engine(spec, rules_for(game), Use.PLAY) if game else Engine(spec)
+    report_loading(engine)
     probe = Probe(engine, lambda family: rules_for(game or family).start())
 
     def start(finish: Callable[[], None]) -> None:

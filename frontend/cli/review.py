@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from frontend.cli.console import complain, run_loop, start_qt
+from frontend.cli.console import complain, report_loading, run_loop, start_qt
 from frontend.cli.convert import print_games
 from frontend.cli.progress import clear_progress, show_progress
 from frontend.config.engine_list import EngineList
@@ -13,7 +13,7 @@ from frontend.config.settings import REVIEW_SECONDS, Settings
 from frontend.engines.engine import Engine
 from frontend.game.tree import Game
 from frontend.message import Message
-from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit
 from frontend.study.review import Review
 
@@ -31,7 +31,8 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
 
     def review_game(game: Game, number: int) -> None:
         if not engines:
-            engines.append(factory.engine(chosen or factory.analysis_engine(game.rules), game.rules))
+            engines.append(factory.engine(chosen or factory.analysis_engine(game.rules), game.rules, Use.ADVICE))
+            report_loading(engines[0])
         engine = engines[0]
         review = Review(engine, game, limit)
         title = tr("game {number}", number=number)

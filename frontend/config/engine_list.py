@@ -3,12 +3,13 @@
 import functools
 import os
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from frontend.config import values
+from frontend.config.commands import is_path, own_file
 from frontend.config.locks import locked
 from frontend.config.paths import config_folder, from_config, shipped
 from frontend.config.yaml_file import Key, YamlFile
@@ -19,6 +20,7 @@ POGON = "pogon"
 PROTOCOLS_OF = {"chess": ("uci", "cecp"), "shogi": ("usi",)}
 """The protocols that play each family of games."""
 PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
+MOST_START_SECONDS = 86_400
 
 _USUAL_FOLDERS = (
     "/usr/games",
@@ -58,10 +60,6 @@ def _find_program(program: str) -> str | None:
     return shutil.which(program, path=os.pathsep.join(folders))
 
 
-def _is_path(program: str) -> bool:
-    return "/" in program or os.sep in program
-
-
 @dataclass(frozen=True, slots=True)
 class EngineSpec:
     name: str
@@ -69,6 +67,12 @@ class EngineSpec:
     protocols: tuple[str, ...] = ()
     """This is empty if the protocol is to be detected."""
     options: dict[str, str] = field(default_factory=dict)
+    """They are for the first protocol. In another, they apply only if the engine has them there."""
+    options_for: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Further options, by the protocol that they are for."""
+    folder: str = ""
+    start_seconds: float | None = None
+    """How long the engine may take to load."""
 
     @property
     def is_pogon(self) -> bool:
@@ -79,18 +83,24 @@ class EngineSpec:
         return not self.protocols or any(name in PROTOCOLS_OF[family] for name in self.protocols)
 
     @property
-    def folder(self) -> str | None:
-        """An engine given as one file runs in its own folder, where it looks for its books and networks."""
-        return (
-            str(from_config(self.command[0]).parent) if len(self.command) == 1 and _is_path(self.command[0]) else None
-        )
+    def _own_file(self) -> tuple[int, Path] | None:
+        return own_file(self.command, from_config(self.folder) if self.folder else None)
+
+    @property
+    def working_folder(self) -> str | None:
+        """Unless its entry names a folder, an engine runs beside its own file, where its books and networks are."""
+        if self.folder:
+            return str(from_config(self.folder))
+        return str(own[1].parent) if (own := self._own_file) else None
 
     def arguments(self) -> list[str] | None:
         """The command to run, or `None` if its program does not exist."""
         program, *rest = self.command
+        if (own := self._own_file) and own[0]:  # The engine runs in another folder than ours.
+            rest[own[0] - 1] = str(own[1])
         if program == POGON:
             return [sys.executable, "-P", "-m", "frontend.pogon", *rest]
-        if not _is_path(program) and (found := _find_program(program)):
+        if not is_path(program) and (found := _find_program(program)):
             return [found, *rest]
         path = from_config(program)
         if not os.path.lexists(path):
@@ -104,6 +114,14 @@ class EngineSpec:
         replaced = {name.lower() for name in options}
         kept = {name: value for name, value in self.options.items() if name.lower() not in replaced}
         return replace(self, options=kept | options)
+
+    def protocol_for(self, family: str) -> str | None:
+        """Returns the protocol in which it plays this family of games, or `None` if that is not known."""
+        return next((name for name in self.protocols if name in PROTOCOLS_OF[family]), None)
+
+    def in_protocol(self, protocol: str | None) -> "EngineSpec":
+        """Returns a copy whose `options` include those for this protocol."""
+        return self.with_options(self.options_for.get(protocol or "", {}))
 
 
 BUILT_IN = EngineSpec("Pogon", (POGON,), ("uci", "usi"))
@@ -119,6 +137,8 @@ class _Contents(NamedTuple):
 class EngineList:
     def __init__(self) -> None:
         self.path = config_folder() / "engines.yaml"
+        self.on_change: list[Callable[[str, str], object]] = []
+        """Each is called with an entry's old name and its new one, after that entry has been saved or removed."""
 
     @functools.cached_property
     def _contents(self) -> _Contents:
@@ -153,7 +173,7 @@ class EngineList:
         if spec := next((one for one in self.all() if one.command == (text,)), None):
             return spec
         path = from_config(text, Path.cwd())
-        if text and (_is_path(text) or os.path.isfile(path)):  # noqa: PTH113 (Path's version raises on a long name)
+        if text and (is_path(text) or os.path.isfile(path)):  # noqa: PTH113 (Path's version raises on a long name)
             return EngineSpec(path.stem, (str(path),))
         if missing_ok or (text and _find_program(text)):
             return EngineSpec(text, (text,))
@@ -175,7 +195,7 @@ class EngineList:
             old = entries.pop(place) if place < len(entries) else {}
             if spec:
                 command = spec.command[0] if len(spec.command) == 1 else list(spec.command)
-                new = {"name": spec.name, "command": command, "protocols": [*spec.protocols], "options": spec.options}
+                new = asdict(spec) | {"command": command, "protocols": [*spec.protocols]}
                 entries.insert(place, {key: value for key, value in (old | new).items() if value or key not in new})
 
         with locked(self.path):
@@ -183,6 +203,8 @@ class EngineList:
             _read_entries(file, self._contents.listed)
             file.update(change)
         del self._contents
+        for listener in self.on_change:
+            listener(old_name, spec.name if spec else old_name)
 
 
 def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, EngineSpec]:
@@ -205,6 +227,9 @@ def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, Engin
         "command": lambda value: tuple(values.texts(value)),
         "protocols": lambda value: tuple(map(values.one_of(*PROTOCOLS), values.texts(value))),
         "options": values.options,
+        "options_for": _options_by_protocol,
+        "folder": values.text,
+        "start_seconds": values.seconds(1, MOST_START_SECONDS),
     }
     for unknown in (str(name) for name in entry if name not in readers):
         is_stray_option = "options" in entry and entry["options"] is None
@@ -225,6 +250,12 @@ def _read_entry(file: YamlFile, key: Key, entry: object, listed: dict[str, Engin
         return replace(known, **fields)
     file.complain((*key, "command"), Message("this key is missing"))
     return None
+
+
+def _options_by_protocol(value: object) -> dict[str, dict[str, str]]:
+    if not isinstance(value, dict):
+        raise PotezaError("lines of the form “key: value” are needed here")
+    return {values.one_of(*PROTOCOLS)(name): values.options(options or {}) for name, options in value.items()}
 
 
 def _close_key(name: str, known: Iterable[str]) -> str | None:

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QObject, Qt, pyqtSignal
 
 from frontend.config.engine_list import PROTOCOLS_OF, EngineSpec
 from frontend.engines.detection import Detector, protocol_named
+from frontend.engines.failure import is_folder_missing
 from frontend.engines.process import Exit, Process
 from frontend.engines.quirks import launch_arguments
 from frontend.engines.timers import single_shot_timer
@@ -40,6 +41,7 @@ class Connection(QObject):
     restart_needed = pyqtSignal()
     """The engine does not speak the protocol that was tried. The next `open` tries another."""
     exited = pyqtSignal(Exit)
+    wrote = pyqtSignal(int)
     logged = pyqtSignal(list)
 
     def __init__(
@@ -62,13 +64,14 @@ class Connection(QObject):
         return not self._unanswered_syncs
 
     def open(self) -> None:
-        """Starts a process and greets it. If the program does not exist, `process` stays `None`."""
+        """Starts a process and greets it. If the program or its folder does not exist, `process` stays `None`."""
         self.protocol = protocol_named(self._detector.protocol)
         self._is_greeted, self._unanswered_syncs = False, 0
-        if (arguments := launch_arguments(self._spec)) is None:
+        if (arguments := launch_arguments(self._spec)) is None or is_folder_missing(self._spec):
             return
-        self.process = process = Process(arguments, self._spec.folder)
+        self.process = process = Process(arguments, self._spec.working_folder)
         process.lines_read.connect(self._on_lines)
+        process.wrote.connect(self.wrote)
         process.ended.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         process.start()
         self.send(self.protocol.greet())

@@ -85,7 +85,7 @@ class Detector(QObject):
         elif arguments := launch_arguments(self._spec):
             self._timer.start(HANDSHAKE_TICK_MS)
             for protocol in map(protocol_named, self._candidates[1:]):
-                self._trials[protocol] = process = Process(arguments, self._spec.folder)
+                self._trials[protocol] = process = Process(arguments, self._spec.working_folder)
                 process.lines_read.connect(lambda lines, protocol=protocol: self._on_lines(protocol, lines))
                 process.start()
                 process.send(protocol.greet())

@@ -10,6 +10,7 @@ from frontend.engines import failure
 from frontend.engines.connection import Connection
 from frontend.engines.delayed_stop import DelayedStop
 from frontend.engines.failure import Failure
+from frontend.engines.loading import LoadingWait
 from frontend.engines.options import OptionTracker, checked_options
 from frontend.engines.process import Exit
 from frontend.engines.search import Search
@@ -18,6 +19,7 @@ from frontend.engines.timers import single_shot_timer
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import (
     Answer,
+    ErrorReport,
     Event,
     Greeted,
     Identity,
@@ -38,12 +40,15 @@ _IDLE_BEFORE_FREEZING = 2
 # An engine that claims the game is over may still send a move, so we wait this long for one.
 _REFUSAL_MS = 500
 _MOST_OPTION_PROBLEMS = 10
+_LOADING = (State.AWAITING_HANDSHAKE, State.AWAITING_READY)
 
 
 class Engine(QObject):
     """Starts its process when it is first needed, and again after a failure."""
 
     state_changed = pyqtSignal()
+    loading_changed = pyqtSignal()
+    """`is_slow_to_load` has changed."""
     ready = pyqtSignal()
     began = pyqtSignal(Search)
     informed = pyqtSignal(Search, Info)
@@ -87,6 +92,13 @@ class Engine(QObject):
         self._stop = DelayedStop(self, self._send_stop)
         self._refusal_timer = single_shot_timer(self, self._on_refused)
         self._refusal = ""
+        self._loading = LoadingWait(self, self._loading_limits, self.deadlines.slow)
+        self._loading.timed_out.connect(self._on_loading_timed_out)
+        self._loading.slow_changed.connect(self.loading_changed)
+        self._connection.wrote.connect(self._loading.on_output)
+        self._error_timer = single_shot_timer(self, self._on_silence_after_error)
+        self._error = ""
+        """The last line about an error, until the engine has answered again."""
 
     @property
     def protocol(self) -> Protocol:
@@ -100,6 +112,19 @@ class Engine(QObject):
     def is_settled(self) -> bool:
         """Whether the engine has either become ready or failed."""
         return self.state in (State.IDLE, State.FAILED)
+
+    @property
+    def is_slow_to_load(self) -> bool:
+        return self._loading.is_slow
+
+    @property
+    def loading_message(self) -> Message:
+        return Message("{engine} is still loading…", engine=self.spec.name)
+
+    @property
+    def may_ponder(self) -> bool:
+        wanted = self._options.wanted
+        return self.protocol.can_ponder and "false" not in (wanted.get("ponder"), wanted.get("usi_ponder"))
 
     def objection_to(self, game: str) -> Failure | None:
         return None if self.protocol.plays(game) else failure.wrong_game(self.spec.name, game)
@@ -144,8 +169,20 @@ class Engine(QObject):
         return True
 
     def press(self, button: str) -> None:
-        if self.state is State.IDLE:
-            self._connection.send(self.protocol.set_option(self.protocol.options[button.lower()], ""))
+        if self._options.press(button) and not self._restart_analysis() and self.state is State.IDLE:
+            self._connection.send(self._options.changes({}))
+
+    def reconfigure(self, spec: EngineSpec, defaults: dict[str, str]) -> None:
+        """Takes over other options. They reach an analysis at once, and any other search when the next one begins."""
+        self.spec, self.defaults, before = spec, defaults, self._options.wanted
+        if self.pid and self.state is not State.AWAITING_HANDSHAKE:
+            self._options.wanted = self._wanted_options()
+            if self._options.wanted != before:
+                self._restart_analysis()
+
+    def cancel_loading(self) -> None:
+        if self.state in _LOADING:
+            self._fail(failure.loading_cancelled(self.spec.name))
 
     def close(self) -> None:
         self._disconnect(send_quit=self.state is State.IDLE)
@@ -153,12 +190,21 @@ class Engine(QObject):
         if self.state is not State.FAILED:
             self._enter(State.OFF)
 
+    def _restart_analysis(self) -> bool:
+        """Engines take options only between searches. Returns whether there was an analysis to begin anew."""
+        search = self._current
+        if not (search and search.request.is_endless and self.state is State.SEARCHING):
+            return False
+        search.best.clear()
+        self.search(search)
+        return True
+
     def _launch(self) -> None:
-        self._disconnect(send_quit=False)
-        self.failure, self._wants_new_game = None, True
+        self._disconnect(send_quit=self.state is State.IDLE)
+        self.failure, self._wants_new_game, self._error = None, True, ""
         self._connection.open()
         # A missing program fails through a deadline of zero, because callers expect failures from the event loop.
-        self._enter(State.AWAITING_HANDSHAKE, self.deadlines.handshake if self._connection.process else 0)
+        self._enter(State.AWAITING_HANDSHAKE, None if self._connection.process else 0)
 
     def _disconnect(self, send_quit: bool) -> None:
         self._end_search()
@@ -167,13 +213,24 @@ class Engine(QObject):
     def _end_search(self) -> None:
         self._stop.reset()
         self._refusal_timer.stop()
+        self._error_timer.stop()
         self._current = None
 
     def _enter(self, state: State, deadline: float | None = None, keep_deadline: bool = False) -> None:
         self.state = state
         if not keep_deadline:
             self._set_deadline(deadline)
+        if state in _LOADING:
+            self._loading.start()
+        else:
+            self._loading.stop()
         self.state_changed.emit()
+
+    def _loading_limits(self) -> tuple[float, float]:
+        if seconds := self.spec.start_seconds or self.protocol.loading_seconds:
+            return seconds, seconds
+        silence = self.deadlines.handshake if self.state is State.AWAITING_HANDSHAKE else self.deadlines.ready
+        return silence, self.deadlines.loading
 
     def _set_deadline(self, seconds: float | None) -> None:
         if seconds is None:
@@ -192,6 +249,9 @@ class Engine(QObject):
         if objection:
             self._fail(objection)
             return
+        if self.protocol.needs_new_process(search.request, self._wants_new_game):
+            self._launch()
+            return
         preparation = self._options.changes(self.protocol.implied_options(search.request))
         is_new, self._wants_new_game = self._wants_new_game, False
         if (preparation or is_new) and self._await_ready(preparation + (self.protocol.new_game() if is_new else [])):
@@ -206,7 +266,7 @@ class Engine(QObject):
     def _await_ready(self, preparation: list[str]) -> bool:
         """Setting up may be slow, so it is awaited before any clock starts. Returns whether the engine will answer."""
         if will_answer := self._connection.send_with_sync(preparation):
-            self._enter(State.AWAITING_READY, self.deadlines.ready)
+            self._enter(State.AWAITING_READY)
         return will_answer
 
     def _start_timing(self, search: Search) -> None:
@@ -229,6 +289,9 @@ class Engine(QObject):
 
     def _on_event(self, event: Event) -> None:
         search = self._current
+        if isinstance(event, Info | Answer | Synced | Greeted):
+            self._error = ""
+            self._error_timer.stop()
         if isinstance(event, Info) and search:
             self._on_info(search, event)
         elif isinstance(event, Answer) and search:
@@ -242,22 +305,29 @@ class Engine(QObject):
             self._stop.request_delivered()
         elif isinstance(event, Remark):
             self._on_remark(excerpt(event.text, 300))
+        elif isinstance(event, ErrorReport) and self.state is not State.IDLE:
+            self._error = event.text
+            self._error_timer.start(round(self.deadlines.error * 1000))
         elif isinstance(event, Identity):
             self.name = excerpt(event.name) or self.name
         elif isinstance(event, Greeted):
             self._on_greeted()
 
     def _on_remark(self, text: str) -> None:
-        is_about_an_option = self.state is State.AWAITING_READY and text.lower().startswith("error")
-        if is_about_an_option and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
-            self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
+        if text.lower().startswith("error"):
+            self._error = text
+            if self.state is State.AWAITING_READY and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
+                self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
         self.remarked.emit(text)
 
-    def _on_greeted(self) -> None:
+    def _wanted_options(self) -> dict[str, str]:
         declared = self.protocol.options
         defaults, _ = checked_options(self.spec.name, declared, self.defaults)
         own, self.option_problems = checked_options(self.spec.name, declared, self.spec.options)
-        self._options = OptionTracker(self.protocol, defaults | own)
+        return defaults | own
+
+    def _on_greeted(self) -> None:
+        self._options = OptionTracker(self.protocol, self._wanted_options())
         if not self._await_ready(self._options.changes({})):
             self._become_idle()
 
@@ -294,21 +364,26 @@ class Engine(QObject):
         self._advance()
 
     def _on_deadline(self) -> None:
-        name, process = self.spec.name, self._connection.process
-        if process is None:
+        if (process := self._connection.process) is None:
             self._fail(failure.not_found(self.spec))
-        elif self.state is State.AWAITING_HANDSHAKE:
-            self._fail(failure.no_handshake(name, self.deadlines.handshake))
         elif self.state is State.IDLE:
             process.freeze()
-        elif self.state is State.AWAITING_READY:
-            self._fail(failure.hung(name, self.deadlines.ready))
         elif self.state is State.SEARCHING:
             self._ask_to_stop(State.AWAITING_MOVE)
         elif self.state is State.AWAITING_MOVE:
             self._on_stop_ignored()
         else:
             self._replace_process()
+
+    def _on_loading_timed_out(self, seconds: float) -> None:
+        cause = failure.no_handshake if self.state is State.AWAITING_HANDSHAKE else failure.not_ready
+        self._fail(cause(self.spec.name, seconds))
+
+    def _on_silence_after_error(self) -> None:
+        if self.state is State.AWAITING_STOP or (self._current and self._current.request.ponder):
+            self._replace_process()
+        else:
+            self._fail(failure.reported_error(self.spec.name, self._error))
 
     def _on_stop_ignored(self) -> None:
         """Ends the process. If the engine has only ignored a depth or node limit, its best move so far counts."""
@@ -346,7 +421,9 @@ class Engine(QObject):
 
     def _fail(self, cause: Failure) -> None:
         process = self._connection.process
-        self.failure = cause.with_stderr(process.stderr_tail if process else "")
+        error = "" if self._error in str(cause.message) else self._error
+        self.failure = cause.with_last_words(error or (process.stderr_tail if process else ""))
+        self.option_problems = [one for one in self.option_problems if not (self._error and self._error in str(one))]
         self._disconnect(send_quit=False)
         self._queued = None
         self._enter(State.FAILED)

@@ -1,5 +1,6 @@
 """The ways in which an engine fails, and the messages for them."""
 
+import os
 import signal
 import sys
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +18,7 @@ class Failure(NamedTuple):
     ending: Ending = Ending.CRASH
     """How a game ends that is forfeited by this failure."""
 
-    def with_stderr(self, words: str) -> "Failure":
+    def with_last_words(self, words: str) -> "Failure":
         if not words:
             return self
         message = Message("{problem} Its last words: {words}", problem=self.message, words=excerpt(words, 200))
@@ -32,7 +33,14 @@ def stockfish_advice() -> Message:
     )
 
 
+def is_folder_missing(spec: EngineSpec) -> bool:
+    return bool(spec.folder) and not os.path.isdir(spec.working_folder or "")  # noqa: PTH112 (a long name is no error)
+
+
 def not_found(spec: EngineSpec) -> Failure:
+    if is_folder_missing(spec):
+        folder = spec.working_folder
+        return Failure(Message("{engine} cannot start: there is no folder {folder}.", engine=spec.name, folder=folder))
     program = spec.command[0]
     problem = Message("{engine} cannot start: the program {program} was not found.", engine=spec.name, program=program)
     if program == "stockfish":
@@ -61,6 +69,24 @@ def no_handshake(engine: str, seconds: float) -> Failure:
         seconds=f"{seconds:g}",
     )
     return Failure(message, Ending.STALL)
+
+
+def not_ready(engine: str, seconds: float) -> Failure:
+    message = Message(
+        "{engine} hangs: it was not ready after {seconds} s. If it needs longer to load, give it a longer time to start"
+        " in Manage engines.",
+        engine=engine,
+        seconds=f"{seconds:g}",
+    )
+    return Failure(message, Ending.STALL)
+
+
+def loading_cancelled(engine: str) -> Failure:
+    return Failure(Message("The loading of {engine} was cancelled.", engine=engine), Ending.STALL)
+
+
+def reported_error(engine: str, words: str) -> Failure:
+    return Failure(Message("{engine} reports an error: {words}", engine=engine, words=excerpt(words, 300)))
 
 
 def hung(engine: str, seconds: float) -> Failure:

@@ -46,8 +46,15 @@ class OptionTracker:
 
     def __init__(self, protocol: Protocol, wanted: dict[str, str]) -> None:
         self._protocol = protocol
-        self._wanted = wanted
+        self.wanted = wanted
         self._sent: dict[str, str] = {}
+        self._pressed: list[Option] = []
+
+    def press(self, button: str) -> bool:
+        """The button is sent with the next changes. Returns whether the engine has it."""
+        if option := self._protocol.options.get(button.lower()):
+            self._pressed.append(option)
+        return option is not None
 
     def changes(self, implied: dict[str, str]) -> list[str]:
         """Returns the commands that bring the engine's options up to date.
@@ -56,9 +63,10 @@ class OptionTracker:
         """
         declared, lines = self._protocol.options, []
         defaults = {name: declared[name].default for name in self._sent}
-        for name, value in (defaults | self._wanted | implied).items():
+        for name, value in (defaults | self.wanted | implied).items():
             option = declared.get(name)
-            if option and self._sent.get(name, None if name in self._wanted else option.default) != value:
+            if option and self._sent.get(name, None if name in self.wanted else option.default) != value:
                 self._sent[name] = value
                 lines += self._protocol.set_option(option, value)
-        return lines
+        pressed, self._pressed = self._pressed, []
+        return lines + [line for button in pressed for line in self._protocol.set_option(button, "")]

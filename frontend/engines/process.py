@@ -27,6 +27,8 @@ class Exit(NamedTuple):
 
 class Process(QObject):
     lines_read = pyqtSignal(list)
+    wrote = pyqtSignal(int)
+    """Carries the number of bytes that have come from standard output or standard error, after their lines."""
     ended = pyqtSignal(Exit)
 
     def __init__(self, arguments: list[str], folder: str | None = None, max_line: int = MAX_LINE_BYTES) -> None:
@@ -105,15 +107,21 @@ class Process(QObject):
         if self._is_shut_down:
             return
         end = max(data.rfind(b"\n"), data.rfind(b"\r"))
-        if end < 0:
-            if len(self._partial) < self._max_line:
-                self._partial = (self._partial + data)[: self._max_line]
-            return
-        complete, self._partial = self._partial + data[:end], data[end + 1 :]
-        self.lines_read.emit(complete.decode(errors="replace").replace("\r", "\n").split("\n"))
+        if end >= 0:
+            complete, self._partial = self._partial + data[:end], data[end + 1 :]
+            self.lines_read.emit(complete.decode(errors="replace").replace("\r", "\n").split("\n"))
+        elif len(self._partial) < self._max_line:
+            self._partial = (self._partial + data)[: self._max_line]
+        self._report_output(data)
 
     def _read_errors(self) -> None:
-        self._errors = (self._errors + self._process.readAllStandardError().data())[-_STDERR_TAIL_BYTES:]
+        data = self._process.readAllStandardError().data()
+        self._errors = (self._errors + data)[-_STDERR_TAIL_BYTES:]
+        self._report_output(data)
+
+    def _report_output(self, data: bytes) -> None:
+        if data and not self._is_shut_down:
+            self.wrote.emit(len(data))
 
     def _on_error(self, error: QProcess.ProcessError) -> None:
         if error is QProcess.ProcessError.FailedToStart:

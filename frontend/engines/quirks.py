@@ -1,18 +1,13 @@
 """Special cases in starting and setting up particular engines."""
 
 import importlib.util
-import re
 from pathlib import Path
 
+from frontend.config.commands import program_index
 from frontend.config.engine_list import EngineSpec
 from frontend.config.strength import RATED_FAMILY
 
 _GNU_CHESS_XBOARD_FLAGS = ("--xboard", "-x", "xboard")
-# These programs run the command that follows their own options. The number is that of the other arguments that come
-# before the command, such as ssh's host.
-_LAUNCHERS = dict.fromkeys(("chrt", "env", "ionice", "nice", "nohup", "numactl", "stdbuf", "taskset", "wine"), 0)
-_LAUNCHERS |= {"ssh": 1}
-_LAUNCHER_OPTION = re.compile(r"-.*|\w+=.*|[\d,-]+|0x[\da-fA-F]+")
 
 
 def launch_arguments(spec: EngineSpec) -> list[str] | None:
@@ -23,7 +18,7 @@ def launch_arguments(spec: EngineSpec) -> list[str] | None:
     stall on a busy machine. Without the flag, the thread pauses after each line.
     """
     arguments = spec.arguments()
-    if arguments and Path(arguments[index := _program_index(arguments)]).stem == "gnuchess":
+    if arguments and Path(arguments[index := program_index(arguments)]).stem == "gnuchess":
         return arguments[: index + 1] + [one for one in arguments[index + 1 :] if one not in _GNU_CHESS_XBOARD_FLAGS]
     return arguments
 
@@ -38,11 +33,3 @@ def match_options(spec: EngineSpec, options: dict[str, str], family: str) -> dic
         return options
     others = {name: value for name, value in options.items() if name.lower() != "search"}
     return others | {"Search": "Compiled" if importlib.util.find_spec("numba") else "Plain"}
-
-
-def _program_index(arguments: list[str]) -> int:
-    """Finds the program that a command runs in the end, past launchers such as `nice -n 5`."""
-    indexes = [index for index, one in enumerate(arguments) if not _LAUNCHER_OPTION.fullmatch(one)]
-    while indexes and (name := Path(arguments[indexes[0]]).stem) in _LAUNCHERS:
-        del indexes[: 1 + _LAUNCHERS[name]]
-    return indexes[0] if indexes else 0

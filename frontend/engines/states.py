@@ -20,6 +20,12 @@ class Deadlines(NamedTuple):
 
     handshake: float = 15
     ready: float = 30
+    loading: float = 600
+    """Output starts the two deadlines above anew, but only up to this long."""
+    slow: float = 5
+    """After this long, the user is told that the engine is loading."""
+    error: float = 3
+    """How long an engine may be silent after it has reported an error."""
     stop: float = 3
     silence: float = 60
     """How long a search that is limited only by depth or nodes may go without a report."""

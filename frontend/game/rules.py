@@ -166,10 +166,6 @@ class Position(ABC):
     def material_lead(self, side: Side) -> int:
         """Returns how far `side` is ahead in material, in pawns."""
 
-    def repetition_window(self) -> float:
-        """Returns how many plies back a position can lie and still be repeated later."""
-        return math.inf
-
     def history(self, plies: float = math.inf) -> tuple["Position", list[str]]:
         """Returns an earlier position and the moves from it. They include no null move, which engines mishandle."""
         position = self

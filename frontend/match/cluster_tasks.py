@@ -7,7 +7,7 @@ import subprocess
 import threading
 
 from frontend.engines import guard
-from frontend.match.messages import EnginesChecked, GameFinished, WorkerEvent, decode_event, encode
+from frontend.match.messages import EnginesChecked, GameFinished, WorkerEvent, WorkerRemark, decode_event, encode
 from frontend.match.pool import WORKER_COMMAND
 
 # A coordinator that is killed cannot tell us to stop, so a process that has been idle for this long is ended.
@@ -27,7 +27,9 @@ class _WorkerProcess:
     def ask(self, request: str) -> WorkerEvent:
         assert self._process.stdin and self._process.stdout
         print(request, file=self._process.stdin, flush=True)
-        return decode_event(self._process.stdout.readline())
+        while isinstance(event := decode_event(self._process.stdout.readline()), WorkerRemark):
+            pass  # A task can send back only its answer.
+        return event
 
     def kill(self) -> None:
         guard.kill(self._process.pid)

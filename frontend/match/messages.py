@@ -1,7 +1,7 @@
 """The requests that a match sends to its workers, the events that come back, and their form as lines of JSON.
 
 A worker answers `CheckEngines` with `EnginesChecked`, and `PlayGame` with `GameFinished`. During a watched game it also
-sends `SearchProgress` and `MovePlayed`. It may send `WorkerFailed` at any time, and then it ends.
+sends `SearchProgress` and `MovePlayed`. At any time it may send `WorkerRemark`, or `WorkerFailed`, after which it ends.
 """
 
 import functools
@@ -103,13 +103,20 @@ class GameFinished:
 
 
 @dataclass(frozen=True, slots=True)
+class WorkerRemark:
+    """Something that the user should know, while the match goes on."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class WorkerFailed:
     problem: str
 
 
 WorkerRequest = CheckEngines | PlayGame | SetPaused | Quit
 GameProgress = SearchProgress | MovePlayed
-WorkerEvent = EnginesChecked | GameProgress | GameFinished | WorkerFailed
+WorkerEvent = EnginesChecked | GameProgress | GameFinished | WorkerRemark | WorkerFailed
 
 
 def encode(message: WorkerRequest | WorkerEvent) -> str:

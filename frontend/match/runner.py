@@ -22,6 +22,7 @@ from frontend.match.messages import (
     PlayGame,
     WorkerEvent,
     WorkerFailed,
+    WorkerRemark,
 )
 from frontend.match.pool import LocalPool, Pool
 from frontend.match.results_file import ResultsFile
@@ -91,6 +92,7 @@ class Runner(QObject):
             else found.command[0]
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
+        specs = [found.in_protocol(found.protocol_for(rules.family)) for found in specs]
         self._options = [
             match_options(found, one.options, rules.family) for found, one in zip(specs, spec.entrants, strict=True)
         ]
@@ -179,6 +181,8 @@ class Runner(QObject):
                 self._record(event)
             elif isinstance(event, WorkerFailed):
                 self._fail(event.problem)
+            elif isinstance(event, WorkerRemark):
+                self._remark(event.text)
             elif isinstance(event, EnginesChecked):
                 self._on_checked(event)
             else:

@@ -24,11 +24,12 @@ from frontend.match.messages import (
     SetPaused,
     WorkerEvent,
     WorkerFailed,
+    WorkerRemark,
     decode_request,
     encode,
 )
 from frontend.message import Message, PotezaError
-from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_factory import EngineFactory, Use
 from frontend.play.players import EnginePlayer
 from frontend.rules import rules_for
 
@@ -82,8 +83,8 @@ class Worker(QObject):
         try:
             rules = rules_for(request.game)
             for setup in request.engines:
-                spec = factory.engines.find(setup.engine).with_options(setup.options)
-                engine = factory.engine(spec, rules, for_match=True)
+                engine = factory.engine(factory.engines.find(setup.engine), rules, Use.MATCH, setup.options)
+                engine.loading_changed.connect(self._on_loading_changed)
                 engine.state_changed.connect(self._on_engine_state)
                 self._players.append(EnginePlayer(engine, setup.limit, stays_running=True))
             if folders := request.adjudication.syzygy:
@@ -94,6 +95,11 @@ class Worker(QObject):
         self._is_checking = True
         for player in self._players:
             player.engine.start()
+
+    def _on_loading_changed(self) -> None:
+        for player in self._players:
+            if player.engine.is_slow_to_load:
+                _send(WorkerRemark(say(player.engine.loading_message)))
 
     def _on_engine_state(self) -> None:
         if not self._is_checking or not all(one.engine.is_settled for one in self._players):

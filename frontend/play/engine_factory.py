@@ -2,13 +2,15 @@
 
 import os
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import PROTOCOLS_OF, EngineList, EngineSpec
+from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.paths import from_config
 from frontend.config.settings import Settings
+from frontend.config.strength import LINES_OPTION, limits_strength
 from frontend.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -19,26 +21,45 @@ _MATCH_DEFAULTS = {"Ponder": "false", "OwnBook": "false", "Threads": "1"}
 _MATCH_READY_SECONDS = 300  # Pogon may have to compile first.
 
 
+class Use(Enum):
+    PLAY = auto()
+    MATCH = auto()
+    ADVICE = auto()  # Hints, analysis and reviews, which are always at full strength.
+
+
 class EngineFactory:
     def __init__(self, settings: Settings, engines: EngineList) -> None:
         self.settings = settings
         self.engines = engines
 
-    def engine(self, spec: EngineSpec, rules: Rules, for_match: bool = False) -> "Engine":
+    def engine(self, spec: EngineSpec, rules: Rules, use: Use, options: dict[str, str] | None = None) -> "Engine":
+        """`options` are set on top of those of the engine's entry."""
         from frontend.engines.engine import Deadlines, Engine  # Importing it here lets the board be drawn first.
 
-        options = _MATCH_DEFAULTS if for_match else {"Ponder": str(self.settings[keys.PONDER])}
-        defaults = {prefix + name: value for name, value in options.items() for prefix in ("", "USI_")}
-        if spec.protocols and spec.protocols[0] not in PROTOCOLS_OF[rules.family]:
-            # The listed options are for the engine's first protocol. In another, they apply only if it has them.
-            listed = (self.engines.named(spec.name) or spec).options
-            own = {name: value for name, value in spec.options.items() if listed.get(name) != value}
-            spec, defaults = replace(spec, options=own), defaults | listed
+        deadlines = Deadlines(silence=self.settings[keys.SILENCE])
+        deadlines = deadlines._replace(ready=_MATCH_READY_SECONDS) if use is Use.MATCH else deadlines
+        spec, defaults = self.configured(spec, rules, use, options or {})
+        return Engine(spec, deadlines, defaults, rules.family)
+
+    def configured(
+        self, spec: EngineSpec, rules: Rules, use: Use, options: dict[str, str]
+    ) -> tuple[EngineSpec, dict[str, str]]:
+        """Returns the engine with the options that it must have, and those that apply only if it has them."""
+
+        def usable(listed: dict[str, str]) -> dict[str, str]:
+            # How many lines are wanted is for each search to say. Several would weaken an engine that plays.
+            kept = {name: value for name, value in listed.items() if not LINES_OPTION.fullmatch(name)}
+            return {name: value for name, value in kept.items() if not (use is Use.ADVICE and limits_strength(name))}
+
+        ponders = use is Use.PLAY and self.settings[keys.PONDER]
+        usual = _MATCH_DEFAULTS if use is Use.MATCH else {"Ponder": str(ponders)}
+        defaults = {prefix + name: value for name, value in usual.items() for prefix in ("", "USI_")}
         if folders := self.tablebase_folders():
             defaults["SyzygyPath"] = folders
-        deadlines = Deadlines(silence=self.settings[keys.SILENCE])
-        deadlines = deadlines._replace(ready=_MATCH_READY_SECONDS) if for_match else deadlines
-        return Engine(spec, deadlines, defaults, rules.family)
+        protocol = spec.protocol_for(rules.family)
+        if protocol and protocol != spec.protocols[0]:
+            spec, defaults = replace(spec, options={}), defaults | usable(spec.options)
+        return replace(spec, options=usable(spec.in_protocol(protocol).options)).with_options(options), defaults
 
     def tablebase_folders(self) -> str:
         folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))

@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
@@ -12,7 +12,7 @@ from frontend.config.settings import Setting
 from frontend.config.strength import FULL_STRENGTH
 from frontend.game.rules import Position, Rules
 from frontend.message import Message, PotezaError, mark
-from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_factory import EngineFactory, Use
 from frontend.play.players import EnginePlayer, Human, Player
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Limit
@@ -23,9 +23,19 @@ if TYPE_CHECKING:
 _IDLE_ENGINES_IN_LOG = 6
 
 
+class _Order(NamedTuple):
+    """What an engine was made for."""
+
+    rules: Rules
+    use: Use
+    options: dict[str, str]
+
+
 class EngineService(QObject):
     changed = pyqtSignal()
     """An engine has been made or given back."""
+    loading_changed = pyqtSignal()
+    """`slow_to_load` has changed."""
     problems_found = pyqtSignal(list)
     """Messages about an engine's options, or about the book."""
 
@@ -37,7 +47,13 @@ class EngineService(QObject):
         self._loans: dict[Engine, Callable[[], object]] = {}
         self._players: weakref.WeakSet[EnginePlayer] = weakref.WeakSet()
         self._reported: set[str] = set()
+        self._orders: weakref.WeakKeyDictionary[Engine, _Order] = weakref.WeakKeyDictionary()
         factory.settings.on_change.append(self._apply)
+        factory.engines.on_change.append(self._follow_entry)
+
+    @property
+    def slow_to_load(self) -> "list[Engine]":
+        return [engine for engine in self._orders if engine.is_slow_to_load]
 
     @property
     def has_loans(self) -> bool:
@@ -48,7 +64,7 @@ class EngineService(QObject):
 
         `recall_all` calls `stop`, which must give the engine back.
         """
-        engine = self._make(purpose, spec or self.factory.analysis_engine(rules), rules)
+        engine = self._make(purpose, spec or self.factory.analysis_engine(rules), _Order(rules, Use.ADVICE, {}))
         self._loans[engine] = stop
         self.changed.emit()
         return engine
@@ -70,17 +86,25 @@ class EngineService(QObject):
         # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
         spec = self.factory.engines.find(seat.engine, missing_ok=True)
         options, suffix = _strength(seat)
-        player = EnginePlayer(self._make(mark("Game"), spec.with_options(options), rules), limit, suffix=suffix)
+        player = EnginePlayer(self._make(mark("Game"), spec, _Order(rules, Use.PLAY, options)), limit, suffix=suffix)
         player.ponders, player.book = self.factory.settings[keys.PONDER], self._book_move
         self._players.add(player)
         self.changed.emit()
         return player
 
-    def _make(self, purpose: str, spec: EngineSpec, rules: Rules) -> "Engine":
+    def press(self, name: str, button: str) -> None:
+        """Presses a button, such as Clear Hash, on all running engines of an entry."""
+        for engine in list(self._orders):
+            if engine.spec.name == name and engine.pid:
+                engine.press(button)
+
+    def _make(self, purpose: str, spec: EngineSpec, order: _Order) -> "Engine":
         idle = [engine for engine in self.purposes if not engine.pid and engine not in self._loans]
         for engine in idle[:-_IDLE_ENGINES_IN_LOG]:
             del self.purposes[engine]
-        engine = self.factory.engine(spec, rules)
+        engine = self.factory.engine(spec, *order)
+        self._orders[engine] = order
+        engine.loading_changed.connect(self.loading_changed)
         engine.ready.connect(self._check_options)
         self.purposes[engine] = purpose
         return engine
@@ -104,9 +128,20 @@ class EngineService(QObject):
             self._report([error.message])
             return None
 
+    def _follow_entry(self, old_name: str, name: str) -> None:
+        for engine in list(self._orders):
+            if engine.spec.name == old_name and (entry := self.factory.engines.named(name)):
+                self._reconfigure(engine, entry)
+
     def _apply(self, changed: set[Setting[Any]]) -> None:
         for player in self._players if keys.PONDER in changed else ():
             player.set_pondering(self.factory.settings[keys.PONDER])
+        for engine in list(self._orders) if changed & {keys.PONDER, keys.SYZYGY} else ():
+            self._reconfigure(engine, self.factory.engines.named(engine.spec.name) or engine.spec)
+
+    def _reconfigure(self, engine: "Engine", entry: EngineSpec) -> None:
+        engine.reconfigure(*self.factory.configured(entry, *self._orders[engine]))
+        self._check_options()
 
 
 def _strength(seat: Seat) -> tuple[dict[str, str], str]:

@@ -187,7 +187,7 @@ class EnginePlayer(Player):
 
     def ponder(self, position: Position, clocks: ClockReading | None) -> None:
         """Thinks on the opponent's time about the reply that the last search expected."""
-        expected = self._last.ponder_move if self._last and self.ponders and self.engine.protocol.can_ponder else None
+        expected = self._last.ponder_move if self._last and self.ponders and self.engine.may_ponder else None
         line = position.line([expected]) if expected and not self._book_move else []
         if line and line[0].outcome() is None:
             self._begin(Request(line[0], self.limit, clocks, ponder=True))

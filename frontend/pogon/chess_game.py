@@ -33,6 +33,8 @@ class ChessGame(Game):
     def __init__(self, options: Options, remark: Callable[[str], None]) -> None:
         super().__init__(options, remark)
         self._board: chess.Board | None = chess.Board()
+        self._sent: list[str] = []
+        """What the board was made from: its FEN, whether it is Chess960, and the moves."""
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
         self._loader = CompiledLoader(remark)
@@ -70,11 +72,15 @@ class ChessGame(Game):
                 self._own_tables = load_tables(from_config(self.options[name], Path.cwd()))
 
     def set_position(self, words: list[str]) -> None:
-        self._board = None
+        """In a game each command repeats the last one, so only the new moves are made."""
+        board, self._board = self._board, None
         split = words.index("moves") if "moves" in words else len(words)
         fen = chess.STARTING_FEN if words[:split] == ["startpos"] else " ".join(words[1:split])
-        board = read_fen(fen, self.options.is_on("UCI_Chess960"), composed=True)
-        for move in words[split + 1 :]:
+        is_chess960 = self.options.is_on("UCI_Chess960")
+        known, self._sent = self._sent, [fen, str(is_chess960), *words[split + 1 :]]
+        if board is None or not known or self._sent[: len(known)] != known:
+            board = read_fen(fen, is_chess960, composed=True)
+        for move in words[split + 1 + len(board.move_stack) :]:
             try:
                 if not board.push_uci(move) and board.was_into_check():
                     raise chess.IllegalMoveError

@@ -68,6 +68,7 @@ class CommandLoop:
                 self._start_thread(self._solve, parse_go(["movetime", *words], self._remark))
             case ["go", *words]:
                 go = parse_go(words, self._remark)
+                go = go.with_increments_on_the_clocks() if self._protocol == "usi" else go
                 self._start_thread(self._search if go.perft is None else self._perft, go)
             case ["debug" | "register", *_]:
                 pass

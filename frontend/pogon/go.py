@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from frontend.message import excerpt
 
@@ -28,6 +28,12 @@ class Go:
     infinite: bool = False
     ponder: bool = False
     searchmoves: list[str] = field(default_factory=list)
+
+    def with_increments_on_the_clocks(self) -> "Go":
+        """In USI this move's increment may be spent too. In UCI, which the search follows, the clock holds it."""
+        wtime = None if self.wtime is None else self.wtime + (self.winc or 0)
+        btime = None if self.btime is None else self.btime + (self.binc or 0)
+        return replace(self, wtime=wtime, btime=btime)
 
 
 def parse_go(words: list[str], remark: Callable[[str], None]) -> Go:

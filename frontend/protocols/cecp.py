@@ -39,6 +39,7 @@ _ILLEGAL = re.compile(r"(?:illegal|invalid) move|tellusererror illegal position"
 _TICKS_AFTER_OUTPUT = 30
 _TICKS_BEFORE_OUTPUT = 100
 _TICKS_TO_GREET_AGAIN = (2, 10, 20)
+_SECONDS_UNTIL_DONE = 3600  # An engine asks for this much time with `done=0`.
 _UNLIMITED_SECONDS = 6000
 _ASSUMED_NODES_PER_SECOND = 500_000  # The protocol has no node limit, so one is sent as a time.
 _SHORTEST_SECONDS = 0.05
@@ -64,7 +65,7 @@ class Cecp(Protocol):
         self._is_new_game = False
         self._level = ""
         self._request: Request | None = None
-        self._is_retry = False
+        self._is_retry = self._has_searched = False
 
     def parse(self, line: str) -> list[Event]:
         line = line.strip()
@@ -136,6 +137,12 @@ class Cecp(Protocol):
         """Some time after an analysis, GNU Chess falls back to its terminal mode."""
         return not self.features.get("myname", "").startswith("GNU Chess")
 
+    def needs_new_process(self, request: Request, is_new_game: bool) -> bool:
+        if self.features.get("reuse") != "0" or not self._has_searched:
+            return False
+        start, moves = request.position.history()
+        return is_new_game or self._moves_lacking(start.fen(), moves) is None
+
     def implied_options(self, request: Request) -> dict[str, str]:
         return {}
 
@@ -150,7 +157,7 @@ class Cecp(Protocol):
         return [f"ping {self._pings}"]
 
     def search(self, request: Request) -> list[str]:
-        self._request, self._is_retry = request, False
+        self._request, self._is_retry, self._has_searched = request, False, True
         return self._position(request.position) + self._go(request)
 
     def retry(self) -> list[str]:
@@ -185,8 +192,9 @@ class Cecp(Protocol):
                 self.options[option.name.lower()] = option
             elif name == "myname":
                 events.append(Identity(value))
-            elif name == "done" and value == "1":
-                events.append(Greeted())
+            elif name == "done":
+                self.loading_seconds = _SECONDS_UNTIL_DONE if value == "0" else None
+                events += [Greeted()] * (value == "1")
             self.features[name] = value
             self._replies.append(f"{'rejected' if name in _UNSUPPORTED and value == '1' else 'accepted'} {name}")
         return events
@@ -198,12 +206,16 @@ class Cecp(Protocol):
         self._sent_game = (self._sent_game[0], [*self._sent_game[1], move]) if self._sent_game and move else None
         return [BestMove(text)]
 
+    def _moves_lacking(self, fen: str, moves: list[str]) -> int | None:
+        """Returns how many of the moves the engine lacks, or `None` if it holds another game."""
+        if self._sent_game and self._sent_game[0] == fen and self._sent_game[1] == moves[: len(self._sent_game[1])]:
+            return len(moves) - len(self._sent_game[1])
+        return None
+
     def _position(self, position: Position) -> list[str]:
         start, moves = position.history()
         fen, lines = start.fen(), []
-        if self._sent_game and self._sent_game[0] == fen and self._sent_game[1] == moves[: len(self._sent_game[1])]:
-            missing = len(moves) - len(self._sent_game[1])
-        else:
+        if (missing := self._moves_lacking(fen, moves)) is None:
             lines = [] if self._is_new_game else self.new_game()
             lines += cecp_setup.commands(start, self.features.get("setboard") == "1", self._move_command)
             missing = len(moves)

@@ -91,6 +91,12 @@ class Remark(NamedTuple):
     text: str
 
 
+class ErrorReport(NamedTuple):
+    """The engine has met an error, and may never answer."""
+
+    text: str
+
+
 class BestMove(NamedTuple):
     move: str
     ponder: str | None = None
@@ -119,7 +125,7 @@ class Refusal(NamedTuple):
     text: str
 
 
-Event = Option | Identity | Greeted | Synced | Info | Remark | Answer | Refusal
+Event = Option | Identity | Greeted | Synced | Info | Remark | ErrorReport | Answer | Refusal
 HANDSHAKE_TICK_MS = 100
 
 
@@ -131,6 +137,8 @@ class Protocol(ABC):
     def __init__(self) -> None:
         self.options: dict[str, Option] = {}
         """What the engine has declared, by lower-case name."""
+        self.loading_seconds: float | None = None
+        """How long the engine may take to load, if it has asked for time or is known to need it."""
 
     @abstractmethod
     def parse(self, line: str) -> list[Event]: ...
@@ -181,6 +189,10 @@ class Protocol(ABC):
     def survives_analysis(self) -> bool:
         """Whether the engine is fit for another search once its analysis has been stopped."""
         return True
+
+    def needs_new_process(self, request: Request, is_new_game: bool) -> bool:
+        """Whether this process is unfit for the request, because it can play only one game."""
+        return False
 
     def replies(self) -> list[str]:
         """Returns the replies that the lines parsed so far call for, each only once."""

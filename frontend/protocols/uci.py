@@ -1,11 +1,11 @@
 """The Universal Chess Interface."""
 
-import math
 import re
 
 from frontend.game.score import Bound, Score
 from frontend.protocols.messages import (
     BestMove,
+    ErrorReport,
     Event,
     Greeted,
     Identity,
@@ -19,7 +19,9 @@ from frontend.protocols.messages import (
 )
 
 _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-_MOVES_SENT_IN_FULL = 15
+# GNU Chess fails on a line of over 4,096 bytes, so a longer game than this is sent without its oldest moves.
+_MOST_PLIES = 760
+_LC0_LOADING_SECONDS = 600  # It says nothing while it loads its network.
 _OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string|filename)\b(.*)", re.IGNORECASE)
 _COMBO = re.compile(r" default(.*?)( var .*)")
 _INTEGER = re.compile(r"[+-]?\d{1,24}").fullmatch
@@ -61,7 +63,12 @@ class Uci(Protocol):
                 return [Synced()]
             case ["uciok"]:
                 return [Greeted()]
+            case ["error", *text]:
+                return [Remark(" ".join(words)), ErrorReport(" ".join(text))]
+            case [first, *_] if first.lower().startswith("error"):
+                return [Remark(" ".join(words))]
             case ["id", "name", *name] if name:
+                self.loading_seconds = _LC0_LOADING_SECONDS if name[0].lower() == "lc0" else None
                 return [Identity(" ".join(name))]
             case ["option", *_] if option := _parse_option(" ".join(words)):
                 self.options[option.name.lower()] = option
@@ -95,9 +102,11 @@ class Uci(Protocol):
         return ["isready"]
 
     def search(self, request: Request) -> list[str]:
-        # Replaying a long game costs an engine more than a short search does.
-        is_long = request.position.number > _MOVES_SENT_IN_FULL
-        start, moves = request.position.history(request.position.repetition_window() if is_long else math.inf)
+        start, moves = request.position.history()
+        if len(moves) > _MOST_PLIES:
+            # The start moves on in large steps, because Lc0 keeps its search tree only while the list grows.
+            step = _MOST_PLIES // 2
+            start, moves = request.position.history(step + len(moves) % step)
         fen = start.fen()
         position = "position startpos" if fen == _START else f"position fen {fen}"
         go = ["go ponder" if request.ponder else "go"]

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from frontend.game.clock import ClockReading
+from frontend.game.outcome import Side
 from frontend.game.score import UNKNOWN_LENGTH, Score
 from frontend.protocols.messages import (
     Declaration,
@@ -31,7 +33,7 @@ class Usi(Uci):
     def __init__(self) -> None:
         super().__init__()
         self._is_in_game = False
-        self._may_swap_clocks = False
+        self._is_fairy_stockfish = False
 
     @property
     def can_ponder(self) -> bool:
@@ -45,7 +47,7 @@ class Usi(Uci):
                         self.options.setdefault(option.name.lower(), option)
                 return [Greeted()]
             case ["id", "name", "Fairy-Stockfish", *_]:
-                self._may_swap_clocks = True
+                self._is_fairy_stockfish = True
             case ["uciok"]:
                 return []
             case ["bestmove", "resign", *_]:
@@ -94,12 +96,19 @@ class Usi(Uci):
         start, moves = request.position.history()
         lines = [] if self._is_in_game else ["usinewgame"]
         self._is_in_game = True
-        if self._may_swap_clocks and (clocks := request.clocks):
-            # Until 2021 Fairy-Stockfish read its opponent's clock and lost on time, so it gets its own time twice.
-            left, increment = clocks.left[request.position.side], clocks.increments[request.position.side]
-            request = replace(request, clocks=clocks._replace(left=(left, left), increments=(increment, increment)))
+        if clocks := request.clocks:
+            request = replace(request, clocks=self._clocks_as_read(clocks, request.position.side))
         position = "position startpos" if start.fen() == _START else f"position sfen {start.fen()}"
         return [*lines, f"{position} moves {' '.join(moves)}" if moves else position, _go(request)]
+
+    def _clocks_as_read(self, clocks: ClockReading, side: Side) -> ClockReading:
+        """In USI an engine may spend its time plus the increment on a move, and our clock holds both already."""
+        if self._is_fairy_stockfish:
+            # It spends only the time. Until 2021 it also read its opponent's clock, so it gets its own time twice.
+            left, increment = clocks.left[side], clocks.increments[side]
+            return clocks._replace(left=(left, left), increments=(increment, increment))
+        first, second = (min(clocks.increments[one], max(0, clocks.left[one])) for one in Side)
+        return clocks._replace(left=(clocks.left[0] - first, clocks.left[1] - second), increments=(first, second))
 
 
 def _go(request: Request) -> str:

@@ -26,6 +26,7 @@ class Analysis(QObject):
         self._settle = QTimer(self)
         self._settle.setSingleShot(True)
         self._settle.timeout.connect(self._begin)
+        engine.began.connect(self.restarted)  # The engine begins anew when its options change.
         engine.start()
 
     def follow(self, position: Position) -> None:

@@ -11,11 +11,11 @@ from frontend.config.engine_list import EngineList
 from frontend.config.settings import Setting, Settings
 from frontend.drawing.look import Look, load_look
 from frontend.game.rules import Rules
-from frontend.message import PotezaError
+from frontend.message import PotezaError, mark
 from frontend.required import required
 from frontend.text.notation import Notation
 from frontend.ui import language, style
-from frontend.ui.notices import Notices
+from frontend.ui.notices import Notice, Notices
 
 if TYPE_CHECKING:
     from frontend.play.engine_service import EngineService
@@ -55,6 +55,7 @@ class AppContext(QObject):
 
         service = EngineService(EngineFactory(self.settings, self.engines))
         service.problems_found.connect(lambda problems: self.notices.problems(problems, key="options"))
+        service.loading_changed.connect(self._show_loading)
         return service
 
     @functools.cached_property
@@ -86,6 +87,16 @@ class AppContext(QObject):
             self._looks.clear()
             self.notices.clear("files")
         self.settings_changed.emit()
+
+    def _show_loading(self) -> None:
+        def cancel() -> None:
+            for engine in self.engine_service.slow_to_load:
+                engine.cancel_loading()
+
+        if messages := {str(one.loading_message): one.loading_message for one in self.engine_service.slow_to_load}:
+            self.notices.add("loading", Notice(list(messages.values()), False, [(mark("Cancel"), cancel)]))
+        else:
+            self.notices.clear("loading")
 
     def _on_system_colours(self) -> None:
         style.apply(self.settings[keys.APPEARANCE])

@@ -295,16 +295,16 @@ def cluster(qtbot, tmp_path):
         client.wait_for_workers(sum(process.poll() is None for process in processes) - 1, timeout=LONG / 1000)
         return worker
 
-    start("scheduler", "--port", "0")
+    scheduler = start("scheduler", "--port", "0")
     with distributed.Client(scheduler_file=str(file), timeout=LONG / 1000) as client:
-        yield client.scheduler.address, add_worker
+        yield client.scheduler.address, add_worker, scheduler
     for process in processes:
         process.kill()
         process.wait()
 
 
 def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtbot, cluster, out, tmp_path):
-    address, add_worker = cluster
+    address, add_worker, _ = cluster
     logs = [tmp_path / "one.log", tmp_path / "two.log"]
     doomed, bare = add_worker("one", unruly("plain", logs[0])), add_worker("bare")
     arguments = ["plain", "plain", "--games", "40", "--depth", "2", "--out", str(out), "--scheduler", address]
@@ -319,6 +319,22 @@ def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtb
     assert count(out) < 40 and process.wait(timeout=120) == 0
     assert rounds(out) == list(range(1, 41))
     qtbot.waitUntil(lambda: not any(is_running(pid) for log in logs for pid in logged_pids(log)), timeout=LONG)
+
+
+@pytest.mark.parametrize("lost", ["worker", "scheduler"])
+def test_a_cluster_that_is_lost_is_named_and_the_games_are_kept(qtbot, cluster, out, lost):
+    address, add_worker, scheduler = cluster
+    worker = add_worker("one", unruly("plain"))
+    arguments = ["plain", "plain", "--games", "4000", "--depth", "2", "--out", str(out), "--scheduler", address]
+    process = subprocess.Popen(
+        [*POTEZA, "match", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+    qtbot.waitUntil(lambda: count(out) >= 2, timeout=LONG)
+    (worker if lost == "worker" else scheduler).kill()
+    said = process.communicate(timeout=120)[1].splitlines()
+    beginnings = ["The last Dask worker is gone", "No Dask worker"] if lost == "worker" else ["The Dask scheduler at"]
+    assert len(said) == len(beginnings) and all(map(str.startswith, said, beginnings)), said
+    assert process.returncode == 1 and len(games_in(out)) >= 2
 
 
 def test_another_program_of_the_same_name_is_another_match(home, out):

@@ -12,6 +12,7 @@ from PyQt6.QtTest import QTest
 from frontend.config import settings as keys
 from frontend.game.outcome import Side
 from frontend.game.score import Score
+from frontend.play.engine_factory import Use
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.rules.chess.book import PolyglotBook
@@ -185,7 +186,7 @@ def test_tablebases(open_window, home):
     table = app.panel("tablebase").table
     rows = [[table.item(row, place).text() for place in range(3)] for row in range(table.rowCount())]
     assert rows[0] == ["Qg7#", "Win", "1"] and ["Qg6", "Draw", ""] in rows
-    engine = app.context.engine_service.factory.engine(installed("stockfish"), CHESS)
+    engine = app.context.engine_service.factory.engine(installed("stockfish"), CHESS, Use.ADVICE)
     engine.start()
     app.wait(lambda: any("SyzygyPath value" in line for line in engine.log))
 

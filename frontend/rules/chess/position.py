@@ -130,9 +130,6 @@ class ChessPosition(Position):
             earlier = earlier.parent
         return count
 
-    def repetition_window(self) -> int:
-        return self.board.halfmove_clock
-
     def rights(self) -> list[str]:
         tests = self.board.has_kingside_castling_rights, self.board.has_queenside_castling_rights
         holds = [test(colour) for colour in _COLOURS for test in tests]

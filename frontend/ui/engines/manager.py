@@ -3,17 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
+from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QScrollArea, QWidget
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import HUMAN, PROTOCOLS_OF, EngineSpec
+from frontend.config.commands import as_line, command_for, from_line
+from frontend.config.engine_list import HUMAN, MOST_START_SECONDS, PROTOCOLS_OF, EngineSpec
 from frontend.config.i18n import say, tr
 from frontend.engines.engine import Deadlines, Engine
-from frontend.message import PotezaError
+from frontend.message import PotezaError, mark
 from frontend.play.probe import Probe
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
-from frontend.ui.controls import ElidedLabel, add_row, button, column, label, number_box, plain_label, row
+from frontend.ui.controls import add_row, button, column, combo_box, label, number_box, plain_label, row
 from frontend.ui.dialog import Dialog, form
 from frontend.ui.engines.option_form import OptionForm
 
@@ -34,8 +36,20 @@ class EngineManager(Dialog):
         self.names.setFixedWidth(200)
         self.name = QLineEdit()
         self.name.editingFinished.connect(self._rename)
-        self._command = ElidedLabel("muted")
+        self.command = QLineEdit()
+        self.command.setPlaceholderText("java -jar Engine.jar")
+        self.command.editingFinished.connect(self._on_command)
+        self.folder = QLineEdit()
+        self.folder.editingFinished.connect(self._on_folder)
+        self.start_seconds = number_box(0, MOST_START_SECONDS, 0, unit="s", zero=mark("As needed"))
+        self.start_seconds.setKeyboardTracking(False)
+        self.start_seconds.valueChanged.connect(self._on_start_seconds)
+        self.protocol = combo_box(())
+        self.protocol.setAccessibleName(tr("Options for"))
+        self.protocol.activated.connect(self._start)
+        self._protocol_label = label("Options for")
         self.status = plain_label(wrap=True)
+        self.cancel = button("Cancel", self._cancel_loading)
         self._options = QScrollArea()
         self._options.setWidgetResizable(True)
         self._options.setFrameShape(QFrame.Shape.NoFrame)
@@ -47,9 +61,13 @@ class EngineManager(Dialog):
 
         details = form()
         add_row(details, "Name", row(self.name, button("Test", self.test)))
-        add_row(details, "Command", self._command)
-        left = column(self.names, row(button("Add…", self._browse), self._remove))
-        body = row(left, column(details, self.status, self._options), spacing=14)
+        add_row(details, "Command", self.command)
+        add_row(details, "Folder", self.folder)
+        add_row(details, "Time to start", row(self.start_seconds, None, self._protocol_label, self.protocol))
+        adding = row(button("Add…", self._browse), self._remove), button("Add a command", self.add_command)
+        status = row(self.status, self.cancel)
+        status.setStretch(0, 1)
+        body = row(column(self.names, *adding), column(details, status, self._options), spacing=14)
         body.setStretch(1, 1)
         self.fill(body, row(label("A search without a time limit hangs after silence of"), silence, None))
         self.resize(780, 540)
@@ -60,12 +78,16 @@ class EngineManager(Dialog):
 
     def add(self, path: Path) -> None:
         """It joins the list once it has answered."""
-        self._select(EngineSpec(path.stem, (str(path),)), is_new=True)
+        self._select(EngineSpec(path.stem, command_for(path)), is_new=True)
+
+    def add_command(self) -> None:
+        self._select(EngineSpec(tr("New engine"), ()), is_new=True)
+        self.command.setFocus()
 
     def test(self) -> None:
-        self._stop()
-        self._engine = Engine(self._spec)
-        self._probe = Probe(self._engine, lambda family: rules_for(family).start())
+        if not self._spec.command:
+            return
+        self._probe = Probe(self._make_engine(), lambda family: rules_for(family).start())
         self._probe.done.connect(self._on_tested)
         self.status.setText(tr("{engine} is thinking…", engine=self._spec.name))
         self._probe.start()
@@ -91,16 +113,91 @@ class EngineManager(Dialog):
             self._select(self._engines.all()[index])
 
     def _select(self, spec: EngineSpec, is_new: bool = False) -> None:
-        self._stop()
-        self._spec, self._is_new, self.form = spec, is_new, None
+        self._spec, self._is_new = spec, is_new
         self._list()
-        self._command.setText(tr("built in") if spec.is_pogon else " ".join(spec.arguments() or spec.command))
+        self.command.setText(tr("built in") if spec.is_pogon else as_line(spec.command))
+        self.command.setCursorPosition(0)
+        self.folder.setText(spec.folder)
+        usual = replace(spec, folder="").working_folder if spec.command else None
+        self.folder.setPlaceholderText(usual or tr("Where the engine runs"))
+        for field in (self.command, self.folder):
+            field.setEnabled(not spec.is_pogon)
+        with QSignalBlocker(self.start_seconds):
+            self.start_seconds.setValue(spec.start_seconds or 0)
+        self.protocol.clear()
+        self._list_protocols()
+        self._start()
+
+    def _list_protocols(self) -> None:
+        for name in self._spec.protocols[self.protocol.count() :]:
+            family = next(family for family, names in PROTOCOLS_OF.items() if name in names)
+            self.protocol.addItem(f"{tr(family.capitalize())} ({name.upper()})", name)
+        for widget in (self._protocol_label, self.protocol):
+            widget.setVisible(self.protocol.count() > 1)
+
+    @property
+    def _other_protocol(self) -> str | None:
+        """The protocol whose options are shown, unless that is the engine's first."""
+        return self.protocol.currentData() if self.protocol.currentIndex() > 0 else None
+
+    def _start(self) -> None:
+        self._stop()
+        self.form = None
         self._options.setWidget(QWidget())
-        self.status.setText(tr("{engine} is starting…", engine=spec.name))
-        self._engine = Engine(spec)
-        self._engine.ready.connect(self._on_ready)
-        self._engine.failed.connect(self._on_tested)
-        self._engine.start()
+        self.cancel.hide()
+        if not self._spec.command:
+            self.status.setText(tr("Type the command that starts the engine, and press Enter."))
+            return
+        self.status.setText(tr("{engine} is starting…", engine=self._spec.name))
+        engine = self._make_engine()
+        engine.ready.connect(self._on_ready)
+        engine.failed.connect(self._on_tested)
+        engine.start()
+
+    def _make_engine(self) -> Engine:
+        self._stop()
+        spec = self._spec
+        if other := self._other_protocol:
+            self._engine = Engine(replace(spec, protocols=(other,), options={}).in_protocol(other), None, spec.options)
+        else:
+            self._engine = Engine(spec.in_protocol(self.protocol.currentData()))
+        self._engine.loading_changed.connect(self._show_loading)
+        return self._engine
+
+    def _show_loading(self) -> None:
+        engine = self._engine
+        self.cancel.setVisible(bool(engine and engine.is_slow_to_load))
+        if engine and engine.is_slow_to_load:
+            self.status.setText(say(engine.loading_message))
+
+    def _cancel_loading(self) -> None:
+        if self._engine:
+            self._engine.cancel_loading()
+
+    def _on_command(self) -> None:
+        if self._spec.is_pogon or self.command.text() == as_line(self._spec.command):
+            return
+        try:
+            if command := from_line(self.command.text()):
+                self._change(replace(self._spec, command=command))
+        except PotezaError as error:
+            self.status.setText(say(error.message))
+
+    def _on_folder(self) -> None:
+        if (folder := self.folder.text().strip()) != self._spec.folder:
+            self._change(replace(self._spec, folder=folder))
+
+    def _on_start_seconds(self, seconds: float) -> None:
+        spec = replace(self._spec, start_seconds=int(seconds) or None)
+        if self.form:
+            self._save(spec)
+        else:
+            self._change(spec)
+
+    def _change(self, spec: EngineSpec) -> None:
+        """Starts the engine again, in another way."""
+        if self._is_new or self._save(spec):
+            self._select(spec, self._is_new)
 
     def _stop(self) -> None:
         for engine in filter(None, (self._engine, self._second)):
@@ -120,7 +217,7 @@ class EngineManager(Dialog):
             self._spec, self._is_new = replace(self._spec, name=name, protocols=(engine.protocol.name,)), False
             self._save(self._spec)
             self._ask_about_other_games()
-        self.form = OptionForm(engine.protocol.options.values(), self._spec.options)
+        self.form = OptionForm(engine.protocol.options.values(), self._spec.in_protocol(engine.protocol.name).options)
         self.form.changed.connect(self._on_options)
         self.form.pressed.connect(self._press)
         self._options.setWidget(self.form)
@@ -135,6 +232,7 @@ class EngineManager(Dialog):
     def _press(self, name: str) -> None:
         if self._engine:
             self._engine.press(name)
+        self._context.engine_service.press(self._spec.name, name)
 
     def _on_tested(self) -> None:
         engine, search = self._engine, self._probe.search if self._probe else None
@@ -151,8 +249,16 @@ class EngineManager(Dialog):
             self.status.setText("\n".join([verdict, *map(say, engine.option_problems[:2])]))
 
     def _on_options(self) -> None:
-        if self.form and self.form.values() != self._spec.options:
-            self._save(replace(self._spec, options=self.form.values()))
+        if self.form is None:
+            return
+        spec, protocol = self._spec, self.protocol.currentData()
+        options_for = {name: options for name, options in spec.options_for.items() if name != protocol}
+        if not self._other_protocol:
+            spec = replace(spec, options=self.form.values())
+        elif own := self.form.differences_from(spec.options):
+            options_for[protocol] = own
+        if (spec := replace(spec, options_for=options_for)) != self._spec:
+            self._save(spec)
 
     def _is_free(self, name: str) -> bool:
         return bool(name) and name.lower() != HUMAN and self._engines.named(name) is None
@@ -169,10 +275,12 @@ class EngineManager(Dialog):
         self._save(None)
         self._select(self._engines.named(self._spec.name) or self._engines.all()[0])
 
-    def _save(self, spec: EngineSpec | None) -> None:
+    def _save(self, spec: EngineSpec | None) -> bool:
         try:
             self._engines.save(spec, self._spec.name)
             self._spec = spec or self._spec
         except PotezaError as error:
             self.status.setText(say(error.message))
         self._list()
+        self._list_protocols()
+        return self._spec is spec

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSpinBox, QWidget
 
+from frontend.config.strength import LINES_OPTION, limits_strength
 from frontend.engines.options import checked_value
 from frontend.message import PotezaError
 from frontend.protocols.messages import Option, OptionKind
 from frontend.ui.controls import combo_box, label, plain_label
 from frontend.ui.dialog import form
 
-_STRENGTH = ("level", "skill level", "uci_limitstrength", "uci_elo")
 _SET_BY_POTEZA = (
     "uci_chess960",
     "uci_analysemode",
@@ -24,6 +24,10 @@ _SET_BY_POTEZA = (
 _INT32 = 2**31 - 1
 
 
+def _is_set_by_poteza(name: str) -> bool:
+    return name.lower() in _SET_BY_POTEZA or LINES_OPTION.fullmatch(name) is not None
+
+
 class OptionForm(QWidget):
     changed = pyqtSignal()
     pressed = pyqtSignal(str)
@@ -34,8 +38,8 @@ class OptionForm(QWidget):
         self._readers: dict[Option, Callable[[], str]] = {}
         self.fields: dict[str, QWidget] = {}
         lowered = {name.lower(): value for name, value in values.items()}
-        shown = [option for option in options if option.name.lower() not in _SET_BY_POTEZA]
-        strength = [option for option in shown if option.name.lower() in _STRENGTH]
+        shown = [option for option in options if not _is_set_by_poteza(option.name)]
+        strength = [option for option in shown if limits_strength(option.name)]
         rows = form()
         for title, group in (
             (label("Strength", role="strong"), strength),

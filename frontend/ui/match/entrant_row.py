@@ -97,6 +97,7 @@ class EntrantRow:
 
     def _edit_options(self) -> None:
         spec = self._engines.find(self.engine.currentData())
+        spec = spec.in_protocol(spec.protocol_for(self._family))
         dialog = _OptionsDialog(self._parent, spec.with_options(self.options), self._family)
 
         def keep() -> None:

@@ -10,7 +10,7 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
 from frontend.config.i18n import say, tr
 from frontend.config.settings import SeatSettings, Setting
-from frontend.config.strength import FULL_STRENGTH, RATED_FAMILY, RATINGS
+from frontend.config.strength import FULL_STRENGTH, RATED_FAMILY, RATINGS, limits_strength
 from frontend.engines.failure import stockfish_advice
 from frontend.game.rules import Rules
 from frontend.message import mark
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 _ELO_STEP = 100
 _MOST_STRENGTHS = 60
-_STRENGTH_OPTIONS = ("uci_elo", "uci_limitstrength", "skill level")
 
 
 def _level_name(level: int, family: str) -> str:
@@ -138,7 +137,8 @@ class SeatPicker(QWidget):
 
     def _on_answer(self) -> None:
         if engine := self._asked:
-            is_limited = any(name.lower() in _STRENGTH_OPTIONS for name in engine.spec.options)
+            entry = self._context.engines.named(engine.spec.name) or engine.spec
+            is_limited = any(map(limits_strength, entry.in_protocol(engine.protocol.name).options))
             usual = tr("As in its options") if is_limited else tr("Full strength")
             self._list([(usual, ""), *_strengths(engine.protocol.options)], self._strength)
             self._on_strength()
