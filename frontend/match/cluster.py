@@ -34,8 +34,7 @@ class ClusterPool(Pool):
             import distributed
         except ImportError:
             raise PotezaError('A cluster needs Dask. In Poteza\'s folder, type: pip install ".[cluster]"') from None
-        for library in ("distributed", "tornado", "asyncio"):  # They log a lost connection with a traceback.
-            logging.getLogger(library).setLevel(logging.CRITICAL + 1)
+        logging.disable()  # Dask and its libraries log a lost connection with a traceback.
         self._address = address
         try:
             self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -117,6 +117,23 @@ def test_own_pieces_and_pictures(qapp, home):
     assert "wk, wq, wr, wb, wn, bq" in problems and "4096" in problems and "line 4: board.light_square" in problems
 
 
+@pytest.mark.parametrize(
+    ("body", "feature"),
+    [
+        ('<svg x="1" viewBox="0 0 1 1"><rect width="1" height="1"/></svg>', "<svg><svg>"),
+        ('<clipPath id="c"><circle r="4"/></clipPath><rect width="9" height="9" clip-path="url(#c)"/>', "<clipPath>"),
+        ('<clipPath id="c"><circle r="4"/></clipPath><!-- <svg> --><rect width="9" height="9"/>', None),
+    ],
+)
+def test_a_piece_that_qt_would_draw_wrongly_is_named_and_replaced(qapp, home, body, feature):
+    (home / "set").mkdir()
+    (home / "set/wk.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{body}</svg>')
+    look = load_look(settings_from(home, "board: {pieces: set}"), CHESS)
+    problems = [str(problem) for problem in look.problems if "wk.svg" in str(problem)]
+    assert ("wk" in look.art, len(problems)) == ((False, 1) if feature else (True, 0))
+    assert all(feature in problem for problem in problems)
+
+
 def test_restyling_shows_at_once_and_survives_a_restart(open_window, home):
     (home / "themes").mkdir()
     (home / "themes/mine.yaml").write_text("name: Mine\nlight_square: #ffeeaa\n")

@@ -46,7 +46,7 @@ def received(log, command):
 
 def test_lc0_gets_the_whole_game_and_maia_one_node(home, log, tmp_path):
     list_engines(home, stand_in("lc0", log))
-    arguments = ("--games", 1, "--nodes", 1, "--max-moves", 25, "--option", "2:Level=1")
+    arguments = ("--games", 1, "--nodes", "1:1", "--depth", "2:1", "--max-moves", 25)
     (opening := tmp_path / "opening.pgn").write_text(
         "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7"
         " 11. c4 c6 12. cxb5 axb5 13. Nc3 Bb7 14. Bg5 b4 15. Nb1 h6 16. Bh4 c5 *"
@@ -178,5 +178,5 @@ def test_fairy_stockfish_does_not_add_the_increment_and_is_told_all_its_time(qtb
 
 def test_pogon_spends_the_increment_in_usi(qtbot):
     engine = Engine(BUILT_IN, family="shogi")
-    search = timed(qtbot, engine, SHOGI.start(), 3, TimeControl.parse("0+3"))
+    search = timed(qtbot, engine, SHOGI.start().after("1i1h").after("9a9b"), 3, TimeControl.parse("0+3"))
     assert "> go btime 0 wtime 0 binc 3000 winc 3000" in engine.log and search.depth >= 3

@@ -130,3 +130,17 @@ def test_clocks_with_increment_and_periods(qapp):
     now[0] += 9
     referee.mover.play("d2d4")
     assert referee.outcome.ending is Ending.TIME and len(referee.game.head.path()) == 2
+
+
+@pytest.mark.parametrize(("resigner", "result"), [(Side.FIRST, "1/2-1/2"), (Side.SECOND, "1-0")])
+def test_resigning_against_a_side_that_cannot_mate_is_a_draw(qapp, resigner, result):
+    game = Game(CHESS.read_position("4k3/8/8/8/8/8/8/3QK3 w - - 0 1"))
+    referee = Referee(game, (Human(), Human()), Clock((None, None)))
+    referee.resume()
+    referee.resign(resigner)
+    assert game.tags["Result"] == result
+
+
+def test_a_clock_of_increment_alone_starts_with_one_increment():
+    control = TimeControl.parse("0+2")
+    assert str(control) == "0+2" and Clock((control, control)).left(Side.FIRST) == 2

@@ -14,8 +14,9 @@ from frontend.config.commands import as_line
 from frontend.config.engine_list import EngineList
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
+from frontend.rules.formats import book_builder
 from tests.helpers import CHESS, TESTS, installed, is_running, list_engines, logged_pids, poteza, stand_in
-from tests.rules.chess.test_pgn import DATA
+from tests.rules.chess.test_pgn import DATA, read
 
 WEAK = {"UCI_LimitStrength": "true", "UCI_Elo": "1400", "Skill Level": "2", "MultiPV": "4", "Hash": "32"}
 
@@ -97,11 +98,15 @@ def test_pondering_that_is_switched_on_in_a_game_sets_the_option(open_window, ho
     assert "> ponderhit" in engine.log and not any("error" in line for line in engine.log)
 
 
-def test_an_engine_that_begins_the_game_uses_the_book(open_window):
+def test_an_engine_that_begins_the_game_uses_the_book(open_window, home):
     installed("stockfish")
+    builder = book_builder(CHESS)
+    builder.add(read("1. h4 a5 1-0")[0][0])
+    (home / "book.bin").write_bytes(builder.contents())
+    (home / "settings.yaml").write_text("study: {book: book.bin, engines_use_book: true}")
     app = open_window(Setup((Seat("stockfish"), Seat()), Limit(depth=1)))
     app.wait_for_plies(1)
-    assert searches(app.driver.engines[0]) == 0
+    assert app.moves == ["h4"] and searches(app.driver.engines[0]) == 0
 
 
 def test_loading_is_shown_and_can_be_cancelled(open_window, home, log):

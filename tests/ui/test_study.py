@@ -191,6 +191,21 @@ def test_tablebases(open_window, home):
     app.wait(lambda: any("SyzygyPath value" in line for line in engine.log))
 
 
+def test_a_missing_table_is_named_and_the_other_moves_are_listed(open_window, home):
+    for path in public("syzygy").iterdir():
+        if path.stem in ("KPvK", "KQvK", "KBvK", "KNvK"):
+            (home / path.name).write_bytes(path.read_bytes())
+    (home / "settings.yaml").write_text(f"study: {{syzygy: '{home}'}}")
+    app = open_window(fen="8/4P3/4K3/8/8/8/8/k7 w")
+    app.command("Endgame tables")
+    panel = app.panel("tablebase")
+    results = {
+        panel.table.item(row, 0).text(): panel.table.item(row, 1).text() for row in range(panel.table.rowCount())
+    }
+    assert (results["e8=Q"], results["e8=R"], results["e8=N"]) == ("Win", "?", "Draw")
+    assert panel.status.isVisible() and panel.status.text() == "Missing tables: KRvK.rtbw."
+
+
 def test_the_published_formulas():
     assert winning_percent(Score(300)) == pytest.approx(75.11, abs=0.01)
     assert move_accuracy(10) == pytest.approx(64.58, abs=0.01)

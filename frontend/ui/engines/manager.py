@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PyQt6.QtCore import QSignalBlocker
+from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QScrollArea, QWidget
 
 from frontend.config import settings as keys
@@ -91,6 +92,11 @@ class EngineManager(Dialog):
         self._probe.done.connect(self._on_tested)
         self.status.setText(tr("{engine} is thinking…", engine=self._spec.name))
         self._probe.start()
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """Enter ends the editing of a field, and must not close the dialog too."""
+        if event and event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
 
     def _browse(self) -> None:
         if path := QFileDialog.getOpenFileName(self, tr("Choose an engine's program"))[0]:

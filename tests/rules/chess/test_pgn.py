@@ -322,3 +322,34 @@ def test_moves_without_their_signs_are_written_as_python_chess_writes_them(seed)
     bare = (move.rstrip("+#").replace("x", "") if move[0] in "QRBN" else move for move in moves)
     game = read_game(f"1. {' '.join(bare)} *").game
     assert [node.position.notation for node in game.root.continuation()] == moves
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n\r\n"])
+@pytest.mark.parametrize("order", [("Round", "White"), ("White", "Event"), ("Event", "Round", "White")])
+def test_games_of_tags_alone_keep_their_own_tags(gap, order):
+    games, damage = read(gap.join("\n".join(f'[{tag} "{number}"]' for tag in order) for number in "123"))
+    assert not damage and [[game.tags[tag] for tag in order] for game in games] == [[one] * len(order) for one in "123"]
+
+
+@pytest.mark.parametrize(
+    "markup", ["[pgn]{}[/pgn]", "[PGN height=500]\n{}\n[/PGN]", "<pre>{}</pre>", "```pgn\n{}\n```"]
+)
+def test_a_game_from_a_forum(markup):
+    for text in (CLEAN.strip(), "1. e4 e5 2. Nf3"):
+        assert converted(markup.format(text)) == converted(text)
+
+
+def test_move_1_begins_a_game_only_outside_comments_and_variations():
+    assert [game.end.ply for game in read("1. e4 e5 2. Nf3\n1. d4 d5\n\n1. c4")[0]] == [3, 2, 1]
+    [game], damage = read("1. e4 (\n\n1. d4) e5 {or\n\n1. c4} 2. Nf3")
+    assert not damage and game.end.ply == 3
+
+
+@pytest.mark.parametrize("name", ["Regular", "normal", "Standard", "chess", "From Position"])
+def test_names_of_ordinary_chess(name):
+    assert "1. e4" in converted(f'[Variant "{name}"]\n\n1. e4 *')
+
+
+def test_the_counters_of_an_epd():
+    text = '8/7k/8/8/8/8/R6K/8 w - - c0 "hmvc 5"; fmvn 70; hmvc 96;'
+    assert CHESS.read_position(text).fen().endswith(" 96 70")
