@@ -20,6 +20,7 @@ from frontend.match.messages import (
     SetPaused,
     WorkerEvent,
     WorkerFailed,
+    WorkerRemark,
     WorkerRequest,
     decode_event,
     decode_request,
@@ -49,6 +50,7 @@ EVENTS = [
         4, '[Event "x"]\r\n\n1. e4 {\u2028} 1-0\n\n', Outcome(Side.FIRST, Ending.CRASH), ("late",), "It crashed."
     ),
     GameFinished(5, "", Outcome(None, Ending.REPETITION), (), None),
+    WorkerRemark("Lc0 is still loading…"),
     WorkerFailed("a file name that is not UTF-8: \udce8"),
 ]
 
