@@ -24,7 +24,7 @@ assert "Najboljša poteza" in checked.stdout.decode(), checked
 application = QApplication([])
 settings, engines = keys.Settings(), EngineList()
 settings.update({keys.THEME: "walnut", keys.PIECES: "geometric"})
-context = AppContext(settings, engines, "sl")
+context = AppContext(settings, "sl")
 window = Window(context, Launch(rules_for("chess").start()))
 window.complete()
 look = window.tabs.current.model.look

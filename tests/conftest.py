@@ -9,7 +9,6 @@ from PyQt6.QtCore import QEvent
 from PyQt6.QtWidgets import QApplication, QDialog
 
 from frontend.config import i18n
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
 from frontend.play.setup import Setup
@@ -62,7 +61,7 @@ def open_window(qtbot):
         rules = rules_for(game)
         start = rules.read_position(fen) if fen else rules.start()
         setup = setup or (Setup() if fen or game != "chess" else None)
-        window = Window(AppContext(Settings(), EngineList()), Launch(start, setup, [file] if file else files))
+        window = Window(AppContext(Settings()), Launch(start, setup, [file] if file else files))
         windows.append(window)
         window.show()
         window.activateWindow()

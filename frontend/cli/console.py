@@ -1,6 +1,5 @@
 """Talking to the terminal, and running Qt's event loop without a window."""
 
-import signal
 import sys
 from collections.abc import Callable
 from types import FrameType, TracebackType
@@ -42,6 +41,8 @@ def start_qt() -> None:
 
 def run_loop(start: Callable[[Callable[[], None]], None]) -> None:
     """Calls `start` with a function that ends the loop. Ctrl-C and errors in slots are raised from here."""
+    import signal
+
     from PyQt6.QtCore import QEventLoop, QTimer
 
     loop, errors = QEventLoop(), []

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.cli.display import require_display
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.message import PotezaError
 from frontend.rules import GAMES, rules_for
@@ -25,11 +24,12 @@ def _can_be_handed_over(file: Path) -> bool:
 
 def run(options: "argparse.Namespace", settings: Settings) -> int:
     gc.disable()  # Start-up makes little garbage. The window turns the collector on again.
-    engines, start, setup = EngineList(), None, None
+    start, setup = None, None
     if any(getattr(options, name) is not None for name in _GAME_OPTIONS):
         from frontend.cli.game_options import requested_game
+        from frontend.config.engine_list import EngineList
 
-        start, setup = requested_game(options, engines)
+        start, setup = requested_game(options, EngineList())
     files = [Path(name) for name in options.files or ()]
     try:
         if files and not setup and not options.language and all(map(_can_be_handed_over, files)):
@@ -44,4 +44,4 @@ def run(options: "argparse.Namespace", settings: Settings) -> int:
         require_display()  # A missing library is the likeliest cause, and this names it.
         raise PotezaError("Qt cannot be loaded: {reason}.", reason=error) from error
     launch = Launch(start or rules_for(GAMES[0]).start(), setup, files, options.encoding)
-    return run_window(settings, engines, launch, options.language)
+    return run_window(settings, launch, options.language)

@@ -10,7 +10,6 @@ from PyQt6.QtCore import QLoggingCategory, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.atomic import write_file
-from frontend.config.engine_list import EngineList
 from frontend.config.paths import config_folder
 from frontend.config.settings import Settings
 from frontend.message import Message, PotezaError, excerpt
@@ -46,11 +45,11 @@ def _complete(window: Window) -> None:
     window.complete()
 
 
-def run_window(settings: Settings, engines: EngineList, launch: Launch, language: str | None) -> int:
+def run_window(settings: Settings, launch: Launch, language: str | None) -> int:
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
     application = QApplication(["poteza", "-style", "fusion"])
     application.setApplicationName("Poteza")
-    context = AppContext(settings, engines, language)
+    context = AppContext(settings, language)
     window = Window(context, launch)
     _report_errors_in(context)
     window.show()

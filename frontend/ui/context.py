@@ -7,7 +7,6 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QGuiApplication
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Setting, Settings
 from frontend.drawing.look import Look, load_look
 from frontend.game.rules import Rules
@@ -18,6 +17,7 @@ from frontend.ui import language, style
 from frontend.ui.notices import Notice, Notices
 
 if TYPE_CHECKING:
+    from frontend.config.engine_list import EngineList
     from frontend.play.engine_service import EngineService
     from frontend.ui.board.sound import Sounds
     from frontend.ui.notation.opening_names import OpeningNames
@@ -30,10 +30,9 @@ class AppContext(QObject):
     settings_changed = pyqtSignal()
     """It is also emitted when the system's colours change."""
 
-    def __init__(self, settings: Settings, engines: EngineList, language_code: str | None = None) -> None:
+    def __init__(self, settings: Settings, language_code: str | None = None) -> None:
         super().__init__()
         self.settings = settings
-        self.engines = engines
         self.notation = Notation(settings)
         style.apply(settings[keys.APPEARANCE])
         try:
@@ -47,6 +46,12 @@ class AppContext(QObject):
         settings.on_change.append(self.apply)
         settings.on_problem.append(lambda message: self.notices.problem(message, key="settings"))
         required(QGuiApplication.styleHints()).colorSchemeChanged.connect(self._on_system_colours)
+
+    @functools.cached_property
+    def engines(self) -> "EngineList":
+        from frontend.config.engine_list import EngineList
+
+        return EngineList()
 
     @functools.cached_property
     def engine_service(self) -> "EngineService":

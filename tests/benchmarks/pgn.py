@@ -12,7 +12,6 @@ from pathlib import Path
 import chess.pgn
 from PyQt6.QtWidgets import QApplication
 
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.rules.files import open_source
 from frontend.ui.context import AppContext
@@ -51,7 +50,7 @@ def write_games(path, count):
 def fill_list(path):
     """Seconds to the first rows and to all of them, in the real dialog."""
     started, first = time.perf_counter(), None
-    context = AppContext(Settings(), EngineList())
+    context = AppContext(Settings())
     names = context.opening_names
     games = FileGames(None, open_source(path), names)
     games.show()

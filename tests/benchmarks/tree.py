@@ -17,7 +17,6 @@ from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.document.storage import SaveState
 from frontend.play.setup import Setup
@@ -154,7 +153,7 @@ def main():
     os.environ["POTEZA_HOME"] = str(home)
     (home / "settings.yaml").write_text("sound: false\nboard: {animation: false}")
     application = QApplication(["poteza", "-style", "fusion"])
-    window = Window(AppContext(Settings(), EngineList()), Launch(CHESS.start()))
+    window = Window(AppContext(Settings()), Launch(CHESS.start()))
     window.show()
     QTest.qWaitForWindowExposed(window)
     gc.freeze()  # As the `poteza` command does.

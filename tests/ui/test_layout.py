@@ -5,7 +5,6 @@ from PyQt6.QtCore import QPoint, QSize
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
@@ -67,7 +66,7 @@ def test_a_panels_size_is_remembered(open_window, home):
 
 @pytest.mark.parametrize("game", ["chess", "shogi"])
 def test_the_board_stays_where_the_first_frame_drew_it(qtbot, game):
-    window = Window(AppContext(Settings(), EngineList()), Launch(rules_for(game).start()))
+    window = Window(AppContext(Settings()), Launch(rules_for(game).start()))
     qtbot.addWidget(window)
     window.show()
     QApplication.processEvents()
