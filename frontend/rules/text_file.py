@@ -85,7 +85,7 @@ class TextFile:
         """
         if self.chosen_encoding and not self.wide:
             return data.removeprefix(codecs.BOM_UTF8).decode(self.chosen_encoding, "replace")
-        if encodings.is_utf8(data):
+        if data.isascii() or encodings.is_utf8(data):  # The first test saves a call for each game of a large file.
             return data.decode()
         self.code_page = code_page = self.code_page or encodings.detect_encoding(self._sample())
         lines = data.splitlines(keepends=True)

@@ -29,7 +29,7 @@ _ENCODINGS = (
 )  # fmt: skip
 _BATCH = 200
 # Redrawing the table after every slice would take a third of the time that a large file needs.
-_SECONDS_BETWEEN_REDRAWS = 0.25
+_SECONDS_BETWEEN_REDRAWS = 0.5
 # Naming an opening from the moves means reading the game, which is too slow for more.
 _MOST_GAMES_NAMED_BY_MOVES = 3000
 _WIDTHS = {"number": 64, "result": 76, "date": 96}
