@@ -43,7 +43,9 @@ def own_file(command: Sequence[str], folder: Path | None = None) -> tuple[int, P
     if any(Path(word).stem == "ssh" for word in command[:first]):
         return None
     if _INTERPRETER.fullmatch(Path(command[first]).stem):
-        indexes = range(first + 1, len(command))
+        # After these flags comes a module or code, and then arguments that are not the interpreter's.
+        end = next((index for index in range(first, len(command)) if command[index] in ("-m", "-c")), len(command))
+        indexes = range(first + 1, end)
     elif first == 0:
         return (0, from_config(command[0])) if is_path(command[0]) else None
     else:

@@ -18,8 +18,8 @@ class Unquoted(str):
 def as_yaml_reads(value: str) -> str:
     """Returns the text of what YAML makes of a value: `false` for an unquoted `Off`, and `2.1` for `2.10`."""
     with contextlib.suppress(ValueError, yaml.YAMLError):
-        if isinstance(value, Unquoted) and isinstance(typed := yaml.safe_load(value), int | float):
-            return str(typed).lower()
+        if isinstance(value, Unquoted) and isinstance(typed := yaml.safe_load(value), int | float | None):
+            return "" if typed is None else str(typed).lower()
     return value
 
 

@@ -32,6 +32,9 @@ class _Dumper(yaml.SafeDumper):
 
 for _kind in ("bool", "int", "float", "timestamp", "value"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: Unquoted(loader.construct_scalar(node)))
+_Loader.add_constructor(  # A name or an option may well be Null.
+    "tag:yaml.org,2002:null", lambda loader, node: Unquoted(node.value) if node.value.startswith("N") else None
+)
 _Dumper.add_representer(Unquoted, _Dumper.represent_unquoted)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")

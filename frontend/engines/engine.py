@@ -9,6 +9,7 @@ from frontend.config.engine_list import EngineSpec
 from frontend.engines import failure
 from frontend.engines.connection import Connection
 from frontend.engines.delayed_stop import DelayedStop
+from frontend.engines.errors import ErrorWatch
 from frontend.engines.failure import Failure
 from frontend.engines.loading import LoadingWait
 from frontend.engines.options import OptionTracker, checked_options
@@ -96,9 +97,9 @@ class Engine(QObject):
         self._loading.timed_out.connect(self._on_loading_timed_out)
         self._loading.slow_changed.connect(self.loading_changed)
         self._connection.wrote.connect(self._loading.on_output)
-        self._error_timer = single_shot_timer(self, self._on_silence_after_error)
-        self._error = ""
-        """The last line about an error, until the engine has answered again."""
+        self._errors = ErrorWatch(self, self.deadlines.error)
+        self._errors.fell_silent.connect(self._on_silence_after_error)
+        self._connection.wrote.connect(self._errors.on_output)
 
     @property
     def protocol(self) -> Protocol:
@@ -182,6 +183,7 @@ class Engine(QObject):
 
     def cancel_loading(self) -> None:
         if self.state in _LOADING:
+            self._errors.clear()
             self._fail(failure.loading_cancelled(self.spec.name))
 
     def close(self) -> None:
@@ -201,7 +203,8 @@ class Engine(QObject):
 
     def _launch(self) -> None:
         self._disconnect(send_quit=self.state is State.IDLE)
-        self.failure, self._wants_new_game, self._error = None, True, ""
+        self.failure, self._wants_new_game = None, True
+        self._errors.clear()
         self._connection.open()
         # A missing program fails through a deadline of zero, because callers expect failures from the event loop.
         self._enter(State.AWAITING_HANDSHAKE, None if self._connection.process else 0)
@@ -213,7 +216,7 @@ class Engine(QObject):
     def _end_search(self) -> None:
         self._stop.reset()
         self._refusal_timer.stop()
-        self._error_timer.stop()
+        self._errors.stop_waiting()
         self._current = None
 
     def _enter(self, state: State, deadline: float | None = None, keep_deadline: bool = False) -> None:
@@ -290,8 +293,7 @@ class Engine(QObject):
     def _on_event(self, event: Event) -> None:
         search = self._current
         if isinstance(event, Info | Answer | Synced | Greeted):
-            self._error = ""
-            self._error_timer.stop()
+            self._errors.clear()
         if isinstance(event, Info) and search:
             self._on_info(search, event)
         elif isinstance(event, Answer) and search:
@@ -306,8 +308,7 @@ class Engine(QObject):
         elif isinstance(event, Remark):
             self._on_remark(excerpt(event.text, 300))
         elif isinstance(event, ErrorReport) and self.state is not State.IDLE:
-            self._error = event.text
-            self._error_timer.start(round(self.deadlines.error * 1000))
+            self._errors.await_more(event.text)
         elif isinstance(event, Identity):
             self.name = excerpt(event.name) or self.name
         elif isinstance(event, Greeted):
@@ -315,7 +316,7 @@ class Engine(QObject):
 
     def _on_remark(self, text: str) -> None:
         if text.lower().startswith("error"):
-            self._error = text
+            self._errors.text = text
             if self.state is State.AWAITING_READY and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
                 self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
         self.remarked.emit(text)
@@ -383,7 +384,7 @@ class Engine(QObject):
         if self.state is State.AWAITING_STOP or (self._current and self._current.request.ponder):
             self._replace_process()
         else:
-            self._fail(failure.reported_error(self.spec.name, self._error))
+            self._fail(failure.hung(self.spec.name, self.deadlines.error))
 
     def _on_stop_ignored(self) -> None:
         """Ends the process. If the engine has only ignored a depth or node limit, its best move so far counts."""
@@ -421,9 +422,9 @@ class Engine(QObject):
 
     def _fail(self, cause: Failure) -> None:
         process = self._connection.process
-        error = "" if self._error in str(cause.message) else self._error
-        self.failure = cause.with_last_words(error or (process.stderr_tail if process else ""))
-        self.option_problems = [one for one in self.option_problems if not (self._error and self._error in str(one))]
+        self.failure = self._errors.explain(self.spec.name, cause, process.stderr_tail if process else "")
+        if error := self._errors.text:
+            self.option_problems = [problem for problem in self.option_problems if error not in str(problem)]
         self._disconnect(send_quit=False)
         self._queued = None
         self._enter(State.FAILED)

@@ -245,6 +245,8 @@ class Rules(ABC):
     numbers_plies = False
     records_times = False
     """Whether a game's record gives the time of each move, a human's too."""
+    loses_on_own_turn = False
+    """Whether the game's files can say of most losses only that the side to move has lost."""
     has_byoyomi = False
     has_declaration = False
     has_mate_solver = False

@@ -24,10 +24,10 @@ class Adjudicator:
         if self._tablebase and (outcome := self._tablebase.outcome(node.position)):
             return outcome
         if rules.win_score and (recent := self._recent(WIN_PLIES)):
-            if min(recent) >= rules.win_score:
-                return Outcome(Side.FIRST, Ending.SCORE)
-            if max(recent) <= -rules.win_score:
-                return Outcome(Side.SECOND, Ending.SCORE)
+            mover = node.position.side
+            for winner in [mover.other] if node.position.rules.loses_on_own_turn else Side:
+                if min(-score if winner else score for score in recent) >= rules.win_score:
+                    return Outcome(winner, Ending.SCORE)
         recent = self._recent(DRAW_PLIES) if node.position.turns > FIRST_MOVE_FOR_A_DRAW else []
         if rules.draw_score is not None and recent and max(map(abs, recent)) <= rules.draw_score:
             return Outcome(None, Ending.SCORE)

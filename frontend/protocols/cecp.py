@@ -18,6 +18,7 @@ from frontend.protocols.messages import (
     OptionKind,
     Protocol,
     Refusal,
+    Remark,
     Request,
     Resignation,
     Synced,
@@ -90,7 +91,7 @@ class Cecp(Protocol):
             return [Resignation()]
         if result or (_ILLEGAL.match(line) and re.search(r"[a-h][1-8]|position", line)):
             return [Refusal(line)]
-        return []
+        return [Remark(line.removeprefix("telluser"))] if line.startswith("tellusererror ") else []
 
     def replies(self) -> list[str]:
         replies, self._replies = self._replies, []

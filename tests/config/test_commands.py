@@ -3,7 +3,7 @@
 import pytest
 
 from frontend.config.commands import as_line, command_for, from_line
-from frontend.config.engine_list import EngineSpec
+from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.message import PotezaError
 
 
@@ -15,7 +15,7 @@ from frontend.message import PotezaError
         ("java -Xmx1G -jar {own} {other}", True),
         ("nice -n 5 /usr/bin/python3.12 -u {own}", True),
         ("env LANG=C wine {own}", True),
-        ("python -m engine", False),
+        ("python -m engine --weights {other}", False),
         ("stockfish {other}", False),
         ("ssh big-box {own}", False),
     ],
@@ -49,3 +49,8 @@ def test_a_command_survives_being_typed(tmp_path):
     assert from_line(str(jar)) == (str(jar),) and command_for(jar) == ("java", "-jar", str(jar))
     with pytest.raises(PotezaError, match="not closed"):
         from_line('java "x')
+
+
+def test_an_engine_may_be_called_null(home):
+    (home / "engines.yaml").write_text("engines: [{name: Null, command: stockfish, options: {Book: NULL, Log: ~}}]")
+    assert EngineList().named("null").options == {"Book": "NULL", "Log": ""}

@@ -180,3 +180,33 @@ def test_pogon_spends_the_increment_in_usi(qtbot):
     engine = Engine(BUILT_IN, family="shogi")
     search = timed(qtbot, engine, SHOGI.start().after("1i1h").after("9a9b"), 3, TimeControl.parse("0+3"))
     assert "> go btime 0 wtime 0 binc 3000 winc 3000" in engine.log and search.depth >= 3
+
+
+SCRIPT = """
+import sys, time
+for line in sys.stdin:
+    for word in {answers}.get(line.split()[0], []):
+        time.sleep(word) if isinstance(word, float) else print(word, flush=True)
+"""
+
+
+def scripted(protocol, answers):
+    return EngineSpec("scripted", (sys.executable, "-c", SCRIPT.format(answers=answers)), (protocol,))
+
+
+def test_an_engine_that_goes_on_loading_after_an_error_is_waited_for(qtbot):
+    answers = {"uci": ["error no tablebase", 1.0, "", 3.0, "uciok"], "isready": ["readyok"], "go": ["bestmove e2e4"]}
+    assert answer(qtbot, Engine(scripted("uci", answers)), CHESS.start(), ONE_PLY).move == "e2e4"
+
+
+@pytest.mark.parametrize(
+    ("protocol", "answers"),
+    [
+        ("uci", {"uci": ["uciok"], "isready": ["ERROR: no hash file"]}),
+        ("cecp", {"protover": ["feature done=1"], "go": ["tellusererror no hash file"]}),
+    ],
+)
+def test_other_error_lines_explain_a_hang(qtbot, protocol, answers):
+    engine = Engine(scripted(protocol, answers), Deadlines(ready=2, silence=1, stop=1))
+    answer(qtbot, engine, CHESS.start(), ONE_PLY)
+    assert "reports an error" in str(engine.failure.message) and "no hash file" in str(engine.failure.message)

@@ -341,6 +341,8 @@ def test_a_game_from_a_forum(markup):
 
 def test_move_1_begins_a_game_only_outside_comments_and_variations():
     assert [game.end.ply for game in read("1. e4 e5 2. Nf3\n1. d4 d5\n\n1. c4")[0]] == [3, 2, 1]
+    games, damage = read("1. e4 e5\n\n{Intro} 1. c4 c5\n\n1 Nf3 Nf6 2 g3\n1) d4 d5")
+    assert not damage and [game.end.ply for game in games] == [2, 2, 3, 2]
     [game], damage = read("1. e4 (\n\n1. d4) e5 {or\n\n1. c4} 2. Nf3")
     assert not damage and game.end.ply == 3
 

@@ -250,7 +250,8 @@ def test_what_contradicts_an_ending_is_reported(text, words):
 
 
 def test_a_game_may_go_on_after_an_interruption():
-    [game], damage = read(TWO_MOVES + "3 中断\n3 ２六歩(27)\n4 投了")
+    [game], damage = read(TWO_MOVES + "3 中断 (5:00/00:05:00)\n3 ２六歩(27)\n4 投了 (0:07/)\n4 投了 (0:07/)")
+    assert game.end.notes.duration("endtime") == 7
     assert not damage and main_line(game) == "7g7f 3c3d 2g2f" and game.tags["Result"] == "1-0"
 
 

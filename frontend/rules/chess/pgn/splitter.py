@@ -34,7 +34,8 @@ _MOVES = re.compile(rb"%s(?=%s*+(?:\{[^{}]*\}\s*){0,9}%s)" % (_LINE_START, _BLAN
 # Move text runs to the next tag, or to a result after which another game begins with "1.", perhaps below a title.
 _NEXT_GAME = rb"\s+(?:[^\s{\[;%][^\r\n]{0,99}[\r\n]\s*)?1 ?\.[^.]"
 # It also stops before a line that begins with move 1, so that `_body_end` can judge whether a game begins there.
-_MOVE_ONE = rb"(?:(?!%s)[A-Za-z#\x80-\xff][^\r\n{}()]{0,99}[\r\n]\s*+)?1 ?\.(?! ?(?:\.|\xe2\x80\xa6))" % _STARTS_MOVES
+_TITLE = rb"(?:(?!%s)[A-Za-z#\x80-\xff][^\r\n{}()]{0,99}[\r\n]\s*+)?" % _STARTS_MOVES
+_MOVE_ONE = rb"%s(?:\{[^{}\r\n]*\}[ \t]*)?1(?: ?\.(?! ?(?:\.|\xe2\x80\xa6))|\)? +(?=[A-Za-h]))" % _TITLE
 _END_OF_MARKUP = CLOSING_MARKUP.encode()
 _BODY = re.compile(
     rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
@@ -42,7 +43,7 @@ _BODY = re.compile(
 )
 _SPACE = re.compile(rb"\s+")
 _COMMENT = re.compile(rb"\{[^{}]*\}|;[^\r\n]*")
-_SECOND_MOVE = re.compile(rb"(?<!\w)2 ?\.")
+_SECOND_MOVE = re.compile(rb"(?<![\w/])2[ .)]")
 _LINE_END = re.compile(rb"(?<!\r)\r++\n|[\r\n]")
 # A game has each of these tags once. So where tags have no moves after them, a second one shows another game.
 _ONCE_A_GAME = frozenset((b"event", b"white", b"fen"))
@@ -152,7 +153,7 @@ def _body_end(data: bytes, position: int) -> int:
         elif space := _SPACE.match(data, position):
             # Move 1 begins a new game if moves have come before it, and it is in no variation.
             moves, judged, position = _COMMENT.sub(b" ", data[judged:position]), position, space.end()
-            depth += moves.count(b"(") - moves.count(b")")
+            depth = max(0, depth + moves.count(b"(") - moves.count(b")"))  # A move's number may end with ")".
             has_moves = has_moves or bool(_MOVES.search(moves))
             has_second_move = has_second_move or (has_moves and bool(_SECOND_MOVE.search(moves)))
             if has_moves and depth <= 0 and (has_second_move or len(_LINE_END.findall(space[0])) > 1):

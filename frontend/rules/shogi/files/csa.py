@@ -102,7 +102,7 @@ class CsaReader(GameReader):
             self._read_move(text)
         elif found := re.fullmatch(r"T(\d{1,7}(\.\d+)?)", text):
             if self._is_over:
-                self.ending_seconds += float(found[1])
+                self.ending_seconds = self.ending_seconds or float(found[1])
             elif self._node and not self._unread:
                 self.seconds[self._node] = float(found[1])
         elif text[0] == "%" and self.is_game:

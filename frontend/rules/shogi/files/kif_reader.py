@@ -121,7 +121,8 @@ class KifReader(GameReader):
         if end_marker := _END_MARKERS.get(move):
             self._finish(end_marker, number - 1)
             line.last = max(number, line.last)
-            self.ending_seconds += seconds if len(self._lines) == 1 else 0
+            if len(self._lines) == 1:
+                self.ending_seconds = self.ending_seconds or seconds
             return
         if line.is_over:
             self._go_on_after_ending(line, move)
@@ -140,6 +141,8 @@ class KifReader(GameReader):
             raise PotezaError("{move} comes after the end of the game.", move=excerpt(move))
         if not line.unread:
             line.last, line.is_over = max(line.nodes), False
+        if len(self._lines) == 1:
+            self.ending_seconds = 0
 
     def _read_ki2_moves(self, text: str) -> None:
         line, (text, _, summary) = self._current(), text.partition("まで")
