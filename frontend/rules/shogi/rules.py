@@ -62,6 +62,7 @@ class ShogiRules(Rules):
     font = art.NOTATION_FONT
     longest_match_game = 512
     has_directional_pieces = numbers_plies = records_times = has_byoyomi = has_declaration = has_mate_solver = True
+    loses_on_own_turn = True
 
     def start(self) -> ShogiPosition:
         return ShogiPosition(self, sfen.START)
