@@ -37,7 +37,10 @@ def _add_clock(parser: argparse.ArgumentParser) -> None:
 
 def _window() -> argparse.ArgumentParser:
     parser = new_parser("", tr("Play and study chess and shogi with engines."))
-    parser.epilog = tr("Commands that need no window: {names}. Each has its own --help.", names=", ".join(_COMMANDS))
+    parser.epilog = tr(
+        "To play a friend: host, join. Commands that need no window: {names}. Each has its own --help.",
+        names=", ".join(_WITHOUT_WINDOW),
+    )
     parser.add_argument("files", nargs="*", metavar="FILE", help=tr("files of games to open"))
     for side in ("--white", "--black"):
         parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
@@ -114,7 +117,31 @@ def _match() -> argparse.ArgumentParser:
     return parser()
 
 
-_COMMANDS = {"engines": _engines, "convert": _convert, "review": _review, "export": _export, "match": _match}
+def _add_name(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", metavar="NAME", help=tr("your name, as the other player sees it"))
+
+
+def _host() -> argparse.ArgumentParser:
+    parser = new_parser("host", tr("Host a game for a friend on your network, and print its link."))
+    sides = checked(values.one_of("first", "second", "random", "white", "black", "sente", "gote"))
+    parser.add_argument("--side", metavar="first|second|random", type=sides, help=tr("your side, also by its name"))
+    _add_clock(parser)
+    add_game(parser)
+    _add_name(parser)
+    parser.add_argument("--bind", metavar="ADDRESS", help=tr("listen only on this address of the computer"))
+    parser.add_argument("--port", metavar="N", type=checked(values.whole(0, 65_535)), help=tr("the port to listen on"))
+    return parser
+
+
+def _join() -> argparse.ArgumentParser:
+    parser = new_parser("join", tr("Join a friend's game, or go back to your seat in it."))
+    parser.add_argument("link", metavar="LINK", help=tr("the link or the short code"))
+    _add_name(parser)
+    return parser
+
+
+_WITHOUT_WINDOW = {"engines": _engines, "convert": _convert, "review": _review, "export": _export, "match": _match}
+_COMMANDS = _WITHOUT_WINDOW | {"host": _host, "join": _join}
 
 
 def language_in(argv: list[str]) -> str | None:

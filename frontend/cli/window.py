@@ -2,6 +2,8 @@
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +24,15 @@ def _can_be_handed_over(file: Path) -> bool:
     return not os.path.lexists(file) or (os.path.isfile(file) and not file.is_relative_to("/dev"))  # noqa: PTH113
 
 
+@contextmanager
+def loading_qt() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        require_display()  # A missing library is the likeliest cause, and this names it.
+        raise PotezaError("Qt cannot be loaded: {reason}.", reason=error) from error
+
+
 def run(options: "argparse.Namespace", settings: Settings) -> int:
     gc.disable()  # Start-up makes little garbage. The window turns the collector on again.
     start, setup = None, None
@@ -31,7 +42,7 @@ def run(options: "argparse.Namespace", settings: Settings) -> int:
 
         start, setup = requested_game(options, EngineList())
     files = [Path(name) for name in options.files or ()]
-    try:
+    with loading_qt():
         if files and not setup and not options.language and all(map(_can_be_handed_over, files)):
             from frontend.ui.tabs.slots import hand_over
 
@@ -40,8 +51,5 @@ def run(options: "argparse.Namespace", settings: Settings) -> int:
         require_display()
         from frontend.ui.application import run_window
         from frontend.ui.window import Launch
-    except ImportError as error:
-        require_display()  # A missing library is the likeliest cause, and this names it.
-        raise PotezaError("Qt cannot be loaded: {reason}.", reason=error) from error
     launch = Launch(start or rules_for(GAMES[0]).start(), setup, files, options.encoding)
     return run_window(settings, launch, options.language)

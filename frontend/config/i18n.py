@@ -1,8 +1,10 @@
 """The user's language. A translation is one gettext file, `translations/CODE.po`, keyed by the English text."""
 
+import contextlib
+import functools
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from frontend.config.paths import shipped
 from frontend.message import Message, PotezaError, excerpt, mark
@@ -65,8 +67,22 @@ def current_language() -> str:
 
 def set_language(code: str) -> None:
     global _current
-    if code == _current.code:
-        return
+    _current = _catalogue(code)
+
+
+@contextlib.contextmanager
+def speaking(locales: Iterable[str]) -> Iterator[None]:
+    """Inside it, texts are for someone else, in the first of their languages that we have."""
+    before = _current.code
+    set_language(next(filter(None, map(_match, locales)), ENGLISH))
+    try:
+        yield
+    finally:
+        set_language(before)
+
+
+@functools.cache
+def _catalogue(code: str) -> _Catalogue:
     catalogue = _Catalogue(code)
     if code != ENGLISH:
         import gettext
@@ -81,7 +97,7 @@ def set_language(code: str) -> None:
                 catalogue.texts[entry.msgid] = entry.msgstr
         if rule := re.search(r"plural=([^;]+)", file.metadata.get("Plural-Forms", "")):
             catalogue.plural_form = gettext.c2py(rule[1])
-    _current = catalogue
+    return catalogue
 
 
 def lookup(text: str) -> str | None:

@@ -39,6 +39,10 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def seats_folder() -> Path:
+    return data_folder() / "remote"
+
+
 def cache_folder() -> Path:
     """Returns the folder for files that can be rebuilt. It belongs to the machine, so `POTEZA_HOME` is ignored."""
     return _platform().user_cache_path

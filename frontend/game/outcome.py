@@ -33,6 +33,7 @@ class Ending(Enum):
     RESIGNATION = "resignation"
     RESIGNATION_WITHOUT_MATERIAL = "resignation against insufficient material"
     AGREEMENT = "agreement"
+    ABANDONMENT = "abandonment"
     CRASH = "crash"
     STALL = "stall"
     ILLEGAL_MOVE = "illegal move"
@@ -56,6 +57,7 @@ UNFINISHED = "*"
 _TERMINATIONS = {
     Ending.TIME: "time forfeit",
     Ending.TIME_WITHOUT_MATERIAL: "time forfeit",
+    Ending.ABANDONMENT: "abandoned",
     Ending.CRASH: "abandoned",
     Ending.STALL: "stalled connection",
     Ending.ILLEGAL_MOVE: "illegal move",

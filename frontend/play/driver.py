@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from frontend.game.clock import TimeControl
     from frontend.play.setup import Seat, Setup
 
+LONGEST_CHAT_LINE = 200
+
 Choice = tuple[str, Callable[[], object]]
 """A button's text, marked for translation, and what it does."""
 
@@ -48,6 +50,34 @@ class Prompt(NamedTuple):
     is_problem: bool = False
 
 
+class ChatLine(NamedTuple):
+    name: str
+    text: str
+
+
+class Invitation(NamedTuple):
+    links: tuple[str, ...]
+    """One for each of this computer's addresses, the likeliest first."""
+    codes: tuple[str, ...]
+    """The short code for each link, or nothing where its address has none."""
+
+
+class Remote(NamedTuple):
+    """What a game against someone elsewhere has besides its moves."""
+
+    chat: tuple[ChatLine, ...] = ()
+    has_begun: bool = False
+    """Whether the user has a seat and an opponent, and so can chat, offer and resign."""
+    choices: tuple[Choice, ...] = ()
+    invitation: Invitation | None = None
+    is_waiting_for_guest: bool = False
+    watchers: int = 0
+    no_help: Message | None = None
+    """Why the user may have no help."""
+    bans_all_help: bool = False
+    """Whether `no_help` holds for the other tabs too."""
+
+
 class Driver(QObject):
     """By itself it stands for a game that nobody is playing: any move may be made, and is an edit."""
 
@@ -59,6 +89,8 @@ class Driver(QObject):
     """The driver has nothing more to do, and the tab should let it go."""
     player_wanted = pyqtSignal(Side)
     """The user should be asked who takes this side. The answer goes to `replace_player`."""
+    succeeded = pyqtSignal(object)
+    """Carries the driver of the next game with the same opponent, which has a document of its own."""
 
     def __init__(self, document: GameDocument) -> None:
         super().__init__()
@@ -78,6 +110,24 @@ class Driver(QObject):
     @property
     def is_live(self) -> bool:
         return self.phase in (Phase.PLAYING, Phase.PAUSED)
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether the game is against an opponent, and not one person's trying out of moves."""
+        return bool(self.setup and self.setup.is_contest)
+
+    @property
+    def status(self) -> Message | None:
+        """What the game is waiting for, other than a move."""
+        return None
+
+    @property
+    def remote(self) -> "Remote | None":
+        return None
+
+    @property
+    def can_rematch(self) -> bool:
+        return self.phase is Phase.OVER
 
     @property
     def start(self) -> Node | None:
@@ -185,11 +235,26 @@ class Driver(QObject):
     def replace_player(self, side: Side, seat: "Seat") -> None:
         pass
 
+    def begin(self) -> None:
+        """The tab now shows the game. It is called for a driver that `succeeded` has carried."""
+
+    def ask_for_rematch(self) -> None:
+        """For a game without a `setup`, whose opponent has to agree."""
+
+    def say(self, text: str) -> None:
+        """Sends a line of chat."""
+
+    def leave(self) -> None:
+        """The user is closing the tab, and not just the window. `close` follows."""
+
     def dismiss_prompt(self) -> None:
         self._set_prompt(None)
 
     def close(self) -> None:
         pass
+
+    def _ask(self, question: Message, yes: Choice, no: str) -> None:
+        self._set_prompt(Prompt(question, (yes, (no, self.dismiss_prompt))))
 
     def _set_prompt(self, prompt: Prompt | None) -> None:
         self.prompt = prompt

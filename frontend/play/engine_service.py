@@ -34,6 +34,7 @@ class _Order(NamedTuple):
 class EngineService(QObject):
     changed = pyqtSignal()
     """An engine has been made or given back."""
+    ban_changed = pyqtSignal()
     loading_changed = pyqtSignal()
     """`slow_to_load` has changed."""
     problems_found = pyqtSignal(list)
@@ -44,6 +45,8 @@ class EngineService(QObject):
         self.factory = factory
         self.purposes: dict[Engine, str] = {}
         """For the log: the engines that are running and the latest of the others, each with what it is for."""
+        self.ban: Message | None = None
+        """Why no engine may help or play in any tab just now."""
         self._loans: dict[Engine, Callable[[], object]] = {}
         self._players: weakref.WeakSet[EnginePlayer] = weakref.WeakSet()
         self._reported: set[str] = set()
@@ -64,6 +67,8 @@ class EngineService(QObject):
 
         `recall_all` calls `stop`, which must give the engine back.
         """
+        if self.ban:
+            raise PotezaError("{problem}", problem=self.ban)
         engine = self._make(purpose, spec or self.factory.analysis_engine(rules), _Order(rules, Use.ADVICE, {}))
         self._loans[engine] = stop
         self.changed.emit()
@@ -80,6 +85,14 @@ class EngineService(QObject):
             if engine in self._loans:
                 stop()
 
+    def set_ban(self, reason: Message | None) -> None:
+        if reason is self.ban:
+            return
+        self.ban = reason
+        if reason:
+            self.recall_all()
+        self.ban_changed.emit()
+
     def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
         if seat.engine is None:
             return Human(seat.name)
@@ -88,6 +101,7 @@ class EngineService(QObject):
         options, suffix = _strength(seat)
         player = EnginePlayer(self._make(mark("Game"), spec, _Order(rules, Use.PLAY, options)), limit, suffix=suffix)
         player.ponders, player.book = self.factory.settings[keys.PONDER], self._book_move
+        player.objection = lambda: self.ban
         self._players.add(player)
         self.changed.emit()
         return player

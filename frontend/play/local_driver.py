@@ -1,7 +1,6 @@
 """A game between humans and engines at this computer. The referee runs it."""
 
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from frontend.document.document import Change, GameDocument
@@ -228,9 +227,6 @@ class LocalDriver(Driver):
 
     def _side_name(self, side: Side) -> Message:
         return Message(self.document.game.rules.side_names[side])
-
-    def _ask(self, question: Message, yes: tuple[str, Callable[[], object]], no: str) -> None:
-        self._set_prompt(Prompt(question, (yes, (no, self.dismiss_prompt))))
 
     def _agree_to_draw(self) -> None:
         self.referee.conclude(Outcome(None, Ending.AGREEMENT))

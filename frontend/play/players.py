@@ -11,6 +11,7 @@ from frontend.game.clock import ClockReading
 from frontend.game.outcome import HUMAN_NAME
 from frontend.game.rules import Position
 from frontend.game.score import Score
+from frontend.message import Message
 from frontend.protocols.messages import Limit, Request
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Reply(NamedTuple):
     move: str | None
     """`None` means resignation, unless the search has declared a win."""
     search: "Search | None" = None
+    seconds: float | None = None
+    """What the move is to cost on the clock, if that is not the time which has passed here."""
 
     @property
     def score(self) -> Score | None:
@@ -48,6 +51,8 @@ class Player(QObject):
     failed = pyqtSignal(Failure)
 
     is_human = False
+    grace = 0.0
+    """How many seconds after the flag has fallen a move may still arrive that was made in time."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -122,6 +127,8 @@ class EnginePlayer(Player):
         self.limit = limit
         self.ponders = False
         self.book: Callable[[Position], str | None] | None = None
+        self.objection: Callable[[], Message | None] = lambda: None
+        """Returns why no engine may play just now, if that is so."""
         self._suffix = suffix
         self._stays_running = stays_running
         self._search: Search | None = None
@@ -159,6 +166,9 @@ class EnginePlayer(Player):
 
     def ask(self, turn: Turn) -> None:
         super().ask(turn)
+        if objection := self.objection():
+            QTimer.singleShot(0, lambda: self.failed.emit(Failure(objection)))
+            return
         self._book_move = self.book(turn.position) if self.book else None
         if self._book_move:
             self._search = None

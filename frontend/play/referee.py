@@ -221,6 +221,7 @@ class Referee(QObject):
 
     def _check_flag(self, only_later: bool = False) -> None:
         left = self.clock.left(self.side)
+        left = None if left is None else left + self.mover.grace
         if left is not None and left <= 0 and not only_later:
             self._lose_on_time()
         elif left is not None:
@@ -243,7 +244,7 @@ class Referee(QObject):
             return
         self._turn = None
         self._flag_timer.stop()
-        self.clock.stop(reply.search.seconds if reply.search else None)
+        self.clock.stop(reply.search.seconds if reply.search else reply.seconds)
         if self.clock.is_out_of_time(side):
             self._lose_on_time()
         elif reply.search and reply.search.declared:

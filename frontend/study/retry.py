@@ -48,7 +48,7 @@ class RetryDriver(Driver):
         self._engine.finished.connect(self._on_searched)
         self._engine.failed.connect(self._on_failure)
         self._engine.start()
-        self._ask()
+        self._set_question()
 
     @property
     def permissions(self) -> Permissions:
@@ -100,7 +100,7 @@ class RetryDriver(Driver):
         self._step, self._shown, self._arrows = step, shown, arrows
         self._set_prompt(Prompt(text, choices))
 
-    def _ask(self) -> None:
+    def _set_question(self) -> None:
         task = Message(
             "{number} of {total}: {move} was played here. Find a better move.",
             number=self._index + 1,
@@ -147,7 +147,7 @@ class RetryDriver(Driver):
             text = Message("{move} is not it.", move=move)
         if reason := refutation_text(tried, best, reply, self._notation):
             text = Message("{problem} {advice}", problem=text, advice=reason)
-        choices = (mark("Try again"), self._ask), (mark("Show the answer"), self._reveal)
+        choices = (mark("Try again"), self._set_question), (mark("Show the answer"), self._reveal)
         self._show(_Step.REFUTED, tried, [(one.move, "R") for one in line[:1]], text, *choices)
 
     def _reveal(self) -> None:
@@ -161,11 +161,11 @@ class RetryDriver(Driver):
     def _next(self) -> None:
         if self._index + 1 < len(self._mistakes):
             self._index += 1
-            self._ask()
+            self._set_question()
         else:
             done = mark("Back to the game"), self.finished.emit
             self._show(_Step.ANSWERED, self._shown, [], Message("That was the last mistake."), done)
 
     def _on_failure(self, failure: Failure) -> None:
         self._step = _Step.ANSWERED
-        self._set_prompt(Prompt(failure.message, ((mark("Try again"), self._ask),), is_problem=True))
+        self._set_prompt(Prompt(failure.message, ((mark("Try again"), self._set_question),), is_problem=True))

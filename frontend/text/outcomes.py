@@ -22,6 +22,7 @@ _ENDINGS = {
         "Draw: a player resigned, but the opponent has too little material to mate."
     ),
     Ending.AGREEMENT: mark("Draw by agreement."),
+    Ending.ABANDONMENT: mark("{loser} left the game. {winner} wins."),
     Ending.CRASH: mark("{winner} wins: the other engine crashed."),
     Ending.STALL: mark("{winner} wins: the other engine stalled."),
     Ending.ILLEGAL_MOVE: mark("{winner} wins: the other engine played an illegal move."),

@@ -10,6 +10,7 @@ from frontend.ui.menus import Menus
 from frontend.ui.notation.commands import NavigationCommands
 from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
+from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.tabs.commands import TabCommands
 from frontend.ui.tabs.memory import TabMemory
@@ -21,10 +22,11 @@ class AllCommands:
 
     def __init__(self, tabs: TabSet, menus: Menus, memory: TabMemory) -> None:
         self.play = PlayCommands(tabs, menus)
+        self.remote = RemoteCommands(tabs, menus, memory)
         self.navigation = NavigationCommands(tabs, menus)
         self.tabs = TabCommands(tabs, menus, memory)
         self.editing = EditCommands(tabs, menus)
-        self.files = FileCommands(tabs, menus)
+        self.files = FileCommands(tabs, menus, self.remote.open_address)
         self.saving = SaveCommands(tabs, menus)
         self.analysis = AnalysisCommands(tabs, menus)
         self.review = ReviewCommands(tabs, menus)

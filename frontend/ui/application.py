@@ -62,4 +62,6 @@ def run_window(settings: Settings, launch: Launch, language: str | None) -> int:
     from frontend.engines.process import end_all
 
     end_all()
+    if window.failure:
+        raise window.failure
     return status

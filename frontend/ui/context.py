@@ -19,6 +19,7 @@ from frontend.ui.notices import Notice, Notices
 if TYPE_CHECKING:
     from frontend.config.engine_list import EngineList
     from frontend.play.engine_service import EngineService
+    from frontend.remote.lan.page_content import PageContent
     from frontend.ui.board.sound import Sounds
     from frontend.ui.notation.opening_names import OpeningNames
 
@@ -68,6 +69,14 @@ class AppContext(QObject):
         from frontend.ui.notation.opening_names import OpeningNames
 
         return OpeningNames(self, self.settings, self.notices)
+
+    @functools.cached_property
+    def page_content(self) -> "PageContent":
+        from frontend.remote.lan.page_content import PageContent
+
+        content = PageContent(self.look_of, self.notation)
+        self.settings_changed.connect(content.restyle)
+        return content
 
     @functools.cached_property
     def sounds(self) -> "Sounds":

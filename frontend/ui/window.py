@@ -1,6 +1,6 @@
 """The main window: its tabs and menus, the order of its start, and its size from one start to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +18,7 @@ from frontend.ui.menus import Menus
 
 if TYPE_CHECKING:
     from frontend.play.setup import Setup
+    from frontend.ui.tabs.tab_set import TabSet
 
 _SMALLEST = 600, 380
 _STARTS_AN_ENTRY = "+-=!?$±∓∞"
@@ -31,6 +32,8 @@ class Launch(NamedTuple):
     """`None` if it asks for no game."""
     files: Sequence[Path] = ()
     encoding: str | None = None
+    remote: "Callable[[TabSet], object] | None" = None
+    """Hosts or joins a game. If it raises a `PotezaError`, the window closes and the command fails."""
 
 
 class Window(QMainWindow):
@@ -40,6 +43,7 @@ class Window(QMainWindow):
         self.context = context
         self._launch = launch
         self.is_open = False
+        self.failure: PotezaError | None = None
         self.menus = Menus(self, context)
         self.first_frame = FirstFrame(context, launch.start)
         self.setCentralWidget(self.first_frame)
@@ -71,9 +75,18 @@ class Window(QMainWindow):
         tabs.changed.connect(self._show_title)
         self.context.notices.problems(self.context.engines.problems, key="engine list")
         self.memory.restore()
-        if launch.setup or (len(tabs.all) == 1 and not tabs.current.model.driver.setup and tabs.current.model.is_blank):
+        if launch.setup or (
+            len(tabs.all) == 1 and tabs.current.model.driver.head is None and tabs.current.model.is_blank
+        ):
             tabs.new_game(launch.start, launch.setup or Setup(), may_reuse=not tabs.current.model.is_contest)
-        if launch.files:
+        if launch.remote:
+            try:
+                launch.remote(tabs)
+            except PotezaError as error:
+                self.failure = error
+                self.close()
+                return
+        elif launch.files:
             self.commands.files.open_all(launch.files, launch.encoding)
         else:
             self.commands.files.offer_to_resume()

@@ -12,7 +12,7 @@ class AnalysisCommands(Commands):
         menu, command = menus.engines, menus.command
 
         def may_help() -> bool:
-            return self.driver.permissions.engine_help
+            return self.model.may_help
 
         command(menu, "Analyse", self._toggle, "Space F4", enabled=may_help, checked=lambda: self.tab.side.is_analysing)
         command(

@@ -35,7 +35,7 @@ class EngineArea(QWidget):
         for card, engine in zip(self.cards, [*engines, None, None], strict=False):
             card.watch(engine)
         is_relevant = settings[keys.SHOW_LINES] and (driver.is_live or (driver.is_at_head and not has_analysis))
-        shown = len(engines) if is_relevant else 0
+        shown = len(engines) if is_relevant and not self._model.no_help else 0
         shape = shown, has_analysis, settings[keys.FULL_TABLE], settings[keys.LINES], self.analysis.cards[1].isHidden()
         if shape == self._shape:
             return

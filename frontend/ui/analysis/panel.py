@@ -100,7 +100,7 @@ class AnalysisPanel(QWidget):
     def _update(self) -> None:
         """Brings the engines into line with the switch, the settings, the tab and its position."""
         model, position = self._model, self._model.cursor.position
-        may_help, own = model.driver.permissions.engine_help, keys.OF_FAMILY[model.rules.family]
+        may_help, own = model.may_help, keys.OF_FAMILY[model.rules.family]
         should_run = self.is_on and may_help and model.is_shown
         wanted = (
             model.rules.family,

@@ -61,10 +61,10 @@ class MoveTable(QWidget):
         if not self.isVisible():
             return
         position = self.model.cursor.position
-        self.setEnabled(self.model.driver.permissions.engine_help)
+        self.setEnabled(self.model.may_help)
         self.has_warning = False
         try:
-            status, rows = self.find_moves(position) if self.isEnabled() else (Message(""), [])
+            status, rows = self.find_moves(position) if self.isEnabled() else (self.model.no_help or Message(""), [])
         except PotezaError as error:
             status, rows = error.message, []
         self.status.setText(say(status))

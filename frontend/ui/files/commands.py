@@ -1,6 +1,6 @@
 """Opening games: from a file, the clipboard, the recent files or My games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -30,8 +30,9 @@ _MOST_RECENT = 10
 
 
 class FileCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+    def __init__(self, tabs: TabSet, menus: Menus, open_address: Callable[[str], bool]) -> None:
         super().__init__(tabs, menus)
+        self._open_address = open_address
         menu, command = menus.game, menus.command
         self._lists: dict[object, FileGames] = {}
         self._saved_games: SavedGames | None = None
@@ -80,6 +81,8 @@ class FileCommands(Commands):
     def paste(self, text: str) -> None:
         from frontend.rules.files import is_position, open_source, read_position
 
+        if self._open_address(text):
+            return
         if is_position(text):
             self.tabs.new_game(read_position(text, self.rules), Setup())
         else:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from frontend.document.opening import open_game
 from frontend.game.files import Entry
 from frontend.message import Message, excerpt
-from frontend.play.local_driver import LocalDriver
 from frontend.rules.source import Source
+from frontend.ui.play.interrupted import load_with_tag
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tab.model import Pasted
 from frontend.ui.tabs.tab_set import TabSet
@@ -62,12 +62,11 @@ def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None =
     if document is None:
         tabs.context.notices.problems(damage, "problem")
         return None
-    driver = LocalDriver.interrupted(document, play_tag, tabs.context.engine_service) if play_tag else None
-    tab = tabs.load(document, driver, into)
+    tab = load_with_tag(tabs, document, play_tag, into)
     model, panels = tab.model, tab.side.panels
     if document.storage.origin is None and document.storage.path is None:
         model.pasted = Pasted(source, entry)
-    if tab is not into and not driver and tab.side.is_roomy:
+    if tab is not into and model.driver.head is None and tab.side.is_roomy:
         panels.open("review" if document.game.root.notes.score else "comment")
     for text in reading.skipped:
         model.notices.inform(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")

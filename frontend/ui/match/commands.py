@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
+from frontend.message import PotezaError
 from frontend.ui.commands import Commands
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.menus import Menus
@@ -61,6 +62,8 @@ class MatchCommands(Commands):
         from frontend.match.runner import Runner
         from frontend.ui.match.window import MatchWindow
 
+        if ban := self.context.engine_service.ban:
+            raise PotezaError("{problem}", problem=ban)
         runner = Runner(spec, self.context.engines, watch=True)
         window = MatchWindow(self.window, self.context, runner)
         window.study_wanted.connect(lambda path, number: self.menus.attempt(lambda: self._study(path, number)))

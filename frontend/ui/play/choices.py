@@ -31,25 +31,30 @@ def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: s
     return Seat(name, elo=chosen(own.elo) or None, skill=int(chosen(own.skill)) if chosen(own.skill) else None)
 
 
+def _control(chosen: Choices, rules: Rules, minutes: float, extra: float) -> TimeControl:
+    seconds = round(minutes * 60, 1)
+    if rules.has_byoyomi and chosen(keys.NEW_USES_BYOYOMI):
+        return TimeControl(seconds, byoyomi=max(extra, 1))
+    return TimeControl(seconds if seconds or extra else 6, extra)
+
+
+def shared_control(chosen: Choices, rules: Rules) -> TimeControl | None:
+    extra = keys.NEW_BYOYOMI if rules.has_byoyomi and chosen(keys.NEW_USES_BYOYOMI) else keys.NEW_INCREMENT
+    return _control(chosen, rules, chosen(keys.NEW_MINUTES), chosen(extra)) if chosen(keys.NEW_CLOCKS) else None
+
+
 def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | None = None) -> Setup:
     """`side` overrules the player's side."""
     player, opponent = (seat_from(chosen, own, engines, rules.family) for own in (keys.NEW_PLAYER, keys.NEW_OPPONENT))
-    uses_byoyomi, has_clocks = rules.has_byoyomi and chosen(keys.NEW_USES_BYOYOMI), chosen(keys.NEW_CLOCKS)
-
-    def control(minutes: float, extra: float) -> TimeControl:
-        seconds = round(minutes * 60, 1)
-        if uses_byoyomi:
-            return TimeControl(seconds, byoyomi=max(extra, 1))
-        return TimeControl(seconds if seconds or extra else 6, extra)
-
-    shared = control(chosen(keys.NEW_MINUTES), chosen(keys.NEW_BYOYOMI if uses_byoyomi else keys.NEW_INCREMENT))
-    if has_clocks and chosen(keys.NEW_ODDS):
-        opponent = opponent._replace(control=control(chosen(keys.NEW_ODDS_MINUTES), chosen(keys.NEW_ODDS_SECONDS)))
-    movetime = None if has_clocks else chosen(keys.NEW_MOVETIME) or None
+    shared = shared_control(chosen, rules)
+    if shared and chosen(keys.NEW_ODDS):
+        odds = _control(chosen, rules, chosen(keys.NEW_ODDS_MINUTES), chosen(keys.NEW_ODDS_SECONDS))
+        opponent = opponent._replace(control=odds)
+    movetime = None if shared else chosen(keys.NEW_MOVETIME) or None
     limit = Limit(chosen(keys.NEW_DEPTH) or None, movetime, chosen(keys.NEW_NODES) or None)
     if side is None:
         side = {"first": Side.FIRST, "second": Side.SECOND}.get(chosen(keys.NEW_SIDE), random.choice(list(Side)))
-    return Setup((opponent, player) if side else (player, opponent), limit, shared if has_clocks else None)
+    return Setup((opponent, player) if side else (player, opponent), limit, shared)
 
 
 def against_the_computer(settings: Settings, engines: EngineList, rules: Rules, side: Side | None) -> Setup:

@@ -20,13 +20,13 @@ _WITH_BYOYOMI = ((0, 10), (3, 10), (5, 30), (10, 30), (15, 60), (30, 60))
 class ClockPicker(QObject):
     changed = pyqtSignal()
 
-    def __init__(self, settings: Settings, form: QFormLayout) -> None:
+    def __init__(self, settings: Settings, form: QFormLayout, has_odds: bool = True) -> None:
         super().__init__(form)
         self._form = form
         self._has_byoyomi = False
         self.has_clocks: bool = settings[keys.NEW_CLOCKS]
         self.preset = combo_box([])
-        self.odds = check_box("Time odds", settings[keys.NEW_ODDS])
+        self.odds = check_box("Time odds", has_odds and settings[keys.NEW_ODDS])
         self.minutes = number_box(0, 600, settings[keys.NEW_MINUTES], decimals=2, unit="min")
         self.increment = number_box(0, 600, settings[keys.NEW_INCREMENT], decimals=1, unit="s")
         self.byoyomi = number_box(1, 600, settings[keys.NEW_BYOYOMI], unit="s")
@@ -39,7 +39,7 @@ class ClockPicker(QObject):
         self.overtime.setAccessibleName(tr("Extra time"))
         self._times = row(self.minutes, self.increment, self.byoyomi, self.overtime)
         self._odds_times = row(self.odds_minutes, self.odds_seconds)
-        first = row(self.preset, self.odds)
+        first = row(self.preset, *[self.odds] * has_odds)
         first.setStretch(0, 1)
         add_row(form, "Time", first)
         add_row(form, "Time for the game", self._times)

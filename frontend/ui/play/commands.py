@@ -6,7 +6,7 @@ from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import PotezaError
-from frontend.play.driver import Phase
+from frontend.play.driver import Phase, Remote
 from frontend.play.local_driver import LocalDriver
 from frontend.play.setup import Setup
 from frontend.ui.commands import Commands
@@ -22,7 +22,8 @@ class PlayCommands(Commands):
         menu, command = menus.game, menus.command
 
         def user_plays() -> bool:
-            return self.driver.is_live and bool(self.driver.user_sides)
+            driver = self.driver
+            return driver.is_live and bool(driver.user_sides) and (driver.remote is None or driver.remote.has_begun)
 
         def can_start_here() -> bool:
             return self.driver.permissions.edit and self.model.cursor.position.outcome() is None
@@ -30,7 +31,7 @@ class PlayCommands(Commands):
         command(menu, "New game…", self._new_game, "Ctrl+N")
         self._play = command(menu, "Play the computer", self._play_the_computer)
         command(menu, "Play on from here…", self._play_on, "Ctrl+Shift+N", enabled=can_start_here)
-        command(menu, "Rematch", self._rematch, enabled=lambda: self.driver.phase is Phase.OVER)
+        command(menu, "Rematch", self._rematch, enabled=lambda: self.driver.can_rematch)
         during = menus.submenu(menu, "During the game")
         command(
             during,
@@ -85,6 +86,8 @@ class PlayCommands(Commands):
         elif driver.phase is Phase.OVER:
             shown = ["Rematch", "Review", "Analyse"]
             primary = shown[:2] if driver.is_at_head else []
+        elif driver.remote and driver.is_at_head:
+            shown, primary = self._remote_buttons(driver.remote), ["Resume"]
         elif not self.model.game.root.children and not self.model.is_contest:
             shown = ["New game…", "Open…", "Analyse"]
         elif not self.model.is_contest and (not driver.is_live or driver.is_at_head):
@@ -98,6 +101,14 @@ class PlayCommands(Commands):
         else:
             shown = ["Take back", "Hint", "Declare a win" if self._may_declare() else "Offer draw", "Resign"]
         self.tab.side.buttons.show_actions([*map(self.menus.action, shown)], [*map(self.menus.action, primary)])
+
+    def _remote_buttons(self, remote: Remote) -> list[str]:
+        if self.driver.phase is Phase.PAUSED:
+            return ["Resume"]
+        if not self.driver.user_sides:
+            return ["Analyse"] if self.model.game.root.children else []
+        claim = "Declare a win" if self._may_declare() else "Offer draw"
+        return ["Take back", *["Hint"] * self.model.may_help, claim, "Resign"] if remote.has_begun else []
 
     def _connect(self, tab: GameTab) -> None:
         tab.side.invitation.offer(self._play)
@@ -114,7 +125,7 @@ class PlayCommands(Commands):
             return False
 
     def _can_hint(self) -> bool:
-        return self.driver.permissions.engine_help and self.driver.can_move
+        return self.model.may_help and self.driver.can_move
 
     def _hint(self) -> None:
         from frontend.ui.analysis.hint import Hint
@@ -165,6 +176,8 @@ class PlayCommands(Commands):
         if driver.setup and driver.start:
             start: Position = self.rules.read_position(driver.start.position.fen())
             self.tabs.new_game(start, driver.setup.swapped())
+        else:
+            driver.ask_for_rematch()
 
     def _choose_player(self, model: TabModel, side: Side) -> None:
         from frontend.ui.play.seat import SeatDialog

@@ -25,3 +25,9 @@ class GameChoice:
         if self.problem.parent():
             self.problem.setVisible(rules is None)
         return rules
+
+
+def list_handicaps(combo: QComboBox, rules: Rules) -> None:
+    combo.clear()
+    for name in ("", *rules.handicaps):
+        combo.addItem(tr(name) if name else tr("Even game"), name)

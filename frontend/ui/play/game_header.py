@@ -53,7 +53,7 @@ class GameHeader(QWidget):
             bar.rating = excerpt(_known(tags.get(f"{model.rules.side_names[side]}Elo", "")), 8)
             bar.show_side(model.look, driver.position, side, excerpt(model.player_name(side), 100), not is_final)
         is_casual = (tags.get("Event"), tags.get("Site")) == ("Casual game", "Poteza")
-        names = ("Date",) * (not driver.setup) if is_casual else ("Event", "Date", "Site")
+        names = ("Date",) * (driver.head is None) if is_casual else ("Event", "Date", "Site")
         self.occasion.setText("  ·  ".join(filter(None, (_known(tags.get(name, "")) for name in names))))
         self.occasion.setToolTip(plain_tip(self.occasion.text()))
         self.result.setText(result_text(outcome.result) if (outcome := model.game.outcome) else "")

@@ -16,7 +16,7 @@ from frontend.ui.controls import add_row, combo_box, number_box, plain_label, ro
 from frontend.ui.dialog import Dialog, form
 from frontend.ui.play.choices import setup_from
 from frontend.ui.play.clock_picker import ClockPicker
-from frontend.ui.play.game_choice import GameChoice
+from frontend.ui.play.game_choice import GameChoice, list_handicaps
 from frontend.ui.play.seat import SeatPicker, stockfish_note
 
 
@@ -89,9 +89,7 @@ class NewGameDialog(Dialog):
             self.side.setItemText(index, tr(name))
         for picker in (self.player, self.opponent) if rules.family != before.family else ():
             picker.offer(rules)
-        self.handicap.clear()
-        for name in ("", *rules.handicaps):
-            self.handicap.addItem(tr(name) if name else tr("Even game"), name)
+        list_handicaps(self.handicap, rules)
         select(self.handicap, self._settings[keys.NEW_HANDICAP])
         self.handicap.setVisible(bool(rules.handicaps) and not self._playing_on)
         self._advice.setText(stockfish_note(self._engines, rules.family))

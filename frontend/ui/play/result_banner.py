@@ -1,9 +1,9 @@
-"""Announces the end of a game, and says when one is paused."""
+"""Announces the end of a game, and says when one is paused or waits for someone."""
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFrame
 
-from frontend.config.i18n import tr
+from frontend.config.i18n import say, tr
 from frontend.game.outcome import Ending, Outcome
 from frontend.play.driver import Phase
 from frontend.text.outcomes import outcome_text, result_text
@@ -45,10 +45,11 @@ class ResultBanner(QFrame):
         text = f"{result_text(outcome.result)}   {outcome_text(outcome, model.rules)}" if outcome else ""
         if is_paused := driver.phase is Phase.PAUSED and model.is_contest:
             text = tr("Paused")
-        self.result.setText(text)
+        status = driver.status
+        self.result.setText("\n".join(filter(None, (text, say(status) if status else ""))))
         self.headline.setText(self._headline(outcome) if outcome and has_just_ended else "")
         self.headline.setVisible(bool(self.headline.text()))
         # The header gives a stored game's result, so the banner is only for how it ended.
         is_at_end = outcome and outcome.ending is not Ending.UNSTATED and not model.cursor.children and self._is_roomy
         if self.parent():
-            self.setVisible(bool(has_just_ended or is_paused or is_at_end))
+            self.setVisible(bool(has_just_ended or is_paused or is_at_end or status))

@@ -15,7 +15,7 @@ class ReviewCommands(Commands):
         command = menus.command
 
         def has_moves() -> object:
-            return self.driver.permissions.engine_help and self.model.game.root.children
+            return self.model.may_help and self.model.game.root.children
 
         command(menus.engines, "Review", self._start, "Ctrl+R", enabled=has_moves)
         command(menus.engines, "Next mistake", partial(self._jump, forward=True), "Ctrl+Right", enabled=has_moves)

@@ -112,7 +112,7 @@ class ReviewPanel(QWidget):
         detour = model.game.path_from_main_line(model.cursor)
         for graph in (self.graph, self.times):
             graph.set_current(detour[0].ply - 1 if detour else model.cursor.ply)
-        self.setEnabled(model.driver.permissions.engine_help)
+        self.setEnabled(model.may_help)
 
     def _redraw(self) -> None:
         self._is_stale = not self.isVisible()

@@ -12,7 +12,7 @@ from frontend.game.outcome import HUMAN_NAME, Side
 from frontend.game.rules import Position, Rules
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
-from frontend.message import PotezaError
+from frontend.message import Message, PotezaError
 from frontend.play.driver import Driver
 from frontend.ui.context import AppContext
 from frontend.ui.notices import Notices
@@ -43,6 +43,7 @@ class TabModel(QObject):
     moved = pyqtSignal(Position)
     ended = pyqtSignal()
     player_wanted = pyqtSignal(Side)
+    succeeded = pyqtSignal(Driver)
     board_wanted = pyqtSignal()
     """A view gives the keyboard back to the board."""
 
@@ -61,6 +62,7 @@ class TabModel(QObject):
         self._advice: dict[str, tuple[Position, list[Shape]]] = {}
         self._given_up_at: int | None = None
         self._listen(True)
+        context.engine_service.ban_changed.connect(self._on_ban_changed)
 
     @property
     def driver(self) -> Driver:
@@ -91,7 +93,18 @@ class TabModel(QObject):
     def is_contest(self) -> bool:
         """Whether a game against an opponent is going on."""
         driver = self.game_driver
-        return bool(driver.is_live and driver.setup and driver.setup.is_contest)
+        return driver.is_live and driver.is_contest
+
+    @property
+    def no_help(self) -> Message | None:
+        """Why a game against someone elsewhere, in this tab or in another, rules out all help here."""
+        remote = self.game_driver.remote
+        return (remote and remote.no_help) or self.context.engine_service.ban
+
+    @property
+    def may_help(self) -> bool:
+        """Whether engines, books and tables may be used."""
+        return self.driver.permissions.engine_help and not self.context.engine_service.ban
 
     @property
     def is_blank(self) -> bool:
@@ -205,9 +218,21 @@ class TabModel(QObject):
             (driver.ended, self.ended),
             (driver.player_wanted, self.player_wanted),
             (self.game_driver.finished, self._on_game_finished),
+            (self.game_driver.succeeded, self._on_succeeded),
         ]
         for signal, slot in links + [(driver.finished, self.end_exercise)] * (driver is not self.game_driver):
             (signal.connect if is_on else signal.disconnect)(slot)
+
+    def _on_succeeded(self, driver: Driver) -> None:
+        self.succeeded.emit(driver)
+
+    def _on_ban_changed(self) -> None:
+        """An engine that plays shows its lines too, so its game has to wait."""
+        if self.context.engine_service.ban:
+            self._advice, self.live_score = {}, None
+            if self.game_driver.engines:
+                self.game_driver.pause()
+        self.changed.emit()
 
     def _on_game_finished(self) -> None:
         self.close()

@@ -23,6 +23,7 @@ class _Kind(NamedTuple):
 
 
 PANELS = {
+    "chat": _Kind(mark("Chat"), "remote.chat_panel", "ChatPanel", is_always_listed=False),
     "comment": _Kind(mark("Comment"), "editing.comment_panel", "CommentPanel"),
     "review": _Kind(mark("Review"), "review.panel", "ReviewPanel"),
     "book": _Kind(mark("Book"), "books.book_panel", "BookPanel"),
@@ -51,11 +52,15 @@ class PanelArea(QFrame):
         self._bar.setContentsMargins(4, 0, 4, 0)
         self.setLayout(column(self._bar, self._stack, margin=1, spacing=0))
         self.open("")
-        model.replaced.connect(self._drop_unfit)
+        model.driver_replaced.connect(self._drop_unfit)
 
     @property
     def has_been_used(self) -> bool:
         return bool(self._panels)
+
+    @property
+    def _has_chat(self) -> bool:
+        return self._model.game_driver.remote is not None
 
     def panel(self, name: str) -> QWidget:
         if name not in self._panels:
@@ -72,7 +77,7 @@ class PanelArea(QFrame):
         self._stack.setVisible(bool(name))
         for key, button in self._buttons.items():
             button.setChecked(key == name)
-            button.setVisible(key == name or PANELS[key].is_always_listed)
+            button.setVisible(key == name or PANELS[key].is_always_listed or (key == "chat" and self._has_chat))
         self.setMaximumHeight(_NO_MAXIMUM if name else self._bar.sizeHint().height() + 4)
         self.changed.emit()
 
@@ -80,5 +85,5 @@ class PanelArea(QFrame):
         self.open("" if name == self.current else name)
 
     def _drop_unfit(self) -> None:
-        if self.current == "tablebase" and not self._model.rules.has_tablebases:
-            self.open("")
+        fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
+        self.open(self.current if fits.get(self.current, True) else "")

@@ -22,9 +22,11 @@ class TabReports(QObject):
         self._area = area
         self._prompt: Prompt | None = None
         self._storage_text = ""
+        self._ban: Message | None = None
         self._cursor = model.cursor
         model.changed.connect(self._follow_cursor)
         model.changed.connect(self._show_prompt)
+        model.changed.connect(self._show_ban)
         model.storage_changed.connect(self._show_storage)
         model.replaced.connect(self._on_replaced)
         model.moved.connect(self._on_moved)
@@ -38,7 +40,7 @@ class TabReports(QObject):
     def _on_replaced(self) -> None:
         self._storage.saved.connect(self._on_saved)
         self._storage.refused.connect(self._on_refused)
-        self._prompt, self._storage_text = None, ""
+        self._prompt, self._storage_text, self._ban = None, "", None
         self._show_storage()
 
     def _on_moved(self) -> None:
@@ -64,6 +66,15 @@ class TabReports(QObject):
         # In an exercise that waits for no move, Enter goes on.
         if not driver.is_live and not driver.can_move and (button := self._area.first_button(notice)):
             button.setFocus()
+
+    def _show_ban(self) -> None:
+        """The remote game's own tab says it once, until the first move."""
+        model = self._model
+        is_own = bool(model.game_driver.remote and model.is_contest and model.game_driver.user_sides)
+        ban = None if is_own and model.game.root.children else model.no_help
+        if ban is not self._ban:
+            self._ban = ban
+            model.notices.inform(ban, "no help") if ban else model.notices.clear("no help")
 
     def _show_storage(self) -> None:
         storage, notices = self._storage, self._model.notices

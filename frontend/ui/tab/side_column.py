@@ -22,6 +22,7 @@ from frontend.ui.tab.splitter import RememberedSplitter
 
 if TYPE_CHECKING:
     from frontend.ui.analysis.engine_area import EngineArea
+    from frontend.ui.remote.link_card import LinkCard
 
 _ROOMY_HEIGHT = 560
 _WIDTH_FOR_TWO_COLUMNS = 800
@@ -35,6 +36,8 @@ class SideColumn(QWidget):
         super().__init__()
         self._model, settings = model, model.context.settings
         self._engines: EngineArea | None = None
+        self._link_card: LinkCard | None = None
+        self._choices: QWidget | None = None
         self.header = GameHeader(model)
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 3, 8, 3)
@@ -46,9 +49,9 @@ class SideColumn(QWidget):
         self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4)
         self.panels = PanelArea(model)
 
-        controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
+        self._controls = controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
         parts = self.opening, self.notation, self.invitation, self.banner, self.notices, controls
-        notation = column(*parts, margin=1, spacing=0)
+        self._notation_column = notation = column(*parts, margin=1, spacing=0)
         notation.setStretchFactor(self.notation, 1)
         notation.setStretchFactor(self.invitation, 1)
         self._lower = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.PANEL_SHARE, 1)
@@ -87,6 +90,15 @@ class SideColumn(QWidget):
             self._engines.refresh()
         return self._engines
 
+    @property
+    def link_card(self) -> "LinkCard":
+        if self._link_card is None:
+            from frontend.ui.remote.link_card import LinkCard
+
+            self._link_card = LinkCard(self._model)
+            self._notation_column.insertWidget(0, self._link_card, 1)
+        return self._link_card
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._arrange()
 
@@ -104,7 +116,18 @@ class SideColumn(QWidget):
         self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
         is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
         self.invitation.setVisible(is_empty)
-        self.notation.setVisible(not is_empty)
+        remote = model.driver.remote
+        if remote and self._choices is None:
+            from frontend.ui.remote.choice_row import ChoiceRow
+
+            self._choices = ChoiceRow(model)
+            self._controls.addWidget(self._choices)
+        is_inviting = bool(remote and remote.invitation and remote.is_waiting_for_guest)
+        if is_inviting or self._link_card:
+            self.link_card.setVisible(is_inviting)
+        self.notation.setVisible(not (is_empty or is_inviting))
+        for widget in (self.steps, self.entry):
+            widget.setVisible(not is_inviting)
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
         has_lines = self._engines is not None and self._engines.analysis.has_lines
         is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)

@@ -73,6 +73,13 @@ class TabMemory(QObject):
         self._is_ready = True
         self._schedule()
 
+    def write_now(self) -> None:
+        self._writer.finish()
+        if self._is_ready:
+            self._timer.stop()
+            self._writer.start(self._write())
+            self._writer.finish()
+
     def reopen_last(self) -> None:
         self._reopen(self.closed.pop())
 
@@ -149,12 +156,8 @@ class TabMemory(QObject):
             self._written = text
 
     def _finish(self) -> None:
-        self._writer.finish()
-        if self._is_ready:
-            self._is_ready = False
-            self._timer.stop()
-            self._writer.start(self._write())
-            self._writer.finish()
+        self.write_now()
+        self._is_ready = False
 
 
 def _is_unused(tab: GameTab) -> bool:

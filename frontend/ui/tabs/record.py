@@ -7,16 +7,17 @@ from PyQt6.QtCore import QSignalBlocker
 
 from frontend.config.i18n import tr
 from frontend.config.paths import games_folder
+from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.document.origin import Link
 from frontend.game.tree import Address, Game
 from frontend.message import PotezaError
-from frontend.play.local_driver import LocalDriver
 from frontend.play.play_tag import PlayState, write_play_tag
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.ui.files.opening import show_game
+from frontend.ui.play.interrupted import is_remote, load_with_tag
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tab.panel_area import PANELS
 from frontend.ui.tabs.tab_set import TabSet
@@ -68,7 +69,9 @@ def record_of(tab: GameTab, title: str) -> TabRecord:
             if pasted
             else write_game(_without_moves(game))
         )
-        if driver.setup and driver.is_live and not pasted:
+        if driver.remote:
+            play = storage.play_tag() or ""
+        elif driver.setup and driver.is_live and not pasted:
             play = write_play_tag(game, PlayState(driver.setup, game.root, game.root, (None, None)))
     return TabRecord(
         title,
@@ -109,8 +112,13 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
 
 
 def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
-    own, link = games_folder() / Path(record.file).name, Link.from_tag(record.origin)
     entry = None
+    if is_remote(record.play):  # Its first move may have been saved just before a crash.
+        saved = (
+            path for path in my_games.unfinished_games() if my_games.own_tag(path, my_games.PLAY_TAG) == record.play
+        )
+        record = next((TabRecord(file=path.name) for path in saved), record)
+    own, link = games_folder() / Path(record.file).name, Link.from_tag(record.origin)
     if record.file and (own.exists() or not link):
         source = open_source(own)
     elif link:
@@ -126,8 +134,7 @@ def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
     entry = entry or first_entry(source)
     if record.text and not record.is_pasted and (game := source.read(entry).game):
         document = GameDocument(game)
-        driver = LocalDriver.interrupted(document, record.play, tabs.context.engine_service)
-        return tabs.load(document, driver, tabs.add(document))
+        return load_with_tag(tabs, document, record.play, tabs.add(document))
     if (tab := show_game(tabs, source, entry)) is None:
         raise source.no_game()
     return tab

@@ -119,6 +119,7 @@ class TabSet(QWidget):
         if len(self.all) == 1:
             self.new_tab()
         tab.model.set_shown(False)
+        tab.model.game_driver.leave()
         tab.model.close()
         index = self.all.index(tab)
         del self.all[index]
@@ -210,5 +211,6 @@ def _title(model: TabModel) -> str:
         title = tr("Game") if model.game.root.children else tr("New game")
     if driver.phase is Phase.OVER and driver.outcome:
         title += f"  {result_text(driver.outcome.result)}"
-    is_waiting = not model.is_shown and model.is_contest and driver.phase is Phase.PLAYING and not driver.can_hurry
-    return "● " * is_waiting + title + " *" * storage.is_modified
+    is_waiting = not model.is_shown and model.is_contest and driver.phase is Phase.PLAYING
+    is_users_turn = driver.head is not None and driver.head.position.side in driver.user_sides
+    return "● " * (is_waiting and is_users_turn) + title + " *" * storage.is_modified

@@ -1,0 +1,1 @@
+"""Games against someone elsewhere: a friend on the network, or a player on Lichess."""

@@ -1,0 +1,203 @@
+"""What all remote games share: the tab follows a game whose rules and clocks someone else keeps."""
+
+import contextlib
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from frontend.document.document import GameDocument
+from frontend.game.clock import Clock, TimeControl
+from frontend.game.notes import duration_value
+from frontend.game.outcome import Outcome, Side
+from frontend.game.tree import Game, Node
+from frontend.message import Message, mark
+from frontend.play.driver import Driver, Permissions, Phase, Remote
+
+TAG_VERSION = "1"
+
+
+class RemoteTag(NamedTuple):
+    """What the tag `PotezaPlay` says of an unfinished remote game."""
+
+    fields: dict[str, str]
+    side: Side
+
+    @staticmethod
+    def read(tag: str) -> "RemoteTag | None":
+        fields = dict(parse_qsl(tag))
+        side = Side.__members__.get(fields.get("side", "").upper())
+        return RemoteTag(fields, side) if side is not None and fields.get("version") == TAG_VERSION else None
+
+
+class Played(NamedTuple):
+    move: str
+    clock: float | None = None
+    """The mover's seconds that were left after it."""
+    seconds: float | None = None
+    """How long it took."""
+
+
+def add_played(game: Game, parent: Node, played: Played) -> Node:
+    """Makes a legal move the continuation of `parent`, unless it is that already, and notes its times."""
+    node = game.add(parent, played.move, main=True)
+    notes = node.notes
+    for command, seconds in (("emt", played.seconds), ("clk", played.clock)):
+        if seconds is not None and notes.command(command) is None:
+            notes = notes.with_command(command, duration_value(seconds))
+    game.annotate(node, notes)
+    return node
+
+
+class RemoteDriver(Driver):
+    """The user's own move is shown at once, and is taken back if the other end does not confirm it."""
+
+    def __init__(self, document: GameDocument, side: Side | None) -> None:
+        """Without a `side` the user only watches, and the game is not stored."""
+        super().__init__(document)
+        game = document.game
+        self.side = side
+        self._is_over = game.outcome is not None
+        self._is_paused = False
+        """A game that has been reopened connects only when the user resumes it."""
+        self._clock = Clock((None, None))
+        self._head = game.head = game.end
+        document.go_to(game.head)
+        document.is_being_played = not self._is_over
+        document.storage.play_tag = self._play_tag
+
+    @property
+    def remote(self) -> Remote:
+        raise NotImplementedError
+
+    @property
+    def permissions(self) -> Permissions:
+        return Permissions(self._can_take_back(), edit=self._is_over, engine_help=self.remote.no_help is None)
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.OVER if self._is_over else Phase.PAUSED if self._is_paused else Phase.PLAYING
+
+    @property
+    def is_contest(self) -> bool:
+        return True
+
+    @property
+    def start(self) -> Node:
+        return self.document.game.root
+
+    @property
+    def head(self) -> Node:
+        return self._head
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return super().outcome if self._is_over else None
+
+    @property
+    def user_sides(self) -> list[Side]:
+        return [] if self.side is None else [self.side]
+
+    @property
+    def can_move(self) -> bool:
+        return self._is_over or (self._may_play() and self.head.position.side is self.side)
+
+    @property
+    def can_premove(self) -> bool:
+        return not self._is_over and self._may_play() and self.head.position.side is not self.side
+
+    @property
+    def is_clock_running(self) -> bool:
+        return self._clock.running is not None
+
+    def clock(self, side: Side) -> tuple[float, TimeControl] | None:
+        left, control = self._clock.left(side), self._clock.controls[side]
+        return (max(0, left), control) if control and left is not None and (self.is_live or self.is_at_head) else None
+
+    def submit_move(self, move: str) -> None:
+        if self._is_over:
+            super().submit_move(move)
+        elif self.can_move and self.position.legal_move(move) == move:
+            self._clock.stop()
+            self._send_move(self.head.ply, move)
+            self._follow([*(Played(node.position.move) for node in self.head.path()), Played(move)], None)
+
+    def preview_move(self, move: str) -> None:
+        (super().preview_move if self._is_over else self.submit_move)(move)
+
+    def resign(self) -> None:
+        self._ask(Message("Do you really resign?"), (mark("Resign"), self._confirm_resignation), mark("Cancel"))
+
+    def close(self) -> None:
+        self.document.storage.play_tag = lambda: None
+        self.document.is_being_played = False
+
+    def _stop_playing(self) -> None:
+        """The game stays as it is, as one like any other."""
+        self.finished.emit()
+        self.document.store_play_state()
+
+    def _confirm_resignation(self) -> None:
+        self._set_prompt(None)
+        self._send_resignation()
+
+    def _may_play(self) -> bool:
+        return self.side is not None and self.is_at_head and not self._is_paused
+
+    def _can_take_back(self) -> bool:
+        """The user must have made a move."""
+        has_moved = self.head.ply > (self.head.position.side is self.side)
+        return self.side is not None and self.phase is Phase.PLAYING and has_moved
+
+    def _send_move(self, ply: int, move: str) -> None:
+        raise NotImplementedError
+
+    def _send_resignation(self) -> None:
+        raise NotImplementedError
+
+    def _tag_fields(self) -> dict[str, object]:
+        """Returns what is needed to take the game up again, with no secret in it; nothing if that is not wanted."""
+        raise NotImplementedError
+
+    def _play_tag(self) -> str | None:
+        if self.side is None or not (fields := self._tag_fields()):
+            return None
+        return urlencode({"version": TAG_VERSION, **fields, "side": self.side.name.lower()})
+
+    def _set_clocks(self, control: TimeControl | None, left: Sequence[float], running: Side | None) -> None:
+        self._clock = Clock((control, control))
+        for side, seconds in zip(Side, left, strict=False):
+            self._clock.set(side, seconds)
+        if running is not None:
+            self._clock.start(running)
+
+    def _follow(self, moves: Sequence[Played], outcome: Outcome | None, tags: dict[str, str] | None = None) -> None:
+        """Makes the main line these legal moves. Once the game is over, the tree is the user's to edit."""
+        document, game, before = self.document, self.document.game, self.head
+        if self._is_over:
+            self.changed.emit()
+            return
+        line, kept = list(game.main_line), 0
+        while kept < min(len(moves), len(line) - 1) and line[kept + 1].position.move == moves[kept].move:
+            kept += 1
+        with document.previewing() if self.side is None else contextlib.nullcontext():
+            if tags and game.tags | tags != game.tags:
+                game.journal.assign_without_undo(game, "tags", game.tags | tags)
+            with game.edit(before):
+                if kept + 1 < len(line):
+                    game.remove(line[kept + 1])
+                # The last moves that are here already may have got their times only now.
+                node = line[max(0, kept - 2)]
+                for played in moves[node.ply :]:
+                    node = add_played(game, node, played)
+                game.set_head(node)
+                if outcome:
+                    game.set_outcome(outcome)
+            self._head, self._is_over = node, outcome is not None
+            document.is_being_played = not self._is_over
+            document.publish_play()
+        self.changed.emit()
+        if node.ply > kept:
+            self.moved.emit(node.position)
+        if outcome:
+            document.storage.flush()  # The other end may never tell us the result again.
+            self.ended.emit()

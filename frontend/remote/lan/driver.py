@@ -1,0 +1,266 @@
+"""A game against a friend, as its tab sees it. The host's tab and the guest's differ only in the invitation."""
+
+import time
+from functools import partial
+
+from frontend.document.document import GameDocument
+from frontend.document.storage import SaveState
+from frontend.game.outcome import Side
+from frontend.message import Message, excerpt, mark
+from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Choice, Prompt, Remote
+from frontend.remote.driver import Played, RemoteDriver
+from frontend.remote.lan import messages
+from frontend.remote.lan.hosted_game import control_of, empty_game, tags_of
+from frontend.remote.lan.hosting import HostSession
+from frontend.remote.lan.messages import Answer, Chat, Declare, Move, Offer, OfferKind, Resign, State, plain_name
+from frontend.remote.lan.page_texts import STATUS
+from frontend.remote.lan.session import Session
+
+_NO_HELP = Message("Engines, books and tables are off while you play a friend, unless you both allow them.")
+
+
+class FriendDriver(RemoteDriver):
+    def __init__(self, document: GameDocument, session: Session, game: int, side: Side | None) -> None:
+        """`game` is the number of the session's game that the document holds, or 0 if none is known yet."""
+        super().__init__(document, side)
+        self.session = session
+        self._host = session if isinstance(session, HostSession) else None
+        self._game = game
+        self._is_current = True
+        """Whether the session is still this driver's, and has not gone on to a rematch."""
+        self._last_state: State | None = None
+        self._question: object = None
+        self._remote = Remote()
+        self._thinking: tuple[int, float] | None = None
+        """The ply at which the user's clock was last seen to start, and when."""
+        session.changed.connect(self._on_session)
+        document.storage.changed.connect(self._note_progress)
+
+    @property
+    def seat_key(self) -> str:
+        return self.session.file.key if self._is_current else ""
+
+    def begin(self) -> None:
+        self._is_paused = not self.session.file.seat.is_open
+        if not (self._is_paused or self.session.is_started):
+            self.session.start()
+        self._on_session()
+
+    def resume(self) -> None:
+        self.document.go_to(self.head)
+        if self._is_paused:
+            self.session.save(is_open=True, is_finished=False)
+            self.begin()
+
+    @property
+    def _state(self) -> State | None:
+        state = self.session.state
+        return state if state and state.table.game == self._game else self._last_state
+
+    @property
+    def _opponent(self) -> Message | str:
+        side = (self.side or Side.FIRST).other
+        name = self.player_name(side)
+        return name if name != "?" else Message(self.document.game.rules.side_names[side])
+
+    @property
+    def _is_seated(self) -> bool:
+        return self._is_current and self.side is not None and bool(self._state and self._state.has_guest)
+
+    @property
+    def can_rematch(self) -> bool:
+        return self._is_over and self._is_seated and self.session.is_connected
+
+    @property
+    def status(self) -> Message | None:
+        session, state = self.session, self._state
+        if not self._is_current or self._is_paused or session.failure:
+            return None
+        if session.is_awaiting_consent:
+            return Message("Waiting for the host to let you in…")
+        if not session.is_connected or state is None:
+            return session.refusal or Message(STATUS["reconnecting" if self._game else "connecting"])
+        if not state.has_guest:
+            return Message("Waiting for your friend…")
+        away = next((side for side in Side if not state.present[side]), None)
+        if away is not None and not self._is_over:
+            name = plain_name(state.table.names[away]) or Message(self.document.game.rules.side_names[away])
+            return Message(STATUS["away"], name=name)
+        for name, offer in (("offered", state.table.offer), ("declined", state.table.declined)):
+            if offer and offer.side is self.side:
+                return Message(STATUS[name], name=self._opponent)
+        return Message("You are watching.") if self.side is None and not self._is_over else None
+
+    @property
+    def remote(self) -> Remote:
+        return self._remote
+
+    def _describe(self) -> Remote:
+        state, host = self._state, self._host if self._is_current else None
+        is_playing = self.side is not None and not self._is_over and not (state and state.table.outcome)
+        is_banned = is_playing and (state is None or (state.has_guest and not state.table.allows_help))
+        is_cut_off = self._is_paused or bool(self.session.failure)
+        choices: list[Choice] = []
+        is_everyone_here = self.session.is_connected and state and (all(state.present) or not state.has_guest)
+        if is_banned and self._is_seated and is_everyone_here:
+            choices.append((mark("Ask to allow help"), partial(self._offer, OfferKind.HELP)))
+        if host and state and is_playing and state.has_guest and not all(state.present):
+            choices.append((mark("Free the seat"), host.room.free_seat))
+        if is_playing and not is_everyone_here:
+            choices.append((mark("Stop playing"), self._stop_playing))
+        said = state.table.chat[-messages.MOST_CHAT_LINES :] if state else ()
+        return Remote(
+            tuple(ChatLine(plain_name(name), excerpt(text, LONGEST_CHAT_LINE)) for name, text in said),
+            self._is_seated,
+            tuple(choices),
+            host.invitation if host else None,
+            bool(host and state and not state.has_guest),
+            state.watchers if state else 0,
+            _NO_HELP if is_banned else None,
+            is_banned and not is_cut_off,
+        )
+
+    def offer_draw(self) -> None:
+        self._offer(OfferKind.DRAW)
+
+    def take_back(self) -> None:
+        self._offer(OfferKind.TAKE_BACK)
+
+    def ask_for_rematch(self) -> None:
+        self._offer(OfferKind.REMATCH)
+
+    def declare_win(self) -> None:
+        self.head.position.declare()
+        self.session.act(partial(Declare, game=self._game, ply=self.head.ply))
+
+    def say(self, text: str) -> None:
+        if self._is_seated:
+            self.session.act(partial(Chat, text=excerpt(text, LONGEST_CHAT_LINE)))
+
+    def dismiss_prompt(self) -> None:
+        """To close a question is to say no."""
+        prompt = self.prompt
+        self._set_prompt(None)
+        if prompt and self._question and len(prompt.choices) == 2 and prompt.choices[1][1] != self.dismiss_prompt:
+            prompt.choices[1][1]()
+
+    def leave(self) -> None:
+        if self._is_current and self.side is not None:
+            is_unused = not self.document.game.root.children
+            self.session.save(is_open=False, is_finished=self.session.file.seat.is_finished or is_unused)
+
+    def close(self) -> None:
+        self.document.storage.changed.disconnect(self._note_progress)
+        super().close()
+        if self._is_current:
+            self._let_go()
+            self.session.close()
+            if self.session.file.seat.side is None:  # Someone who has only watched has no seat to come back to.
+                self.session.file.remove()
+
+    def _stop_playing(self) -> None:
+        self.session.save(is_open=False, is_finished=True)
+        super()._stop_playing()
+
+    def _let_go(self) -> None:
+        self._is_current = False
+        self._remote = Remote(self._remote.chat)
+        self.session.changed.disconnect(self._on_session)
+
+    def _may_play(self) -> bool:
+        return super()._may_play() and self._is_seated and not self.session.failure
+
+    def _offer(self, kind: OfferKind) -> None:
+        if self._is_seated:
+            self.session.act(partial(Offer, game=self._game, kind=kind))
+
+    def _send_move(self, ply: int, move: str) -> None:
+        seconds = time.monotonic() - self._thinking[1] if self._thinking else 0
+        self.session.act(partial(Move, game=self._game, ply=ply, move=move, seconds=round(seconds, 3)))
+
+    def _send_resignation(self) -> None:
+        self.session.act(partial(Resign, game=self._game))
+
+    def _tag_fields(self) -> dict[str, object]:
+        return (
+            {"friend": self.session.file.key, "game": self._game} if self._is_current and not self._is_settled else {}
+        )
+
+    @property
+    def _is_settled(self) -> bool:
+        """A host keeps a finished game open until the guest has seen the result."""
+        return self._is_over and (self._host is None or self._host.room.is_settled)
+
+    def _note_progress(self) -> None:
+        """Keeps the seat's file in step with the game's."""
+        storage, seat = self.document.storage, self.session.file.seat
+        if self._is_current and self.side is not None and storage.state is SaveState.SAVED:
+            now = self._game, storage.path.name if storage.path else "", self._is_settled
+            if now != (seat.game, seat.file, seat.is_finished):
+                self.session.save(game=now[0], file=now[1], is_finished=now[2])
+
+    def _on_session(self) -> None:
+        state = self.session.state
+        if state and state.table.game != self._game:
+            self._hand_over(state)
+            return
+        self._update_prompt(state)
+        if state is None:
+            self._remote = self._describe()
+            self.changed.emit()
+            return
+        self._last_state = state
+        if self._is_settled and self.side is not None and not self.session.file.seat.is_finished:
+            self.document.store_play_state()
+        table, moves = state.table, list(state.table.moves)
+        own = [one for one in self.session.unconfirmed if isinstance(one, Move) and one.game == self._game]
+        if own and own[0].ply == len(moves) and not table.outcome:
+            moves.append(Played(own[0].move))
+        running = state.running if self.session.is_connected and len(moves) == len(table.moves) else None
+        passed = time.monotonic() - self.session.received_at
+        self._set_clocks(
+            control_of(table),
+            [left - passed * (side is running) for side, left in zip(Side, table.clocks, strict=False)],
+            running,
+        )
+        if running is not self.side:
+            self._thinking = None
+        elif not self._thinking or self._thinking[0] != len(moves):
+            self._thinking = len(moves), self.session.received_at
+        self._remote = self._describe()
+        self._follow(moves, table.outcome, tags_of(table))
+
+    def _hand_over(self, state: State) -> None:
+        self._let_go()
+        self._set_prompt(None)
+        self.session.save(game=state.table.game, side=state.side, file="", is_finished=False, is_open=True)
+        if self._game and self.side is not None:
+            self.document.store_play_state()
+        self.changed.emit()
+        self.succeeded.emit(
+            FriendDriver(GameDocument(empty_game(state.table)), self.session, state.table.game, state.side)
+        )
+
+    def _update_prompt(self, state: State | None) -> None:
+        """A question stays the same object for as long as it is open, so that its buttons do not move."""
+        session, offer = self.session, state.table.offer if state else None
+        is_answered = any(isinstance(one, Answer) and offer and one.offer == offer.id for one in session.unconfirmed)
+        question: object = None
+        prompt = None
+        if failure := session.failure:
+            question, prompt = failure, Prompt(failure, ((mark("Try again"), session.start),), is_problem=True)
+        elif self._host and (visitor := self._host.room.applicant):
+            answer = partial(self._host.room.answer_applicant, visitor)
+            text = Message("“{name}” has typed your short code, and asks to join.", name=visitor.name)
+            question, prompt = (
+                visitor,
+                Prompt(text, ((mark("Accept"), partial(answer, True)), (mark("Decline"), partial(answer, False)))),
+            )
+        elif offer and self.side is offer.side.other and not is_answered:
+            yes, no = (partial(session.act, partial(Answer, offer=offer.id, accepts=one)) for one in (True, False))
+            text = Message(messages.QUESTIONS[offer.kind], name=self._opponent)
+            question, prompt = offer, Prompt(text, ((mark("Accept"), yes), (mark("Decline"), no)))
+        elif problem := session.problem:
+            question, prompt = str(problem), Prompt(problem, is_problem=True)
+        if question != self._question or (state and state.table.outcome and not self._is_over):
+            self._question, self.prompt = question, prompt

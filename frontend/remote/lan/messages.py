@@ -1,0 +1,278 @@
+"""The messages between a host and its visitors. Each is one JSON object, whose `type` is its class's name."""
+
+import json
+from dataclasses import dataclass
+from enum import Enum
+from types import UnionType
+from typing import Any, NamedTuple, get_args
+
+from frontend.game.outcome import Outcome, Side
+from frontend.game.rules import Gesture, Square
+from frontend.message import excerpt, mark
+from frontend.remote.driver import Played
+from frontend.remote.typed_json import from_json, to_json
+
+VERSION = 1
+MOST_VISITOR_BYTES = 2048
+MOST_HOST_BYTES = 2**20
+MOST_PLIES = 2000
+MOST_CHAT_LINES = 50
+LONGEST_NAME = 40
+HEARTBEAT_SECONDS = 2
+SILENCE_SECONDS = 7
+"""After this long without a message, either end takes the link for dropped."""
+LAG_ALLOWANCE = 1.0
+"""The most seconds of each move that are put down to the link, and not charged."""
+
+
+class OfferKind(Enum):
+    DRAW = "draw"
+    TAKE_BACK = "take-back"
+    REMATCH = "rematch"
+    HELP = "help"
+
+
+QUESTIONS = {
+    OfferKind.DRAW: mark("{name} offers a draw."),
+    OfferKind.TAKE_BACK: mark("{name} asks to take a move back."),
+    OfferKind.REMATCH: mark("{name} offers a rematch."),
+    OfferKind.HELP: mark("{name} asks to allow engines, books and tables in this game."),
+}
+
+
+class Reason(Enum):
+    VERSION = "version"
+    INVITATION = "invitation"
+    DECLINED = "declined"
+    FULL = "full"
+    REPLACED = "replaced"
+    RUBBISH = "rubbish"
+    FLOOD = "flood"
+    CLOSED = "closed"
+    MOVE = "move"
+
+
+REFUSALS = {
+    Reason.VERSION: mark(
+        "The host speaks version {theirs} of the protocol, and this is version {ours}. Update the older."
+    ),
+    Reason.INVITATION: mark("The invitation is wrong, or no longer valid."),
+    Reason.DECLINED: mark("The host has not let you in."),
+    Reason.FULL: mark("Too many people are watching this game."),
+    Reason.REPLACED: mark("You have opened this game somewhere else."),
+    Reason.RUBBISH: mark("The host did not understand a message."),
+    Reason.FLOOD: mark("The host has had too many messages from you."),
+    Reason.CLOSED: mark("The host has closed the game."),
+    Reason.MOVE: mark("The host has refused your move."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Hello:
+    version: int
+    secret: str
+    """The visitor makes it up. Whoever has a seat's secret has the seat."""
+    token: str = ""
+    code: str = ""
+    name: str = ""
+    languages: tuple[str, ...] = ()
+    wants_view: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pong:
+    revision: int
+    """That of the latest `State` that has arrived."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    number: int
+    """A player's actions are numbered. Each is sent until a `State` confirms it, and takes effect only once."""
+    game: int
+    ply: int
+    """How many moves come before this one."""
+    move: str
+    seconds: float = 0
+    """How long the player has thought."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    number: int
+    game: int
+    kind: OfferKind
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    number: int
+    offer: int
+    accepts: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    number: int
+    game: int
+
+
+@dataclass(frozen=True, slots=True)
+class Declare:
+    number: int
+    game: int
+    ply: int
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    number: int
+    text: str
+
+
+class OpenOffer(NamedTuple):
+    id: int
+    side: Side
+    kind: OfferKind
+
+
+class Said(NamedTuple):
+    name: str
+    text: str
+
+
+class Table(NamedTuple):
+    """What all visitors know of the game, and what the host keeps on disk."""
+
+    game: int
+    """It counts the games, so a rematch adds one."""
+    rules: str
+    start: str
+    control: str
+    names: tuple[str, str]
+    moves: tuple[Played, ...] = ()
+    clocks: tuple[float, ...] = ()
+    outcome: Outcome | None = None
+    offer: OpenOffer | None = None
+    declined: OpenOffer | None = None
+    allows_help: bool = False
+    chat: tuple[Said, ...] = ()
+
+
+class Placed(NamedTuple):
+    square: Square
+    piece: str
+    held: int = 0
+    """How many there are, in a hand."""
+
+
+class View(NamedTuple):
+    """The game for a visitor that knows no rule."""
+
+    side: Side
+    pieces: tuple[Placed, ...]
+    last_move: tuple[Square, ...]
+    checked: Square | None
+    gestures: tuple[Gesture, ...]
+    premoves: tuple[Gesture, ...]
+    notation: tuple[str, ...]
+    result: str
+    may_declare: bool
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    revision: int
+    """It grows with each change, also across restarts of the host."""
+    token: str
+    table: Table
+    side: Side | None
+    """The visitor's own; `None` for one who watches."""
+    handled: int
+    """The number of the visitor's last action that has been dealt with."""
+    has_guest: bool
+    present: tuple[bool, bool]
+    running: Side | None
+    watchers: int
+    view: View | None = None
+
+
+class Art(NamedTuple):
+    piece: str
+    name: str
+    picture: str
+    """A `data:` address."""
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    is_chequered: bool
+    is_flipped: bool
+    has_coordinates: bool
+    hands: tuple[Placed, ...]
+    side_names: tuple[str, ...]
+    white: Side
+    styles: tuple[tuple[str, str], ...]
+    """The names and values of the page's CSS variables."""
+    art: tuple[Art, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ping:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitingConsent:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """The host then closes the connection, unless it has only refused a move. Every version has this message."""
+
+    reason: Reason
+    version: int = VERSION
+
+
+Action = Move | Offer | Answer | Resign | Declare | Chat
+FromVisitor = Hello | Pong | Action
+FromHost = State | Theme | Ping | AwaitingConsent | Refusal
+
+
+class VersionError(ValueError):
+    pass
+
+
+def plain_name(text: str) -> str:
+    return excerpt(text, LONGEST_NAME)
+
+
+def encode(message: FromVisitor | FromHost) -> str:
+    return json.dumps({"type": type(message).__name__} | to_json(message), separators=(",", ":"))
+
+
+def from_visitor(text: str) -> FromVisitor:
+    message: FromVisitor = _decode(text, FromVisitor)
+    return message
+
+
+def from_host(text: str) -> FromHost:
+    message: FromHost = _decode(text, FromHost)
+    return message
+
+
+def _decode(text: str, union: UnionType) -> Any:
+    """Raises `ValueError` for anything that is not one of the union's messages."""
+    try:
+        data = json.loads(text)
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+    kind = next((one for one in get_args(union) if isinstance(data, dict) and data.get("type") == one.__name__), None)
+    if kind is None:
+        raise ValueError("no known message")
+    if kind is Hello and data.get("version") != VERSION:  # The rest may have another form in another version.
+        raise VersionError
+    return from_json(kind, data)

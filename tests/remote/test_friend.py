@@ -1,0 +1,235 @@
+"""Two windows play each other."""
+
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+from PyQt6.QtCore import Qt
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication
+
+from frontend.config import settings as keys
+from frontend.config.i18n import say
+from frontend.game.outcome import Side
+from frontend.play.driver import Phase
+from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
+from frontend.rules.files import open_source
+from tests.helpers import CHESS
+from tests.remote.helpers import CHESS_GAME, SHOGI_GAME, host, join, play, play_by_mouse, plies
+
+
+@pytest.fixture
+def pair(open_window):
+    def pair_(**terms):
+        ana, bor = open_window(), open_window()
+        ana.link = host(ana, **terms)
+        join(bor, ana.link)
+        ana.wait(lambda: ana.driver.remote.has_begun)
+        return ana, bor
+
+    return pair_
+
+
+def listens(link):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(link).port)) == 0
+
+
+def agree(asker, command, other, answer="Accept"):
+    asker.command(command) if command in asker.window.menus._by_text else asker.press(command)
+    other.wait(lambda: other.driver.prompt)
+    other.press(answer)
+
+
+@pytest.mark.parametrize(("game", "moves", "tc"), [("chess", CHESS_GAME, "300+2"), ("shogi", SHOGI_GAME, "60b30")])
+def test_a_whole_game_by_mouse_is_on_both_disks(pair, game, moves, tc):
+    if game == "shogi":
+        pytest.importorskip("rsshogi")
+    ana, bor = pair(game=game, tc=tc)
+    assert (ana.model.flipped, bor.model.flipped) == (False, True)
+    play([ana, bor], moves)
+    for user, headline in ((ana, "You won!"), (bor, "You lost")):
+        user.wait(lambda user=user: user.driver.phase is Phase.OVER and "PotezaPlay" not in user.saved())
+        assert user.side.banner.headline.text() == headline
+        stored = next(open_source(user.storage.path).readings()).game
+        assert [node.position.move for node in stored.end.path()] == moves.split()
+        assert [stored.tags[name] for name in (*stored.rules.side_names, "Result")] == ["Ana", "Bor", "1-0"]
+        assert user.action("Review").isEnabled()
+    assert len(list(ana.storage.path.parent.glob("[!.]*"))) == 2
+
+
+def test_hosting_and_joining_through_the_dialogs(open_window):
+    ana, bor = open_window(), open_window()
+    ana.context.settings[keys.REMOTE_BIND] = "127.0.0.1"
+    ana.command("Play a friend…")
+    ana.dialog.name.setText("Ana")
+    ana.dialog.game.setCurrentText("Chess960")
+    ana.dialog.side.setCurrentIndex(1)
+    ana.press("Invite")
+    ana.wait(lambda: ana.side.link_card.isVisible())
+    card = ana.side.link_card
+    assert not card.rect().translated(card.mapTo(ana.window, card.rect().topLeft())).intersects(ana.board.geometry())
+    assert not ana.driver.can_move and ana.model.may_help
+    ana.press("Copy")
+    bor.command("Paste a position or a game")
+    assert bor.dialog.invitation.text() == QApplication.clipboard().text() == card.link.text()
+    bor.press("Join")
+    ana.wait(lambda: not card.isVisible() and bor.driver.can_move and bor.driver.user_sides)
+    assert bor.model.game.root.position.fen() == ana.model.game.root.position.fen()
+    assert bor.model.rules.name == "chess960"
+    assert (ana.model.flipped, bor.model.flipped, len(bor.titles)) == (True, False, 1)
+
+
+@pytest.mark.parametrize("answer", ["Accept", "Decline"])
+def test_the_short_code_needs_consent(open_window, answer):
+    ana, bor = open_window(), open_window()
+    host(ana)
+    bor.command("Join a friend…")
+    bor.dialog.invitation.setText(ana.side.link_card.code.text().lower().replace("-", " ").replace("0", "o"))
+    bor.dialog.name.setText("<b>Bor</b>")
+    bor.press("Join")
+    ana.wait(lambda: "“<b>Bor</b>” has typed your short code" in ana.notices and "let you in" in bor.result)
+    assert not ana.driver.remote.has_begun
+    ana.press(answer)
+    if answer == "Accept":
+        bor.wait(lambda: bor.driver.remote.has_begun)
+        play([ana, bor], "e2e4 e7e5")
+        assert '[Black "<b>Bor</b>"]' in ana.saved()
+    else:
+        bor.wait(lambda: "The host has not let you in." in bor.notices)
+
+
+def test_premove_take_back_draw_and_rematch(pair):
+    ana, bor = pair(tc="300")
+    bor.drag("e7e5")
+    play_by_mouse(ana, "e2e4")
+    ana.wait(lambda: plies(ana) == ["e2e4", "e7e5"])
+    play([ana, bor], "g1f3")
+    agree(bor, "Take back", ana, "Decline")
+    bor.wait(lambda: "Ana has declined." in bor.result)
+    play([ana, bor], "b8c6")
+    agree(ana, "Take back", bor)
+    ana.wait(lambda: len(plies(ana)) == len(plies(bor)) == 2)
+    play([ana, bor], "f1c4")
+    agree(ana, "Offer draw", bor)
+    ana.wait(lambda: ana.driver.outcome and bor.driver.outcome)
+    assert "Nf3" not in ana.saved() + bor.saved()
+    first = bor.storage
+    agree(bor, "Rematch", ana)
+    ana.wait(lambda: len(ana.titles) == len(bor.titles) == 2)
+    assert ana.titles == bor.titles == ["Ana – Bor  ½–½", "Bor – Ana"]
+    assert (ana.model.flipped, bor.model.flipped) == (True, False)
+    play([ana, bor], "d2d4")
+    ana.command("Resign")
+    ana.press("Resign", ana.side.notices)
+    bor.wait(lambda: bor.driver.outcome)
+    assert '[Result "1-0"]' in bor.saved() and "PotezaPlay" not in first.path.read_text()
+    ana.tabs.close_tab(ana.tabs.all[0])
+    assert listens(ana.link)
+
+
+def test_the_flag_falls_at_the_host(pair):
+    ana, bor = pair(tc="0.3")
+    ana.drag("e2e4")
+    play_by_mouse(bor, "e7e5")
+    bor.wait(lambda: bor.driver.outcome and ana.driver.outcome)
+    assert ana.driver.outcome == bor.driver.outcome and "time" in bor.result
+
+
+def test_chat_is_plain_text_and_stays_out_of_the_file(pair, open_window):
+    ana, bor = pair()
+    entry = bor.panel("chat").entry
+    entry.setText("<img src=x> {srečno} &amp;")
+    QTest.keyClick(entry, Qt.Key.Key_Return)
+    ana.wait(lambda: ana.panel("chat").lines.toPlainText() == "Bor: <img src=x> {srečno} &amp;")
+    ana.side.panels.open("")
+    bor.driver.say("Še enkrat")
+    ana.wait(lambda: "Bor: Še enkrat" in ana.notices)
+    play([ana, bor], "e2e4")
+    secrets = ana.link.rpartition("/")[2], ana.driver.session.file.seat.secret, bor.driver.session.file.seat.secret
+    assert not [word for word in (*secrets, "srečno") if word in ana.saved() + bor.saved()]
+
+
+def test_a_third_visitor_watches(pair, open_window, home):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    eva = open_window()
+    eva.wait_for_disk()
+    ana.wait_for_disk()
+    for seat in (home / "remote").glob("*.json"):  # She has a home of her own, without Bor's seat.
+        seat.unlink()
+    join(eva, ana.link, "Eva")
+    play([ana, bor, eva], "e7e5")
+    assert not eva.driver.can_move and not eva.driver.can_premove and "You are watching." in eva.result
+    assert ana.driver.remote.watchers == 1 and eva.storage.path is None
+
+
+def test_no_tab_helps_until_both_agree(open_window):
+    ana, bor = open_window(), open_window()
+    ana.type("d4")
+    study = ana.tab
+    ana.side.panels.open("book")
+    ana.command("Analyse")
+    against_engine = ana.tabs.new_game(CHESS.start(), Setup((Seat(), Seat("Pogon")), Limit(depth=1)), may_reuse=False)
+    link = host(ana)
+    game = ana.tab
+    ana.tabs.show_tab(study)
+    ana.wait(lambda: ana.context.engine_service.has_loans)
+    join(bor, link)
+    ana.wait(lambda: not ana.context.engine_service.has_loans)
+    for tab in (study, against_engine, game):
+        ana.tabs.show_tab(tab)
+        assert "off while you play a friend" in ana.notices
+        assert not [name for name in ("Analyse", "Hint", "Review", "Show the threat") if ana.action(name).isEnabled()]
+    ana.tabs.show_tab(against_engine)
+    ana.drag("e2e4")
+    ana.wait(lambda: ana.driver.prompt)
+    assert ana.moves == ["e4"] and "off while you play" in say(ana.driver.prompt.message)
+    ana.tabs.show_tab(study)
+    assert not ana.panel("book").moves and "off while you play" in ana.panel("book").status.text()
+    ana.tabs.show_tab(game)
+    agree(bor, "Ask to allow help", ana)
+    ana.wait(lambda: ana.action("Analyse").isEnabled() and bor.action("Analyse").isEnabled())
+    assert "off while" not in ana.notices
+
+
+def test_a_closed_tab_stops_listening_and_the_game_can_be_resumed(pair):
+    ana, bor = pair(tc="300")
+    play([ana, bor], "e2e4 e7e5")
+    ana.command("Close the tab")
+    assert not listens(ana.link) and ana.model.may_help
+    bor.wait(lambda: "The host has closed the game." in bor.result)
+    assert not bor.driver.is_clock_running
+    ana.command("Reopen the closed tab")
+    assert ana.driver.phase is Phase.PAUSED and not listens(ana.link)
+    ana.press("Resume")
+    play([ana, bor], "g1f3 b8c6")
+    bor.command("Close the tab")
+    ana.wait(lambda: "Bor is not connected" in ana.result)
+    join(bor, ana.link)
+    play([ana, bor], "f1b5 a7a6")
+    bor.wait_for_disk()
+    assert len(list(ana.storage.path.parent.glob("[!.]*"))) == 2
+
+
+def test_a_game_whose_host_has_gone_can_be_given_up(pair):
+    ana, bor = pair(side=Side.SECOND)
+    play([ana, bor], "e2e4")
+    ana.command("Close the tab")
+    bor.wait(lambda: not bor.driver.session.is_connected)
+    bor.press("Stop playing")
+    assert bor.model.may_help and bor.driver.phase is Phase.STUDY
+    assert "PotezaPlay" not in bor.saved() and "1. e4" in bor.saved()
+
+
+def test_an_absent_guests_seat_can_be_freed(pair, open_window, home):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    key = bor.driver.seat_key
+    bor.command("Close the tab")
+    (home / "remote" / f"{key}.json").unlink()
+    ana.wait(lambda: "Bor is not connected" in ana.result)
+    ana.press("Free the seat")
+    join(bor, ana.link, "Bor")
+    play([ana, bor], "c7c5")
