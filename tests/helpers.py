@@ -20,7 +20,7 @@ POGON = EngineSpec("Pogon", ("pogon",), ("uci",))
 CHESS = rules_for("chess")
 OTHER_PLATFORM, NO_SHARED = "for another platform", "../shared is absent"
 """The only reasons for a skip that CI accepts."""
-LONG = 60_000
+LONG = int(os.environ.get("POTEZA_TEST_WAIT_MS", "60000"))
 """Milliseconds. It bounds a wait for a signal; no test depends on how long one takes."""
 
 

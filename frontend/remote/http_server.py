@@ -44,8 +44,10 @@ class Response(NamedTuple):
         return "\r\n".join([f"HTTP/1.1 {self.status.value} {self.status.phrase}", *lines, "", ""]).encode() + body
 
 
-Handler = Callable[[Request, QTcpSocket], Response | None]
-"""It returns `None` if it has taken the socket, whose request is then still unread."""
+Taker = Callable[[QTcpSocket], object]
+"""Takes over a socket, whose request is still unread."""
+Handler = Callable[[Request, str], Response | Taker]
+"""It is also given the address that the request comes from."""
 
 
 class HttpServer(QObject):
@@ -99,12 +101,15 @@ class HttpServer(QObject):
             return
         first, *lines = head.split("\r\n")
         words, pairs = first.split(), (line.partition(":") for line in lines)
-        response: Response | None = Response("", HTTPStatus.BAD_REQUEST)
+        response: Response | Taker = Response("", HTTPStatus.BAD_REQUEST)
         if is_whole and len(words) == 3 and words[0] == "GET":
             request = Request(words[1], {name.lower(): value.strip() for name, _, value in pairs})
-            response = self._handler(request, socket)
-        if response is None:
+            response = self._handler(request, socket.peerAddress().toString())
+        if not isinstance(response, Response):
             self._open.pop(socket).stop()
+            socket.readyRead.disconnect()
+            socket.disconnected.disconnect()
+            response(socket)
         else:
             socket.setReadBufferSize(MOST_REQUEST_BYTES)
             socket.readAll()

@@ -16,8 +16,11 @@ from frontend.ui.remote import friends
 from tests.helpers import LONG
 
 # A mate after a promotion and castling.
-CHESS_GAME = "e2e4 d7d5 e4d5 c7c6 d5c6 g8f6 c6b7 e7e6 g1f3 f8e7 f1e2 e8g8 b7a8q f6h5 e1g1 h5f6 f3g5 f6d5 e2d3 d5b6 d1h5 b6a8 h5h7"
-# The shortest mate in shogi, with a capture, a promotion and a drop.
+CHESS_GAME = (
+    "e2e4 d7d5 e4d5 c7c6 d5c6 g8f6 c6b7 e7e6 g1f3 f8e7 f1e2 e8g8"
+    " b7a8q f6h5 e1g1 h5f6 f3g5 f6d5 e2d3 d5b6 d1h5 b6a8 h5h7"
+)
+# A short mate in shogi, with a capture, a promotion and a drop.
 SHOGI_GAME = "7g7f 6a7b 8h3c+ 4a4b 3c4b 5a6a G*5b"
 
 

@@ -190,7 +190,7 @@ def state(revision, moves, **table):
         (state(2, "e2e4 e7e4"), "e7e4 is not legal"),
         (state(2, "e2e4 f7f6"), "you have not played f7f6"),
         (state(2, "d2d4"), "without your consent"),
-        (state(2, "e2e4", outcome={"winner": 0, "ending": "checkmate"}), "does not fit the position"),
+        (state(2, "e2e4", outcome={"winner": 0, "ending": "mate"}), "does not fit the position"),
         (state(2, "", rules="shogi"), "exchanged"),
         (state(2, "", game=2, rules="../chess"), "is not understood"),
         (state(2, "", game=2, start="rubbish"), "cannot be right"),

@@ -16,6 +16,7 @@ _LOOKALIKES = str.maketrans("OIL", "011", " -–—\t\u00a0")
 _CODE_LENGTH = 15
 _PIN_BITS = _CODE_LENGTH * 5 - 32 - 16
 _LINK = re.compile(r"(?i)(?:^|(?<=[\s/<(\"'“]))(\[[\da-f:.]+\]|[\w.-]+):(\d{1,5})/([\w-]{22})(?![\w-])", re.ASCII)
+_CODE = re.compile(r"[^\W_]{5}(?:[\s–—-]*[^\W_]{5}){2}")
 _LONGEST_TEXT = 500
 
 
@@ -65,7 +66,7 @@ def find_invitation(text: str) -> Address | None:
     if (found := _LINK.search(text)) and 0 < int(found[2]) < 2**16:
         return Address(found[1].strip("[]"), int(found[2]), found[3])
     letters = text.strip().upper().translate(_LOOKALIKES)
-    if len(letters) != _CODE_LENGTH or not set(letters) <= set(_ALPHABET):
+    if not _CODE.fullmatch(text.strip()) or not set(letters) <= set(_ALPHABET):
         return None
     number = sum(_ALPHABET.index(letter) << 5 * place for place, letter in enumerate(reversed(letters)))
     place, pin = divmod(number, 2**_PIN_BITS)

@@ -150,10 +150,10 @@ class Room(QObject):
             self._greet(visitor, message)
         elif isinstance(message, Pong):
             self._on_pong(visitor, message.revision)
-        elif visitor.seat is None:
-            self._refuse(visitor, Reason.RUBBISH)
-        else:
+        elif visitor.seat is not None:
             self._act(visitor, visitor.seat, message)
+        elif visitor.is_admitted:  # An action that has overtaken its player's greeting is sent again later.
+            self._refuse(visitor, Reason.RUBBISH)
         if visitor.hello:
             visitor.heard_at = time.monotonic()
 

@@ -9,11 +9,10 @@ from http import HTTPStatus
 from pathlib import Path
 
 from PyQt6.QtCore import QObject, QTimer
-from PyQt6.QtNetwork import QTcpSocket
 from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
 from frontend.config.i18n import current_language, speaking, tr
-from frontend.remote.http_server import HttpServer, Request, Response
+from frontend.remote.http_server import HttpServer, Request, Response, Taker
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import game_of
 from frontend.remote.lan.page_texts import page_texts
@@ -77,10 +76,10 @@ class Server(QObject):
         while socket := self._sockets.nextPendingConnection():
             _SocketPeer(socket, self._room, self)
 
-    def _answer(self, request: Request, socket: QTcpSocket) -> Response | None:
+    def _answer(self, request: Request, sender: str) -> Response | Taker:
         if len(self._rates) > _MOST_ADDRESSES:
             self._rates.clear()
-        rate = self._rates.setdefault(socket.peerAddress().toString(), Rate(REQUESTS_A_SECOND, REQUESTS_AT_ONCE))
+        rate = self._rates.setdefault(sender, Rate(REQUESTS_A_SECOND, REQUESTS_AT_ONCE))
         if not rate.allows():
             return Response("", HTTPStatus.TOO_MANY_REQUESTS)
         token, _, name = request.target.partition("?")[0][1:].partition("/")
@@ -88,8 +87,7 @@ class Server(QObject):
             # Only a browser names an origin, and it cannot be made to name a false one.
             if request.headers.get("origin", "") not in ("", f"http://{request.headers.get('host')}"):
                 return Response("", HTTPStatus.FORBIDDEN)
-            self._sockets.handleConnection(socket)
-            return None
+            return self._sockets.handleConnection
         with speaking(request.languages):
             if self._room.is_token(token) and not name:
                 return _page()

@@ -119,13 +119,13 @@ class TabSet(QWidget):
         if len(self.all) == 1:
             self.new_tab()
         tab.model.set_shown(False)
+        tab.changed.disconnect()
         tab.model.game_driver.leave()
         tab.model.close()
         index = self.all.index(tab)
         del self.all[index]
         self.bar.removeTab(index)
         self._stack.removeWidget(tab)
-        tab.changed.disconnect()
         tab.deleteLater()
         self.any_changed.emit()
 

@@ -127,12 +127,13 @@ class Board {
     byId("chooser").replaceChildren(...choices.map((choice) => {
       const button = element("button"), art = this.art.get(choice.becomes);
       button.append(Object.assign(element("img"), { src: art.picture, alt: art.name }));
-      // The tap that has opened the choice ends with a click, which must not pick the piece under the finger.
-      button.onclick = (event) => {
-        if (!this.isChoosing && event.detail) return;
+      const choose = () => {
         this.offer([]);
         this.onGesture(choice);
       };
+      // A browser may send no click just after a drag, and a stray one after the tap that has opened the choice.
+      button.onpointerup = () => this.isChoosing && choose();
+      button.onclick = (event) => event.detail === 0 && choose(); // The keyboard's click has no count.
       return button;
     }));
   }
