@@ -40,12 +40,14 @@ def _failing_a_skip(report):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test has its own user folder, speaks English, and leaves no engine behind."""
+    """Each test has its own user folder, speaks English, reaches no site or keyring, and leaves no engine behind."""
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("POTEZA_HOME", str(folder))
     monkeypatch.setenv("LANG", "C.UTF-8")
-    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+    monkeypatch.setenv("POTEZA_LICHESS_URL", "http://127.0.0.1:1")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LICHESS_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     i18n.set_language("en")
     yield folder

@@ -1,7 +1,9 @@
 """What all remote games share: the tab follows a game whose rules and clocks someone else keeps."""
 
 import contextlib
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -11,9 +13,12 @@ from frontend.game.notes import duration_value
 from frontend.game.outcome import Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
-from frontend.play.driver import Driver, Permissions, Phase, Remote
+from frontend.play.driver import Driver, Permissions, Phase, Prompt, Remote
 
 TAG_VERSION = "1"
+DRAW_OFFERED = mark("{name} offers a draw.")
+TAKE_BACK_ASKED = mark("{name} asks to take a move back.")
+ANSWER_AWAITED = mark("Waiting for {name} to answer…")
 
 
 class RemoteTag(NamedTuple):
@@ -59,6 +64,8 @@ class RemoteDriver(Driver):
         self._is_over = game.outcome is not None
         self._is_paused = False
         """A game that has been reopened connects only when the user resumes it."""
+        self._topic: object = None
+        self._asked: Prompt | None = None
         self._clock = Clock((None, None))
         self._head = game.head = game.end
         document.go_to(game.head)
@@ -127,9 +134,35 @@ class RemoteDriver(Driver):
     def resign(self) -> None:
         self._ask(Message("Do you really resign?"), (mark("Resign"), self._confirm_resignation), mark("Cancel"))
 
+    def dismiss_prompt(self) -> None:
+        """To close the opponent's question is to say no. Closing one of our own uncovers the opponent's again."""
+        prompt = self.prompt
+        if prompt is not self._asked:
+            self._set_prompt(self._asked)
+            return
+        self._asked = None
+        self._set_prompt(None)
+        if prompt and not prompt.is_problem:
+            prompt.choices[-1][1]()
+
     def close(self) -> None:
         self.document.storage.play_tag = lambda: None
         self.document.is_being_played = False
+
+    @property
+    def _opponent(self) -> Message | str:
+        side = (self.side or Side.FIRST).other
+        name = self.player_name(side)
+        return name if name != "?" else Message(self.document.game.rules.side_names[side])
+
+    def _set_question(self, topic: object, prompt: Prompt | None) -> None:
+        """A prompt stays the same object for as long as its topic does, so that its buttons do not move."""
+        if topic != self._topic:
+            self._topic, self._asked, self.prompt = topic, prompt, prompt
+
+    def _ask_consent(self, topic: object, question: Message, answer: Callable[[bool], object]) -> None:
+        choices = (mark("Accept"), partial(answer, True)), (mark("Decline"), partial(answer, False))
+        self._set_question(topic, Prompt(question, choices))
 
     def _stop_playing(self) -> None:
         """The game stays as it is, as one like any other."""
@@ -137,7 +170,7 @@ class RemoteDriver(Driver):
         self.document.store_play_state()
 
     def _confirm_resignation(self) -> None:
-        self._set_prompt(None)
+        self.dismiss_prompt()
         self._send_resignation()
 
     def _may_play(self) -> bool:
@@ -163,15 +196,25 @@ class RemoteDriver(Driver):
             return None
         return urlencode({"version": TAG_VERSION, **fields, "side": self.side.name.lower()})
 
-    def _set_clocks(self, control: TimeControl | None, left: Sequence[float], running: Side | None) -> None:
+    def _set_clocks(self, control: TimeControl | None, left: Sequence[float], running: Side | None, at: float) -> None:
+        """`at` is when the clocks read so."""
         self._clock = Clock((control, control))
         for side, seconds in zip(Side, left, strict=False):
-            self._clock.set(side, seconds)
+            self._clock.set(side, seconds - (time.monotonic() - at) * (side is running))
         if running is not None:
             self._clock.start(running)
 
-    def _follow(self, moves: Sequence[Played], outcome: Outcome | None, tags: dict[str, str] | None = None) -> None:
-        """Makes the main line these legal moves. Once the game is over, the tree is the user's to edit."""
+    def _follow(
+        self,
+        moves: Sequence[Played],
+        outcome: Outcome | None,
+        tags: dict[str, str] | None = None,
+        is_over: bool = False,
+    ) -> None:
+        """Makes the main line these legal moves. Once the game is over, the tree is the user's to edit.
+
+        `is_over` is for a game that has ended without an outcome.
+        """
         document, game, before = self.document, self.document.game, self.head
         if self._is_over:
             self.changed.emit()
@@ -192,12 +235,15 @@ class RemoteDriver(Driver):
                 game.set_head(node)
                 if outcome:
                     game.set_outcome(outcome)
-            self._head, self._is_over = node, outcome is not None
+            self._head, self._is_over = node, is_over or outcome is not None
             document.is_being_played = not self._is_over
             document.publish_play()
+            if self._is_over:
+                self.prompt = self._asked
+                document.store_play_state()
         self.changed.emit()
         if node.ply > kept:
             self.moved.emit(node.position)
-        if outcome:
+        if self._is_over:
             document.storage.flush()  # The other end may never tell us the result again.
             self.ended.emit()

@@ -76,8 +76,11 @@ class HttpServer(QObject):
                 "Cannot listen on {address}: {reason}.", address=f"{host.toString()}:{port}", reason=reason
             )
 
-    def close(self) -> None:
+    def stop_listening(self) -> None:
         self._server.close()
+
+    def close(self) -> None:
+        self.stop_listening()
         for socket in list(self._open):
             self._drop(socket)
 

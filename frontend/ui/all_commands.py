@@ -26,7 +26,7 @@ class AllCommands:
         self.navigation = NavigationCommands(tabs, menus)
         self.tabs = TabCommands(tabs, menus, memory)
         self.editing = EditCommands(tabs, menus)
-        self.files = FileCommands(tabs, menus, self.remote.open_address)
+        self.files = FileCommands(tabs, menus, self.remote)
         self.saving = SaveCommands(tabs, menus)
         self.analysis = AnalysisCommands(tabs, menus)
         self.review = ReviewCommands(tabs, menus)

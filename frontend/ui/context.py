@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from frontend.config.engine_list import EngineList
     from frontend.play.engine_service import EngineService
     from frontend.remote.lan.page_content import PageContent
+    from frontend.remote.lichess.lobby import Lobby
     from frontend.ui.board.sound import Sounds
     from frontend.ui.notation.opening_names import OpeningNames
 
@@ -30,6 +31,8 @@ _LOOK_SETTINGS |= {key for family in keys.OF_FAMILY.values() for key in (family.
 class AppContext(QObject):
     settings_changed = pyqtSignal()
     """It is also emitted when the system's colours change."""
+    lichess_needed = pyqtSignal(object)
+    """Carries `lichess` when that is first used."""
 
     def __init__(self, settings: Settings, language_code: str | None = None) -> None:
         super().__init__()
@@ -77,6 +80,15 @@ class AppContext(QObject):
         content = PageContent(self.look_of, self.notation)
         self.settings_changed.connect(content.restyle)
         return content
+
+    @functools.cached_property
+    def lichess(self) -> "Lobby":
+        """Making it contacts nobody."""
+        from frontend.remote.lichess.lobby import Lobby
+
+        lobby = Lobby(self, lambda: self.settings[keys.CONTACT])
+        self.lichess_needed.emit(lobby)
+        return lobby
 
     @functools.cached_property
     def sounds(self) -> "Sounds":

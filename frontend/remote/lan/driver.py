@@ -29,7 +29,6 @@ class FriendDriver(RemoteDriver):
         self._is_current = True
         """Whether the session is still this driver's, and has not gone on to a rematch."""
         self._last_state: State | None = None
-        self._question: object = None
         self._remote = Remote()
         self._thinking: tuple[int, float] | None = None
         """The ply at which the user's clock was last seen to start, and when."""
@@ -56,12 +55,6 @@ class FriendDriver(RemoteDriver):
     def _state(self) -> State | None:
         state = self.session.state
         return state if state and state.table.game == self._game else self._last_state
-
-    @property
-    def _opponent(self) -> Message | str:
-        side = (self.side or Side.FIRST).other
-        name = self.player_name(side)
-        return name if name != "?" else Message(self.document.game.rules.side_names[side])
 
     @property
     def _is_seated(self) -> bool:
@@ -137,13 +130,6 @@ class FriendDriver(RemoteDriver):
         if self._is_seated:
             self.session.act(partial(Chat, text=excerpt(text, LONGEST_CHAT_LINE)))
 
-    def dismiss_prompt(self) -> None:
-        """To close a question is to say no."""
-        prompt = self.prompt
-        self._set_prompt(None)
-        if prompt and self._question and len(prompt.choices) == 2 and prompt.choices[1][1] != self.dismiss_prompt:
-            prompt.choices[1][1]()
-
     def leave(self) -> None:
         if self._is_current and self.side is not None:
             is_unused = not self.document.game.root.children
@@ -217,12 +203,7 @@ class FriendDriver(RemoteDriver):
         if own and own[0].ply == len(moves) and not table.outcome:
             moves.append(Played(own[0].move))
         running = state.running if self.session.is_connected and len(moves) == len(table.moves) else None
-        passed = time.monotonic() - self.session.received_at
-        self._set_clocks(
-            control_of(table),
-            [left - passed * (side is running) for side, left in zip(Side, table.clocks, strict=False)],
-            running,
-        )
+        self._set_clocks(control_of(table), table.clocks, running, self.session.received_at)
         if running is not self.side:
             self._thinking = None
         elif not self._thinking or self._thinking[0] != len(moves):
@@ -242,25 +223,21 @@ class FriendDriver(RemoteDriver):
         )
 
     def _update_prompt(self, state: State | None) -> None:
-        """A question stays the same object for as long as it is open, so that its buttons do not move."""
         session, offer = self.session, state.table.offer if state else None
         is_answered = any(isinstance(one, Answer) and offer and one.offer == offer.id for one in session.unconfirmed)
-        question: object = None
-        prompt = None
         if failure := session.failure:
-            question, prompt = failure, Prompt(failure, ((mark("Try again"), session.start),), is_problem=True)
+            self._set_question(failure, Prompt(failure, ((mark("Try again"), session.start),), is_problem=True))
         elif self._host and (visitor := self._host.room.applicant):
-            answer = partial(self._host.room.answer_applicant, visitor)
             text = Message("“{name}” has typed your short code, and asks to join.", name=visitor.name)
-            question, prompt = (
-                visitor,
-                Prompt(text, ((mark("Accept"), partial(answer, True)), (mark("Decline"), partial(answer, False)))),
-            )
+            self._ask_consent(visitor, text, partial(self._host.room.answer_applicant, visitor))
         elif offer and self.side is offer.side.other and not is_answered:
-            yes, no = (partial(session.act, partial(Answer, offer=offer.id, accepts=one)) for one in (True, False))
             text = Message(messages.QUESTIONS[offer.kind], name=self._opponent)
-            question, prompt = offer, Prompt(text, ((mark("Accept"), yes), (mark("Decline"), no)))
+            self._ask_consent(offer, text, partial(self._answer, offer.id))
         elif problem := session.problem:
-            question, prompt = str(problem), Prompt(problem, is_problem=True)
-        if question != self._question or (state and state.table.outcome and not self._is_over):
-            self._question, self.prompt = question, prompt
+            self._set_question(str(problem), Prompt(problem, is_problem=True))
+        else:
+            self._set_question(None, None)
+
+    def _answer(self, offer_id: int, accepts: bool) -> None:
+        self.session.act(partial(Answer, offer=offer_id, accepts=accepts))
+        self._on_session()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Gesture, Square
 from frontend.message import excerpt, mark
-from frontend.remote.driver import Played
+from frontend.remote.driver import DRAW_OFFERED, TAKE_BACK_ASKED, Played
 from frontend.remote.typed_json import from_json, to_json
 
 VERSION = 1
@@ -33,8 +33,8 @@ class OfferKind(Enum):
 
 
 QUESTIONS = {
-    OfferKind.DRAW: mark("{name} offers a draw."),
-    OfferKind.TAKE_BACK: mark("{name} asks to take a move back."),
+    OfferKind.DRAW: DRAW_OFFERED,
+    OfferKind.TAKE_BACK: TAKE_BACK_ASKED,
     OfferKind.REMATCH: mark("{name} offers a rematch."),
     OfferKind.HELP: mark("{name} asks to allow engines, books and tables in this game."),
 }

@@ -2,13 +2,14 @@
 
 from frontend.config.i18n import tr
 from frontend.message import mark
+from frontend.remote.driver import ANSWER_AWAITED
 from frontend.remote.lan.messages import QUESTIONS, REFUSALS
 
 STATUS = {
     "connecting": mark("Connecting to the host…"),
     "reconnecting": mark("The link to the host is down. Reconnecting…"),
     "away": mark("{name} is not connected, and that clock stands still."),
-    "offered": mark("Waiting for {name} to answer…"),
+    "offered": ANSWER_AWAITED,
     "declined": mark("{name} has declined."),
 }
 _PAGE_ONLY = {

@@ -1,6 +1,6 @@
 """Opening games: from a file, the clipboard, the recent files or My games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -18,11 +18,13 @@ from frontend.required import required
 from frontend.ui.commands import Commands
 from frontend.ui.menus import Menus
 from frontend.ui.notices import ABOUT_THE_POSITION
+from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.tab_set import TabSet
 
 if TYPE_CHECKING:
     from frontend.game.files import Entry
+    from frontend.remote.lichess.site import Page
     from frontend.rules.source import Source
     from frontend.ui.files.game_list import FileGames, SavedGames
 
@@ -30,9 +32,9 @@ _MOST_RECENT = 10
 
 
 class FileCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus, open_address: Callable[[str], bool]) -> None:
+    def __init__(self, tabs: TabSet, menus: Menus, remote: RemoteCommands) -> None:
         super().__init__(tabs, menus)
-        self._open_address = open_address
+        self._remote = remote
         menu, command = menus.game, menus.command
         self._lists: dict[object, FileGames] = {}
         self._saved_games: SavedGames | None = None
@@ -81,12 +83,28 @@ class FileCommands(Commands):
     def paste(self, text: str) -> None:
         from frontend.rules.files import is_position, open_source, read_position
 
-        if self._open_address(text):
+        if self._remote.open_address(text, self._open_fetched):
             return
         if is_position(text):
             self.tabs.new_game(read_position(text, self.rules), Setup())
         else:
             self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
+
+    def _open_fetched(self, page: "Page", text: bytes) -> None:
+        """Opens what was fetched from Lichess at the chapter, the move and the side that its address names."""
+        from frontend.rules.files import open_source
+
+        source = open_source(Path(f"lichess-{page.id}.pgn"), "utf-8", contents=text)
+        chapters = (
+            one for one in source.entries() if page.chapter and f"/{page.chapter}".encode() in source.bytes_of(one)
+        )
+        if chapter := next(chapters, None):
+            self.open_game(source, chapter)
+        else:
+            self._open_source(source)
+        self.model.set_flipped(page.is_for_black)
+        if page.ply is not None:
+            self.document.go_to(self.model.game.main_line[min(page.ply, self.model.game.end.ply)])
 
     def open_game(self, source: "Source", entry: "Entry", into: GameTab | None = None) -> None:
         from frontend.ui.files.opening import show_game

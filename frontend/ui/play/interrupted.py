@@ -39,4 +39,8 @@ def _remote_driver(tabs: TabSet, document: GameDocument, text: str) -> Driver | 
         from frontend.ui.remote.friends import interrupted
 
         return interrupted(tabs, document, tag)
-    return None
+    from frontend.remote.lichess.driver import LichessDriver
+    from frontend.remote.lichess.feed import Feed
+
+    feed = Feed(tabs.context.lichess, tag.fields.get("lichess", ""))
+    return LichessDriver(document, feed, tag.side, tag.fields.get("real_time") != "0")

@@ -1,6 +1,8 @@
 """Starting a game against someone elsewhere, and what such a game means for the whole window."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
 
@@ -12,6 +14,12 @@ from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.memory import TabMemory
 from frontend.ui.tabs.tab_set import TabSet
 
+if TYPE_CHECKING:
+    from frontend.remote.lichess.lobby import Lobby
+    from frontend.remote.lichess.site import Page
+    from frontend.remote.lichess.terms import Terms
+    from frontend.ui.remote.lichess_games import LichessGames
+
 
 class RemoteCommands(Commands):
     def __init__(self, tabs: TabSet, menus: Menus, memory: TabMemory) -> None:
@@ -19,18 +27,52 @@ class RemoteCommands(Commands):
         self._memory = memory
         menus.command(menus.game, "Play a friend…", self._host)
         menus.command(menus.game, "Join a friend…", self._join)
+        menus.command(menus.game, "Play on Lichess…", self._play_on_lichess)
         menus.game.addSeparator()
+        self._lobby: Lobby | None = None
+        self._games: LichessGames | None = None
+        self._last_terms: Terms | None = None
+        self.context.lichess_needed.connect(self._games_of)
         tabs.for_each(self._connect)
         tabs.any_changed.connect(self._keep_ban)
 
-    def open_address(self, text: str) -> bool:
+    def open_address(self, text: str, open_fetched: "Callable[[Page, bytes], object]") -> bool:
         """Returns whether pasted text is an address that leads to a game."""
         from frontend.remote.lan.invitation import find_invitation
+        from frontend.remote.lichess.site import find_page
 
-        if find_invitation(text):
+        if page := find_page(text):
+            self._games_of(self.context.lichess).fetch(page, partial(open_fetched, page))
+        elif find_invitation(text):
             self._join(text)
-            return True
-        return False
+        else:
+            return False
+        return True
+
+    def _games_of(self, lobby: "Lobby") -> "LichessGames":
+        from frontend.ui.remote.lichess_games import LichessGames
+
+        if self._games is None:
+            self._lobby, self._games = lobby, LichessGames(self.tabs, lobby)
+            lobby.changed.connect(self._keep_ban)
+            lobby.login_wanted.connect(self._play_on_lichess)
+        return self._games
+
+    def _play_on_lichess(self) -> None:
+        from frontend.remote.lichess.terms import Terms
+        from frontend.ui.remote.lichess_dialog import LichessDialog
+        from frontend.ui.remote.lichess_terms import TermsForm
+
+        lobby, form = self.context.lichess, TermsForm(self._last_terms or Terms())
+
+        def seek() -> None:
+            self._last_terms = form.terms()
+            lobby.seek(self._last_terms)
+
+        def take_up(game_id: str) -> None:
+            self.notices.attempt(lambda: self._games_of(lobby).take_up(game_id))
+
+        self.ask(LichessDialog(self.window, lobby, form, take_up), seek)
 
     def _host(self) -> None:
         from frontend.ui.remote import friends
@@ -64,7 +106,8 @@ class RemoteCommands(Commands):
 
     def _keep_ban(self) -> None:
         remotes = (tab.model.game_driver.remote for tab in self.tabs.all)
-        self.context.engine_service.set_ban(next((one.no_help for one in remotes if one and one.bans_all_help), None))
+        bans = (one.no_help for one in remotes if one and one.bans_all_help)
+        self.context.engine_service.set_ban(next(bans, self._lobby.ban if self._lobby else None))
 
 
 class _ChatAlert(QObject):

@@ -1,0 +1,1 @@
+"""Playing on Lichess through its Board API, and fetching its games and studies."""
