@@ -109,7 +109,9 @@ class HttpServer(QObject):
             request = Request(words[1], {name.lower(): value.strip() for name, _, value in pairs})
             response = self._handler(request, socket.peerAddress().toString())
         if not isinstance(response, Response):
-            self._open.pop(socket).stop()
+            timer = self._open.pop(socket)
+            timer.timeout.disconnect()
+            timer.deleteLater()
             socket.readyRead.disconnect()
             socket.disconnected.disconnect()
             response(socket)

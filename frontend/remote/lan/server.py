@@ -8,7 +8,9 @@ import re
 from http import HTTPStatus
 from pathlib import Path
 
+from PyQt6 import sip
 from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtNetwork import QTcpSocket
 from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
 from frontend.config.i18n import current_language, speaking, tr
@@ -44,6 +46,7 @@ class _SocketPeer(QObject):
     def send(self, text: str) -> None:
         if self._socket.bytesToWrite() < _MOST_UNSENT_BYTES:  # A visitor who reads nothing is soon dropped as silent.
             self._socket.sendTextMessage(text)
+            self._socket.flush()  # Otherwise it would wait until the host's own window has been drawn.
 
     def close(self) -> None:
         self._socket.close()
@@ -72,6 +75,12 @@ class Server(QObject):
     def close(self) -> None:
         self.http.close()
 
+    def _upgrade(self, socket: QTcpSocket) -> None:
+        """PyQt lets go of the socket altogether, or Qt would print a warning when the WebSocket closes it."""
+        socket.destroyed.disconnect()
+        self._sockets.handleConnection(socket)
+        sip.setdeleted(socket)
+
     def _accept(self) -> None:
         while socket := self._sockets.nextPendingConnection():
             _SocketPeer(socket, self._room, self)
@@ -87,7 +96,7 @@ class Server(QObject):
             # Only a browser names an origin, and it cannot be made to name a false one.
             if request.headers.get("origin", "") not in ("", f"http://{request.headers.get('host')}"):
                 return Response("", HTTPStatus.FORBIDDEN)
-            return self._sockets.handleConnection
+            return self._upgrade
         with speaking(request.languages):
             if self._room.is_token(token) and not name:
                 return _page()
