@@ -1,10 +1,12 @@
 """The game as the host keeps it: the referee, the clocks and the players' offers."""
 
+import functools
 import time
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.game.clock import Clock, TimeControl
+from frontend.game.notes import Notes
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.message import PotezaError
@@ -54,6 +56,11 @@ def game_of(table: Table) -> Game:
     return game
 
 
+@functools.lru_cache(2 * MOST_PLIES)
+def _played(move: str, notes: Notes) -> Played:
+    return Played(move, notes.clock, notes.duration("emt"))
+
+
 class _Seat(Human):
     def play_after(self, move: str, seconds: float) -> None:
         self._reply(Reply(move, seconds=seconds))
@@ -89,9 +96,7 @@ class HostedGame(QObject):
 
     @property
     def table(self) -> Table:
-        moves = tuple(
-            Played(node.position.move, node.notes.clock, node.notes.duration("emt")) for node in self.game.head.path()
-        )
+        moves = tuple(_played(node.position.move, node.notes) for node in self.game.head.path())
         clocks = tuple(round(max(0, left), 3) for left in map(self._referee.clock.left, Side) if left is not None)
         return self._table._replace(moves=moves, clocks=clocks, outcome=self.game.outcome)
 

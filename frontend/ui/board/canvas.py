@@ -38,10 +38,14 @@ class BoardCanvas(QWidget):
         self._slide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._slide.valueChanged.connect(self.update_all)
         self._slide.finished.connect(self._settle)
+        self._fitted: tuple[object, Geometry] | None = None
 
     @property
     def board(self) -> Geometry:
-        return Geometry.fitted(self.look.rules.grid, QRectF(self.rect()), self.flipped, self.devicePixelRatioF())
+        grid, place = self.look.rules.grid, (self.size(), self.flipped, self.devicePixelRatioF())
+        if self._fitted is None or self._fitted[0] != place or self._fitted[1].grid is not grid:
+            self._fitted = place, Geometry.fitted(grid, QRectF(self.rect()), *place[1:])
+        return self._fitted[1]
 
     @property
     def aspect(self) -> float:

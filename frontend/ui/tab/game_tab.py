@@ -28,6 +28,7 @@ class GameTab(QWidget):
         self.board, self.bar, self.side = BoardView(model.look), EvalBar(), SideColumn(model)
         self.reports = TabReports(model, self.side.notices)
         self._controller = BoardController(model, self.board, self.bar)
+        self._whereabouts: object = None
         self._helpers: dict[object, Any] = {}
         holder = QWidget()  # The side column's own minimum size must not push the board aside.
         holder.setLayout(column(self.side))
@@ -36,8 +37,16 @@ class GameTab(QWidget):
         self.side.notices.setFocusProxy(self.board)
         self.board.squares.create()
         model.board_wanted.connect(self.board.setFocus)
-        for signal in (model.changed, model.storage_changed, self.side.changed):
+        for signal in (model.changed, self.side.changed):
             signal.connect(self.changed)
+        model.storage_changed.connect(self._on_storage_changed)
+
+    def _on_storage_changed(self) -> None:
+        """Each save passes through several states, and none of them matters to the menus."""
+        storage = self.model.document.storage
+        if (whereabouts := (storage.path, storage.origin, storage.is_modified)) != self._whereabouts:
+            self._whereabouts = whereabouts
+            self.changed.emit()
 
     def helper(self, kind: Callable[[TabModel], T]) -> T:
         """This tab's one object of a kind, such as its hint or its replay. It is made when it is first wanted."""
