@@ -31,4 +31,5 @@ look = window.tabs.current.model.look
 assert engines.named("Stockfish")
 assert look.dark.picture and len(look.art) == 12 and not context.notices.current
 assert window.menus.game.title() == "&Partija"
+assert (Path(frontend.__file__).parent / "remote/lan/page/index.html").is_file()
 print("The installed copy works.")

@@ -151,6 +151,17 @@ def test_chat_is_plain_text_and_stays_out_of_the_file(pair, open_window):
     assert not [word for word in (*secrets, "srečno") if word in ana.saved() + bor.saved()]
 
 
+def test_chat_does_not_cover_an_offer_in_a_low_window(pair):
+    ana, bor = pair()
+    bor.window.resize(720, 450)
+    bor.side.panels.open("")
+    ana.command("Offer draw")
+    ana.driver.say("Well?")
+    bor.wait(lambda: "Ana: Well?" in bor.notices)
+    bor.press("Accept")
+    ana.wait(lambda: ana.driver.outcome)
+
+
 def test_a_third_visitor_watches(pair, open_window, home):
     ana, bor = pair()
     play([ana, bor], "e2e4")

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QDesktopServices
+from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
 from frontend.game.outcome import Ending, Outcome, Side
@@ -141,7 +143,8 @@ def test_a_pasted_token_without_a_keyring(site, open_window):
         (" token_ana\n", "no keyring"),
     ):
         dialog.token.setText(token)
-        ana.press("Log in")
+        QTest.keyClick(dialog.token, Qt.Key.Key_Return)
+        assert dialog.isVisible()
         ana.wait(lambda words=words: words in dialog.problem.text() + dialog.status.text())
 
 

@@ -29,7 +29,7 @@ from frontend.rules.files import open_source
 from frontend.text.notation import Notation
 from tests.helpers import CHESS
 
-SEEDS = int(os.environ.get("POTEZA_SEEDS", "12"))
+SEEDS = int(os.environ.get("SEEDS", "12"))
 
 
 class Peer:

@@ -39,7 +39,8 @@ class ChatPanel(QWidget):
     def _refresh(self) -> None:
         remote = self._model.game_driver.remote or Remote()
         self.entry.setEnabled(remote.has_begun)
-        self.lines.setPlaceholderText(say(remote.no_help) if remote.no_help else "")
+        no_help = remote.no_help if self._model.game.root.children else None  # Until then a notice says it.
+        self.lines.setPlaceholderText(say(no_help) if no_help else "")
         self._watchers.setText(tr_n("{count} watcher", "{count} watchers", remote.watchers))
         self._watchers.setVisible(remote.watchers > 0)
         if remote.chat != self._shown:

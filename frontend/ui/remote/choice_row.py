@@ -33,7 +33,7 @@ class ChoiceRow(QWidget):
 
     def _refresh(self) -> None:
         choices = dict(self._choices())
-        for text in choices.keys() - self._buttons.keys():
+        for text in [one for one in choices if one not in self._buttons]:
             self._buttons[text] = button = flat_button(text, partial(self._choose, text))
             button.setProperty("role", "link")
             self._layout.insertWidget(self._layout.count() - 1, button)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QUrl
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QWidget
+from PyQt6.QtWidgets import QApplication, QDialogButtonBox, QFrame, QLineEdit, QScrollArea, QWidget
 
 from frontend.config.i18n import say, tr
 from frontend.message import Message, PotezaError, excerpt, mark
@@ -53,10 +53,13 @@ class LichessDialog(Dialog):
         top.setStretch(0, 1)
         self.fill(top, self._logging_in, self._waiting, self._title, terms, self.problem, fits_contents=True)
         self.buttons.setMinimumWidth(500)
+        # Enter in the token's field must not press Cancel.
+        required(self.buttons.button(QDialogButtonBox.StandardButton.Cancel)).setAutoDefault(False)
         self.finished.connect(self._login.cancel)
         lobby.changed.connect(self._refresh)
         lobby.game_started.connect(self.reject)
         terms.changed.connect(self._refresh)
+        terms.hide()
         self._login.restore()
         lobby.refresh()
         self._refresh()
@@ -103,7 +106,7 @@ class LichessDialog(Dialog):
         )
 
     def _refresh(self) -> None:
-        is_in = self._login.account is not None
+        is_in, was_in = self._login.account is not None, not self.terms.isHidden()
         self.status.setText(self._status_text())
         self._logging_in.setVisible(not (is_in or self._login.is_busy))
         for widget in (self._log_out, self.terms, self.confirm):
@@ -113,6 +116,8 @@ class LichessDialog(Dialog):
             self._attempt(self.terms.terms().check)
         self.confirm.setEnabled(is_in and self.problem.isHidden())
         self._list_waiting()
+        if is_in and not was_in:
+            self.terms.opponent.setFocus()
 
     def _rows(self) -> Iterator[tuple[Message, list[Offer]]]:
         yield from challenge_rows(self._lobby)

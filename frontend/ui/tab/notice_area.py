@@ -84,7 +84,8 @@ class NoticeArea(QWidget):
     def _refresh(self) -> None:
         places = [(source, key) for source in self._sources for key in source.current] if self.isVisible() else []
         places = [(source, key) for source, key in places if self._is_roomy or not source.current[key].is_optional]
-        places.sort(key=lambda place: place[0].current[place[1]].is_problem)
+        # A problem comes before a question, and a question before news.
+        places.sort(key=lambda place: (place[0].current[place[1]].is_problem, place[1] == "prompt"))
         old, self._frames, layout = {id(one.notice): one for one in self._frames}, [], required(self.layout())
         for source, key in places[-2 if self._is_roomy else -1 :]:
             frame = old.pop(id(source.current[key]), None) or _NoticeFrame(source, key)

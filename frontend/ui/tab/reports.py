@@ -10,7 +10,7 @@ from frontend.ui.notices import ABOUT_THE_POSITION, Notice, Offer
 from frontend.ui.tab.model import TabModel
 from frontend.ui.tab.notice_area import NoticeArea
 
-_ENDED_BY_A_MOVE = ("move", "info", "problem")
+_ENDED_BY_A_MOVE = ("move", "info", "problem", "chat")
 
 
 class TabReports(QObject):
