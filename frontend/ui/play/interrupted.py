@@ -1,11 +1,17 @@
 """Taking up an unfinished game from what its play tag says."""
 
+from typing import TYPE_CHECKING
+
 from frontend.document.document import GameDocument
 from frontend.message import PotezaError
 from frontend.play.driver import Driver
 from frontend.play.local_driver import LocalDriver
+from frontend.ui.context import AppContext
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.tab_set import TabSet
+
+if TYPE_CHECKING:
+    from frontend.remote.driver import RemoteTag
 
 
 def is_remote(tag: str) -> bool:
@@ -35,12 +41,25 @@ def _remote_driver(tabs: TabSet, document: GameDocument, text: str) -> Driver | 
 
     if (tag := RemoteTag.read(text)) is None:
         return None
-    if "friend" in tag.fields:
-        from frontend.ui.remote.friends import interrupted
+    return (_friend_driver if "friend" in tag.fields else _lichess_driver)(tabs.context, document, tag)
 
-        return interrupted(tabs, document, tag)
+
+def _friend_driver(context: AppContext, document: GameDocument, tag: "RemoteTag") -> Driver | None:
+    """There is none if the seat has gone on to another game."""
+    from frontend.remote.lan.driver import FriendDriver
+    from frontend.remote.lan.hosting import session_for
+    from frontend.remote.lan.record import SeatFile
+
+    file = SeatFile(tag.fields["friend"])
+    if tag.fields.get("game") != str(file.seat.game):
+        file.release()
+        return None
+    return FriendDriver(document, session_for(file, context.page_content), file.seat.game, tag.side)
+
+
+def _lichess_driver(context: AppContext, document: GameDocument, tag: "RemoteTag") -> Driver:
     from frontend.remote.lichess.driver import LichessDriver
     from frontend.remote.lichess.feed import Feed
 
-    feed = Feed(tabs.context.lichess, tag.fields.get("lichess", ""))
+    feed = Feed(context.lichess, tag.fields.get("lichess", ""))
     return LichessDriver(document, feed, tag.side, tag.fields.get("real_time") != "0")

@@ -11,7 +11,6 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.tree import Game
 from frontend.message import PotezaError
-from frontend.remote.driver import RemoteTag
 from frontend.remote.lan.driver import FriendDriver
 from frontend.remote.lan.hosted_game import empty_game
 from frontend.remote.lan.hosting import HostSession, HostTerms, host_seat, session_for
@@ -95,15 +94,6 @@ def join(tabs: TabSet, address: Address, name: str | None = None) -> None:
     file = SeatFile.new(seat)
     file.save(seat)  # The secret must be on disk before the host gives it a seat.
     _show(tabs, FriendDriver(_blank_document(), session_for(file, tabs.context.page_content), 0, None))
-
-
-def interrupted(tabs: TabSet, document: GameDocument, tag: RemoteTag) -> FriendDriver | None:
-    """The driver of a stored game, unless its seat has gone on to another game. The caller calls `begin`."""
-    file = SeatFile(tag.fields["friend"])
-    if tag.fields.get("game") != str(file.seat.game):
-        file.release()
-        return None
-    return FriendDriver(document, session_for(file, tabs.context.page_content), file.seat.game, tag.side)
 
 
 def _blank_document() -> GameDocument:
