@@ -30,6 +30,7 @@ from frontend.text.notation import Notation
 from tests.helpers import CHESS
 
 SEEDS = int(os.environ.get("SEEDS", "12"))
+GUEST_CLOSES_BEFORE_THE_FIRST_ANSWER = 19
 
 
 class Peer:
@@ -135,7 +136,7 @@ class Program:
         return [node.position.move for node in game.end.path()], game.tags["Result"]
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(SEEDS), GUEST_CLOSES_BEFORE_THE_FIRST_ANSWER}))
 def test_both_sides_end_with_the_same_game(qapp, monkeypatch, seed):
     rng, game = random.Random(seed), ("chess", "chess", "shogi")[seed % 3]
     if game == "shogi":

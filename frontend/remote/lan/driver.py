@@ -131,7 +131,7 @@ class FriendDriver(RemoteDriver):
             self.session.act(partial(Chat, text=excerpt(text, LONGEST_CHAT_LINE)))
 
     def leave(self) -> None:
-        if self._is_current and self.side is not None:
+        if self._is_current:
             is_unused = not self.document.game.root.children
             self.session.save(is_open=False, is_finished=self.session.file.seat.is_finished or is_unused)
 
@@ -141,7 +141,8 @@ class FriendDriver(RemoteDriver):
         if self._is_current:
             self._let_go()
             self.session.close()
-            if self.session.file.seat.side is None:  # Someone who has only watched has no seat to come back to.
+            # A watcher has no seat to come back to. Someone who has had no answer yet may have been given one.
+            if self.session.file.seat.side is None and (self.session.state or self.session.failure):
                 self.session.file.remove()
 
     def _stop_playing(self) -> None:
