@@ -29,6 +29,7 @@ class Journal:
         self._done: list[Step] = []
         self._undone: list[Step] = []
         self._open: Step | None = None
+        self._first_state = 0
         self.revision = 0
         """Grows with every change, undo and redo."""
         self.observers: list[Callable[[Assignment], None]] = []
@@ -49,7 +50,11 @@ class Journal:
     @property
     def state(self) -> int:
         """Identifies the game's current contents. Unlike `revision`, it returns to its old value on undo."""
-        return self._done[-1].revision if self._done else 0
+        return self._done[-1].revision if self._done else self._first_state
+
+    def forget(self) -> None:
+        """What has been done so far can no longer be undone."""
+        self._first_state, self._done, self._undone = self.state, [], []
 
     @contextmanager
     def step(self, place: object, *, extend: bool = False) -> Iterator[None]:

@@ -64,6 +64,8 @@ class RemoteDriver(Driver):
         self._is_over = game.outcome is not None
         self._is_paused = False
         """A game that has been reopened connects only when the user resumes it."""
+        self.may_hold_analysis = False
+        """Whether the user has had the game to edit since it was last played, so that its last moves may be theirs."""
         self._topic: object = None
         self._asked: Prompt | None = None
         self._clock = Clock((None, None))
@@ -226,8 +228,12 @@ class RemoteDriver(Driver):
             if tags and game.tags | tags != game.tags:
                 game.journal.assign_without_undo(game, "tags", game.tags | tags)
             with game.edit(before):
-                if kept + 1 < len(line):
+                if kept < before.ply and not self.may_hold_analysis:
                     game.remove(line[kept + 1])
+                elif 0 < kept == len(moves) < before.ply:  # A variation needs a move of the main line beside it.
+                    again = game.add(line[kept - 1], moves[-1].move, main=True, again=True)
+                    game.annotate(again, line[kept].notes)
+                self.may_hold_analysis = False
                 # The last moves that are here already may have got their times only now.
                 node = line[max(0, kept - 2)]
                 for played in moves[node.ply :]:
@@ -240,6 +246,7 @@ class RemoteDriver(Driver):
             document.publish_play()
             if self._is_over:
                 self.prompt = self._asked
+                game.journal.forget()  # Undo must not take back what was really played.
                 document.store_play_state()
         self.changed.emit()
         if node.ply > kept:

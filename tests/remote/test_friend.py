@@ -11,10 +11,13 @@ from PyQt6.QtWidgets import QApplication
 from frontend.config import settings as keys
 from frontend.config.i18n import say
 from frontend.game.outcome import Side
+from frontend.message import PotezaError
 from frontend.play.driver import Phase
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
+from frontend.remote.lan.hosting import HostTerms
 from frontend.rules.files import open_source
+from frontend.ui.remote import friends
 from tests.helpers import CHESS
 from tests.remote.helpers import CHESS_GAME, SHOGI_GAME, host, join, play, play_by_mouse, plies
 
@@ -244,3 +247,73 @@ def test_an_absent_guests_seat_can_be_freed(pair, open_window, home):
     ana.press("Free the seat")
     join(bor, ana.link, "Bor")
     play([ana, bor], "c7c5")
+
+
+def resign(loser, winner):
+    loser.command("Resign")
+    loser.press("Resign", loser.side.notices)
+    loser.wait(lambda: loser.driver.outcome and winner.tabs.all[0].model.driver.outcome)
+
+
+def test_a_new_game_leaves_a_remote_game_without_moves_alone(pair):
+    ana, bor = pair()
+    ana.command("New game…")
+    ana.press("Play", ana.dialog)
+    assert len(ana.titles) == 2 and listens(ana.link)
+    ana.tabs.cycle(1)
+    play([ana, bor], "e2e4")
+
+
+def test_a_finished_game_cannot_be_undone_and_playing_on_keeps_the_link(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4 e7e5")
+    resign(bor, ana)
+    assert not ana.action("Undo").isEnabled()
+    ana.command("Play on from here…")
+    ana.press("Play", ana.dialog)
+    assert len(ana.titles) == 2 and listens(ana.link)
+
+
+def test_analysis_made_after_stopping_survives_going_on(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4 e7e5")
+    ana.command("Close the tab")
+    bor.wait(lambda: not bor.driver.session.is_connected)
+    bor.press("Stop playing")
+    bor.type("Nf3 Nc6")
+    ana.command("Reopen the closed tab")
+    ana.press("Resume")
+    join(bor, ana.link)
+    play([ana, bor], "f2f4")
+    assert [node.position.move for node in bor.model.game.end.path()] == ["e2e4", "e7e5", "f2f4"]
+    assert "2. Nf3 Nc6" in bor.movetext
+
+
+def test_only_a_finished_game_gives_up_its_port(pair):
+    ana, bor = pair()
+    terms = HostTerms(CHESS.start(), Side.FIRST, bind="127.0.0.1", port=urlsplit(ana.link).port)
+    with pytest.raises(PotezaError, match="another tab"):
+        friends.host(ana.tabs, terms)
+    play([ana, bor], "e2e4")
+    resign(bor, ana)
+    assert urlsplit(friends.host(ana.tabs, terms).invitation.links[0]).port == terms.port and len(ana.titles) == 2
+
+
+@pytest.mark.parametrize("act", [lambda driver: driver.offer_draw(), lambda driver: driver.say("Hello")])
+def test_a_hidden_tab_shows_an_offer_or_a_line_of_chat(pair, act):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    ana.command("New tab")
+    assert "●" not in ana.titles[0]
+    act(bor.driver)
+    ana.wait(lambda: "●" in ana.titles[0])
+
+
+def test_freeing_the_seat_does_not_allow_help(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    bor.command("Close the tab")
+    ana.wait(lambda: not all(ana.driver.session.state.present))
+    ana.press("Free the seat")
+    ana.wait(lambda: ana.driver.remote.is_waiting_for_guest)
+    assert not ana.model.may_help

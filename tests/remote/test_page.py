@@ -130,6 +130,9 @@ def test_a_whole_game_by_touch(app, open_phone, tmp_path, game, moves, tc):
     )
     assert (width, smallest) == (360, 44) and lowest <= 640
 
+    phone.sees("#download[href^='blob:']")
+    app.command("Close the tab")
+
     def download():
         with phone.page.expect_download() as started:
             phone.page.tap("#download")

@@ -91,7 +91,8 @@ class FriendDriver(RemoteDriver):
     def _describe(self) -> Remote:
         state, host = self._state, self._host if self._is_current else None
         is_playing = self.side is not None and not self._is_over and not (state and state.table.outcome)
-        is_banned = is_playing and (state is None or (state.has_guest and not state.table.allows_help))
+        has_begun = bool(state and (state.has_guest or state.table.moves))
+        is_banned = is_playing and (state is None or (has_begun and not state.table.allows_help))
         is_cut_off = self._is_paused or bool(self.session.failure)
         choices: list[Choice] = []
         is_everyone_here = self.session.is_connected and state and (all(state.present) or not state.has_guest)

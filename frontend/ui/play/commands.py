@@ -159,8 +159,11 @@ class PlayCommands(Commands):
         dialog = NewGameDialog(self.window, self.context, node.position, playing_on=True)
 
         def begin() -> None:
-            model.document.go_to(node)
-            self.begin_here(model, dialog.setup())
+            if model.game_driver.remote and model.game_driver.can_rematch:  # This tab keeps the link to the opponent.
+                self.tabs.new_game(model.rules.read_position(node.position.fen()), dialog.setup())
+            else:
+                model.document.go_to(node)
+                self.begin_here(model, dialog.setup())
 
         self.ask(dialog, begin)
 

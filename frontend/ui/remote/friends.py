@@ -49,6 +49,7 @@ class HostRequest(NamedTuple):
 
 
 def host(tabs: TabSet, terms: HostTerms) -> HostSession:
+    _free_port(tabs, terms.port)
     file = SeatFile.new(host_seat(terms))
     session = HostSession(file, tabs.context.page_content)
     session.start()
@@ -94,6 +95,20 @@ def join(tabs: TabSet, address: Address, name: str | None = None) -> None:
     file = SeatFile.new(seat)
     file.save(seat)  # The secret must be on disk before the host gives it a seat.
     _show(tabs, FriendDriver(_blank_document(), session_for(file, tabs.context.page_content), 0, None))
+
+
+def _free_port(tabs: TabSet, port: int) -> None:
+    """A finished game keeps its port for a rematch, but gives way to a new invitation."""
+    for driver in [tab.model.game_driver for tab in tabs.all]:
+        if (
+            isinstance(driver, FriendDriver)
+            and driver.remote.invitation
+            and driver.session.file.seat.address.port == port
+        ):
+            if driver.is_live:
+                raise PotezaError("Your game in another tab is using port {port}. Choose another port.", port=port)
+            driver.leave()
+            driver.finished.emit()
 
 
 def _blank_document() -> GameDocument:
@@ -144,6 +159,7 @@ def _open_seat(tabs: TabSet, file: SeatFile) -> None:
     session = session_for(SeatFile(file.key), tabs.context.page_content)
     if tab:  # The game is finished, or the user has stopped playing it, so it has no play tag.
         driver = FriendDriver(tab.model.document, session, seat.game, seat.side)
+        driver.may_hold_analysis = True
         tab.model.close()
         tab.model.set_driver(driver)
     else:

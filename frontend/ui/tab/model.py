@@ -13,7 +13,7 @@ from frontend.game.rules import Position, Rules
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
-from frontend.play.driver import Driver
+from frontend.play.driver import ChatLine, Driver
 from frontend.ui.context import AppContext
 from frontend.ui.notices import Notices
 
@@ -55,6 +55,8 @@ class TabModel(QObject):
         self.pasted: Pasted | None = None
         self.is_shown = False
         """Whether this is the current tab."""
+        self.chat_seen: tuple[ChatLine, ...] = ()
+        """The chat as it was when the tab was last left."""
         self.flipped = self._flipped_before_exercise = False
         self.live_score: Score | None = None
         """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
@@ -124,7 +126,8 @@ class TabModel(QObject):
         self.changed.emit()
 
     def set_shown(self, is_shown: bool) -> None:
-        self.is_shown = is_shown
+        self.is_shown, remote = is_shown, self.game_driver.remote
+        self.chat_seen = remote.chat if remote else ()
         self.shown_changed.emit()
 
     def set_live_score(self, score: Score | None) -> None:

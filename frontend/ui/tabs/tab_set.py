@@ -95,14 +95,16 @@ class TabSet(QWidget):
     def new_game(self, start: Position, setup: Setup, may_reuse: bool = True) -> GameTab:
         document = new_game(start, setup)
         driver = LocalDriver(document, setup, self.context.engine_service, document.game.root)
-        reuses = may_reuse and self.current.model.is_blank and self.current.model.driver.phase is not Phase.OVER
+        old = self.current.model
+        reuses = may_reuse and old.is_blank and old.driver.phase is not Phase.OVER and not old.game_driver.remote
         tab = self.load(document, driver, self.current if reuses else self.add(document))
         driver.resume()
         return tab
 
     def load(self, document: GameDocument, driver: Driver | None, into: GameTab | None = None) -> GameTab:
         """Shows a game: in a given tab, or in the current one if that is unused, or in a new one."""
-        is_unused = self.reuses_tabs and self.current.model.is_blank and not self.current.model.is_contest
+        old = self.current.model
+        is_unused = self.reuses_tabs and old.is_blank and not (old.is_contest or old.game_driver.remote)
         tab = into or (self.current if is_unused else self.add(document))
         if tab.model.document is not document:
             tab.model.require_stored()
@@ -201,7 +203,7 @@ class TabSet(QWidget):
 
 
 def _title(model: TabModel) -> str:
-    """A hidden tab shows when it is the user's turn, and a star marks changes that are not yet in the game's file."""
+    """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
     driver, storage = model.game_driver, model.document.storage
     if any(driver.player_name(side) not in (HUMAN_NAME, "?", "") for side in Side):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
@@ -213,4 +215,5 @@ def _title(model: TabModel) -> str:
         title += f"  {result_text(driver.outcome.result)}"
     is_waiting = not model.is_shown and model.is_contest and driver.phase is Phase.PLAYING
     is_users_turn = driver.head is not None and driver.head.position.side in driver.user_sides
-    return "● " * (is_waiting and is_users_turn) + title + " *" * storage.is_modified
+    has_news = not model.is_shown and bool(driver.remote and (driver.prompt or driver.remote.chat != model.chat_seen))
+    return "● " * (has_news or (is_waiting and is_users_turn)) + title + " *" * storage.is_modified

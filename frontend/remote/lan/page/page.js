@@ -5,7 +5,7 @@ const token = location.pathname.split("/")[1];
 const tr = (key, values = {}) => settings.texts[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const LOW_SECONDS = 10;
 
-let link = null, theme = null, premove = null, thinking = null, isResigning = false;
+let link = null, theme = null, premove = null, thinking = null, isResigning = false, downloaded;
 const board = new Board(onGesture, () => setPremove(null));
 
 function remembered(key, value) {
@@ -47,6 +47,19 @@ function play(gesture) {
   link.act("Move", { ply: link.state.table.moves.length, move: gesture.move, seconds, gesture });
 }
 
+// A finished game is fetched at once, so that it can be downloaded even after the host has left.
+async function offerDownload(table) {
+  const finished = table.outcome ? table.game : null, node = byId("download");
+  if (finished === downloaded) return;
+  downloaded = finished;
+  Object.assign(node, { href: `/${token}/game`, download: "" });
+  const answer = finished && (await fetch(node.href).catch(() => null));
+  if (!answer?.ok) return;
+  const href = URL.createObjectURL(await answer.blob());
+  const download = answer.headers.get("Content-Disposition").split('"')[1];
+  if (finished === downloaded) Object.assign(node, { href, download });
+}
+
 function refresh() {
   const state = link.state;
   byId("table").hidden = byId("download").hidden = !state;
@@ -62,6 +75,7 @@ function refresh() {
     }
     showBoard(state.view);
     showPlayers();
+    offerDownload(state.table);
     fill("moves", state.view.notation, (move) => [element("span", "", move), " "]);
     fill("chat", state.table.chat, ({ name, text }) => {
       const line = element("p", "", text);
@@ -163,7 +177,6 @@ function prompt(state) {
 for (const node of document.querySelectorAll("[data-text]")) node.textContent = tr(node.dataset.text);
 for (const node of document.querySelectorAll("[data-hint]")) node.placeholder = node.ariaLabel = tr(node.dataset.hint);
 for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = tr(node.dataset.label);
-byId("download").href = `/${token}/game`;
 byId("name").value = remembered("name") ?? "";
 byId("talk").onsubmit = (event) => {
   event.preventDefault();
