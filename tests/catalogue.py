@@ -18,7 +18,7 @@ TEXT_ARGUMENT = {
     "button": 0,
     "check_box": 0,
 }
-TEXT_ARGUMENT |= {"flat_button": 0, "icon_button": 1, "OriginLostError": 0}
+TEXT_ARGUMENT |= {"flat_button": 0, "text_field": 0, "icon_button": 1, "OriginLostError": 0}
 TEXT_ARGUMENT |= {"keep": 2, "panel_command": 1, "add_row": 1, "submenu": 1, "command": 1, "switch": 1, "choice": 1}
 
 

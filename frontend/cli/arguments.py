@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import add_game, checked, new_parser
+from frontend.cli.parsing import add_encoding, add_game, checked, new_parser
 from frontend.config import i18n, values
 from frontend.config.i18n import tr
 from frontend.game.clock import TimeControl
@@ -50,7 +50,7 @@ def _window() -> argparse.ArgumentParser:
     _add_limits(parser)
     nodes = checked(values.whole(1, 10**15))
     parser.add_argument("--nodes", metavar="N", type=nodes, help=tr("an engine's nodes for a move"))
-    _add_encoding(parser)
+    add_encoding(parser)
     _add_clock(parser)
     add_game(parser)
     return parser
@@ -68,17 +68,8 @@ def _engines() -> argparse.ArgumentParser:
 def _reader(name: str, description: str) -> argparse.ArgumentParser:
     parser = new_parser(name, description)
     parser.add_argument("file", metavar="FILE", help=tr("a file of games, or - for standard input"))
-    _add_encoding(parser)
+    add_encoding(parser)
     return parser
-
-
-def _add_encoding(parser: argparse.ArgumentParser) -> None:
-    def known(name: str) -> str:
-        from frontend.encoding import known_encoding
-
-        return known_encoding(name)
-
-    parser.add_argument("--encoding", type=checked(known), help=tr("the file's encoding, if the guess is wrong"))
 
 
 def _convert() -> argparse.ArgumentParser:
@@ -117,6 +108,12 @@ def _match() -> argparse.ArgumentParser:
     return parser()
 
 
+def _library() -> argparse.ArgumentParser:
+    from frontend.cli.library_arguments import parser
+
+    return parser()
+
+
 def _add_name(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", metavar="NAME", help=tr("your name, as the other player sees it"))
 
@@ -140,7 +137,14 @@ def _join() -> argparse.ArgumentParser:
     return parser
 
 
-_WITHOUT_WINDOW = {"engines": _engines, "convert": _convert, "review": _review, "export": _export, "match": _match}
+_WITHOUT_WINDOW = {
+    "engines": _engines,
+    "convert": _convert,
+    "review": _review,
+    "export": _export,
+    "match": _match,
+    "library": _library,
+}
 _COMMANDS = _WITHOUT_WINDOW | {"host": _host, "join": _join}
 
 

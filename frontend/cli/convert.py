@@ -9,7 +9,7 @@ from frontend.cli.console import complain
 from frontend.config.settings import Settings
 from frontend.game.files import Format
 from frontend.game.tree import Game
-from frontend.message import Message, PotezaError, excerpt
+from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import formats_of, usual_format
 from frontend.rules.source import Source
@@ -43,25 +43,12 @@ class InputFile:
             for _, problem in reading.damage:
                 complain(problem)
                 self.status = 1
-            for text in reading.skipped:
-                complain(
-                    Message(
-                        "{file}, game {game}: text outside the game is left out: “{text}”.",
-                        file=source.path,
-                        game=number,
-                        text=excerpt(text),
-                    )
-                )
+            for remark in source.remarks_on(reading, number):
+                complain(remark)
             if reading.game:
                 yield number, reading.game
         if source.guessed_encoding:
-            complain(
-                Message(
-                    "{file} was read as {encoding}. If letters look wrong, use --encoding.",
-                    file=source.path,
-                    encoding=source.encoding,
-                )
-            )
+            complain(source.guess_message)
 
     def report(self, number: int, problem: Message) -> None:
         complain(Message("{file}, game {game}: {problem}", file=self.source.path, game=number, problem=problem))

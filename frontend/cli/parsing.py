@@ -32,3 +32,12 @@ def new_parser(name: str, description: str) -> argparse.ArgumentParser:
 
 def add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", metavar="|".join(GAMES), type=checked(values.one_of(*GAMES)), help=tr("what to play"))
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    def known(name: str) -> str:
+        from frontend.encoding import known_encoding
+
+        return known_encoding(name)
+
+    parser.add_argument("--encoding", type=checked(known), help=tr("the file's encoding, if the guess is wrong"))

@@ -1,6 +1,7 @@
 """`poteza review FILE`."""
 
 import argparse
+import contextlib
 import sys
 from collections.abc import Callable
 
@@ -12,10 +13,31 @@ from frontend.config.i18n import tr
 from frontend.config.settings import REVIEW_SECONDS, Settings
 from frontend.engines.engine import Engine
 from frontend.game.tree import Game
-from frontend.message import Message
+from frontend.library.places import CATALOGUE, library_folder
+from frontend.library.records import Line, players_of
+from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit
 from frontend.study.review import Review
+
+_NOVELTY_GLYPH = 146
+
+
+def _mark_novelty(game: Game, settings: Settings) -> None:
+    if not ((folder := library_folder(settings)) / CATALOGUE).exists():
+        return
+    from frontend.library.explorer import novelty
+    from frontend.library.store import Library, reporting_errors
+
+    try:
+        with reporting_errors(folder), contextlib.closing(Library(folder)) as library:
+            ply = novelty(library, Line.of(game), players_of(game))
+    except PotezaError as error:
+        complain(error.message)
+        return
+    if ply and _NOVELTY_GLYPH not in (notes := game.main_line[ply].notes).glyphs:
+        comments = *notes.comments, tr("The game leaves the library here.")
+        game.annotate(game.main_line[ply], notes._replace(comments=comments, glyphs=(*notes.glyphs, _NOVELTY_GLYPH)))
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
@@ -47,6 +69,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
             run_loop(start)
             clear_progress()
             review.annotate()
+            _mark_novelty(game, settings)
             if review.total and engine.failure:
                 failures.append(number)
                 complain(Message("{place}: {problem}", place=title, problem=engine.failure.message))

@@ -39,6 +39,11 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def opened_folder() -> Path:
+    """A library game that is opened in a tab gets a file here. The library takes in what is saved to that file."""
+    return data_folder() / "opened"
+
+
 def seats_folder() -> Path:
     return data_folder() / "remote"
 

@@ -75,13 +75,13 @@ def remove(old: SavedFile, keep_deleted: bool) -> None:
                     old.path.unlink()
 
 
-def discard(path: Path) -> None:
-    """A deleted game moves to `games/deleted/`, in case the click was a mistake."""
+def discard(path: Path) -> Path:
+    """A deleted game moves to `games/deleted/`, in case the click was a mistake. Returns its place there."""
     folder = games_folder() / "deleted"
     try:
         with locked(path):
             folder.mkdir(exist_ok=True)
-            path.rename(unused_name(folder, path.stem, path.suffix))
+            return path.rename(unused_name(folder, path.stem, path.suffix))
     except OSError as error:
         raise unwritable(folder, error) from error
 

@@ -14,8 +14,10 @@ from frontend.game.files import Entry, Format
 from frontend.game.rules import Rules
 from frontend.rules.files import source_to_add_to
 from frontend.rules.source import Source
+from frontend.rules.text_file import TextFile
 
 _VERSION = "1"
+_FAR = 1000
 
 
 def _digest(data: bytes) -> str:
@@ -34,17 +36,23 @@ class Origin(NamedTuple):
     """The one that was guessed."""
     is_clean: bool = False
     """Whether the text has neither damage nor prose around it."""
+    start: int = 0
+    end: int = 0
+    line: int = 0
+    """With `start` and `end`, where the game last was. A large file need not be searched while it is still there."""
 
     @staticmethod
     def of(source: Source, entry: Entry, is_clean: bool = False) -> "Origin":
-        digest = _digest(source.bytes_of(entry))
-        return Origin(source.path, entry.number, digest, source.file.chosen_encoding, source.file.code_page, is_clean)
+        digest, file = _digest(source.bytes_of(entry)), source.file
+        return Origin(source.path, entry.number, digest, file.chosen_encoding, file.code_page, is_clean, *entry[1:])
 
     def is_in(self, path: Path) -> bool:
         return os.path.realpath(path) == os.path.realpath(self.path)
 
     def locate(self, source: Source) -> Entry | None:
         """Of several games with the same text, the one nearest to the old number."""
+        if self.number > _FAR and (entry := self._at_old_place(source)):
+            return entry
         matches = []
         for entry, data in source.spans():
             if _digest(data) == self.digest:
@@ -52,6 +60,16 @@ class Origin(NamedTuple):
                 if entry.number >= self.number:
                     break
         return min(matches, key=lambda entry: abs(entry.number - self.number), default=None)
+
+    def _at_old_place(self, source: Source) -> Entry | None:
+        """The bytes there must be the same, and a whole game still, with nothing of it after them."""
+        entry = Entry(self.number, self.start, self.end, self.line)
+        if self.start >= self.end or _digest(data := source.bytes_of(entry)) != self.digest:
+            return None
+        following = next(source.file.pieces(self.end), b"")
+        nearby = type(source)(TextFile(source.path, contents=data + following))
+        nearby.file.code_page = source.file.code_page
+        return entry if next(nearby.spans())[1] == data else None
 
     def is_at(self, source: Source, entry: Entry) -> bool:
         if self.digest != _digest(source.bytes_of(entry)) or not self.is_in(source.path):
@@ -78,10 +96,11 @@ class Link(NamedTuple):
         fields = dict(parse_qsl(tag, errors="surrogateescape"))
         try:
             place = Path(fields["path"]), int(fields["number"]), fields["digest"]
+            span = [abs(int(fields.get(name, 0))) % 2**62 for name in ("start", "end", "line")]
             "".encode(fields.get("encoding", "ascii")).decode(fields.get("code_page", "ascii"))
         except (LookupError, ValueError):
             return None
-        origin = Origin(*place, fields.get("encoding"), fields.get("code_page"), "is_clean" in fields)
+        origin = Origin(*place, fields.get("encoding"), fields.get("code_page"), "is_clean" in fields, *span)
         is_usable = fields.get("version") == _VERSION and "\0" not in fields["path"]
         return Link(origin, "is_modified" in fields, "is_own" in fields) if is_usable else None
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
+from frontend.config.paths import opened_folder
 from frontend.document import my_games
 from frontend.document.my_games import ORIGIN_TAG, OWN_TAGS, PLAY_TAG, SavedFile
 from frontend.game.journal import Snapshot
@@ -212,6 +213,8 @@ def _report(path: Path, number: int, is_beside_original: bool, omission: Message
         saved = Message(
             "Saved as game {number} of {file}. The damaged original is still there.", number=number, file=path
         )
+    elif path.is_relative_to(opened_folder()):
+        saved = Message("Saved in the library.")
     elif number > 1:
         saved = Message("Saved as game {number} of {file}.", number=number, file=path)
     else:

@@ -4,7 +4,6 @@ import random
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable
-from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -36,19 +35,24 @@ class Book(ABC):
 
 
 class BookBuilder(ABC, Generic[Key]):
-    """A move's weight is 3 for each game that its side won, 2 for a draw or no result, and 1 for a loss."""
+    """A move's weight is 3 for each game that its side won, 2 for a draw or no result, and 1 for a loss.
+
+    The result says nothing of a variation, so its moves get 1.
+    """
 
     def __init__(self) -> None:
         self.weights: Counter[Key] = Counter()
 
     def add(self, game: Game) -> None:
         winner = game.outcome.winner if game.outcome else None
-        for node in islice(game.root.continuation(), BOOK_PLIES):
-            before = node.position.parent
-            if before is None or node.position.move == NULL_MOVE:
-                break
-            points = 2 if winner is None else 3 if winner is before.side else 1
-            self.weights[self.key(before, node.position.move)] += points
+        waiting = list(game.root.children)
+        while waiting:
+            node = waiting.pop()
+            before, move = node.position.parent, node.position.move
+            if before is not None and move != NULL_MOVE and node.ply <= BOOK_PLIES:
+                points = 2 if winner is None else 3 if winner is before.side else 1
+                self.weights[self.key(before, move)] += points if game.is_main(node) else 1
+                waiting += node.children
 
     @abstractmethod
     def key(self, position: Position, move: str) -> Key: ...

@@ -66,16 +66,9 @@ class Reading:
 
 
 class Entry(NamedTuple):
-    """A game's place in its file, and what a list shows of it."""
+    """A game's place in its file. `start` and `end` count bytes."""
 
     number: int
     start: int
     end: int
     line: int
-    first: str = ""
-    second: str = ""
-    result: str = ""
-    date: str = ""
-    event: str = ""
-    opening: str = ""
-    round: str = ""

@@ -36,7 +36,7 @@ class CompiledLoader:
         return self._memory
 
     def _begin(self, required: bool) -> None:
-        if cache.has_numba() and not cache.is_ready():
+        if cache.has_numba() and not cache.SEARCH.is_ready():
             if not required:
                 self._remark("The plain search plays until the compiled one is ready.")
             self._thread = threading.Thread(target=self._compile, daemon=True)
@@ -57,12 +57,12 @@ class CompiledLoader:
             errors = child.stderr.read().decode(errors="replace") if child.stderr else ""
             child.wait()
         self._problem = excerpt(errors.strip().rpartition("\n")[2], 200) or "compiling failed"
-        if cache.is_ready():
+        if cache.SEARCH.is_ready():
             self._load()
         self._remark("The compiled search is ready." if self._memory else f"The plain search plays: {self._problem}.")
 
     def _load(self) -> None:
         try:
-            self._memory = cache.load()
+            self._memory = cache.load_search()
         except Exception as error:  # Whatever is wrong with numba, the plain search can still play.
             self._problem = excerpt(repr(error), 200)

@@ -34,7 +34,7 @@ def _prepare(while_input_is_open: bool) -> None:
         if sys.platform != "win32":
             os.nice(5)
     try:
-        cache.prepare()
+        cache.SEARCH.prepare()
     except PotezaError:
         raise
     except Exception as error:  # The errors that numba raises have no common base class.

@@ -7,7 +7,7 @@ from pathlib import Path
 from frontend.game.rules import Position, Rules
 from frontend.rules import rules_for
 from frontend.rules.source import Source
-from frontend.rules.text_file import TextFile
+from frontend.rules.text_file import Contents, TextFile
 
 SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".csa", ".sfen", ".usi", ".bod")}
 FORMATS = ("pgn", "kif", "csa", "sfen")
@@ -31,7 +31,7 @@ def _is_shogi(text: str) -> bool:
     return _SHOGI.search(without_comments.replace("\r", "\n")) is not None
 
 
-def open_source(path: Path, encoding: str | None = None, contents: bytes | None = None) -> Source:
+def open_source(path: Path, encoding: str | None = None, contents: Contents | None = None) -> Source:
     """Opens a file of games. The contents decide between chess and shogi or, if they are unclear, the name does."""
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:

@@ -1,15 +1,17 @@
 """A file of games, whatever its format."""
 
 import contextlib
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import BinaryIO, Self
 
 from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.formats import formats_of
 from frontend.rules.text_file import TextFile, lacks_letters
 
@@ -18,6 +20,7 @@ class Source(ABC):
     rules: Rules
     format: Format | None
     """This is `None` if the file's format can be read but not written."""
+    max_game_bytes = sys.maxsize
 
     def __init__(self, file: TextFile) -> None:
         self.file = file
@@ -31,24 +34,47 @@ class Source(ABC):
     def guessed_encoding(self) -> bool:
         return self.file.code_page not in (None, "utf-8")
 
+    @property
+    def guess_message(self) -> Message:
+        return Message(
+            "{file} was read as {encoding}. If letters look wrong, use --encoding.",
+            file=self.path,
+            encoding=self.encoding,
+        )
+
+    def remarks_on(self, reading: Reading, number: int) -> Iterator[Message]:
+        """Names the prose around a game, for a command that leaves it out."""
+        place = {"file": self.path, "game": number}
+        for text in reading.skipped:
+            yield Message(
+                "{file}, game {game}: text outside the game is left out: “{text}”.", text=excerpt(text), **place
+            )
+
     def reopened(self) -> Self:
         return type(self)(self.file.reopened())
 
-    @abstractmethod
-    def entries(self) -> Iterator[Entry]: ...
+    def entries(self) -> Iterator[Entry]:
+        return (entry for entry, data in self.spans() if self.tags_of(entry, data) is not None)
 
     @abstractmethod
-    def read(self, entry: Entry) -> Reading: ...
+    def read_span(self, entry: Entry, data: bytes) -> Reading:
+        """Reads a game that `spans` has found."""
 
     @abstractmethod
-    def _all_readings(self) -> Iterator[Reading]: ...
+    def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
+        """The tags of what `spans` has found, as quickly as the format allows; `None` if it is no game."""
 
-    @abstractmethod
-    def bytes_of(self, entry: Entry) -> bytes: ...
+    def read(self, entry: Entry) -> Reading:
+        return self.read_span(entry, self.bytes_of(entry))
+
+    def bytes_of(self, entry: Entry) -> bytes:
+        with self.file.opened() as file:
+            file.seek(entry.start)
+            return file.read(min(entry.end - entry.start, self.max_game_bytes))
 
     @abstractmethod
     def spans(self) -> Iterator[tuple[Entry, bytes]]:
-        """The place and the bytes of each game, found without reading it. The entries have no names or results."""
+        """The place and the bytes of each game, found without reading it. Prose may be among them."""
 
     @abstractmethod
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
@@ -60,7 +86,8 @@ class Source(ABC):
     def readings(self) -> Iterator[Reading]:
         """Every game. Raises a `PotezaError` at the end if there was none."""
         found = False
-        for reading in self._all_readings():
+        for entry, data in self.spans():
+            reading = self.read_span(entry, data)
             found |= reading.is_game
             if reading.is_game:
                 yield reading
@@ -87,6 +114,18 @@ class Source(ABC):
 
     def no_game(self) -> PotezaError:
         return PotezaError("{file} holds no game.", file=self.path)
+
+    def _end_of_file(self) -> Entry:
+        """An empty place after the last game, with that game's number."""
+        last, lines = Entry(0, 0, 0, 1), 0
+        for last, data in self.spans():  # noqa: B007
+            lines = data.count(b"\n")
+        return Entry(last.number, last.end, last.end, last.line + lines)
+
+    def _splice(self, target: BinaryIO, start: int, end: int, new: bytes) -> None:
+        """Writes the whole file, a piece at a time, with `new` in the place of the bytes from `start` to `end`."""
+        for piece in chain(self.file.pieces(0, start), [new], self.file.pieces(end)):
+            target.write(self.file.as_stored(piece))
 
     def _in_code_page(self, text: str, encoding: str) -> bytes | None:
         """Encodes the text in a code page, or returns `None` if it should be written as UTF-8.

@@ -5,8 +5,9 @@ import contextlib
 import io
 import re
 import shutil
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,9 @@ _SAMPLE_BYTES = 16 * 1024
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
+
+Contents = bytes | Callable[[], BinaryIO]
+"""The bytes themselves, or a function that opens a new stream of them."""
 
 
 def clean_text(text: str) -> str:
@@ -32,15 +36,16 @@ def lacks_letters(encoding: str) -> PotezaError:
 
 
 class TextFile:
-    def __init__(self, path: Path, encoding: str | None = None, contents: bytes | None = None) -> None:
-        """With `contents`, as from the clipboard, `path` is only a name for messages."""
+    def __init__(self, path: Path, encoding: str | None = None, contents: Contents | None = None) -> None:
+        """With `contents`, as from the clipboard or an archive, `path` is only a name for messages."""
         self.path = path
+        self._open = contents if callable(contents) else lambda: path.open("rb")
         self.chosen_encoding = encodings.known_encoding(encoding) if encoding else None
         self.wide: str | None = None
         """The file's own encoding, if what is read is a copy in UTF-8."""
         self.code_page: str | None = None
         """The encoding of the lines that are not UTF-8. It is detected when the first of them is decoded."""
-        self._copy: BinaryIO | None = None if contents is None else io.BytesIO(contents)
+        self._copy: BinaryIO | None = io.BytesIO(contents) if isinstance(contents, bytes) else None
         try:
             self.stamp = self._current_stamp() if contents is None else None
             self._prepare()
@@ -67,7 +72,7 @@ class TextFile:
     def opened(self) -> Iterator[BinaryIO]:
         try:
             if self._copy is None:
-                with self.path.open("rb") as file:
+                with self._open() as file:
                     yield file
             else:
                 yield io.BufferedReader(_View(self._copy))
@@ -77,6 +82,15 @@ class TextFile:
     def read(self) -> bytes:
         with self.opened() as file:
             return file.read()
+
+    def pieces(self, start: int, end: int = sys.maxsize) -> Iterator[bytes]:
+        """A part of what `read` returns, in pieces that end with their lines."""
+        with self.opened() as file:
+            file.seek(start)
+            while piece := file.read(min(_CHUNK_BYTES, end - start)):
+                piece += file.readline(end - start - len(piece))
+                start += len(piece)
+                yield piece
 
     def decode(self, data: bytes) -> str:
         """Turns a part of what `read` returns into text.
@@ -111,7 +125,7 @@ class TextFile:
 
     def _prepare(self) -> None:
         """Copies a pipe, and recodes as UTF-8 text that is not ASCII-compatible, because games are found in bytes."""
-        if self._copy is None and not self.path.is_file():
+        if self.stamp and not self.path.is_file():
             with self.path.open("rb") as pipe:
                 self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
                 shutil.copyfileobj(pipe, self._copy)

@@ -27,3 +27,8 @@ def clock_text(seconds: float) -> str:
         return decimal(f"0:{math.floor(max(seconds, 0) * 10) / 10:04.1f}")
     minutes, rest = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def date_text(date: int) -> str:
+    """From a number such as 19970511, which has zeros for what is unknown."""
+    return f"{date // 10_000}.{date // 100 % 100:02}.{date % 100:02}".partition(".00")[0] if date else ""

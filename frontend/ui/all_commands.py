@@ -5,6 +5,7 @@ from frontend.ui.editing.commands import EditCommands
 from frontend.ui.engines.commands import EngineCommands
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.files.saving import SaveCommands
+from frontend.ui.library.commands import LibraryCommands
 from frontend.ui.match.commands import MatchCommands
 from frontend.ui.menus import Menus
 from frontend.ui.notation.commands import NavigationCommands
@@ -26,7 +27,8 @@ class AllCommands:
         self.navigation = NavigationCommands(tabs, menus)
         self.tabs = TabCommands(tabs, menus, memory)
         self.editing = EditCommands(tabs, menus)
-        self.files = FileCommands(tabs, menus, self.remote)
+        self.library = LibraryCommands(tabs, menus)
+        self.files = FileCommands(tabs, menus, self.remote, self.library)
         self.saving = SaveCommands(tabs, menus)
         self.analysis = AnalysisCommands(tabs, menus)
         self.review = ReviewCommands(tabs, menus)

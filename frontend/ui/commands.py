@@ -46,12 +46,15 @@ class Commands(QObject):
     def rules(self) -> Rules:
         return self.model.rules
 
-    def panel_command(self, menu: QMenu, text: str, panel: str, offered: Callable[[], object] | None = None) -> None:
+    def panel_command(
+        self, menu: QMenu, text: str, panel: str, offered: Callable[[], object] | None = None, keys: str = ""
+    ) -> None:
         """Adds a command that opens and closes a panel."""
         self.menus.command(
             menu,
             text,
             lambda: self.tab.side.panels.toggle(panel),
+            keys,
             checked=lambda: self.tab.side.panels.current == panel,
             offered=offered,
         )

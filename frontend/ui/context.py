@@ -1,6 +1,7 @@
 """What all tabs and dialogs of a window share."""
 
 import functools
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from frontend.remote.lan.page_content import PageContent
     from frontend.remote.lichess.lobby import Lobby
     from frontend.ui.board.sound import Sounds
+    from frontend.ui.library.service import LibraryService
     from frontend.ui.notation.opening_names import OpeningNames
 
 _LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.FONT, keys.COORDINATES}
@@ -33,6 +35,8 @@ class AppContext(QObject):
     """It is also emitted when the system's colours change."""
     lichess_needed = pyqtSignal(object)
     """Carries `lichess` when that is first used."""
+    library_needed = pyqtSignal(object)
+    """Carries `library` when that is first used."""
 
     def __init__(self, settings: Settings, language_code: str | None = None) -> None:
         super().__init__()
@@ -45,6 +49,8 @@ class AppContext(QObject):
             settings.file.complain(keys.LANGUAGE.key, error.message)
             language.switch_to("system")
         self.notices = Notices()
+        self.own_folder: Path | None = None
+        """A folder that no other running window uses."""
         self._looks: dict[str, Look] = {}
         self._unreported = list(settings.file.problems)
         settings.on_change.append(self.apply)
@@ -89,6 +95,14 @@ class AppContext(QObject):
         lobby = Lobby(self, lambda: self.settings[keys.CONTACT])
         self.lichess_needed.emit(lobby)
         return lobby
+
+    @functools.cached_property
+    def library(self) -> "LibraryService":
+        from frontend.ui.library.service import LibraryService
+
+        service = LibraryService(self, self.settings, self.notices, self.own_folder)
+        self.library_needed.emit(service)
+        return service
 
     @functools.cached_property
     def sounds(self) -> "Sounds":

@@ -35,6 +35,7 @@ class Menus(QObject):
         self.edit = self.submenu(None, "&Edit")
         self.view = self.submenu(None, "&View")
         self.engines = self.submenu(None, "E&ngines")
+        self.library = self.submenu(None, "&Library")
         self.options = self.submenu(None, "&Options")
         self.help = self.submenu(None, "&Help")
         context.settings_changed.connect(self.refresh)

@@ -69,6 +69,7 @@ class Window(QMainWindow):
         tabs.current.setFocus()
         self.setWindowIcon(QIcon(look.pixmap(next(iter(look.rules.piece_names)), 128, 1)))
         self.slot = Slot(self)
+        self.context.own_folder = self.slot.folder
         self.memory = TabMemory(tabs, self.slot.folder)
         self.commands: AllCommands = AllCommands(tabs, self.menus, self.memory)
         self.is_open = True

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import chess.pgn
+from PyQt6.QtCore import QEventLoop
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.settings import Settings
@@ -51,15 +52,15 @@ def fill_list(path):
     """Seconds to the first rows and to all of them, in the real dialog."""
     started, first = time.perf_counter(), None
     context = AppContext(Settings())
-    names = context.opening_names
-    games = FileGames(None, open_source(path), names)
+    games = FileGames(None, context, open_source(path), str)
     games.show()
-    while len(games.model.shown) < GAMES:
-        QApplication.processEvents()
-        first = first or (games.model.shown and time.perf_counter() - started)
+    while games.model.rowCount() < GAMES:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        first = first or (games.model.rowCount() and time.perf_counter() - started)
+    seconds = time.perf_counter() - started
     games.reject()
-    names.stop()  # Otherwise it would go on loading in the next round.
-    return first, time.perf_counter() - started
+    context.library.close()
+    return first, seconds
 
 
 def read_headers(path):

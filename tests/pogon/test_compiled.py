@@ -23,7 +23,7 @@ COMPILED = "setoption name Search value Compiled\n"
 
 @pytest.fixture(scope="module")
 def memory(compiled):
-    memory = cache.load()
+    memory = cache.load_search()
     memory.configure(1, 1, TABLES, True)
     return memory
 
@@ -72,7 +72,8 @@ def fresh_network_score(board):
 @pytest.mark.parametrize("seed", range(12))
 def test_moves_keys_and_evaluations_follow_a_random_game(memory, seed):
     from frontend.pogon.compiled.entries import advance
-    from frontend.pogon.compiled.memory import SearchMemory, encode, move_name
+    from frontend.pogon.compiled.memory import SearchMemory
+    from frontend.pogon.compiled.move_codes import encode, move_name
 
     rng, fresh, uses_network = random.Random(seed), SearchMemory(), bool(seed % 3)
     board = chess.Board.from_chess960_pos(rng.randrange(960)) if seed % 2 else chess.Board()
@@ -126,12 +127,12 @@ def test_a_position_too_full_for_it_gets_a_remark(compiled):
 
 
 def test_the_plain_search_plays_while_a_damaged_cache_is_made_again(compiled, tmp_path, monkeypatch):
-    good = cache.folder()
+    good = cache.SEARCH.folder()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    shutil.copytree(good, cache.folder())
-    assert cache.is_ready()
-    max(cache.folder().glob("*/*.nbc"), key=os.path.getsize).write_bytes(b"damaged")
-    assert not cache.is_ready()
+    shutil.copytree(good, cache.SEARCH.folder())
+    assert cache.SEARCH.is_ready()
+    max(cache.SEARCH.folder().glob("*/*.nbc"), key=os.path.getsize).write_bytes(b"damaged")
+    assert not cache.SEARCH.is_ready()
     output = talk("isready\ngo depth 2\n")
     assert "plain search plays until" in output and "bestmove" in output
     both = [subprocess.Popen([*POGON.arguments(), "prepare"]) for _ in range(2)]
@@ -140,7 +141,9 @@ def test_the_plain_search_plays_while_a_damaged_cache_is_made_again(compiled, tm
 
 
 def test_the_plain_search_plays_where_numba_is_broken(compiled):
-    program = "from frontend.pogon.compiled import cache; cache.load = lambda: 1 / 0; import frontend.pogon.__main__"
+    program = (
+        "from frontend.pogon.compiled import cache; cache.load_search = lambda: 1 / 0; import frontend.pogon.__main__"
+    )
     done = subprocess.run([sys.executable, "-c", program], input="go depth 1\n", capture_output=True, text=True)
     assert "The plain search plays: ZeroDivisionError" in done.stdout and "bestmove" in done.stdout
 

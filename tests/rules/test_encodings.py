@@ -14,7 +14,7 @@ def pgn(name):
 
 def names(data, file="test.pgn"):
     source = open_source(Path(file), contents=data)
-    listed = [entry.first for entry in source.entries()]
+    listed = [source.tags_of(*span)[source.rules.side_names[0]] for span in source.spans()]
     assert listed == [one.game.tags[source.rules.side_names[0]] for one in source.readings()]
     return listed
 
@@ -40,7 +40,8 @@ def test_one_name_is_enough(name, encoding):
 
 def test_the_first_foreign_letter_may_come_late():
     source = open_source(Path("test.pgn"), contents=(pgn("Jones") * 8000 + pgn("Lenič")).encode("cp1250"))
-    assert list(source.entries())[-1].first == "Lenič" and source.encoding == "cp1250" and source.guessed_encoding
+    assert source.tags_of(*list(source.spans())[-1])["White"] == "Lenič"
+    assert source.encoding == "cp1250" and source.guessed_encoding
 
 
 def test_a_game_in_utf8_among_games_in_a_code_page():

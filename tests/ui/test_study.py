@@ -286,18 +286,18 @@ def test_the_list_sorts_filters_and_opens(app, home):
     data.setUrls([QUrl.fromLocalFile(str(DATA / "clean.pgn"))])
     app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     games = app.dialog
-    app.wait(lambda: not games.loader.is_running)
-    games.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
-    assert [entry.number for entry in games.model.shown] == [2, 1]
+    games.table.sortByColumn(5, Qt.SortOrder.DescendingOrder)
+    assert app.listed() == [2, 1]
     for field, text, numbers in (
-        (games.opening, "italian", [1]),
-        (games.date, "2019-2021", [2, 1]),
-        (games.player, "d black", [2]),
+        (games.filters.opening, "italian", [1]),
+        (games.filters.date, "2019-2021", [2, 1]),
+        (games.filters.player, "d black", [2]),
     ):
-        games.opening.clear()
+        games.filters.opening.clear()
         field.setText(text)
-        assert [entry.number for entry in games.model.shown] == numbers
+        assert app.listed() == numbers
     games.accept()
+    app.wait_for_library()
     assert app.model.game.tags["White"] == "White, C"
     assert app.context.settings[keys.RECENT] == [str(DATA / "clean.pgn")]
 
@@ -305,8 +305,9 @@ def test_the_list_sorts_filters_and_opens(app, home):
 def test_a_saved_game_can_be_deleted(app, home):
     app.type("e4")
     app.command("My games…")
-    app.wait(lambda: app.dialog.model.shown)
+    assert app.listed(field="plies") == [1]
     app.press("Delete", app.dialog)
+    assert app.listed() == []
     assert [path.name for path in (home / "games").iterdir()] == ["deleted"] and app.moves == []
 
 

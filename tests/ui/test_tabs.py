@@ -176,16 +176,17 @@ def test_the_list_keeps_its_filter_order_and_row(open_window, tmp_path):
     (file := tmp_path / "club.pgn").write_text("".join(f'[White "{name}"]\n\n1. e4 *\n\n' for name in names))
     app = open_window(file=file)
     games = app.dialog
-    app.wait(lambda: not games.loader.is_running)
-    games.player.setText("an")
+    assert app.listed() == [1, 2, 3, 4, 5]
+    games.filters.player.setText("an")
     games.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
-    games.table.selectRow(0)
+    app.wait_for_library()
     games.accept()
+    app.wait_for_library()
     assert app.model.game.tags["White"] == "Anton"
     app.command("Next game")
     assert app.model.game.tags["White"] == "Anja"
     app.command("Games in this file…")
-    assert [entry.number for entry in app.dialog.model.shown] == [5, 3, 1]
+    assert app.listed() == [5, 3, 1]
     assert app.dialog.table.currentIndex().row() == 1
 
 

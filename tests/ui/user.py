@@ -135,6 +135,17 @@ class User:
     def command(self, text):
         assert self.action(text).isEnabled(), text
         self.action(text).trigger()
+        if text in ("Next game", "Previous game"):
+            self.wait_for_library()
+
+    def wait_for_library(self):
+        self.wait(lambda: self.context.library.is_idle)
+
+    def listed(self, games=None, field="id"):
+        """A field of each row of a short list of games."""
+        self.wait_for_library()
+        model = (games or self.dialog).model
+        return [getattr(model.row_at(place), field) for place in range(model.rowCount())]
 
     def press(self, text, within=None):
         QApplication.processEvents()

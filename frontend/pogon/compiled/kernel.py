@@ -5,17 +5,29 @@ function again for every literal that it is called with. Only the entry points a
 so a warm start compiles and loads nothing else.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Container
+from typing import Annotated, Any, TypeVar, get_args
 
 import numba
+import numpy as np
 from numba import types
 
 from frontend.pogon.compiled.state import STATE, State
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_TYPES = {State: numba.from_dtype(STATE), int: types.int64, bool: types.boolean, None: types.void}
+_TYPES: dict[Any, Any] = {State: numba.from_dtype(STATE), int: types.int64, bool: types.boolean, None: types.void}
+
+Text = Annotated[Any, np.uint8]
+Moves = Annotated[Any, np.uint16]
+Offsets = Annotated[Any, np.uint32]
+Numbers = Annotated[Any, np.int64]
+MovesOut = Annotated[Any, np.uint16, "written"]
+NumbersOut = Annotated[Any, np.int64, "written"]
+for _array in (Text, Moves, Offsets, Numbers, MovesOut, NumbersOut):
+    _, _element, *_written = get_args(_array)
+    _TYPES[_array] = types.Array(numba.from_dtype(np.dtype(_element)), 1, "C", readonly=not _written)
+
 # No kernel allocates memory or divides by zero, so reference counting and the check for zero are switched off.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -42,9 +54,9 @@ def entry(function: F) -> F:
     return _register(function, True, cache=True)
 
 
-def build(entries_only: bool) -> None:
-    """Compiles the kernels in the order of their definition, which puts each after those that it calls."""
+def build(entries_only: bool, modules: Container[str]) -> None:
+    """Compiles the modules' kernels in the order of their definition, which puts each after those that it calls."""
     for dispatcher, signature, is_entry in _kernels:
-        if is_entry or not entries_only:
+        if dispatcher.__module__ in modules and (is_entry or not entries_only) and not dispatcher.signatures:
             dispatcher.compile(signature)
             dispatcher.disable_compile()

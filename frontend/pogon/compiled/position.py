@@ -68,7 +68,7 @@ def _castling_key(rooks: int) -> int:
 
 
 @inlined
-def _find_checks(s: State) -> None:
+def find_checks(s: State) -> None:
     """Knowing the checkers and the pinned pieces makes a move's legality cheap to test."""
     side, kinds = s.side & 1, s.kinds
     king, theirs, ours = king_square(s, side), s.colours[side ^ 1], s.colours[side]
@@ -101,7 +101,7 @@ def compute_state(s: State) -> None:
         zobrist ^= _ZOBRIST[_EN_PASSANT_OFFSET + s.en_passant[s.ply]]
     s.keys[s.game_plies + s.ply], s.psq_score[s.ply] = zobrist, total
     s.views[s.ply, 0] = s.views[s.ply, 1] = -1
-    _find_checks(s)
+    find_checks(s)
 
 
 @inlined
@@ -178,7 +178,7 @@ def make(s: State, move: int) -> None:
         captured,
     )
     s.views[ply + 1, 0] = s.views[ply + 1, 1] = -1
-    _find_checks(s)
+    find_checks(s)
 
 
 @inlined

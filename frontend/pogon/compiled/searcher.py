@@ -7,7 +7,8 @@ from contextlib import contextmanager
 import chess
 
 from frontend.pogon.compiled import entries
-from frontend.pogon.compiled.memory import SearchMemory, move_name
+from frontend.pogon.compiled.memory import SearchMemory
+from frontend.pogon.compiled.move_codes import move_name
 from frontend.pogon.compiled.search import search
 from frontend.pogon.compiled.state import State
 from frontend.pogon.deepening import MAX_DEPTH, Line, SearchSettings

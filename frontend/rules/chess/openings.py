@@ -1,7 +1,7 @@
 """Names of openings, looked up by position so that transpositions count."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +40,9 @@ class Openings:
             position = position.parent
         return None
 
+    def by_position(self) -> Mapping[Hashable, Opening]:
+        return self._by_position
+
     def family(self, code: str) -> str:
         """Returns the general name of the opening with this ECO code."""
         return self._by_code.get(code, "")
@@ -65,6 +68,12 @@ class Openings:
                 yield
         if not found:
             raise PotezaError("{file} holds no opening names.", file=path)
+
+    def load_all(self, chosen: Path | None) -> Iterator[None]:
+        """Our own names are translated, so they overrule the system's. A table that the user chose overrules both."""
+        yield from self.load(SHIPPED)
+        for path in [chosen] if chosen else filter(Path.exists, SYSTEM_TABLES):
+            yield from self.load(path, overrule=chosen is not None)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Opening, str]]:

@@ -10,12 +10,13 @@ from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.config.paths import games_folder
+from frontend.config.paths import games_folder, opened_folder
 from frontend.document import my_games
 from frontend.message import Message, PotezaError, mark
 from frontend.play.setup import Setup
 from frontend.required import required
 from frontend.ui.commands import Commands
+from frontend.ui.library.commands import LibraryCommands, library_game_id
 from frontend.ui.menus import Menus
 from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.remote.commands import RemoteCommands
@@ -24,20 +25,25 @@ from frontend.ui.tabs.tab_set import TabSet
 
 if TYPE_CHECKING:
     from frontend.game.files import Entry
+    from frontend.library.records import Place
     from frontend.remote.lichess.site import Page
     from frontend.rules.source import Source
-    from frontend.ui.files.game_list import FileGames, SavedGames
+    from frontend.ui.files.game_list import FileGames
+    from frontend.ui.library.game_list import GameList
 
 _MOST_RECENT = 10
 
 
 class FileCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus, remote: RemoteCommands) -> None:
+    def __init__(self, tabs: TabSet, menus: Menus, remote: RemoteCommands, library: LibraryCommands) -> None:
         super().__init__(tabs, menus)
         self._remote = remote
+        self._library = library
         menu, command = menus.game, menus.command
         self._lists: dict[object, FileGames] = {}
-        self._saved_games: SavedGames | None = None
+        self._steps: list[int] = []
+        """The steps through a list that are still to be taken."""
+        self._stepping_in: object = None
 
         def in_a_file() -> object:
             return self._list_key(self.tab)
@@ -45,7 +51,7 @@ class FileCommands(Commands):
         command(menu, "Open…", self._browse, "Ctrl+O")
         self.recent = menus.submenu(menu, "Recent files")
         self.recent.aboutToShow.connect(self._list_recent)
-        command(menu, "My games…", self._list_saved, "Ctrl+Shift+O")
+        command(menu, "My games…", library.show_my_games, "Ctrl+Shift+O")
         command(menu, "Resume the last unfinished game", self._resume_last)
         command(menu, "Games in this file…", self.list_file, "Ctrl+G", enabled=in_a_file)
         command(menu, "Next game", partial(self._step, 1), "PgDown", enabled=in_a_file)
@@ -57,7 +63,6 @@ class FileCommands(Commands):
             lambda: self.paste(required(QApplication.clipboard()).text()),
             "Ctrl+V",
         )
-        tabs.closing.connect(self._stop_lists)
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
         """Each gets a tab. One that cannot be opened does not keep the others from it."""
@@ -119,7 +124,7 @@ class FileCommands(Commands):
     def list_file(self) -> None:
         games, number = self._list_of(self.tab)
         games.select(number)
-        games.open()
+        games.show() if library_game_id(self.tab) else games.open()
 
     def offer_to_resume(self) -> None:
         """A game that is back in its tab needs no offer."""
@@ -151,20 +156,25 @@ class FileCommands(Commands):
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
         return (origin.path, origin.encoding) if origin else pasted.source if pasted else None
 
-    def _list_of(self, tab: GameTab, source: "Source | None" = None) -> "tuple[FileGames, int]":
+    def _list_of(self, tab: GameTab, source: "Source | None" = None) -> "tuple[GameList, int]":
         """The list of a tab's file, and the number of the tab's game there."""
         from frontend.rules.files import open_source
         from frontend.ui.files.game_list import FileGames
 
+        if source is None and (game_id := library_game_id(tab)):
+            return self._library.games, game_id
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
         key: object = (source.path, source.file.chosen_encoding) if source and source.file.stamp else source
         key = key or self._list_key(tab)
         for unused in self._lists.keys() - {key, *map(self._list_key, self.tabs.all)}:
+            self._lists[unused].discard()
             self._lists.pop(unused).deleteLater()
         if key not in self._lists:
             source = source or (open_source(origin.path, origin.encoding) if origin else required(pasted).source)
-            self._lists[key] = games = FileGames(self.window, source, self.context.opening_names)
-            games.chosen.connect(self._on_chosen)
+            self._lists[key] = games = FileGames(
+                self.window, self.context, source, lambda: self.model.cursor.position.fen()
+            )
+            games.chosen.connect(partial(self._on_chosen, games))
         self._lists[key].refresh()
         return self._lists[key], origin.number if origin else pasted.entry.number if pasted else 1
 
@@ -172,46 +182,51 @@ class FileCommands(Commands):
         """Another game of the same file takes the current tab, unless a game is being played there."""
         origin, pasted = self.document.storage.origin, self.model.pasted
         is_same_file = origin.is_in(source.path) if origin else pasted and pasted.source is source
-        return self.tab if is_same_file and not self.model.is_contest else None
+        is_from_library = library_game_id(self.tab) and source.path.is_relative_to(opened_folder())
+        return self.tab if (is_same_file or is_from_library) and not self.model.is_contest else None
 
-    def _on_chosen(self, source: "Source", entry: "Entry", in_new_tab: bool) -> None:
-        self.menus.attempt(lambda: self.open_game(source, entry, None if in_new_tab else self._replaceable(source)))
+    def _on_chosen(self, games: "GameList", place: "Place", in_new_tab: bool) -> None:
+        source = games.source_of(place)
+        self.menus.attempt(
+            lambda: self.open_game(source, place.entry, None if in_new_tab else self._replaceable(source))
+        )
 
     def _step(self, step: int) -> None:
+        """The list answers a moment later, so steps that are asked for meanwhile wait their turn."""
         games, number = self._list_of(self.tab)
-        while entry := games.neighbour(number, step):
-            number, before = entry.number, self.document
-            self.open_game(games.source, entry, self._replaceable(games.source))
-            if self.document is not before:  # A game of which nothing can be read is passed over.
+        self._steps = [*self._steps, step] if self._stepping_in is self.document else [step]
+        if len(self._steps) == 1:
+            self._step_from(games, number)
+
+    def _step_from(self, games: "GameList", number: int) -> None:
+        self._stepping_in = before = self.document
+
+        def show(found: int, place: "Place") -> None:
+            if self.document is not before:
                 return
-        last = (
-            Message("This is the last game of the list.")
-            if step > 0
-            else Message("This is the first game of the list.")
-        )
-        self.model.notices.inform(last, ABOUT_THE_POSITION)
+            steps, self._steps = self._steps, []
+            source = games.source_of(place)
+            self.open_game(source, place.entry, self._replaceable(source))
+            # A game of which nothing can be read is passed over.
+            self._steps = steps if self.document is before else steps[1:]
+            if self._steps:
+                self._step_from(games, found)
 
-    def _list_saved(self) -> None:
-        from frontend.ui.files.game_list import SavedGames
+        def go_to(found: int | None) -> None:
+            if found is not None:
+                games.open_game(found, partial(show, found))
+            elif self.document is before:
+                is_forward, self._steps = self._steps[0] > 0, []
+                last = (
+                    Message("This is the last game of the list.")
+                    if is_forward
+                    else Message("This is the first game of the list.")
+                )
+                self.model.notices.inform(last, ABOUT_THE_POSITION)
 
-        if self._saved_games is None:
-            self._saved_games = SavedGames(self.window, self.context.opening_names)
-            self._saved_games.chosen.connect(self._on_chosen)
-            self._saved_games.deleting.connect(self._on_deleting)
-            self._saved_games.finished.connect(self._saved_games.loader.stop)
-        for tab in self.tabs.all:
-            tab.model.document.storage.flush()
-        self._saved_games.refresh()
-        self._saved_games.open()
-
-    def _on_deleting(self, path: Path) -> None:
-        for tab in self.tabs.all:
-            if tab.model.document.storage.path == path:
-                self.tabs.close_tab(tab, can_reopen=False)
-
-    def _stop_lists(self) -> None:
-        for games in self._lists.values():
-            games.loader.stop()
+        if not games.model.listing:
+            games.apply_filter()
+        games.find_neighbour(number, self._steps[0], go_to)
 
     def _browse(self) -> None:
         from frontend.ui.files import file_kinds

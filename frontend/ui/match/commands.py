@@ -75,7 +75,8 @@ class MatchCommands(Commands):
         from frontend.rules.files import open_source
 
         source = open_source(path)
-        if (entry := next((one for one in source.entries() if one.round == str(number)), None)) is None:
+        rounds = (one for one, data in source.spans() if (source.tags_of(one, data) or {}).get("Round") == str(number))
+        if (entry := next(rounds, None)) is None:
             raise source.no_game()
         self._files.open_game(source, entry)
         self.window.raise_()

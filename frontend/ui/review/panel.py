@@ -16,6 +16,7 @@ from frontend.message import mark
 from frontend.study.accuracy import Judgement, chances, judgement_of, summarise, winning_percent
 from frontend.study.times import seconds_spent
 from frontend.ui.controls import ElidedLabel, button, column, flat_button, label, plain_label, row
+from frontend.ui.library.novelty import Novelty
 from frontend.ui.review.runner import ReviewRunner
 from frontend.ui.review.score_graph import ScoreGraph
 from frontend.ui.review.time_graph import TimeGraph
@@ -46,6 +47,7 @@ class ReviewPanel(QWidget):
         for graph in (self.graph, self.times):
             graph.chosen.connect(self._go_to)
             graph.setMaximumHeight(_TALLEST_GRAPH if graph is self.graph else _TALLEST_GRAPH // 2)
+        self.novelty = Novelty(model)
         self.progress = QProgressBar()
         self.progress.setTextVisible(False)
         self._idle, self._busy, self._figures = QWidget(), QWidget(), QWidget()
@@ -71,7 +73,9 @@ class ReviewPanel(QWidget):
                 grid.addWidget(cell, side + 1, place, Qt.AlignmentFlag.AlignRight)
             self.retry_buttons[side].setProperty("role", "link")
             grid.addWidget(self.retry_buttons[side], side + 1, len(self._titles) + 1)
-        layout = column(self.graph, self.times, self._idle, self._busy, self._figures, None, margin=5, spacing=3)
+        layout = column(
+            self.graph, self.times, self._idle, self._busy, self._figures, self.novelty, None, margin=5, spacing=3
+        )
         for place, stretch in enumerate((200, 100)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
@@ -139,6 +143,7 @@ class ReviewPanel(QWidget):
         self._figures.setVisible(review is None and has_scores)
         self._idle.setVisible(review is None and not is_reviewed)
         self._start.setEnabled(len(nodes) > 1)
+        self.novelty.refresh()
         self._fit()
         self._follow_cursor()
 

@@ -38,6 +38,8 @@ class TabModel(QObject):
     replaced = pyqtSignal()
     driver_replaced = pyqtSignal()
     storage_changed = pyqtSignal()
+    saved = pyqtSignal()
+    """The game has been saved to a file outside My games."""
     shown_changed = pyqtSignal()
     advice_changed = pyqtSignal()
     moved = pyqtSignal(Position)
@@ -216,6 +218,7 @@ class TabModel(QObject):
             (document.tree_changed, self._on_tree_changed),
             (document.cursor_moved, self.changed),
             (document.storage.changed, self.storage_changed),
+            (document.storage.saved, self.saved),
             (driver.changed, self.changed),
             (driver.moved, self.moved),
             (driver.ended, self.ended),

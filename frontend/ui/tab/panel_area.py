@@ -25,6 +25,7 @@ class _Kind(NamedTuple):
 PANELS = {
     "chat": _Kind(mark("Chat"), "remote.chat_panel", "ChatPanel", is_always_listed=False),
     "comment": _Kind(mark("Comment"), "editing.comment_panel", "CommentPanel"),
+    "explorer": _Kind(mark("Explorer"), "library.explorer_panel", "ExplorerPanel"),
     "review": _Kind(mark("Review"), "review.panel", "ReviewPanel"),
     "book": _Kind(mark("Book"), "books.book_panel", "BookPanel"),
     "tablebase": _Kind(mark("Endgame"), "books.tablebase_panel", "TablebasePanel", is_always_listed=False),

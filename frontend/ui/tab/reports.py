@@ -2,6 +2,7 @@
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
+from frontend.config.paths import opened_folder
 from frontend.document.errors import OriginLostError
 from frontend.document.storage import SaveState, Storage
 from frontend.message import Message, PotezaError, mark
@@ -88,6 +89,8 @@ class TabReports(QObject):
             )
         elif origin and is_copied:
             text = Message("Your changes are in My games, but not yet in {file}.", file=origin.path.name)
+            if origin.path.is_relative_to(opened_folder()):
+                text = Message("Your changes are in My games, but not yet in the library.")
             notice = Notice([text], False, [(mark("Save"), lambda: storage.save_to(origin.path))], is_optional=True)
         else:
             self._storage_text = ""

@@ -186,10 +186,8 @@ def test_saving_keeps_the_encoding_and_the_other_games(tmp_path):
     game.tags["Sente"] = "Črt"
     source = open_source(path)
     save(source, list(source.entries())[1])
-    assert path.read_bytes().startswith(first) and [one.first for one in open_source(path).entries()] == [
-        "Pogon",
-        "Črt",
-    ]
+    names = [one.game.tags["Sente"] for one in open_source(path).readings()]
+    assert path.read_bytes().startswith(first) and names == ["Pogon", "Črt"]
     for rules, name in ((CHESS, "games.kif"), (SHOGI, "new.pgn"), (SHOGI, "new.ki2")):
         with pytest.raises(PotezaError, match="cannot go into"):
             source_to_add_to(tmp_path / name, rules).write_with(io.BytesIO(), None, type(game)(rules.start()))

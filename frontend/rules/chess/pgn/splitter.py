@@ -8,7 +8,8 @@ from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES
 from frontend.rules.chess.pgn.markup import CLOSING_MARKUP, OPENING_MARKUP
 
 _CHUNK = 256 * 1024
-_LOOKAHEAD = 4096
+LOOKAHEAD = 4096
+"""`game_end` is sure of an end only if this many bytes follow it, or the file ends there."""
 _MOST_TAGS = 50
 
 # Spaces and invisible characters, in UTF-8 or a code page.
@@ -67,11 +68,11 @@ def split(file: BinaryIO) -> Iterator[Span]:
     """The spans cover the whole file. Text above the first game's tags is part of that game."""
     data, base, start, at_end = b"", 0, 0, False
     while start < len(data) or not at_end:
-        end = _game_end(data, start)
-        if at_end or end < len(data) - _LOOKAHEAD:
+        end = game_end(data, start)
+        if at_end or end < len(data) - LOOKAHEAD:
             yield base + start, base + end, data[start:end] if end - start <= MAX_GAME_BYTES else None
             start = end
-        elif len(data) - start > MAX_GAME_BYTES + _LOOKAHEAD:
+        elif len(data) - start > MAX_GAME_BYTES + LOOKAHEAD:
             first, start = base + start, start + 1
             while not (found := _RESYNC.search(data, start)) and (more := file.read(_CHUNK)):
                 data, base, start = data[-10:] + more, base + len(data) - len(data[-10:]), 0
@@ -82,7 +83,7 @@ def split(file: BinaryIO) -> Iterator[Span]:
             data, base, start, at_end = data[start:] + more, base + start, 0, not more
 
 
-def _game_end(data: bytes, start: int) -> int:
+def game_end(data: bytes, start: int) -> int:
     plain = _PLAIN_TAGS.match(data, start)
     if plain and (_CR not in (tags := plain[0]) or tags.count(_CR) == tags.count(b"\r\n")):
         # Nearly every game is tidy, and plain searches show that faster than the pattern for move text does.

@@ -1,9 +1,10 @@
-"""A file of shogi games: its encoding, its format, and where each game begins. All of it is held in memory."""
+"""A file of shogi games: its encoding, its format, and where each game begins. Only one game is held in memory."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Format, Reading
@@ -15,6 +16,9 @@ from frontend.rules.shogi.rules import SHOGI
 from frontend.rules.source import Source
 from frontend.rules.text_file import TextFile, clean_text
 
+_SAMPLE_LINES = 5000
+_BYTES_BEFORE = 4096
+_LINE = re.compile(rb"[^\r\n]*+(?:(?<!\r)\r*\n|\r)|[^\r\n]+")
 _SHIFT_JIS = "cp932"
 # Programs that say Shift-JIS write Windows's extension of it.
 _DECLARED = re.compile(rb"(?i)\s*(?:#KIF|'CSA).*encoding=(?:(shift.?jis|cp932|windows-31j)|euc.?jp)")
@@ -46,26 +50,20 @@ _ONCE_A_GAME = {"#KIF", "後手の持", "上手の持"}
 _HEADER = re.compile(r"$|#|N-|\$(?!END_TIME)|(?!変化|終了日時)[^\d\s*&'▲△☗☖：:][^：:]{0,39}[：:]")
 
 
-def _tidy(line: str) -> str:
-    """Cleans a line, but keeps the full-width spaces with which Japanese comments are laid out."""
-    return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
-
-
 class ShogiSource(Source):
-    """Here an entry's `start` and `end` are line indexes, not byte offsets."""
-
     rules = SHOGI
 
     def __init__(self, file: TextFile) -> None:
         super().__init__(file)
-        self._raw = re.findall(rb"[^\r\n]*+(?:(?<!\r)\r*\n|\r)|[^\r\n]+", file.read())
-        if self._raw and (declared := _DECLARED.match(self._raw[0])):
+        self._first_line = next(self._raw_lines(), b"")
+        if declared := _DECLARED.match(self._first_line):
             file.code_page = _SHIFT_JIS if declared[1] else "euc_jp"
-        self._lines = [_tidy(file.decode(line)) for line in self._raw]
         by_name = next((one for one in _SIGNATURES if file.path.suffix.lower() in one.suffixes), KIF)
-        recognised = (one for line in self._lines for one, signature in _SIGNATURES.items() if signature.match(line))
+        lines = map(self._tidy, self._raw_lines())
+        recognised = (one for line in lines for one, signature in _SIGNATURES.items() if signature.match(line))
         self._detected_format = next(recognised, by_name)
-        is_ki2 = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_ki2_move, self._lines))
+        sample = map(self._tidy, islice(self._raw_lines(), _SAMPLE_LINES))
+        is_ki2 = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_ki2_move, sample))
         self.format = None if is_ki2 and self._detected_format is KIF else self._detected_format
 
     @property
@@ -77,64 +75,70 @@ class ShogiSource(Source):
     def _is_ki2_move(line: str) -> bool:
         return kif_reader.KI2_MOVE.match(unicodedata.normalize("NFKC", line[:8])) is not None
 
-    def _starts(self) -> Iterator[int]:
-        yield 0
+    def _raw_lines(self) -> Iterator[bytes]:
+        return (line for piece in self.file.pieces(0) for line in _LINE.findall(piece))
+
+    def _tidy(self, raw: bytes) -> str:
+        """Cleans a line, but keeps the full-width spaces with which Japanese comments are laid out."""
+        line = self.file.decode(raw).strip()
+        if line.replace("\u3000", " ").isprintable():
+            return line
+        return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
+
+    def _games(self) -> Iterator[list[bytes]]:
         start_line, move_line = _GAME_BOUNDARIES[self._detected_format]
         seen: set[str] = set()
-        has_moves, above = False, 0
-        for index, line in enumerate(self._lines):
-            if start_line.match(line) and (has_moves or line[:4] in seen):
-                has_moves, seen = False, set()
-                yield (
-                    index if line.startswith("#KIF") else next(at for at in range(above, index + 1) if self._lines[at])
-                )
-            above = above if _HEADER.match(line) and not start_line.match(line) else index + 1
+        lines: list[bytes] = []
+        has_moves, header = False, None
+        for raw in self._raw_lines():
+            line = self._tidy(raw)
+            is_start = start_line.match(line)
+            if is_start and (has_moves or line[:4] in seen):
+                end = len(lines) if header is None or line.startswith("#KIF") else header
+                yield lines[:end]
+                has_moves, seen, lines = False, set(), lines[end:]
+            if is_start or not _HEADER.match(line):
+                header = None
+            elif header is None and line:
+                header = len(lines)
+            lines.append(raw)
             has_moves = has_moves or bool(move_line.match(line))
             seen |= {line[:4]} & _ONCE_A_GAME
-        yield len(self._lines)
-
-    def _spans(self) -> Iterator[Entry]:
-        for number, (start, end) in enumerate(pairwise(self._starts()), 1):
-            yield Entry(number, start, end, start + 1)
+        if lines:
+            yield lines
 
     def spans(self) -> Iterator[tuple[Entry, bytes]]:
-        return ((entry, self.bytes_of(entry)) for entry in self._spans())
+        start, line = 0, 1
+        for number, lines in enumerate(self._games(), 1):
+            data = b"".join(lines)
+            yield Entry(number, start, start + len(data), line), data
+            start, line = start + len(data), line + len(lines)
 
-    def bytes_of(self, entry: Entry) -> bytes:
-        return b"".join(self._raw[entry.start : entry.end])
+    def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
+        reading = self.read_span(entry, data)
+        return reading.game.tags if reading.game else {} if reading.is_game else None
 
-    def entries(self) -> Iterator[Entry]:
-        for entry in self._spans():
-            if (reading := self.read(entry)).is_game:
-                tags = reading.game.tags if reading.game else {}
-                names = (*SHOGI.side_names, "Result", "Date", "Event", "Opening", "Round")
-                yield Entry(*entry[:4], *(tags.get(name, "") for name in names))
-
-    def read(self, entry: Entry) -> Reading:
-        reading = _READERS[self._detected_format]().read(self._lines[entry.start : entry.end])
+    def read_span(self, entry: Entry, data: bytes) -> Reading:
+        reading = _READERS[self._detected_format]().read([self._tidy(raw) for raw in _LINE.findall(data)])
         return self._with_locations(reading, entry.number, entry.line)
 
-    def _all_readings(self) -> Iterator[Reading]:
-        return map(self.read, self._spans())
-
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
-        if entry is None:
-            entry = Entry(sum(1 for _ in self.entries()), len(self._raw), len(self._raw), 0)
-        reading, start, number = Reading(None) if is_clean else self.read(entry), entry.start, entry.number
-        if reading.damage or reading.skipped or entry.start == entry.end:
-            start, number = entry.end, number + 1
-        head = b"".join(self._raw[:start])
-        line_end = "\r\n" if self._raw and self._raw[0].endswith(b"\r\n") else "\n"
-        if head and not head.endswith((b"\r", b"\n")):
-            head += line_end.encode()
-        text = (self._detected_format.separator if any(self._lines[:start]) else "") + text
-        new = self._encode(text.replace("\n", line_end))
-        target.write(self.file.as_stored(head + new + b"".join(self._raw[entry.end :])))
-        return Entry(number, start, start + text.count("\n"), start + 1)
+        entry = entry or self._end_of_file()
+        old = self.bytes_of(entry)
+        reading = Reading(None) if is_clean else self.read_span(entry, old)
+        if reading.damage or reading.skipped or not old:
+            entry = Entry(entry.number + 1, entry.end, entry.end, entry.line + old.count(b"\n"))
+        before = b"".join(self.file.pieces(max(0, entry.start - _BYTES_BEFORE), entry.start))
+        line_end = "\r\n" if self._first_line.endswith(b"\r\n") else "\n"
+        gap = line_end.encode() if before and not before.endswith((b"\r", b"\n")) else b""
+        text = (self._detected_format.separator if before.removeprefix(codecs.BOM_UTF8).strip() else "") + text
+        new = gap + self._encode(text.replace("\n", line_end))
+        self._splice(target, entry.start, entry.end, new)
+        return entry._replace(start=entry.start + len(gap), end=entry.start + len(new))
 
     def _encode(self, text: str) -> bytes:
         """Encodes in the file's code page, or in Shift-JIS for a new .kif. If a letter is lacking, it uses UTF-8."""
-        is_new_kif = not self._raw and self.path.suffix.lower() == ".kif"
+        is_new_kif = not self._first_line and self.path.suffix.lower() == ".kif"
         encoding = _SHIFT_JIS if is_new_kif else self.encoding
         name = _DECLARED_NAMES.get(encoding, encoding)
         declared = text.replace("encoding=UTF-8", f"encoding={name}", 1)

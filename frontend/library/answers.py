@@ -1,0 +1,155 @@
+"""The worker's answer to each request."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from frontend.config import settings as keys
+from frontend.config.settings import Settings
+from frontend.library import deleting, explorer, exporting, file_list, listing, mirror, names, players, upkeep
+from frontend.library import requests as asks
+from frontend.library.arrays import Array
+from frontend.library.coding import start_position
+from frontend.library.importer import Importer
+from frontend.library.jobs import Listener
+from frontend.library.records import Place, Row
+from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
+from frontend.library.store import Library
+from frontend.library.stored_game import StoredGame
+from frontend.message import PotezaError
+from frontend.rules.files import open_source
+
+
+class Answers:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._libraries: dict[Path, Library] = {}
+        self._listings: dict[int, Array] = {}
+
+    def answer(self, where: Where, request: asks.Request[Any]) -> object:
+        if isinstance(request, asks.Close | asks.Check | asks.Rebuild) and where.folder in self._libraries:
+            self._libraries.pop(where.folder).close()
+        if isinstance(request, asks.Close):
+            if where.file:
+                shutil.rmtree(where.folder, ignore_errors=True)
+            return None
+        if where.folder not in self._libraries:
+            self._libraries[where.folder] = Library(where.folder, isinstance(request, asks.Check | asks.Rebuild))
+        library = self._libraries[where.folder]
+        library.refresh()
+        match request:
+            case asks.MakeListing():
+                return self._make_listing(library, request)
+            case asks.GetPage(number, page):
+                return self._page(library, number, page)
+            case asks.GetNeighbour(number, game_id, step):
+                return _neighbour(self._listing(number), game_id, step)
+            case asks.Select():
+                return self._select(library, request)
+            case asks.GetOverview():
+                return upkeep.overview(library)
+            case asks.GetLine(game_id):
+                found = listing.each_game(library, np.array([game_id]))
+                return next((listing.main_line(library, *one) for one in found), None)
+            case asks.GetPlace(game_id) if where.file:
+                return Place(where.file, next(file_list.entries_of(library, np.array([game_id]))))
+            case asks.GetPlace(game_id):
+                list(mirror.take_in_changes(library, self._listener))
+                return mirror.place_of(library, game_id)
+            case asks.Explore(wanted, game, fen):
+                return explorer.explore(library, wanted, start_position(game, fen))
+            case asks.FindNovelty(line, who):
+                return explorer.novelty(library, line, who)
+            case asks.Complete(text):
+                return players.completions(library, text)
+            case asks.GetPlayerPage(wanted):
+                return players.player_page(library, wanted)
+            case asks.JoinNames(person, typed, keeps_others):
+                spellings = [name for text in typed for name in names.spellings(library.catalogue, text)]
+                names.join_names(library.catalogue, person, spellings, keeps_others)
+                return None
+            case asks.TakeInChanges():
+                return any(True for _ in mirror.take_in_changes(library, self._listener))
+        return self._do_job(library, where, request)
+
+    def _do_job(self, library: Library, where: Where, request: asks.Request[Any]) -> object:
+        listener = self._listener
+        match request:
+            case asks.ListFile() if where.file:
+                file_list.list_file(library, open_source(where.file, where.encoding), listener)
+            case asks.Import(paths, collection):
+                return Importer(library, collection, listener).run(paths)
+            case asks.SyncAccount(site, name, starts_again):
+                from frontend.library.sync import Sync
+
+                return Sync(library, site, name, listener).run(Settings()[keys.CONTACT], starts_again)
+            case asks.Export(selection, target):
+                ids = _take_ids(selection)
+                if where.file:
+                    games = file_list.games_in(
+                        open_source(where.file, where.encoding), file_list.entries_of(library, ids)
+                    )
+                else:
+                    games = (StoredGame.in_segment(*one) for one in listing.each_game(library, ids))
+                return exporting.export_games(games, len(ids), target, listener)
+            case asks.BuildBook(wanted, game, target):
+                return exporting.build_book(library, wanted, game, target, listener)
+            case asks.Delete(selection):
+                return deleting.delete_games(library, _take_ids(selection), listener)
+            case asks.RemoveCollection(name):
+                return deleting.remove_collection(library, name)
+            case asks.Undo():
+                return deleting.undo_deletion(library, listener)
+            case asks.Compact():
+                deleting.compact(library, listener)
+            case asks.Check():
+                return list(upkeep.check(library, listener))
+            case asks.Rebuild():
+                upkeep.rebuild(library, listener)
+            case asks.Move(target):
+                upkeep.move_library(library, target, listener)
+        return None
+
+    def _listing(self, number: int) -> Array:
+        if number not in self._listings:
+            raise PotezaError("The list has changed. Please try again.")
+        return self._listings[number]
+
+    def _make_listing(self, library: Library, request: asks.MakeListing) -> Listed:
+        self._listings = {number: ids for number, ids in self._listings.items() if number in request.kept}
+        ids = self._listings[request.listing] = listing.listed_ids(
+            library, request.wanted, request.order, request.descends
+        )
+        row = int(np.argmax(ids == request.game_id)) if len(ids) else 0
+        near = {max(0, row + shift) // ROWS_IN_PAGE for shift in (-ROWS_IN_PAGE // 2, ROWS_IN_PAGE // 2)}
+        pages = {page: self._page(library, request.listing, page) for page in near}
+        return Listed(len(ids), upkeep.overview(library), row, pages)
+
+    def _page(self, library: Library, number: int, page: int) -> list[Row]:
+        """It is empty if one of its games has gone, so that no row shows another's game."""
+        ids = self._listing(number)[page * ROWS_IN_PAGE : (page + 1) * ROWS_IN_PAGE]
+        return rows if len(rows := listing.rows_of(library, ids)) == len(ids) else []
+
+    def _select(self, library: Library, request: asks.Select) -> Selection:
+        listed = self._listing(request.listing)
+        ids = listed[np.unique(np.concatenate([np.arange(one.start, one.stop) for one in request.ranges]))]
+        my_files = mirror.my_files(library, ids) if request.is_for_deleting else []
+        request.file.parent.mkdir(parents=True, exist_ok=True)
+        request.file.write_bytes(ids.tobytes())
+        return Selection(request.file, my_files)
+
+
+def _take_ids(selection: Path) -> Array:
+    ids = np.frombuffer(selection.read_bytes(), "<i4")
+    selection.unlink()
+    return ids
+
+
+def _neighbour(ids: Array, game_id: int, step: int) -> int | None:
+    """If the filter hides the game, the order of the numbers decides."""
+    ids = ids[::step]
+    places = np.flatnonzero(ids == game_id)
+    later = ids[places[0] + 1 :] if len(places) else ids[(ids - game_id) * step > 0]
+    return int(later[0]) if len(later) else None

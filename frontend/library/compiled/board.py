@@ -1,0 +1,103 @@
+"""Playing through games of any length from the usual start.
+
+The state stays at ply 0. Its `rule50` is 0 after a move that may have changed the pawns or the material.
+"""
+
+import numpy as np
+
+from frontend.library.arrays import Array
+from frontend.pogon.compiled.intrinsics import popcount
+from frontend.pogon.compiled.kernel import inlined, kernel
+from frontend.pogon.compiled.state import (
+    BISHOP,
+    CASTLING,
+    EMPTY,
+    EN_PASSANT,
+    KING,
+    KNIGHT,
+    PAWN,
+    PROMOTION,
+    QUEEN,
+    ROOK,
+    State,
+)
+
+_BACK_RANK = [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK]
+_SQUARES = np.array(
+    [2 * kind for kind in _BACK_RANK + [PAWN] * 8] + [EMPTY] * 32 + [2 * kind + 1 for kind in [PAWN] * 8 + _BACK_RANK],
+    np.int8,
+)
+
+
+def _bitboard(is_on: Array) -> int:
+    return int(np.packbits(is_on, bitorder="little").view("<i8")[0])
+
+
+_KINDS = np.array([_bitboard(np.equal(_SQUARES >> 1, kind)) for kind in range(6)])
+_WHITE, _BLACK = 0xFFFF, -1 << 48
+_WHITE_HOME, _BLACK_HOME = 255 << 8, 255 << 48
+
+
+@kernel
+def reset(s: State) -> None:
+    for square in range(64):
+        s.board[square] = _SQUARES[square]
+    for kind in range(6):
+        s.kinds[kind] = _KINDS[kind]
+    s.colours[0], s.colours[1] = _WHITE, _BLACK
+    s.side = s.ply = s.en_passant[0] = s.checkers[0] = s.pinned[0] = s.rule50[0] = 0
+    s.castling[0] = _KINDS[ROOK]
+
+
+@inlined
+def _toggle(s: State, piece: int, square: int) -> None:
+    s.kinds[piece >> 1 & 7] ^= 1 << square
+    s.colours[piece & 1] ^= 1 << square
+
+
+@inlined
+def play(s: State, move: int) -> None:
+    """Makes a legal move. No move is taken back, and no search follows, so this does far less than Pogon's `make`."""
+    origin, target, kind, side = move & 63, move >> 6 & 63, move >> 12, s.side & 1
+    piece, victim = int(s.board[origin]), int(s.board[target])
+    s.side, s.en_passant[0], s.rule50[0] = side ^ 1, 0, 1
+    if not move or piece == EMPTY:
+        return
+    s.castling[0] &= ~(1 << origin | 1 << target | (255 << 56 * side if piece >> 1 == KING else 0))
+    s.rule50[0] = victim == EMPTY and piece >> 1 != PAWN
+    _toggle(s, piece, origin)
+    s.board[origin] = s.board[target] = EMPTY
+    if victim != EMPTY:
+        _toggle(s, victim, target)
+    if kind == CASTLING:
+        beside, target = (origin & 56) + (5 if target > origin else 3), (origin & 56) + (6 if target > origin else 2)
+        _toggle(s, 2 * ROOK + side, beside)
+        s.board[beside] = 2 * ROOK + side
+    elif kind == EN_PASSANT:
+        _toggle(s, piece ^ 1, target ^ 8)
+        s.board[target ^ 8] = EMPTY
+    elif kind > PROMOTION:
+        piece = 2 * min(kind - PROMOTION, QUEEN) + side
+    elif piece >> 1 == PAWN and origin ^ target == 16:
+        s.en_passant[0] = target ^ 8
+    _toggle(s, piece, target)
+    s.board[target] = piece
+
+
+@inlined
+def home_pawns(pawns: int, white: int) -> int:
+    return pawns & (white & _WHITE_HOME | ~white & _BLACK_HOME)
+
+
+@inlined
+def piece_count(s: State) -> int:
+    return popcount(s.colours[0] | s.colours[1])
+
+
+@inlined
+def material(s: State) -> int:
+    total = 0
+    for kind in range(KING):
+        total += popcount(s.kinds[kind] & s.colours[0]) << 4 * kind
+        total += popcount(s.kinds[kind] & s.colours[1]) << 4 * kind + 20
+    return total

@@ -1,0 +1,69 @@
+"""The kernels as ordinary functions. They release Python's lock, and each thread has a state of its own."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.game.rules import Position
+from frontend.library.arrays import Array
+from frontend.library.chess_coding import bitboards
+from frontend.library.compiled import keys, reader, search
+from frontend.library.compiled.verdicts import CHESS_TAGS
+from frontend.library.segment import Arrays
+from frontend.pogon.compiled.state import STATE
+from frontend.rules.chess.position import board_of
+
+
+class Read(NamedTuple):
+    """What `read_games` has found."""
+
+    verdicts: Array
+    bodies: Array
+    """Where each game's move text begins."""
+    tags: Array
+    """For each game and each of `CHESS_TAGS`, the number of its value, from 1 on. It is 0 for a missing tag."""
+    values: Array
+    """Where each value begins and ends."""
+    lines: bytes
+    line_ends: Array
+
+
+class Kernels(threading.local):
+    def __init__(self) -> None:
+        self._state = np.zeros(1, STATE)[0]
+
+    def read(self, text: Array, bounds: Array) -> Read:
+        count = len(bounds) - 1
+        tags, facts = np.zeros((count, len(CHESS_TAGS)), np.int64), np.empty((count, 3), np.int64)
+        slots, values = np.zeros(1 << (tags.size + 1).bit_length(), np.int64), np.zeros((tags.size + 1, 2), np.int64)
+        moves = np.empty(len(text) // 2, "<u2")
+        reader.read_games(self._state, text, bounds, tags.ravel(), slots, values.ravel(), moves, facts.ravel())
+        verdicts, bodies, ends = facts.T
+        return Read(verdicts, bodies, tags, values[1 : values[0, 0] + 1].copy(), moves[: ends[-1]].tobytes(), 2 * ends)
+
+    def index(self, arrays: Arrays, rows: Array, opening_slots: Array) -> tuple[Array, Array]:
+        """Returns the index's entries, and a row of `index_games`'s facts for each game."""
+        entries, facts = np.empty(len(arrays["moves"]) + len(rows), np.int64), np.empty(2 * len(rows), np.int64)
+        count = keys.index_games(
+            self._state, arrays["moves"], arrays["move_offsets"], rows, opening_slots, entries, facts
+        )
+        return entries[:count], facts.reshape(-1, 2)
+
+    @staticmethod
+    def target(position: Position) -> Array:
+        board = board_of(position)
+        en_passant = board.ep_square if board.has_legal_en_passant() else 0
+        facts = *bitboards(board), position.side, board.clean_castling_rights(), en_passant
+        return np.array(facts, np.uint64).view(np.int64)
+
+    def find_position(self, arrays: Arrays, rows: Array, target: Array) -> Array:
+        found = np.empty(len(rows), np.int64)
+        search.find_position(self._state, arrays["moves"], arrays["move_offsets"], rows, target, found)
+        return found
+
+    def find_material(self, arrays: Arrays, rows: Array, wanted: Sequence[int]) -> Array:
+        found = np.empty(len(rows), np.int64)
+        search.find_material(self._state, arrays["moves"], arrays["move_offsets"], rows, np.array(wanted), found)
+        return found.astype(bool)

@@ -1,0 +1,54 @@
+"""Loads the library's kernels when they are worth it. Whatever is wrong with numba, the plain path still works."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from frontend.message import excerpt
+from frontend.pogon.compiled import cache
+
+if TYPE_CHECKING:
+    from frontend.library.compiled.calls import Kernels
+
+_HERE = Path(__file__).parent
+CACHE = cache.Cache(
+    "library",
+    (*cache.MOVE_GENERATOR, *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "reader", "search"))),
+    (*cache.FILES, *_HERE.glob("*.py"), *map(_HERE.with_name, ("chess_coding.py", "chunk.py", "records.py"))),
+)
+
+WORTH_LOADING = 300
+"""The plain path indexes this many games in the time that loading the kernels takes."""
+WORTH_COMPILING = 4000
+
+_kernels: "Kernels | None" = None
+failure = ""
+"""Why the kernels could not be loaded."""
+
+
+def _is_absent() -> bool:
+    return bool(failure) or not cache.has_numba()
+
+
+def is_ready() -> bool:
+    return bool(_kernels) or (not _is_absent() and CACHE.is_ready())
+
+
+def must_compile() -> bool:
+    return not (_is_absent() or is_ready())
+
+
+def kernels(games: int, may_compile: bool = False) -> "Kernels | None":
+    """Returns the kernels if they are loaded, or if work on this many games repays loading them."""
+    global _kernels, failure
+    if _kernels or games < WORTH_LOADING or _is_absent():
+        return _kernels
+    if CACHE.is_ready() or (may_compile and games >= WORTH_COMPILING):
+        try:
+            CACHE.prepare()
+            CACHE.load()
+            from frontend.library.compiled.calls import Kernels
+
+            _kernels = Kernels()
+        except Exception as error:
+            failure = excerpt(repr(error), 200)
+    return _kernels

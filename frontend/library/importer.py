@@ -1,0 +1,124 @@
+"""Importing files into a collection. Each batch is one commit, which also notes how far each file has got."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from frontend.game.files import Entry, Reading
+from frontend.library.chunk import Chunk
+from frontend.library.columns import games_of
+from frontend.library.duplicates import find_duplicates
+from frontend.library.inputs import Input, find_inputs
+from frontend.library.jobs import Batch, Listener, kernels_for, rare_garbage_collection
+from frontend.library.reading import Reader
+from frontend.library.records import ImportReport, Progress
+from frontend.library.scanning import scan
+from frontend.library.store import Library
+from frontend.message import Message, PotezaError
+
+
+class Importer:
+    def __init__(self, library: Library, collection: str, listener: Listener) -> None:
+        self._library = library
+        self._listener = listener
+        self._collection = library.catalogue.collection_to_add_to(collection)
+        self._report = ImportReport(
+            library.catalogue.one("SELECT name FROM collections WHERE id = ?", self._collection)
+        )
+        self._batch = Batch()
+        self._names: list[Path] = []
+        """The file of each game in the batch."""
+        self._reached: dict[str, int] = {}
+        """For each input in the batch, the number of its last game there."""
+        self._games = self._bytes_done = self._bytes = 0
+
+    def run(self, paths: Iterable[Path], encoding: str | None = None) -> ImportReport:
+        inputs = find_inputs(paths, self._problem)
+        self._bytes = sum(one.size for one in inputs)
+        kernels_for(sum(one.likely_games for one in inputs), self._listener)
+        with rare_garbage_collection():
+            for one in inputs:
+                self._import(one, encoding)
+                self._bytes_done += one.size
+            self._commit()
+        with self._library.changing():
+            finished = ((self._collection, one.identity) for one in inputs)
+            self._library.catalogue.run_many("DELETE FROM imports WHERE collection = ? AND input = ?", finished)
+        return self._report
+
+    def _problem(self, message: Message) -> None:
+        self._report = self._report._replace(has_problems=True)
+        self._listener.problem(message)
+
+    def _import(self, given: Input, encoding: str | None) -> None:
+        try:
+            source = given.open(encoding)
+        except PotezaError as error:
+            self._problem(error.message)
+            return
+        query = "SELECT games FROM imports WHERE collection = ? AND input = ?"
+        last = self._library.catalogue.one(query, self._collection, given.identity) or 0
+        if last:
+            self._listener.remark(Message("{file}: going on after game {game}.", file=given.name, game=last))
+
+        def report(entry: Entry, reading: Reading) -> None:
+            self._report = self._report._replace(damaged=self._report.damaged + bool(reading.damage))
+            for _, problem in reading.damage:
+                self._problem(problem)
+            for remark in source.remarks_on(reading, entry.number):
+                self._listener.remark(remark)
+
+        for chunk in self._chunks(given, Reader(source, report), last):
+            self._batch.add(chunk)
+            self._names += [given.name] * len(chunk.lines)
+            self._games, last = self._games + len(chunk.lines), chunk.last_entry.number
+            if given.identity:
+                self._reached[given.identity] = last
+            done = self._bytes_done + given.bytes_done(chunk.last_entry.end)
+            text = Message("Games read: {count}", count=self._games)
+            self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
+            if self._batch.is_due:
+                self._commit()
+        if given.failure or not last:
+            self._problem(given.failure or source.no_game().message)
+        if source.guessed_encoding:
+            self._listener.remark(source.guess_message)
+
+    def _chunks(self, given: Input, reader: Reader, skipped: int) -> Iterator[Chunk]:
+        """A file that fails half-way does not stop the import of the others."""
+        try:
+            yield from scan(reader, kernels_for(0, self._listener), skipped, lambda: given.failure)
+        except PotezaError as error:
+            given.failure = error.message
+
+    def _commit(self) -> None:
+        if not self._batch.games:
+            return
+        library, chunk, report = self._library, Chunk.joined(self._batch.chunks), self._report
+        with library.changing():
+            games = games_of(chunk, library.catalogue)
+            own = [segment for segment in library.segments if segment.collection == self._collection]
+            duplicates, doubles = find_duplicates(games, own)
+            if duplicates:
+                games = games.taken(np.delete(np.arange(len(chunk.lines)), duplicates))
+            games.columns["id"][:] = library.catalogue.new_game_ids(len(games.lines))
+            library.add(games, self._collection)
+            library.merge_small_segments(self._collection)
+            reached = ((self._collection, *item) for item in self._reached.items())
+            library.catalogue.run_many("REPLACE INTO imports VALUES (?, ?, ?)", reached)
+        for row in doubles:
+            self._listener.remark(
+                Message(
+                    "{file}, game {game}: a probable double. The collection has this game with more or fewer moves.",
+                    file=self._names[row],
+                    game=int(chunk.entries[row, 0]),
+                )
+            )
+        self._report = report._replace(
+            added=report.added + len(games.lines),
+            duplicates=report.duplicates + len(duplicates),
+            doubles=report.doubles + len(doubles),
+        )
+        self._batch, self._names, self._reached = Batch(), [], {}
+        self._listener.committed()

@@ -1,0 +1,157 @@
+"""What an import is given: files, folders and archives, each read as a stream."""
+
+import bz2
+import contextlib
+import gzip
+import io
+import lzma
+import os
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from frontend.library.places import ARCHIVE_SUFFIXES
+from frontend.library.zstd import zstd
+from frontend.message import Message, PotezaError, unreadable
+from frontend.rules.files import SUFFIXES, open_source
+from frontend.rules.source import Source
+
+_UNPACKERS: dict[str, Callable[[BinaryIO], Any]] = {
+    ".zst": zstd.open,
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile, RuntimeError)
+_GAME_SUFFIXES = {suffix for own in SUFFIXES.values() for suffix in own}
+_USUAL_PACKING = 5
+_USUAL_GAME_BYTES = 700
+
+
+class Input:
+    """One text of games."""
+
+    def __init__(self, path: Path, member: zipfile.ZipInfo | None = None) -> None:
+        self.path = path
+        self._member = member
+        self._is_packed = bool(member) or path.suffix.lower() in _UNPACKERS
+        self.name = path / member.filename.lstrip("/") if member else path
+        status = None if str(path) == "-" else path.stat()
+        self.size: int = member.compress_size if member else status.st_size if status else 0
+        """The bytes on disk."""
+        self.identity = f"{self.name.absolute()!a} {self.size} {status.st_mtime_ns}" if status and self.size else ""
+        """It is the same for as long as the file is. A pipe has none."""
+        self.failure: Message | None = None
+        """Why an archive could not be unpacked to its end."""
+        self._bytes_read = 0
+
+    @property
+    def likely_games(self) -> int:
+        return self.size * (_USUAL_PACKING if self._is_packed else 1) // _USUAL_GAME_BYTES
+
+    def bytes_done(self, text_bytes: int) -> int:
+        if self._member:
+            return text_bytes * self._member.compress_size // max(1, self._member.file_size)
+        return min(self.size, self._bytes_read if self._is_packed else text_bytes)
+
+    def open(self, encoding: str | None) -> Source:
+        if not self._is_packed:
+            return open_source(self.path, encoding, sys.stdin.buffer.read() if str(self.path) == "-" else None)
+        return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
+
+    def unpack(self, file: BinaryIO) -> Any:
+        return zipfile.ZipFile(file).open(self._member) if self._member else _UNPACKERS[self.path.suffix.lower()](file)
+
+    def note_position(self, position: int) -> None:
+        self._bytes_read = max(self._bytes_read, position)
+
+
+class _Unpacked(io.RawIOBase):
+    """Where an archive is damaged, the text just ends, so that the games before that place are still imported."""
+
+    def __init__(self, source: Input) -> None:
+        self._input = source
+        self._file = source.path.open("rb")
+        self._stream: Any = io.BytesIO()
+        self._position = 0
+        with self._noting_failure():
+            self._stream = source.unpack(self._file)
+
+    @contextlib.contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except _ERRORS as error:
+            self._input.failure, self._stream = _cannot_unpack(self._input.name, error), io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        with self._noting_failure():
+            self._position = self._stream.seek(offset, whence)
+        return self._position
+
+    def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
+        data = b""
+        with self._noting_failure():
+            data = self._stream.read1(len(buffer))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        self._input.note_position(self._file.tell())
+        return len(data)
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
+
+
+def _cannot_unpack(name: Path, error: Exception) -> Message:
+    if isinstance(error, EOFError):
+        return Message("The archive {file} is cut off.", file=name)
+    return Message("The archive {file} cannot be unpacked: {reason}.", file=name, reason=str(error).rstrip("."))
+
+
+def _is_wanted(relative: Path, suffixes: Iterable[str]) -> bool:
+    is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in relative.parts)
+    return relative.suffix.lower() in suffixes and not is_hidden
+
+
+def find_inputs(paths: Iterable[Path], report: Callable[[Message], None]) -> list[Input]:
+    """In a folder or a ZIP file, only files with the name of a game file or an archive are taken."""
+    found: list[Input] = []
+    for given in paths:
+        files, wanted = [given], {*_GAME_SUFFIXES, *ARCHIVE_SUFFIXES}
+        if os.path.isdir(given):  # noqa: PTH112 (Path's version raises if the folder above cannot be read)
+            files = sorted(
+                one for one in given.rglob("*") if _is_wanted(one.relative_to(given), wanted) and one.is_file()
+            )
+        if not files:
+            report(Message("{file} holds no game.", file=given))
+        for path in files:
+            try:
+                found += _members(path) if path.suffix.lower() == ".zip" else [Input(path)]
+            except PotezaError as error:
+                report(error.message)
+            except OSError as error:
+                report(unreadable(path, error).message)
+            except _ERRORS as error:
+                report(_cannot_unpack(path, error))
+    return found
+
+
+def _members(path: Path) -> list[Input]:
+    with zipfile.ZipFile(path) as archive:
+        members = [one for one in archive.infolist() if _is_wanted(Path(one.filename), _GAME_SUFFIXES)]
+    if not members:
+        raise PotezaError("{file} holds no game.", file=path)
+    return [Input(path, member) for member in members]

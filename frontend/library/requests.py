@@ -1,0 +1,240 @@
+"""What the window asks of the library's worker. Each request's type argument is the type of its answer.
+
+Both ends are the same program, so requests and answers travel as pickles, one to a line.
+"""
+
+import base64
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from frontend.library.filters import Filter
+from frontend.library.records import Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
+from frontend.message import Message
+
+T = TypeVar("T")
+
+SMALL_FILE_BYTES = 30_000
+"""A file of up to this size is listed in a moment."""
+ROWS_IN_PAGE = 100
+
+
+def encode(message: object) -> str:
+    return base64.b64encode(pickle.dumps(message)).decode()
+
+
+def decode(line: str | bytes) -> Any:
+    return pickle.loads(base64.b64decode(line))
+
+
+class Where(NamedTuple):
+    """The library, or else the list of a plain file."""
+
+    folder: Path
+    file: Path | None = None
+    encoding: str | None = None
+
+
+class Request(Generic[T]):
+    pass
+
+
+class Asked(NamedTuple):
+    where: Where
+    request: Request[Any]
+    language: str
+
+
+class Interrupt:
+    """The answer to the last request is no longer wanted."""
+
+
+class Answered(NamedTuple):
+    answer: object
+
+
+class Failed(NamedTuple):
+    problem: Message | None
+    """It is `None` if the request was interrupted."""
+
+
+class Remarked(NamedTuple):
+    message: Message
+    is_problem: bool
+
+
+class Committed:
+    """More games can be seen."""
+
+
+class Listed(NamedTuple):
+    count_shown: int
+    overview: Overview
+    row: int
+    """The row of the wanted game, or else 0."""
+    pages: dict[int, list[Row]]
+    """Those around that row."""
+
+
+@dataclass
+class MakeListing(Request[Listed]):
+    listing: int
+    """A new number, by which later requests name the result."""
+    kept: frozenset[int]
+    """All other listings are forgotten."""
+    wanted: Filter
+    order: Order
+    descends: bool
+    game_id: int
+
+
+@dataclass
+class GetPage(Request[list[Row]]):
+    listing: int
+    page: int
+
+
+@dataclass
+class GetNeighbour(Request[int | None]):
+    listing: int
+    game_id: int
+    step: int
+
+
+class Selection(NamedTuple):
+    file: Path
+    """It holds the games' ids, for one job to use."""
+    my_files: list[Path]
+
+
+@dataclass
+class Select(Request[Selection]):
+    listing: int
+    ranges: list[range]
+    file: Path
+    is_for_deleting: bool
+
+
+@dataclass
+class GetOverview(Request[Overview]):
+    pass
+
+
+@dataclass
+class GetLine(Request[Line | None]):
+    game_id: int
+
+
+@dataclass
+class GetPlace(Request[Place]):
+    game_id: int
+
+
+@dataclass
+class Explore(Request[Exploration]):
+    wanted: Filter
+    game: str
+    fen: str
+
+
+@dataclass
+class FindNovelty(Request[int | None]):
+    line: Line
+    players: tuple[str, str]
+
+
+@dataclass
+class Complete(Request[list[tuple[str, int]]]):
+    text: str
+
+
+@dataclass
+class GetPlayerPage(Request[PlayerPage]):
+    wanted: Filter
+
+
+@dataclass
+class JoinNames(Request[None]):
+    person: str
+    names: list[str]
+    keeps_others: bool = False
+
+
+@dataclass
+class TakeInChanges(Request[bool]):
+    """Reads some changed files of My games, and answers whether there were any."""
+
+
+@dataclass
+class Close(Request[None]):
+    """The worker lets go of the files, and removes those of a plain file's list."""
+
+
+# The requests below can take long. Each gets a process of its own, which is killed to cancel it.
+
+
+@dataclass
+class ListFile(Request[None]):
+    pass
+
+
+@dataclass
+class Import(Request[ImportReport]):
+    paths: list[Path]
+    collection: str
+
+
+@dataclass
+class SyncAccount(Request[ImportReport]):
+    site: str
+    name: str
+    starts_again: bool = False
+
+
+@dataclass
+class Export(Request[int]):
+    selection: Path
+    target: Path
+
+
+@dataclass
+class BuildBook(Request[int]):
+    wanted: Filter
+    game: str
+    target: Path
+
+
+@dataclass
+class Delete(Request[int]):
+    selection: Path
+
+
+@dataclass
+class RemoveCollection(Request[int]):
+    name: str
+
+
+@dataclass
+class Undo(Request[int]):
+    pass
+
+
+@dataclass
+class Compact(Request[None]):
+    pass
+
+
+@dataclass
+class Check(Request[list[Message]]):
+    pass
+
+
+@dataclass
+class Rebuild(Request[None]):
+    pass
+
+
+@dataclass
+class Move(Request[None]):
+    target: Path

@@ -1,0 +1,56 @@
+"""From what the library stores of a game back to the game, and to its text."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.game.tree import Game, Node
+from frontend.library.games import DAMAGED, ORIGINAL, TAGS_ONLY, Games
+from frontend.library.lines import SHOGI_CODE, coding_of
+from frontend.library.segment import Segment, line_of
+from frontend.required import required
+from frontend.rules import GAMES
+from frontend.rules.chess.pgn.reader import read_game
+from frontend.rules.files import open_source
+from frontend.rules.formats import write_game
+
+
+class StoredGame(NamedTuple):
+    line: bytes
+    stored_text: bytes
+    flags: int
+    game_code: int
+
+    @staticmethod
+    def in_segment(segment: Segment, row: int) -> "StoredGame":
+        arrays = segment.arrays
+        flags, game = int(arrays["flags"][row]), int(arrays["game"][row])
+        return StoredGame(line_of(arrays, row).tobytes(), segment.text(row), flags, game)
+
+    @staticmethod
+    def in_memory(games: Games, row: int) -> "StoredGame":
+        flags, game = int(games.columns["flags"][row]), int(games.columns["game"][row])
+        return StoredGame(games.lines[row], games.texts[row], flags, game)
+
+    @property
+    def rules_name(self) -> str:
+        return GAMES[self.game_code]
+
+    def game(self) -> Game:
+        """For a game that is not damaged."""
+        if self.game_code == SHOGI_CODE:
+            return required(next(open_source(Path("game.kif"), contents=self.stored_text).readings()).game)
+        game = required(read_game(self.stored_text.decode(errors="replace")).game)
+        node, coding = game.root, coding_of(game.root.position)
+        for code in np.frombuffer(self.line, "<u2").tolist() if self.flags & TAGS_ONLY else ():
+            node.children = (Node(node.position.after(coding.move(node.position, code)), node),)
+            node = node.children[0]
+        return game
+
+    def text(self) -> str:
+        """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""
+        if self.flags & (TAGS_ONLY | ORIGINAL):
+            return write_game(self.game())
+        text = self.stored_text.decode(errors="replace")
+        return text.lstrip("\ufeff").replace("\r\n", "\n").strip() + "\n\n" if self.flags & DAMAGED else text

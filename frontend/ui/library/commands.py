@@ -1,0 +1,140 @@
+"""The Library menu, and opening what the library finds."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from frontend.config.paths import opened_folder
+from frontend.play.setup import Setup
+from frontend.rules import rules_for
+from frontend.ui.commands import Commands
+from frontend.ui.menus import Menus
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+
+if TYPE_CHECKING:
+    from frontend.library.filters import Filter
+    from frontend.library.records import Place
+    from frontend.ui.library.service import LibraryService
+    from frontend.ui.library.window import LibraryWindow
+
+
+def library_game_id(tab: GameTab) -> int | None:
+    """The id of the tab's game, if it was opened from the library."""
+    origin = tab.model.document.storage.origin
+    is_opened = origin and origin.path.is_relative_to(opened_folder()) and origin.path.parent.name.isdecimal()
+    return int(origin.path.parent.name) if origin and is_opened else None
+
+
+class LibraryCommands(Commands):
+    def __init__(self, tabs: TabSet, menus: Menus) -> None:
+        super().__init__(tabs, menus)
+        menu, command = menus.library, menus.command
+        self._list: LibraryWindow | None = None
+        command(menu, "Browse the library…", self.show_list, "Ctrl+Shift+L")
+        self.panel_command(menu, "Explorer", "explorer", keys="Ctrl+Shift+X")
+        command(menu, "Find this position…", self._find_position)
+        command(menu, "Player's page…", lambda: self._show_page(self.games.model.wanted))
+        menu.addSeparator()
+        command(menu, "Import games…", lambda: self.show_list().ask_for_files())
+        command(menu, "Sync an account…", lambda: self.show_list().ask_to_sync())
+        self.context.library_needed.connect(self._connect)
+        tabs.for_each(self._watch)
+
+    @property
+    def games(self) -> "LibraryWindow":
+        if self._list is None:
+            from frontend.ui.library.window import LibraryWindow
+
+            self._list = LibraryWindow(self.window, self.context, lambda: self.model.cursor.position.fen())
+            self._list.chosen.connect(
+                lambda place: self.menus.attempt(partial(self._open, place, self.games.model.wanted.fen))
+            )
+            self._list.explore_wanted.connect(self._explore)
+            self._list.page_wanted.connect(self._show_page)
+            self._list.deleting.connect(self._on_deleting)
+        return self._list
+
+    def show_list(self, wanted: "Filter | None" = None) -> "LibraryWindow":
+        for tab in self.tabs.all:
+            tab.model.document.storage.flush()
+        if wanted is not None:
+            self.games.show_filter(wanted)
+        self.games.show()
+        self.games.raise_()
+        self.games.activateWindow()
+        return self.games
+
+    def show_my_games(self) -> None:
+        """The newest comes first."""
+        from PyQt6.QtCore import Qt
+
+        from frontend.library.filters import Filter
+        from frontend.library.records import MY_GAMES
+
+        is_there = self.games.model.wanted.collection == MY_GAMES
+        self.show_list(None if is_there else Filter(MY_GAMES))
+        if not is_there:
+            self.games.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+
+    def _connect(self, service: "LibraryService") -> None:
+        service.list_wanted.connect(self.show_list)
+        service.game_wanted.connect(self._open_by_id)
+        self.tabs.closing.connect(service.close)
+
+    def _watch(self, tab: GameTab) -> None:
+        def take_in() -> None:
+            if library_game_id(tab):
+                self.context.library.take_in_changes()
+
+        tab.model.saved.connect(take_in)
+
+    def _open_by_id(self, game_id: int, fen: str) -> None:
+        from frontend.library.requests import GetPlace
+
+        self.context.library.ask(self, GetPlace(game_id), lambda place: self._open(place, fen))
+
+    def _open(self, place: "Place", fen: str) -> None:
+        """The game opens at the position `fen`, if one is given."""
+        from frontend.rules.files import open_source, read_position
+        from frontend.ui.files.opening import show_game
+
+        if (tab := show_game(self.tabs, open_source(place.path), place.entry)) and fen:
+            key = read_position(fen, tab.model.rules).key()
+            tab.model.document.go_to(
+                next((one for one in tab.model.game.main_line if one.position.key() == key), tab.model.cursor)
+            )
+
+    def _find_position(self) -> None:
+        from frontend.library.filters import Filter
+
+        self.show_list(Filter(fen=self.model.cursor.position.fen()))
+
+    def _explore(self, wanted: "Filter") -> None:
+        from frontend.ui.library.explorer_panel import ExplorerPanel
+
+        self.games.reject()
+        panel = self.tab.side.panels.panel("explorer")
+        assert isinstance(panel, ExplorerPanel)
+        panel.set_filter(wanted)
+        self.tab.side.panels.open("explorer")
+
+    def _show_page(self, wanted: "Filter") -> None:
+        from frontend.ui.library.player_page import PlayerDialog
+
+        self.context.library.take_in_changes()
+        dialog = PlayerDialog(
+            self.games if self.games.isVisible() else self.window, self.context.library, self.notices, wanted
+        )
+        dialog.prepare_wanted.connect(lambda wanted, game: self.menus.attempt(partial(self._prepare, wanted, game)))
+        self.ask(dialog)
+
+    def _prepare(self, wanted: "Filter", game: str) -> None:
+        """The user's side is at the bottom of a new board."""
+        self.tabs.new_game(rules_for(rules_for(game).family).start(), Setup()).model.set_flipped(not wanted.side)
+        self._explore(wanted)
+
+    def _on_deleting(self, paths: list[Path]) -> None:
+        doomed = set(paths)
+        for tab in [tab for tab in self.tabs.all if tab.model.document.storage.path in doomed]:
+            self.notices.attempt(partial(self.tabs.close_tab, tab, can_reopen=False))

@@ -1,0 +1,46 @@
+"""The library's small questions."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PyQt6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from frontend.config.i18n import tr, tr_n
+from frontend.library.records import DEFAULT_COLLECTION, MY_GAMES, SITES, Collection
+from frontend.message import excerpt
+from frontend.ui.controls import add_row, check_box, combo_box, label, plain_label
+from frontend.ui.dialog import Dialog, form
+
+
+class ImportDialog(Dialog):
+    def __init__(self, parent: QWidget, paths: Sequence[Path], collections: Sequence[Collection], current: str) -> None:
+        super().__init__(parent, tr("Import games"), tr("Import"))
+        self.collection = combo_box((one.name, one.name) for one in collections if one.name != MY_GAMES)
+        self.collection.setEditable(True)
+        self.collection.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.collection.setMinimumContentsLength(26)
+        own_name = excerpt(paths[0].name.partition(".")[0]) if len(paths) == 1 else ""
+        self.collection.setEditText((current if current != MY_GAMES else "") or own_name or DEFAULT_COLLECTION)
+        self.collection.editTextChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
+        fields = form()
+        add_row(fields, "Collection", self.collection)
+        what = excerpt(paths[0].name) if len(paths) == 1 else tr_n("{count} file", "{count} files", len(paths))
+        self.fill(plain_label(what, role="strong"), fields, fits_contents=True)
+
+
+class SyncDialog(Dialog):
+    def __init__(self, parent: QWidget, account: tuple[str, str] | None) -> None:
+        super().__init__(parent, tr("Sync an account"), tr("Sync"))
+        site, name = account or ("", "")
+        self.site = combo_box(((title, code) for code, title in SITES.items()), site)
+        self.name = QLineEdit(name)
+        self.name.setMinimumWidth(220)
+        self.name.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
+        self.confirm.setEnabled(bool(name))
+        self.is_mine = check_box("This is me")
+        fields = form()
+        add_row(fields, "Website", self.site)
+        add_row(fields, "User name", self.name)
+        fields.addRow("", self.is_mine)
+        self.fill(fields, label("Only games that are new are fetched.", role="muted"), fits_contents=True)
+        self.name.setFocus()

@@ -1,0 +1,184 @@
+"""The explorer: what was played in the position on show, and by whom."""
+
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
+
+from frontend.config import settings as keys
+from frontend.config.i18n import say, tr, tr_n
+from frontend.game.rules import Position
+from frontend.library import requests
+from frontend.library.filters import Filter
+from frontend.library.records import MY_GAMES, Exploration, Overview, Row
+from frontend.message import Message, excerpt
+from frontend.required import required
+from frontend.text.outcomes import result_text
+from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain_label, plain_tip, row
+from frontend.ui.dialog import ask_file
+from frontend.ui.files import file_kinds
+from frontend.ui.language import keep
+from frontend.ui.library.figure_list import Column, FigureList, ListLine
+from frontend.ui.library.filter_text import filter_text
+from frontend.ui.library.game_model import shown_name
+from frontend.ui.library.job_bar import JobBar
+from frontend.ui.tab.model import TabModel
+
+# The game that is being looked at is in My games too, and would count as one that went just this way.
+_IMPORTED = Filter(without_my_games=True)
+_GAME_COLUMNS = Column(), Column("0000", True), Column(), Column("0000", True), Column("½–½ "), Column("0000", True)
+
+
+class ExplorerPanel(QWidget):
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self._model = model
+        self._service = model.context.library
+        self.wanted = _IMPORTED
+        self.shown: Position | None = None
+        """The position that the list is about."""
+        self._asked: object = None
+        self._overview = Overview([], (), False)
+        self.list = FigureList()
+        keep(self, self.list.setAccessibleName, "Explorer")
+        self.status, self._count = plain_label(role="muted", wrap=True), ElidedLabel("muted")
+        self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.status.setMinimumSize(1, 1)
+        self._import = button("Import games…", lambda: self._service.list_wanted.emit(None))
+        self._choices, self._menu = flat_button("Explorer", lambda: None), QMenu(self)
+        self._choices.setMenu(self._menu)
+        self._choices.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._choices.setProperty("role", "link")
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._count.setContentsMargins(6, 0, 0, 0)
+        self._empty = QWidget()
+        self._empty.setLayout(column(None, self.status, row(None, self._import, None), None))
+        footer = row(self._count, self._choices)
+        footer.setStretch(0, 1)
+        self._layout = column(self.list, self._empty, footer, margin=1, spacing=2)
+        self.setLayout(self._layout)
+        self._show_status(Message("Looking…"))
+        model.changed.connect(self._refresh)
+        for signal in (self._service.changed, model.context.settings_changed):
+            signal.connect(self._ask_anew)
+
+    def set_filter(self, wanted: Filter) -> None:
+        self.wanted = wanted._replace(fen="")
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._ask_anew()
+        self._service.take_in_changes()
+
+    def _ask_anew(self) -> None:
+        self._asked = None
+        self._refresh()
+        if self.isVisible():
+            self._service.ask(self, requests.GetOverview(), self._on_overview, lambda problem: None)
+
+    def _on_overview(self, overview: Overview) -> None:
+        self._overview = overview
+        if self.shown and self.list.isHidden() and self._model.may_help:
+            self._show_nothing()
+
+    def _refresh(self) -> None:
+        model = self._model
+        position, state = model.cursor.position, (model.cursor.position, self.wanted, model.may_help)
+        if not self.isVisible() or state == self._asked:
+            return
+        self._asked, text = state, filter_text(self.wanted, model.rules)
+        self._choices.setText(excerpt(text, 30).replace("&", "&&") + " ▾")
+        self._choices.setToolTip(plain_tip(text))
+        self.setEnabled(model.may_help)
+        if model.may_help:
+            request = requests.Explore(self.wanted, position.rules.name, position.fen())
+            self._service.ask(self, request, partial(self._show, position), self._show_status)
+        else:
+            self._show_status(model.no_help or Message(""))
+
+    def _show_status(self, message: Message, offers_import: bool = False) -> None:
+        self.status.setText(say(message))
+        self._import.setVisible(offers_import)
+        self._count.clear()
+        self.list.hide()
+        self._empty.show()
+
+    def _show_nothing(self) -> None:
+        if len(self._overview.collections) == 1 and self.wanted == _IMPORTED:
+            self._show_status(Message("Import games to see what was played here."), offers_import=True)
+        else:
+            self._show_status(Message("No game has this position."))
+
+    def _show(self, position: Position, found: Exploration) -> None:
+        if not self._model.may_help:
+            return
+        self.shown = position
+        if not found.total.games:
+            self._show_nothing()
+            return
+        titles = tr("Move"), tr("Games"), "", tr("Elo"), tr("Last")
+        samples = max("Nbxd7+", titles[0], key=len), max("0" * len(str(found.total.games)), titles[1], key=len)
+        names = [self._model.context.notation.move(position.after(one.move)) for one in found.moves]
+        widest = max([samples[0], *names], key=self.fontMetrics().horizontalAdvance)
+        columns = (
+            Column(widest),
+            Column(samples[1], True),
+            Column(),
+            Column("0000", True),
+            Column(max("0000", titles[4], key=len), True),
+        )
+        lines = [ListLine(columns, titles)] if found.moves else []
+        for name, (move, tally, rating, year) in zip(names, found.moves, strict=True):
+            cells = name, str(tally.games), tally, str(rating or ""), str(year or "")
+            lines.append(ListLine(columns, cells, partial(self._play, position, move)))
+        lines.append(ListLine([Column()], [tr("Top games")]))
+        lines += [self._game_line(game, position) for game in found.top_games]
+        self.list.white = position.rules.white
+        self.list.show_lines(lines)
+        self._count.setText(tr_n("{count} game", "{count} games", found.total.games))
+        self._empty.hide()
+        self.list.show()
+
+    def _game_line(self, game: Row, position: Position) -> ListLine:
+        first = shown_name(game.first) or "?", str(game.first_rating or "")
+        second = shown_name(game.second) or "?", str(game.second_rating or "")
+        cells = *first, *second, result_text(game.result), str(game.date // 10_000 or "")
+        return ListLine(_GAME_COLUMNS, cells, lambda: self._service.game_wanted.emit(game.id, position.fen()))
+
+    def _play(self, position: Position, move: str) -> None:
+        if position is self._model.cursor.position:  # The list may be a moment behind the board.
+            self._model.driver.preview_move(move)
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        collections = [Filter(name) for name, games, _ in self._overview.collections if games or name == MY_GAMES]
+        for wanted in dict.fromkeys([_IMPORTED, *collections, self.wanted]):
+            action = required(self._menu.addAction(excerpt(filter_text(wanted, self._model.rules)).replace("&", "&&")))
+            action.setCheckable(True)
+            action.setChecked(wanted == self.wanted)
+            action.triggered.connect(lambda _, wanted=wanted: self.set_filter(wanted))
+        self._menu.addSeparator()
+        here = self.wanted._replace(fen=self._model.cursor.position.fen())
+        for text, act in (
+            (tr("Filter in the library…"), lambda: self._service.list_wanted.emit(self.wanted)),
+            (tr("List the games with this position…"), lambda: self._service.list_wanted.emit(here)),
+            (tr("Build a book from these games…"), self._ask_for_book),
+        ):
+            required(self._menu.addAction(text)).triggered.connect(lambda _, act=act: act())
+
+    def _ask_for_book(self) -> None:
+        rules, name = self._model.rules, tr("book") + self._model.rules.book_suffix
+        ask_file(self, self._model.notices, tr("Save the book"), file_kinds.books(rules), self.build_book, name)
+
+    def build_book(self, path: Path) -> None:
+        rules, context = self._model.rules, self._model.context
+
+        def done(count: int) -> None:
+            context.settings[keys.OF_FAMILY[rules.family].book] = str(path.absolute())
+            context.notices.inform(Message("Saved as {file}. Games: {count}", file=path, count=count))
+
+        job = self._service.start(requests.BuildBook(self.wanted, rules.name, path.absolute()), done)
+        job.ended.connect(lambda: context.notices.problems(job.problems, "problem"))
+        self._layout.addWidget(JobBar(job))

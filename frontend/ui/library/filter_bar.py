@@ -1,0 +1,142 @@
+"""The fields above a list of games. The usual ones are always there, and the others unfold."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
+
+from frontend.config.i18n import tr
+from frontend.game.outcome import Side
+from frontend.library.filters import LAST_DATE, Filter, read_dates, read_material, read_range
+from frontend.library.records import RESULT_CODES, SPEEDS
+from frontend.rules import GAME_NAMES
+from frontend.text.numbers import date_text
+from frontend.text.outcomes import result_text
+from frontend.ui.controls import check_box, combo_box, flat_button, select
+from frontend.ui.library.game_model import GameModel
+from frontend.ui.library.name_field import NameField, text_field
+
+_STRETCHES = (5, 4, 5, 4, 4, 5)
+
+
+class FilterBar(QWidget):
+    changed = pyqtSignal()
+
+    def __init__(self, model: GameModel, board_position: Callable[[], str]) -> None:
+        super().__init__()
+        self._board_position = board_position
+        self._fen = ""
+        self.player = text_field("Player", NameField(model.service, lambda: model.where))
+        self.opponent = text_field("Opponent", NameField(model.service, lambda: model.where))
+        self.side = _choice(tr("Either colour"), (tr("With White"), Side.FIRST), (tr("With Black"), Side.SECOND))
+        self.outcome = _choice(tr("Any result"), *((result_text(one), one) for one in RESULT_CODES))
+        self.date, self.opening = text_field("Date: 1990-1999"), text_field("Opening")
+        self.event_name, self.material = text_field("Event"), text_field("Material: KRP v KR")
+        self.rating, self.moves = text_field("Elo: 2000-2400"), text_field("Moves: 20-40")
+        self.speed = _choice(tr("Any speed"), *((tr(text), name) for name, text in SPEEDS.items()))
+        self.rated = _choice(tr("Rated or casual"), (tr("Rated"), True), (tr("Casual"), False))
+        self.game = _choice(tr("Chess or shogi"), *((tr(text), name) for name, text in GAME_NAMES.items()))
+        self.position = check_box("Games that reach the position on the board")
+        self.position.clicked.connect(self._take_position)
+        self.more = flat_button("More filters", self._fold, checkable=True)
+        self.more.setProperty("role", "link")
+        self.reset = flat_button("Clear the filters", lambda: self.show_filter(Filter()))
+        self.reset.setProperty("role", "link")
+        usual = self.player, self.side, self.opponent, self.outcome, self.date, self.opening
+        others = self.event_name, self.speed, self.material, self.rated, self.rating, self.moves, self.game
+        self._fields: tuple[QLineEdit | QComboBox, ...] = *usual, *others
+        self._folded = *others, self.position, self.reset
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, field in enumerate(self._fields):
+            grid.addWidget(field, *divmod(place, len(usual)))
+            field.setMinimumWidth(60)
+            (field.textChanged if isinstance(field, QLineEdit) else field.currentIndexChanged).connect(self.changed)
+        for place, stretch in enumerate(_STRETCHES):
+            grid.setColumnStretch(place, stretch)
+        grid.addWidget(self.more, 0, len(usual))
+        grid.addWidget(self.position, 2, 1, 1, 4)
+        grid.addWidget(self.reset, 2, len(usual))
+        self._fold()
+
+    def filter(self) -> Filter:
+        """Raises a `PotezaError` while a field is not understood."""
+        if self.material.text().strip():
+            read_material(self.material.text())
+        dates, ratings, moves = (
+            read_dates(self.date.text()),
+            read_range(self.rating.text()),
+            read_range(self.moves.text()),
+        )
+        return Filter(
+            game=self.game.currentData() or "",
+            player=self.player.text().strip(),
+            side=None if self.side.currentData() is None else Side(self.side.currentData()),
+            opponent=self.opponent.text().strip(),
+            result=self.outcome.currentData() or "",
+            from_date=dates[0],
+            to_date=dates[1],
+            min_rating=ratings[0],
+            max_rating=ratings[1],
+            event=self.event_name.text().strip(),
+            min_moves=moves[0],
+            max_moves=moves[1],
+            speed=self.speed.currentData() or "",
+            is_rated=self.rated.currentData(),
+            opening=self.opening.text().strip(),
+            fen=self._fen,
+            material=self.material.text().strip(),
+        )
+
+    def show_filter(self, wanted: Filter) -> None:
+        texts = {
+            self.player: wanted.player,
+            self.opponent: wanted.opponent,
+            self.date: dates_text(wanted),
+            self.opening: wanted.opening,
+            self.event_name: wanted.event,
+            self.material: wanted.material,
+            self.rating: range_text(wanted.min_rating, wanted.max_rating),
+            self.moves: range_text(wanted.min_moves, wanted.max_moves),
+        }
+        choices = {self.side: wanted.side, self.outcome: wanted.result, self.speed: wanted.speed}
+        self.blockSignals(True)
+        for field, text in texts.items():
+            field.setText(text)
+        for choice, value in (choices | {self.rated: wanted.is_rated, self.game: wanted.game}).items():
+            select(choice, None if value == "" else value)
+        self.blockSignals(False)
+        self._fen = wanted.fen
+        self.position.setChecked(bool(wanted.fen))
+        self._fold()
+        self.changed.emit()
+
+    def _take_position(self) -> None:
+        self._fen = self._board_position() if self.position.isChecked() else ""
+        self.changed.emit()
+
+    def _fold(self) -> None:
+        """A filter that is in use stays in view."""
+        is_used = any(
+            one.text() if isinstance(one, QLineEdit) else one.currentIndex() for one in self._fields[len(_STRETCHES) :]
+        )
+        self.more.setChecked(self.more.isChecked() or is_used or bool(self._fen))
+        for widget in self._folded:
+            widget.setVisible(self.more.isChecked())
+
+
+def _choice(any_text: str, *choices: tuple[str, object]) -> QComboBox:
+    box = combo_box([(any_text, None), *choices])
+    box.setMinimumContentsLength(8)
+    box.setAccessibleName(any_text)
+    return box
+
+
+def range_text(low: int, high: int) -> str:
+    return f"{low or ''}-{high or ''}" if low or high else ""
+
+
+def dates_text(wanted: Filter) -> str:
+    first = date_text(wanted.from_date)
+    last = "" if wanted.to_date == LAST_DATE else date_text(wanted.to_date).partition(".99")[0]
+    return first if first == last else f"{first}-{last}"

@@ -1,0 +1,149 @@
+"""A list of any length. The worker sorts and filters it, and sends the rows that are on show."""
+
+import weakref
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, pyqtSignal
+
+from frontend.config.i18n import tr
+from frontend.drawing.colours import colours
+from frontend.game.outcome import HUMAN_NAME
+from frontend.library import requests
+from frontend.library.filters import Filter
+from frontend.library.records import Order, Overview, Row
+from frontend.library.requests import ROWS_IN_PAGE, Listed, Request, Where
+from frontend.message import Message, mark
+from frontend.text.numbers import date_text
+from frontend.text.openings import opening_text
+from frontend.text.outcomes import result_text
+from frontend.ui.library.service import LibraryService
+from frontend.ui.style import qcolour
+
+COLUMNS = tuple(Order)
+_TITLES = {
+    Order.NUMBER: mark("No."),
+    Order.FIRST_RATING: mark("Elo"),
+    Order.SECOND_RATING: mark("Elo"),
+    Order.RESULT: mark("Result"),
+    Order.LENGTH: mark("Moves"),
+    Order.DATE: mark("Date"),
+    Order.OPENING: mark("Opening"),
+    Order.EVENT: mark("Event"),
+}
+_SIDES = {Order.FIRST: (mark("White"), mark("Sente")), Order.SECOND: (mark("Black"), mark("Gote"))}
+_MOST_PAGES = 50
+_ROOT = QModelIndex()
+_MODELS: "weakref.WeakSet[GameModel]" = weakref.WeakSet()
+_DISPLAY, _FOREGROUND = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ForegroundRole.value
+
+
+def shown_name(name: str) -> str:
+    return tr(HUMAN_NAME) if name == HUMAN_NAME else name
+
+
+def _cell(row: Row, column: Order) -> str:
+    match column:
+        case Order.FIRST | Order.SECOND:
+            return shown_name(getattr(row, column.value))
+        case Order.RESULT:
+            return result_text(row.result)
+        case Order.LENGTH:
+            return str((row.plies if row.game == "shogi" else (row.plies + 1) // 2) or "")
+        case Order.DATE:
+            return date_text(row.date)
+        case Order.OPENING:
+            return opening_text(row.opening)
+    return str(getattr(row, column.value) or "")
+
+
+class GameModel(QAbstractTableModel):
+    listed = pyqtSignal(int)
+    """A new listing is on show. It carries the row of `current_id`, or 0."""
+    failed = pyqtSignal(Message)
+
+    def __init__(self, parent: QObject, service: LibraryService) -> None:
+        super().__init__(parent)
+        self.service = service
+        self.where: Where | None = None
+        """`None` stands for the library."""
+        self.wanted = Filter()
+        self.current_id = 0
+        self.overview = Overview([], (), False)
+        self.listing = 0
+        self.is_up_to_date = False
+        self._order = Order.NUMBER, False
+        self._count = 0
+        self._listings: set[int] = set()
+        """The one on show and the one that is coming, which the worker must keep."""
+        _MODELS.add(self)
+        self._pages: dict[int, list[Row]] = {}
+        self._asked_pages: dict[int, int] = {}
+
+    def ask(self, request: Request[Any], answered: Callable[[Any], object], topic: str = "") -> None:
+        self.service.ask(self, request, answered, self.failed.emit, self.where, topic)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._order, self.current_id = (COLUMNS[max(column, 0)], order is Qt.SortOrder.DescendingOrder), 0
+        if self.listing:
+            self.refresh()
+
+    def refresh(self) -> None:
+        number, self.is_up_to_date = self.service.new_number(), False
+        self._listings = {self.listing, number}
+        kept = frozenset(one for model in _MODELS for one in model._listings)
+        request = requests.MakeListing(number, kept, self.wanted, *self._order, self.current_id)
+        self.ask(request, partial(self._show, number))
+
+    def _show(self, number: int, listed: Listed) -> None:
+        self.beginResetModel()
+        self.listing, self.is_up_to_date = number, True
+        self._count, self.overview, self._pages, self._asked_pages = (
+            listed.count_shown,
+            listed.overview,
+            listed.pages,
+            {},
+        )
+        self.endResetModel()
+        self.listed.emit(listed.row)
+
+    def row_at(self, place: int) -> Row | None:
+        """It is `None` until the row has come."""
+        page, inside = divmod(place, ROWS_IN_PAGE)
+        # Two neighbouring pages can be on show. A request for any other is one that the user has scrolled past.
+        if page not in self._pages and self._asked_pages.get(page % 2) != page and 0 <= place < self._count:
+            self._asked_pages[page % 2] = page
+            self.ask(requests.GetPage(self.listing, page), partial(self._fill, self.listing, page), f"page {page % 2}")
+        rows = self._pages.get(page, ())
+        return rows[inside] if inside < len(rows) else None
+
+    def _fill(self, listing: int, page: int, rows: list[Row]) -> None:
+        if listing == self.listing:
+            if len(self._pages) > _MOST_PAGES:
+                self._pages = {}
+            self._pages[page] = rows
+            self._asked_pages.pop(page % 2, None)
+            first = page * ROWS_IN_PAGE
+            self.dataChanged.emit(self.index(first, 0), self.index(first + max(0, len(rows) - 1), len(COLUMNS) - 1))
+
+    def rowCount(self, parent: QModelIndex = _ROOT) -> int:
+        return self._count
+
+    def columnCount(self, parent: QModelIndex = _ROOT) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role != _DISPLAY or orientation is not Qt.Orientation.Horizontal:
+            return None
+        if (column := COLUMNS[section]) in _TITLES:
+            return tr(_TITLES[column])
+        kinds = sorted({game == "shogi" for game in self.overview.games} or {False})
+        return " / ".join(tr(_SIDES[column][is_shogi]) for is_shogi in kinds)
+
+    def data(self, index: QModelIndex, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY and (row := self.row_at(index.row())):
+            return _cell(row, COLUMNS[index.column()])
+        if role == _FOREGROUND and (row := self.row_at(index.row())) and row.is_damaged:
+            return qcolour(colours().bad)
+        return None

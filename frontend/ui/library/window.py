@@ -1,0 +1,222 @@
+"""The library's window: the list of games, with what only the library can do around it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
+from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from frontend.config import settings as keys
+from frontend.config.i18n import tr
+from frontend.library import requests
+from frontend.library.filters import Filter
+from frontend.library.places import ARCHIVE_SUFFIXES, CATALOGUE
+from frontend.library.records import ME, MY_GAMES, Collection, ImportReport, Place
+from frontend.library.requests import Selection
+from frontend.message import Message, mark
+from frontend.required import required
+from frontend.rules.files import open_source
+from frontend.rules.source import Source
+from frontend.ui.context import AppContext
+from frontend.ui.controls import button, combo_box, select
+from frontend.ui.dialog import ask
+from frontend.ui.files import file_kinds
+from frontend.ui.library.dialogs import ImportDialog, SyncDialog
+from frontend.ui.library.game_list import GameList
+from frontend.ui.notices import Notice
+
+_EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, folders or archives here.")
+
+
+class LibraryWindow(GameList):
+    explore_wanted = pyqtSignal(Filter)
+    page_wanted = pyqtSignal(Filter)
+    deleting = pyqtSignal(list)
+    """The tabs that show these files must let go of them."""
+
+    def __init__(self, parent: QWidget, context: AppContext, board_position: Callable[[], str]) -> None:
+        super().__init__(parent, context, tr("Library"), board_position)
+        self.setAcceptDrops(True)
+        self._collection_name = ""
+        self.collection = combo_box([(tr("All collections"), "")])
+        self.collection.setMinimumContentsLength(18)
+        self.collection.setAccessibleName(tr("Collection"))
+        self.collection.activated.connect(self._on_collection)
+        more, self._menu = button("More", lambda: None), QMenu(self)
+        more.setMenu(self._menu)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        for widget in (self.collection, button("Import…", self.ask_for_files), button("Sync…", self.ask_to_sync), more):
+            self.above.addWidget(widget)
+        self.above.addStretch(1)
+        self.above.addWidget(button("Player's page", lambda: self.page_wanted.emit(self.model.wanted)))
+        self.above.addWidget(button("Explore these games", lambda: self.explore_wanted.emit(self.model.wanted)))
+        self.delete = button("Delete", self._delete)
+        self.footer.addWidget(self.delete)
+        QShortcut(QKeySequence.StandardKey.Delete, self.table, self._delete, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo, context=Qt.ShortcutContext.WidgetShortcut)
+        self.model.listed.connect(self._show_collections)
+        self.service.changed.connect(self._on_changed)
+
+    @property
+    def is_loading(self) -> bool:
+        return bool(self.jobs.count() and self.service.jobs)
+
+    @property
+    def _current(self) -> Collection | None:
+        return next((one for one in self.model.overview.collections if one.name == self._collection_name), None)
+
+    def source_of(self, place: Place) -> Source:
+        return open_source(place.path)
+
+    def whole_filter(self) -> Filter:
+        return super().whole_filter()._replace(collection=self._collection_name)
+
+    def show_filter(self, wanted: Filter) -> None:
+        self._collection_name, self.model.current_id = wanted.collection, 0
+        self.filters.show_filter(wanted)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self.service.take_in_changes()
+        self.show_changes()
+
+    def _on_changed(self) -> None:
+        if self.isVisible():
+            self.show_changes()
+
+    def _on_collection(self) -> None:
+        self._collection_name = self.collection.currentData()
+        self.apply_filter()
+
+    def _show_collections(self) -> None:
+        collections = self.model.overview.collections
+        titles = [(f"{tr(name) if name == MY_GAMES else name} ({games})", name) for name, games, _ in collections]
+        while self.collection.count() > 1:
+            self.collection.removeItem(1)
+        for title, name in titles:
+            self.collection.addItem(title, name)
+        select(self.collection, self._collection_name)
+        self.delete.setEnabled(bool(self.model.rowCount()))
+        if len(collections) == 1 and not self._collection_name and not self.service.jobs:
+            self.notices.inform(_EMPTY, "empty")
+        else:
+            self.notices.clear("empty")
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        is_removable, can_undo = self._collection_name not in ("", MY_GAMES), self.model.overview.can_undo
+        for text, act, is_enabled in (
+            (tr("Import a folder…"), self._ask_for_folder, True),
+            (tr("Remove this collection"), self._remove, is_removable),
+            (tr("Undo the last deletion"), self._undo, can_undo),
+            (tr("Free the space of deleted games…"), self._ask_to_compact, can_undo),
+            (tr("Check the library"), lambda: self.run(requests.Check(), self._on_checked), True),
+            (tr("Choose or move the library's folder…"), self._ask_for_place, not self.service.jobs),
+        ):
+            action = required(self._menu.addAction(text))
+            action.setEnabled(is_enabled)
+            action.triggered.connect(lambda _, act=act: self.notices.attempt(act))
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and (data := event.mimeData()) and any(url.isLocalFile() for url in data.urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        if event and (data := event.mimeData()):
+            self.ask_to_import([Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()])
+
+    def _ask_for_paths(self, title: str, mode: QFileDialog.FileMode, use: Callable[[list[Path]], object]) -> None:
+        dialog = QFileDialog(self, title)
+        dialog.setFileMode(mode)
+        if mode is QFileDialog.FileMode.ExistingFiles:
+            dialog.setNameFilter(file_kinds.readable_games("", *ARCHIVE_SUFFIXES))
+        ask(dialog, self.notices, lambda: use([Path(name) for name in dialog.selectedFiles()]))
+
+    def ask_for_files(self) -> None:
+        self._ask_for_paths(tr("Import games"), QFileDialog.FileMode.ExistingFiles, self.ask_to_import)
+
+    def _ask_for_folder(self) -> None:
+        self._ask_for_paths(tr("Import games"), QFileDialog.FileMode.Directory, self.ask_to_import)
+
+    def ask_to_import(self, paths: Sequence[Path]) -> None:
+        def begin() -> None:
+            files = [path.absolute() for path in paths]
+            self.run(requests.Import(files, dialog.collection.currentText()), self._on_imported)
+            self.notices.clear("empty")
+
+        if paths:
+            dialog = ImportDialog(self, paths, self.model.overview.collections, self._collection_name)
+            ask(dialog, self.notices, begin)
+
+    def ask_to_sync(self) -> None:
+        accounts = (one.account for one in (self._current, *self.model.overview.collections) if one and one.account)
+        dialog = SyncDialog(self, next(accounts, None))
+
+        def begin() -> None:
+            name, is_mine = dialog.name.text().strip().removeprefix("@"), dialog.is_mine.isChecked()
+
+            def done(report: ImportReport) -> None:
+                if is_mine:
+                    self.service.ask(self, requests.JoinNames(ME, [name], keeps_others=True))
+                self._on_imported(report)
+
+            self.run(requests.SyncAccount(dialog.site.currentData(), name), done)
+
+        ask(dialog, self.notices, begin)
+
+    def _on_imported(self, report: ImportReport) -> None:
+        self.news.inform(report.message, "job")
+
+    def _delete(self) -> None:
+        def delete(selection: Selection) -> None:
+            self.deleting.emit(selection.my_files)
+            self.run(requests.Delete(selection.file), self._on_deleted, can_cancel=False)
+
+        self.with_selection(delete, is_for_deleting=True)
+
+    def _remove(self) -> None:
+        name, self._collection_name = self._collection_name, ""
+        self.run(requests.RemoveCollection(name), self._on_deleted, can_cancel=False)
+        self.apply_filter()
+
+    def _on_deleted(self, count: int) -> None:
+        self.news.inform(Message("Games deleted: {count}", count=count), "job", [(mark("Undo"), self._undo)])
+
+    def _undo(self) -> None:
+        def done(count: int) -> None:
+            self.news.inform(Message("Games brought back: {count}", count=count), "job")
+
+        self.run(requests.Undo(), done, can_cancel=False)
+
+    def _ask_to_compact(self) -> None:
+        compact = partial(self.run, requests.Compact(), lambda answer: None)
+        warning = Message("Deleted games can then no longer be brought back.")
+        self.notices.inform(warning, "job", [(mark("Free the space"), compact)])
+
+    def _on_checked(self, problems: list[Message]) -> None:
+        if problems:
+            rebuild = partial(self.run, requests.Rebuild(), lambda answer: None)
+            self.news.add("job", Notice(problems, True, [(mark("Rebuild the indexes"), rebuild)]))
+        else:
+            games = sum(one.games for one in self.model.overview.collections)
+            self.news.inform(Message("The library is sound. Games: {count}", count=games), "job")
+
+    def _ask_for_place(self) -> None:
+        title = tr("Choose a library's folder, or a folder to move this library to")
+        self._ask_for_paths(title, QFileDialog.FileMode.Directory, lambda paths: self.use_folder(paths[0]))
+
+    def use_folder(self, folder: Path) -> None:
+        """A folder that has a library is used as it is. To any other, this library is moved."""
+
+        def use(answer: None = None) -> None:
+            self.context.settings[keys.LIBRARY_FOLDER] = str(folder.absolute())
+            self.news.inform(Message("The library is now in {folder}.", folder=folder), "job")
+            self.show_filter(Filter())
+            self.service.take_in_changes()
+
+        self.service.ask(self, requests.Close())
+        if (folder / CATALOGUE).exists():
+            use()
+        else:
+            self.run(requests.Move(folder.absolute()), use)

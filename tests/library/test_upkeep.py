@@ -1,0 +1,138 @@
+"""My games, saving back, deleting, checking and moving."""
+
+import sqlite3
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from frontend.library import deleting, mirror, upkeep
+from frontend.library.jobs import Listener
+from frontend.library.records import MY_GAMES
+from frontend.message import PotezaError
+from tests.helpers import position_after
+from tests.library.helpers import add, command, count, explored, found, pgn, random_games, texts
+
+
+def take_in(library):
+    list(mirror.take_in_changes(library, Listener()))
+
+
+def test_my_games_follow_their_files(library, home):
+    (folder := home / "games").mkdir()
+    for number in range(20):  # Each makes a segment, and those are merged.
+        (folder / f"{number}.pgn").write_text(pgn(White="Human", Round=number, PotezaPlay="secret"))
+        take_in(library)
+    assert len(library.segments) < 8 and len(found(library, player="me", collection=MY_GAMES)) == 20
+    (folder / "3.pgn").write_text(pgn("1. d4"))
+    (folder / "4.pgn").unlink()
+    assert count("--in", "My games") == 19 and "Poteza" not in command("search").stdout
+    library.refresh()
+    assert (
+        found(library, fen=position_after("d4").fen()) == [4] and mirror.place_of(library, 4).path == folder / "3.pgn"
+    )
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    deleting.delete_games(library, np.array([1, 4]), Listener())
+    assert sorted(path.name for path in (folder / "deleted").iterdir()) == ["0.pgn", "3.pgn"] and count() == 17
+    assert deleting.undo_deletion(library, Listener()) == 2 and count() == 19
+    assert {path.name: path.read_bytes() for path in folder.glob("*.pgn")} == before
+    assert "cannot be removed" in command("remove", "My games", status=1).stderr
+
+
+def test_a_file_of_several_games_is_not_deleted_for_one(library, home):
+    (home / "games").mkdir()
+    (home / "games/two.pgn").write_text(pgn() + pgn("1. d4"))
+    take_in(library)
+    with pytest.raises(PotezaError, match="other games too"):
+        deleting.delete_games(library, np.array([2]), Listener())
+    assert mirror.place_of(library, 2).entry.number == 2
+
+
+def test_an_edited_game_keeps_its_place_even_if_deleted_meanwhile(library, tmp_path):
+    add(library, tmp_path, pgn("1. a3") + pgn("1. b3") + pgn("1. c3"))
+    path = mirror.place_of(library, 2).path
+    deleting.delete_games(library, np.array([2, 3]), Listener())
+    path.write_text(pgn("1. h4 {Mine}"))
+    take_in(library)
+    assert found(library) == [1, 2] and "{Mine}" in texts(library)[1]
+    assert [one["move"] for one in explored()["moves"]] == ["a2a3", "h2h4"]
+    path.unlink()
+    take_in(library)
+    assert "{Mine}" in mirror.place_of(library, 2).path.read_text() and command("check")
+
+
+def test_removing_can_be_undone_until_compacting(library, tmp_path):
+    add(library, tmp_path, random_games(1, 30), into="Old")
+    add(library, tmp_path, pgn(), into="Kept")
+    command("remove", "old")
+    assert command("list").stdout.split() == ["1", "Kept"] and explored()["games"] == 1
+    command("undo")
+    assert count("--in", "Old") == 30
+    command("remove", "Old")
+    command("compact")
+    assert len(list(library.folder.glob("*.segment"))) == 1 and command("undo", status=1)
+    assert "Added: 1" in command("import", tmp_path / "games.pgn", "--into", "Old").stdout
+
+
+def spoil(segment, name):
+    data = bytearray(segment.path.read_bytes())
+    data[data.index(segment.arrays[name].tobytes()) + 3] ^= 4
+    segment.path.write_bytes(data)
+
+
+@pytest.mark.parametrize("name", ["entries", "buckets", "fingerprints"])
+def test_a_damaged_index_is_found_and_rebuilt(library, tmp_path, name):
+    add(library, tmp_path, random_games(1, 30))
+    before = command("search").stdout, explored()
+    spoil(library.segments[0], name)
+    assert library.segments[0].path.name in command("check", status=1).stderr
+    command("rebuild")
+    assert command("check") and (command("search").stdout, explored()) == before
+
+
+def test_a_wrong_index_with_a_right_checksum_is_found(library, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("frontend.library.index.loader.kernels", lambda games, may_compile=False: None)
+        patch.setattr("frontend.library.chess_coding.ChessCoding.index_key", lambda self, position: 1)
+        add(library, tmp_path, pgn())
+    assert "is wrong" in str(*upkeep.check(library, Listener()))
+
+
+@pytest.mark.parametrize("harm", [lambda segment: spoil(segment, "moves"), lambda segment: segment.path.unlink()])
+def test_lost_games_do_not_cost_the_others(library, tmp_path, harm):
+    add(library, tmp_path, random_games(1, 30))
+    add(library, tmp_path, pgn(), into="Sound")
+    harm(library.segments[0])
+    assert "damaged or missing" in command("check", status=1).stderr
+    assert "lost" in command("rebuild", status=1).stderr and count() == 1 and command("check")
+
+
+def test_a_catalogue_that_is_newer_or_ruined_is_left_alone(library):
+    path = library.folder / "library.sqlite"
+    sqlite3.connect(path).execute("PRAGMA user_version = 2").connection.close()
+    assert "later version" in command("list", status=1).stderr
+    path.write_bytes(b"ruined" * 100)
+    assert str(library.folder) in command("list", status=1).stderr and path.read_bytes() == b"ruined" * 100
+
+
+def test_another_process_reads_during_a_change(library, tmp_path):
+    add(library, tmp_path, pgn())
+    with library.changing():
+        library.supersede(np.array([1]))
+        assert count() == 1
+    assert count() == 0
+
+
+def test_moving(library, tmp_path):
+    add(library, tmp_path, random_games(1, 5))
+    command("move", tmp_path / "elsewhere")
+    assert count() == 5 and not library.folder.exists() and command("check")
+    assert "already" in command("move", tmp_path / "elsewhere", status=1).stderr
+
+
+def test_the_library_works_without_numba(tmp_path):
+    (file := tmp_path / "games.pgn").write_text(random_games(1, 400, plies=8))
+    program = "import sys; sys.modules['numba'] = None; from frontend.cli.main import main; sys.exit(main())"
+    assert subprocess.run([sys.executable, "-c", program, "library", "import", file]).returncode == 0
+    assert explored()["games"] == 400 and command("check")

@@ -1,0 +1,203 @@
+"""The library in the window, with its real worker processes."""
+
+import subprocess
+import sys
+
+import pytest
+from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDropEvent
+from PyQt6.QtTest import QTest
+
+from frontend.config import settings as keys
+from frontend.library import requests
+from tests.library.helpers import SHOGI_KIF, command, count, pgn, random_games
+from tests.remote.helpers import host, join
+from tests.ui.user import LEFT
+
+GAMES = (
+    pgn("1. e4 c5 2. Nf3", "1-0", White="Carlsen, Magnus", WhiteElo=2850)
+    + pgn("1. d4 d5", "1/2-1/2", White="Carlsen, Magnus", Date="2010.01.01", WhiteElo=2800)
+    + pgn("1. e4 e5", "0-1", Black="Carlsen,M")
+)
+
+
+@pytest.fixture
+def imported(tmp_path):
+    (file := tmp_path / "masters.pgn").write_text(GAMES)
+    command("import", file, "--into", "Masters")
+
+
+def browse(app):
+    app.command("Browse the library…")
+    app.wait_for_library()
+    return app.dialog
+
+
+def said(games):
+    return " ".join(str(message) for notice in games.notices.current.values() for message in notice.messages)
+
+
+def lines(app):
+    app.wait_for_library()
+    return [line.cells for line in app.panel("explorer").list.lines]
+
+
+def test_dropping_imports_and_deleting_can_be_undone(app, tmp_path):
+    (file := tmp_path / "club.pgn").write_text(GAMES + pgn("1. e4 Nc9"))
+    games, data = browse(app), QMimeData()
+    assert "Drop PGN" in said(games)
+    data.setUrls([QUrl.fromLocalFile(str(file))])
+    games.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
+    app.press("Import", app.dialog)
+    assert app.listed(games) == [1, 2, 3, 4] and "club. Added: 4" in said(games) and "Nc9" in said(games)
+    games.table.selectRow(1)
+    app.wait_for_library()
+    assert games.preview.board.scene.pieces[3, 4] == "bp"
+    app.press("Delete", games)
+    assert app.listed(games) == [1, 3, 4]
+    app.press("Undo", games)
+    assert app.listed(games) == [1, 2, 3, 4]
+
+
+def test_an_opened_game_saves_back_and_steps_through_the_list(imported, app, home):
+    games = browse(app)
+    games.table.selectRow(1)
+    games.accept()
+    app.wait_for_library()
+    app.command("End of the line")
+    app.type("c4")
+    app.wait_for_disk()
+    assert "not yet in the library" in app.notices
+    app.save()
+    app.wait_for_library()
+    assert "Saved in the library" in app.notices and "2. c4" in command("search").stdout.split("[Event")[2]
+    assert count() == 3
+    app.command("Next game")
+    assert app.model.game.tags["Black"] == "Carlsen,M" and len(app.titles) == 1
+
+
+def test_names_complete_and_a_selection_is_exported(imported, app, tmp_path):
+    games = browse(app)
+    QTest.keyClicks(games.filters.player, "magn carl")
+    assert app.listed(games) == [1, 2] and games.filters.player.names.stringList() == ["Carlsen, Magnus"]
+    games.filters.player.completer().popup().hide()
+    games.filters.date.setText("soon")
+    assert "is not a date" in games.status.text()
+    games.table.selectAll()
+    games.with_selection(lambda chosen: games.export_to(chosen, tmp_path / "out.pgn"))
+    app.wait_for_library()
+    assert (tmp_path / "out.pgn").read_text() == command("search", "--white", "carlsen").stdout
+
+
+def test_preparing_against_a_player(imported, app, tmp_path):
+    app.command("Player's page…")
+    page = app.dialog
+    page.name.setText("carlsen")
+    app.wait_for_library()
+    assert page.titles[0].text() == "White: 2 games, 75 %" and [rating for _, rating in page.plot.points] == [
+        2800,
+        2850,
+    ]
+    app.press("Prepare against them: I am Black", page)
+    assert [cells[:2] for cells in lines(app)[1:3]] == [("d4", "1"), ("e4", "1")] and app.model.flipped
+    explorer = app.panel("explorer")
+    explorer.list.act(2)
+    assert app.moves == ["e4"] and lines(app)[1][0] == "c5" and app.storage.path is None
+    explorer.build_book(tmp_path / "carlsen.bin")
+    app.wait_for_library()
+    assert (
+        app.context.settings[keys.BOOK].endswith("carlsen.bin") and (tmp_path / "carlsen.bin").stat().st_size == 5 * 16
+    )
+    explorer.list.act(3)
+    app.wait_for_library()
+    assert app.model.game.tags["WhiteElo"] == "2850" and app.moves == ["e4"]
+
+
+def test_joining_names(imported, app):
+    app.command("Player's page…")
+    page = app.dialog
+    page.name.setText("carlsen")
+    app.wait_for_library()
+    app.press("Join names…", page)
+    app.dialog.is_me.setChecked(True)
+    app.press("Save", app.dialog)
+    app.wait_for_library()
+    assert count("--player", "me") == count("--player", "magnus") == 3
+
+
+def test_the_explorer_is_off_while_help_is_banned(imported, app, open_window):
+    join(open_window(), host(app))
+    app.wait(lambda: app.driver.remote.has_begun)
+    app.command("New tab")
+    app.command("Explorer")
+    assert lines(app) == [] and "are off" in app.panel("explorer").status.text()
+    app.tabs.close_tab(app.tabs.all[0])
+    assert lines(app)[1][:2] == ("e4", "2")
+
+
+def test_a_review_names_the_novelty(imported, app):
+    app.type("e4 c5 c3 d5")
+    app.side.panels.open("review")
+    app.wait_for_library()
+    app.press("Novelty: 2. c3 left the library")
+    assert app.moves == ["e4", "c5", "c3"]
+
+
+def test_a_query_that_the_user_has_moved_on_from_is_dropped(imported, app):
+    answers = []
+    for text in ("a", "b", "carlsen m"):
+        app.context.library.ask(app.window, requests.Complete(text), answers.append)
+    app.wait_for_library()
+    assert answers == [[("Carlsen, Magnus", 2), ("Carlsen,M", 1)]]
+
+
+def test_a_worker_that_dies_is_reported_and_replaced(imported, app):
+    games = browse(app)
+    games.apply_filter()
+    app.context.library._worker._process.kill()
+    app.context.library.ask(games, requests.GetOverview())
+    app.wait_for_library()
+    games.apply_filter()
+    assert app.listed(games) == [1, 2, 3] and "stopped unexpectedly" in said(games) + app.notices
+
+
+def test_a_large_file_is_filtered_by_openings_from_its_moves(open_window, tmp_path, home):
+    (file := tmp_path / "large.pgn").write_text(pgn("1. a3") * 3100 + pgn("1. e4 c6", White="Last"))
+    app = open_window(file=file)
+    games = app.dialog
+    games.filters.opening.setText("caro")
+    assert app.listed() == [3101]
+    games.accept()
+    app.wait_for_library()
+    app.type("d4")
+    app.save()
+    assert file.read_text().count("[Event") == 3101 and "d4" in file.read_text()[-100:]
+    app.window.close()
+    assert not list(home.rglob("*.segment"))
+
+
+def test_pasted_shogi_games_are_listed(app):
+    pytest.importorskip("rsshogi")
+    app.commands.files.paste(SHOGI_KIF + SHOGI_KIF.replace("羽生", "谷川"))
+    assert app.listed(field="first") == ["羽生善治", "谷川善治"]
+    assert app.dialog.model.headerData(1, Qt.Orientation.Horizontal) == "Sente"
+
+
+def test_an_import_can_be_cancelled_and_the_library_moved(imported, app, tmp_path):
+    (file := tmp_path / "many.pgn").write_text(random_games(1, 500))
+    games = browse(app)
+    games.ask_to_import([file])
+    app.dialog.accept()
+    (job,) = app.context.library.jobs
+    app.press("Cancel", games.jobs.itemAt(0).widget())
+    assert not job.is_running
+    games.use_folder(tmp_path / "moved")
+    assert app.listed(games) == [1, 2, 3] and list((tmp_path / "moved").glob("*.segment")) and count() == 3
+
+
+def test_the_window_loads_no_numpy():
+    modules = ("commands", "window", "explorer_panel", "player_page", "novelty")
+    program = (
+        f"import sys, {', '.join(f'frontend.ui.library.{name}' for name in modules)}; print('numpy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
