@@ -46,16 +46,15 @@ class Input:
         """It is the same for as long as the file is. A pipe has none."""
         self.failure: Message | None = None
         """Why an archive could not be unpacked to its end."""
-        self._bytes_read = 0
+        self._packing = member.file_size / max(1, self.size) if member else 1.0
+        """How many bytes of text each byte on disk has given."""
 
     @property
     def likely_games(self) -> int:
         return self.size * (_USUAL_PACKING if self._is_packed else 1) // _USUAL_GAME_BYTES
 
     def bytes_done(self, text_bytes: int) -> int:
-        if self._member:
-            return text_bytes * self._member.compress_size // max(1, self._member.file_size)
-        return min(self.size, self._bytes_read if self._is_packed else text_bytes)
+        return min(self.size, int(text_bytes / max(self._packing, 0.01)))
 
     def open(self, encoding: str | None) -> Source:
         if not self._is_packed:
@@ -65,8 +64,9 @@ class Input:
     def unpack(self, file: BinaryIO) -> Any:
         return zipfile.ZipFile(file).open(self._member) if self._member else _UNPACKERS[self.path.suffix.lower()](file)
 
-    def note_position(self, position: int) -> None:
-        self._bytes_read = max(self._bytes_read, position)
+    def note_position(self, text_bytes: int, bytes_on_disk: int) -> None:
+        if not self._member:
+            self._packing = text_bytes / max(1, bytes_on_disk)
 
 
 class _Unpacked(io.RawIOBase):
@@ -76,7 +76,7 @@ class _Unpacked(io.RawIOBase):
         self._input = source
         self._file = source.path.open("rb")
         self._stream: Any = io.BytesIO()
-        self._position = 0
+        self._position: int = 0
         with self._noting_failure():
             self._stream = source.unpack(self._file)
 
@@ -107,7 +107,7 @@ class _Unpacked(io.RawIOBase):
             data = self._stream.read1(len(buffer))
         buffer[: len(data)] = data
         self._position += len(data)
-        self._input.note_position(self._file.tell())
+        self._input.note_position(self._position, self._file.tell())
         return len(data)
 
     def close(self) -> None:

@@ -16,6 +16,8 @@ from frontend.message import PotezaError, unreadable
 
 _CHUNK_BYTES = 256 * 1024
 _SAMPLE_BYTES = 16 * 1024
+_MOST_SAMPLED_CHUNKS = 128
+"""They count from the first line that is not UTF-8, so a huge file is not read to its end for a few names."""
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
@@ -106,10 +108,15 @@ class TextFile:
         return "".join(line.decode("utf-8" if encodings.is_utf8(line) else code_page, "replace") for line in lines)
 
     def _sample(self) -> bytes:
-        sample = b""
+        sample, left = b"", _MOST_SAMPLED_CHUNKS
         with self.opened() as file:
-            while len(sample) < _SAMPLE_BYTES and (chunk := file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES)):
+            while (
+                left
+                and len(sample) < _SAMPLE_BYTES
+                and (chunk := file.read(_CHUNK_BYTES) + file.readline(_CHUNK_BYTES))
+            ):
                 sample += encodings.lines_not_in_utf8(chunk)
+                left -= bool(sample)
         return sample
 
     def as_stored(self, data: bytes) -> bytes:

@@ -85,7 +85,7 @@ def test_several_names_are_one_player(games):
     assert found(games, player="magnus") == found(games, player="drnyk") == [1, 4]
     page = players.player_page(games, Filter(player="carlsen"))
     assert page.tallies == ((2, 1, 0, 0), (1, 0, 0, 1)) and page.person == "magnus"
-    assert page.openings[0] == [("Sicilian defence", (1, 1, 0, 0))] and [
+    assert page.openings[0] == [("Sicilian Defense", (1, 1, 0, 0))] and [
         (int(year), elo) for year, elo in page.ratings
     ] == [(2020, 2850)]
 

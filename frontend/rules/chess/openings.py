@@ -30,7 +30,6 @@ class Openings:
 
     def __init__(self) -> None:
         self._by_position: dict[Hashable, Opening] = {}
-        self._by_code: dict[str, str] = {}
 
     def find(self, position: Position | None) -> Opening | None:
         """The name of the last named position on the way to this one."""
@@ -43,9 +42,14 @@ class Openings:
     def by_position(self) -> Mapping[Hashable, Opening]:
         return self._by_position
 
-    def family(self, code: str) -> str:
-        """Returns the general name of the opening with this ECO code."""
-        return self._by_code.get(code, "")
+    def _in_family(self, opening: Opening, position: Position) -> Opening:
+        """Tables differ in their main names, such as "QGD". So a line takes that of the line which it goes on from."""
+        if (before := self.find(position)) is None:
+            return opening
+        family, (own, _, detail) = before.name.partition(":")[0], opening.name.partition(": ")
+        is_same = own.lower().partition(" ")[0] in family.lower() or own.isupper()
+        details = ", ".join(filter(None, (own * (not is_same), detail)))
+        return Opening(opening.code, f"{family}: {details}" if details else family)
 
     def load(self, path: Path, overrule: bool = True) -> Iterator[None]:
         """Loads a TSV file as Lichess publishes them, a folder of those, or a PGN file with `ECO` tags."""
@@ -61,9 +65,10 @@ class Openings:
                     except PotezaError as error:
                         raise PotezaError("{problem}", problem=at_line(file, line, error.message)) from None
                     position = known[position, move]
-                if overrule or position.key() not in self._by_position:
+                if overrule:
                     self._by_position[position.key()] = opening
-                self._by_code.setdefault(opening.code, opening.name.partition(":")[0])
+                else:
+                    self._by_position.setdefault(position.key(), self._in_family(opening, position))
                 found += 1
                 yield
         if not found:

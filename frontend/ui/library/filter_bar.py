@@ -51,7 +51,10 @@ class FilterBar(QWidget):
         for place, field in enumerate(self._fields):
             grid.addWidget(field, *divmod(place, len(usual)))
             field.setMinimumWidth(60)
-            (field.textChanged if isinstance(field, QLineEdit) else field.currentIndexChanged).connect(self.changed)
+            if isinstance(field, QComboBox):
+                field.currentIndexChanged.connect(self.changed)
+            elif isinstance(field, QLineEdit):
+                field.textChanged.connect(self.changed)
         for place, stretch in enumerate(_STRETCHES):
             grid.setColumnStretch(place, stretch)
         grid.addWidget(self.more, 0, len(usual))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PyQt6.QtCore import QItemSelectionModel, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QResizeEvent
-from PyQt6.QtWidgets import QHeaderView, QTableView, QWidget
+from PyQt6.QtWidgets import QDialogButtonBox, QTableView, QWidget
 
 from frontend.config.i18n import say, tr, tr_n
 from frontend.library import requests
@@ -38,8 +38,10 @@ _SAMPLES = {
     Order.LENGTH: "000",
     Order.DATE: "0000.00.00",
 }
-_WIDTH_FOR_PREVIEW, _WIDTH_FOR_ALL_COLUMNS = 940, 860
-_LESSER_COLUMNS = (Order.NUMBER, Order.LENGTH, Order.EVENT)
+_SHARES = {Order.FIRST: 6, Order.SECOND: 6, Order.OPENING: 7, Order.EVENT: 5}
+_LEAST_WIDTHS = {Order.EVENT: 860, Order.LENGTH: 760, Order.NUMBER: 640}
+"""A narrower table leaves the column out."""
+_WIDTH_FOR_PREVIEW = 940
 
 
 class _Table(QTableView):
@@ -51,6 +53,21 @@ class _Table(QTableView):
             self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1)
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """The columns of text share the room that the figures leave."""
+        super().resizeEvent(event)
+        width = required(self.viewport()).width()
+        for order, least in _LEAST_WIDTHS.items():
+            self.setColumnHidden(COLUMNS.index(order), self.width() < least)
+        shares = {
+            COLUMNS.index(order): share
+            for order, share in _SHARES.items()
+            if not self.isColumnHidden(COLUMNS.index(order))
+        }
+        room = width - sum(self.columnWidth(COLUMNS.index(order)) for order in _SAMPLES)
+        for place, share in shares.items():
+            self.setColumnWidth(place, room * share // sum(shares.values()))
 
     def keyboardSearch(self, search: str | None) -> None:
         """Qt would look through every row."""
@@ -92,7 +109,8 @@ class GameList(Dialog):
         self.model.dataChanged.connect(self._on_row)
         self.model.failed.connect(self._on_failure)
         self.accepted.connect(lambda: self.choose(in_new_tab=False))
-        self.resize(1100, 620)
+        required(self.buttons.button(QDialogButtonBox.StandardButton.Cancel)).setText(tr("Close"))
+        self.resize(1200, 660)
         self.table.setFocus()
 
     def _make_table(self, title: str) -> _Table:
@@ -110,10 +128,8 @@ class GameList(Dialog):
         # With the table's selection, a header would ask of millions of rows whether its whole column is selected.
         header.setSelectionModel(QItemSelectionModel(self.model, header))
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for order, sample in _SAMPLES.items():
             place, width = COLUMNS.index(order), self.fontMetrics().horizontalAdvance
-            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Interactive)
             header.resizeSection(
                 place, max(width(sample), width(self.model.headerData(place, header.orientation()))) + 16
             )
@@ -182,7 +198,7 @@ class GameList(Dialog):
             self.model.ask(requests.Select(self.model.listing, ranges, path, is_for_deleting), use)
 
     def run(self, request: Request[T], done: Callable[[T], object], can_cancel: bool = True) -> Job:
-        self.notices.clear("job", "job problems", "problem")
+        self.notices.clear("job", "job problems", "job remarks", "problem")
         job = self.service.start(request, done, self.model.where)
         job.ended.connect(lambda: self._report(job))
         self.jobs.addWidget(JobBar(job, can_cancel))
@@ -194,8 +210,11 @@ class GameList(Dialog):
         return self.notices if self.isVisible() else self.context.notices
 
     def _report(self, job: Job) -> None:
-        if job.problems or job.remarks:
-            self.news.add("job problems", Notice(job.problems + job.remarks, bool(job.problems)))
+        if job.remarks:
+            self.news.add("job remarks", Notice(job.remarks, is_problem=False))
+        self.news.problems(job.problems, "job problems")
+        if report := self.news.current.get("job"):  # Where only two notices fit, the remarks wait behind this one.
+            self.news.add("job", report)
 
     def _on_failure(self, problem: Message) -> None:
         self.news.problem(problem)
@@ -254,5 +273,3 @@ class GameList(Dialog):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self.preview.setVisible(self.width() >= _WIDTH_FOR_PREVIEW and self.height() >= 2 * self.preview.width())
-        for order in _LESSER_COLUMNS:
-            self.table.setColumnHidden(COLUMNS.index(order), self.width() < _WIDTH_FOR_ALL_COLUMNS)

@@ -52,7 +52,8 @@ class _NoticeFrame(QFrame):
         shown = [line if len(line) <= _LONGEST_TEXT else line[:_LONGEST_TEXT] + "…" for line in lines[:_MOST_PROBLEMS]]
         self.setToolTip("".join(map(plain_tip, lines)) if lines != shown else "")
         if (more := len(messages) - _MOST_PROBLEMS) > 0:
-            shown.append(tr_n("… and {count} more problem.", "… and {count} more problems.", more))
+            problems = tr_n("… and {count} more problem.", "… and {count} more problems.", more)
+            shown.append(problems if self.notice.is_problem else "…")
         self.label.setText("\n".join(shown))
 
 
