@@ -65,7 +65,7 @@ def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tup
 
 def _packed(entries: Array, games: int) -> dict[str, Array]:
     entries.sort()
-    entries = entries[np.concatenate([[True], entries[1:] != entries[:-1]])[: len(entries)]]
+    entries = np.delete(entries, np.flatnonzero(entries[1:] == entries[:-1]))
     bits = (games - 1).bit_length()
     buckets = np.searchsorted(entries, np.arange((1 << bits) + 1) << (48 - bits))
     packed = (entries >> 16).astype("<u4") << bits | entries.astype("<u2")

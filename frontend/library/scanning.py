@@ -169,7 +169,10 @@ class _Scanner:
         """Returns a game for each piece, without its entry, and which of those games are right."""
         count, verdicts, file = len(read.verdicts), read.verdicts, self._reader.source.file
         raw = [b"", *slices_of(block.data, *read.values.T)]
-        values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
+        if (joined := b"\n".join(raw)).isascii():
+            values = joined.decode().split("\n")
+        else:
+            values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
         results, variants, given = read.tags[:, RESULT_TAG], read.tags[:, -1], verdicts & (HAS_NOTES - 1)
         agrees = np.zeros(count, bool)
         for number in np.unique(results).tolist():

@@ -8,6 +8,7 @@ import contextlib
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -133,8 +134,11 @@ class Library:
         """The games' ids must ascend."""
         if not games.lines:
             return
-        arrays = games.columns | move_arrays(games) | text_arrays(games)
-        indexes, openings = self.indexes_of(games, arrays)
+        arrays = games.columns | move_arrays(games)
+        with ThreadPoolExecutor(1) as pool:
+            texts = pool.submit(text_arrays, games)
+            indexes, openings = self.indexes_of(games, arrays)
+        arrays |= texts.result()
         path = self.folder / f"{secrets.token_hex(8)}{SEGMENT_SUFFIX}"
         try:
             write_arrays(path, arrays | {"opening": self._opening_ids(openings)} | indexes)

@@ -1,5 +1,6 @@
 """The compiled reader is held to the ordinary one."""
 
+import os
 import random
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def assert_read_alike(data, kernels, skipped=0):
     return ours[2]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "6"))))
 def test_random_games_with_random_mistakes(kernels, seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(scanning, "_BLOCK_BYTES", rng.choice((6000, 20_000, 2**21)))

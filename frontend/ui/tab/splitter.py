@@ -17,7 +17,7 @@ class RememberedSplitter(QSplitter):
     def __init__(self, orientation: Qt.Orientation, settings: Settings, share: Setting[int], part: int) -> None:
         """`share` is the percentage of `full_length` that the widget at index `part` takes."""
         super().__init__(orientation)
-        self._settings, self._share, self._part = settings, share, part
+        self._settings, self.share, self._part = settings, share, part
         self.setHandleWidth(_HANDLE)
         self.setChildrenCollapsible(False)
         self._dragged = QTimer(self)
@@ -37,7 +37,7 @@ class RememberedSplitter(QSplitter):
 
     def divide(self) -> None:
         if not self._dragged.isActive():
-            size = round(self.full_length() * self._settings[self._share] / 100)
+            size = round(self.full_length() * self._settings[self.share] / 100)
             self.setSizes([self.length() - size, size] if self._part else [size, self.length() - size])
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -56,4 +56,4 @@ class RememberedSplitter(QSplitter):
         self._dragged.stop()
         percent = round(100 * self.sizes()[self._part] / max(1, self.full_length()))
         with contextlib.suppress(PotezaError):  # A share outside the setting's range is not kept.
-            self._settings[self._share] = self._share.read(min(percent, 100))
+            self._settings[self.share] = self.share.read(min(percent, 100))
