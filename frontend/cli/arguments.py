@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import add_encoding, add_game, checked, new_parser
+from frontend.cli.parsing import add_encoding, add_game, add_limits, checked, new_parser
 from frontend.config import i18n, values
 from frontend.config.i18n import tr
 from frontend.game.clock import TimeControl
@@ -20,12 +20,6 @@ _ARGPARSE_TEXTS = (
     mark("expected one argument"),
     mark("not allowed with argument %s"),
 )
-
-
-def _add_limits(parser: "argparse._ActionsContainer") -> None:
-    parser.add_argument("--depth", metavar="N", type=checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
-    seconds = checked(values.number(0.001, 86_400))
-    parser.add_argument("--movetime", metavar="SECONDS", type=seconds, help=tr("an engine's time for a move"))
 
 
 def _add_clock(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +41,7 @@ def _window() -> argparse.ArgumentParser:
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--fen", help=tr("the position to start from"))
     start.add_argument("--handicap", metavar="NAME", help=tr("a shogi handicap, such as bishop or two-piece"))
-    _add_limits(parser)
+    add_limits(parser)
     nodes = checked(values.whole(1, 10**15))
     parser.add_argument("--nodes", metavar="N", type=nodes, help=tr("an engine's nodes for a move"))
     add_encoding(parser)
@@ -84,7 +78,7 @@ def _convert() -> argparse.ArgumentParser:
 def _review() -> argparse.ArgumentParser:
     parser = _reader("review", tr("Print a file's games with an engine's scores, verdicts and better lines."))
     parser.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
-    _add_limits(parser.add_mutually_exclusive_group())
+    add_limits(parser.add_mutually_exclusive_group())
     return parser
 
 
@@ -110,6 +104,12 @@ def _match() -> argparse.ArgumentParser:
 
 def _library() -> argparse.ArgumentParser:
     from frontend.cli.library_arguments import parser
+
+    return parser()
+
+
+def _train() -> argparse.ArgumentParser:
+    from frontend.cli.train_arguments import parser
 
     return parser()
 
@@ -144,6 +144,7 @@ _WITHOUT_WINDOW = {
     "export": _export,
     "match": _match,
     "library": _library,
+    "train": _train,
 }
 _COMMANDS = _WITHOUT_WINDOW | {"host": _host, "join": _join}
 

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import add_encoding, add_game, checked, new_parser
-from frontend.config import i18n, values
+from frontend.cli.parsing import add_encoding, add_game, checked, new_actions, new_parser
+from frontend.config import values
 from frontend.config.i18n import tr
 from frontend.library.filters import read_date, read_material
 from frontend.library.records import DEFAULT_COLLECTION, RESULT_CODES, SITES, SPEEDS
@@ -48,13 +48,7 @@ def _add_filters(parser: argparse.ArgumentParser) -> None:
 
 def parser() -> argparse.ArgumentParser:
     main = new_parser("library", tr("Keep, search and explore a library of games."))
-    actions = main.add_subparsers(dest="action", required=True, metavar="COMMAND")
-
-    def action(name: str, text: str) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=text, description=text, allow_abbrev=False)
-        added.add_argument("--language", metavar="CODE", type=checked(i18n.resolve), help=argparse.SUPPRESS)
-        return added
-
+    action = new_actions(main)
     importing = action("import", tr("add files, folders and archives to a collection"))
     importing.add_argument("files", nargs="+", metavar="FILE", type=Path)
     importing.add_argument("--into", metavar="COLLECTION", default=DEFAULT_COLLECTION, help=tr("the collection's name"))

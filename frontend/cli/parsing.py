@@ -41,3 +41,21 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
         return known_encoding(name)
 
     parser.add_argument("--encoding", type=checked(known), help=tr("the file's encoding, if the guess is wrong"))
+
+
+def add_limits(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--depth", metavar="N", type=checked(values.whole(1, 999)), help=tr("an engine's depth limit"))
+    seconds = checked(values.number(0.001, 86_400))
+    parser.add_argument("--movetime", metavar="SECONDS", type=seconds, help=tr("an engine's time for a move"))
+
+
+def new_actions(parser: argparse.ArgumentParser) -> Callable[[str, str], argparse.ArgumentParser]:
+    """Returns a function that adds a subcommand, given its name and its help."""
+    actions = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")
+
+    def action(name: str, text: str) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=text, description=text, allow_abbrev=False)
+        added.add_argument("--language", metavar="CODE", type=checked(i18n.resolve), help=argparse.SUPPRESS)
+        return added
+
+    return action

@@ -44,6 +44,10 @@ def opened_folder() -> Path:
     return data_folder() / "opened"
 
 
+def training_folder() -> Path:
+    return data_folder() / "training"
+
+
 def seats_folder() -> Path:
     return data_folder() / "remote"
 

@@ -34,6 +34,11 @@ class Notes(NamedTuple):
     def has_diagram(self) -> bool:
         return DIAGRAM in self.glyphs or any(DIAGRAM_MARK in comment for comment in self.comments)
 
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the move, with all that follows it, is switched off for training."""
+        return self.command("train") == "off"
+
     def with_text(self, text: str) -> "Notes":
         commands = [found[0] for comment in self.comments for found in _COMMAND.finditer(comment)]
         comment = " ".join([*commands, text.strip()]).strip()

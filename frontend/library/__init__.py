@@ -1,1 +1,1 @@
-"""The library of games. The window imports only `records`, `filters`, `requests` and `places`, which need no numpy."""
+"""The library of games. The window imports only `records`, `filters`, `requests`, `listener` and `places`."""

@@ -13,7 +13,7 @@ from frontend.library import requests as asks
 from frontend.library.arrays import Array
 from frontend.library.coding import start_position
 from frontend.library.importer import Importer
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.records import Place, Row
 from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
 from frontend.library.store import Library
@@ -77,6 +77,8 @@ class Answers:
     def _do_job(self, library: Library, where: Where, request: asks.Request[Any]) -> object:
         listener = self._listener
         match request:
+            case asks.Task():
+                return request.run(library, listener)
             case asks.ListFile() if where.file:
                 file_list.list_file(library, open_source(where.file, where.encoding), listener)
             case asks.Import(paths, collection):

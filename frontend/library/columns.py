@@ -1,6 +1,5 @@
 """From a game's tags to the columns that it is listed and filtered by."""
 
-import functools
 import re
 from collections.abc import Callable
 from typing import Any
@@ -11,11 +10,10 @@ from frontend.library.arrays import Array
 from frontend.library.catalogue import Catalogue, Kind
 from frontend.library.chunk import Chunk
 from frontend.library.games import COLUMNS, RATED, Games
-from frontend.library.records import NO_RESULT, RESULT_CODES, SPEEDS
+from frontend.library.records import NO_RESULT, RESULT_CODES, SPEEDS, date_of
 from frontend.rules.chess.pgn.tags import standard_result
 
 _LONGEST_NAME = 200
-_DATE = re.compile(r"(\d{4})(?:\D(\d\d?)(?:\D(\d\d?))?)?", re.ASCII)
 _TIME_CONTROL = re.compile(r"(?:\d{1,3}/)?(\d{1,9})(?:\+(\d{1,5}))?", re.ASCII)
 _SPEED_WORDS = re.compile("(bullet)|(blitz)|(rapid)|(classical)|(corr)")
 # These are Lichess's limits, for the first seconds and 40 increments. A day or more is correspondence.
@@ -32,12 +30,6 @@ def _opening(code: str, name: str, variation: str) -> str:
 
 def _rating(text: str) -> int:
     return int(text) if text.strip().isdecimal() and len(text) <= 4 else 0
-
-
-@functools.lru_cache(20_000)
-def _date(text: str) -> int:
-    found = _DATE.search(text)
-    return int(found[1]) * 10_000 + int(found[2] or 0) * 100 + int(found[3] or 0) if found else 0
 
 
 def _result(text: str) -> int:
@@ -83,7 +75,7 @@ def games_of(chunk: Chunk, catalogue: Catalogue) -> Games:
     ]
     players, ratings = converted(tags[:2], _name, Kind.PLAYER), converted(tags[2:4], _rating)
     dates, speeds, said = (
-        converted(date, _date),
+        converted(date, date_of),
         converted(control, _speed_of_control),
         converted(event, _said_to_be_rated),
     )
@@ -94,7 +86,7 @@ def games_of(chunk: Chunk, catalogue: Catalogue) -> Games:
         "event": converted(event, _name, Kind.EVENT),
         "tagged_opening": np.array(catalogue.name_ids(Kind.OPENING, openings))[places],
         "start": converted(start, str, Kind.START),
-        "date": np.where(dates, dates, converted(utc_date, _date)),
+        "date": np.where(dates, dates, converted(utc_date, date_of)),
         "first_rating": ratings[0],
         "second_rating": ratings[1],
         "result": converted(result, _result),

@@ -11,7 +11,7 @@ from frontend.document.my_games import discard
 from frontend.library import mirror
 from frontend.library.arrays import Array
 from frontend.library.catalogue import MY_GAMES_ID
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.store import Library
 from frontend.message import Message, PotezaError

@@ -11,8 +11,8 @@ from frontend.game.rules import Position
 from frontend.library.arrays import Array
 from frontend.library.filters import Filter
 from frontend.library.games import UNREAD
-from frontend.library.jobs import Listener
 from frontend.library.lines import SHOGI_CODE, coding_of
+from frontend.library.listener import Listener
 from frontend.library.records import FIRST_WINS, SECOND_WINS, Progress
 from frontend.library.search import Search
 from frontend.library.store import Library

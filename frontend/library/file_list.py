@@ -8,7 +8,8 @@ from frontend.library.arrays import Array
 from frontend.library.chunk import Chunk
 from frontend.library.columns import games_of
 from frontend.library.compiled import loader
-from frontend.library.jobs import Batch, Listener, kernels_for, rare_garbage_collection
+from frontend.library.jobs import Batch, kernels_for, rare_garbage_collection
+from frontend.library.listener import Listener
 from frontend.library.listing import each_game
 from frontend.library.reading import Reader
 from frontend.library.records import Progress

@@ -10,7 +10,8 @@ from frontend.library.chunk import Chunk
 from frontend.library.columns import games_of
 from frontend.library.duplicates import find_duplicates
 from frontend.library.inputs import Input, find_inputs
-from frontend.library.jobs import Batch, Listener, kernels_for, rare_garbage_collection
+from frontend.library.jobs import Batch, kernels_for, rare_garbage_collection
+from frontend.library.listener import Listener
 from frontend.library.reading import Reader
 from frontend.library.records import ImportReport, Progress
 from frontend.library.scanning import scan

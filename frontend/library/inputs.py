@@ -76,7 +76,7 @@ class _Unpacked(io.RawIOBase):
         self._input = source
         self._file = source.path.open("rb")
         self._stream: Any = io.BytesIO()
-        self._position: int = 0
+        self._position = 0
         with self._noting_failure():
             self._stream = source.unpack(self._file)
 
@@ -99,7 +99,7 @@ class _Unpacked(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         with self._noting_failure():
             self._position = self._stream.seek(offset, whence)
-        return self._position
+        return int(self._position)
 
     def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
         data = b""
@@ -126,11 +126,12 @@ def _is_wanted(relative: Path, suffixes: Iterable[str]) -> bool:
     return relative.suffix.lower() in suffixes and not is_hidden
 
 
-def find_inputs(paths: Iterable[Path], report: Callable[[Message], None]) -> list[Input]:
-    """In a folder or a ZIP file, only files with the name of a game file or an archive are taken."""
+def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more: Iterable[str] = ()) -> list[Input]:
+    """In a folder or a ZIP file, the files taken are archives, game files and those with one of `more` suffixes."""
     found: list[Input] = []
+    suffixes = {*_GAME_SUFFIXES, *more}
     for given in paths:
-        files, wanted = [given], {*_GAME_SUFFIXES, *ARCHIVE_SUFFIXES}
+        files, wanted = [given], {*suffixes, *ARCHIVE_SUFFIXES}
         if os.path.isdir(given):  # noqa: PTH112 (Path's version raises if the folder above cannot be read)
             files = sorted(
                 one for one in given.rglob("*") if _is_wanted(one.relative_to(given), wanted) and one.is_file()
@@ -139,7 +140,7 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], None]) -> lis
             report(Message("{file} holds no game.", file=given))
         for path in files:
             try:
-                found += _members(path) if path.suffix.lower() == ".zip" else [Input(path)]
+                found += _members(path, suffixes) if path.suffix.lower() == ".zip" else [Input(path)]
             except PotezaError as error:
                 report(error.message)
             except OSError as error:
@@ -149,9 +150,9 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], None]) -> lis
     return found
 
 
-def _members(path: Path) -> list[Input]:
+def _members(path: Path, suffixes: set[str]) -> list[Input]:
     with zipfile.ZipFile(path) as archive:
-        members = [one for one in archive.infolist() if _is_wanted(Path(one.filename), _GAME_SUFFIXES)]
+        members = [one for one in archive.infolist() if _is_wanted(Path(one.filename), suffixes)]
     if not members:
         raise PotezaError("{file} holds no game.", file=path)
     return [Input(path, member) for member in members]

@@ -1,13 +1,14 @@
-"""What long work shares: whom it tells of its progress, and how it cuts games into batches."""
+"""What the reading of many games needs: kernels, batches and a quiet garbage collector."""
 
 import contextlib
 import gc
 import time
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from frontend.library.chunk import Chunk
 from frontend.library.compiled import loader
+from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.scanning import MOST_GAMES_IN_CHUNK
 from frontend.library.segment import MOST_GAMES
@@ -19,14 +20,6 @@ if TYPE_CHECKING:
 _BATCH_BYTES = 48 * 2**20
 _BATCH_SECONDS = 5
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
-
-
-class Listener(NamedTuple):
-    progress: Callable[[Progress], object] = lambda progress: None
-    problem: Callable[[Message], object] = lambda message: None
-    """Something is wrong with the input, and the work goes on."""
-    remark: Callable[[Message], object] = lambda message: None
-    committed: Callable[[], object] = lambda: None
 
 
 def kernels_for(games: int, listener: Listener) -> "Kernels | None":

@@ -17,7 +17,7 @@ from frontend.library.catalogue import MY_GAMES_ID
 from frontend.library.chunk import Chunk, Record
 from frontend.library.columns import games_of
 from frontend.library.games import RATED, Games
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.listing import each_game
 from frontend.library.reading import Reader
 from frontend.library.records import Place, Progress

@@ -8,7 +8,7 @@ from frontend.game.outcome import Side
 from frontend.library import names
 from frontend.library.arrays import Array
 from frontend.library.filters import Filter, words_of
-from frontend.library.records import DRAW, FIRST_WINS, SECOND_WINS, PlayerPage, Tally
+from frontend.library.records import DRAW, FIRST_WINS, SECOND_WINS, PlayerPage, Tally, opening_family, year_of
 from frontend.library.search import Search, among
 from frontend.library.store import Library
 from frontend.rules import GAMES
@@ -69,8 +69,7 @@ def _openings(library: Library, results: Array, found: Array, tagged: Array) -> 
     ids = np.where(found, found, tagged)
     families = defaultdict(list)
     for number, text in library.catalogue.texts(np.unique(ids).tolist()).items():
-        has_code = text[1:3].isdigit() and " " in text
-        families[(text.partition(" ")[2] if has_code else text).partition(":")[0].strip()].append(number)
+        families[opening_family(text)].append(number)
     tallies = ((name, _tally(results[among(numbers)(ids)])) for name, numbers in families.items() if name)
     return sorted((one for one in tallies if one[1].games), key=lambda one: (-one[1].games, one[0]))
 
@@ -81,9 +80,4 @@ def _rating_history(ratings: Array, dates: Array) -> list[tuple[float, int]]:
     ratings, dates = ratings[is_known], dates[is_known]
     if len(dates) and np.ptp(dates) > 10_000:
         dates = dates // 100 * 100
-
-    def year(date: int) -> float:
-        month, day = date // 100 % 100, date % 100
-        return date // 10_000 + ((month - 1 + (day or 16) / 32) / 12 if month else 0.5)
-
-    return sorted((year(date), int(np.median(ratings[dates == date]))) for date in np.unique(dates).tolist())
+    return sorted((year_of(date), int(np.median(ratings[dates == date]))) for date in np.unique(dates).tolist())

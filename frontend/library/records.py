@@ -1,5 +1,7 @@
 """What the library answers with."""
 
+import functools
+import re
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -155,3 +157,22 @@ class ImportReport(NamedTuple):
             "{collection}. Added: {added}. Duplicates: {duplicates}. Probable doubles: {doubles}. Damaged: {damaged}.",
             **self._asdict(),
         )
+
+
+@functools.lru_cache(20_000)
+def date_of(tag: str) -> int:
+    """A date tag as a `Row` has it."""
+    found = re.search(r"(\d{4})(?:\D(\d\d?)(?:\D(\d\d?))?)?", tag, re.ASCII)
+    return int(found[1]) * 10_000 + int(found[2] or 0) * 100 + int(found[3] or 0) if found else 0
+
+
+def year_of(date: int) -> float:
+    """A `Row`'s date as a year with its fraction."""
+    month, day = date // 100 % 100, date % 100
+    return date // 10_000 + ((month - 1 + (day or 16) / 32) / 12 if month else 0.5)
+
+
+def opening_family(opening: str) -> str:
+    """The main name of a `Row`'s opening, without its code and its line."""
+    has_code = opening[1:3].isdigit() and " " in opening
+    return (opening.partition(" ")[2] if has_code else opening).partition(":")[0].strip()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.library.filters import Filter
+from frontend.library.listener import Listener
 from frontend.library.records import Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
 from frontend.message import Message
 
@@ -38,6 +39,13 @@ class Where(NamedTuple):
 
 class Request(Generic[T]):
     pass
+
+
+class Task(Request[T]):
+    """A request from a package above the library, which brings its own code."""
+
+    def run(self, library: Any, listener: Listener) -> T:
+        raise NotImplementedError
 
 
 class Asked(NamedTuple):

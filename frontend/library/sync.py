@@ -11,7 +11,7 @@ from frontend.game.files import Entry, Reading
 from frontend.library.chunk import Chunk, Record
 from frontend.library.columns import games_of
 from frontend.library.games import RATED
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.reading import Reader
 from frontend.library.records import SITES, ImportReport, Progress
 from frontend.library.store import Library

@@ -14,7 +14,8 @@ from frontend.config.settings import Settings
 from frontend.library.arrays import sync_folder
 from frontend.library.catalogue import MY_GAMES_ID, Kind
 from frontend.library.filters import folded
-from frontend.library.jobs import Listener, kernels_for
+from frontend.library.jobs import kernels_for
+from frontend.library.listener import Listener
 from frontend.library.places import CATALOGUE
 from frontend.library.records import Collection, Overview, Progress
 from frontend.library.segment import GAME_ARRAYS, Segment, move_arrays

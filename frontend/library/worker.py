@@ -9,7 +9,7 @@ import time
 from frontend.config import i18n
 from frontend.library import interruption
 from frontend.library.answers import Answers
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked, decode, encode
 from frontend.library.store import reporting_errors

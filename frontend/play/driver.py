@@ -122,6 +122,11 @@ class Driver(QObject):
         return None
 
     @property
+    def is_drill(self) -> bool:
+        """Whether it asks an exercise of the user's training."""
+        return False
+
+    @property
     def remote(self) -> "Remote | None":
         return None
 
@@ -180,6 +185,10 @@ class Driver(QObject):
         return False
 
     @property
+    def has_hint(self) -> bool:
+        return False
+
+    @property
     def can_hurry(self) -> bool:
         return False
 
@@ -225,6 +234,9 @@ class Driver(QObject):
 
     def move_now(self) -> None:
         pass
+
+    def hint(self) -> None:
+        """For a drill, which needs no engine for that."""
 
     def take_over(self) -> None:
         """The user takes an engine's side."""

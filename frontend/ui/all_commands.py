@@ -16,6 +16,7 @@ from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.tabs.commands import TabCommands
 from frontend.ui.tabs.memory import TabMemory
 from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.training.commands import TrainingCommands
 
 
 class AllCommands:
@@ -34,6 +35,7 @@ class AllCommands:
         self.review = ReviewCommands(tabs, menus)
         self.matches = MatchCommands(tabs, menus, self.files)
         self.engines = EngineCommands(tabs, menus)
+        self.training = TrainingCommands(tabs, menus)
         self.options = OptionCommands(tabs, menus)
         tabs.changed.connect(menus.refresh)
         tabs.changed.connect(self.play.choose_buttons)

@@ -36,6 +36,7 @@ class Menus(QObject):
         self.view = self.submenu(None, "&View")
         self.engines = self.submenu(None, "E&ngines")
         self.library = self.submenu(None, "&Library")
+        self.train = self.submenu(None, "&Train")
         self.options = self.submenu(None, "&Options")
         self.help = self.submenu(None, "&Help")
         context.settings_changed.connect(self.refresh)

@@ -11,7 +11,7 @@ import chess.pgn
 from frontend.library.explorer import explore
 from frontend.library.filters import Filter
 from frontend.library.importer import Importer
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.listing import each_game, listed_ids
 from frontend.library.stored_game import StoredGame
 from tests.helpers import CHESS, poteza, public

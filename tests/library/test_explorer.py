@@ -10,7 +10,7 @@ from frontend.library import deleting, popular
 from frontend.library.explorer import explore, novelty
 from frontend.library.exporting import build_book
 from frontend.library.filters import Filter
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.records import Line
 from frontend.rules import rules_for
 from frontend.rules.files import open_source

@@ -11,7 +11,7 @@ import pytest
 
 from frontend.library import jobs, store, upkeep
 from frontend.library.importer import Importer
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.store import Library, reporting_errors
 from frontend.library.zstd import zstd
 from frontend.message import PotezaError

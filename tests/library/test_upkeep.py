@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from frontend.library import deleting, mirror, upkeep
-from frontend.library.jobs import Listener
+from frontend.library.listener import Listener
 from frontend.library.records import MY_GAMES
 from frontend.message import PotezaError
 from tests.helpers import position_after

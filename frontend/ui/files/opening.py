@@ -28,7 +28,7 @@ def tab_of_file(tabs: TabSet, source: Source) -> GameTab | None:
     return None
 
 
-def _tab_of_game(tabs: TabSet, source: Source, entry: Entry) -> GameTab | None:
+def tab_of_game(tabs: TabSet, source: Source, entry: Entry) -> GameTab | None:
     for tab in tabs.all:
         storage = tab.model.document.storage
         origin = storage.origin
@@ -54,7 +54,7 @@ def _without_garbage_collection() -> Iterator[None]:
 @_without_garbage_collection()
 def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None = None) -> GameTab | None:
     """Returns the game's tab, which is now the current one; `None` if nothing of the game can be read."""
-    if tab := _tab_of_game(tabs, source, entry):
+    if tab := tab_of_game(tabs, source, entry):
         tabs.show_tab(tab)
         return tab
     document, reading, play_tag = open_game(source, entry)

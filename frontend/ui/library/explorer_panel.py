@@ -162,6 +162,7 @@ class ExplorerPanel(QWidget):
         self._menu.addSeparator()
         here = self.wanted._replace(fen=self._model.cursor.position.fen())
         for text, act in (
+            (tr("Add this line to my repertoire…"), self._service.line_wanted.emit),
             (tr("Filter in the library…"), lambda: self._service.list_wanted.emit(self.wanted)),
             (tr("List the games with this position…"), lambda: self._service.list_wanted.emit(here)),
             (tr("Build a book from these games…"), self._ask_for_book),

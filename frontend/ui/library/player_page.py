@@ -10,7 +10,7 @@ from frontend.game.outcome import Side
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import ME, PlayerPage, Tally
-from frontend.message import excerpt
+from frontend.message import excerpt, mark
 from frontend.required import required
 from frontend.rules import rules_for
 from frontend.text.openings import opening_text
@@ -20,9 +20,9 @@ from frontend.ui.dialog import Dialog, ask, form
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.name_field import NameField, text_field
-from frontend.ui.library.rating_plot import RatingPlot
 from frontend.ui.library.service import LibraryService
 from frontend.ui.notices import Notices
+from frontend.ui.plots import TimePlot
 
 _MOST_NAMES = 50
 
@@ -46,7 +46,8 @@ class PlayerDialog(Dialog):
         self.name = text_field("Player", NameField(service))
         self.name.setText(wanted.player)
         self.name.textChanged.connect(self._ask)
-        self.found, self.plot = ElidedLabel("muted"), RatingPlot()
+        self.found = ElidedLabel("muted")
+        self.plot = TimePlot(mark("Rating over time"), mark("These games have no dated ratings."), margin=20)
         self._join = button("Join names…", self._ask_to_join)
         self.titles, self.lists = [ElidedLabel("strong") for _ in Side], [FigureList() for _ in Side]
         self.prepare = [QPushButton() for _ in Side]

@@ -37,6 +37,11 @@ class LibraryService(QObject):
     list_wanted = pyqtSignal(object)
     """Carries the filter for the library's window, or `None` to leave it as it is."""
 
+    line_wanted = pyqtSignal()
+    """The line on the board should go into a repertoire."""
+    synced = pyqtSignal(object, str, Notices)
+    """Carries the `ImportReport`, the account's name, and where to say more about it."""
+
     def __init__(self, parent: QObject, settings: Settings, notices: Notices, own_folder: Path | None) -> None:
         """`own_folder` belongs to this window alone."""
         super().__init__(parent)

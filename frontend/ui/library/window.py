@@ -160,6 +160,7 @@ class LibraryWindow(GameList):
                 if is_mine:
                     self.service.ask(self, requests.JoinNames(ME, [name], keeps_others=True))
                 self._on_imported(report)
+                self.service.synced.emit(report, name, self.news)
 
             self.run(requests.SyncAccount(dialog.site.currentData(), name), done)
 

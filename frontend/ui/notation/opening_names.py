@@ -38,6 +38,12 @@ class OpeningNames(QObject):
     def at(self, game: Game, node: Node) -> str:
         return self.of((game.ancestor(node, _DEEPEST_PLY) or node).position)
 
+    def in_english(self, game: Game) -> str:
+        opening = (
+            self._table().find(game.main_line[:_DEEPEST_PLY][-1].position) if game.rules.has_opening_names else None
+        )
+        return " ".join(opening) if opening else game.tags.get("Opening", "")
+
     def _table(self) -> "Openings":
         from frontend.rules.chess.openings import Openings
 

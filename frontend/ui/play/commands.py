@@ -83,6 +83,8 @@ class PlayCommands(Commands):
         driver, primary = self.driver, []
         if driver is not self.model.game_driver:
             shown = ["Stop the exercise"]
+        elif driver.is_drill:
+            shown = ["Analyse"] if driver.permissions.engine_help else ["Hint", "Answer", "Suspend"]
         elif driver.phase is Phase.OVER:
             shown = ["Rematch", "Review", "Analyse"]
             primary = shown[:2] if driver.is_at_head else []
@@ -125,12 +127,12 @@ class PlayCommands(Commands):
             return False
 
     def _can_hint(self) -> bool:
-        return self.model.may_help and self.driver.can_move
+        return self.driver.has_hint or (self.model.may_help and self.driver.can_move)
 
     def _hint(self) -> None:
         from frontend.ui.analysis.hint import Hint
 
-        self.tab.helper(Hint).ask()
+        self.driver.hint() if self.driver.has_hint else self.tab.helper(Hint).ask()
 
     def _new_game(self) -> None:
         from frontend.ui.play.new_game import NewGameDialog

@@ -65,14 +65,16 @@ class ReviewPanel(QWidget):
         self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
         self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
         self.retry_buttons = [flat_button("Retry", partial(self._retry, side)) for side in Side]
+        self.train_buttons = [flat_button("Train", partial(model.training_wanted.emit, side)) for side in Side]
         for place, title in enumerate(self._titles, 1):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
         for side in Side:
             grid.addWidget(self.cells[side][0], side + 1, 0)
             for place, cell in enumerate(self.cells[side][1:], 1):
                 grid.addWidget(cell, side + 1, place, Qt.AlignmentFlag.AlignRight)
-            self.retry_buttons[side].setProperty("role", "link")
-            grid.addWidget(self.retry_buttons[side], side + 1, len(self._titles) + 1)
+            for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 1):
+                link.setProperty("role", "link")
+                grid.addWidget(link, side + 1, place)
         layout = column(
             self.graph, self.times, self._idle, self._busy, self._figures, self.novelty, None, margin=5, spacing=3
         )
@@ -166,6 +168,10 @@ class ReviewPanel(QWidget):
                 count = sum(found is judgement for _, found in summary.mistakes)
                 cell.setText(str(count))
                 cell.setStyleSheet(f"color: {getattr(scheme, colour if count else 'muted')}")
-            self.retry_buttons[side].setEnabled(bool(summary.mistakes))
-            self.retry_buttons[side].setAccessibleName(f"{tr('Retry my mistakes')}: {name.text()}")
-            self.retry_buttons[side].setToolTip(tr("Retry my mistakes"))
+            for link, text in (
+                (self.retry_buttons[side], tr("Retry my mistakes")),
+                (self.train_buttons[side], tr("Add my mistakes to my training")),
+            ):
+                link.setEnabled(bool(summary.mistakes))
+                link.setAccessibleName(f"{text}: {name.text()}")
+                link.setToolTip(text)

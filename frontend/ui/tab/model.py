@@ -45,6 +45,8 @@ class TabModel(QObject):
     moved = pyqtSignal(Position)
     ended = pyqtSignal()
     player_wanted = pyqtSignal(Side)
+    training_wanted = pyqtSignal(Side)
+    """This side's mistakes should become cards."""
     succeeded = pyqtSignal(Driver)
     board_wanted = pyqtSignal()
     """A view gives the keyboard back to the board."""
@@ -114,7 +116,13 @@ class TabModel(QObject):
     def is_blank(self) -> bool:
         """Whether nothing would be lost if another game took this tab."""
         game, storage = self.game, self.document.storage
-        if game.root.children or game.root.notes.comments or storage.keeps_empty_game or storage.origin:
+        if (
+            game.root.children
+            or game.root.notes.comments
+            or storage.keeps_empty_game
+            or storage.origin
+            or self.driver.is_drill
+        ):
             return False
         return game.rules.name == "chess960" or game.root.position.key() == game.rules.start().key()
 

@@ -116,6 +116,7 @@ class SideColumn(QWidget):
         self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
         self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
         is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
+        is_empty &= not model.driver.is_drill
         self.invitation.setVisible(is_empty)
         remote = model.driver.remote
         if remote and self._choices is None:

@@ -62,6 +62,8 @@ def record_of(tab: GameTab, title: str) -> TabRecord:
         model.document.bookmark(),
     )
     text = play = ""
+    if driver.is_drill:  # What is left of it is today's queue, so the tab comes back empty.
+        return TabRecord(tr("New game"), text=write_game(Game(model.rules.start())))
     if not storage.path and not storage.origin:
         pasted = model.pasted
         text = (

@@ -205,7 +205,9 @@ class TabSet(QWidget):
 def _title(model: TabModel) -> str:
     """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
     driver, storage = model.game_driver, model.document.storage
-    if any(driver.player_name(side) not in (HUMAN_NAME, "?", "") for side in Side):
+    if driver.is_drill:
+        title = tr("Training")
+    elif any(driver.player_name(side) not in (HUMAN_NAME, "?", "") for side in Side):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
     elif storage.origin:
         title = excerpt(storage.origin.path.name, 40)

@@ -1,0 +1,31 @@
+"""The arguments of `poteza train`."""
+
+import argparse
+from pathlib import Path
+
+from frontend.cli.parsing import add_limits, checked, new_actions, new_parser
+from frontend.config import values
+from frontend.config.i18n import tr
+
+
+def parser() -> argparse.ArgumentParser:
+    main = new_parser("train", tr("Add to your training, and list its cards."))
+    action = new_actions(main)
+    add = action("add", tr("add a repertoire, or import puzzles"))
+    add.add_argument("file", metavar="FILE", type=Path)
+    kinds = checked(values.one_of("repertoire", "puzzles"))
+    add.add_argument(
+        "--as", dest="kind", metavar="repertoire|puzzles", type=kinds, required=True, help=tr("what the file is")
+    )
+    sides = checked(values.one_of("first", "second", "white", "black", "sente", "gote"))
+    add.add_argument("--side", metavar="first|second", type=sides, help=tr("your side, also by its name"))
+    add.set_defaults(refuse=add.error)
+    mistakes = action("mistakes", tr("find a player's mistakes in the library's games"))
+    mistakes.add_argument("--player", metavar="NAME", required=True, help=tr("a player with either side, or me"))
+    mistakes.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
+    add_limits(mistakes.add_mutually_exclusive_group())
+    cards = action("cards", tr("list the cards"))
+    cards.add_argument("--due", action="store_true", help=tr("only those of today's queue"))
+    cards.add_argument("--json", action="store_true", help=tr("print JSON"))
+    action("rebuild", tr("compute the schedule again from the log of answers"))
+    return main

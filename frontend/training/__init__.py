@@ -1,0 +1,1 @@
+"""Training: cards from repertoires, mistakes and puzzles, their schedule, and the drill that asks them."""

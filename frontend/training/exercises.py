@@ -1,0 +1,187 @@
+"""An exercise is a line to play through: some moves are played for the user, and the others are asked."""
+
+import random
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.game.tree import Node
+from frontend.message import Message, excerpt
+from frontend.rules import rules_for
+from frontend.training.cards import Card, Grade, Kind, card_key, position_key
+from frontend.training.deck import Deck
+from frontend.training.graph import Edge, Graph, Vertex, is_bad
+from frontend.training.puzzles import ENGINE_MADE, Puzzle, Puzzles, note_result, puzzle_rating
+
+_LONGEST_LINE = 200
+_MOST_LOOKED_AHEAD = 60
+MOST_COUNTED = 100
+
+
+class Mode(Enum):
+    PLAYED = auto()
+    ASKED = auto()
+    NEW = auto()  # It is shown first, and asked when the line is played again.
+
+
+class Step(NamedTuple):
+    move: str
+    mode: Mode = Mode.PLAYED
+    right: Sequence[str] = ()
+    """Other moves that are right too."""
+    wrong: Mapping[str, Sequence[str]] = {}
+    """Moves that are known to be wrong, each with its comments."""
+    comments: Sequence[str] = ()
+    key: str = ""
+    """The card, if this step has one."""
+
+
+class Exercise(NamedTuple):
+    kind: Kind
+    title: Message
+    start: Position
+    side: Side
+    steps: Sequence[Step]
+    grade: Callable[[Step, Grade], object]
+    """In a repertoire each step is graded. Any other exercise is graded once."""
+    card: Card | None = None
+    comments: Sequence[str] = ()
+    after: Callable[[], Message | None] = lambda: None
+    """What there is to add when the exercise is over."""
+
+
+def _title(kind: Message, deck: Deck) -> Message:
+    left = deck.left(MOST_COUNTED)
+    return Message("{kind}. Cards left today: {count}", kind=kind, count=f"{left}+" if left == MOST_COUNTED else left)
+
+
+def todays_exercises(deck: Deck) -> Iterator[Exercise]:
+    """Each is made when it is wanted, so it follows the answers so far."""
+    while card := deck.next_card():
+        if card.kind is Kind.REPERTOIRE:
+            yield _LinePlan(deck, card).exercise()
+        elif card.kind is Kind.MISTAKE:
+            yield _mistake(deck, card)
+        else:
+            exercise = _puzzle(Puzzle(**card.details), _title(Message("A puzzle that you missed"), deck))
+            yield exercise._replace(card=card, grade=partial(_grade, deck, card.key))
+
+
+def _grade(deck: Deck, key: str, step: Step, grade: Grade) -> None:
+    deck.answer(key or step.key, grade)
+
+
+def _mistake(deck: Deck, card: Card) -> Exercise:
+    """The opponent's last move is played first, as it was in the game."""
+    position, lead_in = card.position, card.details["lead_in"]
+    start = rules_for(card.game).read_position(lead_in[0]) if lead_in else position
+    steps = [*map(Step, lead_in[1:]), Step(card.answers[0], Mode.ASKED, card.answers[1:], key=card.key)]
+    players = " – ".join(excerpt(name, 24) for name in card.details["players"])
+    title = _title(Message("Your mistake in {players}", players=players), deck)
+    return Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
+
+
+def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
+    start, steps = puzzle.start, [Step(move) for move in puzzle.lead_in.split()]
+    for ply, move in enumerate(puzzle.moves.split()):
+        steps.append(Step(move, Mode.PLAYED if ply % 2 else Mode.ASKED, () if ply else puzzle.also.split()))
+    side = start.side.other if puzzle.lead_in else start.side
+    return Exercise(Kind.PUZZLE, title, start, side, steps, lambda step, grade: None)
+
+
+def puzzle_exercises(deck: Deck, store: Puzzles, theme: str) -> Iterator[Exercise]:
+    rng = random.Random()
+
+    def grade(puzzle: Puzzle, step: Step, grade: Grade) -> None:
+        note_result(deck, puzzle, grade)
+
+    while puzzle := store.choose(deck, theme, rng):
+        if ENGINE_MADE in puzzle.themes:
+            title = Message("Engine-made puzzle, rated about {rating}", rating=puzzle.rating)
+        else:
+            title = Message("Puzzle rated {rating}", rating=puzzle.rating)
+        yield _puzzle(puzzle, title)._replace(
+            grade=partial(grade, puzzle),
+            after=lambda: Message("Your puzzle rating is {rating}.", rating=puzzle_rating(deck)),
+        )
+
+
+def practice(node: Node, side: Side) -> Exercise:
+    """The line through `node`, to its end. Nothing is graded."""
+    nodes = [*node.path(), *node.continuation()][:_LONGEST_LINE]
+    steps = []
+    for one in nodes:
+        others = [other for other in one.siblings if other is not one and not other.notes.is_left_out]
+        right = [other.position.move for other in others if not is_bad(other.notes)]
+        wrong = {other.position.move: other.notes.comments for other in others if is_bad(other.notes)}
+        mode = Mode.PLAYED if one.position.side is side else Mode.ASKED
+        steps.append(Step(one.position.move, mode, right, wrong, one.notes.comments))
+    start = (nodes[0].parent or node).position if nodes else node.position
+    title = Message("Practice, which leaves the schedule as it is")
+    return Exercise(Kind.REPERTOIRE, title, start, side, steps, lambda step, grade: None)
+
+
+class _LinePlan:
+    """A whole line through one card, which takes in as many other cards of today's queue as it can."""
+
+    def __init__(self, deck: Deck, card: Card) -> None:
+        self._deck = deck
+        self._card = card
+        self._graph = Graph(deck, card.position.side)
+        self._new_left = deck.new_left() - (card.due is None)
+
+    def exercise(self) -> Exercise:
+        way = self._graph.way_to(position_key(self._card.position))
+        steps, seen = [], {vertex.key for vertex in way}
+        for vertex, reached in pairwise(way):
+            edge = next(edge for edge in vertex.edges if edge.move == reached.move)
+            steps.append(self._step(vertex, edge) or Step(edge.move, comments=edge.comments))
+        last: Vertex | None = way[-1]
+        while last and last.trained and len(steps) < len(way) + _LONGEST_LINE:
+            edge = self._best_edge(last)
+            if (step := self._step(last, edge)) is None:
+                break
+            steps.append(step)
+            last = None if edge.target in seen else self._graph.get(edge.target)
+            seen.add(edge.target)
+        start, side = way[0].position, self._graph.side
+        if (start.side is side) == (len(steps) % 2 == 0):  # The line ends with the user's move.
+            steps.pop()
+        title, grade = _title(Message("Repertoire"), self._deck), partial(_grade, self._deck, "")
+        return Exercise(Kind.REPERTOIRE, title, start, side, steps, grade, comments=way[0].comments)
+
+    def _mode(self, vertex: Vertex) -> Mode | None:
+        """It is `None` for a new card that has to wait for another day."""
+        card = self._deck.card(card_key(Kind.REPERTOIRE, vertex.key)) if vertex.is_own else None
+        if card is None or card.is_suspended:
+            return Mode.PLAYED
+        if card.due is None:
+            return Mode.NEW if card.key == self._card.key or self._new_left > 0 else None
+        return Mode.ASKED if card.key == self._card.key or self._deck.is_due(card) else Mode.PLAYED
+
+    def _step(self, vertex: Vertex, edge: Edge) -> Step | None:
+        if (mode := self._mode(vertex)) is None:
+            return None
+        key = card_key(Kind.REPERTOIRE, vertex.key)
+        self._new_left -= mode is Mode.NEW and key != self._card.key
+        right = [other.move for other in vertex.trained if other != edge]
+        wrong = {other.move: other.comments for other in vertex.edges if other.is_bad}
+        return Step(edge.move, mode, right, wrong, edge.comments, key)
+
+    def _best_edge(self, vertex: Vertex) -> Edge:
+        """The move that leads soonest to a card of today's queue, or else the likeliest."""
+        waiting = deque((edge, edge.target) for edge in vertex.trained)
+        for _ in range(_MOST_LOOKED_AHEAD if len(waiting) > 1 else 0):
+            if not waiting:
+                break
+            first, key = waiting.popleft()
+            if later := self._graph.get(key):
+                if self._mode(later) in (Mode.ASKED, Mode.NEW):
+                    return first
+                waiting += ((first, edge.target) for edge in later.trained)
+        return vertex.trained[0]

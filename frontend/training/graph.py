@@ -1,0 +1,72 @@
+"""The positions of all repertoires for one side, merged, as the deck stores them."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from frontend.game.notes import Notes
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.rules import rules_for
+from frontend.training.deck import Deck
+
+_BAD_GLYPHS = {2, 4, 6}
+
+
+class Edge(NamedTuple):
+    move: str
+    target: str
+    """The next position's key. It is empty for a move that is marked as bad, or switched off."""
+    comments: list[str]
+    is_bad: bool
+
+
+class Vertex(NamedTuple):
+    key: str
+    game: str
+    fen: str
+    is_own: bool
+    """Whether the user is to move."""
+    parent: str
+    """The position before this one on the shortest way here. A start has none."""
+    move: str
+    repertoire: int
+    comments: list[str]
+    """Those above a start."""
+    edges: list[Edge]
+    """For the opponent, the likeliest move comes first."""
+
+    @property
+    def position(self) -> Position:
+        return rules_for(self.game).read_position(self.fen)
+
+    @property
+    def trained(self) -> list[Edge]:
+        return [edge for edge in self.edges if edge.target]
+
+
+def is_bad(notes: Notes) -> bool:
+    return bool(_BAD_GLYPHS.intersection(notes.glyphs))
+
+
+class Graph:
+    def __init__(self, deck: Deck, side: Side) -> None:
+        self._deck = deck
+        self.side = side
+
+    def get(self, key: str) -> Vertex | None:
+        if (
+            facts := self._deck.one("SELECT facts FROM positions WHERE side = ? AND key = ?", self.side.value, key)
+        ) is None:
+            return None
+        vertex = Vertex(key, *json.loads(facts))
+        return vertex._replace(edges=[Edge(*edge) for edge in vertex.edges])
+
+    def way_to(self, key: str) -> list[Vertex]:
+        """The positions from a start to this one."""
+        return list(self._back_from(key))[::-1]
+
+    def _back_from(self, key: str) -> Iterator[Vertex]:
+        while key and (vertex := self.get(key)):
+            yield vertex
+            key = vertex.parent

@@ -1,0 +1,164 @@
+"""Finding a side's mistakes in one game, and making cards of those that are fair to ask."""
+
+from typing import NamedTuple
+
+from frontend.engines.search import Search
+from frontend.game.notes import score_value
+from frontend.game.outcome import Side
+from frontend.game.rules import KING, NULL_MOVE, PAWN, Position
+from frontend.game.tree import Game, Node
+from frontend.protocols.messages import Limit, Request
+from frontend.rules.formats import write_game
+from frontend.study.accuracy import LOSSES, Judgement, summarise, winning_percent
+from frontend.study.tactics import engine_line, proven_reason
+from frontend.study.times import time_control
+from frontend.training.cards import Card, Kind, game_key
+from frontend.training.deck import Deck
+from frontend.training.searching import Searches, chances_in
+
+USUAL_LIMIT = Limit(depth=10, seconds=0.25)
+REFUTATION_PLIES = 5
+GOOD_LOSS = LOSSES[Judgement.INACCURACY]
+"""A move is good if it loses fewer points of winning percentage than this, as in a review."""
+
+_SUSPECTED_LOSS, _CONFIRMED_LOSS = 9, 11
+_LOST, _WON, _STILL_WINNING = 20, 93, 80
+_UNSURE_LOSSES = (3.5, 6)
+"""A move that loses between these might be good or not, so its position makes no fair question."""
+_MOST_GOOD_MOVES = 3
+_MOST_CARDS, _MOST_CHECKED = 2, 3
+_LAST_OPENING_TURN, _ENDGAME_PIECES, _SHOGI_ENDGAME_TURN = 12, 6, 45
+
+
+class Loss(NamedTuple):
+    points: float
+    phase: str
+    kind: str
+    """A `ReasonKind`'s value, or nothing."""
+    clock: float | None
+    """The share of the starting time that was left."""
+
+
+class Findings(NamedTuple):
+    accuracy: float | None
+    losses: list[Loss]
+    cards: list[tuple[Card, float]]
+
+
+class _Suspect(NamedTuple):
+    points: float
+    node: Node
+
+
+def deeper(limit: Limit) -> Limit:
+    return Limit(limit.depth and limit.depth + 6, limit.seconds and limit.seconds * 8)
+
+
+def mine(game: Game, side: Side, limit: Limit) -> Searches[Findings]:
+    """The game's `%eval`s are replaced, so it should be a copy."""
+    judged: dict[Node, tuple[float | None, Search | None]] = {}
+    for node in reversed(game.main_line):  # The engine's table then knows how each line turned out.
+        judged[node] = _, search = yield from chances_in(node.position, side, limit)
+        score = search.score if search else None
+        node.notes = node.notes.with_command("eval", score and score_value(score))
+    losses, suspects, cards = [], [], list[tuple[Card, float]]()
+    for node in game.main_line[1:]:
+        assert node.parent
+        (before, best), (after, reply), move = judged[node.parent], judged[node], node.position.move
+        if node.position.side is side or before is None or after is None or not best or move in (best.move, NULL_MOVE):
+            continue
+        if before - after >= GOOD_LOSS:
+            reason = proven_reason(node.position, best, reply)
+            kind, clock = reason.kind.value if reason else "", _clock_share(game, node, side)
+            losses.append(Loss(before - after, _phase(node.parent.position), kind, clock))
+        # A win that the opponent's last move has just offered does not make the game a decided one.
+        was_won = min(before, judged[node.parent.parent or node.parent][0] or 0) > _WON
+        if before - after >= _SUSPECTED_LOSS and _is_open(before, after) and not was_won:
+            suspects.append(_Suspect(before - after, node))
+    for _, node in sorted(suspects, key=lambda one: -one.points)[:_MOST_CHECKED]:
+        if len(cards) < _MOST_CARDS and (card := (yield from _confirm(game, node, side, deeper(limit)))):
+            cards.append(card)
+    return Findings(summarise(game)[side].accuracy, losses, cards)
+
+
+def _is_open(before: float, after: float) -> bool:
+    """Whether the game was not lost before the move, and not won after it."""
+    return before >= _LOST and after <= _STILL_WINNING
+
+
+def _good_moves(position: Position, limit: Limit) -> Searches[tuple[float, list[str]] | None]:
+    """Returns the mover's chances, and all good moves.
+
+    It returns `None` if there are many or one is doubtful, or if the engine cannot tell because it gives only one line.
+    """
+    search = yield Request(position, limit, lines=_MOST_GOOD_MOVES + 1)
+    lines = [(position.legal_move(one.line[0]), one.score) for one in search.best.values() if one.line]
+    chances = {move: winning_percent(score) for move, score in lines if move and score}
+    if len(chances) < min(_MOST_GOOD_MOVES + 1, len({one.move for one in position.gestures()})):
+        return None
+    best = max(chances.values())
+    good = sorted((move for move in chances if best - chances[move] < GOOD_LOSS), key=lambda move: -chances[move])
+    is_unsure = any(_UNSURE_LOSSES[0] < best - one < _UNSURE_LOSSES[1] for one in chances.values())
+    return (best, good) if len(good) <= _MOST_GOOD_MOVES and not is_unsure else None
+
+
+def _confirm(game: Game, node: Node, side: Side, limit: Limit) -> Searches[tuple[Card, float] | None]:
+    assert node.parent
+    position, played = node.parent.position, node.position.move
+    if (found := (yield from _good_moves(position, limit))) is None or played in found[1]:
+        return None
+    before, answers = found
+    after, reply = yield from chances_in(node.position, side, limit)
+    if after is None or before - after < _CONFIRMED_LOSS or not _is_open(before, after):
+        return None
+    details = {
+        "played": played,
+        "refutation": [one.move for one in engine_line(reply)[:REFUTATION_PLIES]] if reply else [],
+        "game": game_key(game, side),
+        "ply": node.ply,
+        "players": [game.tags.get(name, "?") for name in game.rules.side_names],
+        "lead_in": [position.parent.fen(), position.move] if position.parent and position.move != NULL_MOVE else [],
+    }
+    return Card.of(Kind.MISTAKE, position, answers, details), before - after
+
+
+def _phase(position: Position) -> str:
+    """In shogi the pieces come back, so only the length of the game can tell the endgame."""
+    pieces = sum(kind not in (KING, PAWN) for side in Side for kind in position.kinds(side).values())
+    is_endgame = position.turns > _SHOGI_ENDGAME_TURN if position.rules.grid.hands else pieces <= _ENDGAME_PIECES
+    return "endgame" if is_endgame else "opening" if position.turns <= _LAST_OPENING_TURN else "middlegame"
+
+
+def _clock_share(game: Game, node: Node, side: Side) -> float | None:
+    control, left = time_control(game, side), node.notes.clock
+    return left / control.seconds if control and control.seconds and left is not None else None
+
+
+class GameToMine(NamedTuple):
+    """A game to go through."""
+
+    game: Game
+    side: Side
+    date: int = 0
+    opening: str = ""
+    library_key: str = ""
+
+
+def is_mined(deck: Deck, given: GameToMine) -> bool:
+    return bool(deck.one("SELECT 1 FROM mined_games WHERE key = ?", game_key(given.game, given.side)))
+
+
+def mine_and_store(deck: Deck, given: GameToMine, limit: Limit) -> Searches[int]:
+    """A game is stored whole or not at all, and never twice. Returns the number of cards."""
+    key, text, findings = game_key(given.game, given.side), write_game(given.game), None
+    if not is_mined(deck, given):
+        findings = yield from mine(given.game, given.side, limit)
+    with deck.changing():
+        deck.rows("INSERT OR IGNORE INTO mined_library_games VALUES (?)", given.library_key)
+        if findings is None or is_mined(deck, given):
+            return 0
+        facts = key, given.date, given.opening, findings.accuracy, text if findings.cards else ""
+        deck.rows("INSERT INTO mined_games VALUES (?, ?, ?, ?, ?)", *facts)
+        deck.for_all("INSERT INTO losses VALUES (?, ?, ?, ?, ?)", ((key, *loss) for loss in findings.losses))
+        deck.put(findings.cards)
+    return len(findings.cards)

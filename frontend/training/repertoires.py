@@ -1,0 +1,58 @@
+"""The list of repertoire files. The deck keeps a copy of each, so that one which has moved is still trained."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from frontend.game.outcome import Side
+from frontend.message import PotezaError
+from frontend.rules.files import open_source
+from frontend.training.deck import Deck
+
+_LARGEST_FILE = 32 * 2**20
+
+
+class Repertoire(NamedTuple):
+    id: int
+    path: Path
+    side: Side
+    game: str
+    """The family of its games."""
+
+
+def repertoires(deck: Deck) -> list[Repertoire]:
+    rows = deck.rows("SELECT id, path, side, game FROM repertoires ORDER BY id")
+    return [Repertoire(number, Path(os.fsdecode(path)), Side(side), game) for number, path, side, game in rows]
+
+
+def contents_of(path: Path) -> bytes:
+    """The file's text, in an encoding that reads the same without the file."""
+    file = open_source(path).file
+    with file.opened() as stream:
+        data = stream.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_FILE // 1024)
+    return data
+
+
+def add_repertoire(deck: Deck, path: Path, side: Side) -> Repertoire:
+    """It takes the place of a missing file with the same name or the same text, since that one has moved here."""
+    path, data = path.resolve(), contents_of(path)
+    source = open_source(path, contents=data)
+    if next(source.entries(), None) is None:
+        raise source.no_game()
+    with deck.changing():
+        for old in repertoires(deck):
+            is_same = old.path.name == path.name or deck.one(
+                "SELECT copy = ? FROM repertoires WHERE id = ?", data, old.id
+            )
+            if old.side is side and (old.path == path or (is_same and not old.path.exists())):
+                remove_repertoire(deck, old)
+        query = "INSERT INTO repertoires (path, side, game, copy) VALUES (?, ?, ?, ?) RETURNING id"
+        number = deck.one(query, os.fsencode(path), side.value, source.rules.family, data)
+    return Repertoire(number, path, side, source.rules.family)
+
+
+def remove_repertoire(deck: Deck, repertoire: Repertoire) -> None:
+    """The file stays, and so does the progress."""
+    deck.rows("DELETE FROM repertoires WHERE id = ?", repertoire.id)

@@ -1,0 +1,106 @@
+"""Makes the starter set of puzzles: `python -m frontend.training.starter_set GAMES.pgn > starter_set.csv`.
+
+The games are Pogon's against itself at weak levels. A game gives its first short mate, or its first chance to win.
+Each move of the solution must be the only one that does so, in a quick search by Pogon and again in a deep one.
+"""
+
+import csv
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+from PyQt6.QtCore import QCoreApplication, QTimer
+
+from frontend.config.engine_list import BUILT_IN, EngineList
+from frontend.config.settings import Settings
+from frontend.engines.search import Search
+from frontend.game.rules import Position
+from frontend.play.engine_factory import EngineFactory, Use
+from frontend.protocols.messages import Limit, Request
+from frontend.rules.files import open_source
+from frontend.study.accuracy import winning_percent
+from frontend.study.tactics import engine_line
+from frontend.training.puzzles import ENGINE_MADE, is_mate
+from frontend.training.searching import Searcher, Searches, chances_in
+
+_QUICK, _CHECK, _DEEP = Limit(nodes=15_000), Limit(nodes=100_000), Limit(nodes=1_000_000)
+_LEVEL, _WON, _MARGIN = 68, 75, 18
+_LONGEST_SOLUTION, _LONGEST_MATE = 7, 3
+
+
+def _is_only_win(search: Search) -> bool:
+    """Whether the best move alone mates soon or, if it does not, alone wins."""
+    best, second = (search.best[rank].score if rank in search.best else None for rank in (1, 2))
+    if not best or not second or winning_percent(best) < _WON:
+        return False
+    if best.mate:
+        return best.value == 1 or (best.value <= _LONGEST_MATE and not (second.mate and second.value > 0))
+    return winning_percent(best) - winning_percent(second) >= _MARGIN and winning_percent(second) < _WON
+
+
+def _solution(position: Position, limit: Limit) -> Searches[list[Position]]:
+    """The line for as long as one move alone wins. It ends with the solver's move, and a mate is played out."""
+    line: list[Position] = []
+    while len(line) < _LONGEST_SOLUTION:
+        search = yield Request(position, limit, lines=2)
+        if not (_is_only_win(search) and (best := engine_line(search)[:2])):
+            return [] if search.score and search.score.mate else line[:-1]
+        line += best
+        if len(best) < 2:
+            return line
+        position = best[1]
+    return line[:-1]
+
+
+def _rating(position: Position, line: list[Position]) -> Searches[int]:
+    """An estimate from the solution's length, whether it begins quietly, and how much search it needs."""
+    is_quiet = line[0].checked() is None and len(line[0].pieces()) == len(position.pieces())
+    rating = 700 + 150 * (len(line) - 1) + 250 * is_quiet
+    for depth in (1, 3, 5):
+        rating += 120 * ((yield Request(position, Limit(depth=depth), lines=1)).move != line[0].move)
+    return rating
+
+
+def _mine(path: Path) -> Searches[None]:
+    writer, count = csv.writer(sys.stdout, lineterminator="\n"), 0
+    writer.writerow(("PuzzleId", "FEN", "Moves", "Rating", "Themes"))
+    for game in filter(None, (reading.game for reading in open_source(path).readings())):
+        positions, chances = [node.position for node in game.main_line], []
+        for position in positions:
+            chances.append((yield from chances_in(position, position.side, _QUICK)))
+        for (before, position), ((theirs, _), (ours, search)) in zip(
+            pairwise(positions), pairwise(chances), strict=True
+        ):
+            score = search.best[1].score if search and search.score else None
+            has_mate = score and score.mate and 0 < score.value <= _LONGEST_MATE
+            if not (has_mate or (score and 100 - (theirs or 0) <= _LEVEL and (ours or 0) >= _WON)):
+                continue
+            line = yield from _solution(position, _CHECK)
+            # To take a piece that has just been put there is no puzzle.
+            if not line or (len(line) == 1 and not is_mate(line[0])):
+                continue
+            if (moves := [one.move for one in line]) == [one.move for one in (yield from _solution(position, _DEEP))]:
+                themes = f"mate mateIn{(len(line) + 1) // 2}" if is_mate(line[-1]) else "advantage"
+                count, rating = count + 1, (yield from _rating(position, line))
+                writer.writerow(
+                    (
+                        f"pogon{count}",
+                        before.fen(),
+                        " ".join([position.move, *moves]),
+                        rating,
+                        f"{ENGINE_MADE} {themes}",
+                    )
+                )
+                break
+
+
+def main() -> int:
+    application, path = QCoreApplication([]), Path(sys.argv[1])
+    searcher = Searcher(EngineFactory(Settings(), EngineList()).engine(BUILT_IN, open_source(path).rules, Use.ADVICE))
+    searcher.engine.failed.connect(lambda failure: sys.exit(str(failure.message)))
+    QTimer.singleShot(0, lambda: searcher.run(_mine(path), lambda nothing: application.quit()))
+    return application.exec()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,120 @@
+"""Putting lines into a repertoire's file, and opening that file at a line."""
+
+import os
+from collections.abc import Sequence
+
+from PyQt6.QtWidgets import QWidget
+
+from frontend.config.atomic import unused_name, write_file
+from frontend.config.i18n import tr
+from frontend.config.paths import data_folder
+from frontend.document.opening import open_game
+from frontend.game.files import Entry
+from frontend.game.outcome import Side
+from frontend.game.rules import Position, Rules
+from frontend.game.tree import Game, Node
+from frontend.message import PotezaError
+from frontend.required import required
+from frontend.rules.files import open_source
+from frontend.rules.formats import usual_format
+from frontend.rules.source import Source
+from frontend.text.outcomes import side_name
+from frontend.training.deck import Deck
+from frontend.training.repertoires import Repertoire, add_repertoire, repertoires
+from frontend.ui.controls import add_row, combo_box, plain_label
+from frontend.ui.dialog import Dialog, form
+from frontend.ui.files.opening import show_game, tab_of_game
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+
+
+def repertoire_of(deck: Deck, tab: GameTab) -> Repertoire | None:
+    storage = tab.model.document.storage
+    path = storage.origin.path if storage.origin else storage.path
+    return next((one for one in repertoires(deck) if path and os.path.realpath(path) == str(one.path)), None)
+
+
+def new_repertoire(deck: Deck, start: Position, side: Side) -> Repertoire:
+    written_as, name = usual_format(start.rules), side_name(start.rules, side)
+    path = unused_name(data_folder() / "repertoires", name, written_as.suffixes[0])
+    write_file(path, written_as.write(Game(start, {"Event": tr("Repertoire")})))
+    return add_repertoire(deck, path, side)
+
+
+def _deepest(game: Game, line: Sequence[Position]) -> Node | None:
+    """The last node of the game that is on the line, if the game has the line's start."""
+    node = game.root
+    for position in line[1:]:
+        if (child := node.child(position.move)) is None:
+            break
+        node = child
+    return node if game.root.position.key() == line[0].key() else None
+
+
+def _game_for(source: Source, line: Sequence[Position]) -> Entry | None:
+    """Of the file's sound games, the one that has most of the line."""
+    readings = ((entry, source.read_span(entry, data)) for entry, data in source.spans())
+    nodes = ((entry, _deepest(one.game, line)) for entry, one in readings if one.game and not one.damage)
+    return max(((node.ply, -entry.number, entry) for entry, node in nodes if node), default=(None,))[-1]
+
+
+def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> None:
+    """`nodes` begin with a game's root. A move that is new brings its notes along."""
+    from frontend.document.origin import save_into
+
+    source, line = open_source(repertoire.path), [node.position for node in nodes]
+    if (entry := _game_for(source, line)) is None:
+        written_as = source.format_for(line[0].rules)
+        save_into(source.path, None, line[0].rules, written_as.write(Game(line[0])), written_as)
+        source = open_source(repertoire.path)
+        entry = required(_game_for(source, line))
+    tab = tab_of_game(tabs, source, entry)
+    document, problems = tab.model.document if tab else required(open_game(source, entry).document), list[PotezaError]()
+    with document.edit() as game:
+        own = game.root
+        for node in nodes[1:]:
+            is_new, own = own.child(node.position.move) is None, game.add(own, node.position.move)
+            if is_new and node.notes.text:
+                game.annotate(own, own.notes.with_text(node.notes.text))
+    document.storage.refused.connect(problems.append)
+    document.storage.save_to(source.path)
+    document.storage.flush()
+    if problems:
+        raise problems[0]
+
+
+def open_at(tabs: TabSet, repertoire: Repertoire, line: Sequence[Position] = ()) -> GameTab:
+    """The moves of the line that the file lacks are shown, and are stored with the user's answer to them."""
+    source = open_source(repertoire.path)
+    entry = (_game_for(source, line) if line else None) or next(source.entries(), None)
+    if entry is None or (tab := show_game(tabs, source, entry)) is None:
+        raise source.no_game()
+    tab.model.set_flipped(repertoire.side is Side.SECOND)
+    if line and (node := _deepest(tab.model.game, line)):
+        tab.model.document.go_to(node)
+        with tab.model.document.previewing():
+            tab.model.document.add_line([position.move for position in line[node.ply + 1 :]])
+    return tab
+
+
+class ChooseDialog(Dialog):
+    """Asks which repertoire a line goes into."""
+
+    def __init__(self, parent: QWidget, deck: Deck, rules: Rules, line: str, side: Side) -> None:
+        """`side` is the likelier one."""
+        super().__init__(parent, tr("Add to my repertoire"), tr("Add"))
+        own = [one for one in repertoires(deck) if one.game == rules.family and one.path.exists()]
+        self.choices: list[Repertoire | Side] = []
+        titles = []
+        for each in (side, side.other):
+            listed = [one for one in reversed(own) if one.side is each]
+            self.choices += listed or [each]
+            titles += [
+                f"{side_name(rules, each)}: {name}"
+                for name in [one.path.name for one in listed] or [tr("a new repertoire")]
+            ]
+        self.choice = combo_box((title, title) for title in titles)
+        self.choice.setMinimumContentsLength(30)
+        fields = form()
+        add_row(fields, "I play", self.choice)
+        self.fill(plain_label(line, role="strong", wrap=True), fields)

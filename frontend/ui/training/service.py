@@ -1,0 +1,108 @@
+"""Training as one window uses it: the deck, the puzzles and the work that goes on in the background."""
+
+import functools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.config import settings as keys
+from frontend.engines.engine import Engine
+from frontend.game.rules import Rules
+from frontend.library.requests import Task
+from frontend.message import Message, mark
+from frontend.training.deck import Deck
+from frontend.training.miner import Miner
+from frontend.training.mining import USUAL_LIMIT, GameToMine
+from frontend.training.puzzles import Puzzles, add_starter_set
+from frontend.training.tasks import GamesToMine, ImportPuzzles, PlayerGame, RefreshRepertoires
+from frontend.ui.context import AppContext
+from frontend.ui.library.workers import Job
+from frontend.ui.notices import Notice, Notices
+
+
+class TrainingService(QObject):
+    changed = pyqtSignal()
+    job_started = pyqtSignal()
+
+    def __init__(self, parent: QObject, context: AppContext) -> None:
+        super().__init__(parent)
+        self.context = context
+        self.deck = Deck(lambda: context.settings[keys.NEW_CARDS])
+        self.news: Notices = context.notices
+        """The dialog puts its own here while it is open."""
+        self.miner: Miner | None = None
+        self._refreshing: Job | None = None
+        self._is_stale = False
+        self._imports: list[Job] = []
+
+    @functools.cached_property
+    def puzzles(self) -> Puzzles:
+        add_starter_set(store := Puzzles())
+        return store
+
+    @property
+    def imports(self) -> list[Job]:
+        return [job for job in self._imports if job.is_running]
+
+    def refresh_repertoires(self) -> None:
+        """One refresh runs at a time. A change that comes meanwhile gets another."""
+        self._is_stale = self._refreshing is not None
+        if self._refreshing is None and (self.deck.fact("repertoires") or self.deck.one("SELECT 1 FROM repertoires")):
+            self._refreshing = self._start(RefreshRepertoires(), lambda has_changed: None, "repertoires")
+            self._refreshing.ended.connect(self._on_refreshed)
+
+    def _on_refreshed(self) -> None:
+        self._refreshing = None
+        if self._is_stale:
+            self.refresh_repertoires()
+
+    def import_puzzles(self, path: Path) -> None:
+        job = self._start(ImportPuzzles(path.absolute()), lambda report: self.news.inform(report), "puzzles")
+        self._imports.append(job)
+        self.job_started.emit()
+
+    def _start(self, task: Task[Any], done: Callable[[Any], object], key: str) -> Job:
+        def report() -> None:
+            self.news.clear(key)
+            if job.problems or job.remarks:
+                self.news.add(key, Notice(job.problems + job.remarks, is_problem=True))
+            self.changed.emit()
+
+        job = self.context.library.start(task, done, self.context.library.where)
+        job.ended.connect(report)
+        return job
+
+    def find_mistakes(self, player: str) -> None:
+        self.context.library.take_in_changes()
+        self.context.library.ask(self, GamesToMine(player), self.mine, lambda problem: self.news.problem(problem))
+
+    def mine(self, games: Iterable[PlayerGame | GameToMine]) -> None:
+        if self.miner is None:
+            self.miner = Miner(self.deck, USUAL_LIMIT, self._ask, self._borrow_engine)
+            self.miner.progressed.connect(self.changed)
+            self.miner.finished.connect(self._on_mined)
+        self.miner.add(games)
+        self.changed.emit()
+
+    def stop_mining(self, problem: Message | None = None) -> None:
+        if self.miner:
+            self.miner.stop(problem)
+
+    def _ask(self, task: Task[Any], use: Callable[[Any], object]) -> None:
+        self.context.library.ask(self, task, use, self.stop_mining)
+
+    def _borrow_engine(self, rules: Rules) -> Engine:
+        return self.context.engine_service.lend(mark("Training"), rules, self.stop_mining)
+
+    def _on_mined(self) -> None:
+        miner, self.miner = self.miner, None
+        assert miner
+        for engine in miner.engines:
+            self.context.engine_service.give_back(engine)
+        self.news.inform(
+            miner.report if miner.total else Message("All of these games have been gone through."), "mining"
+        )
+        self.news.problems([miner.problem] if miner.problem else [], "problem")
+        self.changed.emit()

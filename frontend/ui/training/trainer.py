@@ -1,0 +1,155 @@
+"""What the Train menu does. It is loaded when it is first used."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtCore import QObject
+
+from frontend.config.i18n import tr
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.library.records import ImportReport, date_of
+from frontend.message import Message, excerpt, mark
+from frontend.required import required
+from frontend.rules.files import open_source
+from frontend.rules.formats import write_game
+from frontend.training import exercises
+from frontend.training.cards import Card
+from frontend.training.drill import Drill
+from frontend.training.exercises import Exercise
+from frontend.training.miner import game_from_text
+from frontend.training.mining import GameToMine
+from frontend.training.real_games import check_game
+from frontend.training.repertoires import Repertoire, repertoires
+from frontend.training.tasks import CheckSyncedGames
+from frontend.ui.dialog import ask
+from frontend.ui.files.opening import show_game
+from frontend.ui.notices import Notice, Notices, Offer
+from frontend.ui.tab.game_tab import GameTab
+from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.training import editing
+from frontend.ui.training.dialog import TrainDialog
+from frontend.ui.training.drill_tab import DrillTab
+from frontend.ui.training.pages import Actions
+from frontend.ui.training.service import TrainingService
+
+
+class Trainer(QObject):
+    def __init__(self, tabs: TabSet) -> None:
+        super().__init__(tabs)
+        self._tabs = tabs
+        self._context = tabs.context
+        self._notices = tabs.context.notices
+        self.service = TrainingService(self, tabs.context)
+        self._deck = self.service.deck
+        self._last_side: Side | None = None
+
+    def show_dialog(self, page: str) -> None:
+        def closing(act: Callable[..., object]) -> Callable[..., None]:
+            def run(*arguments: object) -> None:
+                dialog.reject()
+                self._notices.attempt(lambda: act(*arguments))
+
+            return run
+
+        actions = Actions(closing(self.train), closing(self.solve), closing(self.edit))
+        dialog = TrainDialog(required(self._tabs.window()), self.service, actions)
+        ask(dialog, self._notices)
+        dialog.show_page(page)
+        self.service.refresh_repertoires()
+
+    def _drill(self, wanted: Iterator[Exercise], at_end: Message, *offers: Offer) -> None:
+        self._notices.clear("training", "mining", "info")
+        DrillTab(
+            self._tabs, wanted, lambda: self._notices.inform(at_end, "training", offers), self._open_game
+        ).show_next()
+
+    def train(self) -> None:
+        offer = mark("Solve puzzles"), partial(self.solve, "")
+        self._drill(exercises.todays_exercises(self._deck), Message("That is all for today."), offer)
+
+    def solve(self, theme: str) -> None:
+        puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
+        offer = mark("Import puzzles…"), partial(self.show_dialog, "puzzles")
+        self._drill(puzzles, Message("You have tried all of these puzzles."), offer)
+
+    def practise(self) -> None:
+        tab = self._tabs.current
+        self._practise(exercises.practice(tab.model.cursor, self._side_of(tab)))
+
+    def _practise(self, exercise: Exercise) -> None:
+        again = mark("Once more"), partial(self._practise, exercise)
+        self._drill(iter([exercise]), Message("That was the line."), again)
+
+    def suspend(self, drill: Drill) -> None:
+        key = drill.card_key
+        self._deck.suspend(key)
+        drill.next_wanted.emit()
+        self._notices.inform(
+            Message("The card is suspended."), "info", [(mark("Undo"), partial(self._deck.suspend, key, False))]
+        )
+
+    def _open_game(self, card: Card) -> None:
+        text = self._deck.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"])
+        source = open_source(Path(tr("game")), contents=text.encode(errors="replace"))
+        if tab := show_game(self._tabs, source, next(source.entries())):
+            tab.model.set_flipped(card.position.side is Side.SECOND)
+            tab.model.document.go_to(tab.model.game.main_line[card.details["ply"]])
+
+    def _side_of(self, tab: GameTab) -> Side:
+        """That of the tab's repertoire, or else the one at the bottom of the board."""
+        repertoire = editing.repertoire_of(self._deck, tab)
+        return repertoire.side if repertoire else Side(tab.model.flipped)
+
+    def edit(self, repertoire: Repertoire, line: Sequence[Position] = ()) -> None:
+        tab = editing.open_at(self._tabs, repertoire, line)
+        if line:
+            tab.side.panels.open("explorer")
+            tab.model.notices.inform(Message("Play your answer, and save it with Ctrl+S."), "saved")
+
+    def ask_to_add_line(self) -> None:
+        """At the start of a game its whole main line is meant."""
+        model = self._tabs.current.model
+        nodes = [model.game.root, *(model.cursor.path() or model.game.root.continuation())]
+        text = excerpt(" ".join(self._context.notation.line([node.position for node in nodes[1:]])), 300)
+        side = Side.SECOND if model.flipped else self._last_side or self._side_of(self._tabs.current)
+        dialog = editing.ChooseDialog(required(self._tabs.window()), self._deck, model.rules, text, side)
+
+        def add() -> None:
+            choice = dialog.choices[dialog.choice.currentIndex()]
+            repertoire = (
+                editing.new_repertoire(self._deck, nodes[0].position, choice) if isinstance(choice, Side) else choice
+            )
+            editing.add_line(self._tabs, repertoire, nodes)
+            self._last_side = None if model.flipped else repertoire.side
+            self.service.refresh_repertoires()
+            added = Message("The line is in {file}.", file=repertoire.path.name)
+            model.notices.inform(added, "saved", [(mark("Open"), partial(self.edit, repertoire))])
+
+        ask(dialog, self._notices, add)
+
+    def on_saved(self, tab: GameTab) -> None:
+        if editing.repertoire_of(self._deck, tab):
+            self.service.refresh_repertoires()
+
+    def mine(self, tab: GameTab, side: Side) -> None:
+        game = game_from_text(write_game(tab.model.game))
+        opening = self._context.opening_names.in_english(game)
+        self.service.mine([GameToMine(game, side, date_of(game.tags.get("Date", "")), opening)])
+        self._notices.inform(Message("The mistakes are being checked by a deeper search…"), "mining")
+
+    def check_played(self, tab: GameTab, side: Side) -> None:
+        if departure := check_game(self._deck, tab.model.game, side, self._context.notation):
+            line = [tab.model.game.root.position, *(node.position for node in departure.node.path())]
+            line = line[: len(line) - (line[-1].side is not side)]
+            listed = (one for one in repertoires(self._deck) if one.id == departure.repertoire)
+            offers = [(mark("Open the repertoire"), partial(self.edit, one, line)) for one in listed]
+            tab.model.notices.inform(departure.message, "repertoire", offers)
+
+    def check_synced(self, report: ImportReport, account: str, news: Notices) -> None:
+        def show(messages: list[Message]) -> None:
+            if messages:
+                news.add("repertoire", Notice(messages, is_problem=False))
+
+        self._context.library.ask(self, CheckSyncedGames(report.collection, account, report.added), show)

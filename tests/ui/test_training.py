@@ -1,0 +1,201 @@
+"""Training in the window, by keyboard."""
+
+import pytest
+
+from frontend.config import settings as keys
+from frontend.game.outcome import Side
+from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
+from frontend.training import drill
+from frontend.training.deck import Deck
+from tests.helpers import CHESS, program
+from tests.library.helpers import SHOGI_KIF, command, pgn
+from tests.training.helpers import cards, train
+from tests.training.test_mistakes import MISSED
+from tests.training.test_puzzles import ROW
+
+
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    monkeypatch.setattr(drill, "QUICK_MS", 0)
+    monkeypatch.setattr(drill, "REPLY_MS", 0)
+
+
+def add_repertoire(tmp_path, text, side="first", name="white.pgn"):
+    (file := tmp_path / name).write_text(text, encoding="utf-8")
+    train("add", file, "--as", "repertoire", "--side", side)
+    return file
+
+
+def grades():
+    return [grade for (grade,) in Deck().rows("SELECT grade FROM answers ORDER BY id")]
+
+
+def start(app, text="Train…"):
+    app.command(text)
+    app.wait_for_library()
+    app.dialog.page.begin()
+    app.window.activateWindow()
+
+
+def answer(app, moves):
+    for move in moves.split():
+        app.wait(lambda: app.driver.can_move)
+        app.type(move)
+
+
+def told(app, words):
+    app.wait(lambda: words in app.notices)
+
+
+def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
+    program("stockfish")
+    add_repertoire(tmp_path, "1. e4 {Best by test [%cal Gf1c4]} e5 2. Nf3 (2. Bc4) (2. Qh5? {Too early}) Nc6 3. Bb5 *")
+    start(app)
+    assert app.titles == ["Training"] and app.driver.arrows == [("e2e4", "G")]
+    answer(app, "d4 e4")
+    assert "Best by test" in app.notices and len(app.board.scene.shapes) == 1
+    app.press("Continue")
+    answer(app, "Nf3 Bb5")
+    app.press("Continue")
+    assert grades() == [] and app.movetext == "*"
+    answer(app, "d4")
+    told(app, "d4 is a sound move")
+    answer(app, "e4 Qh5")
+    told(app, "Too early")
+    app.press("Try again")
+    answer(app, "Bc4")
+    app.press("Continue")
+    app.wait(lambda: app.driver.can_move)
+    app.command("Hint")
+    assert app.board.scene.shapes[0].origin == (5, 0)
+    answer(app, "Bb5")
+    assert grades() == [3, 1, 2] and "with some help" in app.notices
+    while app.driver.is_drill:
+        app.press("Continue")
+        while app.driver.is_drill and not app.driver.is_done:
+            app.wait(lambda: app.driver.can_move or app.driver.is_done)
+            if app.driver.can_move:
+                app.driver.submit_move(app.driver.exercise.steps[app.driver.head.ply].move)
+    app.wait_for_disk()
+    assert "all for today" in app.notices and cards("--due") == [] and not list(home.glob("games/*.pgn"))
+
+
+def test_building_from_the_explorer_and_closing_a_gap(app, tmp_path, home):
+    (file := tmp_path / "games.pgn").write_text(pgn("1. e4 c5") + pgn("1. d4 d5") + pgn("1. d4 Nf6"))
+    command("import", file)
+    app.command("Flip the board")
+    app.type("e4 c5")
+    app.command("Add this line to my repertoire…")
+    app.dialog.accept()
+    app.wait_for_library()
+    app.command("Repertoire and gaps…")
+    app.wait_for_library()
+    assert app.dialog.page.gaps.lines[1].cells[:2] == ("66.7 %", "1. d4")
+    app.dialog.page.gaps.act(1)
+    assert app.moves == ["d4"] and app.model.flipped
+    app.type("Nf6")
+    app.save()
+    app.command("New tab")
+    app.type("e4 c5 Nf3 d6")
+    app.command("Flip the board")
+    app.command("Add this line to my repertoire…")
+    app.dialog.accept()
+    app.wait_for_library()
+    assert "1. e4 ( 1. d4 Nf6 ) 1... c5 2. Nf3 d6" in (home / "repertoires/Black.pgn").read_text()
+    assert sorted(card["answers"][0] for card in cards()) == ["c7c5", "d7d6", "g8f6"]
+    app.tabs.cycle(-1)
+    app.command("Leave this move out of training")
+    app.save()
+    assert len(cards()) == 2
+
+
+def test_practice_changes_nothing(open_window, tmp_path):
+    app = open_window(file=add_repertoire(tmp_path, "1. e4 e6 2. d4 d5 *", "second"))
+    app.command("Practise this line")
+    answer(app, "e6")
+    app.wait(lambda: app.driver.can_move)
+    app.command("Show the answer")
+    answer(app, "d5")
+    app.press("Continue")
+    assert "That was the line" in app.notices and grades() == [] and len(app.titles) == 2
+
+
+def test_a_first_start_has_puzzles(app):
+    start(app)
+    assert "Engine-made" in app.side.banner.result.text()
+    for step in app.driver.exercise.steps[1::2]:
+        answer(app, step.move)
+    assert int(app.notices.removeprefix("Right! Your puzzle rating is ").rstrip(".")) > 1200
+    assert cards() == []
+
+
+def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
+    (file := tmp_path / "one.csv").write_text(ROW)
+    app.commands.training.trainer.service.import_puzzles(file)
+    start(app, "Puzzles…")
+    answer(app, "Ra2")
+    told(app, "is met by")
+    app.press("Try again")
+    answer(app, "Rb8")
+    assert app.driver.is_done and [card["kind"] for card in cards("--due")] == ["puzzle"]
+    start(app)
+    assert len(app.titles) == 1 and "you missed" in app.side.banner.result.text()
+    app.command("Suspend the card")
+    assert cards("--due") == []
+    app.command("Train…")
+    app.dialog.page.suspended.act(1)
+    assert app.dialog.page.headline.text() == "1 card today"
+
+
+def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
+    program("stockfish")
+    (file := tmp_path / "games.pgn").write_text(MISSED)
+    command("import", file)
+    app.context.settings[keys.TRAINED_PLAYER] = "bor"
+    start(app, "Find my mistakes…")
+    app.wait(lambda: app.dialog.page.headline.text().startswith("1 card"))
+    app.dialog.show_page("progress")
+    assert app.dialog.page.losses[0].bars[0][1] > 20 and not app.dialog.grab().isNull()
+    app.dialog.reject()
+    start(app)
+    told(app, "You played d3")
+    answer(app, "d3")
+    told(app, "d3 is met by 3… Q")
+    app.press("Show the answer")
+    answer(app, "Nxg5")
+    app.press("Open the game")
+    assert app.moves[-1] == "d3" and app.model.game.tags["White"] == "Bor" and grades() == [1]
+
+
+def test_a_review_offers_its_mistakes(app):
+    program("stockfish")
+    app.context.settings[keys.REVIEW_SECONDS] = 0.05
+    app.commands.files.paste(MISSED)
+    app.command("Review")
+    app.wait(lambda: app.panel("review").runner.review is None)
+    app.panel("review").train_buttons[Side.FIRST].click()
+    told(app, "New cards: 1")
+
+
+def test_a_played_game_is_held_against_the_repertoire(app, tmp_path):
+    add_repertoire(tmp_path, "1. e4 *")
+    app.tabs.new_game(CHESS.start(), Setup((Seat(), Seat("Pogon")), Limit(depth=1)))
+    app.type("d4")
+    app.command("Resign")
+    app.press("Resign", app.side.notices)
+    assert "You left your repertoire with 1. d4" in app.notices and grades() == [1]
+    app.press("Open the repertoire")
+    assert app.window.windowTitle().startswith("white.pgn")
+
+
+def test_shogi_and_a_restart(open_window, tmp_path):
+    pytest.importorskip("rsshogi")
+    add_repertoire(tmp_path, SHOGI_KIF, "gote", "gote.kifu")
+    start(app := open_window())
+    answer(app, "3c3d 3a2b")
+    app.press("Continue")
+    answer(app, "3c3d")
+    assert app.model.flipped and grades() == [3]
+    app.window.close()
+    assert open_window().moves == []
