@@ -119,16 +119,9 @@ class ExplorerPanel(QWidget):
             self._show_nothing()
             return
         titles = tr("Move"), tr("Games"), "", tr("Elo"), tr("Last")
-        samples = max("Nbxd7+", titles[0], key=len), max("0" * len(str(found.total.games)), titles[1], key=len)
         names = [self._model.context.notation.move(position.after(one.move)) for one in found.moves]
-        widest = max([samples[0], *names], key=self.fontMetrics().horizontalAdvance)
-        columns = (
-            Column(widest),
-            Column(samples[1], True),
-            Column(),
-            Column("0000", True),
-            Column(max("0000", titles[4], key=len), True),
-        )
+        widths = "\n".join(["Nbxd7", titles[0], *names]), f"{found.total.games}\n{titles[1]}", f"0000\n{titles[4]}"
+        columns = Column(widths[0]), Column(widths[1], True), Column(), Column("0000", True), Column(widths[2], True)
         lines = [ListLine(columns, titles)] if found.moves else []
         for name, (move, tally, rating, year) in zip(names, found.moves, strict=True):
             cells = name, str(tally.games), tally, str(rating or ""), str(year or "")

@@ -18,7 +18,7 @@ _MARGIN, _GAP = 6, 8
 
 class Column(NamedTuple):
     sample: str = ""
-    """The column is as wide as this text. Those without one share the room that is left."""
+    """The column is as wide as the widest line of this text. Those without one share the room that is left."""
     is_figure: bool = False
 
 
@@ -82,7 +82,7 @@ class _Delegate(QStyledItemDelegate):
             painter.fillRect(area, qcolour(scheme.tint))
         elif not line.act:
             painter.fillRect(area, qcolour(scheme.stripe))
-        widths = [metrics.horizontalAdvance(column.sample) for column in line.columns]
+        widths = [max(map(metrics.horizontalAdvance, column.sample.split("\n"))) for column in line.columns]
         room = area.width() - 2 * _MARGIN - _GAP * (len(widths) - 1) - sum(widths)
         left = area.left() + _MARGIN
         for column, cell, fixed in zip(line.columns, line.cells, widths, strict=True):

@@ -87,7 +87,7 @@ class PlayerDialog(Dialog):
             Column(),
             Column(titles[1] + " ", True),
             Column("0" * 13),
-            Column(max("100 %", titles[3], key=len), True),
+            Column(f"100 %\n{titles[3]}", True),
         )
         for side, tally, openings in zip(Side, page.tallies, page.openings, strict=True):
             games = tr_n("{count} game", "{count} games", tally.games)

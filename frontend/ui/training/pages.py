@@ -168,7 +168,7 @@ class RepertoirePage(QWidget):
             (tr("Met in"), tr("Reply without an answer"), tr("After")),
             {one.id: one for one in self._listed},
         )
-        columns = Column(max("100.0 %", titles[0], key=len), True), Column(titles[1] + " "), Column()
+        columns = Column(f"100.0 %\n{titles[0]}", True), Column(titles[1] + " "), Column()
         lines = [
             ListLine(
                 columns,
