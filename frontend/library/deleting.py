@@ -11,6 +11,7 @@ from frontend.document.my_games import discard
 from frontend.library import mirror
 from frontend.library.arrays import Array
 from frontend.library.catalogue import MY_GAMES_ID
+from frontend.library.duplicates import find_duplicates
 from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.store import Library
@@ -54,6 +55,16 @@ def remove_collection(library: Library, name: str) -> int:
     return len(ids)
 
 
+def _imported_again(library: Library, ids: Array) -> Array:
+    """Of some deleted games, those that their collection has got again since."""
+    found = [ids[:0]]
+    for segment, _, rows in library.locate(ids):
+        later = [one for one in library.segments if one.collection == segment.collection and one.ids[-1] > ids.max()]
+        if later:
+            found.append(segment.ids[rows[find_duplicates(segment.games(rows), later).duplicates]])
+    return np.concatenate(found)
+
+
 def undo_deletion(library: Library, listener: Listener) -> int:
     """Brings back what was last deleted. Returns the number of games."""
     with library.changing():
@@ -65,11 +76,13 @@ def undo_deletion(library: Library, listener: Listener) -> int:
         present = list(filter(Path.exists, moved))
         for path in present:
             path.rename(unused_name(folder, moved[path].stem, moved[path].suffix))
+        again = _imported_again(library, ids)
         library.catalogue.run("DELETE FROM deletions WHERE id = ?", (last[0],))
+        library.supersede(again)
         for segment, _, _ in library.locate(ids):
             library.catalogue.run("UPDATE collections SET is_removed = 0 WHERE id = ?", (segment.collection,))
     list(mirror.take_in_changes(library, listener))
-    return len(ids) + len(present)
+    return len(ids) - len(again) + len(present)
 
 
 def compact(library: Library, listener: Listener) -> None:

@@ -62,7 +62,10 @@ class Input:
         return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
 
     def unpack(self, file: BinaryIO) -> Any:
-        return zipfile.ZipFile(file).open(self._member) if self._member else _UNPACKERS[self.path.suffix.lower()](file)
+        stream: Any = file
+        if self._member:
+            stream = zipfile.ZipFile(file).open(self._member)  # noqa: SIM115 (it is read after this returns)
+        return unpacker(stream) if (unpacker := _UNPACKERS.get(self.name.suffix.lower())) else stream
 
     def note_position(self, text_bytes: int, bytes_on_disk: int) -> None:
         if not self._member:
@@ -140,7 +143,7 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
             report(Message("{file} holds no game.", file=given))
         for path in files:
             try:
-                found += _members(path, suffixes) if path.suffix.lower() == ".zip" else [Input(path)]
+                found += _members(path, wanted, report) if path.suffix.lower() == ".zip" else [Input(path)]
             except PotezaError as error:
                 report(error.message)
             except OSError as error:
@@ -150,9 +153,12 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
     return found
 
 
-def _members(path: Path, suffixes: set[str]) -> list[Input]:
+def _members(path: Path, suffixes: set[str], report: Callable[[Message], object]) -> list[Input]:
     with zipfile.ZipFile(path) as archive:
         members = [one for one in archive.infolist() if _is_wanted(Path(one.filename), suffixes)]
     if not members:
         raise PotezaError("{file} holds no game.", file=path)
-    return [Input(path, member) for member in members]
+    inputs = [Input(path, member) for member in members]
+    for inner in (one for one in inputs if one.name.suffix.lower() == ".zip"):
+        report(Message("{file} is a ZIP file inside another. Unpack the outer one first.", file=inner.name))
+    return [one for one in inputs if one.name.suffix.lower() != ".zip"]

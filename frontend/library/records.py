@@ -122,6 +122,7 @@ class Overview(NamedTuple):
     games: tuple[str, ...]
     """Which of chess, Chess960 and shogi there are."""
     can_undo: bool
+    uuid: str = ""
 
 
 class PlayerPage(NamedTuple):

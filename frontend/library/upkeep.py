@@ -39,7 +39,12 @@ def overview(library: Library) -> Overview:
     )
     collections = [Collection(name, counts[number], site and (site, user)) for number, name, site, user in rows]
     can_undo = bool(library.catalogue.one("SELECT count(*) FROM deletions"))
-    return Overview(collections, tuple(GAMES[code] for code in sorted(games)), can_undo)
+    return Overview(
+        collections,
+        tuple(GAMES[code] for code in sorted(games)),
+        can_undo,
+        library.catalogue.one("SELECT uuid FROM facts"),
+    )
 
 
 def _has_sound_games(segment: Segment) -> bool:

@@ -51,6 +51,7 @@ class Drill(Driver):
         self._state = _State.WAITING
         self._arrows: list[tuple[str, str]] = []
         self._grades: dict[int, Grade] = {}
+        self._last_asked = ""
         self._hinted: set[int] = set()
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
@@ -102,10 +103,8 @@ class Drill(Driver):
 
     @property
     def card_key(self) -> str:
-        """The card that is on show, if there is one."""
-        if self.exercise.card:
-            return self.exercise.card.key
-        return self._step.key if self._state in (_State.ASKING, _State.PAUSED) and not self._is_at_end else ""
+        """The card that is asked, or was last."""
+        return self.exercise.card.key if self.exercise.card else self._last_asked
 
     def submit_move(self, move: str) -> None:
         if not (self.can_move and self.position.legal_move(move) == move):
@@ -217,6 +216,7 @@ class Drill(Driver):
         self.begin()
 
     def _put_question(self, text: Message | None = None, shown: Sequence[str] = ()) -> None:
+        self._last_asked = self._step.key
         card, arrows = self.exercise.card, [(move, "G") for move in shown]
         if self._is_showing:
             usual, arrows = (

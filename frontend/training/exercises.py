@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from frontend.game.outcome import Side
-from frontend.game.rules import Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Node
 from frontend.message import Message, excerpt
 from frontend.rules import rules_for
@@ -119,7 +119,8 @@ def practice(node: Node, side: Side) -> Exercise:
         others = [other for other in one.siblings if other is not one and not other.notes.is_left_out]
         right = [other.position.move for other in others if not is_bad(other.notes)]
         wrong = {other.position.move: other.notes.comments for other in others if is_bad(other.notes)}
-        mode = Mode.PLAYED if one.position.side is side else Mode.ASKED
+        is_fit = not (is_bad(one.notes) or one.notes.is_left_out or one.position.move == NULL_MOVE)
+        mode = Mode.ASKED if one.position.side is not side and is_fit else Mode.PLAYED
         steps.append(Step(one.position.move, mode, right, wrong, one.notes.comments))
     start = (nodes[0].parent or node).position if nodes else node.position
     title = Message("Practice, which leaves the schedule as it is")

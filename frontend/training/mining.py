@@ -24,7 +24,7 @@ GOOD_LOSS = LOSSES[Judgement.INACCURACY]
 _SUSPECTED_LOSS, _CONFIRMED_LOSS = 9, 11
 _LOST, _WON, _STILL_WINNING = 20, 93, 80
 _UNSURE_LOSSES = (3.5, 6)
-"""A move that loses between these might be good or not, so its position makes no fair question."""
+"""A move that loses between these might be good or not, so its position is searched deeper still."""
 _MOST_GOOD_MOVES = 3
 _MOST_CARDS, _MOST_CHECKED = 2, 3
 _LAST_OPENING_TURN, _ENDGAME_PIECES, _SHOGI_ENDGAME_TURN = 12, 6, 45
@@ -89,17 +89,21 @@ def _is_open(before: float, after: float) -> bool:
 def _good_moves(position: Position, limit: Limit) -> Searches[tuple[float, list[str]] | None]:
     """Returns the mover's chances, and all good moves.
 
-    It returns `None` if there are many or one is doubtful, or if the engine cannot tell because it gives only one line.
+    It returns `None` if there are many, or if the engine cannot tell because it gives only one line.
     """
-    search = yield Request(position, limit, lines=_MOST_GOOD_MOVES + 1)
-    lines = [(position.legal_move(one.line[0]), one.score) for one in search.best.values() if one.line]
-    chances = {move: winning_percent(score) for move, score in lines if move and score}
-    if len(chances) < min(_MOST_GOOD_MOVES + 1, len({one.move for one in position.gestures()})):
-        return None
-    best = max(chances.values())
-    good = sorted((move for move in chances if best - chances[move] < GOOD_LOSS), key=lambda move: -chances[move])
-    is_unsure = any(_UNSURE_LOSSES[0] < best - one < _UNSURE_LOSSES[1] for one in chances.values())
-    return (best, good) if len(good) <= _MOST_GOOD_MOVES and not is_unsure else None
+    for each in (limit, Limit(limit.depth and limit.depth + 2, limit.seconds and limit.seconds * 2)):
+        search = yield Request(position, each, lines=_MOST_GOOD_MOVES + 1)
+        lines = [(position.legal_move(one.line[0]), one.score) for one in search.best.values() if one.line]
+        chances = {move: winning_percent(score) for move, score in lines if move and score}
+        if len(chances) < min(_MOST_GOOD_MOVES + 1, len({one.move for one in position.gestures()})):
+            return None
+        best = max(chances.values())
+        good = sorted((move for move in chances if best - chances[move] < GOOD_LOSS), key=lambda move: -chances[move])
+        if len(good) > _MOST_GOOD_MOVES:
+            return None
+        if not any(_UNSURE_LOSSES[0] < best - one < _UNSURE_LOSSES[1] for one in chances.values()):
+            break
+    return best, good
 
 
 def _confirm(game: Game, node: Node, side: Side, limit: Limit) -> Searches[tuple[Card, float] | None]:

@@ -21,12 +21,12 @@ class Departure(NamedTuple):
     message: Message
 
 
-def check_game(deck: Deck, game: Game, side: Side, notation: Notation) -> Departure | None:
+def check_game(deck: Deck, game: Game, side: Side, notation: Notation, key: str = "") -> Departure | None:
     """Grades the cards that the game has met, unless it has done so before.
 
     It names the user's first wrong move or, if there was none, the last move with which the game left the repertoire.
     """
-    graph, key, line = Graph(deck, side), game_key(game, side), game.main_line[:_LATEST_PLY]
+    graph, key, line = Graph(deck, side), key or game_key(game, side), game.main_line[:_LATEST_PLY]
     vertices = [graph.get(position_key(node.position)) for node in line]
     wrong, left = list[tuple[Node, Vertex]](), list[tuple[Node, Vertex]]()
     with deck.changing():

@@ -1,6 +1,8 @@
 """What training asks of the library's worker. The worker's own modules are imported only when a task runs there."""
 
 import contextlib
+import zlib
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -52,9 +54,7 @@ class PlayerGame(NamedTuple):
 
 
 def _games_of(library: "Library", wanted: Filter) -> list[PlayerGame]:
-    """The newest comes first. A game against oneself is there once for each side."""
-    import zlib
-
+    """The newest comes first. A game with the player on both sides is analysis, and is left out."""
     from frontend.library.games import DAMAGED
     from frontend.library.search import Search
     from frontend.library.segment import line_of
@@ -66,7 +66,8 @@ def _games_of(library: "Library", wanted: Filter) -> list[PlayerGame]:
                 line, date = line_of(segment.arrays, row), int(segment.arrays["date"][row])
                 key = f"{side.value} {date} {len(line)} {zlib.crc32(line.tobytes())}"
                 found += [(date, PlayerGame(int(segment.ids[row]), side, key))] if len(line) else []
-    return [game for _, game in sorted(found, reverse=True)]
+    sides = Counter(game.id for _, game in found)
+    return [game for _, game in sorted(found, reverse=True) if sides[game.id] == 1]
 
 
 @dataclass

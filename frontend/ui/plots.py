@@ -104,12 +104,10 @@ class BarPlot(QWidget):
         for place, (name, value) in enumerate(self.bars):
             left, height = 8 + place * step, (floor - line) * value / largest
             painter.fillRect(QRectF(left + 1, floor - height, step - 2, height), qcolour(colours().accent))
-            flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextDontClip
+            flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip
             painter.drawText(QRectF(left, floor + 2, step, line), flags, name)
             if value == largest or (value and self.fontMetrics().horizontalAdvance(f"{value:.0f}") < step - 2):
-                painter.drawText(
-                    QRectF(left, 0, step, floor - height), flags | Qt.AlignmentFlag.AlignHCenter, f"{value:.0f}"
-                )
+                painter.drawText(QRectF(left, 0, step, floor - height), flags, f"{value:.0f}")
 
     def _paint_lying(self, painter: QPainter, largest: float) -> None:
         metrics, middle = self.fontMetrics(), Qt.AlignmentFlag.AlignVCenter

@@ -66,7 +66,7 @@ def holds(card):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(1) as pool:
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool:
         os.environ["POTEZA_HOME"] = name
         verdicts = list(pool.map(holds, mine(Path(name))))
     report(

@@ -78,8 +78,9 @@ def test_archives_and_folders(tmp_path):
     with zipfile.ZipFile(folder / "b.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name in ("one.pgn", "x/two.pgn", "three.PGN", "__MACOSX/._two.pgn", "read me.txt"):
             archive.writestr(name, pgn(White=name))
+        archive.writestr("four.pgn.gz", gzip.compress(pgn(White="Four").encode()))
     (folder / "notes.txt").write_text("Nothing")
-    assert "Added: 7" in command("import", tmp_path / "in", "--into", "Packed").stdout
+    assert "Added: 8" in command("import", tmp_path / "in", "--into", "Packed").stdout
     assert count("--player", "lenic") == 4
 
 

@@ -136,3 +136,10 @@ def test_the_library_works_without_numba(tmp_path):
     program = "import sys; sys.modules['numba'] = None; from frontend.cli.main import main; sys.exit(main())"
     assert subprocess.run([sys.executable, "-c", program, "library", "import", file]).returncode == 0
     assert explored()["games"] == 400 and command("check")
+
+
+def test_undoing_does_not_double_what_has_been_imported_again(library, tmp_path):
+    add(library, tmp_path, pgn() + pgn("1. d4"))
+    deleting.remove_collection(library, "Test")
+    add(library, tmp_path, pgn())
+    assert deleting.undo_deletion(library, Listener()) == 1 and found(library) == [2, 3]

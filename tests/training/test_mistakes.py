@@ -19,7 +19,7 @@ def test_only_fair_mistakes_become_cards_and_no_game_is_done_twice(library, tmp_
     assert "4 of 4. New cards: 2" in train("mistakes", "--player", "bor", "--engine", "stockfish", "--depth", 8).stdout
     found = {card["played"]: card["answers"] for card in cards()}
     assert found["d2d3"] == ["f3g5"] and "g7g6" in found["g8f6"] and len(found["g8f6"]) <= 3
-    add(library, tmp_path, BLUNDER, into="Again")
+    add(library, tmp_path, BLUNDER + pgn("1. e4 e5 2. Qh5 Nc6 3. Qxe5+", White="Bor"), into="Again")
     assert "0 of 0" in train("mistakes", "--player", "bor").stdout
     lost = figures(Deck())
     assert lost.games == 4 and lost.kinds["mate"] > 5 and lost.clocks.keys() == {3} and lost.phases["opening"] > 20

@@ -201,3 +201,25 @@ def test_the_window_loads_no_numpy():
         f"import sys, {', '.join(f'frontend.ui.library.{name}' for name in modules)}; print('numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_enter_waits_for_the_filter_and_export_leaves_the_selection(imported, app):
+    games = browse(app)
+    app.press("Export…", games)
+    app.wait_for_library()
+    assert app.dialog.windowTitle() == "Export 3 games" and len(games.table.selectionModel().selectedRows()) == 1
+    app.dialog.reject()
+    games.filters.player.setText("ana")
+    games.accept()
+    app.wait_for_library()
+    assert app.model.game.tags["White"] == "Ana"
+
+
+def test_saving_a_game_of_another_library_says_so(imported, app, tmp_path):
+    browse(app).accept()
+    app.wait_for_library()
+    app.context.settings[keys.LIBRARY_FOLDER] = str(tmp_path / "other")
+    app.type("a3")
+    app.save()
+    app.wait_for_library()
+    assert "another library" in app.notices and "Saved" not in app.notices

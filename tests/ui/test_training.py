@@ -199,3 +199,22 @@ def test_shogi_and_a_restart(open_window, tmp_path):
     assert app.model.flipped and grades() == [3]
     app.window.close()
     assert open_window().moves == []
+
+
+def test_a_marked_move_of_an_added_line_makes_no_card(app):
+    app.commands.files.paste("1. e4 e5 2. Qh5?? Nc6 3. Qxe5+ *")
+    app.command("Add this line to my repertoire…")
+    app.dialog.accept()
+    assert "From 2. Qh5 on it is not trained" in app.notices and [card["answers"] for card in cards()] == [["e2e4"]]
+    app.command("Practise this line")
+    answer(app, "e4")
+    app.wait(lambda: app.driver.can_move)
+    assert app.moves == ["e4", "e5", "Qh5", "Nc6"]
+
+
+def test_suspending_while_a_comment_is_read(app, tmp_path):
+    add_repertoire(tmp_path, "1. e4 {Best} e5 2. Nf3 *")
+    start(app)
+    answer(app, "e4")
+    app.command("Suspend the card")
+    assert [card["is_suspended"] for card in cards()] == [True, False]

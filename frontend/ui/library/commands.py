@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.config.paths import opened_folder
+from frontend.message import Message
 from frontend.play.setup import Setup
 from frontend.rules import rules_for
 from frontend.ui.commands import Commands
@@ -14,7 +15,7 @@ from frontend.ui.tabs.tab_set import TabSet
 
 if TYPE_CHECKING:
     from frontend.library.filters import Filter
-    from frontend.library.records import Place
+    from frontend.library.records import Overview, Place
     from frontend.ui.library.service import LibraryService
     from frontend.ui.library.window import LibraryWindow
 
@@ -84,8 +85,16 @@ class LibraryCommands(Commands):
 
     def _watch(self, tab: GameTab) -> None:
         def take_in() -> None:
+            from frontend.library.requests import GetOverview
+
             if library_game_id(tab):
                 self.context.library.take_in_changes()
+                self.context.library.ask(tab, GetOverview(), warn)
+
+        def warn(overview: "Overview") -> None:
+            if (origin := tab.model.document.storage.origin) and origin.path.parent.parent.name != overview.uuid:
+                text = Message("This game is from another library, which gets the change when you next use it.")
+                tab.model.notices.inform(text, "saved")
 
         tab.model.saved.connect(take_in)
 

@@ -93,7 +93,7 @@ class GameList(Dialog):
         self._previewed: object = None
         self._scrolled_to: int | None = None
         self._steps: Callable[[], None] | None = None
-        """A step to the next game that waits for the list."""
+        """What waits for the list to be up to date: opening a game, or a step to the next."""
         self.export = button("Export…", self._export)
         self.footer = row(self.status, self.export)
         self.footer.setStretch(0, 1)
@@ -172,7 +172,9 @@ class GameList(Dialog):
         self.apply_filter()
 
     def choose(self, in_new_tab: bool) -> None:
-        if self.model.rowCount():
+        if not self.model.is_up_to_date:
+            self._steps = partial(self.choose, in_new_tab)
+        elif self.model.rowCount():
             self.open_game(self.model.current_id, lambda place: self.chosen.emit(place, in_new_tab))
 
     def open_game(self, game_id: int, show: Callable[[Place], object]) -> None:
@@ -193,7 +195,7 @@ class GameList(Dialog):
             answered(None)
 
     def with_selection(self, use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
-        if ranges := self._selected_ranges():
+        if ranges := self._selected_ranges() if is_for_deleting else self._exported_ranges():
             path = self.service.new_scratch_path()
             self.model.ask(requests.Select(self.model.listing, ranges, path, is_for_deleting), use)
 
@@ -253,11 +255,13 @@ class GameList(Dialog):
             self._previewed = None
             self.preview.show_game(None, None)
 
-    def _export(self) -> None:
+    def _exported_ranges(self) -> list[range]:
         """With one row selected, which is just the cursor, the whole list is meant."""
-        if sum(map(len, self._selected_ranges())) == 1:
-            self.table.selectAll()
-        first, count = self.model.row_at(self.table.currentIndex().row()), sum(map(len, self._selected_ranges()))
+        ranges = self._selected_ranges()
+        return [range(self.model.rowCount())] if sum(map(len, ranges)) == 1 else ranges
+
+    def _export(self) -> None:
+        first, count = self.model.row_at(self.table.currentIndex().row()), sum(map(len, self._exported_ranges()))
         kinds = ["PGN (*.pgn)", "KIF (*.kifu)"][:: -1 if first and first.game == "shogi" else 1]
         title, name = tr_n("Export {count} game", "Export {count} games", count), tr("games") + kinds[0][6:-1]
         self.with_selection(

@@ -1,15 +1,25 @@
 """Shows one exercise after another in a tab."""
 
+import weakref
 from collections.abc import Callable, Iterator
 
 from PyQt6.QtCore import QObject
 
+from frontend.document.document import GameDocument
 from frontend.message import PotezaError
 from frontend.training.cards import Card
 from frontend.training.drill import Drill
 from frontend.training.exercises import Exercise
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.tab_set import TabSet
+
+_drilled: "weakref.WeakSet[GameDocument]" = weakref.WeakSet()
+
+
+def _is_spare(tab: GameTab) -> bool:
+    """Whether the tab has a drill, or the last line of one, which the user has not changed."""
+    model = tab.model
+    return model.document in _drilled and not (model.document.storage.path or model.driver.is_live)
 
 
 class DrillTab(QObject):
@@ -20,13 +30,12 @@ class DrillTab(QObject):
         ended: Callable[[], object],
         open_game: Callable[[Card], object],
     ) -> None:
-        """A tab that has a drill already is used again."""
         super().__init__(tabs)
         self._tabs = tabs
         self._exercises = exercises
         self._ended = ended
         self._open_game = open_game
-        self._tab: GameTab | None = next((tab for tab in tabs.all if isinstance(tab.model.driver, Drill)), None)
+        self._tab: GameTab | None = next((tab for tab in tabs.all if _is_spare(tab)), None)
 
     def show_next(self) -> None:
         """After the last exercise the tab keeps its line, as a game like any other."""
@@ -34,7 +43,7 @@ class DrillTab(QObject):
         if ban := context.engine_service.ban:
             raise PotezaError("{problem}", problem=ban)
         if (exercise := next(self._exercises, None)) is None:
-            if self._tab:
+            if self._tab and self._tab.model.driver.is_drill:
                 self._tab.model.driver.finished.emit()
             self._ended()
             self.deleteLater()
@@ -44,6 +53,7 @@ class DrillTab(QObject):
         drill.game_wanted.connect(lambda card: context.notices.attempt(lambda: self._open_game(card)))
         drill.failed.connect(context.notices.problem)
         self._tab = tab = self._tabs.load(drill.document, drill, self._tab)
+        _drilled.add(drill.document)
         self.setParent(tab)
         if tab.side.is_analysing:
             tab.side.engines.analysis.set_on(False)

@@ -10,6 +10,7 @@ from frontend.config.i18n import tr
 from frontend.config.paths import data_folder
 from frontend.document.opening import open_game
 from frontend.game.files import Entry
+from frontend.game.notes import Notes
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
 from frontend.game.tree import Game, Node
@@ -20,6 +21,7 @@ from frontend.rules.formats import usual_format
 from frontend.rules.source import Source
 from frontend.text.outcomes import side_name
 from frontend.training.deck import Deck
+from frontend.training.graph import is_bad
 from frontend.training.repertoires import Repertoire, add_repertoire, repertoires
 from frontend.ui.controls import add_row, combo_box, plain_label
 from frontend.ui.dialog import Dialog, form
@@ -58,8 +60,11 @@ def _game_for(source: Source, line: Sequence[Position]) -> Entry | None:
     return max(((node.ply, -entry.number, entry) for entry, node in nodes if node), default=(None,))[-1]
 
 
-def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> None:
-    """`nodes` begin with a game's root. A move that is new brings its notes along."""
+def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Node | None:
+    """`nodes` begin with a game's root. A move that is new brings its words and symbols along.
+
+    Returns the first move of the line that is marked so that it makes no cards, if there is one.
+    """
     from frontend.document.origin import save_into
 
     source, line = open_source(repertoire.path), [node.position for node in nodes]
@@ -74,13 +79,16 @@ def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Non
         own = game.root
         for node in nodes[1:]:
             is_new, own = own.child(node.position.move) is None, game.add(own, node.position.move)
-            if is_new and node.notes.text:
-                game.annotate(own, own.notes.with_text(node.notes.text))
+            if is_new:
+                notes = Notes(glyphs=node.notes.glyphs).with_text(node.notes.text)
+                game.annotate(own, notes.with_command("train", node.notes.command("train")))
     document.storage.refused.connect(problems.append)
     document.storage.save_to(source.path)
     document.storage.flush()
     if problems:
         raise problems[0]
+    marked = (one for one in own.path() if one.position.side is not repertoire.side and is_bad(one.notes))
+    return min([*marked, *(one for one in own.path() if one.notes.is_left_out)], key=lambda one: one.ply, default=None)
 
 
 def open_at(tabs: TabSet, repertoire: Repertoire, line: Sequence[Position] = ()) -> GameTab:

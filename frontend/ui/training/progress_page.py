@@ -31,7 +31,7 @@ class ProgressPage(QWidget):
         self.accuracy = TimePlot(mark("Accuracy in my games, %"), _NO_GAMES, 5, 100)
         self.losses = [BarPlot(_NO_GAMES) for _ in range(3)] + [BarPlot(mark("These games have no clock times."))]
         self._lost = ElidedLabel("muted")
-        titles = tr("Cards due"), tr("Retention, %"), tr("Accuracy in my games, %")
+        titles = tr("Cards due, by day"), tr("Retention, %"), tr("Accuracy in my games, %")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, (title, plot) in enumerate(zip(titles, (self.due, self.retention, self.accuracy), strict=True)):
@@ -45,7 +45,7 @@ class ProgressPage(QWidget):
 
     def refresh(self) -> None:
         found = figures(self._deck)
-        names = {0: tr("Today"), 7: "+7", 14: "+14"}
+        names = {0: "0", 7: "7", 14: "14", 20: "20"}
         self.due.plot([(names.get(day, ""), count) for day, count in enumerate(found.due)])
         self.retention.plot(found.retention)
         self.accuracy.plot(found.accuracy)

@@ -1,5 +1,6 @@
 """What the Train menu does. It is loaded when it is first used."""
 
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject
 
 from frontend.config.i18n import tr
+from frontend.document.document import GameDocument
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.library.records import ImportReport, date_of
@@ -15,7 +17,7 @@ from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.training import exercises
-from frontend.training.cards import Card
+from frontend.training.cards import Card, game_key
 from frontend.training.drill import Drill
 from frontend.training.exercises import Exercise
 from frontend.training.miner import game_from_text
@@ -44,6 +46,7 @@ class Trainer(QObject):
         self.service = TrainingService(self, tabs.context)
         self._deck = self.service.deck
         self._last_side: Side | None = None
+        self._played: weakref.WeakKeyDictionary[GameDocument, str] = weakref.WeakKeyDictionary()
 
     def show_dialog(self, page: str) -> None:
         def closing(act: Callable[..., object]) -> Callable[..., None]:
@@ -121,10 +124,14 @@ class Trainer(QObject):
             repertoire = (
                 editing.new_repertoire(self._deck, nodes[0].position, choice) if isinstance(choice, Side) else choice
             )
-            editing.add_line(self._tabs, repertoire, nodes)
+            marked = editing.add_line(self._tabs, repertoire, nodes)
             self._last_side = None if model.flipped else repertoire.side
             self.service.refresh_repertoires()
             added = Message("The line is in {file}.", file=repertoire.path.name)
+            if marked:
+                move = self._context.notation.numbered(marked.position)
+                warning = Message("From {move} on it is not trained, since that move is marked.", move=move)
+                added = Message("{problem} {advice}", problem=added, advice=warning)
             model.notices.inform(added, "saved", [(mark("Open"), partial(self.edit, repertoire))])
 
         ask(dialog, self._notices, add)
@@ -140,7 +147,9 @@ class Trainer(QObject):
         self._notices.inform(Message("The mistakes are being checked by a deeper search…"), "mining")
 
     def check_played(self, tab: GameTab, side: Side) -> None:
-        if departure := check_game(self._deck, tab.model.game, side, self._context.notation):
+        """A game that ends again, after a take-back, is still the same game."""
+        key = self._played.setdefault(tab.model.document, game_key(tab.model.game, side))
+        if departure := check_game(self._deck, tab.model.game, side, self._context.notation, key):
             line = [tab.model.game.root.position, *(node.position for node in departure.node.path())]
             line = line[: len(line) - (line[-1].side is not side)]
             listed = (one for one in repertoires(self._deck) if one.id == departure.repertoire)
