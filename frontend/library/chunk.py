@@ -8,6 +8,7 @@ import numpy as np
 
 from frontend.game.files import Entry
 from frontend.library.arrays import Array
+from frontend.library.games import Games
 
 RESULT_TAG = 7
 """The place of the result among `tag_names`."""
@@ -59,6 +60,13 @@ class Chunk(NamedTuple):
     def taken(self, rows: Array) -> "Chunk":
         lines, texts = (list(map(pieces.__getitem__, rows.tolist())) for pieces in (self.lines, self.texts))
         return Chunk(self.values, self.tags[rows], lines, texts, self.flags[rows], self.games[rows], self.entries[rows])
+
+    def from_the_usual_start(self) -> Games | None:
+        """The games with just the columns that indexing needs, unless one has a set-up position."""
+        if any(self.values[place] for place in np.unique(self.tags[:, -1]).tolist()):
+            return None
+        zeros = np.zeros(len(self.lines), np.int32)
+        return Games({"id": zeros, "start": zeros, "game": self.games, "flags": self.flags}, self.lines, self.texts)
 
     @property
     def last_entry(self) -> Entry:

@@ -59,7 +59,7 @@ def _imported_again(library: Library, ids: Array) -> Array:
     """Of some deleted games, those that their collection has got again since."""
     found = [ids[:0]]
     for segment, _, rows in library.locate(ids):
-        later = [one for one in library.segments if one.collection == segment.collection and one.ids[-1] > ids.max()]
+        later = [one for one in library.segments if one.collection == segment.collection and one.last_id > ids.max()]
         if later:
             found.append(segment.ids[rows[find_duplicates(segment.games(rows), later).duplicates]])
     return np.concatenate(found)

@@ -15,6 +15,7 @@ from frontend.library.segment import Arrays, Segment, line_of
 from frontend.library.stored_game import StoredGame
 from frontend.rules.formats import write_game
 
+_SIEVE_BITS = 21
 _LARGEST_GROUP = 200
 """Games without names or dates all have one pairing. In so large a group, only equal main lines are compared."""
 
@@ -53,10 +54,12 @@ def _groups(games: Games, segments: Sequence[Segment]) -> Iterator[list[_Member]
     """The games that share start, players and date. In each group the stored ones come first."""
     prints = fingerprints(games)
     pairings, inverse, counts = np.unique(prints >> 32, return_inverse=True, return_counts=True)
+    is_near = np.zeros(1 << _SIEVE_BITS, bool)
+    is_near[pairings >> (32 - _SIEVE_BITS)] = True
     groups: defaultdict[tuple[int, ...], list[_Member]] = defaultdict(list)
     is_shared = counts > 1
     for segment in segments:
-        rows, places = _with_pairings(segment, pairings, prints)
+        rows, places = _with_pairings(segment, pairings, prints, is_near)
         is_shared[places] = True
         for row, pairing in _pairings(segment.arrays, rows):
             groups[pairing].append(_Member(line_of(segment.arrays, row).tobytes(), row, segment))
@@ -70,14 +73,19 @@ def _pairings(columns: Arrays, rows: Array) -> Iterator[tuple[int, tuple[int, ..
     return zip(rows.tolist(), zip(*(columns[name][rows].tolist() for name in PAIRING), strict=True), strict=True)
 
 
-def _with_pairings(segment: Segment, pairings: Array, prints: Array) -> tuple[Array, Array]:
-    """Returns the segment's rows that have one of the pairings, and the places of those pairings."""
+def _with_pairings(segment: Segment, pairings: Array, prints: Array, is_near: Array) -> tuple[Array, Array]:
+    """Returns the segment's rows that have one of the pairings, and the places of those pairings.
+
+    `is_near` says which top bits the pairings have. It rules most rows out before any is looked up.
+    """
     stored = segment.arrays["fingerprints"]
+    near = np.flatnonzero(is_near.take((stored >> (64 - _SIEVE_BITS)).view(np.int64)))
+    stored = stored[near]
     places = np.searchsorted(pairings, stored >> 32) % len(pairings)
     hits = np.flatnonzero(pairings[places] == stored >> 32)
     if (is_crowded := np.bincount(places[hits])[places[hits]] > _LARGEST_GROUP).any():
         hits = hits[~is_crowded | np.isin(stored[hits], prints)]
-    rows = segment.arrays["fingerprint_rows"][hits]
+    rows = segment.arrays["fingerprint_rows"][near[hits]]
     return rows if segment.visible is None else rows[segment.visible[rows]], places[hits]
 
 

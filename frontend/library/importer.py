@@ -1,6 +1,7 @@
 """Importing files into a collection. Each batch is one commit, which also notes how far each file has got."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from frontend.game.files import Entry, Reading
 from frontend.library.chunk import Chunk
 from frontend.library.columns import games_of
+from frontend.library.compiled import loader
 from frontend.library.duplicates import find_duplicates
 from frontend.library.inputs import Input, find_inputs
 from frontend.library.jobs import Batch, kernels_for, rare_garbage_collection
@@ -97,14 +99,17 @@ class Importer:
         if not self._batch.games:
             return
         library, chunk, report = self._library, Chunk.joined(self._batch.chunks), self._report
-        with library.changing():
+        with ThreadPoolExecutor(1) as pool, library.changing():
+            # Another thread indexes the moves while this one stores the names.
+            usual = chunk.from_the_usual_start()
+            prepared = pool.submit(library.prepare, usual) if usual and loader.is_loaded() else None
             games = games_of(chunk, library.catalogue)
             own = [segment for segment in library.segments if segment.collection == self._collection]
             duplicates, doubles = find_duplicates(games, own)
             if duplicates:
                 games = games.taken(np.delete(np.arange(len(chunk.lines)), duplicates))
             games.columns["id"][:] = library.catalogue.new_game_ids(len(games.lines))
-            library.add(games, self._collection)
+            library.add(games, self._collection, prepared.result() if prepared and not duplicates else None)
             library.merge_small_segments(self._collection)
             reached = ((self._collection, *item) for item in self._reached.items())
             library.catalogue.run_many("REPLACE INTO imports VALUES (?, ?, ?)", reached)

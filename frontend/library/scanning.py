@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MOST_GAMES_IN_CHUNK = 4096
 _RECORDS_IN_CHUNK = 50
 _BLOCK_BYTES = 2**21
-_BLOCKS_AHEAD = 20
+_BLOCKS_AHEAD = 16
 _THREADS = 2
 _START = b'\n[Event "'
 _STRUCTURE = (b"\n", b'"', b"{", b"}")
@@ -72,6 +72,9 @@ class _Block(NamedTuple):
     lines_above: Array
     """For each bound, the number of line ends before it."""
     read: "Read | None"
+    lines: list[bytes]
+    texts: list[bytes]
+    values: list[bytes]
 
 
 def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block:
@@ -81,8 +84,13 @@ def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block
         bounds = bounds[text[bounds + place] == byte]
     if ends_with_game:
         bounds = np.append(bounds, len(data))
-    read = kernels.read(text[1:], bounds) if len(bounds) > 1 else None
-    return _Block(data, bounds, np.searchsorted(line_starts, bounds, side="right") - 1, read)
+    lines_above = np.searchsorted(line_starts, bounds, side="right") - 1
+    if len(bounds) < 2:
+        return _Block(data, bounds, lines_above, None, [], [], [])
+    read = kernels.read(text[1:], bounds)
+    texts = slices_of(data, bounds[:-1], np.where(read.verdicts & HAS_NOTES, bounds[1:], read.bodies))
+    lines, values = pieces_of(read.lines, np.append(0, read.line_ends)), [b"", *slices_of(data, *read.values.T)]
+    return _Block(data, bounds, lines_above, read._replace(lines=b""), lines, texts, values)
 
 
 class _Scanner:
@@ -168,7 +176,7 @@ class _Scanner:
     def _tidy_games(self, block: _Block, read: "Read") -> tuple[Chunk, Array]:
         """Returns a game for each piece, without its entry, and which of those games are right."""
         count, verdicts, file = len(read.verdicts), read.verdicts, self._reader.source.file
-        raw = [b"", *slices_of(block.data, *read.values.T)]
+        raw, texts = block.values, block.texts
         if (joined := b"\n".join(raw)).isascii():
             values = joined.decode().split("\n")
         else:
@@ -182,11 +190,9 @@ class _Scanner:
                 )
         is_standard = (variants == 0) | (variants == (values.index("Standard") if "Standard" in values else 0))
         is_tidy, has_notes = (verdicts != REFUSED) & agrees & is_standard, verdicts & HAS_NOTES != 0
-        texts = slices_of(block.data, block.bounds[:-1], np.where(has_notes, block.bounds[1:], read.bodies))
         for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
             old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
             is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
         variants[:] = 0  # In a chunk this column has the start position.
-        lines = pieces_of(read.lines, np.append(0, read.line_ends))
         flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
-        return Chunk(values, read.tags, lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy
+        return Chunk(values, read.tags, block.lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy

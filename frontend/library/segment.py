@@ -45,6 +45,7 @@ class Segment:
         self.arrays = MappedArrays(path)
         self.ids = self.arrays["id"]
         """They ascend."""
+        self.first_id, self.last_id = int(self.ids[0]), int(self.ids[-1])
         self.superseded: Array = np.zeros(0, "<u2")
         """The rows of which another segment has a later version."""
         self.visible: Array | None = None
@@ -63,7 +64,7 @@ class Segment:
 
     def find(self, ids: Array) -> tuple[Array, Array]:
         """Returns where in `ids` this segment's games are, and their rows. Superseded rows are left out."""
-        places = np.flatnonzero((ids >= self.ids[0]) & (ids <= self.ids[-1]))
+        places = np.flatnonzero((ids >= self.first_id) & (ids <= self.last_id))
         rows = np.searchsorted(self.ids, ids[places])
         is_here = self.ids[rows] == ids[places]
         if len(self.superseded):

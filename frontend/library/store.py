@@ -10,6 +10,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from frontend.library.arrays import Array, write_arrays
 from frontend.library.catalogue import Catalogue, Kind
 from frontend.library.fingerprints import build_fingerprints
 from frontend.library.games import Games
-from frontend.library.index import build_index
+from frontend.library.index import Index, build_index
 from frontend.library.lines import Starts
 from frontend.library.openings import opening_table
 from frontend.library.popular import build_popular
@@ -47,6 +48,11 @@ def reporting_errors(folder: Path) -> Iterator[None]:
     except (LookupError, ValueError, AssertionError) as error:  # Damaged arrays hold impossible rows and moves.
         problem = PotezaError("The library in {folder} seems damaged. Try: poteza library check", folder=folder)
         raise problem from error
+
+
+class Prepared(NamedTuple):
+    arrays: dict[str, Array]
+    positions: Index
 
 
 class Library:
@@ -86,7 +92,7 @@ class Library:
                         continue
                     raise
                 segment.superseded, segment.visible = np.frombuffer(superseded, "<u2"), None
-                ends = np.searchsorted(deleted, [segment.ids[0], segment.ids[-1] + 1])
+                ends = np.searchsorted(deleted, [segment.first_id, segment.last_id + 1])
                 hidden = np.concatenate([segment.superseded, segment.find(deleted[ends[0] : ends[1]])[1]])
                 if len(hidden):
                     segment.visible = np.ones(len(segment.ids), bool)
@@ -101,9 +107,9 @@ class Library:
 
     def locate(self, ids: Array) -> Iterator[tuple[Segment, Array, Array]]:
         """Each segment that has some of the games, with their places in `ids` and their rows."""
-        lowest, highest = (ids.min(), ids.max()) if len(ids) else (1, 0)
-        for segment in self.segments:
-            if segment.ids[0] <= highest and segment.ids[-1] >= lowest:
+        ranges = [(segment.first_id, segment.last_id + 1) for segment in self.segments]
+        for segment, (start, end) in zip(self.segments, np.searchsorted(np.sort(ids), ranges).tolist(), strict=True):
+            if start < end:
                 places, rows = segment.find(ids)
                 if len(rows):
                     yield segment, places, rows
@@ -124,20 +130,28 @@ class Library:
         forget_texts()
         _remove(self._dropped)
 
-    def indexes_of(self, games: Games, arrays: dict[str, Array]) -> tuple[dict[str, Array], Array]:
+    def indexes_of(
+        self, games: Games, arrays: dict[str, Array], index: Index | None = None
+    ) -> tuple[dict[str, Array], Array]:
         """Returns the arrays that are made from the games, and each game's place in the opening table."""
-        index = build_index(arrays, self.starts)
+        index = index or build_index(arrays, self.starts)
         popular = build_popular(arrays | index.arrays, self.starts)
         return index.arrays | popular | build_fingerprints(games), index.openings
 
-    def add(self, games: Games, collection: int) -> None:
+    def prepare(self, games: Games) -> Prepared:
+        """The part of `add` that needs no names but those of set-up positions. Without those, any thread may do it."""
+        arrays = move_arrays(games)
+        return Prepared(arrays, build_index(games.columns | arrays, self.starts))
+
+    def add(self, games: Games, collection: int, prepared: Prepared | None = None) -> None:
         """The games' ids must ascend."""
         if not games.lines:
             return
-        arrays = games.columns | move_arrays(games)
+        prepared = prepared or self.prepare(games)
+        arrays = games.columns | prepared.arrays
         with ThreadPoolExecutor(1) as pool:
             texts = pool.submit(text_arrays, games)
-            indexes, openings = self.indexes_of(games, arrays)
+            indexes, openings = self.indexes_of(games, arrays, prepared.positions)
         arrays |= texts.result()
         path = self.folder / f"{secrets.token_hex(8)}{SEGMENT_SUFFIX}"
         try:

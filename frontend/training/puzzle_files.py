@@ -27,7 +27,10 @@ from frontend.training.puzzles import Puzzle, Puzzles, is_mate, mating_moves
 
 _AT_ONCE = 5000
 _COLUMNS = ["puzzleid", "fen", "moves", "rating", "ratingdeviation", "popularity", "nbplays", "themes"]
-_SEPARATOR = re.compile(r"(?i)(?:puzzleid|/\S+ [wb] [^,;\t]*)[\"' ]*([,;\t])[\"' ]*(?:fen|[a-h][1-8][a-h][1-8])")
+# It finds the separator beside the title FEN, or between a position and its moves.
+_SEPARATOR = re.compile(
+    r'(?i)(?:^"?fen|(?=[,;\t][" ]*fen\b)|/\S+ [wb] [^,;\t]*(?=.[" ]*(?:[a-h][1-8]){2}))[" ]*([,;\t])'
+)
 _EPD_LINE = re.compile(r"\s*(\S+/\S+\s+\S+\s+\S+\s+\S+(?:\s+\d+\s+\d+)?)\s+([a-zA-Z].*)")
 _OPERATION = re.compile(r'(\w+)\s*((?:"[^"]*"|[^;"])*)')
 _GOOD_GLYPHS = {1, 3}
@@ -57,7 +60,7 @@ def _from_row(row: dict[str, str]) -> Puzzle:
     if not all(row.get(name) for name in _COLUMNS[:3]):
         raise PotezaError("the row needs an id, a position and moves.")
     fen, moves, rating = row["fen"], row["moves"].split(), row.get("rating") or "1500"
-    if not (rating.isdecimal() and len(rating) <= 4):
+    if not (re.fullmatch(r"\d+(\.\d*)?([eE]\+?\d+)?", rating, re.ASCII) and float(rating) < 10_000):
         raise PotezaError("“{text}” is not a rating.", text=excerpt(rating))
     if len(moves) < 2:
         raise PotezaError("the puzzle has no solution.")
@@ -66,7 +69,7 @@ def _from_row(row: dict[str, str]) -> Puzzle:
         start = rules_for(game).read_position(fen)
         game, fen, moves = start.rules.name, start.fen(), _read_line(start, moves)
     themes = " ".join(re.findall(r"\w{1,40}", row.get("themes", "")))
-    return Puzzle(row["puzzleid"], game, fen, moves[0], _solution(moves[1:]), "", int(rating), themes)
+    return Puzzle(row["puzzleid"], game, fen, moves[0], _solution(moves[1:]), "", round(float(rating)), themes)
 
 
 def _is_playable(fen: str, moves: list[str]) -> bool:
@@ -154,8 +157,8 @@ class _PuzzleReader:
         for line, text in lines:
             cells = next(csv.reader([text[:10_000]], delimiter=separator, skipinitialspace=True))
             cells = [cell.strip() for cell in cells]
-            if {"fen", "moves"} <= set(names := [cell.lower() for cell in cells]):
-                columns = names
+            if {"fen", "moves"} <= set(map(str.lower, cells)):
+                columns = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
             elif self._store.has((row := dict(zip(columns, cells, strict=False))).get("puzzleid", "")):
                 self.known += 1
             else:

@@ -33,7 +33,7 @@ def test_lichess_sample_packed(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [ROW, HEADER + ROW, (HEADER + ROW).replace(",", ";"), "\ufeff" + (HEADER + "\n" + ROW).replace("\n", "\r\n"),
-     f'"Rating","Moves","PuzzleId","FEN"\n900,"h8g8 a1a8",a,"{TWO_MATES}"'],
+     f'"Rating","Moves","Puzzle Id","FEN"\n900.0,"h8g8 a1a8",a,"{TWO_MATES}"'],
 )  # fmt: skip
 def test_the_first_move_is_the_opponents_and_any_mate_counts(tmp_path, text):
     (file := tmp_path / "puzzles.csv").write_bytes(text.encode())

@@ -29,8 +29,12 @@ def _is_absent() -> bool:
     return bool(failure) or not cache.has_numba()
 
 
+def is_loaded() -> bool:
+    return _kernels is not None
+
+
 def is_ready() -> bool:
-    return bool(_kernels) or (not _is_absent() and CACHE.is_ready())
+    return is_loaded() or (not _is_absent() and CACHE.is_ready())
 
 
 def must_compile() -> bool:
