@@ -32,4 +32,7 @@ assert engines.named("Stockfish")
 assert look.dark.picture and len(look.art) == 12 and not context.notices.current
 assert window.menus.game.title() == "&Partija"
 assert (Path(frontend.__file__).parent / "remote/lan/page/index.html").is_file()
+assert (Path(frontend.__file__).parent / "training/starter_set.csv").is_file()
+subprocess.run([poteza, "library", "import", "-"], input=b"1. e4 e5 *", capture_output=True, check=True)
+assert subprocess.check_output([poteza, "library", "search", "--count"]).strip() == b"1"
 print("The installed copy works.")

@@ -1,6 +1,7 @@
 """Pogon's side of UCI and USI. Commands are read here while a search runs on a thread of its own."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from frontend.message import PotezaError, excerpt
@@ -21,6 +22,7 @@ class CommandLoop:
         self._game: Game = ChessGame(Options(UCI_OPTIONS), self._remark)
         self._thread: threading.Thread | None = None
         self._control: SearchControl | None = None
+        self._deferred: deque[Callable[[], object]] = deque()
 
     def run(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -46,6 +48,7 @@ class CommandLoop:
             case ["isready"]:
                 try:
                     if not (self._control and self._control.is_busy):
+                        self._wait_for_search()
                         self._game.get_ready()
                 except PotezaError as error:
                     self._remark(f"ERROR: {error}")
@@ -56,14 +59,11 @@ class CommandLoop:
                 if self._control:
                     self._control.ponder_hit()
             case ["ucinewgame" | "usinewgame"]:
-                self._wait_for_search()
-                self._game.new_game()
+                self._after_search(self._game.new_game)
             case ["setoption", *_]:
-                self._wait_for_search()
-                self._game.on_option(self._game.options.set(line))
+                self._after_search(lambda: self._game.on_option(self._game.options.set(line)))
             case ["position", *words]:
-                self._wait_for_search()
-                self._game.set_position(words)
+                self._after_search(lambda: self._game.set_position(words))
             case ["go", "mate", *words] if self._protocol == "usi":  # In USI, the argument is a time.
                 self._start_thread(self._solve, parse_go(["movetime", *words], self._remark))
             case ["go", *words]:
@@ -83,13 +83,24 @@ class CommandLoop:
             self._send(text)
         self._send(f"{protocol}ok")
 
+    def _after_search(self, act: Callable[[], object]) -> None:
+        """A search with a limit is left to run, and meanwhile commands are read on, so that `stop` is heard."""
+        self._deferred.append(act)
+        if not (self._control and self._control.is_busy) or self._control.is_endless:
+            self._wait_for_search()
+
     def _wait_for_search(self, stop: bool = False) -> None:
-        """Waits for the search to end. An endless search is stopped first."""
+        """Waits for the search to end, and obeys what has waited for that. An endless search is stopped first."""
         if self._thread and self._control:
             if stop or self._control.is_endless:
                 self._control.stop()
             self._thread.join()
             self._thread = None
+        while self._deferred:
+            try:
+                self._deferred.popleft()()
+            except PotezaError as error:
+                self._remark(f"ERROR: {error}")
 
     def _start_thread(self, work: Callable[[Go, SearchControl], None], go: Go) -> None:
         self._wait_for_search()

@@ -46,6 +46,11 @@ class SearchSettings:
     """Whether the search is for a mate, so that nothing may be pruned."""
     level: levels.Level | None = None
 
+    def node_limit(self, depth: int) -> int | None:
+        """`nodes` always holds. A level's own limit lets it finish depth 1, since it chooses among those moves."""
+        limits = (self.nodes, self.level.nodes if self.level and depth > 1 else None)
+        return min((limit for limit in limits if limit is not None), default=None)
+
 
 class Searcher(Protocol):
     """A search of one position."""
@@ -86,8 +91,7 @@ def think(
     shown = options.number("MultiPV")
     wanted = min(len(moves), max(shown, level.candidates if level else 1))
     last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), level.depth if level else MAX_DEPTH)
-    node_limits = [limit for limit in (go.nodes, level.nodes if level else None) if limit is not None]
-    settings = SearchSettings(control, min(node_limits, default=None), bool(go.mate), level)
+    settings = SearchSettings(control, go.nodes, bool(go.mate), level)
 
     lines: list[Line] = []
     stability, depth = 0, 0
@@ -130,7 +134,7 @@ def _iterate(searcher: Searcher, depth: int, moves: list[str], earlier: list[Lin
     lines: list[Line] = []
     while len(lines) < wanted and not searcher.aborted:
         line = searcher.search(depth, left, earlier[len(lines)].score if len(lines) < len(earlier) else None)
-        if line and (not searcher.aborted or wanted == 1):
+        if line and (not searcher.aborted or wanted == 1 or not (earlier or lines)):
             lines.append(line)
             left.remove(line.moves[0])
     return sorted(lines, key=lambda line: -line.score)

@@ -79,7 +79,7 @@ class PlainSearch(Generic[Move]):
         self._killers: list[Move | None] = [None] * (_MAX_PLY + 1)
         self._pv: list[tuple[Move, ...]] = [()] * (_MAX_PLY + 2)
         self._root = {board.name(move): move for moves in board.moves() for move in moves}
-        self._may_abort = False
+        self._node_limit: int | None = None
 
     def hashfull(self) -> int:
         return min(1000, 1000 * len(self._table.entries) // self._table.capacity)
@@ -107,7 +107,7 @@ class PlainSearch(Generic[Move]):
 
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
         best: Line | None = None
-        self._may_abort = depth > 1
+        self._node_limit = self._settings.node_limit(depth) if self._settings else None
         for name in moves:
             alpha = best.score if best else -INFINITE
             try:
@@ -259,12 +259,14 @@ class PlainSearch(Generic[Move]):
         self.nodes += 1
         if ply > self.seldepth:
             self.seldepth = ply
-        if self._settings and self.nodes % _NODES_BETWEEN_CLOCK_CHECKS == 0:
-            is_out_of_nodes = (
-                self._may_abort and self._settings.nodes is not None and self.nodes >= self._settings.nodes
-            )
-            if is_out_of_nodes or self._settings.control.seconds_left() <= 0:
-                raise _Aborted
+        if self._node_limit is not None and self.nodes >= self._node_limit:
+            raise _Aborted
+        if (
+            self._settings
+            and self.nodes % _NODES_BETWEEN_CLOCK_CHECKS == 0
+            and self._settings.control.seconds_left() <= 0
+        ):
+            raise _Aborted
 
 
 def _adjust_mate_score(score: int, plies: int) -> int:

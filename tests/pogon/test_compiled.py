@@ -180,3 +180,24 @@ def test_training_runs_resumes_and_learns(compiled, tmp_path):
     log = "".join(subprocess.check_output([*train, f"--epochs={epochs}"], text=True) for epochs in (2, 120))
     losses = [float(loss) for loss in re.findall(r": loss ([\d.]+)", log)]
     assert len(losses) == 120 and losses[-1] < losses[0] and (tmp_path / "n.bin").stat().st_size == WEIGHTS.itemsize
+
+
+CROWDED = "position fen qqqqkqqq/qqrrbbnn/8/8/8/8/QQRRBBNN/QQQQKQQQ w - - 0 1\n"
+
+
+@pytest.mark.parametrize("search", ["Plain", "Compiled"])
+@pytest.mark.parametrize(("level", "position", "nodes"), [(10, CROWDED, 1000), (2, "", 50), (2, "", 1), (9, "", 700)])
+def test_a_node_limit_holds_from_the_first_iteration_on(compiled, search, level, position, nodes):
+    options = f"setoption name Search value {search}\nsetoption name Level value {level}\n"
+    output = talk(f"{options}{position}go nodes {nodes}\n")
+    counts = [int(count) for count in re.findall(r" nodes (\d+)", output)]
+    assert (
+        re.search(r"bestmove [a-h]", output) and max(counts, default=0) <= nodes + 1 and (counts or nodes in (1, 1000))
+    )
+
+
+@pytest.mark.parametrize("command", ["setoption name MultiPV value 2", "position startpos moves e2e4", "ucinewgame"])
+def test_stop_is_heard_after_a_command_that_has_to_wait(command):
+    before, _, after = talk(f"go depth 90\n{command}\nstop\ngo depth 1\n").partition("bestmove")
+    assert "multipv 2" not in before and ("multipv 2" in after) == ("MultiPV" in command)
+    assert bool(re.search(r"bestmove .[78]", after)) == ("e2e4" in command)

@@ -76,7 +76,7 @@ class CompiledSearch:
         self._board = board
         self._main = memory.threads[0]
         self._codes = {move_name(move, board.chess960): move for move in memory.legal_moves()}
-        self._node_limit = _NO_LIMIT
+        self._settings: SearchSettings | None = None
         self._wants_helpers = False
         self._helpers: list[threading.Thread] = []
 
@@ -112,8 +112,8 @@ class CompiledSearch:
             s["seeks_mate"], s["skips_quiescence"], s["node_limit"] = settings.seeks_mate, skips_quiescence, _NO_LIMIT
             s["salt"] = _MATE_SALT if settings.seeks_mate else _NO_QUIESCENCE_SALT if skips_quiescence else 0
         # A node limit should give the same search on every machine, so it uses only one thread.
-        self._wants_helpers = settings.nodes is None
-        self._node_limit = _NO_LIMIT if settings.nodes is None else settings.nodes
+        self._wants_helpers = settings.nodes is None and settings.level is None
+        self._settings = settings
         try:
             with _stopped_on_time(self._memory, settings.control):
                 yield
@@ -130,7 +130,8 @@ class CompiledSearch:
             ]
             for helper in self._helpers:
                 helper.start()
-        self._main["node_limit"] = self._node_limit if depth > 1 else _NO_LIMIT
+        limit = self._settings.node_limit(depth) if self._settings else None
+        self._main["node_limit"] = _NO_LIMIT if limit is None else limit
         found = _aspiration_search(self._main, depth, codes, expected)
         return Line(found[0], tuple(move_name(move, self._board.chess960) for move in found[1])) if found else None
 
