@@ -133,7 +133,9 @@ class Deck(Database):
     def new_left(self) -> int:
         """How many more new cards today may have."""
         extra = self.fact("extra") if self.fact("day of extra") == day_of(self.now())[0] else 0
-        return max(0, self._new_a_day() + int(extra) - sum(self._learnt_today().values()))
+        allowed = self._new_a_day() + int(extra)
+        query = "SELECT count(*) FROM (SELECT 1 FROM cards WHERE learnt >= ? AND learnt < ? LIMIT ?)"
+        return int(allowed - self.one(query, *day_of(self.now()), allowed))
 
     def allow_more(self, count: int) -> None:
         """Today gets this many more new cards."""

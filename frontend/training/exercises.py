@@ -133,11 +133,12 @@ class _LinePlan:
     def __init__(self, deck: Deck, card: Card) -> None:
         self._deck = deck
         self._card = card
-        self._graph = Graph(deck, card.position.side)
+        self._position = card.position
+        self._graph = Graph(deck, self._position.side)
         self._new_left = deck.new_left() - (card.due is None)
 
     def exercise(self) -> Exercise:
-        way = self._graph.way_to(position_key(self._card.position))
+        way = self._graph.way_to(position_key(self._position))
         steps, seen = [], {vertex.key for vertex in way}
         for vertex, reached in pairwise(way):
             edge = next(edge for edge in vertex.edges if edge.move == reached.move)

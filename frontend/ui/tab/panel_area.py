@@ -87,4 +87,7 @@ class PanelArea(QFrame):
 
     def _drop_unfit(self) -> None:
         fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
-        self.open(self.current if fits.get(self.current, True) else "")
+        if not fits.get(self.current, True):
+            self.open("")
+        elif self._buttons["chat"].isHidden() == self._has_chat:
+            self.open(self.current)
