@@ -26,6 +26,12 @@ _IS_SPACE, _IS_BRACKET, _IS_SIGN, _ENDS_WORD = (
 
 
 @inlined
+def byte_at(text: Text, at: int) -> int:
+    """With an unsigned index, numba leaves out its test for a negative one."""
+    return int(text[np.uint64(at)])
+
+
+@inlined
 def _is_file(byte: int) -> bool:
     return _A <= byte <= _H
 
@@ -50,13 +56,18 @@ def _special_move(s: State, kind: int, origin: int, target: int) -> int:
 @inlined
 def _pawn_move(s: State, text: Text, at: int, end: int) -> int:
     kind, step = NORMAL, -8 if s.side else 8
-    if end - at > 3 and text[end - 2] == _EQUALS and PAWN < _KIND_OF[text[end - 1]] < KING:
-        kind, end = PROMOTION + _KIND_OF[text[end - 1]], end - 2
-    captures = end - at == 4 and text[at + 1] == _X and text[at] != text[at + 2]
-    if not ((captures or end - at == 2) and _is_file(text[at]) and _is_file(text[end - 2]) and _is_rank(text[end - 1])):
+    if end - at > 3 and byte_at(text, end - 2) == _EQUALS and PAWN < _KIND_OF[byte_at(text, end - 1)] < KING:
+        kind, end = PROMOTION + _KIND_OF[byte_at(text, end - 1)], end - 2
+    captures = end - at == 4 and byte_at(text, at + 1) == _X and byte_at(text, at) != byte_at(text, at + 2)
+    if not (
+        (captures or end - at == 2)
+        and _is_file(byte_at(text, at))
+        and _is_file(byte_at(text, end - 2))
+        and _is_rank(byte_at(text, end - 1))
+    ):
         return 0
-    target = int(text[end - 2]) - _A + 8 * (int(text[end - 1]) - _ONE)
-    origin = (target - step) & 56 | int(text[at]) - _A
+    target = byte_at(text, end - 2) - _A + 8 * (byte_at(text, end - 1) - _ONE)
+    origin = (target - step) & 56 | byte_at(text, at) - _A
     if not captures and s.board[origin] == EMPTY:
         origin = (origin - step) & 63
     if captures and s.board[target] == EMPTY and kind == NORMAL:
@@ -69,20 +80,21 @@ def _pawn_move(s: State, text: Text, at: int, end: int) -> int:
 
 @inlined
 def _piece_move(s: State, text: Text, at: int, end: int) -> int:
-    if not (end - at > 2 and _is_file(text[end - 2]) and _is_rank(text[end - 1])):
+    if not (end - at > 2 and _is_file(byte_at(text, end - 2)) and _is_rank(byte_at(text, end - 1))):
         return 0
-    kind, target = int(_KIND_OF[text[at]]), int(text[end - 2]) - _A + 8 * (int(text[end - 1]) - _ONE)
+    kind, target = int(_KIND_OF[byte_at(text, at)]), byte_at(text, end - 2) - _A + 8 * (byte_at(text, end - 1) - _ONE)
     origins = piece_attacks(kind, target, s.colours[0] | s.colours[1]) & s.kinds[kind] & s.colours[s.side & 1]
     at, end, found = at + 1, end - 2, 0
-    if at < end and _is_file(text[at]):
-        origins, at = origins & _A_FILE << int(text[at]) - _A, at + 1
-    if at < end and _is_rank(text[at]):
-        origins, at = origins & 255 << 8 * (int(text[at]) - _ONE), at + 1
-    if at != end if s.board[target] == EMPTY else at != end - 1 or text[at] != _X:
+    if at < end and _is_file(byte_at(text, at)):
+        origins, at = origins & _A_FILE << byte_at(text, at) - _A, at + 1
+    if at < end and _is_rank(byte_at(text, at)):
+        origins, at = origins & 255 << 8 * (byte_at(text, at) - _ONE), at + 1
+    if at != end if s.board[target] == EMPTY else at != end - 1 or byte_at(text, at) != _X:
         return 0
+    is_plain = not (s.checkers[0] or s.colours[s.side & 1] >> target & 1)  # Then each origin is pseudo-legal.
     while origins:
         move = lsb(origins) | target << 6
-        if is_pseudo_legal(s, move) and is_legal(s, move):
+        if (is_plain or is_pseudo_legal(s, move)) and is_legal(s, move):
             if found:
                 return 0
             found = move
@@ -93,23 +105,23 @@ def _piece_move(s: State, text: Text, at: int, end: int) -> int:
 @inlined
 def _move(s: State, text: Text, at: int, end: int) -> int:
     """Returns the one legal move that a word in SAN names, or 0."""
-    end -= text[end - 1] == _PLUS or text[end - 1] == _HASH
-    if text[at] != _O:
-        return _piece_move(s, text, at, end) if _KIND_OF[text[at]] else _pawn_move(s, text, at, end)
+    end -= byte_at(text, end - 1) == _PLUS or byte_at(text, end - 1) == _HASH
+    if byte_at(text, at) != _O:
+        return _piece_move(s, text, at, end) if _KIND_OF[byte_at(text, at)] else _pawn_move(s, text, at, end)
     for place in range(at, end):
-        if text[place] != (_DASH if (place - at) & 1 else _O):
+        if byte_at(text, place) != (_DASH if (place - at) & 1 else _O):
             return 0
     return _special_move(s, CASTLING, 0, 7 if end - at == 3 else 0) if end - at == 3 or end - at == 5 else 0
 
 
 @inlined
 def _result(text: Text, at: int, end: int) -> int:
-    first, last = text[at], text[end - 1]
-    if end - at == 3 and text[at + 1] == _DASH and first | last == _ONE and first & last == _ZERO:
+    first, last = byte_at(text, at), byte_at(text, end - 1)
+    if end - at == 3 and byte_at(text, at + 1) == _DASH and first | last == _ONE and first & last == _ZERO:
         return FIRST_WINS if first == _ONE else SECOND_WINS
-    if end - at == 7 and text[at + 3] == _DASH:
+    if end - at == 7 and byte_at(text, at + 3) == _DASH:
         for half in range(at, end, 4):
-            if text[half] != _ONE or text[half + 1] != _SLASH or text[half + 2] != _TWO:
+            if byte_at(text, half) != _ONE or byte_at(text, half + 1) != _SLASH or byte_at(text, half + 2) != _TWO:
                 return NO_RESULT_GIVEN
         return DRAW
     return NO_RESULT if end - at == 1 and first == _STAR else NO_RESULT_GIVEN
@@ -117,14 +129,14 @@ def _result(text: Text, at: int, end: int) -> int:
 
 @inlined
 def _after_digits(text: Text, at: int) -> int:
-    while _ZERO <= text[at] <= _NINE:
+    while _ZERO <= byte_at(text, at) <= _NINE:
         at += 1
     return at
 
 
 @inlined
 def _word_end(text: Text, at: int) -> int:
-    while not _ENDS_WORD[text[at]]:
+    while not _ENDS_WORD[byte_at(text, at)]:
         at += 1
     return at
 
@@ -132,9 +144,9 @@ def _word_end(text: Text, at: int) -> int:
 @inlined
 def _signs(text: Text, at: int, end: int) -> int:
     """The number of signs, such as "!?", at the end of a word."""
-    if end - at < 3 or not _IS_SIGN[text[end - 1]]:
+    if end - at < 3 or not _IS_SIGN[byte_at(text, end - 1)]:
         return 0
-    return 2 if end - at > 3 and _IS_SIGN[text[end - 2]] else 1
+    return 2 if end - at > 3 and _IS_SIGN[byte_at(text, end - 2)] else 1
 
 
 @inlined
@@ -144,9 +156,9 @@ def _after_number(text: Text, at: int, plies: int) -> int:
     if digits - at > 4:
         return 0
     for place in range(at, digits):
-        number = 10 * number + int(text[place]) - _ZERO
+        number = 10 * number + byte_at(text, place) - _ZERO
     end = digits
-    while text[end] == _DOT:
+    while byte_at(text, end) == _DOT:
         end += 1
     return end if number == plies // 2 + 1 and end - digits == 1 + 2 * (plies & 1) else 0
 
@@ -170,21 +182,21 @@ def read_moves(s: State, text: Text, at: int, end: int, line: MovesOut, first: i
     has_move, result = False, NO_RESULT_GIVEN
     reset(s)
     while at < end:
-        byte = text[at]
+        byte = byte_at(text, at)
         if _IS_SPACE[byte]:
             at += 1
         elif result != NO_RESULT_GIVEN:
             return REFUSED
         elif byte == _OPEN_BRACE:
             at, notes = at + 1, HAS_NOTES
-            while text[at] != _CLOSE_BRACE:
-                if at >= end or text[at] == _OPEN_BRACE:
+            while byte_at(text, at) != _CLOSE_BRACE:
+                if at >= end or byte_at(text, at) == _OPEN_BRACE:
                     return REFUSED
                 at += 1
             at += 1
         elif byte == _DOLLAR:
             start, at, notes = at, _after_digits(text, at + 1), HAS_NOTES
-            if not (1 < at - start <= 4 and _ENDS_WORD[text[at]]):
+            if not (1 < at - start <= 4 and _ENDS_WORD[byte_at(text, at)]):
                 return REFUSED
         elif _IS_BRACKET[byte]:
             if not has_move or depth == (_MOST_DEPTH if byte == _OPEN else 0):
@@ -197,7 +209,7 @@ def read_moves(s: State, text: Text, at: int, end: int, line: MovesOut, first: i
                 line[first + plies - 1] = s.pv[depth, 1]
             at, notes = at + 1, HAS_NOTES
             _replay(s, line, first, plies)
-        elif text[_after_digits(text, at)] == _DOT:
+        elif byte_at(text, _after_digits(text, at)) == _DOT:
             at = _after_number(text, at, plies)
             if not at:
                 return REFUSED

@@ -4,7 +4,7 @@ import numpy as np
 
 from frontend.document.my_games import OWN_TAGS
 from frontend.library.chess_coding import MULTIPLIER
-from frontend.library.compiled.movetext import read_moves
+from frontend.library.compiled.movetext import byte_at, read_moves
 from frontend.library.compiled.verdicts import CHESS_TAGS, IS_NOT_ASCII, REFUSED
 from frontend.pogon.compiled.intrinsics import shift_right, wrapping_mul
 from frontend.pogon.compiled.kernel import MovesOut, Numbers, NumbersOut, Text, entry, inlined
@@ -40,12 +40,12 @@ def _value_number(text: Text, start: int, end: int, slots: NumbersOut, values: N
     """Equal values get one number. `values` has the start and the end of each, and first their count."""
     total, last = 0, len(slots) - 1
     for at in range(start, end):
-        total = wrapping_mul(total ^ text[at], MULTIPLIER)
+        total = wrapping_mul(total ^ byte_at(text, at), MULTIPLIER)
     place = shift_right(total, 40) & last
     while slots[place]:
         other, at = values[2 * slots[place]], start
         if values[2 * slots[place] + 1] - other == end - start:
-            while at < end and text[at] == text[other + at - start]:
+            while at < end and byte_at(text, at) == byte_at(text, other + at - start):
                 at += 1
             if at == end:
                 return int(slots[place])
@@ -61,19 +61,24 @@ def _read_tags(
 ) -> int:
     """Returns where the move text begins, or `REFUSED`. The names met so far are kept in `s.keys`."""
     count = 0
-    while text[at] == _OPEN:
+    while byte_at(text, at) == _OPEN:
         start = at = at + 1
         exact = any_case = 0
-        while _IS_IN_NAME[text[at]]:
-            exact = 131 * exact + text[at] & _NAME_BITS
-            any_case = 131 * any_case + (text[at] | _SMALL_LETTER) & _NAME_BITS
+        while _IS_IN_NAME[byte_at(text, at)]:
+            exact = 131 * exact + byte_at(text, at) & _NAME_BITS
+            any_case = 131 * any_case + (byte_at(text, at) | _SMALL_LETTER) & _NAME_BITS
             at += 1
-        if not _IS_LETTER[text[start]] or at - start > _LONGEST_NAME or text[at] != _SPACE or text[at + 1] != _QUOTE:
+        if (
+            not _IS_LETTER[byte_at(text, start)]
+            or at - start > _LONGEST_NAME
+            or byte_at(text, at) != _SPACE
+            or byte_at(text, at + 1) != _QUOTE
+        ):
             return REFUSED
         start = at = at + 2
-        while _IS_IN_VALUE[text[at]]:
+        while _IS_IN_VALUE[byte_at(text, at)]:
             at += 1
-        if text[at] != _QUOTE or text[at + 1] != _CLOSE or count == _MOST_TAGS:
+        if byte_at(text, at) != _QUOTE or byte_at(text, at + 1) != _CLOSE or count == _MOST_TAGS:
             return REFUSED
         for earlier in range(count):
             if s.keys[earlier] == any_case:
@@ -84,8 +89,8 @@ def _read_tags(
                 if place >= _WANTED or _EXACT[place] != exact:
                     return REFUSED
                 tags[first + place] = _value_number(text, start, at, slots, values)
-        at += 3 if text[at + 2] == _CR else 2
-        if text[at] != _LF:
+        at += 3 if byte_at(text, at + 2) == _CR else 2
+        if byte_at(text, at) != _LF:
             return REFUSED
         at += 1
     return at
