@@ -12,6 +12,7 @@ from PyQt6.QtTest import QTest
 from frontend.config import settings as keys
 from frontend.game.outcome import Side
 from frontend.game.score import Score
+from frontend.library.records import Order
 from frontend.play.engine_factory import Use
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
@@ -286,7 +287,7 @@ def test_the_list_sorts_filters_and_opens(app, home):
     data.setUrls([QUrl.fromLocalFile(str(DATA / "clean.pgn"))])
     app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     games = app.dialog
-    games.table.sortByColumn(5, Qt.SortOrder.DescendingOrder)
+    games.table.sortByColumn(list(Order).index(Order.DATE), Qt.SortOrder.DescendingOrder)
     assert app.listed() == [2, 1]
     for field, text, numbers in (
         (games.filters.opening, "italian", [1]),

@@ -86,7 +86,7 @@ class GameModel(QAbstractTableModel):
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._order, self.current_id = (COLUMNS[max(column, 0)], order is Qt.SortOrder.DescendingOrder), 0
-        if self.listing:
+        if self._listings:
             self.refresh()
 
     def refresh(self) -> None:
