@@ -127,8 +127,8 @@ def test_the_book_shows_its_moves_and_is_built_from_a_folder(open_window, tmp_pa
     panel.entry.returnPressed.emit()
     assert "1g1f" in panel.moves and SHOGI.shipped_book.read_bytes() == shipped
     panel.build(DATA, tmp_path / "own.db")
-    app.wait(lambda: panel.moves == ["7g7f"])
-    assert panel.table.item(0, 1).text() == "9"
+    app.wait(lambda: panel.moves == ["7g7f", "2g2f"])  # The second comes from a variation.
+    assert [panel.table.item(row, 1).text() for row in (0, 1)] == ["9", "1"]
 
 
 def test_the_editor_fills_the_hands(open_window):
