@@ -286,7 +286,7 @@ def test_analysis_made_after_stopping_survives_going_on(pair):
     join(bor, ana.link)
     play([ana, bor], "f2f4")
     assert [node.position.move for node in bor.model.game.end.path()] == ["e2e4", "e7e5", "f2f4"]
-    assert "2. Nf3 Nc6" in bor.movetext
+    assert "2. Nf3 Nc6" in bor.movetext and len(bor.titles) == 1
 
 
 def test_only_a_finished_game_gives_up_its_port(pair):

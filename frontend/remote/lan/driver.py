@@ -133,8 +133,7 @@ class FriendDriver(RemoteDriver):
 
     def leave(self) -> None:
         if self._is_current:
-            is_unused = not self.document.game.root.children
-            self.session.save(is_open=False, is_finished=self.session.file.seat.is_finished or is_unused)
+            self._close_seat(is_finished=not self.document.game.root.children)
 
     def close(self) -> None:
         self.document.storage.changed.disconnect(self._note_progress)
@@ -147,8 +146,12 @@ class FriendDriver(RemoteDriver):
                 self.session.file.remove()
 
     def _stop_playing(self) -> None:
-        self.session.save(is_open=False, is_finished=True)
+        self._close_seat(is_finished=True)
         super()._stop_playing()
+
+    def _close_seat(self, is_finished: bool) -> None:
+        self.document.storage.flush()  # The seat learns the name of the game's file only when that has been written.
+        self.session.save(is_open=False, is_finished=is_finished or self.session.file.seat.is_finished)
 
     def _let_go(self) -> None:
         self._is_current = False
