@@ -67,8 +67,8 @@ class Openings:
                     position = known[position, move]
                 if overrule:
                     self._by_position[position.key()] = opening
-                else:
-                    self._by_position.setdefault(position.key(), self._in_family(opening, position))
+                elif position.key() not in self._by_position:
+                    self._by_position[position.key()] = self._in_family(opening, position)
                 found += 1
                 yield
         if not found:
