@@ -5,7 +5,6 @@ from pathlib import Path
 
 from frontend.config.commands import program_index
 from frontend.config.engine_list import EngineSpec
-from frontend.config.strength import RATED_FAMILY
 
 _GNU_CHESS_XBOARD_FLAGS = ("--xboard", "-x", "xboard")
 
@@ -23,13 +22,13 @@ def launch_arguments(spec: EngineSpec) -> list[str] | None:
     return arguments
 
 
-def match_options(spec: EngineSpec, options: dict[str, str], family: str) -> dict[str, str]:
+def match_options(spec: EngineSpec, options: dict[str, str]) -> dict[str, str]:
     """Returns an entrant's `options`, with whatever more the engine needs to be equally strong in every game.
 
     By default Pogon changes to its compiled search as soon as that is ready. In a match it must keep to one search.
     """
     chosen = {name.lower(): value.lower() for name, value in (spec.options | options).items()}
-    if not spec.is_pogon or family != RATED_FAMILY or chosen.get("search", "auto") != "auto":
+    if not spec.is_pogon or chosen.get("search", "auto") != "auto":
         return options
     others = {name: value for name, value in options.items() if name.lower() != "search"}
     return others | {"Search": "Compiled" if importlib.util.find_spec("numba") else "Plain"}

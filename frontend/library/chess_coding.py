@@ -4,8 +4,8 @@ import chess
 
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.library.coding import Coding
-from frontend.pogon.compiled import state
-from frontend.pogon.compiled.move_codes import encode, move_name
+from frontend.pogon.compiled.chess import state
+from frontend.pogon.compiled.chess.codes import encode, move_name
 from frontend.rules.chess.position import ChessPosition, board_of
 
 PAWNS_FOR_EXACT_KEY = 11

@@ -93,9 +93,7 @@ class Runner(QObject):
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
         specs = [found.in_protocol(found.protocol_for(rules.family)) for found in specs]
-        self._options = [
-            match_options(found, one.options, rules.family) for found, one in zip(specs, spec.entrants, strict=True)
-        ]
+        self._options = [match_options(found, one.options) for found, one in zip(specs, spec.entrants, strict=True)]
         names = distinct_names(spec.entrants, [found.name for found in specs])
         configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
         self._format = match_format(rules, spec.out)

@@ -9,12 +9,9 @@ import chess
 from frontend.config.paths import from_config
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.chess_board import ChessBoard
-from frontend.pogon.compiled_loader import CompiledLoader
-from frontend.pogon.deepening import Searcher
 from frontend.pogon.evaluation import Evaluation
-from frontend.pogon.game import DEEPEST_PERFT, Game, no_position
+from frontend.pogon.game import Game, no_position
 from frontend.pogon.options import Options
-from frontend.pogon.search import PlainSearch
 from frontend.pogon.tables import SHIPPED, Tables, load_tables
 from frontend.pogon.timing import SearchControl
 from frontend.rules.chess.fen import read_fen
@@ -22,11 +19,11 @@ from frontend.rules.chess.position import ChessPosition
 from frontend.rules.chess.rules import CHESS
 
 if TYPE_CHECKING:
-    from frontend.pogon.compiled.memory import SearchMemory
-    from frontend.pogon.compiled.searcher import CompiledSearch
+    from frontend.pogon.compiled.memory import Root
 
 
 class ChessGame(Game):
+    name = "chess"
     no_move = "(none)"
     counts_mate_in_plies = False
 
@@ -37,30 +34,20 @@ class ChessGame(Game):
         """What the board was made from: its FEN, whether it is Chess960, and the moves."""
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
-        self._loader = CompiledLoader(remark)
-        self._memory: SearchMemory | None = None
 
     @property
     def is_blacks_turn(self) -> bool:
         return self._board is not None and not self._board.turn
 
-    def new_game(self) -> None:
-        super().new_game()
-        if self._memory:
-            self._memory.clear()
-
-    def get_ready(self) -> Evaluation:
-        """Changes to the compiled search if it is available, and applies the options."""
-        options = self.options
+    def _current_evaluation(self) -> Evaluation:
         if self._evaluation is None:
-            counts_material = options["Evaluation"] == "Material"
+            counts_material = self.options["Evaluation"] == "Material"
             self._evaluation = Evaluation(None if counts_material else self._own_tables or load_tables(SHIPPED))
-        self._memory = None
-        if options["Search"] != "Plain" and (memory := self._loader.memory(required=options["Search"] == "Compiled")):
-            uses_network = options["Evaluation"] == "Network" and self._own_tables is None
-            memory.configure(options.number("Threads"), options.number("Hash"), self._evaluation, uses_network)
-            self._memory = memory
         return self._evaluation
+
+    def get_ready(self) -> None:
+        self._current_evaluation()
+        super().get_ready()
 
     def on_option(self, name: str) -> None:
         if name in ("Hash", "Clear Hash", "Evaluation", "Tables File"):
@@ -96,25 +83,17 @@ class ChessGame(Game):
     def position(self) -> ChessPosition:
         return ChessPosition(CHESS, self._position())
 
-    def searcher(self) -> Searcher:
-        evaluation = self.get_ready()
-        if self._memory:
-            return self._compiled(self._memory)
-        return PlainSearch(ChessBoard(self._position(), evaluation), self.table)
+    def _root(self) -> "Root":
+        from frontend.pogon.compiled.chess.root import ChessRoot
 
-    def _compiled(self, memory: "SearchMemory") -> "CompiledSearch":
-        from frontend.pogon.compiled.searcher import CompiledSearch
+        uses_network = self.options["Evaluation"] == "Network" and self._own_tables is None
+        return ChessRoot(self._position(), self._current_evaluation(), uses_network)
 
-        return CompiledSearch(memory, self._position())
+    def _plain_board(self) -> ChessBoard:
+        return ChessBoard(self._position(), self._current_evaluation())
 
-    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
-        if self._board is None or not 0 < depth <= DEEPEST_PERFT:
-            return
-        self.get_ready()
-        if self._memory:
-            yield from self._compiled(self._memory).perft(depth, control)
-            return
-        board = self._board.copy()
+    def _plain_perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
+        board = self._position().copy()
 
         def count(depth: int) -> int:
             if depth <= 1:

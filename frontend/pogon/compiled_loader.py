@@ -1,4 +1,4 @@
-"""Loads the compiled search, and compiles it in the background when it is not in the cache."""
+"""Loads a game's compiled search, and compiles it in the background when it is not in the cache."""
 
 import subprocess
 import sys
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 
 class CompiledLoader:
-    def __init__(self, remark: Callable[[str], None]) -> None:
+    def __init__(self, game: str, remark: Callable[[str], None]) -> None:
+        self._game, self._cache = game, cache.SEARCHES[game]
         self._remark = remark
         self._memory: SearchMemory | None = None
         self._problem = "numba is not installed"
@@ -36,7 +37,7 @@ class CompiledLoader:
         return self._memory
 
     def _begin(self, required: bool) -> None:
-        if cache.has_numba() and not cache.SEARCH.is_ready():
+        if cache.has_numba() and not self._cache.is_ready():
             if not required:
                 self._remark("The plain search plays until the compiled one is ready.")
             self._thread = threading.Thread(target=self._compile, daemon=True)
@@ -49,7 +50,7 @@ class CompiledLoader:
 
     def _compile(self) -> None:
         """Compiles in another process, so that the plain search is not slowed. That process ends when we do."""
-        command = [sys.executable, "-P", "-m", "frontend.pogon", "prepare", "--while-input-is-open"]
+        command = [sys.executable, "-P", "-m", "frontend.pogon", "prepare", self._game, "--while-input-is-open"]
         pipe = subprocess.PIPE
         with subprocess.Popen(
             command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe, start_new_session=True
@@ -57,12 +58,12 @@ class CompiledLoader:
             errors = child.stderr.read().decode(errors="replace") if child.stderr else ""
             child.wait()
         self._problem = excerpt(errors.strip().rpartition("\n")[2], 200) or "compiling failed"
-        if cache.SEARCH.is_ready():
+        if self._cache.is_ready():
             self._load()
         self._remark("The compiled search is ready." if self._memory else f"The plain search plays: {self._problem}.")
 
     def _load(self) -> None:
         try:
-            self._memory = cache.load_search()
+            self._memory = cache.load_search(self._game)
         except Exception as error:  # Whatever is wrong with numba, the plain search can still play.
             self._problem = excerpt(repr(error), 200)

@@ -3,17 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from frontend.config.paths import from_config
 from frontend.game.rules import Position
 from frontend.message import PotezaError
+from frontend.pogon.compiled_loader import CompiledLoader
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.options import Options
-from frontend.pogon.search import TranspositionTable
+from frontend.pogon.search import Board, PlainSearch, TranspositionTable
 from frontend.pogon.timing import SearchControl
 from frontend.rules.formats import open_book
 
-DEEPEST_PERFT = 20
+if TYPE_CHECKING:
+    from frontend.pogon.compiled.memory import Root, SearchMemory
+    from frontend.pogon.compiled.searcher import CompiledSearch
+
+_DEEPEST_PERFT = 20
 
 
 def no_position() -> PotezaError:
@@ -21,6 +27,7 @@ def no_position() -> PotezaError:
 
 
 class Game(ABC):
+    name: str
     no_move: str
     """What `bestmove` answers when there is no legal move."""
     counts_mate_in_plies: bool
@@ -29,6 +36,8 @@ class Game(ABC):
         self.options = options
         self.remark = remark
         self.table = TranspositionTable(options.number("Hash"))
+        self._loader = CompiledLoader(self.name, remark)
+        self._memory: SearchMemory | None = None
 
     @property
     @abstractmethod
@@ -36,9 +45,15 @@ class Game(ABC):
 
     def new_game(self) -> None:
         self.table = TranspositionTable(self.options.number("Hash"))
+        if self._memory:
+            self._memory.clear()
 
-    def get_ready(self) -> object:
-        return None
+    def get_ready(self) -> None:
+        """Changes to the compiled search if it is available, and applies the options."""
+        options, self._memory = self.options, None
+        if options["Search"] != "Plain" and (memory := self._loader.memory(required=options["Search"] == "Compiled")):
+            memory.configure(options.number("Threads"), options.number("Hash"))
+            self._memory = memory
 
     def on_option(self, name: str) -> None:
         if name in ("Hash", "Clear Hash", "Evaluation"):
@@ -52,10 +67,30 @@ class Game(ABC):
     def position(self) -> Position: ...
 
     @abstractmethod
-    def searcher(self) -> Searcher: ...
+    def _root(self) -> "Root | None":
+        """Returns the position for the compiled search, or `None` if it is one for the plain search."""
 
     @abstractmethod
-    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]: ...
+    def _plain_board(self) -> Board[Any]: ...
+
+    @abstractmethod
+    def _plain_perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]: ...
+
+    def _compiled_search(self) -> "CompiledSearch | None":
+        self.get_ready()
+        if not self._memory or not (root := self._root()):
+            return None
+        from frontend.pogon.compiled.searcher import CompiledSearch
+
+        return CompiledSearch(self._memory, root)
+
+    def searcher(self) -> Searcher:
+        return self._compiled_search() or PlainSearch(self._plain_board(), self.table)
+
+    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
+        if 0 < depth <= _DEEPEST_PERFT:
+            compiled = self._compiled_search()
+            yield from compiled.perft(depth, control) if compiled else self._plain_perft(depth, control)
 
     def declaration(self) -> str | None:
         """Returns the answer that declares a win without a move, if the rules allow that here."""

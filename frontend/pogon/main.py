@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import importlib.util
 import io
 import os
 import sys
@@ -28,13 +29,18 @@ def _end_with_input() -> None:
     os._exit(1)
 
 
-def _prepare(while_input_is_open: bool) -> None:
+def _installed_games() -> list[str]:
+    return ["chess", "shogi"] if importlib.util.find_spec("rsshogi") else ["chess"]
+
+
+def _prepare(game: str | None, while_input_is_open: bool) -> None:
     if while_input_is_open:
         threading.Thread(target=_end_with_input, daemon=True).start()
         if sys.platform != "win32":
             os.nice(5)
     try:
-        cache.SEARCH.prepare()
+        for name in [game] if game else _installed_games():
+            cache.SEARCHES[name].prepare()
     except PotezaError:
         raise
     except Exception as error:  # The errors that numba raises have no common base class.
@@ -57,6 +63,7 @@ def main() -> int:
     )
     commands = parser.add_subparsers(dest="command")
     prepare = commands.add_parser("prepare", help="compile the search now")
+    prepare.add_argument("game", nargs="?", choices=cache.SEARCHES, help="by default, both")
     prepare.add_argument("--while-input-is-open", action="store_true", help=argparse.SUPPRESS)
     commands.add_parser("bench", help="print a reproducible node count, and the speed")
     arguments = parser.parse_args()
@@ -66,7 +73,7 @@ def main() -> int:
     try:
         with contextlib.suppress(KeyboardInterrupt):
             if arguments.command == "prepare":
-                _prepare(arguments.while_input_is_open)
+                _prepare(arguments.game, arguments.while_input_is_open)
             elif arguments.command == "bench":
                 _bench()
             else:

@@ -36,12 +36,19 @@ class _Option:
         return "" if value == "<empty>" else value
 
 
-_LEVEL = _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH)
+_SHARED = (
+    _Option("Level", "spin", str(FULL_STRENGTH), 1, FULL_STRENGTH),
+    _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
+    _Option("Search", "combo", "Auto", choices=("Auto", "Compiled", "Plain")),
+    _Option("Threads", "spin", "1", 1, 128),
+    _Option("UCI_LimitStrength", "check", "false"),
+    # The range is wider than the ratings, so that a saved value stays valid when the levels are rated again.
+    _Option("UCI_Elo", "spin", "1500", 150, 3200),
+)
 _LINES = _Option("MultiPV", "spin", "1", 1, 256)
 _BOOK = _Option("OwnBook", "check", "true"), _Option("BookFile", "string")
 USI_OPTIONS = (
-    _LEVEL,
-    _Option("Evaluation", "combo", "Tables", choices=("Tables", "Material")),
+    *_SHARED,
     _Option("USI_Hash", "spin", "32", 1, 16384),
     _LINES,
     _Option("USI_Ponder", "check", "false"),
@@ -49,13 +56,7 @@ USI_OPTIONS = (
     *_BOOK,
 )
 UCI_OPTIONS = (
-    _LEVEL,
-    _Option("UCI_LimitStrength", "check", "false"),
-    # The range is wider than the ratings, so that a saved value stays valid when the levels are rated again.
-    _Option("UCI_Elo", "spin", "1500", 150, 3200),
-    _Option("Evaluation", "combo", "Network", choices=("Network", "Tables", "Material")),
-    _Option("Search", "combo", "Auto", choices=("Auto", "Compiled", "Plain")),
-    _Option("Threads", "spin", "1", 1, 128),
+    *_SHARED,
     _Option("Tables File", "string"),
     _Option("Hash", "spin", "32", 1, 16384),
     _Option("Clear Hash", "button"),

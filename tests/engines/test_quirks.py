@@ -42,8 +42,7 @@ def test_another_program_is_started_with_all_its_arguments(qtbot):
 
 
 def test_pogon_keeps_to_one_search_in_a_chess_match(compiled):
-    assert match_options(BUILT_IN, {"search": "AUTO", "Level": "3"}, "chess") == {"Level": "3", "Search": "Compiled"}
-    assert match_options(BUILT_IN, {"Search": "Plain"}, "chess") == {"Search": "Plain"}
-    assert match_options(replace(BUILT_IN, options={"Search": "Plain"}), {}, "chess") == {}
-    assert match_options(BUILT_IN, {}, "shogi") == {}
-    assert match_options(EngineSpec("Pogon", ("stockfish",)), {}, "chess") == {}
+    assert match_options(BUILT_IN, {"search": "AUTO", "Level": "3"}) == {"Level": "3", "Search": "Compiled"}
+    assert match_options(BUILT_IN, {"Search": "Plain"}) == {"Search": "Plain"}
+    assert match_options(replace(BUILT_IN, options={"Search": "Plain"}), {}) == {}
+    assert match_options(EngineSpec("Pogon", ("stockfish",)), {}) == {}

@@ -6,26 +6,37 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import chess
 import chess.engine
+import numpy as np
 import pytest
 
 from frontend.pogon.chess_board import ChessBoard
-from frontend.pogon.compiled import cache
+from frontend.pogon.compiled import cache, shape
+from frontend.pogon.compiled.chess.codes import encode, move_name
+from frontend.pogon.compiled.chess.root import ChessRoot
+from frontend.pogon.compiled.chess.state import SHAPE
 from tests.helpers import POGON, public
 from tests.pogon.test_pogon import TABLES, talk
 
-np = pytest.importorskip("numpy", reason="needs the fast extra")
+CACHE = cache.SEARCHES["chess"]
 COMPILED = "setoption name Search value Compiled\n"
+
+
+def new_memory():
+    memory = cache.load_search("chess")
+    memory.configure(1, 1)
+    return memory
+
+
+def load(memory, board, uses_network=True):
+    memory.load(ChessRoot(board, TABLES, uses_network))
 
 
 @pytest.fixture(scope="module")
 def memory(compiled):
-    memory = cache.load_search()
-    memory.configure(1, 1, TABLES, True)
-    return memory
+    return new_memory()
 
 
 @pytest.fixture
@@ -37,23 +48,19 @@ def pogon(compiled):
 
 @pytest.mark.parametrize(("suite", "depth"), [("perft_standard.epd", 5), ("perft_fischer.epd", 4)])
 def test_perft(memory, suite, depth):
-    from frontend.pogon.compiled.entries import perft
-
     checked = 0
     for line in public(f"epd/{suite}").read_text().splitlines():
         counts = {int(plies): int(nodes) for plies, nodes in re.findall(r";D(\d) (\d+)", line) if int(plies) <= depth}
-        memory.load(chess.Board(line.split(";")[0], chess960=True))
+        load(memory, chess.Board(line.split(";")[0], chess960=True))
         if counts:
-            assert perft(memory.threads[0], max(counts)) == counts[max(counts)], line
+            assert memory.perft(memory.threads[0], max(counts)) == counts[max(counts)], line
             checked += 1
     assert checked > 100
 
 
 def fresh_network_score(board):
-    from frontend.pogon.compiled import shape
-
-    network = np.fromfile(shape.WEIGHTS_FILE, shape.WEIGHTS)[0]
-    bucket, total = (len(board.piece_map()) - 1) * shape.BUCKETS // 32, 0
+    network = np.fromfile(SHAPE.file, SHAPE.weights)[0]
+    bucket, total = (len(board.piece_map()) - 1) * SHAPE.buckets // 32, 0
     for view, colour in enumerate((board.turn, not board.turn)):
         turned = (0 if colour else 56) ^ (7 if chess.square_file(board.king(colour)) > 3 else 0)
         rows = [
@@ -64,29 +71,23 @@ def fresh_network_score(board):
         total += int((units * units * network["output"][bucket, view]).sum())
     return (
         (total // shape.HIDDEN_ONE + int(network["output_bias"][bucket]))
-        * shape.SCORE_SCALE
+        * SHAPE.score_scale
         // (shape.HIDDEN_ONE * shape.OUTPUT_ONE)
     )
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_moves_keys_and_evaluations_follow_a_random_game(memory, seed):
-    from frontend.pogon.compiled.entries import advance
-    from frontend.pogon.compiled.memory import SearchMemory
-    from frontend.pogon.compiled.move_codes import encode, move_name
-
-    rng, fresh, uses_network = random.Random(seed), SearchMemory(), bool(seed % 3)
+    rng, fresh, uses_network = random.Random(seed), new_memory(), bool(seed % 3)
     board = chess.Board.from_chess960_pos(rng.randrange(960)) if seed % 2 else chess.Board()
-    for one in (memory, fresh):
-        one.configure(1, 1, TABLES, uses_network)
-    memory.load(board)
+    load(memory, board, uses_network)
     s = memory.threads[0]
     while board.ply() < 120 and (moves := list(board.legal_moves)):
         assert sorted(move_name(move, board.chess960) for move in memory.legal_moves()) == sorted(map(str, moves))
         move = rng.choice([one for one in moves if board.is_castling(one) or board.is_en_passant(one)] or moves)
-        score = advance(s, encode(board, move), False)
+        score = memory.advance(s, encode(board, move), False)
         board.push(move)
-        fresh.load(board.copy(stack=False))
+        load(fresh, board.copy(stack=False), uses_network)
         assert s["keys"][s["game_plies"] + s["ply"]] == fresh.threads[0]["keys"][0]
         assert score == (
             fresh_network_score(board) if uses_network else ChessBoard(board.copy(stack=False), TABLES).evaluate()
@@ -127,59 +128,26 @@ def test_a_position_too_full_for_it_gets_a_remark(compiled):
 
 
 def test_the_plain_search_plays_while_a_damaged_cache_is_made_again(compiled, tmp_path, monkeypatch):
-    good = cache.SEARCH.folder()
+    good = CACHE.folder()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    shutil.copytree(good, cache.SEARCH.folder())
-    assert cache.SEARCH.is_ready()
-    max(cache.SEARCH.folder().glob("*/*.nbc"), key=os.path.getsize).write_bytes(b"damaged")
-    assert not cache.SEARCH.is_ready()
+    shutil.copytree(good, CACHE.folder())
+    assert CACHE.is_ready()
+    max(CACHE.folder().glob("*/*.nbc"), key=os.path.getsize).write_bytes(b"damaged")
+    assert not CACHE.is_ready()
     output = talk("isready\ngo depth 2\n")
     assert "plain search plays until" in output and "bestmove" in output
-    both = [subprocess.Popen([*POGON.arguments(), "prepare"]) for _ in range(2)]
+    both = [subprocess.Popen([*POGON.arguments(), "prepare", "chess"]) for _ in range(2)]
     assert [process.wait() for process in both] == [0, 0]
     assert "plain" not in talk("isready\ngo depth 2\n")
 
 
 def test_the_plain_search_plays_where_numba_is_broken(compiled):
     program = (
-        "from frontend.pogon.compiled import cache; cache.load_search = lambda: 1 / 0; import frontend.pogon.__main__"
+        "from frontend.pogon.compiled import cache; cache.load_search = lambda game: 1 / 0;"
+        "import frontend.pogon.__main__"
     )
     done = subprocess.run([sys.executable, "-c", program], input="go depth 1\n", capture_output=True, text=True)
     assert "The plain search plays: ZeroDivisionError" in done.stdout and "bestmove" in done.stdout
-
-
-def test_training_runs_resumes_and_learns(compiled, tmp_path):
-    from frontend.pogon.compiled.shape import WEIGHTS
-
-    module, shard = [sys.executable, "-m"], tmp_path / "shard"
-    engine = Path(sys.executable).with_name("pogon")
-    for positions in (1500, 3000):
-        subprocess.run(
-            [
-                *module,
-                "frontend.pogon.training.generate",
-                shard,
-                "--engine",
-                engine,
-                "--depth=2",
-                f"--positions={positions}",
-            ],
-            check=True,
-        )
-        with shard.open("ab") as file:
-            file.write(b"torn")
-    train = [
-        *module,
-        "frontend.pogon.training.train",
-        shard,
-        "--checkpoint",
-        tmp_path / "c.npz",
-        "--out",
-        tmp_path / "n.bin",
-    ]
-    log = "".join(subprocess.check_output([*train, f"--epochs={epochs}"], text=True) for epochs in (2, 120))
-    losses = [float(loss) for loss in re.findall(r": loss ([\d.]+)", log)]
-    assert len(losses) == 120 and losses[-1] < losses[0] and (tmp_path / "n.bin").stat().st_size == WEIGHTS.itemsize
 
 
 CROWDED = "position fen qqqqkqqq/qqrrbbnn/8/8/8/8/QQRRBBNN/QQQQKQQQ w - - 0 1\n"

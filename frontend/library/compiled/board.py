@@ -6,9 +6,7 @@ The state stays at ply 0. Its `rule50` is 0 after a move that may have changed t
 import numpy as np
 
 from frontend.library.arrays import Array
-from frontend.pogon.compiled.intrinsics import popcount
-from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.state import (
+from frontend.pogon.compiled.chess.state import (
     BISHOP,
     CASTLING,
     EMPTY,
@@ -21,6 +19,8 @@ from frontend.pogon.compiled.state import (
     ROOK,
     State,
 )
+from frontend.pogon.compiled.intrinsics import popcount
+from frontend.pogon.compiled.kernel import inlined, kernel
 
 _BACK_RANK = [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK]
 _SQUARES = np.array(

@@ -12,7 +12,7 @@ from frontend.library.chess_coding import bitboards
 from frontend.library.compiled import keys, reader, search
 from frontend.library.compiled.verdicts import CHESS_TAGS
 from frontend.library.segment import Arrays
-from frontend.pogon.compiled.state import STATE
+from frontend.pogon.compiled.chess.state import STATE
 from frontend.rules.chess.position import board_of
 
 

@@ -13,7 +13,7 @@ _HERE = Path(__file__).parent
 CACHE = cache.Cache(
     "library",
     (*cache.MOVE_GENERATOR, *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "reader", "search"))),
-    (*cache.FILES, *_HERE.glob("*.py"), *map(_HERE.with_name, ("chess_coding.py", "chunk.py", "records.py"))),
+    (*cache.CHESS_FILES, *_HERE.glob("*.py"), *map(_HERE.with_name, ("chess_coding.py", "chunk.py", "records.py"))),
 )
 
 WORTH_LOADING = 300

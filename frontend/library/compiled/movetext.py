@@ -5,12 +5,12 @@ import numpy as np
 from frontend.library.compiled.board import play, reset
 from frontend.library.compiled.verdicts import HAS_NOTES, NO_RESULT_GIVEN, REFUSED
 from frontend.library.records import DRAW, FIRST_WINS, NO_RESULT, SECOND_WINS
-from frontend.pogon.compiled.attacks import piece_attacks
+from frontend.pogon.compiled.chess.attacks import piece_attacks
+from frontend.pogon.compiled.chess.moves import is_legal, is_pseudo_legal, list_legal_moves
+from frontend.pogon.compiled.chess.position import find_checks
+from frontend.pogon.compiled.chess.state import CASTLING, EMPTY, EN_PASSANT, KING, NORMAL, PAWN, PROMOTION, State
 from frontend.pogon.compiled.intrinsics import clear_lsb, lsb
 from frontend.pogon.compiled.kernel import MovesOut, Text, inlined, kernel
-from frontend.pogon.compiled.moves import is_legal, is_pseudo_legal, list_legal_moves
-from frontend.pogon.compiled.position import find_checks
-from frontend.pogon.compiled.state import CASTLING, EMPTY, EN_PASSANT, KING, NORMAL, PAWN, PROMOTION, State
 
 _MOST_PLIES = 1200
 _MOST_DEPTH = 30

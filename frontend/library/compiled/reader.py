@@ -6,9 +6,9 @@ from frontend.document.my_games import OWN_TAGS
 from frontend.library.chess_coding import MULTIPLIER
 from frontend.library.compiled.movetext import byte_at, read_moves
 from frontend.library.compiled.verdicts import CHESS_TAGS, IS_NOT_ASCII, REFUSED
+from frontend.pogon.compiled.chess.state import State
 from frontend.pogon.compiled.intrinsics import shift_right, wrapping_mul
 from frontend.pogon.compiled.kernel import MovesOut, Numbers, NumbersOut, Text, entry, inlined
-from frontend.pogon.compiled.state import State
 
 _MOST_TAGS = 100
 _LONGEST_NAME = 60

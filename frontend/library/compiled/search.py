@@ -2,11 +2,11 @@
 
 from frontend.library.compiled.board import home_pawns, material, piece_count, play, reset
 from frontend.library.compiled.verdicts import ENDS_HERE, NOT_REACHED
-from frontend.pogon.compiled.attacks import PAWN_ATTACKS
+from frontend.pogon.compiled.chess.attacks import PAWN_ATTACKS
+from frontend.pogon.compiled.chess.moves import is_legal
+from frontend.pogon.compiled.chess.state import EN_PASSANT, PAWN, State
 from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, popcount
 from frontend.pogon.compiled.kernel import Moves, Numbers, NumbersOut, Offsets, entry, inlined
-from frontend.pogon.compiled.moves import is_legal
-from frontend.pogon.compiled.state import EN_PASSANT, PAWN, State
 
 # A target has the bitboards of the six kinds of piece, and then these.
 _WHITE, _SIDE, _CASTLING, _EN_PASSANT = range(6, 10)

@@ -10,7 +10,6 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -109,21 +108,27 @@ class Cache(NamedTuple):
             write_file(place / _MANIFEST, _checksums(place))
 
 
-def _own(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(f"{__package__}.{name}" for name in names)
+def _files(*folders: str) -> tuple[Path, ...]:
+    return tuple(file for folder in folders for file in (_HERE / folder).glob("*.py"))
 
 
-FILES = tuple(_HERE.glob("*.py"))
-MOVE_GENERATOR = _own(("attacks", "position", "moves"))
-SEARCH = Cache(
-    "pogon",
-    _own(sorted(file.stem for file in FILES if file.stem != "__init__")),
-    (*FILES, _HERE.with_name("scores.py"), _HERE.with_name("evaluation.py")),
-)
+def _search(game: str, *outside: Path) -> Cache:
+    modules = sorted(f"{__package__}.{game}.{file.stem}" for file in _files(game, "general") if file.stem != "__init__")
+    return Cache(
+        f"pogon-{game}", tuple(modules), (*_files(".", game, "general"), _HERE.with_name("scores.py"), *outside)
+    )
 
 
-def load_search() -> "SearchMemory":
-    SEARCH.load()
+CHESS_FILES = _files(".", "chess")
+MOVE_GENERATOR = tuple(f"{__package__}.chess.{name}" for name in ("attacks", "position", "moves"))
+SEARCHES = {
+    "chess": _search("chess", _HERE.with_name("evaluation.py")),
+    "shogi": _search("shogi", _HERE.parents[1] / "rules" / "shogi" / "pieces.py"),
+}
+
+
+def load_search(game: str) -> "SearchMemory":
+    SEARCHES[game].load()
     from frontend.pogon.compiled.memory import SearchMemory
 
-    return SearchMemory()
+    return SearchMemory(game)

@@ -12,11 +12,14 @@ import numba
 import numpy as np
 from numba import types
 
-from frontend.pogon.compiled.state import STATE, State
-
 F = TypeVar("F", bound=Callable[..., Any])
 
-_TYPES: dict[Any, Any] = {State: numba.from_dtype(STATE), int: types.int64, bool: types.boolean, None: types.void}
+_TYPES: dict[Any, Any] = {
+    tuple[int, int, int, int]: types.UniTuple(types.int64, 4),
+    int: types.int64,
+    bool: types.boolean,
+    None: types.void,
+}
 
 Text = Annotated[Any, np.uint8]
 Moves = Annotated[Any, np.uint16]
@@ -34,8 +37,15 @@ _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrap
 _kernels: list[tuple[Any, Any, bool]] = []
 
 
+def _type_of(annotation: Any) -> Any:
+    """A game's `State` is annotated with the type of its record."""
+    if annotation not in _TYPES:
+        _TYPES[annotation] = numba.from_dtype(get_args(annotation)[1])
+    return _TYPES[annotation]
+
+
 def _register(function: F, is_entry: bool, **options: bool) -> F:
-    *arguments, result = (_TYPES[annotation] for annotation in function.__annotations__.values())
+    *arguments, result = (_type_of(annotation) for annotation in function.__annotations__.values())
     dispatcher: F = numba.njit(function, **_OPTIONS, **options)
     _kernels.append((dispatcher, result(*arguments), is_entry))
     return dispatcher

@@ -3,24 +3,17 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-import chess
-
-from frontend.pogon.compiled import entries
-from frontend.pogon.compiled.memory import SearchMemory
-from frontend.pogon.compiled.move_codes import move_name
-from frontend.pogon.compiled.search import search
-from frontend.pogon.compiled.state import State
+from frontend.pogon.compiled.memory import Root, SearchMemory
 from frontend.pogon.deepening import MAX_DEPTH, Line, SearchSettings
-from frontend.pogon.evaluation import is_mopping_up
 from frontend.pogon.scores import INFINITE, MATE_BOUND
 from frontend.pogon.timing import SearchControl
 
-_FIRST_WINDOW = 14
 _WINDOW_DEPTH = 4
 _WATCH_SECONDS = 0.005
 _NO_LIMIT = 2**62
-# Searches whose scores are not comparable with the usual ones mix a salt into every key, and so share no entries.
+# Searches whose scores are not comparable with the usual ones mix a salt into every key, and so share no self._memory.
 _MATE_SALT, _NO_QUIESCENCE_SALT = 0x5BD1E9955BD1E995, 0x27D4EB2F165667C5
 
 
@@ -47,15 +40,17 @@ def _with_first(first: int, moves: list[int]) -> list[int]:
     return [first, *(move for move in moves if move != first)]
 
 
-def _aspiration_search(s: State, depth: int, moves: list[int], expected: int | None) -> tuple[int, list[int]] | None:
+def aspiration_search(
+    memory: SearchMemory, s: Any, depth: int, moves: list[int], expected: int | None
+) -> tuple[int, list[int]] | None:
     """Searches in a narrow window around the last score, and widens it while the score falls outside."""
     s["root_moves"][: len(moves)], s["root_count"], s["root_depth"] = moves, len(moves), depth
-    alpha, beta, width, found, fail_highs = -INFINITE, INFINITE, _FIRST_WINDOW, None, 0
+    alpha, beta, width, found, fail_highs = -INFINITE, INFINITE, memory.first_window, None, 0
     if expected is not None and depth >= _WINDOW_DEPTH and abs(expected) < MATE_BOUND and not s["seeks_mate"]:
         alpha, beta = expected - width, expected + width
     while True:
         # A move that has failed high is very likely best, so less depth will do to confirm it.
-        score = search(s, max(1, depth - min(fail_highs, 3)), alpha, beta, False)
+        score = memory.search(s, max(1, depth - min(fail_highs, 3)), alpha, beta, False)
         if s["pv_length"][0]:
             found = int(s["root_score"]), s["pv"][0, : s["pv_length"][0]].tolist()
             moves = _with_first(found[1][0], moves)
@@ -70,12 +65,12 @@ def _aspiration_search(s: State, depth: int, moves: list[int], expected: int | N
 
 
 class CompiledSearch:
-    def __init__(self, memory: SearchMemory, board: chess.Board) -> None:
-        memory.load(board)
+    def __init__(self, memory: SearchMemory, root: Root) -> None:
+        memory.load(root)
         self._memory = memory
-        self._board = board
+        self._root = root
         self._main = memory.threads[0]
-        self._codes = {move_name(move, board.chess960): move for move in memory.legal_moves()}
+        self._codes = {root.move_name(move): move for move in memory.legal_moves()}
         self._settings: SearchSettings | None = None
         self._wants_helpers = False
         self._helpers: list[threading.Thread] = []
@@ -99,10 +94,10 @@ class CompiledSearch:
         return list(self._codes)
 
     def is_lost(self) -> bool:
-        return self._board.is_check()
+        return self._root.is_lost()
 
     def is_mopping_up(self) -> bool:
-        return is_mopping_up(self._board)
+        return self._root.is_mopping_up()
 
     @contextmanager
     def running(self, settings: SearchSettings) -> Iterator[None]:
@@ -126,29 +121,30 @@ class CompiledSearch:
         if self._wants_helpers:
             self._wants_helpers = False
             self._helpers = [
-                threading.Thread(target=_helper_search, args=(s, codes), daemon=True) for s in self._memory.threads[1:]
+                threading.Thread(target=_helper_search, args=(self._memory, s, codes), daemon=True)
+                for s in self._memory.threads[1:]
             ]
             for helper in self._helpers:
                 helper.start()
         limit = self._settings.node_limit(depth) if self._settings else None
         self._main["node_limit"] = _NO_LIMIT if limit is None else limit
-        found = _aspiration_search(self._main, depth, codes, expected)
-        return Line(found[0], tuple(move_name(move, self._board.chess960) for move in found[1])) if found else None
+        found = aspiration_search(self._memory, self._main, depth, codes, expected)
+        return Line(found[0], tuple(map(self._root.move_name, found[1]))) if found else None
 
     def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         for name, move in self._codes.items():
-            self._memory.load(self._board)
-            entries.advance(self._main, move, False)
+            self._memory.load(self._root)
+            self._memory.advance(self._main, move, False)
             with _stopped_on_time(self._memory, control):
-                count = entries.perft(self._main, depth - 1) if depth > 1 else 1
+                count = self._memory.perft(self._main, depth - 1) if depth > 1 else 1
             yield name, count
 
 
-def _helper_search(s: State, moves: list[int]) -> None:
+def _helper_search(memory: SearchMemory, s: Any, moves: list[int]) -> None:
     """Searches the same position as the main thread, and helps it only by filling the shared table (lazy SMP)."""
     expected = None
     for depth in range(1, MAX_DEPTH):
-        found = _aspiration_search(s, depth, moves, expected)
+        found = aspiration_search(memory, s, depth, moves, expected)
         if s["aborted"] or found is None:
             return
         expected, moves = found[0], _with_first(found[1][0], moves)

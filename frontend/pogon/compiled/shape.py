@@ -1,28 +1,38 @@
-"""The network's shape, which the trainer and the search share.
+"""A network's shape, which the trainer and the search share.
 
-Each side sees 768 inputs, piece by square, turned so that it plays upwards with its king on the left. They sum into
-`WIDTH` units a side, which are clipped to 0..1 and squared. One of `BUCKETS` outputs, by the number of pieces,
-reads them.
+Each side sees the position as a set of features. Their rows of weights sum into `width` units a side, which are clipped
+to 0..1 and squared. One of `buckets` outputs, chosen by the stage of the game, reads them.
 """
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-FEATURES = 12 * 64
-WIDTH = 128
-BUCKETS = 4
 HIDDEN_ONE = 255
 OUTPUT_ONE = 64
-SCORE_SCALE = 250
-"""The centipawns that one unit of output is worth. The output is the logit of the expected result."""
+MOST_ACTIVE_FEATURES = 128
 
-WEIGHTS = np.dtype(
-    [
-        ("features", "<i2", (FEATURES, WIDTH)),
-        ("bias", "<i2", WIDTH),
-        ("output", "<i2", (BUCKETS, 2, WIDTH)),
-        ("output_bias", "<i4", BUCKETS),
-    ]
-)
-WEIGHTS_FILE = Path(__file__).with_name("network.bin")
+
+class Shape(NamedTuple):
+    game: str
+    features: int
+    width: int
+    buckets: int
+    score_scale: int
+    """The score that one unit of output is worth. The output is the logit of the expected result."""
+
+    @property
+    def weights(self) -> np.dtype[Any]:
+        return np.dtype(
+            [
+                ("features", "<i2", (self.features, self.width)),
+                ("bias", "<i2", self.width),
+                ("output", "<i2", (self.buckets, 2, self.width)),
+                ("output_bias", "<i4", self.buckets),
+            ]
+        )
+
+    @property
+    def file(self) -> Path:
+        return Path(__file__).with_name(self.game) / "network.bin"

@@ -1,80 +1,72 @@
-"""One thread's state, and the codes for pieces and moves."""
+"""The part of a thread's state that every game has."""
 
 from typing import Any
 
 import numpy as np
 
-from frontend.pogon.compiled.shape import BUCKETS, FEATURES, WIDTH
+from frontend.pogon.compiled.shape import MOST_ACTIVE_FEATURES, Shape
 
-State = Any
+Field = tuple[Any, ...]
 
-PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)
-EMPTY = 12
-"""A piece is twice its kind, plus 1 if it is black. A placement is 64 × piece + square."""
-NO_PLACEMENT = FEATURES
-"""The placement of no piece."""
-
-# A move is origin | target << 6 | kind << 12. Castling has the rook's square as its target. A promotion's kind is
-# `PROMOTION` plus the new piece's kind.
 NO_MOVE = 0
-NORMAL, EN_PASSANT, CASTLING, PROMOTION = range(4)
-
 NO_SCORE = -32_500
 MAX_PLY = 128
-MAX_MOVES = 512
-MAX_GAME_PLIES = 100
+PLIES = MAX_PLY + 4
+MAX_GAME_PLIES = 400
 CORRECTIONS = 16_384
 USES_NETWORK, USES_TABLES, USES_MATERIAL = range(3)
-
-_PLIES = MAX_PLY + 4
-# Rows of zeros follow the features, so that `NO_PLACEMENT` adds nothing in any view and needs no test.
-_PLACEMENTS = FEATURES + 128
-
-# The network's rows and the continuation history come first, so that they are aligned to cache lines.
-_FIELDS: list[tuple[Any, ...]] = [
-    ("features", "i2", (_PLACEMENTS, WIDTH)),
-    ("bias", "i2", (WIDTH,)),
-    ("output", "i2", (BUCKETS, 2, WIDTH)),
-    ("accumulators", "i2", (_PLIES, 2, WIDTH)),
-    ("continuation_history", "i2", (FEATURES + 1, FEATURES)),
-    ("output_bias", "i8", (BUCKETS,)),
-    ("psq_table", "i4", (_PLACEMENTS,)),
-    # These fields hold the current position, and the keys of the game and of the line being searched.
-    ("kinds", "i8", (6,)),
-    ("colours", "i8", (2,)),
-    ("board", "i1", (64,)),
-    ("keys", "i8", (MAX_GAME_PLIES + _PLIES,)),
-    *((name, "i8") for name in ("side", "ply", "game_plies")),
-    # These have an entry for each ply: the position's state, the move that led to it, and the search stack.
-    *(
-        (name, "i8", (_PLIES,))
-        for name in ("castling", "en_passant", "rule50", "plies_from_null", "checkers", "pinned", "psq_score")
-    ),
-    ("changes", "i4", (_PLIES, 4)),
-    ("views", "i4", (_PLIES, 2)),
-    *((name, "i8", (_PLIES,)) for name in ("static_eval", "excluded", "killer", "pv_length")),
-    # Each ply has two rows of moves, since the test for a singular move searches the same node again.
-    *((name, "i8", (2 * _PLIES,)) for name in ("stage", "next", "end", "tried_killer")),
-    ("pv", "i2", (_PLIES, _PLIES)),
-    ("moves", "i2", (2 * _PLIES, MAX_MOVES)),
-    ("move_scores", "i4", (2 * _PLIES, MAX_MOVES)),
-    # These are the search's settings and results.
-    *(
-        (name, "i8")
-        for name in ("evaluation", "seeks_mate", "skips_quiescence", "node_limit", "stop_address", "root_depth")
-    ),
-    *((name, "i8") for name in ("table_address", "table_size", "salt", "age")),
-    *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row", "second_best")),
-    ("root_moves", "i2", (MAX_MOVES,)),
-    # These histories are kept from one search to the next.
-    ("quiet_history", "i2", (2, 4096)),
-    ("capture_history", "i2", (FEATURES, 7)),
-    ("corrections", "i4", (2, CORRECTIONS)),
-]
-STATE = np.dtype(_FIELDS, align=True)
 HISTORIES = ("quiet_history", "capture_history", "continuation_history", "corrections")
 
+# These describe an entry of the transposition table.
+ENTRY_BYTES = 16
+AGE_SHIFT = 58
+AGES = 32
+
+_ZERO_ROWS = 128  # These follow the features, so that an absent piece adds nothing in any view and needs no test.
 _HUGE_PAGE = 2**21
+
+
+def state_type(
+    shape: Shape, position: list[Field], *, max_moves: int, history_slots: int, square_pairs: int, victims: int
+) -> np.dtype[Any]:
+    """Returns the type of a game's state. `position` has the fields of its board."""
+    # The network's rows and the continuation history come first, so that they are aligned to cache lines.
+    fields: list[Field] = [
+        ("features", "i2", (shape.features + _ZERO_ROWS, shape.width)),
+        ("bias", "i2", (shape.width,)),
+        ("output", "i2", (shape.buckets, 2, shape.width)),
+        ("accumulators", "i2", (PLIES, 2, shape.width)),
+        ("units", "i2", (shape.width,)),
+        ("continuation_history", "i2", (history_slots + 1, -(-history_slots // 32) * 32)),
+        *position,
+        ("output_bias", "i8", (shape.buckets,)),
+        ("placements", "u2", (64,)),
+        ("active", "u2", (2, MOST_ACTIVE_FEATURES)),
+        ("active_count", "i8", (2,)),
+        # The keys are those of the game so far, and then of the line being searched.
+        ("keys", "i8", (MAX_GAME_PLIES + PLIES,)),
+        *((name, "i8") for name in ("side", "ply", "game_plies")),
+        # These have an entry for each ply: the position's state, the move that led to it, and the search stack.
+        *((name, "i8", (PLIES,)) for name in ("plies_from_null", "checkers")),
+        ("changes", "i4", (PLIES, 4)),
+        ("views", "i4", (PLIES, 2)),
+        *((name, "i8", (PLIES,)) for name in ("static_eval", "excluded", "killer", "pv_length")),
+        # Each ply has two rows of moves, since the test for a singular move searches the same node again.
+        *((name, "i8", (2 * PLIES,)) for name in ("stage", "next", "end", "tried_killer")),
+        ("pv", "i2", (PLIES, PLIES)),
+        ("moves", "i2", (2 * PLIES, max_moves)),
+        ("move_scores", "i4", (2 * PLIES, max_moves)),
+        # These are the search's settings and results.
+        *((name, "i8") for name in ("evaluation", "seeks_mate", "skips_quiescence", "node_limit", "stop_address")),
+        *((name, "i8") for name in ("table_address", "table_size", "salt", "age", "root_depth")),
+        *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row", "second_best")),
+        ("root_moves", "i2", (max_moves,)),
+        # These histories are kept from one search to the next.
+        ("quiet_history", "i2", (2, square_pairs)),
+        ("capture_history", "i2", (history_slots, victims)),
+        ("corrections", "i4", (2, CORRECTIONS)),
+    ]
+    return np.dtype(fields, align=True)
 
 
 def aligned_zeros(size: int) -> Any:
@@ -87,5 +79,5 @@ def aligned_zeros(size: int) -> Any:
     return memory[start : start + size]
 
 
-def new_state() -> State:
-    return aligned_zeros(STATE.itemsize).view(STATE)[0]
+def new_state(kind: np.dtype[Any]) -> Any:
+    return aligned_zeros(kind.itemsize).view(kind)[0]

@@ -1,15 +1,14 @@
 """Pogon's shogi: the position that it was given, and the searches for it."""
 
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from rsshogi.core import Board, Move32
 
 from frontend.game.outcome import Side
 from frontend.message import PotezaError, excerpt
-from frontend.pogon.deepening import Searcher
-from frontend.pogon.game import DEEPEST_PERFT, Game, no_position
+from frontend.pogon.game import Game, no_position
 from frontend.pogon.options import Options
-from frontend.pogon.search import PlainSearch
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.shogi.tsume import Solver
 from frontend.pogon.timing import SearchControl
@@ -17,8 +16,12 @@ from frontend.rules.shogi.declaration import objection_to_declaring
 from frontend.rules.shogi.position import ShogiPosition
 from frontend.rules.shogi.rules import SHOGI
 
+if TYPE_CHECKING:
+    from frontend.pogon.compiled.memory import Root
+
 
 class ShogiGame(Game):
+    name = "shogi"
     no_move = "resign"
     counts_mate_in_plies = True
 
@@ -49,9 +52,19 @@ class ShogiGame(Game):
             raise no_position()
         return self._position
 
-    def searcher(self) -> Searcher:
+    def _root(self) -> "Root | None":
+        """A mating problem may lack a king, and only the plain search knows `Tables`."""
+        from frontend.pogon.compiled.shogi.root import ShogiRoot
+
         start, moves = self.position().history()
-        return PlainSearch(ShogiBoard(start.fen(), moves, self.options["Evaluation"] == "Material"), self.table)
+        if self.options["Evaluation"] == "Tables" or start.fen().split()[0].lower().count("k") < 2:
+            return None
+        is_mopping_up = ShogiBoard(self.position().fen(), [], material_only=True).is_mopping_up()
+        return ShogiRoot(start.fen(), moves, self.options["Evaluation"] == "Network", is_mopping_up)
+
+    def _plain_board(self) -> ShogiBoard:
+        start, moves = self.position().history()
+        return ShogiBoard(start.fen(), moves, self.options["Evaluation"] == "Material")
 
     def declaration(self) -> str | None:
         return None if objection_to_declaring(self.position().board()) else "win"
@@ -60,9 +73,9 @@ class ShogiGame(Game):
         line = Solver(self.position().board(), lambda: control.seconds_left() > 0).solve()
         return "timeout" if line is None else " ".join(line) or "nomate"
 
-    def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
+    def _plain_perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         board = self.position().board()
-        for move in board.legal_moves_move32() if 0 < depth <= DEEPEST_PERFT else ():
+        for move in board.legal_moves_move32():
             yield move.to_usi(), _leaves_below(board, move, depth, control)
 
 

@@ -1,36 +1,30 @@
-"""The static evaluation from the view of the side to move, by whichever method is chosen."""
+"""The parts of chess's evaluation that are not the network."""
 
 import numpy as np
 
 from frontend.pogon import evaluation as plain
-from frontend.pogon.compiled.attacks import king_square
-from frontend.pogon.compiled.intrinsics import popcount, shift_right, wrapping_mul
-from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.network import network_score
-from frontend.pogon.compiled.state import (
+from frontend.pogon.compiled.chess.attacks import king_square
+from frontend.pogon.compiled.chess.state import (
     BISHOP,
-    CORRECTIONS,
     KING,
     KNIGHT,
     PAWN,
     QUEEN,
     ROOK,
-    USES_NETWORK,
-    USES_TABLES,
     State,
 )
+from frontend.pogon.compiled.intrinsics import popcount, shift_right, wrapping_mul
+from frontend.pogon.compiled.kernel import inlined, kernel
+from frontend.pogon.compiled.state import NO_SCORE, USES_NETWORK, USES_TABLES
 from frontend.pogon.evaluation import CENTRE_BONUS, CLOSING_IN_BONUS, DECISIVE_LEAD, ENDING_PIECES
 
 _EDGE_DISTANCE = np.array(plain.EDGE_DISTANCE, np.int64)
-_LARGEST = 20_000
 _KNOWN_WIN = 2000
 _CORNER_BONUS = 40
 _DARK_SQUARES = 0xAA55AA55AA55AA55 - 2**64
 # A score shrinks as the fifty-move rule draws near, at a rate that would reach zero after this many plies.
 _RULE50_SCALE = 220
 _MIXERS = 0x2545F4914F6CDD1D, 0x1B03738712FAD5C9
-_CORRECTION_GRAIN = 256
-_LARGEST_CORRECTION = 64 * _CORRECTION_GRAIN
 
 
 @inlined
@@ -70,36 +64,26 @@ def _against_bare_king(s: State, winner: int) -> int:
     return 0
 
 
-@kernel
-def evaluate(s: State) -> int:
+@inlined
+def score_without_network(s: State) -> int:
+    """Returns the mover's score, or `NO_SCORE` if the network is to judge."""
     if s.evaluation != USES_NETWORK:
         score = s.psq_score[s.ply] + (_table_ending(s) if s.evaluation == USES_TABLES else 0)
-        return int(max(-_LARGEST, min(_LARGEST, -score if s.side else score)))
+        return int(-score if s.side else score)
     for winner in range(2):
         if popcount(s.colours[winner ^ 1]) == 1 and _against_bare_king(s, winner):
             return _against_bare_king(s, winner) * (1 if winner == s.side else -1)
-    return max(-_LARGEST, min(_LARGEST, network_score(s)))
+    return NO_SCORE
 
 
 @inlined
-def _pawn_slot(s: State) -> int:
+def damped(s: State, score: int) -> int:
+    return int(score * (_RULE50_SCALE - min(s.rule50[s.ply], 100)) // _RULE50_SCALE)
+
+
+@inlined
+def correction_key(s: State) -> int:
+    """The network is likely to make the same error in positions with the same pawns."""
     pawns = s.kinds[PAWN]
     mixed = wrapping_mul(pawns & s.colours[0], _MIXERS[0]) ^ wrapping_mul(pawns & s.colours[1], _MIXERS[1])
-    return shift_right(mixed, 48) & CORRECTIONS - 1
-
-
-@inlined
-def corrected(s: State, score: int) -> int:
-    """Applies the correction history, which is the network's past error in positions with these pawns."""
-    if s.evaluation != USES_NETWORK:
-        return score
-    scaled = score * (_RULE50_SCALE - min(s.rule50[s.ply], 100)) // _RULE50_SCALE
-    return int(scaled + s.corrections[s.side & 1, _pawn_slot(s)] // _CORRECTION_GRAIN)
-
-
-@kernel
-def update_correction(s: State, error: int, depth: int) -> None:
-    weight, slot = min(depth + 1, 16), _pawn_slot(s)
-    old = s.corrections[s.side & 1, slot]
-    new = old + weight * max(-200, min(200, error))
-    s.corrections[s.side & 1, slot] = max(-_LARGEST_CORRECTION, min(_LARGEST_CORRECTION, new))
+    return shift_right(mixed, 48)

@@ -3,23 +3,34 @@
 Never pass a bare literal in a recursive call: numba would type it apart, and the cached code would crash when loaded.
 """
 
-from frontend.pogon.compiled import history, move_picker, pruning, table
-from frontend.pogon.compiled.evaluation import corrected, evaluate, update_correction
 from frontend.pogon.compiled.kernel import entry, inlined, kernel
-from frontend.pogon.compiled.moves import is_legal, is_quiet, list_legal_moves
-from frontend.pogon.compiled.position import has_non_pawn_material, is_drawn, make, unmake
-from frontend.pogon.compiled.quiescence import count_node, quiesce
-from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE, State
+from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
 
+from . import history, margins, move_picker, pruning, table
+from .evaluation import corrected, evaluate, update_correction
+from .game import (
+    STALEMATE_LOSES,
+    State,
+    allows_null_move,
+    is_legal,
+    is_quiet,
+    list_legal_moves,
+    make,
+    plies_to_draw,
+    score_by_rule,
+    unmake,
+)
+from .quiescence import count_node, has_mate_in_one, quiesce
+
 _SINGULAR_DEPTH = 7
-_DOUBLE_EXTENSION_MARGIN = 25
+_PLIES_NEAR_A_DRAW = 10  # The table does not know how near a draw by move count is, so it is not trusted then.
 _INTERNAL_REDUCTION_DEPTH = 4
 
 
 @kernel
 def _mate_or_draw_score(s: State) -> int:
-    return int(s.ply - MATE) if s.checkers[s.ply] and not list_legal_moves(s) else 0
+    return int(s.ply - MATE) if (s.checkers[s.ply] or STALEMATE_LOSES) and not list_legal_moves(s) else 0
 
 
 @kernel
@@ -55,9 +66,12 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     s.pv_length[ply] = 0
     if depth <= 0 and selective:
         return quiesce(s, alpha, beta)
-    if count_node(s) or (ply and is_drawn(s)):
+    if count_node(s):
         return 0
-    if depth <= 0 or ply >= MAX_PLY or (ply and s.rule50[ply] >= 100):
+    by_rule = score_by_rule(s) if ply else NO_SCORE
+    if by_rule != NO_SCORE:
+        return by_rule
+    if depth <= 0 or ply >= MAX_PLY or (ply and plies_to_draw(s) <= 0):
         return _mate_or_draw_score(s)
     if ply:  # No line from here can beat a shorter mate that is already known.
         alpha, beta = max(alpha, ply - MATE), min(beta, MATE - ply - 1)
@@ -76,9 +90,11 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         and not excluded
         and table.depth_of(tt_data) >= depth
         and table.bound_allows_cutoff(tt_data, tt_score, beta)
-        and s.rule50[ply] < 90
+        and plies_to_draw(s) > _PLIES_NEAR_A_DRAW
     ):
         return tt_score
+    if selective and ply and not in_check and not excluded and has_mate_in_one(s):
+        return int(MATE - ply - 1)
 
     if depth > 1:
         table.prefetch_entry(s, tt_move)
@@ -94,9 +110,8 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     if static_eval != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
         if pruning.is_reverse_futile(estimate, beta, depth, improving):
             return (estimate + beta) // 2
-        # Null-move pruning cuts off a node that fails high even if the opponent moves twice. It is not used with only
-        # pawns, where zugzwang is likely.
-        if depth >= 3 and estimate >= beta and s.plies_from_null[ply] and has_non_pawn_material(s):
+        # Null-move pruning cuts off a node that fails high even if the opponent moves twice.
+        if depth >= 3 and estimate >= beta and s.plies_from_null[ply] and allows_null_move(s):
             make(s, NO_MOVE)
             score = -search(
                 s, depth - pruning.null_move_reduction(estimate, beta, depth), -beta, 1 - beta, not cut_node
@@ -112,7 +127,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     move_picker.begin(s, row)
     history.prefetch_continuations(s)
     while alpha < beta:
-        may_prune = selective and ply and best > -MATE_BOUND and has_non_pawn_material(s)
+        may_prune = selective and ply and best > -MATE_BOUND and allows_null_move(s)
         if may_prune and wants_quiet:
             wants_quiet = not pruning.are_quiet_moves_futile(s, depth, move_count + 1, alpha, improving)
         move = move_picker.next_move(s, row, tt_move, wants_quiet, True)
@@ -142,13 +157,13 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             and not excluded
             and 0 < ply < 2 * s.root_depth
         ):
-            singular_beta = tt_score - depth - depth // 2
+            singular_beta = tt_score - depth * margins.SINGULAR_PER_TWO_PLIES // 2
             s.excluded[ply] = move
             score = search(s, new_depth // 2, singular_beta - 1, singular_beta, cut_node)
             s.excluded[ply] = NO_MOVE
             if score < singular_beta:
                 new_depth += (
-                    2 if not is_pv and score < singular_beta - _DOUBLE_EXTENSION_MARGIN and ply < s.root_depth else 1
+                    2 if not is_pv and score < singular_beta - margins.DOUBLE_EXTENSION and ply < s.root_depth else 1
                 )
             elif singular_beta >= beta:
                 return singular_beta  # Another move fails high too, which is a multi-cut.
@@ -183,7 +198,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             s.root_score = s.root_score if ply else score
 
     if not move_count:
-        return alpha if excluded else ply - MATE if in_check else 0
+        return alpha if excluded else ply - MATE if in_check or STALEMATE_LOSES else 0
     if best >= beta:
         history.update_histories(s, row, best_move, depth)
     if ply and not excluded:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from frontend.pogon.compiled.attacks import attackers, bishop_attacks, rook_attacks
+from frontend.pogon.compiled.chess.attacks import attackers, bishop_attacks, rook_attacks
+from frontend.pogon.compiled.chess.state import BISHOP, KING, NORMAL, QUEEN, ROOK, State
 from frontend.pogon.compiled.intrinsics import lsb
 from frontend.pogon.compiled.kernel import kernel
-from frontend.pogon.compiled.state import BISHOP, KING, NORMAL, QUEEN, ROOK, State
 
 VALUES = np.array([100, 320, 330, 500, 950, 0, 0], np.int64)
 """The values are indexed by kind. The last is that of an empty square."""

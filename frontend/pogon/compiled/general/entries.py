@@ -1,11 +1,10 @@
 """The small entry points: setting a position up, and looking at it."""
 
-from frontend.pogon.compiled.evaluation import evaluate
 from frontend.pogon.compiled.intrinsics import load
 from frontend.pogon.compiled.kernel import entry
-from frontend.pogon.compiled.moves import list_legal_moves
-from frontend.pogon.compiled.position import compute_state, make, unmake
-from frontend.pogon.compiled.state import State
+
+from .evaluation import evaluate
+from .game import State, compute_state, list_legal_moves, make, make_root, unmake
 
 
 @entry
@@ -20,13 +19,8 @@ def advance(s: State, move: int, as_root: bool) -> int:
     else:
         make(s, move)
         if as_root:
-            s.castling[0], s.en_passant[0], s.rule50[0], s.plies_from_null[0] = (
-                s.castling[1],
-                s.en_passant[1],
-                s.rule50[1],
-                s.plies_from_null[1],
-            )
-            s.ply, s.game_plies = 0, s.game_plies + 1
+            make_root(s)
+            s.ply, s.game_plies, s.plies_from_null[0] = 0, s.game_plies + 1, s.plies_from_null[1]
             compute_state(s)
     return evaluate(s)
 

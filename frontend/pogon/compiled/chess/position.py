@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from frontend.pogon.compiled.attacks import (
+from frontend.pogon.compiled.chess.attacks import (
     BETWEEN,
     KNIGHT_ATTACKS,
     PAWN_ATTACKS,
@@ -12,9 +12,7 @@ from frontend.pogon.compiled.attacks import (
     king_square,
     rook_attacks,
 )
-from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, popcount
-from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.state import (
+from frontend.pogon.compiled.chess.state import (
     BISHOP,
     CASTLING,
     EMPTY,
@@ -28,6 +26,8 @@ from frontend.pogon.compiled.state import (
     ROOK,
     State,
 )
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb
+from frontend.pogon.compiled.kernel import inlined, kernel
 
 # A position's Zobrist key is the exclusive or of one random number for each fact about it.
 _ZOBRIST = np.frombuffer(hashlib.shake_128(b"Pogon").digest(8 * (NO_PLACEMENT + 129)), "<i8").copy()
@@ -189,20 +189,12 @@ def unmake(s: State) -> None:
 
 
 @inlined
-def has_non_pawn_material(s: State) -> bool:
-    """Whether the mover has more than king and pawns."""
+def allows_null_move(s: State) -> bool:
+    """With only king and pawns zugzwang is likely, so passing or pruning moves is not safe."""
     return bool(s.colours[s.side & 1] & ~s.kinds[PAWN] & ~s.kinds[KING])
 
 
 @inlined
-def is_drawn(s: State) -> bool:
-    """Whether material or repetition draws. One repetition within the search is enough, as it could be forced again."""
-    if not s.kinds[PAWN] | s.kinds[ROOK] | s.kinds[QUEEN] and popcount(s.kinds[KNIGHT] | s.kinds[BISHOP]) <= 1:
-        return True
-    here, seen = s.game_plies + s.ply, False
-    for back in range(4, min(s.rule50[s.ply], s.plies_from_null[s.ply]) + 1, 2):
-        if s.keys[here - back] == s.keys[here]:
-            if seen or back < s.ply:
-                return True
-            seen = True
-    return False
+def make_root(s: State) -> None:
+    """Copies to ply 0 what `compute_state` cannot tell from the board at ply 1."""
+    s.castling[0], s.en_passant[0], s.rule50[0] = s.castling[1], s.en_passant[1], s.rule50[1]

@@ -6,14 +6,12 @@ it matches no position.
 
 from frontend.pogon.compiled.intrinsics import load, prefetch, shift_right, store
 from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.position import key, key_after
-from frontend.pogon.compiled.state import State
+from frontend.pogon.compiled.state import AGE_SHIFT, ENTRY_BYTES
 from frontend.pogon.scores import MATE_BOUND
 
-ENTRY_BYTES = 16
+from .game import State, key, key_after
+
 LOWER_BOUND, UPPER_BOUND, EXACT = 1, 2, 3
-AGE_SHIFT = 58
-AGES = 32
 
 _OFFSET = 32_768
 

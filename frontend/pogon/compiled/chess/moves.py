@@ -1,9 +1,7 @@
 """Generating pseudo-legal moves. `is_legal` tests a move only when it is about to be searched, which most never are."""
 
-from frontend.pogon.compiled.attacks import BETWEEN, LINE, PAWN_ATTACKS, attackers, king_square, piece_attacks
-from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, shift_right
-from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.state import (
+from frontend.pogon.compiled.chess.attacks import BETWEEN, LINE, PAWN_ATTACKS, attackers, king_square, piece_attacks
+from frontend.pogon.compiled.chess.state import (
     CASTLING,
     EMPTY,
     EN_PASSANT,
@@ -15,6 +13,8 @@ from frontend.pogon.compiled.state import (
     QUEEN,
     State,
 )
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, shift_right
+from frontend.pogon.compiled.kernel import inlined, kernel
 
 _EVERYWHERE = -1
 _LAST_RANKS = 255 | -1 << 56

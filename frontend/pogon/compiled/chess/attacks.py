@@ -6,9 +6,9 @@ from typing import Any
 import chess
 import numpy as np
 
+from frontend.pogon.compiled.chess.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, State
 from frontend.pogon.compiled.intrinsics import byte_swap, lsb, shift_right, wrapping_sub
 from frontend.pogon.compiled.kernel import inlined
-from frontend.pogon.compiled.state import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, State
 
 
 def _table(bitboards: Iterable[Any]) -> Any:

@@ -3,17 +3,14 @@
 It does not use the transposition table, because waiting for that memory takes longer than evaluating a position.
 """
 
-from frontend.pogon.compiled import move_picker
-from frontend.pogon.compiled.evaluation import corrected, evaluate
 from frontend.pogon.compiled.intrinsics import load
 from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.moves import is_legal
-from frontend.pogon.compiled.position import is_drawn, make, unmake
-from frontend.pogon.compiled.see import see_ge
-from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, State
+from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE
 from frontend.pogon.scores import MATE, MATE_BOUND
 
-_FUTILITY_MARGIN = 110  # An even exchange does not save a position that is this far below alpha.
+from . import margins, move_picker
+from .evaluation import corrected, evaluate
+from .game import State, is_legal, is_plain_capture, make, mating_move, score_by_rule, see_ge, unmake
 
 
 @inlined
@@ -26,16 +23,30 @@ def count_node(s: State) -> bool:
     return bool(s.aborted)
 
 
+@inlined
+def has_mate_in_one(s: State) -> bool:
+    """Whether the game's quick test finds a mate. If so, that move becomes this node's line."""
+    move = mating_move(s)
+    if move:
+        s.pv[s.ply, 0], s.pv_length[s.ply] = move, 1
+    return move != NO_MOVE
+
+
 @kernel
 def quiesce(s: State, alpha: int, beta: int) -> int:
     ply = s.ply & 255
-    if count_node(s) or is_drawn(s):
+    if count_node(s):
         return 0
+    by_rule = score_by_rule(s)
+    if by_rule != NO_SCORE:
+        return by_rule
     in_check = s.checkers[ply] != 0
     if ply >= MAX_PLY or (s.skips_quiescence and not in_check):
         return evaluate(s)
     best, stand_pat = ply - MATE, 0
     if not in_check:
+        if has_mate_in_one(s):
+            return int(MATE - ply - 1)
         best = stand_pat = corrected(s, evaluate(s))
         if best >= beta:
             return best
@@ -50,7 +61,10 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
         if not move:
             break
         if not is_legal(s, move) or (
-            not in_check and not move >> 12 and stand_pat + _FUTILITY_MARGIN <= alpha and not see_ge(s, move, 1)
+            not in_check
+            and is_plain_capture(move)
+            and stand_pat + margins.QUIESCENCE_FUTILITY <= alpha
+            and not see_ge(s, move, 1)
         ):
             continue
         make(s, move)

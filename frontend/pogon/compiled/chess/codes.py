@@ -2,7 +2,7 @@
 
 import chess
 
-from frontend.pogon.compiled import state
+from frontend.pogon.compiled.chess import state
 
 
 def encode(board: chess.Board, move: chess.Move) -> int:

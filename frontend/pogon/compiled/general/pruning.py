@@ -1,28 +1,24 @@
-"""Pruning and reductions: which positions and moves get less depth, or none. Margins are in centipawns."""
-
-import math
+"""Pruning and reductions: which positions and moves get less depth, or none."""
 
 import numpy as np
 
-from frontend.pogon.compiled.history import capture_history_score, quiet_history_score
 from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.moves import is_quiet
-from frontend.pogon.compiled.see import see_ge
-from frontend.pogon.compiled.state import NO_SCORE, State
+from frontend.pogon.compiled.state import NO_SCORE
+
+from . import margins
+from .game import State, is_quiet, see_ge
+from .history import capture_history_score, quiet_history_score
 
 GRAIN = 1024
 """Reductions are summed in this fraction of a ply."""
 
-_REDUCTIONS = np.array(
-    [[GRAIN * (0.8 + math.log(max(d, 1)) * math.log(max(n, 1)) / 2.5) for n in range(64)] for d in range(64)], np.int32
-)
-_REVERSE_FUTILITY_PER_PLY = 65
+_LOGARITHMS = np.log(np.maximum(np.arange(64), 1))
+_REDUCTIONS = (
+    GRAIN * (margins.REDUCTION_BASE + np.outer(_LOGARITHMS, _LOGARITHMS) / margins.REDUCTION_DIVISOR)
+).astype(np.int32)
 _REVERSE_FUTILITY_DEPTH = 8
-_FUTILITY_BASE, _FUTILITY_PER_PLY = 110, 80
 _FUTILITY_DEPTH = 7
 _HISTORY_THRESHOLD_PER_PLY = -3500
-_QUIET_SEE_PER_PLY_SQUARED = -25
-_CAPTURE_SEE_PER_PLY = -100
 _HISTORY_PER_PLY = 9000
 
 
@@ -38,13 +34,13 @@ def is_reverse_futile(estimate: int, beta: int, depth: int, improving: bool) -> 
     """Whether the score is so far above beta that the few plies left are unlikely to change that."""
     return (
         depth <= _REVERSE_FUTILITY_DEPTH
-        and estimate - _REVERSE_FUTILITY_PER_PLY * max(depth - improving, 0) - 10 >= beta
+        and estimate - margins.REVERSE_FUTILITY_PER_PLY * max(depth - improving, 0) - 10 >= beta
     )
 
 
 @inlined
 def null_move_reduction(estimate: int, beta: int, depth: int) -> int:
-    return 4 + depth // 4 + min((estimate - beta) // 160, 3)
+    return 4 + depth // 4 + min((estimate - beta) // margins.NULL_MOVE_SCORE_PER_PLY, 3)
 
 
 @inlined
@@ -61,9 +57,10 @@ def _reduced_depth(depth: int, move_count: int) -> int:
 def are_quiet_moves_futile(s: State, depth: int, move_count: int, alpha: int, improving: bool) -> bool:
     """Whether to skip the remaining quiet moves, because they come late or the score is far below alpha."""
     reduced = _reduced_depth(depth, move_count)
-    is_late = move_count > (4 + depth * depth) >> (not improving)
+    is_late = move_count > (margins.LATE_MOVES_BASE + depth * depth) >> (not improving)
     is_behind = (
-        reduced <= _FUTILITY_DEPTH and s.static_eval[s.ply] + _FUTILITY_BASE + _FUTILITY_PER_PLY * reduced <= alpha
+        reduced <= _FUTILITY_DEPTH
+        and s.static_eval[s.ply] + margins.FUTILITY_BASE + margins.FUTILITY_PER_PLY * reduced <= alpha
     )
     return bool(not s.checkers[s.ply] and (is_late or is_behind))
 
@@ -72,11 +69,11 @@ def are_quiet_moves_futile(s: State, depth: int, move_count: int, alpha: int, im
 def is_worth_searching(s: State, move: int, depth: int, move_count: int) -> bool:
     """A move is not worth searching if it loses too much in the exchange, or has a poor history."""
     if not is_quiet(s, move):
-        return see_ge(s, move, _CAPTURE_SEE_PER_PLY * depth)
+        return see_ge(s, move, margins.CAPTURE_SEE_PER_PLY * depth)
     if depth <= 4 and quiet_history_score(s, move) < _HISTORY_THRESHOLD_PER_PLY * depth:
         return False
     reduced = _reduced_depth(depth, move_count)
-    return see_ge(s, move, _QUIET_SEE_PER_PLY_SQUARED * reduced * reduced)
+    return see_ge(s, move, margins.QUIET_SEE_PER_PLY_SQUARED * reduced * reduced)
 
 
 @kernel

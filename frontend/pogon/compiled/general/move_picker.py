@@ -5,16 +5,28 @@ captures. Each node has a row of its own in `s.moves`. The moves already returne
 the search sets the score to 1 for those that it has searched.
 """
 
-from frontend.pogon.compiled.history import capture_history_score, quiet_history_score
 from frontend.pogon.compiled.kernel import inlined, kernel
-from frontend.pogon.compiled.moves import add_quiet_moves, add_tactical_moves, is_pseudo_legal, is_quiet
-from frontend.pogon.compiled.see import VALUES, see_ge
-from frontend.pogon.compiled.state import NO_MOVE, PROMOTION, QUEEN, State
+from frontend.pogon.compiled.state import NO_MOVE
+
+from . import margins
+from .game import (
+    MAX_MOVES,
+    State,
+    add_quiet_moves,
+    add_tactical_moves,
+    is_pseudo_legal,
+    is_quiet,
+    is_underpromotion,
+    material_gain,
+    see_ge,
+)
+from .history import capture_history_score, quiet_history_score
 
 _TT_MOVE, _GENERATE_TACTICAL, _TRY_KILLER, _GENERATE_QUIET, _ALL_GENERATED, _QUIET_SKIPPED = range(6)
 _GOOD = 1 << 24
 _BAD = -(1 << 24)
-_VICTIM_WEIGHT = 16
+_LAST = MAX_MOVES - 1  # Masking an index with this spares numba's test for a negative one.
+_INDEX_BITS = _LAST.bit_length()
 
 
 @inlined
@@ -32,11 +44,10 @@ def _generate_tactical_moves(s: State, row: int, tt_move: int) -> None:
             continue
         if move == tt_move:
             score = 2 * _GOOD
-        elif PROMOTION < move >> 12 < PROMOTION + QUEEN:
+        elif is_underpromotion(move):
             score = _BAD
         else:
-            gain = VALUES[s.board[move >> 6 & 63] >> 1] + (VALUES[QUEEN] if move >> 12 > PROMOTION else 0)
-            score = _GOOD + _VICTIM_WEIGHT * gain + capture_history_score(s, move) // 2
+            score = _GOOD + margins.VICTIM_WEIGHT * material_gain(s, move) + capture_history_score(s, move) // 2
         s.moves[row, kept], s.move_scores[row, kept] = move, score
         kept += 1
     s.end[row] = kept
@@ -47,9 +58,9 @@ def _generate_quiet_moves(s: State, row: int, tt_move: int) -> None:
     kept, killer = s.end[row], s.tried_killer[row]
     tried_tt_move = tt_move if s.next[row] and s.moves[row, 0] == tt_move else NO_MOVE
     for index in range(kept, add_quiet_moves(s, kept)):
-        move = s.moves[row, index & 511]
-        s.moves[row, kept & 511] = move
-        s.move_scores[row, kept & 511] = 2 * _GOOD if move == tt_move else quiet_history_score(s, move)
+        move = s.moves[row, index & _LAST]
+        s.moves[row, kept & _LAST] = move
+        s.move_scores[row, kept & _LAST] = 2 * _GOOD if move == tt_move else quiet_history_score(s, move)
         kept += move != tried_tt_move and move != killer
     s.end[row] = kept
 
@@ -67,7 +78,7 @@ def _add_killer(s: State, row: int, tt_move: int) -> None:
 def _skip_quiet_moves(s: State, row: int) -> None:
     kept = s.next[row]
     for index in range(s.next[row], s.end[row]):
-        if s.move_scores[row, index & 511] < _BAD // 2:
+        if s.move_scores[row, index & _LAST] < _BAD // 2:
             s.moves[row, kept], s.move_scores[row, kept] = s.moves[row, index], s.move_scores[row, index]
             kept += 1
     s.end[row], s.stage[row] = kept, _QUIET_SKIPPED
@@ -89,13 +100,13 @@ def next_move(s: State, row: int, tt_move: int, wants_quiet: bool, wants_bad: bo
         _skip_quiet_moves(s, row)
     while True:
         # Each move's index is packed below its score, so finding the best is a maximum with no branch to mispredict.
-        first = s.next[row] & 511
-        packed = second = 2 * _BAD << 9
+        first = s.next[row] & _LAST
+        packed = second = 2 * _BAD << _INDEX_BITS
         for index in range(first, s.end[row]):
-            one = s.move_scores[row, index & 511] << 9 | index ^ 511
+            one = s.move_scores[row, index & _LAST] << _INDEX_BITS | index ^ _LAST
             packed, second = max(packed, one), max(second, min(packed, one))
-        s.second_best = s.moves[row, ~second & 511] if s.end[row] > first + 1 else NO_MOVE
-        best, score = ~packed & 511, packed >> 9
+        s.second_best = s.moves[row, ~second & _LAST] if s.end[row] > first + 1 else NO_MOVE
+        best, score = ~packed & _LAST, packed >> _INDEX_BITS
         if score < _GOOD // 2 and wants_quiet and s.stage[row] < _ALL_GENERATED:
             if s.stage[row] == _TRY_KILLER:
                 _add_killer(s, row, tt_move)

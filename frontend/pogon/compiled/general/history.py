@@ -1,0 +1,84 @@
+"""The history heuristics, which score a move by how often it has caused a cutoff elsewhere in the tree."""
+
+from frontend.pogon.compiled.kernel import inlined, kernel
+
+from .game import (
+    HISTORY_SLOTS,
+    State,
+    history_slot,
+    is_quiet,
+    moved_placement,
+    prefetch_history_row,
+    squares_of,
+    victim,
+)
+
+_LARGEST = 16_384
+_BONUS_PER_PLY = 170
+_LARGEST_BONUS = 1700
+
+
+@inlined
+def _slot(s: State, move: int) -> int:
+    return history_slot(moved_placement(s, move))
+
+
+@inlined
+def _earlier_slot(s: State, plies: int) -> int:
+    """Returns the slot for the piece and target square of the move that was made `plies` plies ago."""
+    return history_slot(s.changes[s.ply + 1 - plies, 0]) if s.ply >= plies else HISTORY_SLOTS
+
+
+@inlined
+def quiet_history_score(s: State, move: int) -> int:
+    """Adds up a quiet move's history by its squares, and its continuation history after each of the last two moves."""
+    slot = _slot(s, move)
+    continuations = (
+        s.continuation_history[_earlier_slot(s, 1), slot] + s.continuation_history[_earlier_slot(s, 2), slot]
+    )
+    return int(s.quiet_history[s.side & 1, squares_of(move)] + continuations)
+
+
+@inlined
+def prefetch_continuations(s: State) -> None:
+    """Prefetches two rows of continuation history, a table too large to stay in the cache."""
+    for plies in range(1, 3):
+        prefetch_history_row(s, s.continuation_history[_earlier_slot(s, plies)].ctypes.data)
+
+
+@inlined
+def capture_history_score(s: State, move: int) -> int:
+    return int(s.capture_history[_slot(s, move), victim(s, move)])
+
+
+@inlined
+def _with_gravity(old: int, bonus: int) -> int:
+    """Adds a bonus, which shrinks as the score nears its limit. So scores never overflow, and old results fade."""
+    return old + bonus - old * abs(bonus) // _LARGEST
+
+
+@kernel
+def _add_bonus(s: State, move: int, bonus: int) -> None:
+    slot = _slot(s, move)
+    if not is_quiet(s, move):
+        taken = victim(s, move)
+        s.capture_history[slot, taken] = _with_gravity(s.capture_history[slot, taken], bonus)
+        return
+    s.quiet_history[s.side, squares_of(move)] = _with_gravity(s.quiet_history[s.side, squares_of(move)], bonus)
+    for plies in range(1, 3):
+        earlier = _earlier_slot(s, plies)
+        if earlier != HISTORY_SLOTS:
+            s.continuation_history[earlier, slot] = _with_gravity(s.continuation_history[earlier, slot], bonus)
+
+
+@kernel
+def update_histories(s: State, row: int, best: int, depth: int) -> None:
+    """Gives a bonus to the move that caused a cutoff, and a penalty to the moves that were searched before it."""
+    bonus, quiet = min(_BONUS_PER_PLY * depth - 80, _LARGEST_BONUS), is_quiet(s, best)
+    _add_bonus(s, best, bonus)
+    if quiet:
+        s.killer[s.ply] = best
+    for index in range(s.next[row]):
+        move = s.moves[row, index]
+        if move != best and s.move_scores[row, index] == 1 and (quiet or not is_quiet(s, move)):
+            _add_bonus(s, move, -bonus)

@@ -1,0 +1,5 @@
+"""The compiled search's shogi: its board, its network's inputs and its margins."""
+
+from frontend.pogon.compiled import GENERAL
+
+__path__.append(GENERAL)

@@ -1,0 +1,53 @@
+"""What the move picker and the histories ask about a shogi move."""
+
+from frontend.pogon.compiled.kernel import inlined
+from frontend.pogon.compiled.shogi.codes import PROMOTES
+from frontend.pogon.compiled.shogi.features import PLACEMENT_FEATURES
+from frontend.pogon.compiled.shogi.geometry import CAPTURE_VALUES, VALUES
+from frontend.pogon.compiled.shogi.position import piece_after, piece_before
+from frontend.pogon.compiled.shogi.state import HISTORY_SLOTS, State
+
+_SLOTS = PLACEMENT_FEATURES[0].clip(0, HISTORY_SLOTS)
+_ATTACKER_SHARE = 16
+
+
+@inlined
+def victim(s: State, move: int) -> int:
+    return int(s.board[move >> 7 & 127] >> 1 & 15)
+
+
+@inlined
+def material_gain(s: State, move: int) -> int:
+    """Of two captures of the same piece, the one by the cheaper piece comes first."""
+    before, after = VALUES[piece_before(s, move) >> 1], VALUES[piece_after(s, move) >> 1]
+    return int(CAPTURE_VALUES[victim(s, move)] + after - before - before // _ATTACKER_SHARE)
+
+
+@inlined
+def is_plain_capture(move: int) -> bool:
+    return not move & PROMOTES
+
+
+@inlined
+def is_underpromotion(move: int) -> bool:
+    return False
+
+
+@inlined
+def squares_of(move: int) -> int:
+    return move & PROMOTES - 1
+
+
+@inlined
+def moved_placement(s: State, move: int) -> int:
+    return piece_after(s, move) * 128 + (move >> 7 & 127)
+
+
+@inlined
+def history_slot(placement: int) -> int:
+    return int(_SLOTS[placement & 4095])
+
+
+@inlined
+def prefetch_history_row(s: State, address: int) -> None:
+    """A row of shogi's is too long to repay prefetching."""
