@@ -2,16 +2,26 @@
 
 from typing import Any
 
+import numba
 import numpy as np
 
 from frontend.pogon.compiled.chess.state import EMPTY, PROMOTION, State
 from frontend.pogon.compiled.kernel import Text, kernel
 
 
+@numba.njit  # type: ignore[untyped-decorator]
+def write(s: Any, record: Any) -> None:
+    record[:], count = 0, 0
+    for square in range(64):
+        if s.board[square] != EMPTY:
+            record[square >> 3] |= 1 << (square & 7)
+            record[8 + (count >> 1)] |= s.board[square] << 4 * (count & 1)
+            count += 1
+
+
 def pack(s: State) -> bytes:
-    is_occupied, pieces = s["board"] != EMPTY, np.zeros(32, np.uint8)
-    pieces[: np.count_nonzero(is_occupied)] = s["board"][is_occupied]
-    return np.packbits(is_occupied, bitorder="little").tobytes() + bytes(pieces[::2] | pieces[1::2] << 4)
+    write(s, record := np.empty(24, np.uint8))
+    return record.tobytes()
 
 
 def changes_material(s: Any, move: int) -> bool:

@@ -2,7 +2,9 @@
 
 import random
 import struct
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import numpy as np
 
 Move = TypeVar("Move")
 
@@ -20,6 +22,10 @@ class Plan(NamedTuple):
     decisive_score: int
     highest_score: int
     """A position with a higher score is not recorded."""
+
+
+def record_type(plan: Plan) -> np.dtype[Any]:
+    return np.dtype([("position", "u1", plan.position_bytes), ("score", "<i2"), ("side", "u1"), ("result", "i1")])
 
 
 class Board(Protocol[Move]):

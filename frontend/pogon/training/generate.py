@@ -9,10 +9,23 @@ Run one for each core, each with a shard of its own. Run again, it adds to the s
 import argparse
 import importlib
 import random
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from frontend.pogon.compiled.cache import SEARCHES
-from frontend.pogon.training.games import LABEL, play_game
+from frontend.pogon.training.games import Plan, play_game, record_type
+
+
+def fill_shard(path: Path, plan: Plan, positions: int, play: Callable[[random.Random], bytes]) -> None:
+    record_bytes = record_type(plan).itemsize
+    with path.open("ab") as shard:
+        shard.truncate(shard.tell() - shard.tell() % record_bytes)  # A kill may have cut off the last record.
+        size = shard.seek(0, 2)
+        rng = random.Random(f"{path.name} {size}")
+        while size < positions * record_bytes:
+            size += shard.write(play(rng))
+            shard.flush()
 
 
 def main() -> None:
@@ -32,14 +45,7 @@ def main() -> None:
         board = OwnBoard(arguments.game, game.root, arguments.depth)
     else:
         board = game.EngineBoard(arguments.engine or game.ENGINE, arguments.depth)
-    record_bytes = game.PLAN.position_bytes + LABEL.size
-    with arguments.shard.open("ab") as shard:
-        shard.truncate(shard.tell() - shard.tell() % record_bytes)  # A kill may have cut off the last record.
-        size = shard.seek(0, 2)
-        rng = random.Random(f"{arguments.shard.name} {size}")
-        while size < arguments.positions * record_bytes:
-            size += shard.write(play_game(board, game.PLAN, rng))
-            shard.flush()
+    fill_shard(arguments.shard, game.PLAN, arguments.positions, partial(play_game, board, game.PLAN))
 
 
 if __name__ == "__main__":

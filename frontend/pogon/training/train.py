@@ -18,6 +18,7 @@ from frontend.config.atomic import replacing, write_file
 from frontend.pogon.compiled.cache import SEARCHES
 from frontend.pogon.compiled.shape import Shape
 from frontend.pogon.compiled.state import aligned_zeros, new_state
+from frontend.pogon.training.games import record_type
 from frontend.pogon.training.gradient import Array, from_quantised, make_add_gradient, parameter_count, parts, quantised
 
 _BATCH = 8192
@@ -63,8 +64,7 @@ def _first_parameters(shape: Shape, start: Path | None) -> Array:
 def train(arguments: argparse.Namespace) -> None:
     game = import_module(f"frontend.pogon.compiled.{arguments.game}.state")
     shape, size = game.SHAPE, parameter_count(game.SHAPE)
-    position_bytes = import_module(f"{__package__}.{arguments.game}_games").PLAN.position_bytes
-    record = np.dtype([("position", "u1", position_bytes), ("score", "<i2"), ("side", "u1"), ("result", "i1")])
+    record = record_type(import_module(f"{__package__}.{arguments.game}_games").PLAN)
     samples = np.concatenate([np.fromfile(shard, record) for shard in arguments.shards])
     signs, share = 1 - 2 * samples["side"].astype(np.float32), arguments.result_share
     targets = (1 - share) / (1 + np.exp(-signs * samples["score"] / shape.score_scale))
