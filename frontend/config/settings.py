@@ -91,6 +91,13 @@ class SeatSettings(NamedTuple):
     """This is 0 if no rating is set."""
     skill: Setting[str]
     """This is empty if no skill level is set."""
+    strength: Setting[str]
+    """Pogon's: a rating, `match` or `full`. If it is empty, `level` says."""
+
+
+def _pogons_strength(value: object) -> str:
+    is_word = str(value).strip().isalpha()
+    return values.one_of("match", "full")(value) if is_word else str(values.whole(0, 10_000)(value))
 
 
 def _seat_settings(prefix: str, player: str) -> SeatSettings:
@@ -100,6 +107,7 @@ def _seat_settings(prefix: str, player: str) -> SeatSettings:
         _setting(f"new_game.{prefix}_level", 2, values.whole(1, 10)),
         _setting(f"new_game.{prefix}_elo", 0, values.whole(0, 10_000)),
         _setting(f"new_game.{prefix}_skill", "", lambda value: str(values.whole(-1000, 1000)(value))),
+        _setting(f"new_game.{prefix}_strength", "", _pogons_strength),
     )
 
 
@@ -114,16 +122,32 @@ class FamilySettings(NamedTuple):
     book: Setting[str]
     analysis_engine: Setting[str]
     second_analysis_engine: Setting[str]
+    rating: Setting[int]
+    """The player's."""
+    rated_games: Setting[int]
+
+
+LOWEST_OWN_RATING = 100
+
+
+def _rating_settings(family: str) -> tuple[Setting[int], Setting[int]]:
+    return (
+        _setting(f"rating.{family}", 1000, values.whole(LOWEST_OWN_RATING, 10_000)),
+        _setting(f"rating.{family}_games", 0, values.whole(0, 10**9)),
+    )
 
 
 OF_FAMILY = {
-    "chess": FamilySettings(PIECES, NOTATION, BOOK, ANALYSIS_ENGINE, SECOND_ANALYSIS_ENGINE),
+    "chess": FamilySettings(
+        PIECES, NOTATION, BOOK, ANALYSIS_ENGINE, SECOND_ANALYSIS_ENGINE, *_rating_settings("chess")
+    ),
     "shogi": FamilySettings(
         _setting("board.shogi_pieces", "", values.text),
         _setting("shogi_notation", "western", values.one_of("western", "japanese")),
         _setting("study.shogi_book", "", values.text),
         _setting("engines.shogi_analysis", "", values.text),
         _setting("engines.shogi_second_analysis", "", values.text),
+        *_rating_settings("shogi"),
     ),
 }
 

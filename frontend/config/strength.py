@@ -2,10 +2,11 @@
 
 import re
 
-RATINGS = (800, 1000, 1200, 1350, 1550, 1750, 1900, 2050, 2350, 2600)
+RATINGS = (800, 1000, 1200, 1350, 1550, 1750, 1900, 2050, 2350, 2700)
+"""The rating of each `Level`."""
 FULL_STRENGTH = len(RATINGS)
-RATED_FAMILY = "chess"
-"""The family of games that the compiled search plays. The ratings hold for these games only."""
+LOWEST_RATING, HIGHEST_RATING, RATING_STEP = 400, 2500, 100
+"""Pogon plays at any rating between these, and at full strength above."""
 
 LINES_OPTION = re.compile(r"(?i)(?:u[cs]i_)?multi ?pv")
 _STRENGTH_OPTION = re.compile(

@@ -227,6 +227,8 @@ class Rules(ABC):
     move_prompt: str
     book_suffix: str
     book_format: str
+    winning_slope: float
+    """What a centipawn adds to the logarithm of the odds of winning."""
     rights: Mapping[str, str] = {}
     """What a position holds besides pieces and the turn, such as castling rights: codes and names in English."""
     handicaps: Mapping[str, str] = {}

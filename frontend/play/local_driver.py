@@ -12,6 +12,7 @@ from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
 from frontend.play.driver import Driver, Permissions, Phase, Prompt
 from frontend.play.engine_service import EngineService
+from frontend.play.own_rating import matched, opponent_rating, record_result
 from frontend.play.players import Player
 from frontend.play.referee import Referee, State, Terms
 from frontend.play.setup import Seat, Setup
@@ -41,7 +42,14 @@ class LocalDriver(Driver):
 
     def __init__(self, document: GameDocument, setup: Setup, service: EngineService, start: Node) -> None:
         super().__init__(document)
+        settings, engines, family = service.factory.settings, service.factory.engines, start.position.rules.family
+        if start is document.game.head:  # A game that has begun keeps its opponent.
+            setup = setup._replace(
+                seats=(matched(setup.seats[0], settings, family), matched(setup.seats[1], settings, family))
+            )
         self.setup = setup
+        self._opponent_rating = opponent_rating(setup, start.position, engines)
+        """This is `None` once the result cannot count towards the player's rating."""
         self._service = service
         self._names = ["", ""]
         self._taken_over: list[tuple[Side, Seat]] = []
@@ -51,6 +59,7 @@ class LocalDriver(Driver):
         self._stored = self._play_state()
         self.referee.changed.connect(self._on_referee_changed)
         self.referee.moved.connect(lambda node: self.moved.emit(node.position))
+        self.referee.ended.connect(self._rate)
         self.referee.ended.connect(self.ended)
         self.referee.player_failed.connect(self._on_failure)
         document.edited.connect(self._follow_edit)
@@ -204,8 +213,10 @@ class LocalDriver(Driver):
 
     def replace_player(self, side: Side, seat: Seat) -> None:
         if self.is_live:
-            self.setup = self.setup.with_seat(side, seat)
-            self.referee.replace_player(side, self._player(seat))
+            settings, family = self._service.factory.settings, self.document.game.rules.family
+            self.setup = self.setup.with_seat(side, matched(seat, settings, family))
+            self._opponent_rating = None
+            self.referee.replace_player(side, self._player(self.setup.seats[side]))
             self.referee.resume()
 
     def close(self) -> None:
@@ -230,6 +241,13 @@ class LocalDriver(Driver):
 
     def _agree_to_draw(self) -> None:
         self.referee.conclude(Outcome(None, Ending.AGREEMENT))
+
+    def _rate(self, outcome: Outcome) -> None:
+        """Only a game's first result counts, and only if both sides have moved."""
+        opponent, self._opponent_rating = self._opponent_rating, None
+        if opponent and self.head.ply >= 2:
+            settings, family = self._service.factory.settings, self.document.game.rules.family
+            record_result(settings, family, opponent, outcome, self.setup)
 
     def _on_failure(self, side: Side, failure: Failure) -> None:
         choices = (mark("Restart"), self.resume), (mark("Another engine…"), lambda: self.player_wanted.emit(side))

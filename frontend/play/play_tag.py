@@ -26,6 +26,7 @@ def write_play_tag(game: Game, state: PlayState) -> str:
     fields: dict[str, object] = {"version": _VERSION}
     for side, seat, left in zip(Side, setup.seats, state.clocks, strict=True):
         own = {"level": seat.level, "elo": seat.elo, "skill": seat.skill, "name": seat.name or None, "tc": seat.control}
+        own["matches"] = 1 if seat.matches_player else None
         own["clock"] = None if left is None else f"{max(left, 0):.3f}"
         fields[side.name.lower()] = seat.engine
         fields |= {f"{side.name.lower()}_{name}": value for name, value in own.items()}
@@ -52,7 +53,8 @@ def read_play_tag(game: Game, tag: str) -> PlayState | None:
     def seat(side: str) -> Seat:
         skill = int(fields[f"{side}_skill"]) if f"{side}_skill" in fields else None
         strength = count(f"{side}_level"), count(f"{side}_elo"), skill
-        return Seat(fields.get(side), *strength, fields.get(f"{side}_name", ""), control(f"{side}_tc"))
+        name, matches_player = fields.get(f"{side}_name", ""), f"{side}_matches" in fields
+        return Seat(fields.get(side), *strength, name, control(f"{side}_tc"), matches_player)
 
     try:
         limit = Limit(count("depth"), number("movetime"), count("nodes"))

@@ -20,6 +20,8 @@ class Seat(NamedTuple):
     """A human's."""
     control: TimeControl | None = None
     """With time odds, this player's clock in place of the game's."""
+    matches_player: bool = False
+    """Whether `elo` is set to the player's own rating for each new game."""
 
 
 class Setup(NamedTuple):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import chess
 
 from frontend.config.paths import from_config
+from frontend.game.rules import Square
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.chess_board import ChessBoard
 from frontend.pogon.evaluation import Evaluation
@@ -82,6 +83,10 @@ class ChessGame(Game):
 
     def position(self) -> ChessPosition:
         return ChessPosition(CHESS, self._position())
+
+    def _last_target(self) -> Square | None:
+        moves = self._position().move_stack
+        return (moves[-1].to_square % 8, moves[-1].to_square // 8) if moves and moves[-1] else None
 
     def _root(self) -> "Root":
         from frontend.pogon.compiled.chess.root import ChessRoot

@@ -151,7 +151,7 @@ class CommandLoop:
             self._send(f"info depth 0 nodes 0 pv {move}")
             return (move,)
         searcher = game.searcher()
-        if best := think(searcher, go, control, game.options, self._report):
+        if best := think(searcher, go, control, game.options, self._report, game):
             return best.moves
         self._send(f"info depth 0 score {'mate' if searcher.is_lost() else 'cp'} 0")
         return ()

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
-from frontend.pogon import levels
 from frontend.pogon.go import Go
+from frontend.pogon.levels import Level, level_for
 from frontend.pogon.options import Options
-from frontend.pogon.scores import moves_to_mate
+from frontend.pogon.scores import MATE_BOUND, moves_to_mate
 from frontend.pogon.timing import SearchControl
 
 MAX_DEPTH = 100
@@ -17,6 +17,7 @@ MAX_DEPTH = 100
 _STABILITY_FACTORS = (1.8, 1.4, 1.15, 1.0, 0.9, 0.8)
 _FALLING_EVAL_MARGIN = 25
 _FALLING_EVAL_FACTOR = 1.35
+_LEVEL_OVERRUN, _LEVEL_RESERVE = 8, 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +45,20 @@ class SearchSettings:
     nodes: int | None = None
     seeks_mate: bool = False
     """Whether the search is for a mate, so that nothing may be pruned."""
-    level: levels.Level | None = None
+    level: Level | None = None
 
     def node_limit(self, depth: int) -> int | None:
-        """`nodes` always holds. A level's own limit lets it finish depth 1, since it chooses among those moves."""
-        limits = (self.nodes, self.level.nodes if self.level and depth > 1 else None)
-        return min((limit for limit in limits if limit is not None), default=None)
+        """`nodes` always holds. A level's own limit is for an iteration past the first that gets out of hand."""
+        own = round(self.level.nodes * _LEVEL_OVERRUN) + _LEVEL_RESERVE if self.level and depth > 1 else None
+        return min((limit for limit in (self.nodes, own) if limit is not None), default=None)
+
+
+class Policy(Protocol):
+    """A game, and how natural each move of its position looks."""
+
+    name: str
+
+    def move_logits(self) -> dict[str, float]: ...
 
 
 class Searcher(Protocol):
@@ -78,19 +87,30 @@ class Searcher(Protocol):
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
         """Returns the best of `moves`, tried in order. If aborted, it returns the best that was searched in full."""
 
+    def search_above(self, depth: int, move: str, floor: int) -> Line | None:
+        """Returns the move's line if it scores more than `floor`. It is quick to find that it does not."""
+
 
 def think(
-    searcher: Searcher, go: Go, control: SearchControl, options: Options, on_report: Callable[[Report], None]
+    searcher: Searcher,
+    go: Go,
+    control: SearchControl,
+    options: Options,
+    on_report: Callable[[Report], None],
+    game: Policy | None = None,
 ) -> Line | None:
-    """Searches ever deeper and returns the line to play, or `None` if there is no legal move."""
+    """Searches ever deeper and returns the line to play, or `None` if there is no legal move.
+
+    Without `game`, it plays at full strength.
+    """
     moves = searcher.root_moves()
     moves = [move for move in moves if move in go.searchmoves] or moves
     if not moves:
         return None
-    level = None if go.mate else levels.level_for(options.level, searcher.is_mopping_up())
-    shown = options.number("MultiPV")
-    wanted = min(len(moves), max(shown, level.candidates if level else 1))
-    last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), level.depth if level else MAX_DEPTH)
+    rating = None if go.mate else options.rating
+    level = level_for(rating, game.name, searcher.is_mopping_up()) if rating and game else None
+    wanted = min(len(moves), options.number("MultiPV"))
+    last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), MAX_DEPTH)
     settings = SearchSettings(control, go.nodes, bool(go.mate), level)
 
     lines: list[Line] = []
@@ -108,9 +128,9 @@ def think(
                 lines = found
             else:
                 depth -= 1
-            for multipv, line in enumerate(lines[:shown], 1):
+            for multipv, line in enumerate(lines, 1):
                 report(multipv, line)
-            if searcher.aborted or _has_mate(lines[0], go, depth, control):
+            if searcher.aborted or _has_mate(lines[0], go, depth, control) or (level and searcher.nodes >= level.nodes):
                 break
             stability = stability + 1 if before and before.moves[0] == lines[0].moves[0] else 0
             falling_eval = (
@@ -120,11 +140,25 @@ def think(
                 break
             if len(moves) == 1 and control.uses_clock:
                 break
-    if not lines:
-        return Line(0, (moves[0],))
-    chosen = lines[level.choose([line.score for line in lines])] if level else lines[0]
+        if not lines:
+            return Line(0, (moves[0],))
+        chosen = lines[0]
+        if level and game and level.largest_loss and chosen.score < MATE_BOUND:
+            logits = game.move_logits()
+            chosen = _choose(searcher, depth, chosen, level, {move: logits.get(move, 0) for move in moves})
     if chosen is not lines[0]:
         report(1, chosen)
+    return chosen
+
+
+def _choose(searcher: Searcher, depth: int, best: Line, level: Level, logits: dict[str, float]) -> Line:
+    """Returns the move whose appeal is highest once its loss is counted against it."""
+    chosen, its_margin = best, 0.0
+    for move, margin in level.alternatives(logits, best.moves[0]):
+        if searcher.aborted or margin <= its_margin:
+            break
+        if line := searcher.search_above(depth, move, best.score - level.affordable_loss(margin - its_margin)):
+            chosen, its_margin = line, margin - level.cost(best.score - line.score)
     return chosen
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from frontend.config.paths import from_config
-from frontend.game.rules import Position
+from frontend.game.rules import Position, Square
 from frontend.message import PotezaError
 from frontend.pogon.compiled_loader import CompiledLoader
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.options import Options
+from frontend.pogon.policy import move_logits
 from frontend.pogon.search import Board, PlainSearch, TranspositionTable
 from frontend.pogon.timing import SearchControl
 from frontend.rules.formats import open_book
@@ -65,6 +66,12 @@ class Game(ABC):
 
     @abstractmethod
     def position(self) -> Position: ...
+
+    @abstractmethod
+    def _last_target(self) -> Square | None: ...
+
+    def move_logits(self) -> dict[str, float]:
+        return move_logits(self.position(), self._last_target())
 
     @abstractmethod
     def _root(self) -> "Root | None":

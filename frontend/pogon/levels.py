@@ -1,54 +1,68 @@
-"""Playing weaker as people do: looking less far ahead, and choosing among moves that all look reasonable."""
+"""Playing at a rating as people do: looking only so far ahead, and often preferring the natural move to the best."""
 
+import bisect
 import math
 import random
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from frontend.config.strength import FULL_STRENGTH
-
-_MOPPING_UP_DEPTH = 6
-_MOPPING_UP_NODES = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class Level:
-    depth: int
-    nodes: int
-    candidates: int
-    temperature: int
-    """A move that is this many centipawns worse than the best is chosen e times less often."""
-    uses_quiescence: bool = True
-
-    def choose(self, scores: list[int]) -> int:
-        weights = [math.exp((score - max(scores)) / self.temperature) for score in scores]
-        return random.choices(range(len(scores)), weights)[0]
+_MOPPING_UP_NODES = 5000
+_SMALL_LOSS = 40  # Players tell a small loss from none much better than a large loss from a larger one.
+_SHARPNESS = 1.5  # The policy describes a crowd. One player keeps to the natural moves more than the crowd does.
+_MOST_ALTERNATIVES = 8
+_SCORE_UNITS = {"chess": 1.0, "shogi": 2.0}
 
 
-# A level is limited by depth and nodes, never by time, so that it plays the same on any machine.
-_LEVELS = (
-    Level(1, 2_000, 8, 85, uses_quiescence=False),
-    Level(2, 3_000, 10, 143),
-    Level(3, 4_000, 7, 80),
-    Level(4, 5_000, 5, 50),
-    Level(5, 6_000, 4, 28),
-    Level(6, 8_000, 3, 17),
-    Level(8, 10_000, 2, 12),
-    Level(11, 22_000, 2, 7),
-    Level(16, 80_000, 2, 3),
-)
+class Level(NamedTuple):
+    nodes: float
+    """No new iteration begins past this. A level is never limited by time, so that it plays the same on any machine."""
+    care: float
+    """How much a loss of score counts against a move's looking natural."""
+    largest_loss: float
+    """A move that the level sees to lose this much is never played, however natural."""
+    unit: float = 1
+    """The game's score for an advantage like a centipawn's in chess."""
+
+    def alternatives(self, logits: dict[str, float], best: str) -> Iterator[tuple[str, float]]:
+        """Yields the moves that appeal more than the best one this time, each with the margin, the largest first.
+
+        Taking the largest of logits with Gumbel noise picks each move as often as its logit says.
+        """
+        appeal = {move: _SHARPNESS * logit - math.log(random.expovariate(1)) for move, logit in logits.items()}
+        for move in sorted(appeal, key=appeal.__getitem__, reverse=True)[:_MOST_ALTERNATIVES]:
+            if move == best:
+                return
+            yield move, appeal[move] - appeal[best]
+
+    def cost(self, loss: int) -> float:
+        return self.care * math.log1p(max(loss, 0) / self.unit / _SMALL_LOSS)
+
+    def affordable_loss(self, margin: float) -> int:
+        """Returns the loss whose cost is `margin`."""
+        return round(self.unit * min(_SMALL_LOSS * math.expm1(min(margin / self.care, 10)), self.largest_loss))
 
 
-def level_for(number: int, mopping_up: bool) -> Level | None:
-    """Returns `None` for full strength. Against a bare king, every level looks far enough to finish the game."""
-    if number >= FULL_STRENGTH:
-        return None
-    level = _LEVELS[number - 1]
+# docs/measurements.md says how these were rated. The ratings between are interpolated.
+_LEVELS = {
+    "chess": {
+        400: (1, 0.2, 3000),
+        2500: (60_000, 100, 50),
+    },
+    "shogi": {
+        400: (1, 0.2, 3000),
+        2500: (60_000, 100, 50),
+    },
+}
+
+
+def level_for(rating: int, family: str, mopping_up: bool = False) -> Level:
+    """Far ahead, every level plays its best move and looks far enough to finish the game."""
+    levels = _LEVELS[family]
+    ratings = list(levels)
+    index = bisect.bisect_left(ratings, rating, 1, len(ratings) - 1)
+    low, high = ratings[index - 1 : index + 1]
+    share = min(max((rating - low) / (high - low), 0), 1)
+    nodes, care, largest_loss = (a ** (1 - share) * b**share for a, b in zip(levels[low], levels[high], strict=True))
     if mopping_up:
-        return replace(
-            level,
-            depth=max(level.depth, _MOPPING_UP_DEPTH),
-            nodes=max(level.nodes, _MOPPING_UP_NODES),
-            candidates=1,
-            uses_quiescence=True,
-        )
-    return level
+        nodes, largest_loss = max(nodes, _MOPPING_UP_NODES), 0
+    return Level(nodes, care, largest_loss, _SCORE_UNITS[family])

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from frontend.config import values
-from frontend.config.strength import FULL_STRENGTH, RATINGS
+from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, RATINGS
 from frontend.message import PotezaError, excerpt
 
 
@@ -88,10 +88,10 @@ class Options:
         return self[name] == "true"
 
     @property
-    def level(self) -> int:
-        if not self.is_on("UCI_LimitStrength"):
-            return self.number("Level")
-        return 1 + min(range(len(RATINGS)), key=lambda index: abs(RATINGS[index] - self.number("UCI_Elo")))
+    def rating(self) -> int | None:
+        """The rating to play at, or `None` for full strength."""
+        rating = self.number("UCI_Elo") if self.is_on("UCI_LimitStrength") else RATINGS[self.number("Level") - 1]
+        return rating if rating <= HIGHEST_RATING else None
 
     def declarations(self) -> list[str]:
         return [option.declaration() for option in self._declared.values()]

@@ -98,18 +98,21 @@ class PlainSearch(Generic[Move]):
         self._settings = settings
         if settings.seeks_mate:
             self._selective = self._quiescence = False
-        if settings.level:
-            self._quiescence = settings.level.uses_quiescence
-        if settings.seeks_mate or settings.level:
             # The scores of such a search are not comparable with the usual ones, so it gets a table of its own.
             self._table = TranspositionTable(self._table.capacity * _BYTES_PER_ENTRY // 2**20 + 1)
         yield
 
     def search(self, depth: int, moves: list[str], expected: int | None) -> Line | None:
+        return self._search_root(depth, moves, -INFINITE)
+
+    def search_above(self, depth: int, move: str, floor: int) -> Line | None:
+        return self._search_root(depth, [move], floor)
+
+    def _search_root(self, depth: int, moves: list[str], floor: int) -> Line | None:
         best: Line | None = None
         self._node_limit = self._settings.node_limit(depth) if self._settings else None
         for name in moves:
-            alpha = best.score if best else -INFINITE
+            alpha = best.score if best else max(floor, -INFINITE)
             try:
                 score = self._search_move(
                     self._root[name], depth, alpha, INFINITE, 0, first=best is None, late_move_count=0

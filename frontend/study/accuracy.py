@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from frontend.game.outcome import Side
+from frontend.game.rules import Rules
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
 
-_SLOPE = 0.00368208
-_DECIDED_CENTIPAWNS = 1000
+_DECIDED_LOGIT = 3.68208  # No score counts for more than 97.5%, which in chess is ten pawns.
 _WINDOW_SIZES = (2, 8)
 _WEIGHTS = (0.5, 12)
 
@@ -26,19 +26,20 @@ LOSSES = {Judgement.BLUNDER: 15, Judgement.MISTAKE: 10, Judgement.INACCURACY: 5}
 """In points of winning percentage."""
 
 
-def winning_percent(score: Score) -> float:
-    centipawns = max(-_DECIDED_CENTIPAWNS, min(_DECIDED_CENTIPAWNS, score.centipawns))
-    return 100 / (1 + math.exp(-_SLOPE * centipawns))
+def winning_percent(score: Score, rules: Rules) -> float:
+    logit = max(-_DECIDED_LOGIT, min(_DECIDED_LOGIT, rules.winning_slope * score.centipawns))
+    return 100 / (1 + math.exp(-logit))
 
 
 def chances(node: Node) -> float | None:
     """The first side's winning percentage, from the node's `%eval` or the end of the game."""
+    rules = node.position.rules
     if score := node.notes.score:
-        return winning_percent(score)
+        return winning_percent(score, rules)
     outcome = None if node.children else node.position.outcome()
     if outcome is None:
         return None
-    return 50 if outcome.winner is None else winning_percent(Score(1, mate=True).seen_by(outcome.winner))
+    return 50 if outcome.winner is None else winning_percent(Score(1, mate=True).seen_by(outcome.winner), rules)
 
 
 def loss(before: float, after: float, mover: Side) -> float:

@@ -126,7 +126,9 @@ class RetryDriver(Driver):
             self._engine.search(Search(Request(tried, self._limit, lines=1)))
 
     def _judge(self, best: Search, reply: Search | None, score: Score | None) -> None:
-        lost = loss(winning_percent(best.score), winning_percent(score), self._side) if best.score and score else 100
+        lost, rules = 100.0, self._mistake.position.rules
+        if best.score and score:
+            lost = loss(winning_percent(best.score, rules), winning_percent(score, rules), self._side)
         if judgement_for(lost) is None and self._shown.move != self._mistake.position.move:
             self._praise()
         else:

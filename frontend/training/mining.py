@@ -94,7 +94,7 @@ def _good_moves(position: Position, limit: Limit) -> Searches[tuple[float, list[
     for each in (limit, Limit(limit.depth and limit.depth + 2, limit.seconds and limit.seconds * 2)):
         search = yield Request(position, each, lines=_MOST_GOOD_MOVES + 1)
         lines = [(position.legal_move(one.line[0]), one.score) for one in search.best.values() if one.line]
-        chances = {move: winning_percent(score) for move, score in lines if move and score}
+        chances = {move: winning_percent(score, position.rules) for move, score in lines if move and score}
         if len(chances) < min(_MOST_GOOD_MOVES + 1, len({one.move for one in position.gestures()})):
             return None
         best = max(chances.values())

@@ -48,8 +48,7 @@ class Searcher(QObject):
 def chances_in(position: Position, side: Side, limit: Limit) -> Searches[tuple[float | None, Search | None]]:
     """Returns a side's winning percentage, and the search, which a finished game does not need."""
     if outcome := position.outcome():
-        return 50 if outcome.winner is None else winning_percent(
-            Score(1 if outcome.winner is side else -1, mate=True)
-        ), None
+        mate = Score(1 if outcome.winner is side else -1, mate=True)
+        return 50 if outcome.winner is None else winning_percent(mate, position.rules), None
     search = yield Request(position, limit, lines=1)
-    return winning_percent(search.score.seen_by(side)) if search.score else None, search
+    return winning_percent(search.score.seen_by(side), position.rules) if search.score else None, search

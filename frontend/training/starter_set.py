@@ -31,11 +31,13 @@ _LONGEST_SOLUTION, _LONGEST_MATE = 7, 3
 def _is_only_win(search: Search) -> bool:
     """Whether the best move alone mates soon or, if it does not, alone wins."""
     best, second = (search.best[rank].score if rank in search.best else None for rank in (1, 2))
-    if not best or not second or winning_percent(best) < _WON:
+    rules = search.request.position.rules
+    if not best or not second or winning_percent(best, rules) < _WON:
         return False
     if best.mate:
         return best.value == 1 or (best.value <= _LONGEST_MATE and not (second.mate and second.value > 0))
-    return winning_percent(best) - winning_percent(second) >= _MARGIN and winning_percent(second) < _WON
+    chances = winning_percent(second, rules)
+    return winning_percent(best, rules) - chances >= _MARGIN and chances < _WON
 
 
 def _solution(position: Position, limit: Limit) -> Searches[list[Position]]:

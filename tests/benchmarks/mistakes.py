@@ -14,7 +14,7 @@ import chess.engine
 from frontend.game.score import Score
 from frontend.study.accuracy import winning_percent
 from tests.benchmarks.report import finish, report
-from tests.helpers import POTEZA, program, public
+from tests.helpers import CHESS, POTEZA, program, public
 
 CARDS = int(sys.argv[1]) if sys.argv[1:] else 200
 GAMES_AT_ONCE = 10
@@ -54,7 +54,7 @@ def holds(card):
 
         def search(*moves):
             info = engine.analyse(board, LIMIT, root_moves=list(map(chess.Move.from_uci, moves)) or None)
-            return info["pv"][0].uci(), winning_percent(Score(info["score"].relative.score(mate_score=100_000)))
+            return info["pv"][0].uci(), winning_percent(Score(info["score"].relative.score(mate_score=100_000)), CHESS)
 
         chances = dict([search()])
         chances |= dict(search(move) for move in (*card["answers"], card["played"]) if move not in chances)

@@ -124,7 +124,7 @@ def test_analysis_follows_fast_stepping_and_adds_lines(open_window, home, engine
             app.keys(*["Right"] * (1 + step % 4 // 3))
     app.wait(lambda: model.rowCount() >= 3 and panel.cards[1].table.search.rowCount() and app.board.scene.shapes)
     assert not wrong and panel.analyses[0].engine.pid == pid
-    app.wait(lambda: app.tab.bar.percent == winning_percent(panel.score))
+    app.wait(lambda: app.tab.bar.percent == winning_percent(panel.score, CHESS))
     card, before = panel.cards[0], app.model.cursor
     app.wait(lambda: len(card.lines.texts()) == 3)
     app.command("Analyse")
@@ -208,7 +208,7 @@ def test_a_missing_table_is_named_and_the_other_moves_are_listed(open_window, ho
 
 
 def test_the_published_formulas():
-    assert winning_percent(Score(300)) == pytest.approx(75.11, abs=0.01)
+    assert winning_percent(Score(300), CHESS) == pytest.approx(75.11, abs=0.01)
     assert move_accuracy(10) == pytest.approx(64.58, abs=0.01)
 
 

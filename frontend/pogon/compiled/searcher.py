@@ -13,8 +13,8 @@ from frontend.pogon.timing import SearchControl
 _WINDOW_DEPTH = 4
 _WATCH_SECONDS = 0.005
 _NO_LIMIT = 2**62
-# Searches whose scores are not comparable with the usual ones mix a salt into every key, and so share no self._memory.
-_MATE_SALT, _NO_QUIESCENCE_SALT = 0x5BD1E9955BD1E995, 0x27D4EB2F165667C5
+# A mate search's scores are not comparable with the usual ones, so it mixes a salt into every key of the table.
+_MATE_SALT = 0x5BD1E9955BD1E995
 
 
 @contextmanager
@@ -101,11 +101,10 @@ class CompiledSearch:
 
     @contextmanager
     def running(self, settings: SearchSettings) -> Iterator[None]:
-        skips_quiescence = bool(settings.level and not settings.level.uses_quiescence)
         for s in self._memory.threads:
             s["nodes"] = s["seldepth"] = s["aborted"] = 0
-            s["seeks_mate"], s["skips_quiescence"], s["node_limit"] = settings.seeks_mate, skips_quiescence, _NO_LIMIT
-            s["salt"] = _MATE_SALT if settings.seeks_mate else _NO_QUIESCENCE_SALT if skips_quiescence else 0
+            s["seeks_mate"], s["node_limit"] = settings.seeks_mate, _NO_LIMIT
+            s["salt"] = _MATE_SALT if settings.seeks_mate else 0
         # A node limit should give the same search on every machine, so it uses only one thread.
         self._wants_helpers = settings.nodes is None and settings.level is None
         self._settings = settings
@@ -130,6 +129,14 @@ class CompiledSearch:
         self._main["node_limit"] = _NO_LIMIT if limit is None else limit
         found = aspiration_search(self._memory, self._main, depth, codes, expected)
         return Line(found[0], tuple(map(self._root.move_name, found[1]))) if found else None
+
+    def search_above(self, depth: int, move: str, floor: int) -> Line | None:
+        s = self._main
+        s["root_moves"][0], s["root_count"] = self._codes[move], 1
+        score = self._memory.search(s, depth, max(floor, -INFINITE), INFINITE, False)
+        if s["aborted"] or not s["pv_length"][0]:
+            return None
+        return Line(score, tuple(map(self._root.move_name, s["pv"][0, : s["pv_length"][0]].tolist())))
 
     def perft(self, depth: int, control: SearchControl) -> Iterator[tuple[str, int]]:
         for name, move in self._codes.items():

@@ -23,6 +23,7 @@ AGE_SHIFT = 58
 AGES = 32
 
 _ZERO_ROWS = 128  # These follow the features, so that an absent piece adds nothing in any view and needs no test.
+_MOST_CORRECTION_KEYS = 3
 _HUGE_PAGE = 2**21
 
 
@@ -51,20 +52,21 @@ def state_type(
         ("changes", "i4", (PLIES, 4)),
         ("views", "i4", (PLIES, 2)),
         *((name, "i8", (PLIES,)) for name in ("static_eval", "excluded", "killer", "pv_length")),
+        *((name, "i8", (PLIES,)) for name in ("quiet_move", "reduced_by", "cutoffs")),
         # Each ply has two rows of moves, since the test for a singular move searches the same node again.
         *((name, "i8", (2 * PLIES,)) for name in ("stage", "next", "end", "tried_killer")),
         ("pv", "i2", (PLIES, PLIES)),
         ("moves", "i2", (2 * PLIES, max_moves)),
         ("move_scores", "i4", (2 * PLIES, max_moves)),
         # These are the search's settings and results.
-        *((name, "i8") for name in ("evaluation", "seeks_mate", "skips_quiescence", "node_limit", "stop_address")),
+        *((name, "i8") for name in ("evaluation", "seeks_mate", "node_limit", "stop_address")),
         *((name, "i8") for name in ("table_address", "table_size", "salt", "age", "root_depth")),
         *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row", "second_best")),
         ("root_moves", "i2", (max_moves,)),
         # These histories are kept from one search to the next.
         ("quiet_history", "i2", (2, square_pairs)),
         ("capture_history", "i2", (history_slots, victims)),
-        ("corrections", "i4", (2, CORRECTIONS)),
+        ("corrections", "i2", (_MOST_CORRECTION_KEYS, CORRECTIONS, 2)),
     ]
     return np.dtype(fields, align=True)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rsshogi.core import Board, Move32
 
 from frontend.game.outcome import Side
+from frontend.game.rules import Square
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.game import Game, no_position
 from frontend.pogon.options import Options
@@ -51,6 +52,11 @@ class ShogiGame(Game):
         if self._position is None:
             raise no_position()
         return self._position
+
+    def _last_target(self) -> Square | None:
+        position = self.position()
+        span = position.parent.span(position.move) if position.parent else None
+        return span and span[1]
 
     def _root(self) -> "Root | None":
         """A mating problem may lack a king, and only the plain search knows `Tables`."""

@@ -52,6 +52,7 @@ class ChessRules(Rules):
     move_prompt = mark("Type a move: Nf3")
     book_suffix = ".bin"
     book_format = "Polyglot"
+    winning_slope = 0.00368208  # Lichess fitted this to its players' games.
     has_opening_names = has_tablebases = True
 
     def __init__(self, name: str) -> None:

@@ -159,7 +159,7 @@ class AnalysisPanel(QWidget):
         arrows: list[Shape] = []
         for analysis, colour in zip(self.analyses, "RR" if self.shows_threat else _ARROW_COLOURS, strict=False):
             infos = sorted(analysis.search.best.items()) if analysis.search and analysis.position is searched else []
-            percents = [winning_percent(info.score or Score(0)) for _, info in infos]
+            percents = [winning_percent(info.score or Score(0), searched.rules) for _, info in infos]
             for (_, info), percent in list(zip(infos, percents, strict=True))[: 1 if self.shows_threat else None]:
                 move = searched.legal_move(info.line[0]) if info.line else None
                 if move and (span := searched.span(move)) and all(arrow[:3] != (*span, colour) for arrow in arrows):

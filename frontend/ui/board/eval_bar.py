@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.i18n import decimal
 from frontend.drawing.colours import colours
 from frontend.game.outcome import Outcome, Side
+from frontend.game.rules import Rules
 from frontend.game.score import Score
 from frontend.ui.language import keep
 
@@ -22,15 +23,15 @@ class EvalBar(QWidget):
         self._white = Side.FIRST
         keep(self, self.setAccessibleName, "Evaluation")
 
-    def show_score(self, score: Score | None, outcome: Outcome | None, flipped: bool, white: Side) -> None:
-        percent, text = None, ""
+    def show_score(self, score: Score | None, outcome: Outcome | None, flipped: bool, rules: Rules) -> None:
+        percent, text, white = None, "", rules.white
         if outcome:
             percent, text = (50.0, "½") if outcome.winner is None else (100.0 * outcome.winner.other, "#")
         elif score:
             from frontend.study.accuracy import winning_percent
 
             size = abs(score.value)
-            percent = winning_percent(score)
+            percent = winning_percent(score, rules)
             mate = "#" if score.is_mate_of_unknown_length else f"#{size}"
             text = mate if score.mate else decimal(f"{size / 100:.{1 if size < 995 else 0}f}")
         if (percent, text, flipped, white) != (self.percent, self.text, self._flipped, self._white):

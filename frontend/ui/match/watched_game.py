@@ -39,7 +39,7 @@ class WatchedGame:
         # If a worker is lost, its game is played again from the opening, so the ply can go back.
         del self.positions[event.ply :], self.percents[event.ply :]
         self.positions += self.positions[-1].line([event.move])
-        self.percents.append(winning_percent(event.score) if event.score else None)
+        self.percents.append(winning_percent(event.score, self.positions[0].rules) if event.score else None)
         self.clocks, self.moved_at = event.clocks, time.monotonic()
 
     def add_report(self, report: SearchReport) -> Position | None:

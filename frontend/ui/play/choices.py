@@ -7,6 +7,7 @@ from typing import Any
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.settings import SeatSettings, Setting, Settings
+from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATING_STEP, RATINGS
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
@@ -22,12 +23,24 @@ def usable_player(name: str, engines: EngineList, family: str) -> str:
     return name if name == HUMAN or engines.named(name) in engines.installed(family) else _FALLBACK_ENGINE
 
 
+def pogons_strength(chosen: Choices, own: SeatSettings) -> str:
+    """Returns one of New game's strengths. A level, or a rating between two of them, becomes the nearest."""
+    strength: str = chosen(own.strength) or str(RATINGS[chosen(own.level) - 1])
+    if not strength.isdigit():
+        return strength
+    rating = max((int(strength) + RATING_STEP // 2) // RATING_STEP * RATING_STEP, LOWEST_RATING)
+    return str(rating) if rating <= HIGHEST_RATING else "full"
+
+
 def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: str) -> Seat:
     name = usable_player(chosen(own.player), engines, family)
     if name == HUMAN:
         return Seat(name=chosen(own.name))
     if (spec := engines.named(name)) and spec.is_pogon:
-        return Seat(name, chosen(own.level))
+        strength = pogons_strength(chosen, own)
+        if strength == "full":
+            return Seat(name, FULL_STRENGTH)
+        return Seat(name, matches_player=True) if strength == "match" else Seat(name, elo=int(strength))
     return Seat(name, elo=chosen(own.elo) or None, skill=int(chosen(own.skill)) if chosen(own.skill) else None)
 
 

@@ -10,35 +10,39 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
 from frontend.config.i18n import say, tr
 from frontend.config.settings import SeatSettings, Setting
-from frontend.config.strength import FULL_STRENGTH, RATED_FAMILY, RATINGS, limits_strength
+from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATING_STEP, limits_strength
 from frontend.engines.failure import stockfish_advice
 from frontend.game.rules import Rules
 from frontend.message import mark
+from frontend.play.own_rating import matching_rating
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Option
 from frontend.required import required
 from frontend.ui.context import AppContext
 from frontend.ui.controls import combo_box, plain_label, row, select
 from frontend.ui.dialog import Dialog
-from frontend.ui.play.choices import seat_from, usable_player
+from frontend.ui.play.choices import pogons_strength, seat_from, usable_player
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
-_ELO_STEP = 100
 _MOST_STRENGTHS = 60
 
 
-def _level_name(level: int, family: str) -> str:
-    name = tr("Full strength") if level == FULL_STRENGTH else tr("Level {level}", level=level)
-    return f"{name} (≈ {RATINGS[level - 1]})" if family == RATED_FAMILY else name
+def _pogons_strengths(matching: int) -> list[tuple[str, str]]:
+    ratings = range(LOWEST_RATING, HIGHEST_RATING + 1, RATING_STEP)
+    return [
+        (tr("Match my strength ({rating})", rating=matching), "match"),
+        *((f"Elo {rating}", str(rating)) for rating in ratings),
+        (tr("Full strength"), "full"),
+    ]
 
 
 def _strengths(options: dict[str, Option]) -> list[tuple[str, str]]:
     """Ratings if the engine takes one, and otherwise its skill levels. A value is the option's kind and number."""
     elo, skill = options.get("uci_elo") if "uci_limitstrength" in options else None, options.get("skill level")
     if elo and elo.low is not None and elo.high is not None:
-        steps = range(elo.low // _ELO_STEP * _ELO_STEP + _ELO_STEP, elo.high + 1, _ELO_STEP)[:_MOST_STRENGTHS]
+        steps = range(elo.low // RATING_STEP * RATING_STEP + RATING_STEP, elo.high + 1, RATING_STEP)[:_MOST_STRENGTHS]
         return [(f"Elo {rating}", f"elo {rating}") for rating in (elo.low, *steps) if rating > 0]
     if skill and skill.low is not None and skill.high is not None:
         levels = range(skill.low, skill.high)[:_MOST_STRENGTHS]
@@ -54,7 +58,7 @@ class SeatPicker(QWidget):
         settings = context.settings
         self._context, self._rules, self._own = context, rules, own
         self._wanted = player or settings[own.player]
-        self._level = settings[own.level]
+        self._pogons = pogons_strength(settings.__getitem__, own)
         elo, skill = settings[own.elo], settings[own.skill]
         self._strength = f"elo {elo}" if elo else f"skill {skill}" if skill else ""
         self._asked: Engine | None = None
@@ -94,7 +98,7 @@ class SeatPicker(QWidget):
         return {
             own.player: self.player.currentData(),
             own.name: self.name.text().strip(),
-            own.level: self._level,
+            own.strength: self._pogons,
             own.elo: int(number) if kind == "elo" else 0,
             own.skill: number if kind == "skill" else "",
         }
@@ -115,7 +119,7 @@ class SeatPicker(QWidget):
 
     def _on_strength(self) -> None:
         if (spec := self._spec()) and spec.is_pogon:
-            self._level = self.strength.currentData()
+            self._pogons = self.strength.currentData()
         else:
             self._strength = self.strength.currentData()
 
@@ -125,8 +129,7 @@ class SeatPicker(QWidget):
         self.name.setVisible(spec is None)
         self.strength.setVisible(spec is not None)
         if spec and spec.is_pogon:
-            levels = range(1, FULL_STRENGTH + 1)
-            self._list([(_level_name(level, self._rules.family), level) for level in levels], self._level)
+            self._list(_pogons_strengths(matching_rating(self._context.settings, self._rules.family)), self._pogons)
         elif spec:
             # Only the engine knows which strengths it has, so it is started and asked.
             self._list([(tr("Asking the engine…"), self._strength)], self._strength)

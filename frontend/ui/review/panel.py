@@ -132,7 +132,7 @@ class ReviewPanel(QWidget):
             self.progress.setRange(0, review.total)
             self.progress.setValue(len(review.searches))
             scores = (review.searches[node].score if node in review.searches else None for node in nodes)
-            self.graph.plot([winning_percent(score) if score else None for score in scores])
+            self.graph.plot([winning_percent(score, game.rules) if score else None for score in scores])
         else:
             judged = ((ply, judgement_of(node)) for ply, node in enumerate(nodes))
             marks = {ply: getattr(scheme, _JUDGEMENTS[judgement][1]) for ply, judgement in judged if judgement}

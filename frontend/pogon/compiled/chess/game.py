@@ -38,6 +38,6 @@ from frontend.pogon.compiled.chess.position import (
     make_root,
     unmake,
 )
-from frontend.pogon.compiled.chess.scoring import correction_key, damped, score_without_network
+from frontend.pogon.compiled.chess.scoring import CORRECTION_KEYS, correction_key, damped, score_without_network
 from frontend.pogon.compiled.chess.see import see_ge
 from frontend.pogon.compiled.chess.state import HISTORY_SLOTS, MAX_MOVES, NO_PLACEMENT, SHAPE, STATE, State

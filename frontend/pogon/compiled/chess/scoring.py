@@ -18,6 +18,8 @@ from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.state import NO_SCORE, USES_NETWORK, USES_TABLES
 from frontend.pogon.evaluation import CENTRE_BONUS, CLOSING_IN_BONUS, DECISIVE_LEAD, ENDING_PIECES
 
+CORRECTION_KEYS = 3
+
 _EDGE_DISTANCE = np.array(plain.EDGE_DISTANCE, np.int64)
 _KNOWN_WIN = 2000
 _CORNER_BONUS = 40
@@ -82,8 +84,13 @@ def damped(s: State, score: int) -> int:
 
 
 @inlined
-def correction_key(s: State) -> int:
-    """The network is likely to make the same error in positions with the same pawns."""
-    pawns = s.kinds[PAWN]
-    mixed = wrapping_mul(pawns & s.colours[0], _MIXERS[0]) ^ wrapping_mul(pawns & s.colours[1], _MIXERS[1])
-    return shift_right(mixed, 48)
+def correction_key(s: State, kind: int) -> int:
+    """The network is likely to err alike in positions with the same pawns, or with the same pieces of one side."""
+    kinds = s.kinds
+    if kind < 2:
+        first, second = (kinds[KNIGHT] | kinds[ROOK] | kinds[KING]), (kinds[BISHOP] | kinds[QUEEN] | kinds[KING])
+        first, second = first & s.colours[kind & 1], second & s.colours[kind & 1]
+    else:
+        first, second = kinds[PAWN] & s.colours[0], kinds[PAWN] & s.colours[1]
+    mixed = wrapping_mul(first, _MIXERS[0]) ^ wrapping_mul(second, _MIXERS[1])
+    return shift_right(wrapping_mul(mixed ^ shift_right(mixed, 32), _MIXERS[0]), 48)

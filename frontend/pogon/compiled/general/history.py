@@ -1,7 +1,9 @@
 """The history heuristics, which score a move by how often it has caused a cutoff elsewhere in the tree."""
 
 from frontend.pogon.compiled.kernel import inlined, kernel
+from frontend.pogon.compiled.state import NO_SCORE
 
+from . import margins
 from .game import (
     HISTORY_SLOTS,
     State,
@@ -16,6 +18,7 @@ from .game import (
 _LARGEST = 16_384
 _BONUS_PER_PLY = 170
 _LARGEST_BONUS = 1700
+_LARGEST_GAIN_BONUS = 400
 
 
 @inlined
@@ -71,10 +74,40 @@ def _add_bonus(s: State, move: int, bonus: int) -> None:
             s.continuation_history[earlier, slot] = _with_gravity(s.continuation_history[earlier, slot], bonus)
 
 
+@inlined
+def _bonus(depth: int) -> int:
+    return min(_BONUS_PER_PLY * depth - 80, _LARGEST_BONUS)
+
+
+@inlined
+def _add_to_last_move(s: State, bonus: int) -> None:
+    side, squares = s.side & 1 ^ 1, squares_of(s.quiet_move[s.ply - 1])
+    s.quiet_history[side, squares] = _with_gravity(s.quiet_history[side, squares], bonus)
+
+
+@inlined
+def credit_change_of_evaluation(s: State) -> None:
+    """Gives the last move a bonus for what it gained by the static evaluation, or a penalty for what it lost."""
+    ply = s.ply
+    if ply and s.quiet_move[ply - 1] and s.static_eval[ply - 1] != NO_SCORE:
+        gain = -(s.static_eval[ply] + s.static_eval[ply - 1]) + margins.TEMPO
+        _add_to_last_move(s, max(-_LARGEST_GAIN_BONUS, min(_LARGEST_GAIN_BONUS, gain * margins.BONUS_A_GAIN)))
+
+
+@kernel
+def credit_last_move(s: State, depth: int) -> None:
+    """Gives a bonus to the last move, when no reply to it was good enough."""
+    if s.ply and s.quiet_move[s.ply - 1]:
+        bonus, earlier, slot = _bonus(depth) // 2, _earlier_slot(s, 2), _earlier_slot(s, 1)
+        _add_to_last_move(s, bonus)
+        if earlier != HISTORY_SLOTS:
+            s.continuation_history[earlier, slot] = _with_gravity(s.continuation_history[earlier, slot], bonus)
+
+
 @kernel
 def update_histories(s: State, row: int, best: int, depth: int) -> None:
     """Gives a bonus to the move that caused a cutoff, and a penalty to the moves that were searched before it."""
-    bonus, quiet = min(_BONUS_PER_PLY * depth - 80, _LARGEST_BONUS), is_quiet(s, best)
+    bonus, quiet = _bonus(depth), is_quiet(s, best)
     _add_bonus(s, best, bonus)
     if quiet:
         s.killer[s.ply] = best

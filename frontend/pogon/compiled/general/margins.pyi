@@ -15,3 +15,8 @@ REDUCTION_BASE: float
 REDUCTION_DIVISOR: float
 VICTIM_WEIGHT: int
 LARGEST_CORRECTION: int
+TEMPO: int  # What two evaluations in a row add up to, only because each counts the turn to move.
+BONUS_A_GAIN: int
+RAZORING_PER_PLY: int
+DEEPER_SEARCH: int  # A reduced move that beats the best by this much is searched again a ply deeper.
+CLEAR_CUTOFF: int  # A cutoff by this much earns a larger history bonus.

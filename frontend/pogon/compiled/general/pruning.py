@@ -18,6 +18,7 @@ _REDUCTIONS = (
 ).astype(np.int32)
 _REVERSE_FUTILITY_DEPTH = 8
 _FUTILITY_DEPTH = 7
+_RAZORING_DEPTH = 3
 _HISTORY_THRESHOLD_PER_PLY = -3500
 _HISTORY_PER_PLY = 9000
 
@@ -36,6 +37,21 @@ def is_reverse_futile(estimate: int, beta: int, depth: int, improving: bool) -> 
         depth <= _REVERSE_FUTILITY_DEPTH
         and estimate - margins.REVERSE_FUTILITY_PER_PLY * max(depth - improving, 0) - 10 >= beta
     )
+
+
+@inlined
+def is_hopeless(estimate: int, alpha: int, depth: int) -> bool:
+    """Whether the score is so far below alpha that only a capture could help. Checking that is called razoring."""
+    return depth <= _RAZORING_DEPTH and estimate + margins.RAZORING_PER_PLY * depth < alpha
+
+
+@inlined
+def depth_in_hindsight(s: State, depth: int) -> int:
+    """Gives back a ply if the last move was much reduced, and the evaluation now says that it was a good one."""
+    ply = s.ply
+    if not ply or s.reduced_by[ply - 1] < 3 or s.static_eval[ply - 1] == NO_SCORE:
+        return depth
+    return depth + int(s.static_eval[ply] + s.static_eval[ply - 1] < 0)
 
 
 @inlined

@@ -12,6 +12,8 @@ from . import margins, move_picker
 from .evaluation import corrected, evaluate
 from .game import State, is_legal, is_plain_capture, make, mating_move, score_by_rule, see_ge, unmake
 
+_MOST_MOVES = 3
+
 
 @inlined
 def count_node(s: State) -> bool:
@@ -41,7 +43,7 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
     if by_rule != NO_SCORE:
         return by_rule
     in_check = s.checkers[ply] != 0
-    if ply >= MAX_PLY or (s.skips_quiescence and not in_check):
+    if ply >= MAX_PLY:
         return evaluate(s)
     best, stand_pat = ply - MATE, 0
     if not in_check:
@@ -52,13 +54,13 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
             return best
         alpha = max(alpha, best)
 
-    row = 2 * ply
+    row, searched = 2 * ply, 0
     move_picker.begin(s, row)
     while best < beta:
         # In check, quiet moves and losing captures are tried only until one move escapes mate.
         is_mated = best < -MATE_BOUND
         move = move_picker.next_move(s, row, NO_MOVE, is_mated, is_mated)
-        if not move:
+        if not move or (searched >= _MOST_MOVES and not is_mated):
             break
         if not is_legal(s, move) or (
             not in_check
@@ -67,6 +69,7 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
             and not see_ge(s, move, 1)
         ):
             continue
+        searched += 1
         make(s, move)
         score = -quiesce(s, -beta, -alpha)
         unmake(s)

@@ -26,6 +26,7 @@ from .quiescence import count_node, has_mate_in_one, quiesce
 _SINGULAR_DEPTH = 7
 _PLIES_NEAR_A_DRAW = 10  # The table does not know how near a draw by move count is, so it is not trusted then.
 _INTERNAL_REDUCTION_DEPTH = 4
+_MANY_CUTOFFS = 3  # When more moves than this have been refuted, the next is likely to be refuted too.
 
 
 @kernel
@@ -49,10 +50,10 @@ def _update_pv(s: State, ply: int, move: int) -> None:
 
 
 @kernel
-def _store_result(s: State, best: int, best_move: int, depth: int, beta: int) -> None:
+def _store_result(s: State, best: int, best_move: int, depth: int, beta: int, on_pv: bool) -> None:
     """Stores a node's result in the table, and updates the correction history with the evaluation's error."""
     bound = table.LOWER_BOUND if best >= beta else table.EXACT if best_move else table.UPPER_BOUND
-    table.save(s, best_move, best, depth, bound)
+    table.save(s, best_move, best, depth, bound, on_pv)
     error = best - s.static_eval[s.ply]
     is_informative = bound & (table.LOWER_BOUND if error > 0 else table.UPPER_BOUND) and abs(best) < MATE_BOUND
     if s.static_eval[s.ply] != NO_SCORE and is_informative and (not best_move or is_quiet(s, best_move)):
@@ -105,13 +106,22 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         and table.bound_allows_cutoff(tt_data, tt_score, estimate)
     ):
         estimate = tt_score
-    improving, s.killer[ply + 1] = pruning.is_improving(s), NO_MOVE
+    improving, on_pv = pruning.is_improving(s), is_pv or table.was_on_pv(tt_data)
+    s.killer[ply + 1], s.cutoffs[ply + 1] = NO_MOVE, 0
+    if static_eval != NO_SCORE and not excluded:
+        history.credit_change_of_evaluation(s)
+        depth = pruning.depth_in_hindsight(s, depth)
 
     if static_eval != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
         if pruning.is_reverse_futile(estimate, beta, depth, improving):
             return (estimate + beta) // 2
+        if pruning.is_hopeless(estimate, alpha, depth):
+            score = quiesce(s, alpha, beta)
+            if score <= alpha:
+                return score
         # Null-move pruning cuts off a node that fails high even if the opponent moves twice.
         if depth >= 3 and estimate >= beta and s.plies_from_null[ply] and allows_null_move(s):
+            s.quiet_move[ply] = NO_MOVE
             make(s, NO_MOVE)
             score = -search(
                 s, depth - pruning.null_move_reduction(estimate, beta, depth), -beta, 1 - beta, not cut_node
@@ -168,12 +178,13 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             elif singular_beta >= beta:
                 return singular_beta  # Another move fails high too, which is a multi-cut.
             elif tt_score >= beta or cut_node:
-                new_depth -= 1
+                new_depth -= 2
 
         reduction = 0
-        if selective and depth >= 3 and move_count > 1 + is_pv:
-            reduction = pruning.late_move_reduction(s, move, depth, move_count, cut_node + (not improving) - is_pv)
-        s.move_scores[row, s.next[row] - 1] = 1
+        if selective and depth >= 2 and move_count > 1 + (not ply):
+            extra_plies = cut_node + (not improving) - on_pv + (s.cutoffs[ply + 1] > _MANY_CUTOFFS)
+            reduction = pruning.late_move_reduction(s, move, depth, move_count, extra_plies)
+        s.move_scores[row, s.next[row] - 1], s.quiet_move[ply] = 1, move if is_quiet(s, move) else NO_MOVE
         make(s, move)
         if selective and s.checkers[ply + 1]:
             reduction -= pruning.GRAIN
@@ -182,9 +193,13 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         reduced_depth = max(min(new_depth, 1), new_depth - max(reduction, 0) // pruning.GRAIN)
         score = INFINITE
         if move_count > 1 or not is_pv:  # A null window asks only whether the move is better, which is cheap.
+            s.reduced_by[ply] = new_depth - reduced_depth
             score = -search(s, reduced_depth, -alpha - 1, -alpha, reduced_depth < new_depth or not cut_node)
+            s.reduced_by[ply] = 0
             if score > alpha and reduced_depth < new_depth:
-                score = -search(s, new_depth, -alpha - 1, -alpha, not cut_node)
+                new_depth += (score > best + margins.DEEPER_SEARCH + 2 * new_depth) - (score < best + new_depth)
+                if reduced_depth < new_depth:
+                    score = -search(s, new_depth, -alpha - 1, -alpha, not cut_node)
         if is_pv and (move_count == 1 or score > alpha):
             score = -search(s, new_depth, -beta, -alpha, not is_pv)
         unmake(s)
@@ -200,7 +215,10 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     if not move_count:
         return alpha if excluded else ply - MATE if in_check or STALEMATE_LOSES else 0
     if best >= beta:
-        history.update_histories(s, row, best_move, depth)
+        s.cutoffs[ply] += 1
+        history.update_histories(s, row, best_move, depth + (best > beta + margins.CLEAR_CUTOFF))
+    elif not best_move and not excluded and (is_pv or cut_node):
+        history.credit_last_move(s, depth)
     if ply and not excluded:
-        _store_result(s, best, best_move, depth, beta)
+        _store_result(s, best, best_move, depth, beta, on_pv)
     return best

@@ -48,6 +48,12 @@ def score_of(data: int, ply: int) -> int:
 
 
 @inlined
+def was_on_pv(data: int) -> bool:
+    """Whether the position has been on a principal variation."""
+    return bool(data >> 32 & 1)
+
+
+@inlined
 def depth_of(data: int) -> int:
     return data >> 48 & 0xFF
 
@@ -64,7 +70,7 @@ def bound_allows_cutoff(data: int, score: int, threshold: int) -> bool:
 
 
 @kernel
-def save(s: State, move: int, score: int, depth: int, bound: int) -> None:
+def save(s: State, move: int, score: int, depth: int, bound: int, on_pv: bool) -> None:
     address = _address(s, key(s))
     old = load(address)
     if old >> AGE_SHIFT == s.age and bound != EXACT and depth_of(old) > depth + 3:
@@ -73,5 +79,6 @@ def save(s: State, move: int, score: int, depth: int, bound: int) -> None:
         move = move_of(probe(s))
     score += s.ply if score > MATE_BOUND else -s.ply if score < -MATE_BOUND else 0
     data = move | (score + _OFFSET) << 16 | min(depth, 255) << 48 | bound << 56 | s.age << AGE_SHIFT
+    data |= on_pv << 32
     store(address, data)
     store(address + 8, data ^ key(s) ^ s.salt)

@@ -38,6 +38,6 @@ from frontend.pogon.compiled.shogi.position import (
     make_root,
     unmake,
 )
-from frontend.pogon.compiled.shogi.scoring import correction_key, damped, score_without_network
+from frontend.pogon.compiled.shogi.scoring import CORRECTION_KEYS, correction_key, damped, score_without_network
 from frontend.pogon.compiled.shogi.see import see_ge
 from frontend.pogon.compiled.shogi.state import HISTORY_SLOTS, MAX_MOVES, NO_PLACEMENT, SHAPE, STATE, State

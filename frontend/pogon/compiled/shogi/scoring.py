@@ -7,6 +7,7 @@ from frontend.pogon.compiled.shogi.state import State
 from frontend.pogon.compiled.state import NO_SCORE, USES_NETWORK
 
 _MIXER = 0x2545F4914F6CDD1D
+CORRECTION_KEYS = 1
 
 
 @inlined
@@ -22,7 +23,7 @@ def damped(s: State, score: int) -> int:
 
 
 @inlined
-def correction_key(s: State) -> int:
+def correction_key(s: State, kind: int) -> int:
     """The network is likely to make the same error with the same material and the kings on the same squares."""
     return shift_right(
         wrapping_mul(s.material[s.ply & 255] << 14 | king_square(s, 0) << 7 | king_square(s, 1), _MIXER), 48

@@ -1,0 +1,49 @@
+"""The player's rating in each family of games, from their results against Pogon."""
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import EngineList
+from frontend.config.settings import Settings
+from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS
+from frontend.game.outcome import Outcome
+from frontend.game.rules import Position
+from frontend.play.setup import Seat, Setup
+
+_FIRST_STEP, _LAST_STEP = 400, 40  # The most that one game changes the rating by, at first and in the end.
+_ROUNDING = 10
+
+
+def matching_rating(settings: Settings, family: str) -> int:
+    own = settings[keys.OF_FAMILY[family].rating]
+    return max(LOWEST_RATING, min(round(own / _ROUNDING) * _ROUNDING, HIGHEST_RATING))
+
+
+def matched(seat: Seat, settings: Settings, family: str) -> Seat:
+    return seat._replace(elo=matching_rating(settings, family)) if seat.matches_player else seat
+
+
+def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int | None:
+    """Returns Pogon's rating if a human plays it on even terms from the start, and otherwise `None`."""
+    machines = [seat for seat in setup.seats if seat.engine]
+    spec = engines.named(machines[0].engine or "") if len(machines) == 1 else None
+    first, second = setup.controls
+    is_even = first == second and not (setup.limit.depth or setup.limit.nodes)
+    is_even &= start.pieces().keys() == start.rules.start().pieces().keys()
+    if not (spec and spec.is_pogon and setup.main_line and is_even):
+        return None
+    seat = machines[0]
+    return RATINGS[min(seat.level, FULL_STRENGTH) - 1] if seat.level else seat.elo
+
+
+def record_result(settings: Settings, family: str, opponent: int, outcome: Outcome, setup: Setup) -> None:
+    """By Elo's formula, with large steps at first so that a few games find the player's level."""
+    own = keys.OF_FAMILY[family]
+    points = 0.5 if outcome.winner is None else float(setup.seats[outcome.winner].engine is None)
+    step = max(_LAST_STEP, _FIRST_STEP * 3 / (3 + settings.stored(own.rated_games)))
+
+    def revised(rating: int) -> int:
+        return max(
+            keys.LOWEST_OWN_RATING, round(rating + step * (points - 1 / (1 + 10 ** ((opponent - rating) / 400))))
+        )
+
+    settings.revise(own.rating, revised)
+    settings.revise(own.rated_games, lambda games: games + 1)
