@@ -5,7 +5,8 @@ missed = []
 
 def report(name, value, detail, at_most=None, at_least=None):
     met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
-    target = f"at most {at_most}" if at_most is not None else f"at least {at_least}" if at_least is not None else ""
+    bounds = (("at least", at_least), ("at most", at_most))
+    target = " and ".join(f"{words} {bound}" for words, bound in bounds if bound is not None)
     print(f"{name}: {value:.3g} ({detail}) {target and f'target {target}: '}{target and ('met' if met else 'MISSED')}")
     if not met:
         missed.append(name)

@@ -1,13 +1,16 @@
-"""Pogon's shogi. `python -m tests.benchmarks.shogi [PART...]`, of: nodes, itself, fairy, skill, mates."""
+"""Pogon's shogi. `python -m tests.benchmarks.shogi [PART...]`, of: speed, fairy, curve, nodes, mates."""
 
-import json
 import os
+import re
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from pathlib import Path
+from itertools import takewhile
+
+import numpy as np
 
 from frontend.config.engine_list import BUILT_IN
 from frontend.pogon.deepening import think
@@ -16,13 +19,13 @@ from frontend.pogon.options import USI_OPTIONS, Options
 from frontend.pogon.search import PlainSearch, TranspositionTable
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.timing import SearchControl
+from tests.benchmarks.matches import match
 from tests.benchmarks.report import finish, report
-from tests.helpers import POTEZA, program
-from tests.rules.shogi.helpers import SHOGI, is_mate_by_checks, read
+from tests.helpers import CHESS, program
+from tests.rules.shogi.helpers import SHOGI, is_mate_by_checks
 
 OPENING = """7g7f 3c3d 2g2f 4c4d 3i4h 8b4b 5i6h 5a6b 6h7h 6b7b 5g5f 3a3b 4i5h 7b8b 9g9f 9c9d 2f2e 2b3c 3g3f 7a7b
 7i6h 4a5b 6h5g 3b4c 6i6h 5c5d 4g4f 6c6d 4f4e 7c7d""".split()
-MOVETIME = 0.3
 
 
 def boards():
@@ -43,7 +46,7 @@ def minimax(board, depth):
 
 
 def nodes():
-    """Each position has an empty table, and its count includes all the shallower iterations."""
+    """For the plain search. Each position has an empty table, and its count includes all the shallower iterations."""
     counts = {}
     for depth in (3, 5, 7):
         started, go, counts[depth] = time.perf_counter(), Go(depth=depth), 0
@@ -63,39 +66,61 @@ def nodes():
     report("The whole search's share", counts[3] / everything, f"{counts[3]} of {everything}")
 
 
-def match(first, second, games, *terms):
-    """Returns the first engine's score, the number of forfeits, and the games."""
-    with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder, "games.kifu")
-        terms = [*terms, "--game=shogi", f"--games={games}", "--concurrency=2", "--seed=1", "--json", f"--out={out}"]
-        results = json.loads(subprocess.check_output([*POTEZA, "match", first, second, *terms]))
-        forfeits = sum(sum(engine["forfeits"].values()) for engine in results["engines"])
-        return results["pairings"][0]["points"] / games, forfeits, read(out.read_bytes())[0]
+def nodes_a_second(command, position):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
+        print(f"usi\nsetoption name OwnBook value false\nisready\nposition {position}", file=engine.stdin)
+        print("go movetime 1000", file=engine.stdin, flush=True)
+        reports = [line for line in takewhile(lambda line: "bestmove" not in line, engine.stdout) if " nps " in line]
+    return int(reports[-1].partition(" nps ")[2].split()[0])
 
 
-def itself():
-    score, _, _ = match(
-        "pogon", "pogon", 40, f"--movetime=1:{MOVETIME}", "--depth=2:3", "--option=2:Evaluation=Material"
-    )
-    report("Against itself at depth 3 with material", score, "40 games", at_least=0.9)
+def speed():
+    """The engines take turns at positions from all stages of four games."""
+    fairy = program("fairy-stockfish")
+    games = match("pogon", fairy, 4, "--game=shogi", "--nodes=5000")[2]
+    positions = [f"sfen {node.position.fen()}" for game in games for node in list(game.main_line)[10:-20:25]]
+    rates = [[nodes_a_second(command, one) for command in (BUILT_IN.arguments(), [fairy])] for one in positions]
+    own, peer = map(statistics.fmean, zip(*rates, strict=True))
+    detail = f"{own / 1e6:.2f} M against {peer / 1e6:.2f} M, in {len(positions)} positions"
+    report("Nodes a second against Fairy-Stockfish", own / peer, detail, at_least=2)
 
 
 def fairy():
-    score, forfeits, _ = match("pogon", program("fairy-stockfish"), 20, "--tc=3b0.2")
-    report("Forfeits in 20 games with Fairy-Stockfish", forfeits, f"Pogon scored {score:.0%}", at_most=0)
+    terms = "--game=shogi", "--movetime=0.1", "--win-score=3000"
+    score, forfeits, _ = match("pogon", program("fairy-stockfish"), 200, *terms)
+    report("Against Fairy-Stockfish", score, "200 games", at_least=0.6)
+    report("Forfeits", forfeits, "by either", at_most=0)
 
 
-def skill():
-    for level in map(int, os.environ.get("SKILL_LEVELS", "2 4").split()):
-        terms = "--movetime=0.2", f"--option=2:Skill Level={level}"
-        score, forfeits, _ = match("pogon", program("fairy-stockfish"), 24, *terms)
-        report(f"Against Fairy-Stockfish at skill level {level}", score, f"24 games, {forfeits} forfeits")
+def curve():
+    """Fits the winning percentage to the results of games between club-strength players, as Lichess's is fitted."""
+    rated = "--option=UCI_LimitStrength=true", "--option=UCI_Elo=1700"
+    games = [game for game in match("pogon", "pogon", 300, "--game=shogi", "--movetime=1", *rated)[2] if game.outcome]
+    samples = [(node.position, game.outcome.winner) for game in games for node in list(game.main_line)[10:-1:5]]
+    commands = "".join(f"position sfen {position.fen()}\ngo depth 7\n" for position, _ in samples)
+    said = subprocess.check_output(BUILT_IN.arguments(), input=f"usi\n{commands}", text=True)
+    found = [re.findall(r"score (\w+) (-?\d+)", search)[-1] for search in said.split("bestmove")[:-1]]
+    scores, points = np.transpose(
+        [
+            (int(value), 0.5 if winner is None else winner is position.side)
+            for (kind, value), (position, winner) in zip(found, samples, strict=True)
+            if kind == "cp"
+        ]
+    )
+
+    def error(slope):
+        return np.mean(np.logaddexp(0, slope * scores) - points * slope * scores)
+
+    slope, chess_error = min(np.arange(1, 500) / 100_000, key=error), error(CHESS.winning_slope)
+    detail = f"{len(scores)} positions; log loss {error(slope):.3f}, and {chess_error:.3f} with chess's slope"
+    report("The fitted slope", slope, detail)
+    report("Against the one in use", slope / SHOGI.winning_slope, "a ratio", at_least=0.8, at_most=1.25)
 
 
 def mates():
     """Solves the positions 3 to 11 plies before the mate, from each game that ends in a run of checks."""
     engine = program("fairy-stockfish")
-    ends = [game.root.end().path() for game in match(engine, engine, 40, "--nodes=15000")[2]]
+    ends = [game.root.end().path() for game in match(engine, engine, 40, "--game=shogi", "--nodes=15000")[2]]
     problems = [
         path[-plies - 1].position
         for path in ends
@@ -120,7 +145,7 @@ def mates():
 
 if __name__ == "__main__":
     os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
-    for part in (nodes, itself, fairy, skill, mates):
+    for part in (speed, fairy, curve, nodes, mates):
         if part.__name__ in sys.argv or not sys.argv[1:]:
             part()
     finish()

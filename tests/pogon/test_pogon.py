@@ -9,6 +9,7 @@ import chess.engine
 import pytest
 
 from frontend.pogon.chess_board import ChessBoard
+from frontend.pogon.chess_game import ChessGame
 from frontend.pogon.deepening import think
 from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.go import Go
@@ -31,13 +32,8 @@ def talk(commands):
 def plain(board, go, level=10):
     options = Options(UCI_OPTIONS)
     options.set(f"setoption name Level value {level}")
-    return think(
-        PlainSearch(ChessBoard(board, TABLES), TranspositionTable(16)),
-        go,
-        SearchControl(go, 0),
-        options,
-        lambda report: None,
-    )
+    search = PlainSearch(ChessBoard(board, TABLES), TranspositionTable(16))
+    return think(search, go, SearchControl(go, 0), options, lambda report: None, ChessGame(options, print))
 
 
 @pytest.fixture

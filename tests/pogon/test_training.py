@@ -1,12 +1,16 @@
 """Generating data and training a network on it, for both games."""
 
+import random
 import re
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
+import chess
 import pytest
+
+from tests.helpers import program
 
 
 def run(module, *arguments):
@@ -32,3 +36,30 @@ def test_training_runs_resumes_and_learns(compiled, tmp_path, game):
     # The shipped network labelled these positions, so the trainer must see them as the search does to agree with it.
     [from_shipped] = losses("second.npz", "--epochs=1", "--rate=0", "--start", shape.file)
     assert from_shipped < from_random[0] / 5 and network.read_bytes() == shape.file.read_bytes()
+
+
+def test_the_teacher_agrees_with_stockfish_and_labels_a_shard(compiled, tmp_path):
+    import numpy as np
+
+    from frontend.pogon.training import chess_games, games, stockfish_network
+
+    stockfish, rng, board = program("stockfish"), random.Random(1), chess.Board()
+    teacher, commands, scores = stockfish_network.load_teacher(stockfish), "", []
+    while board.ply() < 150 and not board.is_game_over():
+        board.push(rng.choice(list(board.legal_moves)))
+        pieces = (board.piece_at(square) for square in chess.SQUARES)
+        codes = np.array([2 * (one.piece_type - 1) + (not one.color) if one else 12 for one in pieces], np.int8)
+        if not board.is_check():
+            commands += f"position fen {board.fen()}\neval\n"
+            output = stockfish_network.network_output(teacher, codes, int(not board.turn))
+            scores.append(output / 361 if board.turn else -output / 361)
+    said = subprocess.check_output([stockfish], input=commands, encoding="utf-8")
+    assert scores == pytest.approx(list(map(float, re.findall(r"NNUE evaluation +(\S+)", said))), abs=0.011)
+
+    run("distil", tmp_path / "shard", f"--engine={stockfish}", "--positions=3000")
+    flags = "--epochs=1", "--rate=0", "--result-share=0", "--checkpoint", tmp_path / "1.npz", "--out", tmp_path / "out"
+    shape = import_module("frontend.pogon.compiled.chess.state").SHAPE
+    assert (
+        float(re.findall(r": loss ([\d.]+)", run("train", tmp_path / "shard", "--start", shape.file, *flags))[0]) < 0.01
+    )
+    assert len(np.fromfile(tmp_path / "shard", games.record_type(chess_games.PLAN))) >= 3000

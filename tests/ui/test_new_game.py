@@ -15,7 +15,7 @@ def test_one_click_from_the_first_screen_is_a_game(app):
     app.press("Play the computer")
     app.type("e4")
     app.wait_for_plies(2)
-    assert app.titles == ["You – Pogon L2"] and not app.side.invitation.isVisible()
+    assert app.titles == ["You – Pogon (1000)"] and not app.side.invitation.isVisible()
     assert app.side.engines.cards[0].lines.isVisible()
 
 

@@ -4,6 +4,7 @@ The features come from the search's own code, so the trainer and the search cann
 """
 
 import math
+import random
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -17,6 +18,11 @@ from frontend.pogon.compiled.shape import HIDDEN_ONE, OUTPUT_ONE, Shape
 Array = Any
 
 _UNITS = {"features": HIDDEN_ONE, "bias": HIDDEN_ONE, "output": OUTPUT_ONE, "output_bias": HIDDEN_ONE * OUTPUT_ONE}
+# Going backwards takes most of the time. So a smaller slope is passed on only sometimes, enlarged to make up for that.
+_SMALL_SLOPE = 0.01
+_ZERO, _ONE, _A_STEP = np.float32(0), np.float32(0.999), np.float32(1 / HIDDEN_ONE)
+
+_compiled: Any = numba.njit(nogil=True, fastmath=True, error_model="numpy", _nrt=False)
 
 
 def parts(shape: Shape, parameters: Array) -> tuple[Array, ...]:
@@ -42,8 +48,44 @@ def from_quantised(shape: Shape, data: bytes) -> Array:
     return np.concatenate([network[name].ravel() / unit for name, unit in _UNITS.items()])
 
 
+@_compiled  # type: ignore[untyped-decorator]
+def _activate(sums: Array, row: Array, outputs: Array) -> Any:
+    """Writes the clipped units into `row`, and returns their part of the output."""
+    value = _ZERO
+    for unit in range(len(row)):
+        active = np.float32(min(max(sums[unit], 0), HIDDEN_ONE)) * _A_STEP
+        row[unit] = active
+        value += active * active * outputs[unit]
+    return value
+
+
+@_compiled  # type: ignore[untyped-decorator]
+def _backwards(row: Array, outputs: Array, slope: Any, output_steps: Array, bias_steps: Array) -> None:
+    """Replaces each unit by the error's slope in it."""
+    for unit in range(len(row)):
+        active = row[unit]
+        output_steps[unit] += slope * active * active
+        row[unit] = slope * (active + active) * outputs[unit] * np.float32(active < _ONE)
+    for unit in range(len(row)):
+        bias_steps[unit] += row[unit]
+
+
+@_compiled  # type: ignore[untyped-decorator]
+def _quantise(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = np.int32(np.rint(source[index] * np.float32(HIDDEN_ONE)))
+
+
+def load_first_layer(s: Any, weights: Array, bias: Array) -> None:
+    _quantise(weights.ravel(), s["features"].ravel())
+    _quantise(bias, s["bias"])
+
+
 def make_add_gradient(shape: Shape) -> Callable[..., float]:
-    """The function adds the samples' gradient to `steps`, and returns their summed squared error."""
+    """The function adds the samples' gradient to `steps`, and returns their summed squared error.
+
+    It sums the first layer from the state's weights, which `load_first_layer` sets. They are half the size.
+    """
     game = import_module(f"frontend.pogon.compiled.{shape.game}.game")
     add_placement_features = import_module(f"frontend.pogon.compiled.{shape.game}.network").add_placement_features
     unpack = import_module(f"{__package__}.{shape.game}_records").unpack
@@ -55,11 +97,13 @@ def make_add_gradient(shape: Shape) -> Callable[..., float]:
     width, features = shape.width, shape.features
     sum_rows, add_to_rows = make_sum_rows(width), make_add_to_rows(width)
 
-    @numba.njit(nogil=True, fastmath=True, error_model="numpy")  # type: ignore[untyped-decorator]
-    def add_gradient(s: Any, positions: Array, sides: Array, targets: Array, network: Array, steps: Array) -> float:
-        weights, bias, outputs, output_bias = network
+    @_compiled  # type: ignore[untyped-decorator]
+    def add_gradient(
+        s: Any, positions: Array, sides: Array, targets: Array, network: Array, steps: Array, hidden: Array
+    ) -> float:
+        _, _, outputs, output_bias = network
         weight_steps, bias_steps, output_steps, output_bias_steps = steps
-        hidden, zero, one, loss = np.empty((2, width), np.float32), np.float32(0), np.float32(1), 0.0
+        loss = 0.0
         for sample in range(len(positions)):
             unpack(s, positions[sample])
             s.side = sides[sample]
@@ -73,24 +117,21 @@ def make_add_gradient(shape: Shape) -> Callable[..., float]:
                     s.active[side, count] = s.active[side, index]
                     count += s.active[side, index] < features
                 s.active_count[side] = count
-                sum_rows(row, bias, weights, s.active[side], count)
-                for unit in range(width):
-                    row[unit] = min(max(row[unit], zero), one)
-                    value += row[unit] * row[unit] * outputs[bucket, turn, unit]
+                sum_rows(s.units, s.bias, s.features, s.active[side], count)
+                value += _activate(s.units, row, outputs[bucket, turn])
 
             predicted = 1 / (1 + math.exp(-value))
             loss += (predicted - targets[sample]) ** 2
             slope = np.float32((predicted - targets[sample]) * predicted * (1 - predicted))
+            if abs(slope) < _SMALL_SLOPE:
+                if random.random() * _SMALL_SLOPE >= abs(slope):
+                    continue
+                slope = np.float32(math.copysign(_SMALL_SLOPE, slope))
             output_bias_steps[bucket] += slope
             for turn in range(2):
                 side, row = s.side ^ turn, hidden[turn]
-                for unit in range(width):
-                    active = row[unit]
-                    output_steps[bucket, turn, unit] += slope * active * active
-                    row[unit] = slope * (active + active) * outputs[bucket, turn, unit] if active < one else zero
-                    bias_steps[unit] += row[unit]
+                _backwards(row, outputs[bucket, turn], slope, output_steps[bucket, turn], bias_steps)
                 add_to_rows(weight_steps, s.active[side], row, s.active_count[side])
         return loss
 
-    function: Callable[..., float] = add_gradient
-    return function
+    return lambda *arguments: add_gradient(*arguments, np.empty((2, width), np.float32))

@@ -19,7 +19,15 @@ from frontend.pogon.compiled.cache import SEARCHES
 from frontend.pogon.compiled.shape import Shape
 from frontend.pogon.compiled.state import aligned_zeros, new_state
 from frontend.pogon.training.games import record_type
-from frontend.pogon.training.gradient import Array, from_quantised, make_add_gradient, parameter_count, parts, quantised
+from frontend.pogon.training.gradient import (
+    Array,
+    from_quantised,
+    load_first_layer,
+    make_add_gradient,
+    parameter_count,
+    parts,
+    quantised,
+)
 
 _BATCH = 8192
 _THREADS = 2
@@ -82,6 +90,7 @@ def train(arguments: argparse.Namespace) -> None:
 
     def loss_of(thread: int, chosen: Array) -> float:
         part = samples.take(chosen)
+        load_first_layer(boards[thread], *network[:2])
         positions = np.ascontiguousarray(part["position"])
         return add_gradient(boards[thread], positions, part["side"].copy(), targets[chosen], network, steps[thread])
 

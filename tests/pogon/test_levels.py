@@ -1,0 +1,111 @@
+"""Playing at a rating: the levels, the move policy and the choice of move."""
+
+import json
+import math
+import random
+import subprocess
+import sys
+from collections import Counter
+from itertools import pairwise
+
+import chess
+import pytest
+
+from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATINGS
+from frontend.pogon import levels
+from frontend.pogon.chess_game import ChessGame
+from frontend.pogon.deepening import think
+from frontend.pogon.go import Go
+from frontend.pogon.options import UCI_OPTIONS, Options
+from frontend.pogon.policy import move_logits
+from frontend.pogon.policy.features import move_features
+from frontend.pogon.timing import SearchControl
+from tests.helpers import CHESS, position_after
+from tests.pogon.test_pogon import talk
+
+
+def options(**values):
+    chosen = Options(UCI_OPTIONS)
+    for name, value in values.items():
+        chosen.set(f"setoption name {name} value {value}")
+    return chosen
+
+
+def moves_at(rating, search, position, count):
+    random.seed(1)
+    game, go = ChessGame(options(UCI_LimitStrength="true", UCI_Elo=rating, Search=search, Hash=1), print), Go(depth=99)
+    game.set_position(position.split())
+    lines = (think(game.searcher(), go, SearchControl(go, 0), game.options, id, game) for _ in range(count))
+    return Counter(line.moves[0] for line in lines)
+
+
+def test_a_level_is_a_rating_and_the_top_is_full_strength():
+    assert [options(Level=level).rating for level in range(1, 11)] == [*RATINGS[:9], None]
+    assert [options(UCI_LimitStrength="true", UCI_Elo=elo).rating for elo in (1234, 3000)] == [1234, None]
+    assert options(UCI_Elo=1234).rating is None
+
+
+@pytest.mark.parametrize("family", ["chess", "shogi"])
+def test_each_point_of_rating_counts(family):
+    steps = [levels.level_for(rating, family) for rating in range(LOWEST_RATING, HIGHEST_RATING + 1)]
+    for lower, higher in pairwise(steps):
+        assert lower != higher and lower.largest_loss >= higher.largest_loss - 1e-9
+        assert 0.9999 < higher.nodes / lower.nodes < 1.03 and 0.9999 < higher.care / lower.care < 1.03
+    assert levels.level_for(150, family) == steps[0]
+
+
+def test_a_move_appeals_as_often_as_its_logit_says():
+    random.seed(1)
+    level = levels.level_for(1000, "chess")
+    count = sum(bool(list(level.alternatives({"best": 0, "other": -1}, "best"))) for _ in range(4000))
+    assert count / 4000 == pytest.approx(1 / (1 + math.exp(levels._SHARPNESS)), abs=0.02)
+    assert level.cost(level.affordable_loss(1.0)) == pytest.approx(1.0, abs=0.02)
+
+
+@pytest.mark.parametrize("search", ["Compiled", "Plain"])
+def test_openings_are_natural_and_varied(compiled, search):
+    moves = moves_at(1000, search, "startpos", 100)
+    assert len(moves) > 1 and sum(moves[move] for move in ("e2e4", "d2d4", "g1f3", "c2c4")) >= 90
+
+
+@pytest.mark.parametrize("search", ["Compiled", "Plain"])
+@pytest.mark.parametrize("rating", [800, 1200])
+def test_an_attacked_queen_is_saved(compiled, search, rating):
+    line = "e2e4 d7d5 e4d5 d8d5 b1c3"
+    for move in moves_at(rating, search, f"startpos moves {line}", 200):
+        board = chess.Board()
+        for one in (*line.split(), move):
+            board.push_uci(one)
+        assert not board.is_attacked_by(chess.WHITE, board.pieces(chess.QUEEN, chess.BLACK).pop()), move
+
+
+def test_the_policy_takes_back_and_sees_both_colours_alike():
+    logits = move_logits(position_after("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6"), (2, 5))
+    assert set(sorted(logits, key=logits.get)[-2:]) == {"d7c6", "b7c6"}
+    board = chess.Board("r2q1rk1/pb1nbppp/1p2pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/2RQ1RK1 b - - 3 11")
+    black, white = (
+        sorted(move_features(CHESS.read_position(one.fen()), last).values())
+        for one, last in ((board, (2, 0)), (board.mirror(), (2, 7)))
+    )
+    assert black == white and len(black) == board.legal_moves.count()
+
+
+def test_fitting_learns_what_was_played(tmp_path):
+    (tmp_path / "games.pgn").write_text("1. a4 h5 *\n\n" * 20)
+    command = "-m", "frontend.pogon.training.fit_policy", "games.pgn", "--out=weights.json"
+    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
+    weights = json.loads((tmp_path / "weights.json").read_text())["weights"]
+    moves = move_features(CHESS.start(), None)
+    assert max(moves, key=lambda move: sum(weights.get(name, 0) for name in moves[move])) == "a2a4"
+
+
+def test_shogi_has_ratings_too(compiled):
+    pytest.importorskip("rsshogi", reason="needs the shogi extra")
+
+    def nodes(rating):
+        limit = f"setoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value {rating}\n"
+        said = talk(f"usi\n{limit}position startpos moves 7g7f 3c3d 8h2b+\ngo depth 99\n")
+        assert rating < 1000 or said.rpartition("bestmove ")[2][2:4] == "2b"
+        return int(said.rpartition(" nodes ")[2].split()[0])
+
+    assert nodes(400) < nodes(2000) < nodes(2500)

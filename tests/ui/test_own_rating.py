@@ -1,0 +1,79 @@
+"""Pogon's strengths in New game, and the rating that the player's results give."""
+
+import pytest
+
+from frontend.config import settings as keys
+from frontend.config.settings import Settings
+from frontend.game.clock import TimeControl
+from frontend.game.outcome import Ending, Outcome, Side
+from frontend.play.own_rating import record_result
+from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
+from frontend.ui.controls import select
+
+CHESS_KEYS = keys.OF_FAMILY["chess"]
+AT_1000 = Setup((Seat(), Seat("Pogon", elo=1000)), Limit(seconds=0.1))
+
+
+def lose(app, first_move="e4"):
+    app.type(first_move)
+    app.wait_for_plies(2)
+    app.command("Resign")
+    app.press("Resign", app.side.notices)
+
+
+def test_the_opponent_follows_the_players_results(app, open_window):
+    app.command("New game…")
+    strength = app.dialog.opponent.strength
+    texts = [strength.itemText(index) for index in range(strength.count())]
+    assert texts == ["Match my strength (1000)", *(f"Elo {elo}" for elo in range(400, 2501, 100)), "Full strength"]
+    select(strength, "match")
+    app.dialog.accept()
+    app.type("e4")
+    app.wait_for_plies(2)
+    app.window.close()
+    app = open_window()
+    app.command("Resign")
+    app.press("Resign", app.side.notices)
+    assert Settings()[CHESS_KEYS.rating] == 800 and Settings()[keys.OF_FAMILY["shogi"].rating] == 1000
+    app.press("Rematch")
+    app.wait(lambda: "> setoption name UCI_Elo value 800" in app.driver.engines[0].log)
+    assert app.titles == ["You – Pogon (1000)  0–1", "Pogon (800) – You"]
+
+
+def test_a_game_counts_once(open_window):
+    app = open_window(AT_1000)
+    lose(app)
+    app.command("Take back")
+    lose(app)
+    assert [Settings()[key] for key in (CHESS_KEYS.rating, CHESS_KEYS.rated_games)] == [800, 1]
+
+
+@pytest.mark.parametrize(
+    ("setup", "fen"),
+    [
+        (AT_1000._replace(limit=Limit(depth=1)), None),
+        (AT_1000._replace(seats=(Seat(control=TimeControl(600)), AT_1000.seats[1])), None),
+        (AT_1000, "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq - 0 1"),
+    ],
+)
+def test_an_uneven_game_does_not_count(open_window, setup, fen):
+    lose(open_window(setup, fen))
+    assert Settings()[CHESS_KEYS.rated_games] == 0
+
+
+def test_a_few_games_find_the_players_level():
+    settings = Settings()
+    for _ in range(12):
+        opponent = settings[CHESS_KEYS.rating]
+        winner = Side.FIRST if opponent < 1700 else Side.SECOND
+        record_result(settings, "chess", opponent, Outcome(winner, Ending.MATE), AT_1000)
+    assert abs(settings[CHESS_KEYS.rating] - 1700) < 60
+
+
+@pytest.mark.parametrize(("level", "shown"), [(1, "Elo 800"), (7, "Elo 1900"), (9, "Elo 2400"), (10, "Full strength")])
+def test_a_stored_level_becomes_the_nearest_strength(open_window, home, level, shown):
+    (home / "settings.yaml").write_text(f"version: 1\nnew_game:\n  opponent_level: {level}\n")
+    app = open_window()
+    app.command("New game…")
+    assert app.dialog.opponent.strength.currentText() == shown
