@@ -64,7 +64,7 @@ def _may_declare(s: State) -> bool:
     side, entered = s.side & 1, 0
     others = s.on_board[side] & ~_KINGS
     while others:
-        entered |= np.int64(IN_ZONE[side, s.squares[lsb(others) & 63] & 127]) << lsb(others)
+        entered |= int(np.int64(IN_ZONE[side, s.squares[lsb(others) & 63] & 127]) << lsb(others))
         others = clear_lsb(others)
     counted = entered | s.in_hand[side]
     return (
@@ -101,7 +101,7 @@ def _mate_beside_king(s: State, direction: int, needed: int) -> int:
         for kind in range(LANCE, KING):
             piece = 2 * kind + side
             if s.hands[piece] and not needed & ~_COVERS[piece, direction] and mates(s, DROP + kind | target << 7):
-                return DROP + kind | target << 7
+                return int(DROP + kind | target << 7)
     supporters = attackers(s, target) & s.on_board[side]
     movers = supporters & ~_KINGS
     while movers:

@@ -11,6 +11,8 @@ Each side sees the board turned so that it plays upwards, with its king on the r
 The last four state outright what a network could learn from the first only with far more data.
 """
 
+from typing import Any
+
 import numpy as np
 
 from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, popcount
@@ -103,7 +105,8 @@ def feature(placement: int, view: int, part: int) -> int:
     if not part:
         return int(PLACEMENT_FEATURES[_ORIENTATIONS[view & 255], placement & 4095])
     base, place = _NEAR_BASES[(placement ^ view) >> 7 & 31], _NEAR_PLACES[view & 255, placement & 127]
-    return min(np.int64(base) + np.int64(place), _NO_FEATURE)
+    near: Any = np.int64(base) + np.int64(place)
+    return int(min(near, _NO_FEATURE))
 
 
 @inlined
