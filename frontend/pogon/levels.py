@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 _MOPPING_UP_NODES = 5000
 _SMALL_LOSS = 40  # Players tell a small loss from none much better than a large loss from a larger one.
-_SHARPNESS = 1.5  # The policy describes a crowd. One player keeps to the natural moves more than the crowd does.
 _MOST_ALTERNATIVES = 8
 _SCORE_UNITS = {"chess": 1.0, "shogi": 2.0}
 
@@ -20,6 +19,8 @@ class Level(NamedTuple):
     """How much a loss of score counts against a move's looking natural."""
     largest_loss: float
     """A move that the level sees to lose this much is never played, however natural."""
+    sharpness: float
+    """What the policy's logits are multiplied by. At 1 the moves vary as a crowd's do, and at 0 they are random."""
     unit: float = 1
     """The game's score for an advantage like a centipawn's in chess."""
 
@@ -28,7 +29,7 @@ class Level(NamedTuple):
 
         Taking the largest of logits with Gumbel noise picks each move as often as its logit says.
         """
-        appeal = {move: _SHARPNESS * logit - math.log(random.expovariate(1)) for move, logit in logits.items()}
+        appeal = {move: self.sharpness * logit - math.log(random.expovariate(1)) for move, logit in logits.items()}
         for move in sorted(appeal, key=appeal.__getitem__, reverse=True)[:_MOST_ALTERNATIVES]:
             if move == best:
                 return
@@ -45,20 +46,32 @@ class Level(NamedTuple):
 # docs/measurements.md says how these were rated. The ratings between are interpolated.
 _LEVELS = {
     "chess": {
-        400: (1, 0.2, 3000),
-        800: (1, 1, 480),
-        1200: (100, 2, 450),
-        1600: (500, 4, 400),
-        2000: (3000, 10, 200),
-        2500: (50000, 60, 50),
+        400: (1, 0.1, 3000, 0.33),
+        600: (1, 0.1, 3000, 0.54),
+        800: (1, 0.1, 3000, 0.76),
+        1000: (1, 0.13, 1400, 1.35),
+        1100: (1, 0.16, 480, 1.5),
+        1200: (20, 0.8, 480, 2),
+        1350: (110, 1.9, 450, 2),
+        1550: (370, 3, 420, 2),
+        1750: (1100, 4.2, 390, 2),
+        2050: (3500, 8, 280, 2),
+        2350: (17000, 26, 110, 2),
+        2500: (34000, 45, 60, 2),
     },
     "shogi": {
-        400: (1, 0.2, 3000),
-        800: (1, 1, 480),
-        1200: (100, 2, 450),
-        1600: (500, 4, 400),
-        2000: (3000, 10, 200),
-        2500: (50000, 60, 50),
+        400: (1, 0.1, 3000, 0.33),
+        600: (1, 0.1, 3000, 0.54),
+        800: (1, 0.1, 3000, 0.76),
+        1000: (1, 0.13, 1400, 1.35),
+        1100: (1, 0.16, 480, 1.5),
+        1200: (20, 0.8, 480, 2),
+        1350: (110, 1.9, 450, 2),
+        1550: (370, 3, 420, 2),
+        1750: (1100, 4.2, 390, 2),
+        2050: (3500, 8, 280, 2),
+        2350: (17000, 26, 110, 2),
+        2500: (34000, 45, 60, 2),
     },
 }
 
@@ -70,7 +83,8 @@ def level_for(rating: int, family: str, mopping_up: bool = False) -> Level:
     index = bisect.bisect_left(ratings, rating, 1, len(ratings) - 1)
     low, high = ratings[index - 1 : index + 1]
     share = min(max((rating - low) / (high - low), 0), 1)
-    nodes, care, largest_loss = (a ** (1 - share) * b**share for a, b in zip(levels[low], levels[high], strict=True))
+    pairs = zip(levels[low], levels[high], strict=True)
+    nodes, care, largest_loss, sharpness = (a ** (1 - share) * b**share for a, b in pairs)
     if mopping_up:
         nodes, largest_loss = max(nodes, _MOPPING_UP_NODES), 0
-    return Level(nodes, care, largest_loss, _SCORE_UNITS[family])
+    return Level(nodes, care, largest_loss, sharpness, _SCORE_UNITS[family])

@@ -58,7 +58,7 @@ def test_a_move_appeals_as_often_as_its_logit_says():
     random.seed(1)
     level = levels.level_for(1000, "chess")
     count = sum(bool(list(level.alternatives({"best": 0, "other": -1}, "best"))) for _ in range(4000))
-    assert count / 4000 == pytest.approx(1 / (1 + math.exp(levels._SHARPNESS)), abs=0.02)
+    assert count / 4000 == pytest.approx(1 / (1 + math.exp(level.sharpness)), abs=0.02)
     assert level.cost(level.affordable_loss(1.0)) == pytest.approx(1.0, abs=0.02)
 
 
@@ -69,7 +69,7 @@ def test_openings_are_natural_and_varied(compiled, search):
 
 
 @pytest.mark.parametrize("search", ["Compiled", "Plain"])
-@pytest.mark.parametrize("rating", [800, 1200])
+@pytest.mark.parametrize("rating", [1100, 1500])
 def test_an_attacked_queen_is_saved(compiled, search, rating):
     line = "e2e4 d7d5 e4d5 d8d5 b1c3"
     for move in moves_at(rating, search, f"startpos moves {line}", 200):
