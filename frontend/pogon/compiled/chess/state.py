@@ -15,7 +15,7 @@ NO_PLACEMENT = HISTORY_SLOTS = 64 * EMPTY
 NORMAL, EN_PASSANT, CASTLING, PROMOTION = range(4)
 MAX_MOVES = 512
 
-SHAPE = Shape("chess", features=NO_PLACEMENT, width=128, buckets=4, score_scale=250)
+SHAPE = Shape("chess", features=NO_PLACEMENT, width=256, buckets=8, score_scale=250)
 STATE = state_type(
     SHAPE,
     [
