@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -34,16 +35,22 @@ def _each_row(builder: Any, rows: Any, indices: Any, count: Any, width: int) -> 
 
 
 def make_combine_rows(width: int) -> Callable[..., None]:
-    """The operation computes `out = base + plus + plus_too - minus - minus_too`."""
+    """The operation computes `out = sum(added) - sum(removed)`, for two tuples of rows."""
+    row = ir.VectorType(ir.IntType(16), width)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        out, *sources = _starts(context, builder, signature.args, arguments)
-        rows = [_load(builder, source, ir.VectorType(ir.IntType(16), width)) for source in sources]
-        total = builder.sub(builder.add(builder.add(rows[0], rows[1]), rows[2]), builder.add(rows[3], rows[4]))
-        _store(builder, out, total)
+        added, removed = (
+            [
+                _load(builder, start, row)
+                for start in _starts(context, builder, kinds, cgutils.unpack_tuple(builder, rows))
+            ]
+            for kinds, rows in zip(signature.args[1:], arguments[1:], strict=True)
+        )
+        [out] = _starts(context, builder, signature.args[:1], arguments[:1])
+        _store(builder, out, builder.sub(reduce(builder.add, added), reduce(builder.add, removed)))
 
-    def typer(context: Any, out: Any, base: Any, plus: Any, plus_too: Any, minus: Any, minus_too: Any) -> Any:
-        return types.void(out, base, plus, plus_too, minus, minus_too), emit
+    def typer(context: Any, out: Any, added: Any, removed: Any) -> Any:
+        return types.void(out, added, removed), emit
 
     operation: Callable[..., None] = intrinsic(typer)
     return operation

@@ -61,7 +61,7 @@ def state_type(
         # These are the search's settings and results.
         *((name, "i8") for name in ("evaluation", "seeks_mate", "node_limit", "stop_address")),
         *((name, "i8") for name in ("table_address", "table_size", "salt", "age", "root_depth")),
-        *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row", "second_best")),
+        *((name, "i8") for name in ("nodes", "seldepth", "aborted", "root_score", "root_count", "row")),
         ("root_moves", "i2", (max_moves,)),
         # These histories are kept from one search to the next.
         ("quiet_history", "i2", (2, square_pairs)),

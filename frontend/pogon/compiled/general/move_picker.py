@@ -101,11 +101,9 @@ def next_move(s: State, row: int, tt_move: int, wants_quiet: bool, wants_bad: bo
     while True:
         # Each move's index is packed below its score, so finding the best is a maximum with no branch to mispredict.
         first = s.next[row] & _LAST
-        packed = second = 2 * _BAD << _INDEX_BITS
+        packed = 2 * _BAD << _INDEX_BITS
         for index in range(first, s.end[row]):
-            one = s.move_scores[row, index & _LAST] << _INDEX_BITS | index ^ _LAST
-            packed, second = max(packed, one), max(second, min(packed, one))
-        s.second_best = s.moves[row, ~second & _LAST] if s.end[row] > first + 1 else NO_MOVE
+            packed = max(packed, s.move_scores[row, index & _LAST] << _INDEX_BITS | index ^ _LAST)
         best, score = ~packed & _LAST, packed >> _INDEX_BITS
         if score < _GOOD // 2 and wants_quiet and s.stage[row] < _ALL_GENERATED:
             if s.stage[row] == _TRY_KILLER:

@@ -11,6 +11,7 @@ from frontend.pogon.compiled.shape import HIDDEN_ONE, OUTPUT_ONE
 from .game import (
     FEATURES_A_PLACEMENT,
     HAS_ATTACK_FEATURES,
+    NO_PLACEMENT,
     SHAPE,
     State,
     feature,
@@ -50,14 +51,16 @@ def _update_accumulator(s: State, side: int) -> None:
         return
     for ply in range(known + 1, here + 1):
         for part in range(FEATURES_A_PLACEMENT):
-            _combine_rows(
-                s.accumulators[ply, side],
-                s.accumulators[ply if part else ply - 1, side],
-                rows[feature(s.changes[ply, 0], view, part)],
-                rows[feature(s.changes[ply, 1], view, part)],
-                rows[feature(s.changes[ply, 2], view, part)],
-                rows[feature(s.changes[ply, 3], view, part)],
-            )
+            changes, out = s.changes[ply], s.accumulators[ply, side]
+            base = s.accumulators[ply if part else ply - 1, side]
+            added, removed = rows[feature(changes[0], view, part)], rows[feature(changes[2], view, part)]
+            if changes[1] != NO_PLACEMENT:
+                also_added, captured = rows[feature(changes[1], view, part)], rows[feature(changes[3], view, part)]
+                _combine_rows(out, (base, added, also_added), (removed, captured))
+            elif changes[3] != NO_PLACEMENT:
+                _combine_rows(out, (base, added), (removed, rows[feature(changes[3], view, part)]))
+            else:
+                _combine_rows(out, (base, added), (removed,))
         s.views[ply, side] = view
 
 

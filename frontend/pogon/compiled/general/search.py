@@ -97,8 +97,6 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     if selective and ply and not in_check and not excluded and has_mate_in_one(s):
         return int(MATE - ply - 1)
 
-    if depth > 1:
-        table.prefetch_entry(s, tt_move)
     estimate = s.static_eval[ply] = static_eval
     if (
         static_eval != NO_SCORE
@@ -146,11 +144,10 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         if move == excluded or not is_legal(s, move) or not (ply or _is_root_move(s, move)):
             continue
         move_count += 1
-        if depth > 1:
-            table.prefetch_entry(s, move)
-            table.prefetch_entry(s, s.second_best)
         if may_prune and not pruning.is_worth_searching(s, move, depth, move_count):
             continue
+        if depth > 1:
+            table.prefetch_entry(s, move)
 
         # A singular move, which is far better than all others, is extended because the result depends on it.
         new_depth = depth - 1
