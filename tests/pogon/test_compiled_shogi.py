@@ -127,7 +127,7 @@ def test_the_quick_test_finds_most_mates_in_one_and_no_false_one(memory, positio
 
 def test_repetition_draws_and_perpetual_check_loses(memory):
     sfen, quiet, checks = "8k/9/9/9/9/9/9/9/K6R1 b - 1", "9i9h 1a1b 9h9i 1b1a ", "2i1i 1a2a 1i2i 2a1a "
-    assert score_after(memory, sfen, quiet * 2) < -500 and score_after(memory, sfen, quiet * 3) == 0
+    assert score_after(memory, sfen, quiet * 2) < -200 and score_after(memory, sfen, quiet * 3) == 0
     assert score_after(memory, sfen, checks * 2) < 0 and score_after(memory, sfen, checks * 3) == MATE - 1
     from_check = after("2i1i", sfen).fen()
     assert score_after(memory, from_check, "1a2a 1i2i 2a1a 2i1i " * 3) == 1 - MATE

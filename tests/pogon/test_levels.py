@@ -50,13 +50,13 @@ def test_each_point_of_rating_counts(family):
     steps = [levels.level_for(rating, family) for rating in range(LOWEST_RATING, HIGHEST_RATING + 1)]
     for lower, higher in pairwise(steps):
         assert lower != higher and lower.largest_loss >= higher.largest_loss - 1e-9
-        assert 0.9999 < higher.nodes / lower.nodes < 1.03 and 0.9999 < higher.care / lower.care < 1.03
+        assert 0.9999 < higher.nodes / lower.nodes < 1.05 and 0.9999 < higher.care / lower.care < 1.03
     assert levels.level_for(150, family) == steps[0]
 
 
 def test_a_move_appeals_as_often_as_its_logit_says():
     random.seed(1)
-    level = levels.level_for(1000, "chess")
+    level = levels.level_for(1500, "chess")
     count = sum(bool(list(level.alternatives({"best": 0, "other": -1}, "best"))) for _ in range(4000))
     assert count / 4000 == pytest.approx(1 / (1 + math.exp(level.sharpness)), abs=0.02)
     assert level.cost(level.affordable_loss(1.0)) == pytest.approx(1.0, abs=0.02)

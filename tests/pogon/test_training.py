@@ -54,7 +54,7 @@ def test_the_teacher_agrees_with_stockfish_and_labels_a_shard(compiled, tmp_path
             output = stockfish_network.network_output(teacher, codes, int(not board.turn))
             scores.append(output / 361 if board.turn else -output / 361)
     said = subprocess.check_output([stockfish], input=commands, encoding="utf-8")
-    assert scores == pytest.approx(list(map(float, re.findall(r"NNUE evaluation +(\S+)", said))), abs=0.011)
+    assert scores == pytest.approx(list(map(float, re.findall(r"NNUE evaluation +([-+\d.]+)", said))), abs=0.011)
 
     run("distil", tmp_path / "shard", f"--engine={stockfish}", "--positions=3000")
     flags = "--epochs=1", "--rate=0", "--result-share=0", "--checkpoint", tmp_path / "1.npz", "--out", tmp_path / "out"

@@ -71,8 +71,8 @@ def test_a_few_games_find_the_players_level():
     assert abs(settings[CHESS_KEYS.rating] - 1700) < 60
 
 
-@pytest.mark.parametrize(("level", "shown"), [(1, "Elo 800"), (7, "Elo 1900"), (9, "Elo 2400"), (10, "Full strength")])
-def test_a_stored_level_becomes_the_nearest_strength(open_window, home, level, shown):
+@pytest.mark.parametrize(("level", "shown"), [(1, "Elo 800"), (7, "Elo 1900"), (9, "Elo 2350"), (10, "Full strength")])
+def test_a_stored_level_becomes_its_rating(open_window, home, level, shown):
     (home / "settings.yaml").write_text(f"version: 1\nnew_game:\n  opponent_level: {level}\n")
     app = open_window()
     app.command("New game…")

@@ -55,7 +55,7 @@ def test_clocks_start_with_the_first_move_and_a_flag_falls(open_window, fen, wor
 def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open_window):
     app.command("New game…")
     dialog = app.dialog
-    assert dialog.setup() == Setup((Seat(), Seat("Pogon", 2)), Limit(seconds=1))
+    assert dialog.setup() == Setup((Seat(), Seat("Pogon", elo=1000)), Limit(seconds=1))
     select(dialog.side, "second")
     select(dialog.game, "chess960")
     dialog.depth_limit.setValue(1)
@@ -67,7 +67,7 @@ def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open
     app.window.close()
     again = open_window()
     again.command("New game…")
-    assert again.dialog.setup() == Setup((Seat("Pogon", 2), Seat()), Limit(1, 1))
+    assert again.dialog.setup() == Setup((Seat("Pogon", elo=1000), Seat()), Limit(1, 1))
     assert (again.window.width(), again.window.height()) == (777, 555)
 
 

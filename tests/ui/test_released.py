@@ -29,7 +29,7 @@ def test_settings_engines_and_themes_open_without_a_complaint(app):
     assert app.board.grab().toImage().pixelColor(app.point("e4")).name() == "#c9e7ad"
     assert app.context.engines.named("Gentle fish").options == {"Hash": "32", "Skill Level": "3"}
     app.command("New game…")
-    assert app.dialog.setup().control.seconds == 300 and Seat("Pogon", 5) in app.dialog.setup().seats
+    assert app.dialog.setup().control.seconds == 300 and Seat("Pogon", elo=1550) in app.dialog.setup().seats
 
 
 def test_the_games_open_whole_and_stay_unchanged(app, home):

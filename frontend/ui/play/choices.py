@@ -7,7 +7,7 @@ from typing import Any
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.settings import SeatSettings, Setting, Settings
-from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATING_STEP, RATINGS
+from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
@@ -24,12 +24,11 @@ def usable_player(name: str, engines: EngineList, family: str) -> str:
 
 
 def pogons_strength(chosen: Choices, own: SeatSettings) -> str:
-    """Returns one of New game's strengths. A level, or a rating between two of them, becomes the nearest."""
+    """Returns `match`, `full` or a rating. Release 0.1 stored a level, which stands for its rating."""
     strength: str = chosen(own.strength) or str(RATINGS[chosen(own.level) - 1])
     if not strength.isdigit():
         return strength
-    rating = max((int(strength) + RATING_STEP // 2) // RATING_STEP * RATING_STEP, LOWEST_RATING)
-    return str(rating) if rating <= HIGHEST_RATING else "full"
+    return str(max(int(strength), LOWEST_RATING)) if int(strength) <= HIGHEST_RATING else "full"
 
 
 def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: str) -> Seat:

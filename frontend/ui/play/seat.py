@@ -29,8 +29,9 @@ if TYPE_CHECKING:
 _MOST_STRENGTHS = 60
 
 
-def _pogons_strengths(matching: int) -> list[tuple[str, str]]:
-    ratings = range(LOWEST_RATING, HIGHEST_RATING + 1, RATING_STEP)
+def _pogons_strengths(matching: int, chosen: str) -> list[tuple[str, str]]:
+    steps = range(LOWEST_RATING, HIGHEST_RATING + 1, RATING_STEP)
+    ratings = sorted({*steps, int(chosen)}) if chosen.isdigit() else steps
     return [
         (tr("Match my strength ({rating})", rating=matching), "match"),
         *((f"Elo {rating}", str(rating)) for rating in ratings),
@@ -129,7 +130,8 @@ class SeatPicker(QWidget):
         self.name.setVisible(spec is None)
         self.strength.setVisible(spec is not None)
         if spec and spec.is_pogon:
-            self._list(_pogons_strengths(matching_rating(self._context.settings, self._rules.family)), self._pogons)
+            matching = matching_rating(self._context.settings, self._rules.family)
+            self._list(_pogons_strengths(matching, self._pogons), self._pogons)
         elif spec:
             # Only the engine knows which strengths it has, so it is started and asked.
             self._list([(tr("Asking the engine…"), self._strength)], self._strength)
