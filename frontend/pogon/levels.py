@@ -43,47 +43,30 @@ class Level(NamedTuple):
         return round(self.unit * min(_SMALL_LOSS * math.expm1(min(margin / self.care, 10)), self.largest_loss))
 
 
-# docs/measurements.md says how these were rated. The ratings between are interpolated.
+# Each row begins a `Level`. docs/measurements.md says how they were rated. The ratings between are interpolated.
 _LEVELS = {
-    "chess": {
-        400: (1, 0.1, 3000, 0.33),
-        600: (1, 0.1, 3000, 0.54),
-        800: (1, 0.1, 3000, 0.76),
-        1000: (1, 0.13, 1400, 1.35),
-        1100: (1, 0.16, 480, 1.5),
-        1200: (20, 0.8, 480, 2),
-        1350: (110, 1.9, 450, 2),
-        1550: (370, 3, 420, 2),
-        1750: (1100, 4.2, 390, 2),
-        2050: (3500, 8, 280, 2),
-        2350: (17000, 26, 110, 2),
-        2500: (34000, 45, 60, 2),
-    },
-    "shogi": {
-        400: (1, 0.1, 3000, 0.33),
-        600: (1, 0.1, 3000, 0.54),
-        800: (1, 0.1, 3000, 0.76),
-        1000: (1, 0.13, 1400, 1.35),
-        1100: (1, 0.16, 480, 1.5),
-        1200: (20, 0.8, 480, 2),
-        1350: (110, 1.9, 450, 2),
-        1550: (370, 3, 420, 2),
-        1750: (1100, 4.2, 390, 2),
-        2050: (3500, 8, 280, 2),
-        2350: (17000, 26, 110, 2),
-        2500: (34000, 45, 60, 2),
-    },
+    400: (1, 0.1, 3000, 0.33),
+    600: (1, 0.1, 3000, 0.54),
+    800: (1, 0.1, 3000, 0.76),
+    1000: (1, 0.13, 1400, 1.35),
+    1100: (1, 0.16, 480, 1.5),
+    1200: (20, 0.8, 480, 2),
+    1350: (110, 1.9, 450, 2),
+    1550: (370, 3, 420, 2),
+    1750: (1100, 4.2, 390, 2),
+    2050: (3500, 8, 280, 2),
+    2350: (17000, 26, 110, 2),
+    2500: (34000, 45, 60, 2),
 }
 
 
 def level_for(rating: int, family: str, mopping_up: bool = False) -> Level:
     """Far ahead, every level plays its best move and looks far enough to finish the game."""
-    levels = _LEVELS[family]
-    ratings = list(levels)
+    ratings = list(_LEVELS)
     index = bisect.bisect_left(ratings, rating, 1, len(ratings) - 1)
     low, high = ratings[index - 1 : index + 1]
     share = min(max((rating - low) / (high - low), 0), 1)
-    pairs = zip(levels[low], levels[high], strict=True)
+    pairs = zip(_LEVELS[low], _LEVELS[high], strict=True)
     nodes, care, largest_loss, sharpness = (a ** (1 - share) * b**share for a, b in pairs)
     if mopping_up:
         nodes, largest_loss = max(nodes, _MOPPING_UP_NODES), 0

@@ -95,7 +95,7 @@ def fairy():
 def curve():
     """Fits the winning percentage to the results of games between club-strength players, as Lichess's is fitted."""
     rated = "--option=UCI_LimitStrength=true", "--option=UCI_Elo=1700"
-    games = [game for game in match("pogon", "pogon", 300, "--game=shogi", "--movetime=1", *rated)[2] if game.outcome]
+    games = [game for game in match("pogon", "pogon", 200, "--game=shogi", "--movetime=1", *rated)[2] if game.outcome]
     samples = [(node.position, game.outcome.winner) for game in games for node in list(game.main_line)[10:-1:5]]
     commands = "".join(f"position sfen {position.fen()}\ngo depth 7\n" for position, _ in samples)
     said = subprocess.check_output(BUILT_IN.arguments(), input=f"usi\n{commands}", text=True)
