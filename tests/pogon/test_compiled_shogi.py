@@ -6,11 +6,13 @@ import re
 import pytest
 
 import tests.rules.shogi  # noqa: F401 (it skips these tests where the shogi extra is missing)
+from frontend.game.score import Score
 from frontend.pogon.compiled import cache
 from frontend.pogon.compiled.shogi.codes import encode, move_name
 from frontend.pogon.compiled.shogi.root import ShogiRoot
 from frontend.pogon.scores import INFINITE, MATE
 from frontend.rules.shogi.declaration import objection_to_declaring
+from frontend.study.accuracy import winning_percent
 from tests.pogon.test_shogi import pogon_says
 from tests.rules.shogi.helpers import ENTERED, PAWN_DROP_MATE, PERFTS, SHOGI, after, random_game
 
@@ -160,3 +162,7 @@ def test_a_chess_player_never_waits_for_shogi():
     chess_files, shogi_files = (set(cache.SEARCHES[game].files) for game in ("chess", "shogi"))
     assert not any("shogi" in str(file.parent.name) for file in chess_files)
     assert any(file.name == "search.py" for file in chess_files & shogi_files)
+
+
+def test_shogi_has_a_winning_curve_of_its_own():
+    assert [round(winning_percent(Score(value), SHOGI)) for value in (0, 300, 2000, 30_000)] == [50, 58, 88, 98]

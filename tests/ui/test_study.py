@@ -209,6 +209,7 @@ def test_a_missing_table_is_named_and_the_other_moves_are_listed(open_window, ho
 
 def test_the_published_formulas():
     assert winning_percent(Score(300), CHESS) == pytest.approx(75.11, abs=0.01)
+    assert winning_percent(Score(1, mate=True), CHESS) == pytest.approx(97.54, abs=0.01)
     assert move_accuracy(10) == pytest.approx(64.58, abs=0.01)
 
 

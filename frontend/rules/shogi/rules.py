@@ -58,7 +58,7 @@ class ShogiRules(Rules):
     book_suffix = ".db"
     book_format = "YaneuraOu"
     handicaps = sfen.HANDICAPS
-    winning_slope = 0.0016  # docs/measurements.md says how it was fitted.
+    winning_slope = 0.00102  # docs/measurements.md says how it was fitted.
     shipped_book = Path(__file__).with_name("joseki.db")
     font = art.NOTATION_FONT
     longest_match_game = 512

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
 _MOST_STRENGTHS = 60
+_ARROW_WIDTH = 36
 
 
 def _pogons_strengths(matching: int, chosen: str) -> list[tuple[str, str]]:
@@ -155,6 +156,8 @@ class SeatPicker(QWidget):
             for text, value in items:
                 self.strength.addItem(text, value)
             select(self.strength, current)
+        widest = max(self.strength.fontMetrics().horizontalAdvance(text) for text, _ in items)
+        self.strength.setMinimumWidth(widest + _ARROW_WIDTH)
         self.strength.setEnabled(len(items) > 1)
 
     def _stop_asking(self) -> None:
