@@ -1,5 +1,6 @@
 """Pogon's levels, and the options that weaken an engine. docs/measurements.md says how the levels were rated."""
 
+import math
 import re
 
 RATINGS = (800, 1000, 1200, 1350, 1550, 1750, 1900, 2050, 2350, 2600)
@@ -12,6 +13,11 @@ LINES_OPTION = re.compile(r"(?i)(?:u[cs]i_)?multi ?pv")
 _STRENGTH_OPTION = re.compile(
     r"(?i)(?:u[cs]i_)?(?:elo|limit ?strength|strength|(?:skill ?)?level|skill|(?:nodes|depth) ?limit)"
 )
+
+
+def expected_score(rating: float, opponent: float) -> float:
+    """By Elo's formula."""
+    return 1 / (1 + math.pow(10, (opponent - rating) / 400))
 
 
 def limits_strength(option: str) -> bool:

@@ -39,7 +39,7 @@ class Scene(NamedTuple):
 
     @staticmethod
     def of(position: Position) -> "Scene":
-        last = position.parent.span(position.move) if position.parent else None
+        last = position.last_span()
         grid, hands = position.rules.grid, position.hands()
         pieces = position.pieces() | {place: grid.hands[place] for place in hands}
         return Scene(pieces, tuple(at for at in last or () if at not in grid.hands), position.checked(), hands=hands)

@@ -156,6 +156,10 @@ class Position(ABC):
     @abstractmethod
     def span(self, move: str) -> tuple[Square, Square] | None: ...
 
+    def last_span(self) -> tuple[Square, Square] | None:
+        """The origin and target of the move that led here."""
+        return self.parent.span(self.move) if self.parent else None
+
     @abstractmethod
     def checked(self) -> Square | None: ...
 

@@ -3,7 +3,7 @@
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
-from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS
+from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS, expected_score
 from frontend.game.outcome import Outcome
 from frontend.game.rules import Position
 from frontend.play.setup import Seat, Setup
@@ -26,9 +26,9 @@ def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int |
     machines = [seat for seat in setup.seats if seat.engine]
     spec = engines.named(machines[0].engine or "") if len(machines) == 1 else None
     first, second = setup.controls
-    is_even = first == second and not (setup.limit.depth or setup.limit.nodes)
-    is_even &= start.pieces().keys() == start.rules.start().pieces().keys()
-    if not (spec and spec.is_pogon and setup.main_line and is_even):
+    if not (spec and spec.is_pogon and setup.main_line) or first != second or setup.limit.depth or setup.limit.nodes:
+        return None
+    if start.pieces().keys() != start.rules.start().pieces().keys():
         return None
     seat = machines[0]
     return RATINGS[min(seat.level, FULL_STRENGTH) - 1] if seat.level else seat.elo
@@ -41,9 +41,7 @@ def record_result(settings: Settings, family: str, opponent: int, outcome: Outco
     step = max(_LAST_STEP, _FIRST_STEP * 3 / (3 + settings.stored(own.rated_games)))
 
     def revised(rating: int) -> int:
-        return max(
-            keys.LOWEST_OWN_RATING, round(rating + step * (points - 1 / (1 + 10 ** ((opponent - rating) / 400))))
-        )
+        return max(keys.LOWEST_OWN_RATING, round(rating + step * (points - expected_score(rating, opponent))))
 
     settings.revise(own.rating, revised)
     settings.revise(own.rated_games, lambda games: games + 1)

@@ -110,7 +110,7 @@ def think(
     rating = None if go.mate else options.rating
     level = level_for(rating, game.name, searcher.is_mopping_up()) if rating and game else None
     wanted = min(len(moves), options.number("MultiPV"))
-    last_depth = min(MAX_DEPTH if go.depth is None else max(go.depth, 1), MAX_DEPTH)
+    last_depth = MAX_DEPTH if go.depth is None else min(max(go.depth, 1), MAX_DEPTH)
     settings = SearchSettings(control, go.nodes, bool(go.mate), level)
 
     lines: list[Line] = []

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.config.paths import training_folder
+from frontend.config.strength import expected_score
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
 from frontend.rules import rules_for
@@ -71,7 +72,7 @@ def puzzle_rating(deck: Deck) -> int:
     """By Elo's formula, with large steps at first."""
     rating = float(_FIRST_RATING)
     for count, (theirs, grade) in enumerate(deck.each("SELECT rating, grade FROM puzzle_answers ORDER BY id")):
-        rating += max(20, 160 - 10 * count) * (_SCORES[grade] - 1 / (1 + 10 ** ((theirs - rating) / 400)))
+        rating += max(20, 160 - 10 * count) * (_SCORES[grade] - expected_score(rating, theirs))
     return round(rating)
 
 

@@ -54,8 +54,7 @@ class ShogiGame(Game):
         return self._position
 
     def _last_target(self) -> Square | None:
-        position = self.position()
-        span = position.parent.span(position.move) if position.parent else None
+        span = self.position().last_span()
         return span and span[1]
 
     def _root(self) -> "Root | None":

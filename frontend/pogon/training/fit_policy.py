@@ -28,7 +28,7 @@ def fit(games: Iterable[Game]) -> dict[str, float]:
     features, feature_counts, move_counts, was_played = [], [], [], []
     for game in games:
         for before, after in pairwise(node.position for node in game.main_line):
-            span = before.parent.span(before.move) if before.parent else None
+            span = before.last_span()
             moves = move_features(before, span and span[1])
             move_counts.append(len(moves))
             for move, found in moves.items():
