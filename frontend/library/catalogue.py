@@ -67,6 +67,9 @@ class Catalogue:
         with contextlib.closing(sqlite3.connect(path)) as target:
             self._connection.backup(target)
 
+    def contents(self) -> bytes:
+        return self._connection.serialize()
+
     def one(self, query: str, *values: object) -> Any:
         """The first value of the first row, or `None`."""
         return next(iter(self.column(query, *values)), None)
