@@ -29,6 +29,8 @@ class Answers:
         self._listings: dict[int, Array] = {}
 
     def answer(self, where: Where, request: asks.Request[Any]) -> object:
+        if isinstance(request, asks.Task) and not request.needs_library:
+            return request.run(None, self._listener)
         if isinstance(request, asks.Close | asks.Check | asks.Rebuild) and where.folder in self._libraries:
             self._libraries.pop(where.folder).close()
         if isinstance(request, asks.Close):

@@ -44,6 +44,9 @@ class Request(Generic[T]):
 class Task(Request[T]):
     """A request from a package above the library, which brings its own code."""
 
+    needs_library = True
+    """A task that does not need it is given `None`, so it runs even while the library is away or damaged."""
+
     def run(self, library: Any, listener: Listener) -> T:
         raise NotImplementedError
 

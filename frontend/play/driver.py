@@ -60,6 +60,12 @@ class Invitation(NamedTuple):
     """One for each of this computer's addresses, the likeliest first."""
     codes: tuple[str, ...]
     """The short code for each link, or nothing where its address has none."""
+    chosen: int = 0
+    """Which of the links the host listens on."""
+    choose: Callable[[int], object] | None = None
+    """Makes the host listen on another of the links instead."""
+    for_watchers: str = ""
+    """A link that leads to the game, but neither to a seat nor to the players' chat."""
 
 
 class Remote(NamedTuple):
