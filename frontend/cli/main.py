@@ -5,13 +5,14 @@ import sys
 from importlib import import_module
 
 from frontend.cli.console import complain, complain_in_box
-from frontend.config import i18n
+from frontend.config import i18n, repairs
 from frontend.config.settings import LANGUAGE, Settings
 from frontend.message import Message, PotezaError
 from frontend.standard_streams import is_broken_pipe, write_utf8
 from frontend.system_locale import platform_locales
 
 _INTERRUPTED = 130
+_WITH_WINDOW = ("window", "host", "join")
 
 
 class _NoOptions:
@@ -43,6 +44,8 @@ def main(argv: list[str] | None = None) -> int:
     write_utf8()
     settings = Settings()
     command, options = _parse(argv, settings)
+    if command not in _WITH_WINDOW:
+        repairs.listen(complain)
     try:
         status: int = import_module(f"frontend.cli.{command}").run(options, settings)
         sys.stdout.flush()

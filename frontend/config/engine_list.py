@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from frontend.config import values
 from frontend.config.commands import is_path, module_command, own_file
+from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
-from frontend.config.paths import config_folder, from_config, shipped
+from frontend.config.paths import config_folder, from_config, from_earlier_folder, shipped, to_config
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.message import Message, PotezaError, excerpt
 
@@ -22,6 +23,8 @@ PROTOCOLS_OF = {"chess": ("uci", "cecp"), "shogi": ("usi",)}
 PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
 MOST_START_SECONDS = 86_400
 
+_OWN_FOLDER = "$POTEZA_HOME/"
+"""It stands for the user's folder, because a relative path in an option would start at the engine's folder."""
 _USUAL_FOLDERS = (
     "/usr/games",
     "/usr/local/games",
@@ -143,7 +146,7 @@ class EngineList:
     @functools.cached_property
     def _contents(self) -> _Contents:
         """The files are read when they are first needed, which is after the board has been drawn."""
-        built_in, own = YamlFile(shipped("engines.yaml")), YamlFile(self.path)
+        built_in, own = YamlFile(shipped("engines.yaml")), EditedFile(self.path)
         listed = _read_entries(built_in, {})
         for name, command, protocols in _WELL_KNOWN:
             if _find_program(command.split()[0]):
@@ -197,14 +200,34 @@ class EngineList:
                 command = spec.command[0] if len(spec.command) == 1 else list(spec.command)
                 new = asdict(spec) | {"command": command, "protocols": [*spec.protocols]}
                 entries.insert(place, {key: value for key, value in (old | new).items() if value or key not in new})
+            entries[:] = _each_text(entries, _relative)
 
         with locked(self.path):
-            file = YamlFile(self.path)
+            file = EditedFile(self.path)
             _read_entries(file, self._contents.listed)
             file.update(change)
         del self._contents
         for listener in self.on_change:
             listener(old_name, spec.name if spec else old_name)
+
+
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _each_text(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _absolute(text: str) -> str:
+    if text.startswith(_OWN_FOLDER):
+        return str(from_config("./" + text.removeprefix(_OWN_FOLDER)))
+    return from_earlier_folder(text)
+
+
+def _relative(text: str) -> str:
+    stored = to_config(found := from_earlier_folder(text))
+    return text if stored == found else _OWN_FOLDER + stored.removeprefix("./")
 
 
 def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, EngineSpec]:
@@ -214,6 +237,7 @@ def _read_entries(file: YamlFile, listed: dict[str, EngineSpec]) -> dict[str, En
     if not isinstance(entries, list):
         file.complain(("engines",), Message("a list is needed here, each entry starting with “- name:”"))
         return {}
+    entries = _each_text(entries, _absolute)
     specs = (_read_entry(file, ("engines", number), entry, listed) for number, entry in enumerate(entries))
     return {spec.name.lower(): spec for spec in specs if spec}
 

@@ -2,11 +2,13 @@
 
 import os
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from platformdirs import PlatformDirs
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+DATA_NAMES = ("games", "library", "opened", "training", "repertoires", "matches", "remote", "windows")
+"""The folders that Poteza makes in the data folder, which on Linux is not the config folder."""
 
 
 def shipped(name: str) -> Path:
@@ -58,5 +60,48 @@ def cache_folder() -> Path:
 
 
 def from_config(text: str, base: Path | None = None) -> Path:
-    """Resolves a path from a file. `~` is the home folder; a relative path starts at `base` or the config folder."""
-    return (base or config_folder()) / os.path.expanduser(text)  # noqa: PTH111 (Path's version raises on a bad name)
+    """Resolves a path from a file. `~` is the home folder; a relative path starts at `base` or the user's folder.
+
+    Where the user's folder is two folders, the one that has the path counts, and the config folder comes first.
+    """
+    path, config, data = os.path.expanduser(text), config_folder(), data_folder()  # noqa: PTH111 (Path's can raise)
+    if (base or config) != config or config == data or os.path.lexists(config / path):
+        return (base or config) / path
+    is_data = os.path.lexists(data / path) or any(name in DATA_NAMES for name in Path(path).parts[:1])
+    return (data if is_data else config) / path
+
+
+def to_config(path: Path | str) -> str:
+    """Returns the text to store for a path, which `from_config` reads.
+
+    An absolute path inside the user's folder becomes relative, so that it holds in a copy of that folder too. It
+    always has a slash, which tells it from the name of a program or a theme. Any other text stays as it is.
+    """
+    if not os.path.isabs(path) or "\0" in str(path):  # noqa: PTH117 (it may be any text)
+        return str(path)
+    for folder in (data_folder(), config_folder()):
+        for spelling in (folder, Path(os.path.realpath(folder))):
+            if Path(path).is_relative_to(spelling) and ".." not in (inner := Path(path).relative_to(spelling)).parts:
+                text = inner.as_posix()
+                text = text if "/" in text and not text.startswith("~") else f"./{text}"
+                if from_config(text) == folder / inner:
+                    return text
+    return str(path)
+
+
+def from_earlier_folder(text: str) -> str:
+    """Finds a file again that an earlier release stored by its absolute path in what was then the user's folder.
+
+    If that place is gone, and this user's folder has a file whose path ends the same way, it returns that file's
+    absolute path. Any other text stays as it is.
+    """
+    written = PureWindowsPath(text)  # It reads the paths of every system.
+    if not written.root or "\0" in text or os.path.lexists(text):
+        return text
+    for start in range(1, len(written.parts)):
+        tail = written.parts[start:]
+        # A lone name says too little, and a library on a disk that is away must not be taken for the one here.
+        is_telling = len(tail) > 1 or (written.parent.name.lower() == "poteza" and tail[0] not in DATA_NAMES)
+        if is_telling and ".." not in tail and os.path.lexists(found := from_config("/".join(tail))):
+            return str(found)
+    return text

@@ -1,12 +1,14 @@
 """`settings.yaml`: every setting with its default, and a store that saves each change at once."""
 
 import contextlib
+import os
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.config import values
+from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
-from frontend.config.paths import config_folder
+from frontend.config.paths import config_folder, from_config, from_earlier_folder, to_config
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError
 
@@ -16,6 +18,8 @@ T = TypeVar("T")
 class Setting(Generic[T]):
     def __init__(self, key: tuple[str, ...], default: T, read: Callable[[object], T]) -> None:
         self.key, self.default, self.read = key, default, read
+        self.write: Callable[[T], object] | None = None
+        """Turns the value into what the file holds, where the two differ."""
 
 
 ALL: list[Setting[Any]] = []
@@ -24,6 +28,24 @@ ALL: list[Setting[Any]] = []
 def _setting(key: str, default: T, read: Callable[[object], T]) -> Setting[T]:
     ALL.append(Setting(tuple(key.split(".")), default, read))
     return ALL[-1]
+
+
+def _path_setting(key: str, is_always_a_path: bool = False, separator: str = "\0") -> Setting[str]:
+    """Defines a setting that may hold a path, or several. One inside the user's folder is stored relative to it."""
+
+    def read(value: object) -> str:
+        text = values.text(value)
+        if is_always_a_path:
+            return text and _absolute(text)
+        return separator.join(map(from_earlier_folder, text.split(separator)))
+
+    setting = _setting(key, "", read)
+    setting.write = lambda text: separator.join(map(to_config, text.split(separator)))
+    return setting
+
+
+def _absolute(text: str) -> str:
+    return str(from_config(from_earlier_folder(text)))
 
 
 LANGUAGE = _setting("language", "system", values.text)
@@ -38,9 +60,9 @@ PANEL_SHARE = _setting("window.panel_share", 36, values.whole(5, 95))
 EXPLORER_SHARE = _setting("window.explorer_share", 55, values.whole(5, 95))
 TABLE_SHARE = _setting("window.table_share", 35, values.whole(5, 95))
 THEME = _setting("board.theme", "classic", values.text)
-LIGHT_SQUARE = _setting("board.light_square", "", values.text)
-DARK_SQUARE = _setting("board.dark_square", "", values.text)
-PIECES = _setting("board.pieces", "", values.text)
+LIGHT_SQUARE = _path_setting("board.light_square")
+DARK_SQUARE = _path_setting("board.dark_square")
+PIECES = _path_setting("board.pieces")
 FONT = _setting("board.font", "", values.text)
 COORDINATES = _setting("board.coordinates", True, values.switch)
 ANIMATION = _setting("board.animation", True, values.switch)
@@ -52,19 +74,20 @@ ANALYSIS_ENGINE = _setting("engines.analysis", "", values.text)
 SECOND_ANALYSIS_ENGINE = _setting("engines.second_analysis", "", values.text)
 LINES = _setting("engines.analysis_lines", 3, values.whole(1, 20))
 REVIEW_SECONDS = _setting("engines.review_seconds", 0.3, values.number(0.01, 600))
-OPENINGS = _setting("study.openings", "", values.text)
-BOOK = _setting("study.book", "", values.text)
+OPENINGS = _path_setting("study.openings")
+BOOK = _path_setting("study.book")
 BOOK_IN_PLAY = _setting("study.engines_use_book", False, values.switch)
-SYZYGY = _setting("study.syzygy", "", values.text)
-LIBRARY_FOLDER = _setting("library.folder", "", values.text)
+SYZYGY = _path_setting("study.syzygy", separator=os.pathsep)
+LIBRARY_FOLDER = _path_setting("library.folder", is_always_a_path=True)
 NEW_CARDS = _setting("training.new_cards_a_day", 20, values.whole(0, 1000))
 TRAINED_PLAYER = _setting("training.player", "", values.text)
 REMOTE_NAME = _setting("remote.name", "", values.text)
 REMOTE_BIND = _setting("remote.bind", "", values.text)
 REMOTE_PORT = _setting("remote.port", 0, values.whole(0, 65_535))
 CONTACT = _setting("remote.contact", "", values.text)
-LAST_MATCH = _setting("last_match", "", values.text)
-RECENT: Setting[list[str]] = _setting("recent_files", [], values.texts)
+LAST_MATCH = _path_setting("last_match", is_always_a_path=True)
+RECENT: Setting[list[str]] = _setting("recent_files", [], lambda value: [*map(_absolute, values.texts(value))])
+RECENT.write = lambda paths: [*map(to_config, paths)]
 NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
 NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960", "shogi"))
 NEW_HANDICAP = _setting("new_game.handicap", "", values.text)
@@ -142,9 +165,9 @@ OF_FAMILY = {
         PIECES, NOTATION, BOOK, ANALYSIS_ENGINE, SECOND_ANALYSIS_ENGINE, *_rating_settings("chess")
     ),
     "shogi": FamilySettings(
-        _setting("board.shogi_pieces", "", values.text),
+        _path_setting("board.shogi_pieces"),
         _setting("shogi_notation", "western", values.one_of("western", "japanese")),
-        _setting("study.shogi_book", "", values.text),
+        _path_setting("study.shogi_book"),
         _setting("engines.shogi_analysis", "", values.text),
         _setting("engines.shogi_second_analysis", "", values.text),
         *_rating_settings("shogi"),
@@ -155,7 +178,7 @@ OF_FAMILY = {
 class Settings:
     def __init__(self) -> None:
         self.path = config_folder() / "settings.yaml"
-        self.file = YamlFile(self.path)
+        self.file = EditedFile(self.path)
         self._values = _read(self.file)
         self._unsaved: dict[Setting[Any], Any] = {}
         self.on_change: list[Callable[[set[Setting[Any]]], None]] = []
@@ -183,7 +206,7 @@ class Settings:
 
     def stored(self, setting: Setting[T]) -> T:
         """The value in the file now, which another window may have changed."""
-        value: T = (_read(YamlFile(self.path)) | self._unsaved).get(setting, setting.default)
+        value: T = (_read(EditedFile(self.path)) | self._unsaved).get(setting, setting.default)
         return value
 
     def revise(self, setting: Setting[T], change: Callable[[T], T]) -> None:
@@ -197,11 +220,11 @@ class Settings:
     def _save(self) -> Message | None:
         try:
             with locked(self.path):
-                file = YamlFile(self.path)  # An editor or another window may have changed it.
-                _read(file)
+                file = EditedFile(self.path)  # An editor or another window may have changed it.
+                changes = _absolute_paths_in(file) | self._unsaved
                 # Some values, such as colours, are found wrong only when they are used.
                 had_mistakes = bool(file.problems or self.file.problems)
-                copy = file.update(self._apply, keep_copy=had_mistakes)
+                copy = file.update(lambda data: _apply(changes, data), keep_copy=had_mistakes)
         except PotezaError as error:
             return error.message
         self._unsaved.clear()
@@ -210,17 +233,23 @@ class Settings:
             return Message("The settings file had a mistake. A copy of it is kept as {file}.", file=copy)
         return None
 
-    def _apply(self, data: dict[Any, Any]) -> None:
-        for setting, value in self._unsaved.items():
-            section = data
-            for name in setting.key[:-1]:
-                if not isinstance(section.get(name), dict):
-                    section[name] = {}
-                section = section[name]
-            if value == "":
-                section.pop(setting.key[-1], None)
-            else:
-                section[setting.key[-1]] = value
+
+def _absolute_paths_in(file: YamlFile) -> dict[Setting[Any], Any]:
+    """Returns the settings whose paths lie in the user's folder. A save makes them relative, whoever wrote them."""
+    return {setting: value for setting, value in _read(file).items() if setting.write and setting.write(value) != value}
+
+
+def _apply(changes: dict[Setting[Any], Any], data: dict[Any, Any]) -> None:
+    for setting, value in changes.items():
+        section = data
+        for name in setting.key[:-1]:
+            if not isinstance(section.get(name), dict):
+                section[name] = {}
+            section = section[name]
+        if value == "":
+            section.pop(setting.key[-1], None)
+        else:
+            section[setting.key[-1]] = setting.write(value) if setting.write else value
 
 
 def _read(file: YamlFile) -> dict[Setting[Any], Any]:

@@ -69,6 +69,9 @@ def read_text(path: Path) -> str:
 class YamlFile:
     """The mapping in a file, the line of each key, and the problems found so far."""
 
+    own_comments: re.Pattern[str] | None = None
+    """Matches the comments that each save writes anew, which therefore cannot be lost."""
+
     def __init__(self, path: Path, *, required: bool = False) -> None:
         self.path = path
         self.data: dict[Any, Any] = {}
@@ -102,11 +105,16 @@ class YamlFile:
                 raise unreadable(self.path, error) from error
         self.data = {"version": FORMAT_VERSION} | self.data
         change(self.data)
-        write_file(self.path, yaml.dump(self.data, Dumper=_Dumper, allow_unicode=True, sort_keys=False))
+        write_file(self.path, self.written())
         return copy
 
+    def written(self) -> str:
+        """Returns the text that a save would write."""
+        return yaml.dump(self.data, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
+
     def _has_comments(self) -> bool:
-        return bool(_COMMENT.search(re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", self._text)))
+        text = self.own_comments.sub("", self._text) if self.own_comments else self._text
+        return bool(_COMMENT.search(re.sub(r"'[^'\n]*'|\"[^\"\n]*\"", "", text)))
 
     def _load(self) -> None:
         text = _indented_with_spaces(read_text(self.path))

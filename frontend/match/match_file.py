@@ -7,7 +7,7 @@ from typing import Any
 
 from frontend.config import values
 from frontend.config.locks import locked
-from frontend.config.paths import from_config
+from frontend.config.paths import from_config, from_earlier_folder, to_config
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.game.clock import TimeControl
 from frontend.match.spec import OPEN_ENDED, Adjudication, Entrant, MatchSpec
@@ -73,6 +73,18 @@ def _section(file: YamlFile, key: Key, data: object, readers: Readers, others: t
     return fields
 
 
+def _located(text: str, folder: Path) -> Path:
+    return Path(os.path.normpath(from_config(from_earlier_folder(text), folder)))
+
+
+def _as_stored(path: Path | str, folder: Path) -> str:
+    """Makes a path relative to the match file's folder if both lie in the user's folder, so that a copy of it works."""
+    if to_config(path) == str(path) or to_config(folder) == str(folder):
+        return str(path)
+    relative = Path(os.path.relpath(path, folder)).as_posix()
+    return relative if "/" in relative else f"./{relative}"
+
+
 def load_match(path: Path) -> MatchSpec:
     """Relative paths in the file start from the file's folder."""
     file, folder = YamlFile(path, required=True), path.absolute().parent
@@ -90,7 +102,7 @@ def load_match(path: Path) -> MatchSpec:
             file.complain(("engines", number, "engine"), Message("this key is missing"))
             continue
         if "/" in own["engine"] or os.sep in own["engine"]:
-            own["engine"] = str(from_config(own["engine"], folder))
+            own["engine"] = str(_located(own["engine"], folder))
         entrants.append(entrant_from(own if own.keys() & TERMS.keys() else shared | own))
     if not file.problems and "games" not in fields and "sprt" not in fields:
         file.complain(("games",), Message("this key is missing"))
@@ -98,19 +110,22 @@ def load_match(path: Path) -> MatchSpec:
     if file.problems:
         raise PotezaError("{problem}", problem=file.problems[0])
     suffix = usual_format(rules_for(fields.get("game", GAMES[0]))).suffixes[0]
-    fields["out"] = from_config(fields.get("out") or path.stem + suffix, folder)
+    fields["out"] = _located(fields.get("out") or path.stem + suffix, folder)
     if "openings" in fields:
-        fields["openings"] = from_config(fields["openings"], folder)
+        fields["openings"] = _located(fields["openings"], folder)
     if "syzygy" in rules:
-        rules["syzygy"] = os.pathsep.join(str(from_config(one, folder)) for one in rules["syzygy"].split(os.pathsep))
+        rules["syzygy"] = os.pathsep.join(str(_located(one, folder)) for one in rules["syzygy"].split(os.pathsep))
     return MatchSpec(tuple(entrants), adjudication=Adjudication(**rules), **fields)
 
 
 def save_match(spec: MatchSpec, path: Path) -> None:
+    folder = path.absolute().parent
+    syzygy = os.pathsep.join(_as_stored(one, folder) for one in (spec.adjudication.syzygy or "").split(os.pathsep))
+
     def beside(other: Path | None) -> str | None:
         if other is None:
             return None
-        return other.name if other.absolute().parent == path.absolute().parent else str(other.absolute())
+        return other.name if other.absolute().parent == folder else _as_stored(other.absolute(), folder)
 
     def given(fields: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if value not in (None, "", {})}
@@ -119,16 +134,15 @@ def save_match(spec: MatchSpec, path: Path) -> None:
         for name in (*MATCH, *TERMS, "adjudication"):
             data.pop(name, None)
         data["engines"] = [
-            given({"engine": one.engine, "name": one.name, "options": one.options, **one.terms()})
+            given({"engine": _as_stored(one.engine, folder), "name": one.name, "options": one.options, **one.terms()})
             for one in spec.entrants
         ]
         fields = {name: getattr(spec, name) for name in MATCH} | {
             "out": beside(spec.out),
             "openings": beside(spec.openings),
         }
-        data.update(
-            given(fields | {"sprt": spec.sprt and list(spec.sprt), "adjudication": given(spec.adjudication._asdict())})
-        )
+        adjudication = given(spec.adjudication._asdict() | {"syzygy": syzygy})
+        data.update(given(fields | {"sprt": spec.sprt and list(spec.sprt), "adjudication": adjudication}))
 
     with locked(path):
         YamlFile(path).update(change)

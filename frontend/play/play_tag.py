@@ -1,9 +1,12 @@
 """The tag `PotezaPlay`, in which an unfinished game remembers its players, its clocks and where play stands."""
 
+import os
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from frontend.config import values
+from frontend.config.commands import is_path
+from frontend.config.paths import from_config, from_earlier_folder, to_config
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.tree import Address, Game, Node
@@ -28,7 +31,7 @@ def write_play_tag(game: Game, state: PlayState) -> str:
         own = {"level": seat.level, "elo": seat.elo, "skill": seat.skill, "name": seat.name or None, "tc": seat.control}
         own["matches"] = 1 if seat.matches_player else None
         own["clock"] = None if left is None else f"{max(left, 0):.3f}"
-        fields[side.name.lower()] = seat.engine
+        fields[side.name.lower()] = seat.engine and to_config(seat.engine)
         fields |= {f"{side.name.lower()}_{name}": value for name, value in own.items()}
     fields |= {"depth": setup.limit.depth, "movetime": setup.limit.seconds, "nodes": setup.limit.nodes}
     fields |= {"tc": setup.control, "ply": address.ply, "start": state.start.ply}
@@ -54,7 +57,10 @@ def read_play_tag(game: Game, tag: str) -> PlayState | None:
         skill = int(fields[f"{side}_skill"]) if f"{side}_skill" in fields else None
         strength = count(f"{side}_level"), count(f"{side}_elo"), skill
         name, matches_player = fields.get(f"{side}_name", ""), f"{side}_matches" in fields
-        return Seat(fields.get(side), *strength, name, control(f"{side}_tc"), matches_player)
+        if (engine := fields.get(side)) and is_path(engine):
+            path = from_config(from_earlier_folder(engine))
+            engine = str(path) if os.path.lexists(path) else engine  # An engine's name may have a slash too.
+        return Seat(engine, *strength, name, control(f"{side}_tc"), matches_player)
 
     try:
         limit = Limit(count("depth"), number("movetime"), count("nodes"))

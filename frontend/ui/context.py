@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QGuiApplication
 
+from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Setting, Settings
 from frontend.drawing.look import Look, load_look
 from frontend.game.rules import Rules
-from frontend.message import PotezaError, mark
+from frontend.message import Message, PotezaError, mark
 from frontend.required import required
 from frontend.text.notation import Notation
 from frontend.ui import language, style
@@ -49,6 +50,7 @@ class AppContext(QObject):
             settings.file.complain(keys.LANGUAGE.key, error.message)
             language.switch_to("system")
         self.notices = Notices()
+        repairs.listen(self._show_repair)
         self.own_folder: Path | None = None
         """A folder that no other running window uses."""
         self._looks: dict[str, Look] = {}
@@ -127,6 +129,10 @@ class AppContext(QObject):
             self._looks.clear()
             self.notices.clear("files")
         self.settings_changed.emit()
+
+    def _show_repair(self, message: Message) -> None:
+        earlier = self.notices.current.get("repairs")
+        self.notices.problems([*(earlier.messages if earlier else ()), message], "repairs")
 
     def _show_loading(self) -> None:
         def cancel() -> None:

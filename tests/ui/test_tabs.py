@@ -1,6 +1,7 @@
 """Tabs, and what is kept of them from one start to the next."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -117,7 +118,7 @@ def test_an_unreadable_list_of_tabs_is_kept(open_window, home, text):
     (home / "windows/1").mkdir(parents=True)
     (home / "windows/1/tabs.json").write_text(text, "utf-8")
     assert "could not be read" in open_window().notices
-    assert (home / "windows/1/tabs.json.bak").read_text("utf-8") == text
+    assert (home / "windows/1/tabs.json.damaged").read_text("utf-8") == text
 
 
 def test_a_second_start_hands_its_files_over(app, files, home):
@@ -212,7 +213,7 @@ def test_an_unfinished_game_without_a_tab_is_offered(open_window, home):
     app = open_window(Setup(control=TimeControl(60)))
     app.type("e4 e5")
     app.window.close()
-    (home / "windows" / "1" / "tabs.json").unlink()
+    shutil.rmtree(home / "windows")
     again = open_window()
     again.press("Resume it")
     assert again.moves == ["e4", "e5"] and again.driver.phase is Phase.PLAYING and len(again.titles) == 1

@@ -1,36 +1,31 @@
 """Keeps the tabs in `tabs.json`, and brings them back at the next start."""
 
 import contextlib
-import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PyQt6.QtCore import QObject, QTimer
 
-from frontend.config.atomic import unused_name, write_file
+from frontend.config.tab_list import FILE_NAME, Fields, TabList, read_tab_list, write_tab_list
 from frontend.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.ui.tab.game_tab import GameTab
 from frontend.ui.tabs.tab_set import TabSet
 
-_VERSION = 1
 _WRITE_DELAY_MS = 250
 _MOST_CLOSED = 20
-
-Fields = dict[str, Any]
 
 
 class TabMemory(QObject):
     def __init__(self, tabs: TabSet, folder: Path | None) -> None:
         super().__init__(tabs)
         self._tabs = tabs
-        self._file = folder / "tabs.json" if folder else None
+        self._file = folder / FILE_NAME if folder else None
         self._marker = folder / "opening" if folder else None
         """While a tab is being brought back it holds the tab's number, which a crash then leaves behind."""
         self.closed: list[Fields] = []
-        self._written = self._text([], 0)
+        self._written = TabList([], [], 0)
         self._is_ready = False
         self._writer = IdleTask(None)
         self._timer = QTimer(self)
@@ -46,7 +41,8 @@ class TabMemory(QObject):
 
     def restore(self) -> None:
         """A tab that cannot be opened, or that the last start did not survive, is set aside among the closed ones."""
-        records, current = self._read()
+        self._written = read_tab_list(self._file) if self._file else self._written
+        records, current, self.closed = self._written.tabs, self._written.current, list(self._written.closed)
         crashed, opened, problems = self._read_marker(), {}, []
         for number, fields in enumerate(records):
             title = excerpt(str(fields.get("title", "")))
@@ -103,24 +99,6 @@ class TabMemory(QObject):
         if not _is_unused(tab):
             self.closed = [*self.closed, self._fields_of(tab)][-_MOST_CLOSED:]
 
-    def _read(self) -> tuple[list[Fields], int]:
-        if self._file is None or not self._file.exists():
-            return [], 0
-        try:
-            self._written = self._file.read_text(encoding="utf-8")
-            data = json.loads(self._written)
-            if data["version"] != _VERSION:
-                raise ValueError(data["version"])
-            records, self.closed = ([dict(one) for one in data[name]] for name in ("tabs", "closed"))
-            return records, int(data["current"])
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
-            copy = unused_name(self._file.parent, self._file.name, ".bak")
-            with contextlib.suppress(OSError):
-                self._file.rename(copy)
-            problem = Message("The list of tabs could not be read, and is kept as {file}. No game is lost.", file=copy)
-            self._tabs.context.notices.problem(problem, "tab list")
-            return [], 0
-
     def _read_marker(self) -> str:
         try:
             return self._marker.read_text(errors="replace") if self._marker else ""
@@ -133,9 +111,6 @@ class TabMemory(QObject):
                 self._marker.unlink()
             elif self._marker:
                 self._marker.write_text(str(number))
-
-    def _text(self, records: list[Fields], current: int) -> str:
-        return json.dumps({"version": _VERSION, "current": current, "tabs": records, "closed": self.closed}, indent=1)
 
     def _schedule(self) -> None:
         if self._is_ready and not self._timer.isActive():
@@ -150,10 +125,12 @@ class TabMemory(QObject):
     def _write(self) -> Iterator[object]:
         tabs, file = self._tabs, self._file
         is_fresh = len(tabs.all) == 1 and _is_unused(tabs.current)
-        text = self._text([] if is_fresh else list(map(self._fields_of, tabs.all)), tabs.all.index(tabs.current))
-        if file and text != self._written:
-            yield from in_thread(lambda: write_file(file, text, lock=False))
-            self._written = text
+        records = [] if is_fresh else list(map(self._fields_of, tabs.all))
+        listed = TabList(records, list(self.closed), tabs.all.index(tabs.current), self._written.save)
+        if file and listed != self._written:
+            listed = listed._replace(save=listed.save + 1)
+            yield from in_thread(lambda: write_tab_list(file, listed))
+            self._written = listed
 
     def _finish(self) -> None:
         self.write_now()

@@ -10,39 +10,23 @@ import sys
 import time
 from pathlib import Path
 
-from PyQt6.QtCore import QFileSystemWatcher, QLockFile, QObject, pyqtSignal
+from PyQt6.QtCore import QFileSystemWatcher, QObject, pyqtSignal
 
 from frontend.config.atomic import write_file
-from frontend.config.paths import data_folder
 from frontend.message import PotezaError
+from frontend.window_locks import is_another_windows, running_windows, try_lock, window_folders
 
 _VERSION = 1
-_MOST_SLOTS = 50
 _HAND_OVER_SECONDS = 10
 _POLL_SECONDS = 0.02
 _ANY_PROCESS = -1
 
 
-def _folder(number: int) -> Path:
-    return data_folder() / "windows" / str(number)
-
-
-def _lock(folder: Path) -> QLockFile:
-    lock = QLockFile(str(folder / "lock"))
-    lock.setStaleLockTime(0)  # Only the end of its process frees it.
-    return lock
-
-
 def hand_over(files: list[Path], encoding: str | None) -> bool:
     """Returns whether a running window has taken the files."""
-    for folder in map(_folder, range(1, _MOST_SLOTS)):
-        if not folder.is_dir():
-            return False
-        lock = _lock(folder)
-        if not lock.tryLock(0) and lock.error() is QLockFile.LockError.LockFailedError:
-            return _deliver(folder / "inbox" / f"{time.time_ns()}-{os.getpid()}.json", files, encoding)
-        lock.unlock()
-    return False
+    if (folder := next(running_windows(), None)) is None:
+        return False
+    return _deliver(folder / "inbox" / f"{time.time_ns()}-{os.getpid()}.json", files, encoding)
 
 
 def _deliver(request: Path, files: list[Path], encoding: str | None) -> bool:
@@ -77,13 +61,13 @@ class Slot(QObject):
         self._watcher = QFileSystemWatcher(self)
         self._watcher.directoryChanged.connect(self.take_requests)
         with contextlib.suppress(OSError):
-            for folder in map(_folder, range(1, _MOST_SLOTS)):
+            for folder in window_folders():
                 (folder / "inbox").mkdir(parents=True, exist_ok=True)
-                self._lock = _lock(folder)
-                if self._lock.tryLock(0):
+                self._lock = try_lock(folder)
+                if self._lock.isLocked():
                     self.folder = folder
                     self._watcher.addPath(str(folder / "inbox"))
-                if self.folder or self._lock.error() is not QLockFile.LockError.LockFailedError:
+                if self.folder or not is_another_windows(self._lock):
                     break
 
     def release(self) -> None:
