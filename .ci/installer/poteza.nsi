@@ -13,6 +13,7 @@ ManifestDPIAware true
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Poteza"
 !define CLASSES "Software\Classes"
+!define WINDOWS_10_1809 17763 ; This is the oldest build on which Qt 6 runs.
 !define FILE_TYPE "Poteza.Games"
 !define TASK_BAR_ID "Poteza.Poteza" ; frontend/ui/desktop.py gives the window the same.
 !define SHORTCUT "$SMPROGRAMS\Poteza.lnk"
@@ -56,8 +57,8 @@ LangString StillRunning ${LANG_ENGLISH} "Poteza or Pogon is still running. Close
 LangString StillRunning ${LANG_SLOVENIAN} "Poteza ali Pogon se še izvaja. Zaprite program in poskusite znova."
 LangString NotEmpty ${LANG_ENGLISH} "$INSTDIR holds other files. Choose an empty or a new folder."
 LangString NotEmpty ${LANG_SLOVENIAN} "V mapi $INSTDIR so druge datoteke. Izberite prazno ali novo mapo."
-LangString OldWindows ${LANG_ENGLISH} "Poteza needs Windows 10 or later."
-LangString OldWindows ${LANG_SLOVENIAN} "Poteza potrebuje Windows 10 ali novejši sistem."
+LangString OldWindows ${LANG_ENGLISH} "Poteza needs Windows 10, version 1809 (October 2018), or later."
+LangString OldWindows ${LANG_SLOVENIAN} "Poteza potrebuje Windows 10, različico 1809 (oktober 2018), ali novejši sistem."
 
 !macro ForEachExtension ACTION
     !insertmacro ${ACTION} .pgn
@@ -122,6 +123,7 @@ LangString OldWindows ${LANG_SLOVENIAN} "Poteza potrebuje Windows 10 ali novejš
 
 Function .onInit
     ${IfNot} ${AtLeastWin10}
+    ${OrIfNot} ${AtLeastBuild} ${WINDOWS_10_1809}
         MessageBox MB_ICONSTOP "$(OldWindows)" /SD IDOK
         Abort
     ${EndIf}

@@ -9,7 +9,7 @@ from frontend.config.engine_list import EngineSpec
 from frontend.engines import failure
 from frontend.engines.connection import Connection
 from frontend.engines.delayed_stop import DelayedStop
-from frontend.engines.errors import ErrorWatch
+from frontend.engines.errors import ErrorWatch, is_error
 from frontend.engines.failure import Failure
 from frontend.engines.loading import LoadingWait
 from frontend.engines.options import OptionTracker, checked_options
@@ -249,6 +249,8 @@ class Engine(QObject):
         objection = self.objection_to(search.request.position.rules.name)
         if search.request.is_endless and not self.protocol.can_analyse:
             objection = failure.no_analysis(self.spec.name)
+        if not (objection or self.protocol.can_set_up(search.request.position)):
+            objection = failure.no_set_up(self.spec.name)
         if objection:
             self._fail(objection)
             return
@@ -306,19 +308,17 @@ class Engine(QObject):
         elif isinstance(event, Synced) and search:
             self._stop.request_delivered()
         elif isinstance(event, Remark):
-            self._on_remark(excerpt(event.text, 300))
+            self._on_remark(self._errors.note(event.text))
         elif isinstance(event, ErrorReport) and self.state is not State.IDLE:
-            self._errors.await_more(event.text)
+            self._errors.await_more()
         elif isinstance(event, Identity):
             self.name = excerpt(event.name) or self.name
         elif isinstance(event, Greeted):
             self._on_greeted()
 
     def _on_remark(self, text: str) -> None:
-        if text.lower().startswith("error"):
-            self._errors.text = text
-            if self.state is State.AWAITING_READY and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
-                self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
+        if is_error(text) and self.state is State.AWAITING_READY and len(self.option_problems) < _MOST_OPTION_PROBLEMS:
+            self.option_problems.append(Message("{engine}: {text}", engine=self.spec.name, text=text))
         self.remarked.emit(text)
 
     def _wanted_options(self) -> dict[str, str]:
@@ -421,10 +421,11 @@ class Engine(QObject):
             self.close()
 
     def _fail(self, cause: Failure) -> None:
-        process = self._connection.process
-        self.failure = self._errors.explain(self.spec.name, cause, process.stderr_tail if process else "")
-        if error := self._errors.text:
-            self.option_problems = [problem for problem in self.option_problems if error not in str(problem)]
+        self.failure, errors = (
+            self._errors.explain(self.spec.name, cause, self._connection.process),
+            self._errors.errors,
+        )
+        self.option_problems = [one for one in self.option_problems if one.values.get("text") not in errors]
         self._disconnect(send_quit=False)
         self._queued = None
         self._enter(State.FAILED)

@@ -12,6 +12,7 @@ from frontend.message import Message, excerpt
 if TYPE_CHECKING:
     from frontend.engines.process import Exit
 
+_LONGEST_REPORT = 400
 _WINDOWS_CRASHES = {
     0xC0000005: "ACCESS_VIOLATION",
     0xC000001D: "ILLEGAL_INSTRUCTION",
@@ -24,6 +25,10 @@ class Failure(NamedTuple):
     message: Message
     ending: Ending = Ending.CRASH
     """How a game ends that is forfeited by this failure."""
+
+    def with_reason(self, words: str) -> "Failure":
+        message = Message("{problem} It reports: {words}", problem=self.message, words=excerpt(words, _LONGEST_REPORT))
+        return Failure(message, self.ending)
 
     def with_last_words(self, words: str) -> "Failure":
         if not words:
@@ -99,7 +104,7 @@ def loading_cancelled(engine: str) -> Failure:
 
 
 def reported_error(engine: str, words: str) -> Failure:
-    return Failure(Message("{engine} reports an error: {words}", engine=engine, words=excerpt(words, 300)))
+    return Failure(Message("{engine} reports an error: {words}", engine=engine, words=excerpt(words, _LONGEST_REPORT)))
 
 
 def hung(engine: str, seconds: float) -> Failure:
@@ -126,6 +131,14 @@ def refused(engine: str, words: str) -> Failure:
 
 def no_analysis(engine: str) -> Failure:
     return Failure(Message("{engine} offers no analysis.", engine=engine))
+
+
+def no_set_up(engine: str) -> Failure:
+    return Failure(
+        Message(
+            "{engine} cannot be told this position's castling or en passant rights. Use another engine.", engine=engine
+        )
+    )
 
 
 def wrong_game(engine: str, game: str) -> Failure:

@@ -12,7 +12,7 @@ from PyQt6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironmen
 from frontend.engines import guard
 
 MAX_LINE_BYTES = 64 * 1024
-_STDERR_TAIL_BYTES = 2048
+_STDERR_TAIL_BYTES = 16 * 1024
 _QUIT_GRACE_MS = 1000
 
 # A process stays here until it has ended, because destroying a running QProcess blocks.
@@ -67,9 +67,14 @@ class Process(QObject):
             guard.watch(pid)
 
     @property
+    def stderr_lines(self) -> list[str]:
+        """The latest lines that the process wrote to standard error, without the blank ones."""
+        return [line for line in self._errors.decode(errors="replace").splitlines() if line.strip()]
+
+    @property
     def stderr_tail(self) -> str:
-        """The end of what the process wrote to standard error."""
-        return " / ".join(line.strip() for line in self._errors.decode(errors="replace").strip().splitlines()[-2:])
+        """The last two of those lines."""
+        return " / ".join(line.strip()[:1000] for line in self.stderr_lines[-2:])
 
     def freeze(self) -> None:
         """Suspends the process until something is sent to it."""

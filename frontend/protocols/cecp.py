@@ -80,7 +80,7 @@ class Cecp(Protocol):
             return self._on_pong(int(found[1]))
         # Lines before the pong are about an earlier search. GNU Chess, for one, announces each move twice.
         if (request := self._request) is None or self._pongs < self._pings:
-            return []
+            return _remarks(line)
         if found := _MOVE.match(line):
             return self._on_move(request, found[1].rstrip("."))
         result = _RESULT.match(line)
@@ -91,7 +91,7 @@ class Cecp(Protocol):
             return [Resignation()]
         if result or (_ILLEGAL.match(line) and re.search(r"[a-h][1-8]|position", line)):
             return [Refusal(line)]
-        return [Remark(line.removeprefix("telluser"))] if line.startswith("tellusererror ") else []
+        return _remarks(line)
 
     def replies(self) -> list[str]:
         replies, self._replies = self._replies, []
@@ -138,6 +138,9 @@ class Cecp(Protocol):
         """Some time after an analysis, GNU Chess falls back to its terminal mode."""
         return not self.features.get("myname", "").startswith("GNU Chess")
 
+    def can_set_up(self, position: Position) -> bool:
+        return self.features.get("setboard") == "1" or cecp_setup.can_edit(position.history()[0])
+
     def needs_new_process(self, request: Request, is_new_game: bool) -> bool:
         if self.features.get("reuse") != "0" or not self._has_searched:
             return False
@@ -166,8 +169,9 @@ class Cecp(Protocol):
         request = self._request
         if request is None or self._is_retry:
             return []
+        bare = request.position.rules.read_position(request.position.fen())
         self._is_retry, self._sent_game = True, None
-        return self._position(request.position.rules.read_position(request.position.fen())) + self._go(request)
+        return self._position(bare) + self._go(request) if self.can_set_up(bare) else []
 
     def stop(self) -> list[str]:
         if self._request and self._request.is_endless:
@@ -258,6 +262,11 @@ class Cecp(Protocol):
         if self.features.get("time") != "0":
             lines += [f"time {max(1, int(own * 100))}", f"otim {max(1, int(other * 100))}"]
         return [*lines, "go"]
+
+
+def _remarks(line: str) -> list[Event]:
+    is_for_user = line.startswith(("telluser ", "tellusererror "))
+    return [Remark(line.removeprefix("telluser").strip())] if is_for_user else []
 
 
 def _minutes(seconds: float) -> str:

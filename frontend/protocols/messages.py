@@ -91,10 +91,8 @@ class Remark(NamedTuple):
     text: str
 
 
-class ErrorReport(NamedTuple):
-    """The engine has met an error, and may never answer."""
-
-    text: str
+class ErrorReport:
+    """The engine has met an error, which a `Remark` has told, and may never answer."""
 
 
 class BestMove(NamedTuple):
@@ -188,6 +186,10 @@ class Protocol(ABC):
     @property
     def survives_analysis(self) -> bool:
         """Whether the engine is fit for another search once its analysis has been stopped."""
+        return True
+
+    def can_set_up(self, position: Position) -> bool:
+        """Whether the engine can be told this position exactly."""
         return True
 
     def needs_new_process(self, request: Request, is_new_game: bool) -> bool:

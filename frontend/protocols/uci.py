@@ -22,6 +22,7 @@ _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 # GNU Chess fails on a line of over 4,096 bytes, so a longer game than this is sent without its oldest moves.
 _MOST_PLIES = 760
 _LC0_LOADING_SECONDS = 600  # It says nothing while it loads its network.
+_EMPTY = "<empty>"
 _OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string|filename)\b(.*)", re.IGNORECASE)
 _COMBO = re.compile(r" default(.*?)( var .*)")
 _INTEGER = re.compile(r"[+-]?\d{1,24}").fullmatch
@@ -48,6 +49,11 @@ class Uci(Protocol):
     name = "uci"
     move_pattern = re.compile(r"[a-h][1-8][a-h][1-8][a-zA-Z]?|0000|[O0]-[O0](-[O0])?")
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._spelt_empty: set[str] = set()
+        """The options whose default the engine has given as `<empty>`."""
+
     @property
     def can_ponder(self) -> bool:
         return "ponder" in self.options
@@ -63,15 +69,17 @@ class Uci(Protocol):
                 return [Synced()]
             case ["uciok"]:
                 return [Greeted()]
-            case ["error", *text]:
-                return [Remark(" ".join(words)), ErrorReport(" ".join(text))]
-            case [first, *_] if first.lower().startswith("error"):
+            case ["error", *_]:
+                return [Remark(" ".join(words)), ErrorReport()]
+            case [first, *_] if first.lower().startswith(("error", "critical", "fatal")):
                 return [Remark(" ".join(words))]
             case ["id", "name", *name] if name:
                 self.loading_seconds = _LC0_LOADING_SECONDS if name[0].lower() == "lc0" else None
                 return [Identity(" ".join(name))]
             case ["option", *_] if option := _parse_option(" ".join(words)):
                 self.options[option.name.lower()] = option
+                if words[-1] == _EMPTY:
+                    self._spelt_empty.add(option.name)
                 return [option]
         return []
 
@@ -84,7 +92,11 @@ class Uci(Protocol):
     def set_option(self, option: Option, value: str) -> list[str]:
         if option.kind is OptionKind.BUTTON:
             return [f"setoption name {option.name}"]
-        return [f"setoption name {option.name} value {value or '<empty>'}"]
+        if value in ("", _EMPTY):
+            # Lc0 takes the word for a file's name, and so does Stockfish in an option whose default is blank.
+            knows_the_word = option.name in self._spelt_empty or (option.default and self._spelt_empty)
+            value = _EMPTY if knows_the_word else ""
+        return [f"setoption name {option.name} value {value}"]
 
     def plays(self, game: str) -> bool:
         return game == "chess" or (game == "chess960" and "uci_chess960" in self.options)
@@ -145,7 +157,7 @@ def _parse_option(line: str) -> Option | None:
     kind = OptionKind(kind_name.lower().replace("filename", "string"))
     if kind is OptionKind.STRING:
         default = rest.strip().removeprefix("default").strip()
-        return Option(name, kind, "" if default == "<empty>" else default)
+        return Option(name, kind, "" if default == _EMPTY else default)
     # A choice may itself be called "default", "min" or "max". So once a combo has its default, only "var" is a keyword.
     if kind is OptionKind.COMBO and (combo := _COMBO.fullmatch(rest)):
         return Option(name, kind, combo[1].strip(), choices=tuple(map(str.strip, combo[2].split(" var ")[1:])))

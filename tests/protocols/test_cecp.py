@@ -8,7 +8,6 @@ from frontend.config.engine_list import EngineSpec
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
 from frontend.game.score import Score
-from frontend.protocols import cecp_setup
 from frontend.protocols.cecp import Cecp
 from frontend.protocols.messages import Limit, Request
 from tests.engines.test_engines import answer
@@ -100,10 +99,3 @@ def test_options():
         "option Learn=0",
         "memory 8",
     ]
-
-
-def test_edit_takes_away_castling_rights_that_are_gone():
-    start = CHESS.read_position("r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1")
-    lines = cecp_setup.commands(start, False, lambda position: position.move)
-    reached = position_after(" ".join(lines[lines.index(".") + 1 :]), "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1")
-    assert reached.key() == start.key()

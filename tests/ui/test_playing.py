@@ -138,7 +138,7 @@ def test_an_engine_accepts_a_draw_by_its_score(open_window, fen, accepts):
 
 @pytest.mark.parametrize(
     ("habit", "words"),
-    [("crash", "status 3. Its last words: fatal: out of hash"), ("illegal", "a1h7"), ("hang", "hangs")],
+    [("crash", "status 3. It reports: out of hash"), ("illegal", "a1h7"), ("hang", "hangs")],
 )
 def test_a_failed_engine_pauses_the_game_and_can_be_restarted(open_window, home, habit, words):
     app = against(open_window, home, habit)
