@@ -19,12 +19,23 @@ from frontend.rules import rules_for
 from frontend.ui.context import AppContext
 from frontend.ui.window import Launch, Window
 from tests.helpers import NO_SHARED, OTHER_PLATFORM, POGON, missing
+from tests.problems import Problems
 from tests.ui.user import User
 
 
+def pytest_configure(config):
+    """Otherwise an exception in a thread or in a destructor would be only a warning."""
+    for kind in ("PytestUnhandledThreadExceptionWarning", "PytestUnraisableExceptionWarning"):
+        config.addinivalue_line("filterwarnings", f"error::pytest.{kind}")
+
+
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    return _failing_a_skip((yield))
+def pytest_runtest_makereport(item):
+    report = _failing_a_skip((yield))
+    has_window = "open_window" in getattr(item, "fixturenames", ())
+    if has_window and report.when == "teardown" and report.passed and "Traceback (most" in report.capstderr:
+        report.outcome, report.longrepr = "failed", f"The window or a worker printed a traceback:\n{report.capstderr}"
+    return report
 
 
 @pytest.hookimpl(wrapper=True)
@@ -59,8 +70,16 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def open_window(qtbot):
-    """Opens a window as the `poteza` command does, reading the user's files afresh."""
+def problems(monkeypatch, qtlog):
+    return Problems(monkeypatch, qtlog)
+
+
+@pytest.fixture
+def open_window(qtbot, problems):
+    """Opens a window as the `poteza` command does, reading the user's files afresh.
+
+    The test fails if a window cannot save or shows a problem, unless the test has named that in `problems.expect`.
+    """
     windows = []
 
     def open_(setup=None, fen=None, game="chess", file=None, files=()):
@@ -80,12 +99,14 @@ def open_window(qtbot):
         # One that stayed open would take the pointer from the next test's window.
         for dialog in window.findChildren(QDialog):
             dialog.close()
-        window.close()
-        window.close()
+        # A window that refuses to close shows a problem, which is checked below. The second time, it gives way.
+        if not window.close():
+            window.close()
         window.deleteLater()
     windows.clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    problems.check()
 
 
 @pytest.fixture

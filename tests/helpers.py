@@ -1,7 +1,6 @@
 """Engines, data and commands for tests."""
 
 import os
-import re
 import subprocess
 import sys
 from dataclasses import asdict
@@ -80,7 +79,6 @@ def poteza(*arguments, env=None, **options):
     command = [*POTEZA, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=240, **options)
     assert "Traceback" not in done.stderr
-    done.stderr = re.sub(r"Pogon is still loading…\n", "", done.stderr)  # This depends on the machine's speed.
     return done
 
 

@@ -109,7 +109,8 @@ def test_an_engine_that_begins_the_game_uses_the_book(open_window, home):
     assert app.moves == ["h4"] and searches(app.driver.engines[0]) == 0
 
 
-def test_loading_is_shown_and_can_be_cancelled(open_window, home, log):
+def test_loading_is_shown_and_can_be_cancelled(open_window, home, log, problems):
+    problems.expect("The loading of xboard was cancelled.")
     list_engines(home, stand_in("xboard", log, "waits"))
     app = open_window(Setup((Seat(), Seat("xboard")), Limit(depth=1)), fen=CHESS.start().fen())
     app.wait(lambda: "xboard is still loading" in app.notices)

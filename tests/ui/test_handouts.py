@@ -69,7 +69,8 @@ def test_the_game_as_it_was_when_asked_for(open_games, tmp_path, make, command):
 @pytest.mark.parametrize(
     ("make", "command"), [(export, THE_FILE), pytest.param(print_to_file, "The whole file…", marks=qt_print_dialog)]
 )
-def test_the_whole_file_with_unsaved_changes_and_damage(open_games, tmp_path, make, command):
+def test_the_whole_file_with_unsaved_changes_and_damage(open_games, tmp_path, make, command, problems):
+    problems.expect("Ke3 is not legal")
     app, path = open_games(2, '[Event "Damaged"]\n\n1. d4 Ke3 *'), tmp_path / "out.pdf"
     app.type("Nf3")
     make(app, command, path)
@@ -124,13 +125,15 @@ def test_a_missing_printer_is_named(app):
 
 
 @qt_print_dialog
-def test_the_file_of_games_is_never_overwritten(open_games, tmp_path):
+def test_the_file_of_games_is_never_overwritten(open_games, tmp_path, problems):
+    problems.expect("Give the handout another name.")
     app, path = open_games(1), tmp_path / "games.pgn"
     print_to_file(app, "The game…", path)
     assert "holds the games" in app.notices and path.read_text("utf-8").startswith("[Event")
 
 
-def test_a_name_of_neither_kind_is_refused(app, tmp_path):
+def test_a_name_of_neither_kind_is_refused(app, tmp_path, problems):
+    problems.expect("must end in .pdf or .html")
     export(app, THE_GAME, tmp_path / "out.doc")
     app.wait(lambda: "must end in .pdf or .html" in app.notices)
     assert WORKING not in app.notices and not (tmp_path / "out.doc").exists()

@@ -42,7 +42,8 @@ def lines(app):
     return [line.cells for line in app.panel("explorer").list.lines]
 
 
-def test_dropping_imports_and_deleting_can_be_undone(app, tmp_path):
+def test_dropping_imports_and_deleting_can_be_undone(app, tmp_path, problems):
+    problems.expect("“Nc9” is not a move")
     (file := tmp_path / "club.pgn").write_text(GAMES + pgn("1. e4 Nc9"), "utf-8")
     games, data = browse(app), QMimeData()
     assert "Drop PGN" in said(games)
@@ -151,7 +152,8 @@ def test_a_query_that_the_user_has_moved_on_from_is_dropped(imported, app):
     assert answers == [[("Carlsen, Magnus", 2), ("Carlsen,M", 1)]]
 
 
-def test_a_worker_that_dies_is_reported_and_replaced(imported, app):
+def test_a_worker_that_dies_is_reported_and_replaced(imported, app, problems):
+    problems.expect("The library has stopped unexpectedly")
     games = browse(app)
     games.apply_filter()
     app.context.library._worker._process.kill()

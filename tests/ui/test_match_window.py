@@ -5,7 +5,8 @@ from frontend.ui.controls import select
 from tests.match.test_match import rounds
 
 
-def test_a_match_in_the_window(app, open_window, tmp_path):
+def test_a_match_in_the_window(app, open_window, tmp_path, problems):
+    problems.expect("“two” should be a number")
     out = tmp_path / "match.pgn"
     random.seed(1)  # This fixes the openings.
     app.command("New match…")

@@ -53,7 +53,7 @@ class RandomUser:
 
     def any_move(self):
         gestures = self.app.driver.position.gestures()
-        return self.rng.choice(gestures[:4]).move if gestures else ""
+        return self.rng.choice(gestures[:4]).move if gestures and self.app.driver.can_move else ""
 
     def move(self):
         self.app.type(move := self.any_move())
@@ -98,7 +98,7 @@ class RandomUser:
         self.app.window.close()
         before = tabs_of(self.app)
         self.app = self.open_window()
-        assert tabs_of(self.app) == before or len(before) == 1
+        assert tabs_of(self.app) == before
 
     def settle(self):
         self.app.wait(lambda: not any(tab.model.driver.can_hurry for tab in self.app.tabs.all))
@@ -106,7 +106,10 @@ class RandomUser:
 
 
 def tabs_of(app):
-    return [(tab.model.cursor.position.fen(), tab.model.flipped, tab.side.panels.current) for tab in app.tabs.all]
+    return [
+        (tab.model.cursor.position.fen(), tab.model.flipped, tab.side.panels.current, comments_of(tab.model.game))
+        for tab in app.tabs.all
+    ]
 
 
 def text_of(game):

@@ -1,24 +1,29 @@
-"""What users stored with each release opens whole, and its flags stay."""
+"""What users stored with each release opens whole, and its flags and engine options stay."""
 
 import json
+import re
 import shutil
 
 import pytest
 
+from frontend.cli.main import main
 from frontend.config import settings as keys
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.play.driver import Phase
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from tests.helpers import poteza, shared
+from tests.helpers import shared
+from tests.pogon.test_pogon import talk
 
-RELEASE = "released/a2e55e7"
+RELEASES = ["a2e55e7", "e2dc21b"]
 
 
-@pytest.fixture
-def app(open_window, home):
-    shutil.copytree(shared(RELEASE), home, dirs_exist_ok=True, copy_function=shutil.copyfile)
+@pytest.fixture(params=RELEASES)
+def app(request, open_window, home):
+    """The stored tabs are left out, because one of them would host its game again, and not only on 127.0.0.1."""
+    folder, ignore = shared(f"released/{request.param}"), shutil.ignore_patterns("windows", "remote")
+    shutil.copytree(folder, home, ignore=ignore, dirs_exist_ok=True, copy_function=shutil.copyfile)
     return open_window()
 
 
@@ -33,7 +38,7 @@ def test_settings_engines_and_themes_open_without_a_complaint(app):
 
 
 def test_the_games_open_whole_and_stay_unchanged(app, home):
-    files = sorted((home / "games").iterdir())
+    files = sorted((home / "games").glob("2026-12-25*"))
     before = [file.read_bytes() for file in files]
     app.commands.files.open_all([*files, home / "matches/duel.pgn"])
     models = [tab.model for tab in app.tabs.all]
@@ -54,8 +59,25 @@ def test_an_unfinished_game_goes_on_in_its_own_file(app, home):
     assert "4. O-O" in app.saved() and app.storage.path == file
 
 
-def test_every_flag_is_still_offered():
-    for command, flags in json.loads(shared(f"{RELEASE}.json").read_text("utf-8")).items():
-        program, *words = command.split()
-        if program == "poteza":
-            assert set(flags) <= set(poteza(*words, "--help").stdout.replace(",", " ").split()), command
+def released(release, program):
+    """Returns the flags or options of each of a program's commands, by the words that follow the program's name."""
+    commands = json.loads(shared(f"released/{release}.json").read_text("utf-8"))
+    assert {command.split()[0] for command in commands} == {"poteza", "pogon"}
+    return {tuple(key.split()[1:]): set(names) for key, names in commands.items() if key.split()[0] == program}
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_flag_is_still_offered(release, capsys):
+    for words, flags in released(release, "poteza").items():
+        with pytest.raises(SystemExit) as ended:
+            main([*words, "--help"])
+        # A flag that is only mentioned in the text about another one does not count.
+        listed = " ".join(re.findall(r"(?m)^  (-\S+(?: \S+)*)", capsys.readouterr().out))
+        assert ended.value.code == 0 and not flags - set(listed.replace(",", " ").split()), words
+
+
+@pytest.mark.parametrize("protocol", ["uci", "usi"])
+def test_pogon_still_has_every_option(protocol):
+    offered = set(re.findall(r"(?m)^option name (.+?) type ", talk(f"{protocol}\nquit\n")))
+    for release in RELEASES:
+        assert not released(release, "pogon")[protocol,] - offered, release

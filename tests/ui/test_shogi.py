@@ -42,7 +42,8 @@ def test_drops_and_promotions_by_drag_click_and_typing(open_window, home):
     assert main_line(read(saved.read_bytes())[0][0]).endswith("8e7f P*7e")
 
 
-def test_an_illegal_try_on_the_board_says_why(open_window):
+def test_an_illegal_try_on_the_board_says_why(open_window, problems):
+    problems.expect("may not be dropped to give mate", "pinned to its king")
     app = open_window(game="shogi", fen=PAWN_DROP_MATE)
     app.drag("sp1b")
     assert "dropped to give mate" in app.notices and not app.moves
@@ -83,7 +84,8 @@ def test_an_unfinished_game_is_taken_up_again_with_its_byoyomi(open_window):
     assert again.moves == moves and again.driver.setup == app.driver.setup and again.driver.can_move
 
 
-def test_declaring(open_window):
+def test_declaring(open_window, problems):
+    problems.expect("To declare a win takes 28 points")
     app = open_window(game="shogi", fen=ENTERED.replace("6P", "5P"))
     app.command("Declare a win")
     assert "not 27" in app.notices and app.driver.is_live
@@ -131,7 +133,8 @@ def test_the_book_shows_its_moves_and_is_built_from_a_folder(open_window, tmp_pa
     assert [panel.table.item(row, 1).text() for row in (0, 1)] == ["9", "1"]
 
 
-def test_the_editor_fills_the_hands(open_window):
+def test_the_editor_fills_the_hands(open_window, problems):
+    problems.expect("more pieces of a kind than a set has")
     app = open_window(game="shogi")
     app.command("Set up a position…")
     editor, app.other_board = app.dialog, app.dialog.board

@@ -82,7 +82,8 @@ def test_moves_after_a_resignation_do_not_become_part_of_the_game(app):
     assert app.movetext == "1. e4 e5 ( 1... e5 2. Nf3 ) 1-0"
 
 
-def test_tags_position_editor_and_paste(app):
+def test_tags_position_editor_and_paste(app, problems):
+    problems.expect("The result must be", "each side needs a king", "not to move is in check")
     app.command("Tags…")
     table = app.dialog.table
     table.item(6, 1).setText("won")
@@ -157,7 +158,8 @@ def test_our_opening_codes_agree_with_lichess():
     assert not differing
 
 
-def test_books_are_built_edited_and_played_from(open_window, home, tmp_path):
+def test_books_are_built_edited_and_played_from(open_window, home, tmp_path, problems):
+    problems.expect("not a Polyglot book")
     list_engines(home, unruly("plain"))
     app, path = open_window(), tmp_path / "mine.bin"
     app.command("Opening book")
@@ -264,7 +266,8 @@ def test_a_review_whose_engine_fails_still_prints_every_game(home):
     assert done.returncode == 1 and "out of hash" in done.stderr and done.stdout.count("[Event") == 2
 
 
-def test_a_file_changed_by_another_program_is_not_overwritten(open_window, file, home):
+def test_a_file_changed_by_another_program_is_not_overwritten(open_window, file, home, problems):
+    problems.expect("changed by another program")
     app = open_window(file=file)
     app.type("d4")
     file.write_text(CLEAN, "utf-8")
@@ -276,7 +279,8 @@ def test_a_file_changed_by_another_program_is_not_overwritten(open_window, file,
     assert file.read_text("utf-8").startswith(CLEAN) and "game 3" in app.notices
 
 
-def test_a_damaged_game_is_saved_beside_its_original(open_window, tmp_path):
+def test_a_damaged_game_is_saved_beside_its_original(open_window, tmp_path, problems):
+    problems.expect("“Nc9” is not a move")
     file = shutil.copy(DATA / "bad_typo_move.pgn", tmp_path / "bad.pgn")
     app = open_window(file=file)
     assert "Nc9" in app.notices

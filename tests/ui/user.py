@@ -70,6 +70,7 @@ class User:
     def saved(self):
         """The game's file in My games."""
         self.wait_for_disk()
+        assert self.storage.problem is None
         return self.storage.path.read_text(encoding="utf-8")
 
     def save(self, path=None):
@@ -150,7 +151,9 @@ class User:
     def press(self, text, within=None):
         QApplication.processEvents()
         buttons = (within or self.window).findChildren(QAbstractButton)
-        next(one for one in buttons if one.text() == text and one.isVisible()).click()
+        button = next(one for one in buttons if one.text() == text and one.isVisible())
+        assert button.isEnabled(), text
+        button.click()
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=LONG)
