@@ -52,7 +52,8 @@ def test_lc0_gets_the_whole_game_and_maia_one_node(home, log, tmp_path):
         " 11. c4 c6 12. cxb5 axb5 13. Nc3 Bb7 14. Bg5 b4 15. Nb1 h6 16. Bh4 c5 *"
     )
     done = poteza("match", "lc0", "pogon", *arguments, "--openings", opening, "--out", tmp_path / "m.pgn")
-    assert (done.returncode, done.stderr) == (0, "") and set(received(log, "go")) == {"go nodes 1"}
+    assert done.returncode == 0 and set(received(log, "go")) == {"go nodes 1"}
+    assert set(done.stderr.splitlines()) <= {"Pogon is still loading…"}  # A slow machine says so.
     [game], positions = games_in(tmp_path / "m.pgn"), received(log, "position")
     moves = [move.uci() for move in game.mainline_moves()]
     wanted = [f"position startpos moves {' '.join(moves[:plies])}" for plies in range(32, len(moves), 2)]

@@ -85,7 +85,8 @@ def test_hosting_and_joining_through_the_dialogs(open_window):
 
 
 @pytest.mark.parametrize("answer", ["Accept", "Decline"])
-def test_the_short_code_needs_consent(open_window, answer):
+def test_the_short_code_needs_consent(open_window, answer, problems):
+    problems.expect(*["The host has not let you in."] * (answer == "Decline"))
     ana, bor = open_window(), open_window()
     host(ana)
     bor.command("Join a friend…")
@@ -179,7 +180,8 @@ def test_a_third_visitor_watches(pair, open_window, home):
     assert ana.driver.remote.watchers == 1 and eva.storage.path is None
 
 
-def test_no_tab_helps_until_both_agree(open_window):
+def test_no_tab_helps_until_both_agree(open_window, problems):
+    problems.expect("tables are off while you play a friend")
     ana, bor = open_window(), open_window()
     ana.type("d4")
     study = ana.tab

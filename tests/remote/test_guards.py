@@ -197,7 +197,8 @@ def state(revision, moves, **table):
         ({"type": "Refusal", "reason": "version", "version": 7}, "version 7 of the protocol, and this is version 1"),
     ],
 )
-def test_the_guest_checks_the_host(app, lie, complaint):
+def test_the_guest_checks_the_host(app, lie, complaint, problems):
+    problems.expect(complaint)
     server, sockets = QWebSocketServer("", QWebSocketServer.SslMode.NonSecureMode), []
     server.listen(QHostAddress("127.0.0.1"))
     server.newConnection.connect(lambda: sockets.append(server.nextPendingConnection()))

@@ -134,7 +134,8 @@ def test_login_through_the_browser_is_remembered_for_its_address(site, open_wind
     again.wait(lambda: not ring and "ana" not in site.tokens.values())
 
 
-def test_a_pasted_token_without_a_keyring(site, open_window):
+def test_a_pasted_token_without_a_keyring(site, open_window, problems):
+    problems.expect("This is not a token.", "does not accept the login")
     ana = open_window()
     dialog = open_lobby(ana)
     for token, words in (
@@ -250,7 +251,8 @@ def test_a_cut_stream_is_rebuilt(site, ana, bor):
     assert len(ana.titles) == 1
 
 
-def test_401_asks_for_a_new_login_and_the_game_goes_on(site, open_window, bor, ring):
+def test_401_asks_for_a_new_login_and_the_game_goes_on(site, open_window, bor, ring, problems):
+    problems.expect("does not accept the login", "You are not logged in")
     ring[site.url] = "token_ana"
     ana = open_window()
     open_lobby(ana)
@@ -296,14 +298,16 @@ def test_requests_go_one_at_a_time(site, ana):
     assert answered == [1, 2, 3, 4, 5]
 
 
-def test_a_redirect_is_not_followed(site, ana):
+def test_a_redirect_is_not_followed(site, ana, problems):
+    problems.expect("HTTP 302")
     site.refusals["challenge_ai"] = 302
     ana.context.lichess.seek(Terms(level=1))
     ana.wait(lambda: "HTTP 302" in ana.notices)
     assert "/elsewhere" not in [one.path for one in site.asked]
 
 
-def test_the_computer_and_aborting(site, ana):
+def test_the_computer_and_aborting(site, ana, problems):
+    problems.expect("no faster game than blitz")
     terms = open_lobby(ana).terms
     terms.opponent.setCurrentIndex(2)
     terms.level.setCurrentIndex(2)
@@ -318,7 +322,8 @@ def test_the_computer_and_aborting(site, ana):
     assert '[Result "*"]' in ana.saved() and "PotezaPlay" not in ana.saved()
 
 
-def test_challenges_in_both_directions(site, ana, bor):
+def test_challenges_in_both_directions(site, ana, bor, problems):
+    problems.expect("No such user: nobody")
     lobby = ana.context.lichess
     lobby.seek(Terms(3, 2, player="nobody"))
     ana.wait(lambda: "No such user: nobody" in ana.notices)
@@ -392,7 +397,8 @@ def test_closing_the_tab_of_a_real_time_game_does_not_allow_help(site, ana, bor)
     ana.wait(lambda: ana.model.may_help)
 
 
-def test_an_illegal_move_from_the_server_is_named(site, ana):
+def test_an_illegal_move_from_the_server_is_named(site, ana, problems):
+    problems.expect("the move e2e5, which is not legal")
     game = start(site, ana)
     game.tell(game.state() | {"moves": "e2e5"})
     ana.wait(lambda: "the move e2e5, which is not legal" in ana.notices)
@@ -400,7 +406,8 @@ def test_an_illegal_move_from_the_server_is_named(site, ana):
     ana.wait(lambda: ana.driver.can_move)
 
 
-def test_a_pasted_address_opens_its_game_or_study(site, open_window):
+def test_a_pasted_address_opens_its_game_or_study(site, open_window, problems):
+    problems.expect("Lichess has no game or study nothing")
     site.exports["q7ZvsdUF"] = '[White "Ana"]\n[PotezaPlay "version=1&first=sh"]\n\n1. e4 e5 2. Nf3 *\n'
     site.exports["XtFCFYlM"] = "".join(
         f'[ChapterURL "https://lichess.org/study/XtFCFYlM/chapter{number}"]\n\n1. {move} *\n\n'
@@ -419,7 +426,8 @@ def test_a_pasted_address_opens_its_game_or_study(site, open_window):
         user.wait(lambda address=address: f"no game or study {address[-8:]}" in user.notices)
 
 
-def test_an_unreachable_site_is_named(app):
+def test_an_unreachable_site_is_named(app, problems):
+    problems.expect("Lichess cannot be reached")
     app.commands.files.paste("https://lichess.org/q7ZvsdUF")
     app.wait(lambda: "Lichess cannot be reached: " in app.notices)
 

@@ -33,7 +33,8 @@ def against(open_window, home, habit, **options):
         ("7k/8/8/8/8/8/r7/K6N w", "Kxa2", "insufficient material"),
     ],
 )
-def test_endings_are_named_and_final(open_window, fen, moves, words):
+def test_endings_are_named_and_final(open_window, fen, moves, words, problems):
+    problems.expect("The game is over.")
     app = open_window(fen=fen)
     app.type(moves)
     assert words in app.result
@@ -140,7 +141,8 @@ def test_an_engine_accepts_a_draw_by_its_score(open_window, fen, accepts):
     ("habit", "words"),
     [("crash", "status 3. It reports: out of hash"), ("illegal", "a1h7"), ("hang", "hangs")],
 )
-def test_a_failed_engine_pauses_the_game_and_can_be_restarted(open_window, home, habit, words):
+def test_a_failed_engine_pauses_the_game_and_can_be_restarted(open_window, home, habit, words, problems):
+    problems.expect(words)
     app = against(open_window, home, habit)
     app.type("e4")
     app.wait_for_plies(2)
@@ -151,7 +153,8 @@ def test_a_failed_engine_pauses_the_game_and_can_be_restarted(open_window, home,
     app.wait_for_plies(4)
 
 
-def test_an_engine_that_will_not_start_can_be_replaced(open_window):
+def test_an_engine_that_will_not_start_can_be_replaced(open_window, problems):
+    problems.expect("fish cannot start")
     app = open_window(Setup((Seat("/nowhere/fish"), Seat()), QUICK))
     app.wait(lambda: f"{Path('/nowhere/fish').absolute()} was not found" in app.notices)
     app.press("Another engine…")
@@ -182,7 +185,8 @@ def test_a_strangers_file_cannot_name_a_program_to_run(open_window, tmp_path):
     assert open_window(file=file).driver.setup is None
 
 
-def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path):
+def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path, problems):
+    problems.expect("Cannot save", "This game could not be saved.")
     (home / "games").write_text("in the way")
     app = open_window()
     app.type("e4 e5")

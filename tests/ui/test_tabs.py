@@ -86,7 +86,8 @@ def test_each_tab_comes_back_as_it_was(open_window, files, end):
     assert again.tabs.all[3].model.driver.setup.control == TimeControl(60)
 
 
-def test_a_tab_whose_file_is_missing_is_set_aside(open_window, files, tmp_path):
+def test_a_tab_whose_file_is_missing_is_set_aside(open_window, files, tmp_path, problems):
+    problems.expect("“b.pgn” was set aside. Cannot read")
     open_window(files=files).window.close()
     hidden = files[1].rename(tmp_path / "hidden")
     app = open_window()
@@ -96,7 +97,8 @@ def test_a_tab_whose_file_is_missing_is_set_aside(open_window, files, tmp_path):
     assert app.titles == ["a.pgn", "c.pgn", "b.pgn"]
 
 
-def test_a_tab_that_crashed_the_last_start_is_set_aside(open_window, files, home, monkeypatch):
+def test_a_tab_that_crashed_the_last_start_is_set_aside(open_window, files, home, monkeypatch, problems):
+    problems.expect("Poteza stopped while it was opening this game.")
     open_window(files=files).window.close()
 
     def die(tabs, source, entry):
@@ -114,7 +116,8 @@ def test_a_tab_that_crashed_the_last_start_is_set_aside(open_window, files, home
 
 
 @pytest.mark.parametrize("text", ["", "[1]", '{"version": 2, "tabs": [], "closed": [], "current": 0}'])
-def test_an_unreadable_list_of_tabs_is_kept(open_window, home, text):
+def test_an_unreadable_list_of_tabs_is_kept(open_window, home, text, problems):
+    problems.expect("The list of tabs could not be read")
     (home / "windows/1").mkdir(parents=True)
     (home / "windows/1/tabs.json").write_text(text, "utf-8")
     assert "could not be read" in open_window().notices
