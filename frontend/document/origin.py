@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from frontend.config.atomic import replacing
 from frontend.config.locks import locked
+from frontend.config.paths import from_config, from_earlier_folder, to_config
 from frontend.document import my_games
 from frontend.document.errors import OriginLostError
 from frontend.game.files import Entry, Format
@@ -87,6 +88,7 @@ class Link(NamedTuple):
 
     def tag(self) -> str:
         fields = {"version": _VERSION, **self.origin._asdict(), "is_modified": self.is_modified, "is_own": self.is_own}
+        fields["path"] = to_config(self.origin.path)
         given = {name: 1 if value is True else value for name, value in fields.items() if value}
         return urlencode(given, errors="surrogateescape")
 
@@ -95,7 +97,7 @@ class Link(NamedTuple):
         """`None` if the tag is damaged or from a later version. The game is then one of the user's own."""
         fields = dict(parse_qsl(tag, errors="surrogateescape"))
         try:
-            place = Path(fields["path"]), int(fields["number"]), fields["digest"]
+            place = from_config(from_earlier_folder(fields["path"])), int(fields["number"]), fields["digest"]
             span = [abs(int(fields.get(name, 0))) % 2**62 for name in ("start", "end", "line")]
             "".encode(fields.get("encoding", "ascii")).decode(fields.get("code_page", "ascii"))
         except (LookupError, ValueError):

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 
-from frontend.config import i18n
+from frontend.config import i18n, repairs
 from frontend.library import interruption
 from frontend.library.answers import Answers
 from frontend.library.listener import Listener
@@ -59,6 +59,7 @@ def main() -> None:
         os.nice(_NICENESS)  # The window comes first.
     waiting, reporter = queue.SimpleQueue[Asked](), _Reporter()
     threading.Thread(target=_listen, args=(waiting,), daemon=True).start()
+    repairs.listen(lambda message: reporter.remark(message, True))
     answers = Answers(
         Listener(
             reporter.progress,
