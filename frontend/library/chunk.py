@@ -16,7 +16,10 @@ RESULT_TAG = 7
 
 def tag_names(sides: tuple[str, str]) -> tuple[str, ...]:
     ratings = (f"{side}Elo" for side in sides)
-    return *sides, *ratings, "Event", "Date", "UTCDate", "Result", "TimeControl", "ECO", "Opening", "Variation"
+    # A KIF has its time control under a name of its own, and a chess game with time odds has one for each side.
+    other_control = "持ち時間" if sides[0] == "Sente" else f"{sides[0]}TimeControl"
+    usual = "Event", "Date", "UTCDate", "Result", "TimeControl", "ECO", "Opening", "Variation"
+    return *sides, *ratings, *usual, "Site", "EventType", other_control
 
 
 class Record(NamedTuple):

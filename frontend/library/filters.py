@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from frontend.game.outcome import Side
+from frontend.library import dates
 from frontend.message import PotezaError, excerpt
 
 PIECE_LETTERS = "PNBRQ"
@@ -12,6 +13,9 @@ LAST_DATE = 9999_99_99
 
 # Unicode does not split these into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_LONGEST_RANGE = 200
+_YEAR = re.compile(r"\d{4}(?:\d{4})?")
 _WORD = re.compile(r"[^\W_]+")
 _ARMY = re.compile(rf"K?((?:[1-8]?[{PIECE_LETTERS}]\*?)*)")
 
@@ -56,12 +60,22 @@ def folded(text: str) -> str:
     return " ".join(words_of(text))
 
 
+def word_forms(text: str) -> list[tuple[str, str]]:
+    """Returns each word both without its accents and with its umlauts spelt out, such as "muller" and "mueller"."""
+    spelt_out = unicodedata.normalize("NFC", text).casefold().translate(_SPELT_OUT)
+    return list(zip(words_of(text), words_of(spelt_out), strict=False))
+
+
 def read_date(text: str, is_end: bool = False) -> int:
     """Reads a year, a month or a day as the first or the last date in it."""
-    found = re.fullmatch(r"(\d{4})(?:[-./](\d\d?|\?\?)(?:[-./](\d\d?|\?\?))?)?[-./]?", text.strip(), re.ASCII)
-    year, month, day = (int(part) if part and part.isdigit() else 0 for part in found.groups()) if found else (0, 0, 0)
-    if not year or month > 12 or day > 31:
+    if not (found := sorted(dates.readings(text))):
         raise PotezaError("“{text}” is not a date such as 1997, 1997.05 or 1997.05.11.", text=excerpt(text))
+    if len(found) > 1:
+        one, other = (f"{date // 10_000}.{date // 100 % 100:02}.{date % 100:02}" for date in found)
+        raise PotezaError(
+            "“{text}” can be read in two ways. Write {one} or {other}.", text=excerpt(text), one=one, other=other
+        )
+    year, month, day = found[0] // 10_000, found[0] // 100 % 100, found[0] % 100
     if is_end:
         return year * 10_000 + (month or 99) * 100 + (day or 99)
     # A game of which only the year or the month is known counts from the first day of that.
@@ -69,9 +83,13 @@ def read_date(text: str, is_end: bool = False) -> int:
 
 
 def read_dates(text: str) -> tuple[int, int]:
-    """Reads one date, or a range such as `1990-1999` or `2020-`."""
-    ends = re.split(r"\s*(?:–|\.\.|-(?=\s*(?:\d{4}|$)))\s*", text.strip(), maxsplit=1)
-    return read_date(ends[0]) if ends[0] else 0, read_date(ends[-1], is_end=True) if ends[-1] else LAST_DATE
+    """Reads one date, or a range such as `1990-1999` or `2020-`. Each end has a year, or is left out."""
+    text = text.strip()[:_LONGEST_RANGE]
+    cuts = ((text[: dash.start()], text[dash.end() :]) for dash in re.finditer(r"\s*(?:[-–—]|\.\.)\s*", text))
+    ranges = [ends for ends in cuts if all(not end or len(_YEAR.findall(end)) == 1 for end in ends)]
+    # In 2020-05-2021-03, the dash just before a year is the one between the dates.
+    first, last = next((ends for ends in ranges if _YEAR.match(ends[1])), ranges[0] if ranges else (text, text))
+    return read_date(first) if first else 0, read_date(last, is_end=True) if last else LAST_DATE
 
 
 def read_range(text: str) -> tuple[int, int]:

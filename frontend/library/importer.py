@@ -8,7 +8,7 @@ import numpy as np
 
 from frontend.game.files import Entry, Reading
 from frontend.library.chunk import Chunk
-from frontend.library.columns import games_of
+from frontend.library.columns import doubtful_date, games_of
 from frontend.library.compiled import loader
 from frontend.library.duplicates import find_duplicates
 from frontend.library.inputs import Input, find_inputs
@@ -72,7 +72,10 @@ class Importer:
             for remark in source.remarks_on(reading, entry.number):
                 self._listener.remark(remark)
 
+        doubt = None
         for chunk in self._chunks(given, Reader(source, report), last):
+            if not doubt and (doubt := doubtful_date(chunk, given.name)):
+                self._listener.remark(doubt)
             self._batch.add(chunk)
             self._names += [given.name] * len(chunk.lines)
             self._games, last = self._games + len(chunk.lines), chunk.last_entry.number

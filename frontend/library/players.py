@@ -7,7 +7,7 @@ import numpy as np
 from frontend.game.outcome import Side
 from frontend.library import names
 from frontend.library.arrays import Array
-from frontend.library.filters import Filter, words_of
+from frontend.library.filters import Filter
 from frontend.library.records import DRAW, FIRST_WINS, SECOND_WINS, PlayerPage, Tally, opening_family, year_of
 from frontend.library.search import Search, among
 from frontend.library.store import Library
@@ -35,7 +35,7 @@ def _with_texts(library: Library, counts: list[tuple[int, int]]) -> list[tuple[s
 
 def completions(library: Library, text: str) -> list[tuple[str, int]]:
     """The names that fit, with their numbers of games. Those with most games come first."""
-    ids = list(names.starting_with(library.catalogue, words_of(text)))
+    ids = list(names.starting_with(library.catalogue, text))
     return _with_texts(library, _games_by_name(library, ids).most_common(_MOST_COMPLETIONS))
 
 

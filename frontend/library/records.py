@@ -1,7 +1,6 @@
 """What the library answers with."""
 
 import functools
-import re
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from frontend.game.files import Entry
 from frontend.game.outcome import RESULTS, UNFINISHED
 from frontend.game.tree import Game
+from frontend.library.dates import certain_part
 from frontend.message import Message, mark
 
 MY_GAMES = mark("My games")
@@ -163,8 +163,7 @@ class ImportReport(NamedTuple):
 @functools.lru_cache(20_000)
 def date_of(tag: str) -> int:
     """A date tag as a `Row` has it."""
-    found = re.search(r"(\d{4})(?:\D(\d\d?)(?:\D(\d\d?))?)?", tag, re.ASCII)
-    return int(found[1]) * 10_000 + int(found[2] or 0) * 100 + int(found[3] or 0) if found else 0
+    return certain_part(tag)
 
 
 def year_of(date: int) -> float:

@@ -1,0 +1,19 @@
+"""Ratings as tags and spreadsheets write them."""
+
+import re
+
+_HIGHEST = 9999
+_THOUSANDS = re.compile(r"(?<![\d.,])([1-9])[.,'’ \u00a0\u202f](\d{3})(?![\deE])")
+_NUMBER = r"\d+(?:[.,]\d*)?(?:[eE]\+?\d\d?)?"
+_AMONG_WORDS = re.compile(r"(?<![\d.,])(?<!^-)\d{3,4}(?:[.,]\d{1,2})?(?![.,]?\d)", re.ASCII)
+
+
+def read_rating(text: str) -> int | None:
+    """Reads `1820`, `1.820`, `1820.4` or `1820 (FIDE)`. It returns `None` unless the text holds exactly one rating."""
+    text = _THOUSANDS.sub(r"\1\2", text.strip()[:100])
+    if re.fullmatch(_NUMBER, text, re.ASCII):
+        found = [text]
+    else:
+        found = _AMONG_WORDS.findall(re.sub(r"\(.*?\)", " ", text)) or _AMONG_WORDS.findall(text)
+    rating = float(found[0].replace(",", ".")) if len(found) == 1 else None
+    return round(rating) if rating is not None and rating <= _HIGHEST else None
