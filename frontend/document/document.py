@@ -100,16 +100,19 @@ class GameDocument(QObject):
         with game.edit(node):
             for move in moves:
                 node = game.add(self.open_end(node), move)
-            if score and node.notes.score is None:
+            if score and node.notes.command("eval") is None:
                 game.annotate(node, node.notes.with_command("eval", score_value(score)))
         self._publish(node)
 
-    def open_end(self, node: Node) -> Node:
-        """Moves after the last of a game would become part of it, so they follow a copy of that move instead."""
+    def open_end(self, node: Node, is_over: bool = False) -> Node:
+        """Moves after the last of a game would become part of it, so they follow a copy of that move instead.
+
+        With `is_over`, that holds even for a game without a result.
+        """
         game = self.game
 
         def is_closed(one: Node) -> bool:
-            is_last = (one is game.end and game.outcome) or (one is game.head and self.is_being_played)
+            is_last = (one is game.end and (is_over or game.outcome)) or (one is game.head and self.is_being_played)
             return bool(is_last) and not one.children
 
         if node.parent is None or not is_closed(node):

@@ -123,6 +123,21 @@ class Driver(QObject):
         return bool(self.setup and self.setup.is_contest)
 
     @property
+    def is_side_line(self) -> bool:
+        """Whether play goes on in a variation, so that its players and its result are not those of the game."""
+        return bool(self.setup and not self.setup.main_line)
+
+    @property
+    def shows_side_line(self) -> bool:
+        """Whether the move on show was played in that variation."""
+        game, node, start, head = self.document.game, self.document.cursor, self.start, self.head
+        if not (self.is_side_line and start and head):
+            return False
+        return node is head or (
+            node.ply >= start.ply and not game.is_main(node) and game.ancestor(head, node.ply) is node
+        )
+
+    @property
     def status(self) -> Message | None:
         """What the game is waiting for, other than a move."""
         return None
@@ -203,8 +218,13 @@ class Driver(QObject):
         return False
 
     def player_name(self, side: Side) -> str:
+        """Returns who has this side in the game itself."""
         game = self.document.game
         return game.tags.get(game.rules.side_names[side], "?")
+
+    def seated_name(self, side: Side) -> str:
+        """Returns who makes this side's moves now, which in a side line is not the game's own player."""
+        return self.player_name(side)
 
     def clock(self, side: Side) -> "tuple[float, TimeControl] | None":
         """The seconds that are left, and the time control."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from frontend.document.document import Change, GameDocument
 from frontend.engines.failure import Failure
 from frontend.game.clock import Clock, TimeControl
-from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.outcome import HUMAN_NAME, Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
@@ -33,6 +33,15 @@ def new_game(start: Position, setup: Setup) -> GameDocument:
     elif first:
         tags["TimeControl"] = str(first)
     return GameDocument(Game(start, tags))
+
+
+def _displaces_a_player(game: Game, setup: Setup) -> bool:
+    """Returns whether an engine would take a side that the tags give to someone else, who has made moves."""
+    names = (game.tags.get(tag, "?") for tag in game.rules.side_names)
+    return bool(game.root.children) and any(
+        seat.engine and name not in ("?", "", HUMAN_NAME) and not name.casefold().startswith(seat.engine.casefold())
+        for seat, name in zip(setup.seats, names, strict=True)
+    )
 
 
 class LocalDriver(Driver):
@@ -68,15 +77,15 @@ class LocalDriver(Driver):
 
     @staticmethod
     def playing_on(document: GameDocument, setup: Setup, service: EngineService, replaced: Driver) -> "LocalDriver":
-        """From the position on show: as the game itself if that is its unfinished end, and otherwise as a variation."""
+        """Plays on from the position on show: in a variation, unless the same players finish their own game."""
         game, node = document.game, document.cursor
-        main_line = game.outcome is None and node is game.end
+        main_line = game.outcome is None and node is game.end and not _displaces_a_player(game, setup)
         if replaced.setup and replaced.is_live and replaced.is_at_head:
             main_line = replaced.setup.main_line
         replaced.close()
         document.keep_previews()
         with game.edit(node):
-            start = node if main_line else document.open_end(node)
+            start = node if main_line else document.open_end(node, is_over=True)
         game.set_head_without_undo(start)
         document.publish_play()
         document.go_to(start)
@@ -117,7 +126,7 @@ class LocalDriver(Driver):
 
     @property
     def outcome(self) -> Outcome | None:
-        return self.referee.outcome
+        return super().outcome if self.is_side_line and not self.shows_side_line else self.referee.outcome
 
     @property
     def user_sides(self) -> list[Side]:
@@ -145,7 +154,10 @@ class LocalDriver(Driver):
 
     def player_name(self, side: Side) -> str:
         player = self.referee.players[side]
-        return super().player_name(side) if player.is_human and self.setup.main_line else player.name
+        return super().player_name(side) if player.is_human or self.is_side_line else player.name
+
+    def seated_name(self, side: Side) -> str:
+        return self.referee.players[side].name
 
     def clock(self, side: Side) -> tuple[float, TimeControl] | None:
         left, control = self.referee.clock.left(side), self.referee.clock.controls[side]

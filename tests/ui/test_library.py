@@ -103,7 +103,7 @@ def test_preparing_against_a_player(imported, app, tmp_path):
     assert [cells[:2] for cells in lines(app)[1:3]] == [("d4", "1"), ("e4", "1")] and app.model.flipped
     explorer = app.panel("explorer")
     explorer.list.act(2)
-    assert app.moves == ["e4"] and lines(app)[1][0] == "c5" and app.storage.path is None
+    assert app.moves == ["e4"] and lines(app)[1][0] == "c5" and "1. e4 *" in app.saved()
     explorer.build_book(tmp_path / "carlsen.bin")
     app.wait_for_library()
     assert (

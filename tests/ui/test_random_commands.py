@@ -42,7 +42,7 @@ class RandomUser:
 
     def step(self):
         acts = {self.command: 24, self.move: 12, self.comment: 3, self.answer: 4, self.save: 2, self.play_on: 2}
-        acts |= dict.fromkeys((self.tag, self.preview, self.new_game, self.open, self.restart), 1)
+        acts |= dict.fromkeys((self.tag, self.click_a_move, self.new_game, self.open, self.restart), 1)
         act = self.rng.choices(list(acts), list(acts.values()))[0]
         print(act.__name__, act() or "")
 
@@ -59,8 +59,9 @@ class RandomUser:
         self.app.type(move := self.any_move())
         return move
 
-    def preview(self):
-        self.app.driver.preview_move(self.any_move())
+    def click_a_move(self):
+        if self.app.side.panels.current == "book" and (moves := self.app.panel("book").moves):
+            self.app.panel("book").table.cellClicked.emit(self.rng.randrange(len(moves)), 0)
 
     def comment(self):
         self.app.command("Write a comment")
@@ -107,7 +108,7 @@ class RandomUser:
 
 def tabs_of(app):
     return [
-        (tab.model.cursor.position.fen(), tab.model.flipped, tab.side.panels.current, comments_of(tab.model.game))
+        (tab.model.cursor.position.fen(), tab.model.flipped, tab.side.panels.current, notes_of(tab.model.game))
         for tab in app.tabs.all
     ]
 
@@ -118,12 +119,10 @@ def text_of(game):
     return write_game(bare)
 
 
-def lines_of(game):
-    return {tuple(one.position.move for one in node.path()): node for node in (game.root, *game.root.descendants())}
-
-
-def comments_of(game):
-    return {line: node.notes.text for line, node in lines_of(game).items() if node.notes.text}
+def notes_of(game):
+    """Returns each line of the tree, with the comment and the symbols of its last move."""
+    nodes = (game.root, *game.root.descendants())
+    return [([one.position.move for one in node.path()], node.notes.text, node.notes.glyphs) for node in nodes]
 
 
 def on_disk(storage):
@@ -145,10 +144,7 @@ def check(tab):
     assert document.storage.problem is None
     assert game.nearest_in_tree(document.cursor) is document.cursor and game.nearest_in_tree(game.head) is game.head
     stored = on_disk(document.storage)
-    if document.has_previews:  # Moves that are only being looked at are not on disk, but all else is.
-        assert (comments_of(stored) if stored else {}) == comments_of(game)
-        assert not stored or lines_of(stored).keys() <= lines_of(game).keys()
-    elif stored:
+    if stored:
         assert text_of(stored) == text_of(game)
     else:
         assert not game.root.children and not game.root.notes.comments

@@ -13,7 +13,7 @@ from frontend.ui.tab.model import TabModel
 
 
 class MoveTable(QWidget):
-    """Subclasses give `titles` and `find_moves`. A click on a move shows it, without storing it."""
+    """Subclasses give `titles` and `find_moves`. A click on a move makes it, as on the board."""
 
     titles: tuple[str, ...]
 
@@ -88,4 +88,4 @@ class MoveTable(QWidget):
 
     def _on_click(self, number: int, place: int) -> None:
         if place == 0:
-            self.model.driver.preview_move(self.moves[number])
+            self.model.driver.submit_move(self.moves[number])

@@ -142,7 +142,7 @@ class ExplorerPanel(QWidget):
 
     def _play(self, position: Position, move: str) -> None:
         if position is self._model.cursor.position:  # The list may be a moment behind the board.
-            self._model.driver.preview_move(move)
+            self._model.driver.submit_move(move)
 
     def _fill_menu(self) -> None:
         self._menu.clear()

@@ -47,11 +47,13 @@ class GameHeader(QWidget):
         return [(near, self.near), (near.other, self.far)]
 
     def _refresh(self) -> None:
-        model, driver, tags = self._model, self._model.driver, self._model.game.tags
+        model, driver = self._model, self._model.driver
+        # The ratings, the event and the result are the game's own, and say nothing of a line that was played on.
+        tags = {} if model.game_driver.shows_side_line else model.game.tags
         is_final = driver.outcome and (driver.is_at_head or not model.cursor.children)
         for side, bar in self._bars():
             bar.rating = excerpt(_known(tags.get(f"{model.rules.side_names[side]}Elo", "")), 8)
-            bar.show_side(model.look, driver.position, side, excerpt(model.player_name(side), 100), not is_final)
+            bar.show_side(model.look, driver.position, side, excerpt(model.name_at_board(side), 100), not is_final)
         is_casual = (tags.get("Event"), tags.get("Site")) == ("Casual game", "Poteza")
         names = ("Date",) * (driver.head is None) if is_casual else ("Event", "Date", "Site")
         self.occasion.setText("  ·  ".join(filter(None, (_known(tags.get(name, "")) for name in names))))

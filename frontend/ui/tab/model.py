@@ -127,9 +127,19 @@ class TabModel(QObject):
         return game.rules.name == "chess960" or game.root.position.key() == game.rules.start().key()
 
     def player_name(self, side: Side) -> str:
-        if (name := self.game_driver.player_name(side)) not in (HUMAN_NAME, "?", ""):
+        """Returns the name of the game's own player, whoever plays on in a side line."""
+        driver = self.game_driver
+        return self._name(side, driver.player_name(side), not driver.is_side_line)
+
+    def name_at_board(self, side: Side) -> str:
+        """Returns the name of whoever played the line on show."""
+        driver = self.game_driver
+        return self._name(side, driver.seated_name(side), True) if driver.shows_side_line else self.player_name(side)
+
+    def _name(self, side: Side, name: str, may_be_user: bool) -> str:
+        if name not in (HUMAN_NAME, "?", ""):
             return name
-        return tr("You") if self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
+        return tr("You") if may_be_user and self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
 
     def set_flipped(self, flipped: bool) -> None:
         self.flipped = flipped

@@ -10,6 +10,7 @@ from frontend.config.i18n import tr
 from frontend.config.paths import data_folder
 from frontend.document.opening import open_game
 from frontend.game.files import Entry
+from frontend.game.merging import merged
 from frontend.game.notes import Notes
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
@@ -60,8 +61,18 @@ def _game_for(source: Source, line: Sequence[Position]) -> Entry | None:
     return max(((node.ply, -entry.number, entry) for entry, node in nodes if node), default=(None,))[-1]
 
 
+def _joined(own: Notes, added: Notes, is_new: bool) -> Notes:
+    """Returns a repertoire move's notes. A move that was there already gets no mark that would stop its training."""
+    if (added.command("review") or "").startswith(("line", "end")):  # The line is no longer a review's to remove.
+        added = added.with_command("review", None)
+    if is_new:
+        return added
+    harmless = tuple(glyph for glyph in added.glyphs if not is_bad(Notes(glyphs=(glyph,))))
+    return merged(own, added._replace(glyphs=harmless).with_command("train", None))
+
+
 def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Node | None:
-    """`nodes` begin with a game's root. A move that is new brings its words and symbols along.
+    """`nodes` begin with a game's root. Their notes join those that the repertoire has.
 
     Returns the first move of the line that is marked so that it makes no cards, if there is one.
     """
@@ -77,11 +88,14 @@ def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Nod
     document, problems = tab.model.document if tab else required(open_game(source, entry).document), list[PotezaError]()
     with document.edit() as game:
         own = game.root
+        game.annotate(own, _joined(own.notes, nodes[0].notes, is_new=False))
         for node in nodes[1:]:
-            is_new, own = own.child(node.position.move) is None, game.add(own, node.position.move)
-            if is_new:
-                notes = Notes(glyphs=node.notes.glyphs).with_text(node.notes.text)
-                game.annotate(own, notes.with_command("train", node.notes.command("train")))
+            parent, notes = own, node.notes
+            is_new, own = parent.child(node.position.move) is None, game.add(parent, node.position.move)
+            if own is parent.children[0]:  # No variation begins here, so words before the move follow the last one.
+                game.annotate(parent, merged(parent.notes, Notes(notes.lead)))
+                notes = notes._replace(lead=())
+            game.annotate(own, _joined(own.notes, notes, is_new))
     document.storage.refused.connect(problems.append)
     document.storage.save_to(source.path)
     document.storage.flush()
@@ -92,7 +106,7 @@ def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Nod
 
 
 def open_at(tabs: TabSet, repertoire: Repertoire, line: Sequence[Position] = ()) -> GameTab:
-    """The moves of the line that the file lacks are shown, and are stored with the user's answer to them."""
+    """The moves of the line that the file lacks are added to the game's working copy, for the user to answer."""
     source = open_source(repertoire.path)
     entry = (_game_for(source, line) if line else None) or next(source.entries(), None)
     if entry is None or (tab := show_game(tabs, source, entry)) is None:
@@ -100,8 +114,7 @@ def open_at(tabs: TabSet, repertoire: Repertoire, line: Sequence[Position] = ())
     tab.model.set_flipped(repertoire.side is Side.SECOND)
     if line and (node := _deepest(tab.model.game, line)):
         tab.model.document.go_to(node)
-        with tab.model.document.previewing():
-            tab.model.document.add_line([position.move for position in line[node.ply + 1 :]])
+        tab.model.document.add_line([position.move for position in line[node.ply + 1 :]])
     return tab
 
 
