@@ -5,7 +5,7 @@ import contextlib
 import json
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from itertools import chain
+from itertools import chain, repeat
 
 from frontend.cli.console import complain, report_loading, run_loop, start_qt
 from frontend.cli.library import Reporter, open_library
@@ -17,39 +17,44 @@ from frontend.config.settings import Settings
 from frontend.engines.engine import Engine
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
+from frontend.library.records import ME
 from frontend.library.store import Library
+from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit
-from frontend.training import building
 from frontend.training.cards import KIND_NAMES, Card, Kind
-from frontend.training.deck import Deck
+from frontend.training.library_games import is_alias_of_user, library_if_usable
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT
+from frontend.training.people import USER, Decks, find_person, is_the_user, people
 from frontend.training.puzzles import Puzzles
 from frontend.training.repertoires import add_repertoire
-from frontend.training.tasks import GamesToMine, ImportPuzzles
+from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 
 
 class _Command(Reporter):
-    def __init__(self, deck: Deck, library: Library, options: argparse.Namespace, settings: Settings) -> None:
+    def __init__(self, decks: Decks, options: argparse.Namespace, settings: Settings) -> None:
         super().__init__()
-        self._deck = deck
-        self._library = library
+        self._decks = decks
         self._options = options
         self._settings = settings
 
     def do_add(self) -> None:
-        options, deck = self._options, self._deck
+        options, deck = self._options, self._decks.own
         if options.kind == "puzzles":
-            self.print(say(ImportPuzzles(options.file).run(self._library, self.listener)))
+            self.print(say(ImportPuzzles(options.file).run(None, self.listener)))
             return
         add_repertoire(deck, options.file, Side(options.side in ("second", "black", "gote")))
-        building.refresh(deck, self._library, self.listener)
+        RefreshRepertoires().run(None, self.listener)
         count = deck.one("SELECT count(*) FROM cards WHERE is_active AND kind = ?", Kind.REPERTOIRE.value)
         self.print(tr("Cards in all repertoires: {count}", count=count))
 
     def do_mistakes(self) -> None:
-        options, library, factory = self._options, self._library, EngineFactory(self._settings, EngineList())
+        with open_library(self._settings, True) as library:
+            self._mine(library)
+
+    def _mine(self, library: Library) -> None:
+        options, factory = self._options, EngineFactory(self._settings, EngineList())
         chosen = factory.engines.find(options.engine) if options.engine else None
         games = GamesToMine(options.player).run(library, self.listener)
 
@@ -64,7 +69,7 @@ class _Command(Reporter):
 
         start_qt()
         limit = Limit(options.depth, options.movetime) or USUAL_LIMIT
-        miner = Miner(self._deck, limit, lambda task, use: use(task.run(library, self.listener)), engine_for)
+        miner = Miner(self._decks, limit, lambda task, use: use(task.run(library, self.listener)), engine_for)
         miner.progressed.connect(lambda: show_progress(miner.games, miner.total, say(miner.report)))
 
         def start(finish: Callable[[], None]) -> None:
@@ -76,31 +81,88 @@ class _Command(Reporter):
         finally:
             miner.stop()
             self.print(say(miner.report))
+        for name in sorted(miner.others):
+            apart = Message(
+                "The mistakes of {name} are kept apart from your own. If that is you, type: poteza train adopt NAME",
+                name=name,
+            )
+            complain(apart)
         if miner.problem:
             self.listener.problem(miner.problem)
 
     def do_cards(self) -> None:
         """The list is printed as it is read, since it can hold millions of puzzles."""
-        building.refresh(self._deck, self._library, self.listener._replace(problem=complain))
-        cards = self._deck.queue() if self._options.due else chain(self._deck.cards(), self._untried_puzzles())
-        clear_progress()
+        self._refresh()
+        cards = self._cards()
         if not self._options.json:
-            for card in cards:
+            for person, card in cards:
                 due = datetime.fromtimestamp(card.due).strftime("%Y.%m.%d") if card.due else tr("new")
                 moves = " ".join(card.position.after(move).notation for move in card.answers)
-                self.print(f"{tr(KIND_NAMES[card.kind]):<14}{due:<12}{card.fen}  {moves}")
+                self.print(f"{person or tr(KIND_NAMES[card.kind]):<13} {due:<12}{card.fen}  {moves}")
             return
         print("[", end="")
-        for number, card in enumerate(cards):
-            print(",\n" * bool(number) + json.dumps(_as_json(card)), end="")
+        for number, (person, card) in enumerate(cards):
+            print(",\n" * bool(number) + json.dumps(_as_json(card) | {"player": person or ME}), end="")
         print("]")
+
+    def _refresh(self) -> None:
+        RefreshRepertoires().run(None, self.listener._replace(problem=complain))
+        clear_progress()
+
+    def _cards(self) -> Iterator[tuple[str, Card]]:
+        """Returns each card with its person. A queue is one person's, and unless another is named it is the user's."""
+        options, own = self._options, self._decks.own
+        person = USER if options.player is None else self._person(options.player)
+        if options.due:
+            return zip(repeat(person), self._decks.of(person).queue())
+        if person != USER:
+            return zip(repeat(person), self._decks.of(person).cards())
+        others = (zip(repeat(name), self._decks.of(name).cards()) for name in people() if options.player is None)
+        return chain(zip(repeat(USER), chain(own.cards(), self._untried_puzzles())), *others)
+
+    def _person(self, text: str) -> str:
+        if is_the_user(text):
+            return USER
+        try:
+            return find_person(text)
+        except PotezaError:
+            with library_if_usable(self.listener) as library:
+                if self._decks.person_called(text) == USER or (library and is_alias_of_user(library, text)):
+                    return USER
+            raise
 
     def _untried_puzzles(self) -> Iterator[Card]:
         with contextlib.closing(Puzzles()) as store:
-            yield from (card for puzzle in store.imported() if not self._deck.card((card := puzzle.card()).key))
+            store.check()
+            yield from (card for puzzle in store.imported() if not self._decks.own.card((card := puzzle.card()).key))
+
+    def do_players(self) -> None:
+        self._refresh()
+        self.print(f"{tr('Games'):>8}{tr('Cards'):>8}  {tr('Player')}")
+        for person in (USER, *people()):
+            cards, games = self._decks.of(person).mined()
+            self.print(f"{games:>8}{cards:>8}  {person or tr(ME)}")
+
+    def do_adopt(self) -> None:
+        self._decks.adopt(person := self._other_person())
+        self.print(tr("The mistakes of {name} are now your own.", name=person))
+
+    def do_remove(self) -> None:
+        self._decks.remove(person := self._other_person())
+        self.print(tr("{name} has been removed from the training.", name=person))
+
+    def _other_person(self) -> str:
+        self._refresh()
+        if (person := self._person(self._options.player)) == USER:
+            raise PotezaError("That is you. Name another player.")
+        return person
 
     def do_rebuild(self) -> None:
-        self._deck.rebuild()
+        self._refresh()
+        for person in (USER, *people()):
+            self._decks.of(person).rebuild()
+        with contextlib.closing(Puzzles()) as store:
+            store.check()
 
 
 def _as_json(card: Card) -> dict[str, object]:
@@ -113,8 +175,7 @@ def _as_json(card: Card) -> dict[str, object]:
 def run(options: argparse.Namespace, settings: Settings) -> int:
     if options.action == "add" and options.kind == "repertoire" and not options.side:
         options.refuse(tr("a repertoire needs --side"))
-    deck = Deck(lambda: settings[keys.NEW_CARDS])
-    with contextlib.closing(deck), open_library(settings, options.action == "mistakes") as library:
-        command = _Command(deck, library, options, settings)
+    with contextlib.closing(Decks(lambda: settings[keys.NEW_CARDS])) as decks:
+        command = _Command(decks, options, settings)
         getattr(command, f"do_{options.action}")()
     return command.status

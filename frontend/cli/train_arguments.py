@@ -27,5 +27,12 @@ def parser() -> argparse.ArgumentParser:
     cards = action("cards", tr("list the cards"))
     cards.add_argument("--due", action="store_true", help=tr("only those of today's queue"))
     cards.add_argument("--json", action="store_true", help=tr("print JSON"))
+    cards.add_argument("--player", metavar="NAME", help=tr("only this player's, or with me your own"))
+    action("players", tr("list the players whose mistakes have been looked for"))
+    for name, text in (
+        ("adopt", tr("say that a player is you, which makes the mistakes your own")),
+        ("remove", tr("remove a player's cards, answers and statistics")),
+    ):
+        action(name, text).add_argument("player", metavar="NAME")
     action("rebuild", tr("compute the schedule again from the log of answers"))
     return main

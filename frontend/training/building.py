@@ -1,5 +1,6 @@
 """From the repertoire files to positions, cards and gaps. It reads the library, so the window leaves it to a worker."""
 
+import contextlib
 import hashlib
 import heapq
 import json
@@ -15,13 +16,14 @@ from frontend.library.explorer import explore
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.records import Progress
-from frontend.library.store import Library
+from frontend.library.store import Library, reporting_errors
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.training.cards import Card, Kind, position_key
 from frontend.training.deck import Deck
 from frontend.training.graph import Edge, is_bad
-from frontend.training.repertoires import Repertoire, contents_of, repertoires
+from frontend.training.library_games import without_library
+from frontend.training.repertoires import Repertoire, contents_of, make_paths_relative, repertoires
 
 _MOST_GAPS = 200
 _RAREST_LOOKED_UP = 1e-4
@@ -41,27 +43,38 @@ class _Place:
     likelihood: float = 0
 
 
-def refresh(deck: Deck, library: Library, listener: Listener) -> bool:
-    """Builds everything anew if a file or the library has changed, and returns whether it has."""
+def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
+    """Builds everything anew if a file or the library has changed, and returns whether it has.
+
+    Without a library, what was built with one stays until a file changes. Then all replies count as equally likely.
+    """
+    make_paths_relative(deck)
     listed = repertoires(deck)
     texts = [_text_of(deck, one, listener) for one in listed]
-    games = sum(segment.count for segment in library.segments if segment.collection != MY_GAMES_ID)
-    digest = hashlib.sha256(
-        repr(([(one.id, one.side) for one in listed], texts, games * bool(listed))).encode()
-    ).hexdigest()
-    if digest == deck.fact("repertoires"):
+    games = sum(one.count for one in library.segments if one.collection != MY_GAMES_ID) if library and listed else 0
+    digest = hashlib.sha256(repr(([(one.id, one.side) for one in listed], texts)).encode()).hexdigest()
+    if digest == deck.fact("repertoires") and (library is None or games == deck.fact("library games")):
         return False
     builders = [_Builder(side) for side in Side]
     for repertoire, text in zip(listed, texts, strict=True):
         listener.progress(Progress(Message("Reading {file}…", file=repertoire.path.name)))
         for game in _games(repertoire, text, listener):
             builders[repertoire.side].add(game, repertoire.id)
-    gaps = [gap for builder in builders for gap in builder.weigh(library)]
+    try:
+        with reporting_errors(library.folder) if library else contextlib.nullcontext():
+            gaps = [gap for builder in builders for gap in builder.weigh(library)]
+    except PotezaError as error:
+        if library is None:
+            raise
+        listener.remark(without_library(error))
+        return refresh(deck, None, Listener(listener.progress))
     cards = [card for builder in builders for card in builder.cards()]
     rows = [row for builder in builders for row in builder.rows()]
     with deck.changing():
         deck.rows("UPDATE cards SET is_active = 0 WHERE kind = ?", Kind.REPERTOIRE.value)
         deck.put(cards)
+        unscheduled = "SELECT key FROM cards WHERE due IS NULL AND key IN (SELECT card FROM answers)"
+        deck.reschedule(key for (key,) in deck.rows(unscheduled))  # A card that was lost gets its progress back.
         deck.rows("DELETE FROM positions")
         deck.for_all("INSERT INTO positions VALUES (?, ?, ?)", rows)
         deck.rows("DELETE FROM gaps")
@@ -70,6 +83,7 @@ def refresh(deck: Deck, library: Library, listener: Listener) -> bool:
             "UPDATE repertoires SET copy = ? WHERE id = ?", zip(texts, (one.id for one in listed), strict=True)
         )
         deck.set_fact("repertoires", digest)
+        deck.set_fact("library games", games)
     return True
 
 
@@ -119,7 +133,7 @@ class _Builder:
                     self._places.setdefault(target, _Place(child.position, repertoire))
                     waiting.append((child, target))
 
-    def weigh(self, library: Library) -> Iterator[tuple[float, int, str, str]]:
+    def weigh(self, library: Library | None) -> Iterator[tuple[float, int, str, str]]:
         """Finds how often each position comes up, and the shortest way to it. Yields the gaps."""
         seen: set[str] = set()
         # A chapter that begins in the middle of another's line is reached by that line.
@@ -150,11 +164,11 @@ class _Builder:
         has_answer = target in self._places and any(edge.target for edge in self._places[target].edges.values())
         return has_answer or place.position.after(move).outcome() is not None
 
-    def _shares(self, place: _Place, library: Library) -> dict[str, float]:
+    def _shares(self, place: _Place, library: Library | None) -> dict[str, float]:
         """How the games that reach a position go on. The user's own moves share them equally."""
         counts = {move: _UNSEEN_GAMES for move, edge in place.edges.items() if edge.target}
         total = sum(counts.values())
-        if place.position.side is not self._side and place.likelihood >= _RAREST_LOOKED_UP:
+        if library and place.position.side is not self._side and place.likelihood >= _RAREST_LOOKED_UP:
             played = explore(library, Filter(without_my_games=True), place.position).moves
             counts |= {one.move: one.tally.games for one in played}
             total = sum(counts.values())

@@ -4,17 +4,28 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from frontend.config.paths import training_folder
 from frontend.training.cards import Card, Grade, Kind
-from frontend.training.database import Database
+from frontend.training.database import Database, is_stored, once_more_if_recovered
 from frontend.training.schedule import CLOCK_TOLERANCE, day_of, schedule_of
 
 FILE_NAME = "training.sqlite"
+UNSORTED = "is unsorted"
+"""The fact that a deck of version 1 has until other people's mistakes have been moved out of it."""
+
+# Each row's checksum is kept under its rowid, which these tables did not have in version 1.
+_POSITIONS = "CREATE TABLE positions (side INTEGER, key TEXT, facts TEXT)"
+_LIBRARY_GAMES = "CREATE TABLE mined_library_games (key TEXT)"
+_THEIR_KEYS = """
+CREATE UNIQUE INDEX position_keys ON positions (side, key);
+CREATE UNIQUE INDEX library_keys ON mined_library_games (key)
+"""
 
 # A card that its repertoire no longer has is only made inactive. An answer with a game was given in that real game.
-_SCHEMA = """
+_SCHEMA = f"""
 CREATE TABLE cards (
     key TEXT PRIMARY KEY, kind TEXT, game TEXT, fen TEXT, answers TEXT, details TEXT, due REAL,
     is_suspended INTEGER DEFAULT 0, is_active INTEGER DEFAULT 1, priority REAL, answered REAL, learnt REAL
@@ -25,15 +36,40 @@ CREATE INDEX answered_cards ON cards (answered) WHERE answered IS NOT NULL;
 CREATE INDEX learnt_cards ON cards (learnt, kind) WHERE learnt IS NOT NULL;
 CREATE TABLE answers (id INTEGER PRIMARY KEY, card TEXT, time REAL, grade INTEGER, game TEXT, UNIQUE (card, game));
 CREATE TABLE repertoires (id INTEGER PRIMARY KEY, path BLOB, side INTEGER, game TEXT, copy BLOB);
-CREATE TABLE positions (side INTEGER, key TEXT, facts TEXT, PRIMARY KEY (side, key)) WITHOUT ROWID;
+{_POSITIONS};
 CREATE TABLE gaps (likelihood REAL, side INTEGER, position TEXT, move TEXT);
 CREATE TABLE mined_games (key TEXT PRIMARY KEY, date INTEGER, opening TEXT, accuracy REAL, text TEXT);
-CREATE TABLE mined_library_games (key TEXT PRIMARY KEY) WITHOUT ROWID;
+{_LIBRARY_GAMES};
 CREATE TABLE losses (game TEXT, points REAL, phase TEXT, kind TEXT, clock REAL);
 CREATE TABLE puzzle_answers (id INTEGER PRIMARY KEY, puzzle TEXT UNIQUE, time REAL, rating INTEGER, grade INTEGER);
-CREATE TABLE facts (name TEXT PRIMARY KEY, value)
+CREATE TABLE facts (name TEXT PRIMARY KEY, value);
+{_THEIR_KEYS}
 """
-_CARD = "SELECT key, kind, game, fen, answers, details, due, is_suspended FROM cards"
+_UPGRADE = f"""
+ALTER TABLE positions RENAME TO old_positions;
+ALTER TABLE mined_library_games RENAME TO old_library_games;
+{_POSITIONS};
+{_LIBRARY_GAMES};
+INSERT INTO positions SELECT * FROM old_positions;
+INSERT INTO mined_library_games SELECT * FROM old_library_games;
+DROP TABLE old_positions;
+DROP TABLE old_library_games;
+{_THEIR_KEYS};
+INSERT INTO facts SELECT '{UNSORTED}', 1 FROM mined_games LIMIT 1
+"""
+# The repertoires are built again from their files, and a game whose cards are lost is gone through again.
+_MENDING = """
+DELETE FROM facts WHERE name = 'repertoires';
+DELETE FROM positions;
+DELETE FROM gaps;
+UPDATE cards SET is_active = 0 WHERE kind = 'repertoire';
+DELETE FROM cards WHERE NOT json_valid(details);
+DELETE FROM mined_games WHERE text != '' AND key NOT IN (
+    SELECT ifnull(json_extract(details, '$.game'), '') FROM cards
+);
+DELETE FROM losses WHERE game NOT IN (SELECT key FROM mined_games);
+DELETE FROM mined_library_games
+"""
 _IN_PLAY = "is_active AND NOT is_suspended"
 _DUE = f"INDEXED BY due_cards WHERE {_IN_PLAY} AND due IS NOT NULL AND due < ?"
 _NEW = f"INDEXED BY new_cards WHERE {_IN_PLAY} AND due IS NULL AND kind = ?"
@@ -50,17 +86,31 @@ class Counts(NamedTuple):
 
 
 def _card(row: Any) -> Card:
-    key, kind, game, fen, answers, details, due, is_suspended = row
+    key, kind, game, fen, answers, details, due, is_suspended, _ = row
     return Card(key, Kind(kind), game, fen, answers.split(), json.loads(details), due, bool(is_suspended))
 
 
 def has_deck() -> bool:
-    return (training_folder() / FILE_NAME).exists()
+    return is_stored(training_folder() / FILE_NAME)
 
 
 class Deck(Database):
-    def __init__(self, new_a_day: Callable[[], int] = lambda: 0, clock: Callable[[], float] = time.time) -> None:
-        super().__init__(training_folder() / FILE_NAME, _SCHEMA)
+    upgrade = _UPGRADE
+    mending = _MENDING
+    is_copied_when_large = True
+
+    def __init__(
+        self,
+        new_a_day: Callable[[], int] = lambda: 0,
+        clock: Callable[[], float] = time.time,
+        person: str = "",
+        folder: Path | None = None,
+    ) -> None:
+        """Opens the user's deck, or with `person` and `folder` that of somebody else."""
+        super().__init__((folder or training_folder()) / FILE_NAME, _SCHEMA)
+        self.person = person
+        columns = "key, kind, game, fen, answers, details, due, is_suspended"
+        self._select = f"SELECT {columns}, {self.sound('cards')} FROM cards"
         self._new_a_day = new_a_day
         self.now = clock
 
@@ -83,25 +133,40 @@ class Deck(Database):
         )
 
     def card(self, key: str) -> Card | None:
-        return next(map(_card, self.rows(f"{_CARD} WHERE key = ? AND is_active", key)), None)
+        return next(map(_card, self.rows(f"{self._select} WHERE key = ? AND is_active", key)), None)
 
     def cards(self) -> Iterator[Card]:
-        return map(_card, self.each(f"{_CARD} WHERE is_active ORDER BY due IS NULL, due, priority DESC"))
+        return map(_card, self.each(f"{self._select} WHERE is_active ORDER BY due IS NULL, due, priority DESC"))
+
+    def mined(self) -> tuple[int, int]:
+        """Returns the number of cards that mistakes have made, and of the games that were gone through."""
+        cards = self.one("SELECT count(*) FROM cards WHERE kind = ?", Kind.MISTAKE.value)
+        return cards, self.one("SELECT count(*) FROM mined_games")
 
     def suspended(self, most: int) -> list[Card]:
-        return list(map(_card, self.rows(f"{_CARD} WHERE is_active AND is_suspended LIMIT ?", most)))
+        return list(map(_card, self.rows(f"{self._select} WHERE is_active AND is_suspended LIMIT ?", most)))
 
     def suspend(self, key: str, is_suspended: bool = True) -> None:
         self.rows("UPDATE cards SET is_suspended = ? WHERE key = ?", is_suspended, key)
 
     def answer(self, key: str, grade: Grade, game: str | None = None) -> bool:
         """Returns whether it counted. A real game counts only once for a card."""
-        with self.changing():
-            query = "INSERT OR IGNORE INTO answers (card, time, grade, game) VALUES (?, ?, ?, ?) RETURNING id"
-            if not self.one(query, key, self.now(), grade.value, game):
-                return False
-            self._schedule(key, self.rows("SELECT time, grade, game FROM answers WHERE card = ? ORDER BY id", key))
-        return True
+
+        def store() -> bool:
+            with self.changing():
+                query = "INSERT OR IGNORE INTO answers (card, time, grade, game) VALUES (?, ?, ?, ?) RETURNING id"
+                if is_new := bool(self.one(query, key, self.now(), grade.value, game)):
+                    self.reschedule([key])
+            return is_new
+
+        return once_more_if_recovered(store)
+
+    def reschedule(self, keys: Iterable[str]) -> None:
+        """Computes these cards' schedules from the log. A card without answers stays as it is."""
+        query = f"SELECT time, grade, game FROM answers WHERE card = ? AND {self.sound('answers')} ORDER BY id"
+        for key in keys:
+            if answers := self.rows(query, key):
+                self._schedule(key, answers)
 
     def rebuild(self) -> None:
         """Computes every card's schedule from the log again."""
@@ -146,17 +211,21 @@ class Deck(Database):
     def queue(self, most: int = -1) -> Iterator[Card]:
         """What is due by now, then the day's new cards, then what is due later today."""
         now, end = self.now(), day_of(self.now())[1]
-        yield from map(_card, self.rows(f"{_CARD} {_DUE} ORDER BY due LIMIT ?", now, most))
+        yield from map(_card, self.rows(f"{self._select} {_DUE} ORDER BY due LIMIT ?", now, most))
         yield from map(
-            _card, self.rows(f"{_CARD} {_FROM_THE_FUTURE} AND due >= ? LIMIT ?", now + CLOCK_TOLERANCE, end, most)
+            _card,
+            self.rows(f"{self._select} {_FROM_THE_FUTURE} AND due >= ? LIMIT ?", now + CLOCK_TOLERANCE, end, most),
         )
         left, learnt = self.new_left() if most < 0 else min(most, self.new_left()), self._learnt_today()
-        new = {kind: self.rows(f"{_CARD} {_NEW} ORDER BY priority DESC LIMIT ?", kind.value, left) for kind in learnt}
+        new = {
+            kind: self.rows(f"{self._select} {_NEW} ORDER BY priority DESC LIMIT ?", kind.value, left)
+            for kind in learnt
+        }
         for _ in range(min(left, sum(map(len, new.values())))):
             kind = min((one for one in new if new[one]), key=learnt.__getitem__)  # The kinds take turns.
             learnt[kind] += 1
             yield _card(new[kind].pop(0))
-        yield from map(_card, self.rows(f"{_CARD} {_DUE} AND due >= ? ORDER BY due LIMIT ?", end, now, most))
+        yield from map(_card, self.rows(f"{self._select} {_DUE} AND due >= ? ORDER BY due LIMIT ?", end, now, most))
 
     def next_card(self) -> Card | None:
         return next(self.queue(1), None)

@@ -14,6 +14,7 @@ from frontend.game.tree import Node
 from frontend.message import Message, excerpt
 from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind, card_key, position_key
+from frontend.training.database import once_more_if_recovered
 from frontend.training.deck import Deck
 from frontend.training.graph import Edge, Graph, Vertex, is_bad
 from frontend.training.puzzles import ENGINE_MADE, Puzzle, Puzzles, note_result, puzzle_rating
@@ -82,7 +83,12 @@ def _mistake(deck: Deck, card: Card) -> Exercise:
     start = rules_for(card.game).read_position(lead_in[0]) if lead_in else position
     steps = [*map(Step, lead_in[1:]), Step(card.answers[0], Mode.ASKED, card.answers[1:], key=card.key)]
     players = " – ".join(excerpt(name, 24) for name in card.details["players"])
-    title = _title(Message("Your mistake in {players}", players=players), deck)
+    if deck.person:
+        title = _title(
+            Message("A mistake of {name} in {players}", name=excerpt(deck.person, 24), players=players), deck
+        )
+    else:
+        title = _title(Message("Your mistake in {players}", players=players), deck)
     return Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
 
 
@@ -98,7 +104,7 @@ def puzzle_exercises(deck: Deck, store: Puzzles, theme: str) -> Iterator[Exercis
     rng = random.Random()
 
     def grade(puzzle: Puzzle, step: Step, grade: Grade) -> None:
-        note_result(deck, puzzle, grade)
+        once_more_if_recovered(lambda: note_result(deck, puzzle, grade))
 
     while puzzle := store.choose(deck, theme, rng):
         if ENGINE_MADE in puzzle.themes:

@@ -55,9 +55,8 @@ class Graph:
         self.side = side
 
     def get(self, key: str) -> Vertex | None:
-        if (
-            facts := self._deck.one("SELECT facts FROM positions WHERE side = ? AND key = ?", self.side.value, key)
-        ) is None:
+        query = f"SELECT facts, {self._deck.sound('positions')} FROM positions WHERE side = ? AND key = ?"
+        if (facts := self._deck.one(query, self.side.value, key)) is None:
             return None
         vertex = Vertex(key, *json.loads(facts))
         return vertex._replace(edges=[Edge(*edge) for edge in vertex.edges])

@@ -16,10 +16,10 @@ from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
 from frontend.required import required
 from frontend.rules.files import open_source
-from frontend.training.deck import Deck
-from frontend.training.mining import GameToMine, mine_and_store
+from frontend.training.mining import GameToMine, PlayerGame, mine_and_store
+from frontend.training.people import Decks
 from frontend.training.searching import Searcher, Searches
-from frontend.training.tasks import GetGame, PlayerGame
+from frontend.training.tasks import GetGame
 
 Ask = Callable[[Task[Any], Callable[[Any], object]], object]
 """Has a task run in the library, and passes its answer on."""
@@ -33,9 +33,9 @@ class Miner(QObject):
     progressed = pyqtSignal()
     finished = pyqtSignal()
 
-    def __init__(self, deck: Deck, limit: Limit, ask: Ask, engine_for: Callable[[Rules], Engine]) -> None:
+    def __init__(self, decks: Decks, limit: Limit, ask: Ask, engine_for: Callable[[Rules], Engine]) -> None:
         super().__init__()
-        self._deck = deck
+        self._decks = decks
         self._limit = limit
         self._ask = ask
         self._engine_for = engine_for
@@ -44,6 +44,8 @@ class Miner(QObject):
         self.is_running = False
         self.total = self.games = self.cards = 0
         self.problem: Message | None = None
+        self.others: set[str] = set()
+        """The people other than the user whose games have been gone through."""
 
     @property
     def engines(self) -> list[Engine]:
@@ -81,7 +83,8 @@ class Miner(QObject):
 
     def _on_game(self, listed: PlayerGame, found: tuple[str, Row] | None) -> None:
         if found:
-            self._mine(GameToMine(game_from_text(found[0]), listed.side, found[1].date, found[1].opening, listed.key))
+            game, row = game_from_text(found[0]), found[1]
+            self._mine(GameToMine(game, listed.side, row.date, row.opening, listed.key, listed.person))
         else:
             self._on_done(0)
 
@@ -101,7 +104,9 @@ class Miner(QObject):
 
     def _guarded(self, given: GameToMine) -> Searches[int]:
         try:
-            return (yield from mine_and_store(self._deck, given, self._limit))
+            deck = self._decks.of(given.person)
+            self.others.update(filter(None, [deck.person]))
+            return (yield from mine_and_store(deck, given, self._limit))
         except PotezaError as error:
             self.stop(error.message)
             return 0

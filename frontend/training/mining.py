@@ -138,6 +138,17 @@ def _clock_share(game: Game, node: Node, side: Side) -> float | None:
     return left / control.seconds if control and control.seconds and left is not None else None
 
 
+class PlayerGame(NamedTuple):
+    """A game of the library that has not been read yet."""
+
+    id: int
+    side: Side
+    key: str
+    """It tells the game from others without reading it."""
+    person: str
+    """The player whose deck gets its mistakes. It is empty for the user."""
+
+
 class GameToMine(NamedTuple):
     """A game to go through."""
 
@@ -146,6 +157,7 @@ class GameToMine(NamedTuple):
     date: int = 0
     opening: str = ""
     library_key: str = ""
+    person: str = ""
 
 
 def is_mined(deck: Deck, given: GameToMine) -> bool:
@@ -165,4 +177,5 @@ def mine_and_store(deck: Deck, given: GameToMine, limit: Limit) -> Searches[int]
         deck.rows("INSERT INTO mined_games VALUES (?, ?, ?, ?, ?)", *facts)
         deck.for_all("INSERT INTO losses VALUES (?, ?, ?, ?, ?)", ((key, *loss) for loss in findings.losses))
         deck.put(findings.cards)
+        deck.reschedule(card.key for card, _ in findings.cards)  # A card that was lost gets its progress back.
     return len(findings.cards)

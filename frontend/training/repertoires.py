@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.config.paths import from_config, from_earlier_folder, to_config
 from frontend.game.outcome import Side
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
@@ -22,7 +23,23 @@ class Repertoire(NamedTuple):
 
 def repertoires(deck: Deck) -> list[Repertoire]:
     rows = deck.rows("SELECT id, path, side, game FROM repertoires ORDER BY id")
-    return [Repertoire(number, Path(os.fsdecode(path)), Side(side), game) for number, path, side, game in rows]
+    return [Repertoire(number, _located(path), Side(side), game) for number, path, side, game in rows]
+
+
+def _located(stored: bytes) -> Path:
+    return from_config(from_earlier_folder(os.fsdecode(stored))).resolve()
+
+
+def store_path(deck: Deck, number: int, path: Path) -> None:
+    """Stores where a repertoire's file is. A path inside the user's folder is stored relative to it."""
+    stored = os.fsencode(to_config(path))
+    deck.rows("UPDATE repertoires SET path = ?1 WHERE id = ?2 AND path != ?1", stored, number)
+
+
+def make_paths_relative(deck: Deck) -> None:
+    """Version 1 stored absolute paths."""
+    for repertoire in repertoires(deck):
+        store_path(deck, repertoire.id, repertoire.path)
 
 
 def contents_of(path: Path) -> bytes:
@@ -49,7 +66,7 @@ def add_repertoire(deck: Deck, path: Path, side: Side) -> Repertoire:
             if old.side is side and (old.path == path or (is_same and not old.path.exists())):
                 remove_repertoire(deck, old)
         query = "INSERT INTO repertoires (path, side, game, copy) VALUES (?, ?, ?, ?) RETURNING id"
-        number = deck.one(query, os.fsencode(path), side.value, source.rules.family, data)
+        number = deck.one(query, os.fsencode(to_config(path)), side.value, source.rules.family, data)
     return Repertoire(number, path, side, source.rules.family)
 
 

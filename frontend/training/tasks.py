@@ -1,11 +1,9 @@
 """What training asks of the library's worker. The worker's own modules are imported only when a task runs there."""
 
 import contextlib
-import zlib
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from frontend.config.settings import Settings
 from frontend.game.outcome import Side
@@ -16,6 +14,8 @@ from frontend.library.requests import Task
 from frontend.message import Message, PotezaError, excerpt
 from frontend.text.notation import Notation
 from frontend.training.deck import Deck, has_deck
+from frontend.training.mining import PlayerGame
+from frontend.training.people import USER, Decks, people
 
 if TYPE_CHECKING:
     from frontend.library.store import Library
@@ -26,18 +26,34 @@ _MOST_SYNCED_GAMES = 20
 
 @dataclass
 class RefreshRepertoires(Task[bool]):
-    def run(self, library: "Library", listener: Listener) -> bool:
-        from frontend.training.building import refresh
+    """It also verifies the decks, and sorts one of version 1 by person. It uses the library only if it can."""
 
-        with contextlib.closing(Deck()) as deck:
-            return refresh(deck, library, listener)
+    needs_library = False
+
+    def run(self, library: "Library | None", listener: Listener) -> bool:
+        from frontend.library.store import reporting_errors
+        from frontend.training.building import refresh
+        from frontend.training.library_games import library_if_usable, sort_by_person, without_library
+
+        opened = contextlib.nullcontext(library) if library else library_if_usable(listener)
+        with contextlib.closing(Decks()) as decks, opened as library:
+            for person in (USER, *people()):
+                decks.of(person).check()
+            try:
+                if library:
+                    with reporting_errors(library.folder):
+                        sort_by_person(decks, library)
+            except PotezaError as error:
+                listener.remark(without_library(error))
+            return refresh(decks.own, library, listener)
 
 
 @dataclass
 class ImportPuzzles(Task[Message]):
     path: Path
+    needs_library = False
 
-    def run(self, library: "Library", listener: Listener) -> Message:
+    def run(self, library: None, listener: Listener) -> Message:
         from frontend.training.puzzle_files import import_puzzles
         from frontend.training.puzzles import Puzzles
 
@@ -46,40 +62,22 @@ class ImportPuzzles(Task[Message]):
         return Message("Puzzles added: {added}. There already: {known}.", added=added, known=known)
 
 
-class PlayerGame(NamedTuple):
-    id: int
-    side: Side
-    key: str
-    """It tells the game from others without reading it."""
-
-
-def _games_of(library: "Library", wanted: Filter) -> list[PlayerGame]:
-    """The newest comes first. A game with the player on both sides is analysis, and is left out."""
-    from frontend.library.games import DAMAGED
-    from frontend.library.search import Search
-    from frontend.library.segment import line_of
-
-    found = []
-    for side in Side:
-        for segment, rows in Search(library, wanted._replace(side=side)).rows():
-            for row in rows[segment.arrays["flags"][rows] & DAMAGED == 0].tolist():
-                line, date = line_of(segment.arrays, row), int(segment.arrays["date"][row])
-                key = f"{side.value} {date} {len(line)} {zlib.crc32(line.tobytes())}"
-                found += [(date, PlayerGame(int(segment.ids[row]), side, key))] if len(line) else []
-    sides = Counter(game.id for _, game in found)
-    return [game for _, game in sorted(found, reverse=True) if sides[game.id] == 1]
-
-
 @dataclass
 class GamesToMine(Task[list[PlayerGame]]):
     player: str
 
     def run(self, library: "Library", listener: Listener) -> list[PlayerGame]:
-        if not self.player.strip() or not (games := _games_of(library, Filter(player=self.player))):
+        from frontend.training.library_games import games_of, sort_by_person
+
+        if not self.player.strip() or not (games := games_of(library, self.player)):
             raise PotezaError("The library has no game of “{name}”.", name=excerpt(self.player))
-        with contextlib.closing(Deck()) as deck:
-            done = {key for (key,) in deck.each("SELECT key FROM mined_library_games")}
-        return [game for game in games if game.key not in done]
+        with contextlib.closing(Decks()) as decks:
+            sort_by_person(decks, library)
+            done, known = {}, (USER, *people())
+            for name in {game.person for game in games}:
+                deck = decks.of(name) if decks.person_called(name) in known else None
+                done[name] = {key for (key,) in deck.each("SELECT key FROM mined_library_games")} if deck else set()
+        return [game for game in games if game.key not in done[game.person]]
 
 
 @dataclass

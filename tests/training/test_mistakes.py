@@ -1,6 +1,6 @@
 import pytest
 
-from frontend.training.deck import Deck
+from frontend.training.people import Decks
 from frontend.training.progress import figures
 from tests.helpers import list_engines, program, unruly
 from tests.library.helpers import add, pgn
@@ -21,7 +21,7 @@ def test_only_fair_mistakes_become_cards_and_no_game_is_done_twice(library, tmp_
     assert found["d2d3"] == ["f3g5"] and "g7g6" in found["g8f6"] and len(found["g8f6"]) <= 3
     add(library, tmp_path, BLUNDER + pgn("1. e4 e5 2. Qh5 Nc6 3. Qxe5+", White="Bor"), into="Again")
     assert "0 of 0" in train("mistakes", "--player", "bor").stdout
-    lost = figures(Deck())
+    lost = figures(Decks().of("Bor"))
     assert lost.games == 4 and lost.kinds["mate"] > 5 and lost.clocks.keys() == {3} and lost.phases["opening"] > 20
     assert lost.openings[0][0] == "King's Pawn Game" and 0 < lost.accuracy[0][1] < 90
 

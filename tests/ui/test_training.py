@@ -152,6 +152,7 @@ def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
     program("stockfish")
     (file := tmp_path / "games.pgn").write_text(MISSED, "utf-8")
     command("import", file)
+    command("alias", "me", "Bor")
     app.context.settings[keys.TRAINED_PLAYER] = "bor"
     start(app, "Find my mistakes…")
     app.wait(lambda: app.dialog.page.headline.text().startswith("1 card"))

@@ -5,7 +5,9 @@ from PyQt6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PyQt6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from frontend.config.i18n import tr
-from frontend.ui.controls import column, row
+from frontend.library.records import ME
+from frontend.training.people import USER, people
+from frontend.ui.controls import column, combo_box, row, select
 from frontend.ui.dialog import Dialog
 from frontend.ui.library.job_bar import JobBar
 from frontend.ui.notices import Notices
@@ -42,7 +44,12 @@ class TrainDialog(Dialog):
         service.job_started.connect(self._show_job)
         service.changed.connect(self._refresh)
         self._jobs = jobs
-        self.fill(row(self.bar, None), self._stack, jobs, NoticeArea(self.notices))
+        self.person = combo_box([])
+        self.person.setAccessibleName(tr("Player"))
+        self.person.setToolTip(tr("Whose training is shown"))
+        self.person.setMinimumContentsLength(16)
+        self.person.activated.connect(self._choose_person)
+        self.fill(row(self.bar, None, self.person), self._stack, jobs, NoticeArea(self.notices))
         self.resize(820, 600)
 
     @property
@@ -54,11 +61,24 @@ class TrainDialog(Dialog):
         self._refresh()
         self.page.setFocus()
 
+    def _choose_person(self) -> None:
+        person, page = self.person.currentData(), self.pages["mistakes"]
+        if isinstance(page, MistakesPage) and not self._service.miner:
+            page.player.setText(person or tr(ME))
+        self._service.show_person(person)
+
     def _show_job(self) -> None:
         self._jobs.addWidget(JobBar(self._service.imports[-1]))
 
     def _refresh(self) -> None:
         self._stack.setCurrentWidget(self.page)
+        names = [USER, *people()]
+        if names != [self.person.itemData(index) for index in range(self.person.count())]:
+            self.person.clear()
+            for name in names:
+                self.person.addItem(name or tr(ME), name)
+        select(self.person, self._service.person)
+        self.person.setVisible(len(names) > 1 and not isinstance(self.page, RepertoirePage | PuzzlesPage))
         self.notices.attempt(self.page.refresh)
 
     def showEvent(self, event: QShowEvent | None) -> None:

@@ -19,6 +19,7 @@ from frontend.rules.files import open_source
 from frontend.text.outcomes import side_name
 from frontend.training.cards import KIND_NAMES, Kind
 from frontend.training.gaps import gaps
+from frontend.training.people import is_the_user
 from frontend.training.puzzles import puzzle_rating
 from frontend.training.repertoires import Repertoire, add_repertoire, remove_repertoire, repertoires
 from frontend.ui.controls import (
@@ -88,13 +89,13 @@ class TodayPage(QWidget):
         self._actions.train() if self._has_cards else self._actions.solve("")
 
     def refresh(self) -> None:
-        deck = self._service.deck
+        deck = self._service.shown_deck
         due, new, waiting = deck.counts()
         total = sum(due.values()) + new
         self._has_cards = total > 0
-        parts = [f"{tr(KIND_NAMES[kind])}: {count}" for kind, count in due.items() if count] + [
-            f"{tr('New')}: {new}"
-        ] * bool(new)
+        names = dict.fromkeys(Kind, tr("Mistakes")) if deck.person else {kind: tr(KIND_NAMES[kind]) for kind in Kind}
+        parts = [f"{names[kind]}: {count}" for kind, count in due.items() if count]
+        parts += [f"{tr('New')}: {new}"] * bool(new)
         is_first = not deck.one("SELECT 1 FROM cards LIMIT 1")
         advice = tr("Add a repertoire or find your mistakes, and their cards will come here.") if is_first else ""
         self.headline.setText(
@@ -107,7 +108,7 @@ class TodayPage(QWidget):
         lines = [
             ListLine(
                 columns,
-                (tr(KIND_NAMES[one.kind]), self._moves(one.position, one.answers)),
+                (names[one.kind], self._moves(one.position, one.answers)),
                 partial(self._resume, one.key),
             )
             for one in deck.suspended(_MOST_LISTED)
@@ -121,11 +122,11 @@ class TodayPage(QWidget):
         return ", ".join(self._service.context.notation.numbered(position.after(move)) for move in moves)
 
     def _resume(self, key: str) -> None:
-        self._service.news.attempt(lambda: self._service.deck.suspend(key, False))
+        self._service.news.attempt(lambda: self._service.shown_deck.suspend(key, False))
         self.refresh()
 
     def _learn_more(self) -> None:
-        self._service.news.attempt(lambda: self._service.deck.allow_more(_MORE_CARDS))
+        self._service.news.attempt(lambda: self._service.shown_deck.allow_more(_MORE_CARDS))
         self._actions.train()
 
     def _set_limit(self) -> None:
@@ -229,7 +230,12 @@ class MistakesPage(QWidget):
         )
         advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         rows = (row(None, widget, None) for widget in (self.player, self.start, self.bar, self.status))
-        self.setLayout(column(None, row(None, self.headline, None), advice, *rows, None, spacing=12))
+        self._apart = plain_label(role="muted", wrap=True)
+        self._for_others = button("This is me", self._ask_to_adopt), button("Remove this player…", self._ask_to_remove)
+        others = row(self._apart, *self._for_others)
+        others.setStretch(0, 1)
+        self.setLayout(column(None, row(None, self.headline, None), advice, *rows, None, others, spacing=12))
+        self.player.textChanged.connect(self._name_button)
         self.setFocusProxy(self.start)
 
     def begin(self) -> None:
@@ -239,15 +245,36 @@ class MistakesPage(QWidget):
             self._service.context.settings[keys.TRAINED_PLAYER] = self.player.text().strip()
             self._service.find_mistakes(self.player.text())
 
-    def refresh(self) -> None:
-        deck, miner = self._service.deck, self._service.miner
-        cards, games = (
-            deck.one("SELECT count(*) FROM cards WHERE kind = ?", Kind.MISTAKE.value),
-            deck.one("SELECT count(*) FROM mined_games"),
+    def _ask_to_adopt(self) -> None:
+        text = tr("The mistakes of {name} will join your own queue and statistics.", name=self._service.person)
+        self._confirm(tr("This is me"), text, self._service.adopt)
+
+    def _ask_to_remove(self) -> None:
+        text = tr(
+            "The cards, answers and statistics of {name} will be deleted. The games stay in the library.",
+            name=self._service.person,
         )
+        self._confirm(tr("Remove"), text, self._service.remove)
+
+    def _confirm(self, title: str, text: str, act: Callable[[str], object]) -> None:
+        dialog, question = Dialog(self, title, title), plain_label(text, wrap=True)
+        question.setMinimumWidth(340)
+        dialog.fill(question)
+        ask(dialog, self._service.news, partial(act, self._service.person))
+
+    def _name_button(self) -> None:
+        find = tr("Find my mistakes") if is_the_user(self.player.text()) else tr("Find this player's mistakes")
+        self.start.setText(tr("Stop") if self._service.miner else find)
+
+    def refresh(self) -> None:
+        deck, miner = self._service.shown_deck, self._service.miner
+        cards, games = deck.mined()
         counts = tr_n("{count} card", "{count} cards", cards), tr_n("{count} game", "{count} games", games)
-        self.headline.setText("   ·   ".join(counts) if games else tr("My mistakes"))
-        self.start.setText(tr("Stop") if miner else tr("Find my mistakes"))
+        self.headline.setText("   ·   ".join(counts) if games else deck.person or tr("My mistakes"))
+        self._name_button()
+        self._apart.setText(tr("The mistakes of {name} are kept apart from your own.", name=deck.person))
+        for widget in (self._apart, *self._for_others):
+            widget.setVisible(bool(deck.person))
         self.player.setEnabled(miner is None)
         self.bar.setVisible(miner is not None)
         self.status.setText(say(miner.report) if miner else "")

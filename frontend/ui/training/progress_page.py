@@ -25,7 +25,7 @@ _NO_GAMES = mark("Find your mistakes to see this.")
 class ProgressPage(QWidget):
     def __init__(self, service: TrainingService) -> None:
         super().__init__()
-        self._deck = service.deck
+        self._service = service
         self.due = BarPlot(mark("No card is due in the next three weeks."), is_upright=True)
         self.retention = TimePlot(mark("Retention, %"), mark("It shows from your second day on."), 5, 100)
         self.accuracy = TimePlot(mark("Accuracy in my games, %"), _NO_GAMES, 5, 100)
@@ -44,7 +44,7 @@ class ProgressPage(QWidget):
             grid.setRowStretch(place, stretch)
 
     def refresh(self) -> None:
-        found = figures(self._deck)
+        found = figures(self._service.shown_deck)
         names = {0: "0", 7: "7", 14: "14", 20: "20"}
         self.due.plot([(names.get(day, ""), count) for day, count in enumerate(found.due)])
         self.retention.plot(found.retention)

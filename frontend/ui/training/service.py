@@ -12,11 +12,12 @@ from frontend.engines.engine import Engine
 from frontend.game.rules import Rules
 from frontend.library.requests import Task
 from frontend.message import Message, mark
-from frontend.training.deck import Deck
+from frontend.training.deck import UNSORTED, Deck
 from frontend.training.miner import Miner
-from frontend.training.mining import USUAL_LIMIT, GameToMine
+from frontend.training.mining import USUAL_LIMIT, GameToMine, PlayerGame
+from frontend.training.people import USER, Decks, people
 from frontend.training.puzzles import Puzzles, add_starter_set
-from frontend.training.tasks import GamesToMine, ImportPuzzles, PlayerGame, RefreshRepertoires
+from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
 from frontend.ui.library.workers import Job
 from frontend.ui.notices import Notice, Notices
@@ -29,7 +30,9 @@ class TrainingService(QObject):
     def __init__(self, parent: QObject, context: AppContext) -> None:
         super().__init__(parent)
         self.context = context
-        self.deck = Deck(lambda: context.settings[keys.NEW_CARDS])
+        self.decks = Decks(lambda: context.settings[keys.NEW_CARDS])
+        self.deck = self.decks.own
+        self._person = USER
         self.news: Notices = context.notices
         """The dialog puts its own here while it is open."""
         self.miner: Miner | None = None
@@ -43,13 +46,39 @@ class TrainingService(QObject):
         return store
 
     @property
+    def person(self) -> str:
+        """The player whose queue and statistics the dialog shows. It falls back to the user if that one has gone."""
+        return self._person if self._person in people() else USER
+
+    @property
+    def shown_deck(self) -> Deck:
+        return self.decks.of(self.person)
+
+    def show_person(self, person: str) -> None:
+        self._person = person
+        self.changed.emit()
+
+    def adopt(self, person: str) -> None:
+        self.stop_mining()
+        self.decks.adopt(person)
+        self.show_person(USER)
+        self.news.inform(Message("The mistakes of {name} are now your own.", name=person), "mining")
+
+    def remove(self, person: str) -> None:
+        self.stop_mining()
+        self.decks.remove(person)
+        self.show_person(USER)
+        self.news.inform(Message("{name} has been removed from the training.", name=person), "mining")
+
+    @property
     def imports(self) -> list[Job]:
         return [job for job in self._imports if job.is_running]
 
     def refresh_repertoires(self) -> None:
         """One refresh runs at a time. A change that comes meanwhile gets another."""
         self._is_stale = self._refreshing is not None
-        if self._refreshing is None and (self.deck.fact("repertoires") or self.deck.one("SELECT 1 FROM repertoires")):
+        has_repertoire = self.deck.fact("repertoires") or self.deck.one("SELECT 1 FROM repertoires")
+        if self._refreshing is None and (has_repertoire or self.deck.fact(UNSORTED) or not self.deck.is_small()):
             self._refreshing = self._start(RefreshRepertoires(), lambda has_changed: None, "repertoires")
             self._refreshing.ended.connect(self._on_refreshed)
 
@@ -76,11 +105,16 @@ class TrainingService(QObject):
 
     def find_mistakes(self, player: str) -> None:
         self.context.library.take_in_changes()
-        self.context.library.ask(self, GamesToMine(player), self.mine, lambda problem: self.news.problem(problem))
+        self.context.library.ask(self, GamesToMine(player), self._mine_listed, lambda why: self.news.problem(why))
+
+    def _mine_listed(self, games: list[PlayerGame]) -> None:
+        if games:
+            self._person = self.decks.of(games[0].person).person
+        self.mine(games)
 
     def mine(self, games: Iterable[PlayerGame | GameToMine]) -> None:
         if self.miner is None:
-            self.miner = Miner(self.deck, USUAL_LIMIT, self._ask, self._borrow_engine)
+            self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self._borrow_engine)
             self.miner.progressed.connect(self.changed)
             self.miner.finished.connect(self._on_mined)
         self.miner.add(games)

@@ -12,16 +12,18 @@ from frontend.document.document import GameDocument
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.library.records import ImportReport, date_of
-from frontend.message import Message, excerpt, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.training import exercises
 from frontend.training.cards import Card, game_key
+from frontend.training.deck import Deck
 from frontend.training.drill import Drill
 from frontend.training.exercises import Exercise
 from frontend.training.miner import game_from_text
 from frontend.training.mining import GameToMine
+from frontend.training.people import USER, people
 from frontend.training.real_games import check_game
 from frontend.training.repertoires import Repertoire, repertoires
 from frontend.training.tasks import CheckSyncedGames
@@ -45,6 +47,8 @@ class Trainer(QObject):
         self._notices = tabs.context.notices
         self.service = TrainingService(self, tabs.context)
         self._deck = self.service.deck
+        self._drilled = self._deck
+        """The deck from which the drill on show takes its cards."""
         self._last_side: Side | None = None
         self._played: weakref.WeakKeyDictionary[GameDocument, str] = weakref.WeakKeyDictionary()
 
@@ -62,15 +66,17 @@ class Trainer(QObject):
         dialog.show_page(page)
         self.service.refresh_repertoires()
 
-    def _drill(self, wanted: Iterator[Exercise], at_end: Message, *offers: Offer) -> None:
+    def _drill(self, wanted: Iterator[Exercise], at_end: Message, offer: Offer, deck: Deck | None = None) -> None:
+        self._drilled = deck or self._deck
         self._notices.clear("training", "mining", "info")
         DrillTab(
-            self._tabs, wanted, lambda: self._notices.inform(at_end, "training", offers), self._open_game
+            self._tabs, wanted, lambda: self._notices.inform(at_end, "training", [offer]), self._open_game
         ).show_next()
 
     def train(self) -> None:
         offer = mark("Solve puzzles"), partial(self.solve, "")
-        self._drill(exercises.todays_exercises(self._deck), Message("That is all for today."), offer)
+        deck = self.service.shown_deck
+        self._drill(exercises.todays_exercises(deck), Message("That is all for today."), offer, deck)
 
     def solve(self, theme: str) -> None:
         puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
@@ -87,14 +93,15 @@ class Trainer(QObject):
 
     def suspend(self, drill: Drill) -> None:
         key = drill.card_key
-        self._deck.suspend(key)
+        self._drilled.suspend(key)
         drill.next_wanted.emit()
         self._notices.inform(
-            Message("The card is suspended."), "info", [(mark("Undo"), partial(self._deck.suspend, key, False))]
+            Message("The card is suspended."), "info", [(mark("Undo"), partial(self._drilled.suspend, key, False))]
         )
 
     def _open_game(self, card: Card) -> None:
-        text = self._deck.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"])
+        if not (text := self._drilled.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"])):
+            raise PotezaError("This card's game was lost. Finding the mistakes again brings it back.")
         source = open_source(Path(tr("game")), contents=text.encode(errors="replace"))
         if tab := show_game(self._tabs, source, next(source.entries())):
             tab.model.set_flipped(card.position.side is Side.SECOND)
@@ -143,7 +150,9 @@ class Trainer(QObject):
     def mine(self, tab: GameTab, side: Side) -> None:
         game = game_from_text(write_game(tab.model.game))
         opening = self._context.opening_names.in_english(game)
-        self.service.mine([GameToMine(game, side, date_of(game.tags.get("Date", "")), opening)])
+        player = self.service.decks.person_called(game.tags.get(game.rules.side_names[side], ""))
+        person = player if player in people() else USER  # A pupil's game goes to the pupil's deck.
+        self.service.mine([GameToMine(game, side, date_of(game.tags.get("Date", "")), opening, person=person)])
         self._notices.inform(Message("The mistakes are being checked by a deeper search…"), "mining")
 
     def check_played(self, tab: GameTab, side: Side) -> None:

@@ -1,0 +1,184 @@
+"""Makes a sound database from a copy and the log, and where those do not suffice, from all rows that can be read."""
+
+import contextlib
+import shutil
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from frontend.config.atomic import unused_name
+from frontend.config.copies import copies_of
+from frontend.training import checksums
+from frontend.training.change_log import ChangeLog, Save, reached
+from frontend.training.checksums import Tables, connect
+
+UNREADABLE = sqlite3.DatabaseError, UnicodeError, MemoryError
+"""What reading a damaged file can raise. A length that is damaged can ask for any amount of memory."""
+SQLITE_SUFFIXES = ("", "-wal")
+_HIGHEST_ROW = 2**32
+_PROBES_BEFORE_DOUBLING = 200
+_PAGE_BYTES = 4096
+_PAGE_COUNT_IN_HEADER = 28
+
+
+def create(connection: sqlite3.Connection, schema: str) -> Tables:
+    connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
+    checksums.run_all(connection, f"{schema};{checksums.SCHEMA}")
+    return checksums.tables_of(connection)
+
+
+class Recovery:
+    """Builds the new database as `result` in a scratch folder, and changes nothing outside that folder."""
+
+    def __init__(self, path: Path, schema: str, scratch: Path) -> None:
+        self._path = path
+        self._scratch = scratch
+        self.result = scratch / "result"
+        self._new = connect(self.result)
+        self._new.execute("BEGIN")
+        self._tables = create(self._new, schema)
+        self._schema = schema
+
+    def close(self) -> None:
+        self._new.close()
+
+    def finish(self, number: int = 1) -> None:
+        """Completes the database with the rows that it has so far, and gives it this number of saves."""
+        checksums.seal(self._new, self._tables, number)
+        self._new.execute("COMMIT")
+
+    def run(self, mending: str) -> bool:
+        """Returns whether nothing was lost. If something was, the statements of `mending` make the rest consistent."""
+        log = ChangeLog(self._path)
+        saves, logged = log.saves(), log.last_number()
+        start = self._take_copies()
+        self._replay(save for save in saves if start is None or save.number > start)
+        end = reached(start or 0, saves)
+        with self._opened(self._path) as damaged:
+            own = _save_number(damaged)
+            known = [number for number in (logged, own) if number is not None]
+            last = max([end, *known, *(save.number for save in saves)])
+            is_whole = bool(known) and end == last
+            if not is_whole and (own is None or own > end):
+                is_sound = self._take(damaged)
+                self._replay(save for save in saves if save.number > (own or end))
+                is_whole = is_sound and own is not None and reached(own, saves) == last
+        if not is_whole:
+            checksums.run_all(self._new, mending)
+        self.finish(last + 1)
+        return is_whole
+
+    def _take_copies(self) -> int | None:
+        """Takes the newest sound copy, and returns its number of saves. Without one, it takes what each still has."""
+        for copy in copies_of(self._path):
+            with self._opened(copy) as source:
+                if (number := _save_number(source)) is not None and self._is_sound(source):
+                    self._take(source)
+                    return number
+        for copy in reversed(copies_of(self._path)):
+            with self._opened(copy) as source:
+                self._take(source)
+        return None
+
+    @contextlib.contextmanager
+    def _opened(self, path: Path) -> Iterator[sqlite3.Connection]:
+        """Opens a scratch copy of a file, since SQLite may write to what it opens."""
+        source = _tolerant(self._scratch_copy(path))
+        try:
+            if not self._has_schema(source):
+                source.close()
+                self._graft_schema(copy := self._scratch_copy(path))
+                source = _tolerant(copy)
+            yield source
+        finally:
+            source.close()
+
+    def _scratch_copy(self, path: Path) -> Path:
+        (copy := unused_name(self._scratch, "source", "")).touch()
+        for suffix in SQLITE_SUFFIXES:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+        return copy
+
+    def _has_schema(self, source: sqlite3.Connection) -> bool:
+        with contextlib.suppress(*UNREADABLE):
+            return checksums.tables_of(source) == self._tables
+        return False
+
+    def _graft_schema(self, path: Path) -> None:
+        """The first page says where each table starts, which is the same in all files that have this schema."""
+        with contextlib.closing(connect(":memory:")) as empty, path.open("r+b") as file:
+            create(empty, self._schema)
+            file.write(empty.serialize()[:_PAGE_BYTES])
+            file.seek(_PAGE_COUNT_IN_HEADER)
+            file.write(bytes(4))  # SQLite then goes by the file's size.
+
+    def _is_sound(self, source: sqlite3.Connection) -> bool:
+        with contextlib.suppress(*UNREADABLE):
+            checksums.verify_rows(source, self._tables)
+            return True
+        return False
+
+    def _take(self, source: sqlite3.Connection) -> bool:
+        """Takes every row that can be read and does not contradict its checksum. Returns whether that was all."""
+        is_sound = self._is_sound(source)
+        for name, columns in self._tables.items():
+            if is_sound:
+                self._new.execute(f"DELETE FROM {name}")
+            for row in _readable_rows(source, f"SELECT rowid, {', '.join(columns)} FROM {name}"):
+                if is_sound or not _contradicts_sum(source, name, row):
+                    self._put(name, row)
+        return is_sound
+
+    def _replay(self, saves: Iterable[Save]) -> None:
+        for save in saves:
+            for name, row in save.rows():
+                self._put(name, row)
+
+    def _put(self, name: str, row: tuple[Any, ...]) -> None:
+        if len(row) == 1:
+            self._new.execute(f"DELETE FROM {name} WHERE rowid = ?", row)
+            return
+        columns, marks = ", ".join(self._tables[name]), ", ?" * (len(row) - 1)
+        with contextlib.suppress(sqlite3.IntegrityError):
+            self._new.execute(f"REPLACE INTO {name} (rowid, {columns}) VALUES (?{marks})", row)
+
+
+def _tolerant(path: Path) -> sqlite3.Connection:
+    connection = connect(path)
+    connection.execute("PRAGMA writable_schema = ON")  # SQLite then also reads a file that has been cut off.
+    return connection
+
+
+def _save_number(source: sqlite3.Connection) -> int | None:
+    with contextlib.suppress(*UNREADABLE):
+        return checksums.save_number(source)
+    return None
+
+
+def _contradicts_sum(source: sqlite3.Connection, name: str, row: tuple[Any, ...]) -> bool:
+    """A row whose checksum is lost, or that is from before there were checksums, is believed."""
+    with contextlib.suppress(*UNREADABLE):
+        sums = source.execute("SELECT sum FROM sums WHERE name = ? AND row = ?", (name, row[0])).fetchall()
+        return sums not in ([], [(checksums.row_sum(*row),)])
+    return False
+
+
+def _readable_rows(source: sqlite3.Connection, query: str) -> Iterator[tuple[Any, ...]]:
+    """Reads a table in order. After a bad page it asks for single rows, ever further on, until one can be read."""
+    last = failures = 0
+    while last < _HIGHEST_ROW:
+        if not failures:
+            with contextlib.suppress(*UNREADABLE):
+                for row in source.execute(f"{query} WHERE rowid > ? ORDER BY rowid", (last,)):
+                    last = max(last, row[0])
+                    yield row
+                return
+        last += 2 ** (failures // _PROBES_BEFORE_DOUBLING)
+        try:
+            found = source.execute(f"{query} WHERE rowid = ?", (last,)).fetchall()
+        except UNREADABLE:
+            found = []
+        yield from found
+        failures = 0 if found else failures + 1
