@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from enum import Enum
 
+from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.game.score import Score
@@ -31,14 +32,18 @@ def winning_percent(score: Score, rules: Rules) -> float:
     return 100 / (1 + math.exp(-logit))
 
 
+def score_of(node: Node) -> Score | None:
+    """Returns the score that the latest review gave the position or, without one, its `%eval`."""
+    judged = node.notes.command("judged")
+    return (judged and NO_NOTES.with_command("eval", judged.partition(" ")[0]).score) or node.notes.score
+
+
 def chances(node: Node) -> float | None:
-    """The first side's winning percentage, from the node's `%eval` or the end of the game."""
-    rules = node.position.rules
-    if score := node.notes.score:
-        return winning_percent(score, rules)
+    """The first side's winning percentage, from the end of the game or else from the node's score."""
+    rules, score = node.position.rules, score_of(node)
     outcome = None if node.children else node.position.outcome()
     if outcome is None:
-        return None
+        return winning_percent(score, rules) if score else None
     return 50 if outcome.winner is None else winning_percent(Score(1, mate=True).seen_by(outcome.winner), rules)
 
 

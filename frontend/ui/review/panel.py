@@ -13,7 +13,7 @@ from frontend.game.glyphs import sign_of
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import mark
-from frontend.study.accuracy import Judgement, chances, judgement_of, summarise, winning_percent
+from frontend.study.accuracy import Judgement, chances, judgement_of, score_of, summarise, winning_percent
 from frontend.study.times import seconds_spent
 from frontend.ui.controls import ElidedLabel, button, column, flat_button, label, plain_label, row
 from frontend.ui.library.novelty import Novelty
@@ -33,7 +33,7 @@ _TALLEST_GRAPH = 260
 
 
 def _plotted(node: Node) -> object:
-    return node.notes.score, judgement_of(node), node.notes.clock
+    return score_of(node), judgement_of(node), node.notes.clock
 
 
 class ReviewPanel(QWidget):
@@ -139,7 +139,7 @@ class ReviewPanel(QWidget):
             self.graph.plot([chances(node) for node in nodes], marks)
             self._show_figures()
         self.times.plot(seconds_spent(game), game.root.position.side)
-        has_scores, is_reviewed = any(node.notes.score for node in nodes), game.root.notes.score is not None
+        has_scores, is_reviewed = any(map(score_of, nodes)), score_of(game.root) is not None
         self.graph.setVisible(bool(review) or has_scores)
         self._busy.setVisible(review is not None)
         self._figures.setVisible(review is None and has_scores)
