@@ -1,14 +1,16 @@
 """Fetching an account's games from a site, without Qt. It blocks, so the library's worker does it."""
 
 import contextlib
+import functools
 import http.client
+import ssl
 import urllib.error
 import urllib.request
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from frontend.message import PotezaError, excerpt
+from frontend.message import Message, PotezaError, excerpt
 
 _TIMEOUT_SECONDS = 60
 
@@ -20,6 +22,14 @@ class SiteGame(NamedTuple):
     is_rated: bool
 
 
+class Gap(NamedTuple):
+    """A part of an account's games that the site has not given. The other parts are fetched all the same."""
+
+    message: Message
+    is_for_good: bool
+    """Whether the site has said that it never will. Otherwise the next sync asks again."""
+
+
 class _NoRedirect(urllib.request.HTTPRedirectHandler):
     """A token must go nowhere but to the address that it is for."""
 
@@ -27,29 +37,41 @@ class _NoRedirect(urllib.request.HTTPRedirectHandler):
         return None
 
 
+@functools.cache
+def _system_trust() -> ssl.SSLContext:
+    """Returns a context that trusts what the system does. Python's own list is empty or out of date on some systems."""
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
 @contextlib.contextmanager
 def request(
     site: str, url: str, headers: Mapping[str, str], body: bytes | None = None
 ) -> Iterator[http.client.HTTPResponse]:
-    """Yields an answer with the status 200, 304 or 404. Anything else, or a wrong body, raises a `PotezaError`."""
+    """Yields the answer, unless it turns us away altogether. That, or a wrong body, raises a `PotezaError`."""
     try:
         try:
-            sent = urllib.request.Request(url, body, dict(headers))
-            answer = urllib.request.build_opener(_NoRedirect).open(sent, timeout=_TIMEOUT_SECONDS)
+            opener = urllib.request.build_opener(_NoRedirect, urllib.request.HTTPSHandler(context=_system_trust()))
+            answer = opener.open(urllib.request.Request(url, body, dict(headers)), timeout=_TIMEOUT_SECONDS)
         except urllib.error.HTTPError as error:
-            if error.code not in (HTTPStatus.NOT_MODIFIED, HTTPStatus.NOT_FOUND):
-                raise _refusal(site, error.code) from None
             answer = error
         with answer:
+            if answer.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+                raise refusal(site, answer.status)
             yield answer
     except (OSError, http.client.HTTPException) as error:
         reason = excerpt(str(getattr(error, "reason", error)), 100)
         raise PotezaError("The link to {site} has failed: {reason}.", site=site, reason=reason) from None
     except (ValueError, RecursionError):
-        raise PotezaError("{site} has sent an answer that Poteza does not understand.", site=site) from None
+        raise not_understood(site) from None
 
 
-def _refusal(site: str, status: int) -> PotezaError:
+def not_understood(site: str) -> PotezaError:
+    return PotezaError("{site} has sent an answer that Poteza does not understand.", site=site)
+
+
+def refusal(site: str, status: int) -> PotezaError:
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         return PotezaError("{site} has had too many requests. Wait a minute or more, and sync again.", site=site)
     if status == HTTPStatus.UNAUTHORIZED:

@@ -16,6 +16,8 @@ class Site(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.games, self.months, self.asked, self.status, self.ending = [], {}, [], None, b""
+        self.special = {}
+        """The status, body and headers for each path that is answered out of the ordinary."""
 
     def add(self, status="mate", **fields):
         number = len(self.games)
@@ -24,6 +26,8 @@ class Site(ThreadingHTTPServer):
 
     def answer(self, path, query, headers, body):
         self.asked.append((path, query, headers))
+        if path in self.special:
+            return self.special[path]
         if self.status:
             return self.status, b"", {"Location": "/elsewhere"}
         if path in ("/api/games/user/Ana", "/api/games/export/_ids"):

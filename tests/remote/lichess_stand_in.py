@@ -1,6 +1,11 @@
-"""A stand-in for Lichess on 127.0.0.1, with python-chess for its rules. A user's token is `token_` and their name."""
+"""A stand-in for Lichess on 127.0.0.1, with python-chess for its rules. A user's token is `token_` and their name.
+
+Like the real site, it offers HTTP/2 over TLS, keeps one event stream for each user, limits how often that may be
+opened, and refuses any study to a token that lacks `study:read`.
+"""
 
 import base64
+import contextlib
 import hashlib
 import itertools
 import json
@@ -8,6 +13,7 @@ import queue
 import re
 import select
 import threading
+import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -18,6 +24,8 @@ import chess
 COLOURS = ("white", "black")
 OK = {"ok": True}
 _STATUS_IDS = {"started": 20, "aborted": 25, "mate": 30, "resign": 31, "timeout": 33, "draw": 34, "outoftime": 35}
+_MOST_OPENINGS = 30
+_KEEP_ALIVE_SECONDS = 7
 _GAME = r"/api/board/game/(\w+)"
 # Each route's method and path, the method that answers it, and the file of the specification that describes it.
 _ROUTES = [
@@ -158,22 +166,37 @@ class Game:
         status = {"status": {"id": _STATUS_IDS[self.status], "name": self.status}, "compat": {"board": True}}
         return {"type": "gameStart" if self.status == "started" else "gameFinish", "game": self.seen_by(user) | status}
 
+    def exported(self):
+        players = {
+            colour: {"user": {"id": name, "name": name.title()}, "rating": 1500}
+            for colour, name in zip(COLOURS, self.players, strict=True)
+        }
+        times = {"createdAt": 1_700_000_000_000, "lastMoveAt": 1_700_000_000_000, "perf": _speed(self.clock)}
+        return self.kind() | times | {"id": self.id, "variant": self.variant, "status": self.status, "players": players}
+
     def tell(self, line):
         for stream in self.streams:
             stream.lines.put(line)
 
 
 class Lichess:
-    def __init__(self):
+    def __init__(self, tls=None):
+        """With an SSL context as `tls`, it notes in `protocols` what each client chooses. It speaks only HTTP/1.1."""
         self.games, self.challenges, self.events, self.seeks, self.exports = {}, {}, {}, [], {}
         self.tokens = {f"token_{name}": name for name in ("ana", "bor")}
         self.asked, self.answered = [], []
         """`answered` holds the request, the status and the body of each answer and each line of a stream."""
         self.refusals = {}
         """For the name of a route: the status with which its next request is refused."""
+        self.lacking_study_scope, self.private_studies = set(), {}
+        """Users whose token has only `board:play`, and the owner of each private study."""
+        self.protocols, self.openings, self.link = [], [], 0
         self.lock, self._numbers, self._codes = threading.RLock(), itertools.count(1), {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self._server.server_port}"
+        if tls:
+            tls.set_alpn_protocols(["h2", "http/1.1"])
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
@@ -185,6 +208,10 @@ class Lichess:
         """Breaks every stream in mid-line."""
         for stream in (*self.events.values(), *(one for game in self.games.values() for one in game.streams)):
             stream.close("cut")
+
+    def lose_link(self):
+        """Makes all present connections fall silent without closing them, as a change of network does."""
+        self.link += 1
 
     def paths(self, user="ana"):
         return [one.path for one in self.asked if one.user == user]
@@ -222,7 +249,8 @@ class Lichess:
             clock = int(form["clock.limit"]), int(form["clock.increment"])
         if clock and clock[0] + 40 * clock[1] < fastest:
             raise Refusal(400, "Invalid time control")
-        return {"clock": clock, "variant": form.get("variant", "standard")}
+        start = {"variant": "fromPosition", "fen": form["fen"]} if "fen" in form else {}
+        return {"clock": clock, "variant": form.get("variant", "standard")} | start
 
     def authorise(self, user, form):
         self._codes[code := f"code{next(self._numbers)}"] = form
@@ -257,6 +285,9 @@ class Lichess:
         return {"nowPlaying": games, "nbMyTurn": sum(one["isMyTurn"] for one in games)}
 
     def stream_events(self, user, form):
+        self.openings.append(user)
+        if self.openings.count(user) > _MOST_OPENINGS:
+            raise Refusal(429, "Too many requests")
         if user in self.events:
             self.events[user].close()
         challenges = [one for one, _, _ in self.challenges.values() if one["destUser"]["id"] == user]
@@ -304,6 +335,7 @@ class Lichess:
             "color": form.get("color", "random"),
             "perf": {"icon": "", "name": "Any"},
         }
+        challenge |= {"initialFen": terms["fen"]} if "fen" in terms else {}
         stream = Stream(challenge)
         self.challenges[key] = challenge, terms, stream
         for one in (user, name.lower()):
@@ -387,11 +419,19 @@ class Lichess:
         return list(self.games[game_id].chat)
 
     def export(self, user, form):
+        if games := [self.games[one] for one in form["text"].split(",") if one in self.games]:
+            stream = Stream(*(game.exported() for game in games))
+            stream.close()
+            return stream
         return self.exports.get(form["text"], "")
 
     def study(self, user, form, key):
+        if user in self.lacking_study_scope:
+            raise Refusal(403, "Missing scope")
         if key not in self.exports:
             raise Refusal(404, "Not found")
+        if self.private_studies.get(key, user) != user:
+            raise Refusal(403 if user else 401, "This study is now private")
         return self.exports[key]
 
     def route(self, method, target, headers, body):
@@ -409,10 +449,9 @@ class Lichess:
         found, name, spec = next((one for one in matches if one[0]), (None, "", ""))
         asked = Asked(spec, method, address.path, user, form, dict(headers))
         self.asked.append(asked)
+        is_admitted = user or (name in _WITHOUT_TOKEN and "Authorization" not in headers)
         try:
-            if status := self.refusals.pop(name, None) or (
-                404 if not found else 401 if not (user or name in _WITHOUT_TOKEN) else 0
-            ):
+            if status := self.refusals.pop(name, None) or (404 if not found else 0 if is_admitted else 401):
                 raise Refusal(status, "Refused")
             answer = getattr(self, name)(user, form, *found.groups())
         except Refusal as refusal:
@@ -427,10 +466,28 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
+    def setup(self):
+        super().setup()
+        self.link = self.site.link
+        if self.site.url.startswith("https"):
+            self.site.protocols.append(self.connection.selected_alpn_protocol())
+
+    def _is_lost(self):
+        """On a link that is lost, it waits until the client gives the connection up."""
+        if is_lost := self.link != self.site.link:
+            self.close_connection = True
+            with contextlib.suppress(OSError):
+                self.rfile.read()
+        return is_lost
+
     def do_GET(self):
         text = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        if self._is_lost():
+            return
         with self.site.lock:
             asked, status, body = self.site.route(self.command, self.path, self.headers, text)
+        if self._is_lost():
+            return
         self.send_response(status)
         if isinstance(body, Stream):
             self._stream(asked, body)
@@ -451,18 +508,22 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "application/x-ndjson")
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
-        self.close_connection, line = True, None
+        self.close_connection, line, last_sign = True, None, time.perf_counter()
         try:
             self._chunk(b"\n")
             while line not in ("end", "cut") and not select.select([self.connection], [], [], 0)[0]:
                 try:
                     line = stream.lines.get(timeout=0.05)
                 except queue.Empty:
-                    continue
+                    if time.perf_counter() - last_sign < _KEEP_ALIVE_SECONDS:
+                        continue
+                    line, last_sign = "alive", time.perf_counter()
+                if self._is_lost():
+                    break
                 if isinstance(line, dict):
                     self.site.answered.append((asked, 200, line))
                 self._chunk(
-                    {"end": b"", "cut": b'{"type": "game'}[line]
+                    {"alive": b"\n", "end": b"", "cut": b'{"type": "game'}[line]
                     if isinstance(line, str)
                     else json.dumps(line).encode() + b"\n\n"
                 )

@@ -270,27 +270,26 @@ def test_401_asks_for_a_new_login_and_the_game_goes_on(site, open_window, bor, r
     assert sum(status == 401 for _, status, _ in site.answered) == 1
 
 
-def test_429_stops_all_requests_for_a_minute(site, ana, bor):
+def test_a_moves_own_429_holds_it_and_all_other_requests_for_a_minute(site, ana, bor):
     game = start(site, ana)
     ana.wait(lambda: site.paths()[-1].endswith("/chat"))
     site.refusals["move"] = 429
     play_by_mouse(ana, "e2e4")
-    ana.wait(lambda: "too many requests" in ana.result)
-    pause, count = ana.context.lichess.api.pause, len(site.paths())
-    assert pause.interval() >= 60_000
+    ana.wait(lambda: "has to wait a minute" in ana.result)
+    lichess, count = ana.context.lichess.api, len(site.paths())
+    assert min(lichess.pause.interval(), lichess.move_pause.interval()) >= 60_000
     ana.driver.say("one moment")
-    site.cut()
-    ana.wait(lambda: not ana.driver.feed.is_connected)
-    ana.driver.feed._stream.start()
+    ana.context.lichess.refresh()
     bor.account.get()
     assert len(site.paths()) == count and game.moves == []
-    pause.start(0)
-    ana.wait(lambda: game.moves == ["e2e4"] and game.chat and ana.driver.feed.is_connected)
+    lichess.move_pause.start(0)
+    lichess.pause.start(0)
+    ana.wait(lambda: game.moves == ["e2e4"] and game.chat)
 
 
 def test_requests_go_one_at_a_time(site, ana):
     lichess, answered = ana.context.lichess.api, []
-    ana.wait(lambda: lichess._reply is None)
+    ana.wait(lambda: lichess._others._reply is None)
     count = len(site.asked)
     for _ in range(5):
         lichess.ask(api.Request("GET", "/api/account"), lambda body: answered.append(len(site.asked) - count))

@@ -3,7 +3,6 @@
 import math
 import textwrap
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,11 +16,13 @@ from frontend.play.driver import Choice, Prompt, Remote
 from frontend.remote.driver import ANSWER_AWAITED, DRAW_OFFERED, TAKE_BACK_ASKED, Played, RemoteDriver
 from frontend.remote.lichess.api import Failure, Request
 from frontend.remote.lichess.feed import Feed
-from frontend.remote.lichess.lobby import NO_HELP
+from frontend.remote.lichess.shared import NO_HELP
 from frontend.remote.lichess.terms import Terms
 
 _NO_HELP_HERE = Message("Engines, books and tables are off in this game, since Lichess forbids all help.")
 _LONGEST_CHAT_LINE = 140
+_FIRST_TRY_MS = 4000
+"""A move that has no answer after this long has probably gone into a dead connection."""
 _QUESTIONS = {"draw": DRAW_OFFERED, "takeback": TAKE_BACK_ASKED}
 
 
@@ -29,7 +30,13 @@ _QUESTIONS = {"draw": DRAW_OFFERED, "takeback": TAKE_BACK_ASKED}
 class _SentMove:
     ply: int
     move: str
+    spelt: str
+    """The move as Lichess wants it."""
+    fen: str
+    """The position in which it was made."""
     is_answered: bool = False
+    is_in_doubt: bool = False
+    """Whether its request got no answer, so that only the game's stream can tell whether it has arrived."""
 
 
 def _as_king_onto_rook(position: Position, move: str) -> str:
@@ -46,6 +53,7 @@ class LichessDriver(RemoteDriver):
         self._is_real_time = is_real_time
         self._is_paused = feed.game is None
         self._sent: _SentMove | None = None
+        self._moves_made = 0
         self._answered: set[str] = set()
         self._countdown = QTimer(self)
         self._countdown.timeout.connect(self.changed)
@@ -74,7 +82,7 @@ class LichessDriver(RemoteDriver):
             return None if self.document.game.outcome else Message("The game was aborted.")
         if self._is_paused or feed.failure or self._is_logged_out:
             return None
-        if feed.lobby.api.pause.isActive():
+        if feed.is_paused:
             return Message("Lichess has had too many requests, so Poteza has to wait a minute or more.")
         if game is None or not feed.is_connected:
             return Message("The link to Lichess is down. Reconnecting…") if game else Message("Connecting to Lichess…")
@@ -92,6 +100,8 @@ class LichessDriver(RemoteDriver):
         if game.daysPerTurn and self.head.ply >= 2:
             hours = (game.state.wtime, game.state.btime)[self.head.position.side] // 3_600_000
             return Message("Time left for this move: {days} d {hours} h", days=hours // 24, hours=hours % 24)
+        if feed.lobby.api.pause.isActive():
+            return Message("Lichess has had too many requests. Your moves go through, but all else has to wait.")
         return None
 
     @property
@@ -117,7 +127,7 @@ class LichessDriver(RemoteDriver):
 
     def say(self, text: str) -> None:
         for part in textwrap.wrap(text, _LONGEST_CHAT_LINE):
-            self._post("chat", {"room": "player", "text": part})
+            self.feed.lobby.api.ask(Request("POST", f"{self.feed.path}/chat", {"room": "player", "text": part}))
 
     def ask_for_rematch(self) -> None:
         game = self.feed.game
@@ -164,8 +174,12 @@ class LichessDriver(RemoteDriver):
         flags = (state.bdraw, state.btakeback) if side else (state.wdraw, state.wtakeback)
         return [kind for kind, is_offered in zip(_QUESTIONS, flags, strict=True) if is_offered]
 
-    def _post(self, action: str, form: Mapping[str, object] | str = "") -> None:
-        self.feed.lobby.api.ask(Request("POST", f"{self.feed.path}/{action}", form))
+    def _post(self, action: str) -> None:
+        """Asks for an action once, however often it is chosen in a pause. It lapses there if the user plays on."""
+        request, moves_made = Request("POST", f"{self.feed.path}/{action}"), self._moves_made
+        self.feed.lobby.api.ask(
+            request, is_wanted=lambda: self._moves_made == moves_made and not self._is_over, topic=request
+        )
 
     def _answer(self, kind: str, accepts: bool) -> None:
         """A `yes` also makes an offer, so it is not sent once the opponent's has lapsed."""
@@ -181,17 +195,34 @@ class LichessDriver(RemoteDriver):
 
     def _send_move(self, ply: int, move: str) -> None:
         assert self.feed.game
-        self._sent = sent = _SentMove(ply, move)
-        spelt = move if self.feed.game.variant.key == "standard" else _as_king_onto_rook(self.head.position, move)
+        position = self.head.position
+        spelt = move if self.feed.game.variant.key == "standard" else _as_king_onto_rook(position, move)
+        self._sent = _SentMove(ply, move, spelt, position.fen())
+        self._moves_made += 1
+        self._deliver(self._sent, _FIRST_TRY_MS)
+
+    def _is_due(self, sent: _SentMove) -> bool:
+        """Whether the game on Lichess still stands where this move was made."""
+        feed = self.feed
+        return not feed.is_over and (len(feed.line) - 1, feed.line[-1].fen()) == (sent.ply, sent.fen)
+
+    def _deliver(self, sent: _SentMove, timeout_ms: int | None = None) -> None:
+        """Sends a move. If the link fails, the game is fetched anew, and the move is sent again if it is missing."""
 
         def on_failure(failure: Failure) -> None:
-            if self._sent is sent:
+            if self._sent is not sent:
+                return
+            if failure.status == 0:
+                sent.is_in_doubt = True
+                self.feed.reconnect()
+            else:
                 self._sent = None
                 self.feed.lobby.api.failed.emit(Message("Your move was not made. {problem}", problem=failure.message))
                 self._on_feed()
 
+        sent.is_in_doubt = False
         self.feed.lobby.api.ask(
-            Request("POST", f"{self.feed.path}/move/{spelt}"),
+            Request("POST", f"{self.feed.path}/move/{sent.spelt}", timeout_ms=timeout_ms),
             lambda body: setattr(sent, "is_answered", True),
             on_failure,
             lambda: self._sent is sent,
@@ -204,8 +235,11 @@ class LichessDriver(RemoteDriver):
         return {} if self._is_over else {"lichess": self.feed.id, "real_time": int(self._is_real_time)}
 
     def _on_rebuilt(self) -> None:
-        if self._sent and self._sent.is_answered:  # If it is not in the game now, it has been taken back.
+        sent = self._sent
+        if sent and sent.is_answered:  # If it is not in the game now, it has been taken back.
             self._sent = None
+        elif sent and sent.is_in_doubt and self._is_due(sent):
+            self._deliver(sent)
 
     def _on_feed(self) -> None:
         feed, game = self.feed, self.feed.game
@@ -220,10 +254,10 @@ class LichessDriver(RemoteDriver):
         moves = [Played(position.move) for position in feed.line[1:]]
         if moves and feed.control and not feed.is_over:
             moves[-1] = moves[-1]._replace(clock=max(0, left[feed.line[-2].side]))
-        if self._sent and (self._sent.ply != len(moves) or feed.is_over):
+        if self._sent and not self._is_due(self._sent):
             self._sent = None
         # Lichess starts the clocks once both sides have moved, and they go on while our link is down.
-        is_running = len(moves) >= 2 and not (feed.is_over or self._sent)
+        is_running = len(moves) >= 2 and not feed.is_over and (self._sent is None or self._sent.is_in_doubt)
         self._set_clocks(feed.control, left, feed.line[-1].side if is_running else None, feed.received_at)
         is_counting = not feed.is_over and (feed.claim_at is not None or len(moves) < 2)
         self._countdown.start(1000) if is_counting else self._countdown.stop()

@@ -2,13 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
-from frontend.message import PotezaError
-from frontend.remote.download import SiteGame, no_account, request
+from frontend.remote.download import Gap, SiteGame, no_account, refusal, request
 from frontend.remote.lichess import site
+from frontend.remote.lichess.records import GAMES, GOING_ON, Exported
 from frontend.remote.typed_json import from_json
 
 _NAME = "Lichess"
@@ -17,23 +17,17 @@ _MOST_IDS = 300
 _LONGEST_LINE = 2**20
 
 
-class _Exported(NamedTuple):
-    id: str
-    createdAt: int
-    status: str
-    rated: bool = False
-    variant: str = "standard"
-    pgn: str = ""
-
-
 class _User(NamedTuple):
     disabled: bool = False
 
 
-def new_games(name: str, contact: str, state: dict[str, Any]) -> Iterator[SiteGame]:
+def new_games(
+    name: str, contact: str, state: dict[str, Any], missed: Callable[[Gap], object] = lambda gap: None
+) -> Iterator[SiteGame]:
     """`state` is kept up to date with what has been yielded, and tells the next call where to go on.
 
     Games come in the order in which they began, so those that are still going on are noted, and asked for later.
+    Lichess gives them in one stream, so nothing is ever `missed`.
     """
     from frontend.remote.lichess import tokens
 
@@ -51,22 +45,26 @@ def new_games(name: str, contact: str, state: dict[str, Any]) -> Iterator[SiteGa
         yield from _sort_out(game, state)
 
 
-def _sort_out(game: _Exported, state: dict[str, Any]) -> Iterator[SiteGame]:
-    is_unfinished = game.status in ("created", "started")
+def _sort_out(game: Exported, state: dict[str, Any]) -> Iterator[SiteGame]:
+    is_unfinished = game.status in GOING_ON
     state["unfinished"] = [one for one in state["unfinished"] if one != game.id] + [game.id] * is_unfinished
     if not is_unfinished and game.status not in ("aborted", "noStart"):
-        is_known = game.variant in ("standard", "chess960", "fromPosition")
+        is_known = game.variant in GAMES
         yield SiteGame(game.id, game.pgn if is_known else "", game.rated)
 
 
-def _export(path: str, name: str, headers: dict[str, str], body: bytes | None = None) -> Iterator[_Exported]:
+def _export(path: str, name: str, headers: dict[str, str], body: bytes | None = None) -> Iterator[Exported]:
     with request(_NAME, site.address() + path, headers, body) as answer:
         if answer.status == HTTPStatus.OK:
             lines = iter(lambda: answer.readline(_LONGEST_LINE), b"")
-            yield from (from_json(_Exported, json.loads(line)) for line in lines if line.strip())
+            yield from (from_json(Exported, json.loads(line)) for line in lines if line.strip())
             return
+        if answer.status != HTTPStatus.NOT_FOUND:
+            raise refusal(_NAME, answer.status)
     # Lichess also answers so to a program that it does not like.
     with request(_NAME, f"{site.address()}/api/user/{name}", headers | {"Accept": "application/json"}) as answer:
+        if answer.status not in (HTTPStatus.OK, HTTPStatus.NOT_FOUND):
+            raise refusal(_NAME, answer.status)
         if answer.status != HTTPStatus.OK or from_json(_User, json.loads(answer.read(_LONGEST_LINE))).disabled:
             raise no_account(_NAME, name)
-    raise PotezaError("{site} refuses us. Setting remote.contact to your e-mail address may help.", site=_NAME)
+    raise refusal(_NAME, HTTPStatus.FORBIDDEN)

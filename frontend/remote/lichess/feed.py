@@ -3,17 +3,18 @@
 import time
 from urllib.parse import quote
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QLockFile, QObject, pyqtSignal
 
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
 from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine
-from frontend.remote.lichess import records
+from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import NOT_UNDERSTOOD, Failure, Request
 from frontend.remote.lichess.lobby import Lobby
 from frontend.remote.lichess.stream import Stream
+from frontend.required import required
 from frontend.rules import rules_for
 
 _MOST_CHAT_LINES = 100
@@ -32,6 +33,15 @@ _ENDINGS = {
 
 def name_of(player: records.Player) -> str:
     return f"Lichess AI {player.aiLevel}" if player.aiLevel else excerpt(player.name, 40)
+
+
+def start_of(variant: records.Variant, fen: str | None) -> Position:
+    """Returns a game's first position, or raises a `PotezaError` if Poteza cannot play from it."""
+    if variant.key not in records.GAMES:
+        raise PotezaError("Poteza does not play {name}.", name=excerpt(variant.name or variant.key))
+    if not fen or fen == "startpos":
+        fen = rules_for("chess").start().fen()
+    return rules_for(records.GAMES[variant.key]).read_position(fen)
 
 
 class Feed(QObject):
@@ -53,12 +63,19 @@ class Feed(QObject):
         """When a win can be claimed against an opponent who has left."""
         self.failure: Message | None = None
         self.is_connected = self._is_wanted = False
-        self._stream = Stream(lobby.api, Request("GET", f"/api/board/game/stream/{quote(game_id, safe='')}"))
+        self._lock: QLockFile | None = None
+        request = Request("GET", f"/api/board/game/stream/{quote(game_id, safe='')}")
+        self._stream = Stream(lobby.api, request, is_urgent=True)
         self._stream.received.connect(self._on_line)
         self._stream.dropped.connect(self._on_dropped)
         self._stream.ended.connect(self._on_ended)
         self._account = lobby.login.account
         lobby.login.changed.connect(self._follow_login)
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether a 429 holds back this game's stream or its moves."""
+        return self._stream.pause.isActive() or self.lobby.api.move_pause.isActive()
 
     @property
     def is_over(self) -> bool:
@@ -100,14 +117,25 @@ class Feed(QObject):
 
     def start(self) -> None:
         self._is_wanted, self.is_connected, self.failure = True, False, None
-        self._stream.start() if self.lobby.login.account else self.lobby.login.restore()
+        self._connect() if self.lobby.login.account else self.lobby.login.restore()
         self.changed.emit()
+
+    def reconnect(self) -> None:
+        """Replaces a connection that may be dead. `rebuilt` follows once there is a new one."""
+        if self._stream.is_open or self._stream.is_connecting:
+            self._stream.drop()
 
     def close(self) -> None:
         self._is_wanted = False
         self.lobby.login.changed.disconnect(self._follow_login)
         self._stream.close()
+        self._lock = None
         self.deleteLater()
+
+    def _connect(self) -> None:
+        """Opens the stream, unless another window plays this game."""
+        self._lock = self._lock or shared.lock_game(required(self.lobby.login.account).id, self.id)
+        self._stream.start() if self._lock else self._fail(Message("This game is open in another window."))
 
     def _follow_login(self) -> None:
         account = self.lobby.login.account
@@ -117,7 +145,7 @@ class Feed(QObject):
                 self.is_connected = False
             elif account is not self._account or not self.is_connected:
                 self.failure = None
-                self._stream.start()
+                self._connect()
         self._account = account or self._account
         self.changed.emit()
 
@@ -154,18 +182,18 @@ class Feed(QObject):
             self.changed.emit()
 
     def _rebuild(self, game: records.GameFull) -> None:
-        if game.variant.key not in records.GAMES:
-            raise PotezaError("Poteza does not play {name}.", name=excerpt(game.variant.name or game.variant.key))
-        rules = rules_for(records.GAMES[game.variant.key])
-        start = rules.read_position(
-            rules_for("chess").start().fen() if game.initialFen == "startpos" else game.initialFen
-        )
+        try:
+            start = start_of(game.variant, game.initialFen)
+        except PotezaError as error:
+            raise PotezaError(
+                "{problem} {advice}", problem=error.message, advice=Message("It can be played only on the site.")
+            ) from None
         self._take(game, [start])
         self.is_connected, self.claim_at = True, None
         self.rebuilt.emit()
         if not (game.white.aiLevel or game.black.aiLevel):
             request = Request("GET", f"{self.path}/chat")
-            self.lobby.api.ask(request, self._on_past_chat, lambda failure: None, lambda: self._is_wanted)
+            self.lobby.api.ask(request, self._on_past_chat, lambda failure: None, lambda: self._is_wanted, request)
 
     def _take(self, game: records.GameFull, known: list[Position]) -> None:
         """Castling is read in both spellings, the king's two steps and the king onto its rook."""
@@ -178,6 +206,7 @@ class Feed(QObject):
             line.append(known[ply] if is_known and known[ply].move == move else line[-1].after(move))
         self.game, self.line, self.received_at = game, line, time.perf_counter()
         if game.state.is_over:
+            self._lock = None
             self.lobby.forget(self.id)
 
     def _on_past_chat(self, body: bytes) -> None:

@@ -7,13 +7,14 @@ from urllib.parse import quote
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.message import Message, PotezaError, excerpt
-from frontend.remote.lichess import records
+from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import Api, Failure, Request
+from frontend.remote.lichess.events import Events
+from frontend.remote.lichess.left_games import LeftGames
 from frontend.remote.lichess.login import Login
 from frontend.remote.lichess.stream import Stream
 from frontend.remote.lichess.terms import Terms
 
-NO_HELP = Message("Engines, books and tables are off during your game on Lichess, which forbids all help.")
 _MOST_LISTED = 200
 
 
@@ -36,8 +37,13 @@ class Lobby(QObject):
         self._challenge_id = ""
         self._awaited: set[str] = set()
         self._announced: set[str] = set()
-        self._is_listening = False
-        self._events = Stream(self.api, Request("GET", "/api/stream/event"))
+        self._searches = 0
+        """Counts the searches that have ended, so that a request which still waits can tell that it is outdated."""
+        self.left_games = LeftGames(self.api)
+        self._events = Events(self.api)
+        self._events.lost.connect(self._on_events_lost)
+        self._events.dropped.connect(self._on_events_dropped)
+        self._events.beat.connect(self._mark_games)
         self._events.opened.connect(self._on_opened)
         self._events.received.connect(self._on_event)
         self._events.ended.connect(self._on_events_ended)
@@ -47,29 +53,32 @@ class Lobby(QObject):
     @property
     def ban(self) -> Message | None:
         """A real-time game rules out help even if it has no tab, or is played on the site itself."""
-        return NO_HELP if any(game.speed != records.CORRESPONDENCE for game in self.games.values()) else None
+        return shared.NO_HELP if any(game.is_real_time for game in self.games.values()) else None
 
     def refresh(self) -> None:
-        """The stream does not say when it has become the user's turn."""
+        """Brings the events to this window, and asks whose turn it is in each game, which they do not tell."""
         if self.login.account:
-            self.api.ask(Request("GET", "/api/account/playing?nb=50"), self._on_playing)
+            self._events.take()
+            self.api.ask(Request("GET", "/api/account/playing?nb=50"), self._on_playing, topic="playing")
 
     def seek(self, terms: Terms) -> None:
         request = terms.request()
         if not self.login.account:
             raise PotezaError("You are not logged in to Lichess.")
         self.cancel()
+        self._events.take()
+        self.sought = terms
         if terms.level is not None:
-            self.api.ask(request, lambda body: self._announce(records.read(records.Created, body).id))
+            self._ask_for_game(request, self._announce)
         elif terms.days:
-            self.api.ask(request, self._on_posted)
+            self._ask_for_game(request, self._on_posted)
         else:
-            self.sought, self._search = terms, Stream(self.api, request, is_kept=False)
+            self._search = Stream(self.api, request, is_kept=False)
             self._search.received.connect(self._on_search_line)
             self._search.ended.connect(self._on_search_ended)
             if self._events.is_open:  # Otherwise we could miss the game's start, so the search waits.
                 self._search.start()
-            self.changed.emit()
+        self.changed.emit()
 
     def cancel(self) -> None:
         if self._challenge_id:
@@ -79,33 +88,71 @@ class Lobby(QObject):
     def answer(self, challenge_id: str, accepts: bool) -> None:
         self.challenges.pop(challenge_id, None)
         self._awaited.add(challenge_id)
-        self.api.ask(_about_challenge(challenge_id, "accept" if accepts else "decline"))
+        request = _about_challenge(challenge_id, "accept" if accepts else "decline")
+        self.api.ask(request, is_wanted=lambda: challenge_id in self._awaited, topic=challenge_id)
         self.changed.emit()
 
     def forget(self, game_id: str) -> None:
+        shared.mark_ended(game_id)
         if self.games.pop(game_id, None):
             self.changed.emit()
 
     def close(self) -> None:
         self._end_search()
-        self._events.stop()
+        self._events.follow(None)
         self.login.cancel()
         self.api.close()
 
+    def _ask_for_game(self, request: Request, created: Callable[[str], object]) -> None:
+        """Asks for a game that needs no stream. In a pause the request waits as a search, until another replaces it."""
+        search = self._searches
+
+        def end() -> None:
+            if self._searches == search:
+                self._end_search()
+
+        def on_answer(body: bytes) -> None:
+            end()
+            created(records.read(records.Created, body).id)
+
+        def on_failure(failure: Failure) -> None:
+            end()
+            self.api.failed.emit(failure.message)
+
+        self.api.ask(request, on_answer, on_failure, lambda: self._searches == search, "new game")
+
     def _follow_login(self) -> None:
-        if self._is_listening != bool(self.login.account):
-            self._is_listening = not self._is_listening
+        if self._events.account != (account := self.login.account.id if self.login.account else None):
             self.games, self.challenges = {}, {}
             self._end_search()
-            self._events.start() if self._is_listening else self._events.stop()
+            self._events.follow(account)
         self.changed.emit()
 
     def _on_opened(self) -> None:
         """Lichess now repeats all that is current, so whatever has ended meanwhile drops out."""
         self.games, self.challenges = {}, {}
-        if self._search and not self._search.is_open:
+        self.left_games.check(at_once=True)
+        if self._search and not (self._search.is_open or self._search.is_connecting):
             self._search.start()
         self.changed.emit()
+
+    def _on_events_dropped(self) -> None:
+        """A seek's own connection may have died in silence too, so it is made again once the events are back."""
+        if self._search and self.sought and self.sought.is_seek:
+            self._search.stop()
+
+    def _on_events_lost(self) -> None:
+        """Another window now hears of challenges and of the ends of games, and would get the game that is sought."""
+        self.games, self.challenges = {key: game for key, game in self.games.items() if not game.is_real_time}, {}
+        if self._search:
+            self.cancel()
+            self.informed.emit(Message("The search has ended, because another window is using Lichess."))
+        self.changed.emit()
+
+    def _mark_games(self) -> None:
+        for game in self.games.values():
+            if game.is_real_time:
+                shared.mark_playing(game.gameId)
 
     def _on_events_ended(self, failure: Failure) -> None:
         self._end_search()
@@ -125,15 +172,18 @@ class Lobby(QObject):
     def _on_game(self, game: records.Ongoing, has_started: bool) -> None:
         self.challenges.pop(game.gameId, None)
         if not has_started:
-            self.games.pop(game.gameId, None)
+            self.forget(game.gameId)
             return
-        is_real_time = game.speed != records.CORRESPONDENCE
-        if is_real_time or len(self.games) < _MOST_LISTED:
+        if game.is_real_time or len(self.games) < _MOST_LISTED:
             self.games[game.gameId] = game
-        if is_real_time and game.gameId not in self._announced:
-            self._challenge_id = "" if self._challenge_id == game.gameId else self._challenge_id
-            self.cancel()
-        if game.is_playable and (is_real_time or game.gameId in self._awaited):
+        if game.is_real_time:
+            shared.mark_playing(game.gameId)
+            if not shared.lock_game(self._events.account or "", game.gameId):
+                return  # It is being played in a tab already.
+            if game.gameId not in self._announced:
+                self._challenge_id = "" if self._challenge_id == game.gameId else self._challenge_id
+                self.cancel()
+        if game.is_playable and (game.is_real_time or game.gameId in self._awaited):
             self._announce(game.gameId)
 
     def _announce(self, game_id: str) -> None:
@@ -147,6 +197,8 @@ class Lobby(QObject):
         self.challenges.pop(challenge.id, None)
         if kind == "challenge" and not is_ours and len(self.challenges) < _MOST_LISTED:
             self.challenges[challenge.id] = event
+        elif kind == "challengeCanceled":
+            self._awaited.discard(challenge.id)
         elif kind == "challengeDeclined" and is_ours:
             name = excerpt(challenge.destUser.name if challenge.destUser else "?")
             self.informed.emit(
@@ -159,12 +211,12 @@ class Lobby(QObject):
         for game in records.read(records.Playing, body).nowPlaying:
             if known := self.games.get(game.gameId):
                 self.games[game.gameId] = known._replace(isMyTurn=game.isMyTurn)
-            elif game.speed == records.CORRESPONDENCE:
+            elif not game.is_real_time:
                 self.games[game.gameId] = game
         self.changed.emit()
 
-    def _on_posted(self, body: bytes) -> None:
-        self._awaited.add(records.read(records.Created, body).id)
+    def _on_posted(self, offer_id: str) -> None:
+        self._awaited.add(offer_id)
         self.informed.emit(
             Message("Your offer stands on Lichess. Once it is taken, the game is listed under Play on Lichess.")
         )
@@ -183,9 +235,12 @@ class Lobby(QObject):
             self.informed.emit(Message("Lichess has ended the search."))
 
     def _end_search(self) -> None:
-        search, self._search, self.sought, self._challenge_id = self._search, None, None, ""
+        search, sought = self._search, self.sought
+        self._search, self.sought, self._challenge_id = None, None, ""
+        self._searches += 1
         if search:
             search.close()
+        if sought:
             self.changed.emit()
 
 

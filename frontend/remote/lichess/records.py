@@ -10,6 +10,8 @@ T = TypeVar("T")
 GAMES = {"standard": "chess", "fromPosition": "chess", "chess960": "chess960"}
 """The variants that we play, with the names of our rules for them."""
 CORRESPONDENCE = "correspondence"
+GOING_ON = ("created", "started")
+"""The statuses of a game that has not ended."""
 
 
 def read(kind: type[T], text: bytes) -> T:
@@ -60,8 +62,21 @@ class Ongoing(NamedTuple):
     compat: Compat = Compat()
 
     @property
+    def is_real_time(self) -> bool:
+        return self.speed != CORRESPONDENCE
+
+    @property
     def is_playable(self) -> bool:
         return self.compat.board and self.variant.key in GAMES
+
+
+class Exported(NamedTuple):
+    id: str
+    createdAt: int
+    status: str
+    rated: bool = False
+    variant: str = "standard"
+    pgn: str = ""
 
 
 class Playing(NamedTuple):
@@ -93,6 +108,7 @@ class Challenge(NamedTuple):
     rated: bool = False
     timeControl: ChallengeClock = ChallengeClock()
     declineReason: str = ""
+    initialFen: str | None = None
 
 
 class ChallengeEvent(NamedTuple):
@@ -119,7 +135,7 @@ class GameState(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return self.status not in ("created", "started")
+        return self.status not in GOING_ON
 
 
 class GameClock(NamedTuple):

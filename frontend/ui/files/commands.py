@@ -100,13 +100,19 @@ class FileCommands(Commands):
         from frontend.rules.files import open_source
 
         source = open_source(Path(f"lichess-{page.id}.pgn"), "utf-8", contents=text)
-        chapters = (
-            one for one in source.entries() if page.chapter and f"/{page.chapter}".encode() in source.bytes_of(one)
-        )
-        if chapter := next(chapters, None):
+
+        def is_wanted(entry: "Entry", data: bytes) -> bool:
+            tags = source.tags_of(entry, data) or {}
+            address = tags.get("ChapterURL") or tags.get("Site", "")  # Older exports have it in the second.
+            return address.rstrip("/").endswith(f"/{page.id}/{page.chapter}")
+
+        if not page.chapter:
+            self._open_source(source)
+        elif chapter := next((entry for entry, data in source.spans() if is_wanted(entry, data)), None):
             self.open_game(source, chapter)
         else:
-            self._open_source(source)
+            self._open_source(source, offers_list=False)
+            raise PotezaError("This study has no chapter {id}.", id=page.chapter)
         self.model.set_flipped(page.is_for_black)
         if page.ply is not None:
             self.document.go_to(self.model.game.main_line[min(page.ply, self.model.game.end.ply)])

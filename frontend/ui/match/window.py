@@ -14,7 +14,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from frontend.config.i18n import tr
+from frontend.config.i18n import say, tr
 from frontend.match import report
 from frontend.match.messages import GameProgress, PlayGame
 from frontend.match.runner import Runner, State
@@ -37,6 +37,7 @@ class MatchWindow(QWidget):
     def __init__(self, parent: QWidget, context: AppContext, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.runner = runner
+        self._service = context.engine_service
         self._running: dict[int, WatchedGame] = {}
         self._items: dict[int, QListWidgetItem] = {}
         self._remarks: list[str] = []
@@ -81,6 +82,7 @@ class MatchWindow(QWidget):
         runner.recorded.connect(self._on_recorded)
         runner.remarked.connect(self._on_remark)
         runner.ended.connect(self._refresh)
+        self._service.ban_changed.connect(self._refresh)
         follow(self, self._refresh)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
@@ -140,7 +142,9 @@ class MatchWindow(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        runner, standings = self.runner, self.runner.standings
+        runner, standings, ban = self.runner, self.runner.standings, self._service.ban
+        if ban:  # The match shows its engines' lines, so it waits while help is banned.
+            runner.set_paused(True)
         done = {"done": len(standings.outcomes), "total": runner.spec.total}
         self.status.setText(
             {
@@ -152,11 +156,14 @@ class MatchWindow(QWidget):
         )
         self.progress.setValue(min(len(standings.outcomes), runner.spec.total))
         self.pause.setText(tr("Resume") if runner.state is State.PAUSED else tr("Pause"))
-        self.pause.setEnabled(runner.state in (State.PLAYING, State.PAUSED))
+        self.pause.setEnabled(runner.state in (State.PLAYING, State.PAUSED) and not ban)
         self._open.setEnabled(self._chosen() in standings.outcomes)
         for widget, lines in (
             (self.verdict, report.verdicts(standings)[:4]),
-            (self.remarks, runner.problems[:3] or self._remarks),
+            (
+                self.remarks,
+                runner.problems[:3] or ([say(ban)] if ban and runner.state is State.PAUSED else self._remarks),
+            ),
         ):
             widget.setText("\n".join(lines))
             widget.setVisible(bool(lines))

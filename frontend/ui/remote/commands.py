@@ -8,6 +8,7 @@ from PyQt6.QtCore import QObject
 
 from frontend.message import Message, mark
 from frontend.play.driver import ChatLine, Driver
+from frontend.remote.lichess.shared import BanWatch
 from frontend.ui.commands import Commands
 from frontend.ui.menus import Menus
 from frontend.ui.tab.game_tab import GameTab
@@ -33,8 +34,13 @@ class RemoteCommands(Commands):
         self._games: LichessGames | None = None
         self._last_terms: Terms | None = None
         self.context.lichess_needed.connect(self._games_of)
+        self._ban_watch = BanWatch(self)
+        self._ban_watch.changed.connect(self._keep_ban)
+        self._ban_watch.doubted.connect(lambda: self.context.lichess.left_games.check())
+        tabs.closing.connect(self._ban_watch.stop)
         tabs.for_each(self._connect)
         tabs.any_changed.connect(self._keep_ban)
+        self._ban_watch.look()
 
     def open_address(self, text: str, open_fetched: "Callable[[Page, bytes], object]") -> bool:
         """Returns whether pasted text is an address that leads to a game."""
@@ -107,7 +113,9 @@ class RemoteCommands(Commands):
     def _keep_ban(self) -> None:
         remotes = (tab.model.game_driver.remote for tab in self.tabs.all)
         bans = (one.no_help for one in remotes if one and one.bans_all_help)
-        self.context.engine_service.set_ban(next(bans, self._lobby.ban if self._lobby else None))
+        self.context.engine_service.set_ban(
+            next(bans, self._ban_watch.ban or (self._lobby.ban if self._lobby else None))
+        )
 
 
 class _ChatAlert(QObject):

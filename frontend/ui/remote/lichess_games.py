@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from http import HTTPStatus
 
 from PyQt6.QtCore import QObject
 
@@ -9,11 +10,11 @@ from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.game.tree import Game
-from frontend.message import Message, excerpt, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.remote.lichess import records
 from frontend.remote.lichess.api import Failure, Request
 from frontend.remote.lichess.driver import LichessDriver
-from frontend.remote.lichess.feed import Feed
+from frontend.remote.lichess.feed import Feed, start_of
 from frontend.remote.lichess.lobby import Lobby
 from frontend.remote.lichess.site import Page
 from frontend.rules.files import open_source
@@ -24,6 +25,14 @@ from frontend.ui.tabs.tab_set import TabSet
 
 _PGN = "application/x-chess-pgn"
 _NEWS, _SEARCH, _CHALLENGE, _PAUSE = "lichess", "lichess search", "lichess challenge", "lichess pause"
+
+
+def _can_play(challenge: records.Challenge) -> bool:
+    try:
+        start_of(challenge.variant, challenge.initialFen)
+    except PotezaError:
+        return False
+    return True
 
 
 def challenge_rows(lobby: Lobby) -> Iterator[tuple[Message, list[Offer]]]:
@@ -43,7 +52,7 @@ def challenge_rows(lobby: Lobby) -> Iterator[tuple[Message, list[Offer]]]:
             kind=Message("rated") if challenge.rated else Message("casual"),
         )
         offers: list[Offer] = [(mark("Decline"), partial(lobby.answer, key, False))]
-        if compat.board and challenge.variant.key in records.GAMES:
+        if compat.board and _can_play(challenge):
             yield text, [(mark("Accept"), partial(lobby.answer, key, True)), *offers]
         else:
             yield (
@@ -84,7 +93,9 @@ class LichessGames(QObject):
             feed.start()
 
     def fetch(self, page: Page, show: Callable[[bytes], object]) -> None:
-        """A private study needs the token, so a stored one is sent."""
+        """Fetches a game or a study. A private study needs the token, but a public one is refused to a token that
+        lacks `study:read` or has expired, so it is asked for again without.
+        """
         if page.id in self._lobby.games and not page.is_study:
             self.take_up(page.id)
             return
@@ -92,17 +103,33 @@ class LichessGames(QObject):
         if page.is_study:
             request = Request("GET", f"/api/study/{page.id}.pgn", accepts=_PGN, needs_token=False)
         missing = Message("Lichess has no game or study {id}, or it is private.", id=page.id)
+        api, had_token = self._lobby.api, False
 
         def on_answer(body: bytes) -> None:
             self._notices.clear(_NEWS)
             self._notices.attempt(partial(show, body)) if body.strip() else self._notices.problem(missing)
 
-        def on_failure(failure: Failure) -> None:
+        def on_failure(failure: Failure, first: Failure | None = None) -> None:
+            is_refused = failure.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+            if is_refused and first is None and had_token:
+                api.ask(request._replace(is_anonymous=True), on_answer, partial(on_failure, first=failure), topic=page)
+                return
             self._notices.clear(_NEWS)
-            self._notices.problem(missing if failure.status in (403, 404) else failure.message)
+            if not (is_refused or failure.status == HTTPStatus.NOT_FOUND):
+                self._notices.problem(failure.message)
+            elif page.is_study and (is_refused or first):
+                advice = Message("A private study needs a login that may read it, with the scope study:read.")
+                self._notices.problem(Message("{problem} {advice}", problem=missing, advice=advice))
+            else:
+                self._notices.problem(missing)
+
+        def ask() -> None:
+            nonlocal had_token
+            had_token = bool(api.token)
+            api.ask(request, on_answer, on_failure, topic=page)
 
         self._notices.inform(Message("Fetching from Lichess…"), _NEWS)
-        self._lobby.login.with_stored_token(partial(self._lobby.api.ask, request, on_answer, on_failure))
+        self._lobby.login.with_stored_token(ask)
 
     def _tab_of(self, game_id: str) -> GameTab | None:
         drivers = ((tab, tab.model.game_driver) for tab in self._tabs.all)
