@@ -80,12 +80,15 @@ class GameDocument(QObject):
             game.annotate(self.cursor, notes)
 
     def type_comment(self, text: str) -> None:
-        """What is typed without a pause is one undo step."""
+        """Sets the comment, in the form that a save gives it. What is typed without a pause is one undo step."""
+        from frontend.document.as_saved import comment_as_saved
+
+        comments = Notes((text,)).with_text(comment_as_saved(self.game.rules, text)).comments
         node, now, journal = self.cursor, time.perf_counter(), self.game.journal
         goes_on = self._typed and self._typed[:2] == (node, journal.revision) and now < self._typed[2]
         with self.edit(extend=bool(goes_on)) as game:
             before = journal.revision
-            game.annotate(node, node.notes.with_text(text))
+            game.annotate(node, node.notes.with_text("".join(comments)))
             if goes_on or journal.revision != before:
                 self._typed = node, journal.revision, now + _TYPING_PAUSE_SECONDS
 

@@ -65,7 +65,7 @@ class RandomUser:
 
     def comment(self):
         self.app.command("Write a comment")
-        QTest.keyClicks(self.app.panel("comment").text, self.rng.choice(("a", "b c", "\b")))
+        QTest.keyClicks(self.app.panel("comment").text, self.rng.choice(("a", "b c", "{d}  ", "\b")))
 
     def tag(self):
         self.app.model.document.set_tags(self.app.model.game.tags | {"Event": f"Event {self.rng.random()}"})

@@ -52,7 +52,8 @@ class User:
 
     @property
     def movetext(self):
-        return " ".join(write_game(self.model.game).split("\n\n", 1)[1].split())
+        header_end = "消費時間--\n" if self.model.rules.family == "shogi" else "\n\n"
+        return " ".join(write_game(self.model.game).split(header_end, 1)[1].split())
 
     @property
     def notation(self):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from PyQt6.QtCore import QEvent
+from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QFileDialog, QLineEdit, QMenu, QTableWidgetItem, QToolButton
 
 from frontend.config import settings as keys
@@ -18,6 +20,7 @@ from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules.files import SUFFIXES, open_source
 from frontend.rules.formats import book_builder, open_book
+from frontend.ui.books.book_edits import BookEdits
 from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.dialog import ask_file
@@ -28,12 +31,27 @@ from frontend.ui.tab.model import TabModel
 _WEIGHT_COLUMN = 1
 
 
+class _Entry(QLineEdit):
+    """While the field is empty, the keys for undo and redo are the window's."""
+
+    def event(self, event: QEvent | None) -> bool:
+        keys = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+        is_override = event and event.type() is QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and not self.text() and any(map(event.matches, keys)):
+            event.ignore()
+            return False
+        return super().event(event)
+
+
 class BookPanel(MoveTable):
     titles = (mark("Move"), mark("Weight"), mark("Share"))
 
     def __init__(self, model: TabModel) -> None:
         super().__init__(model)
-        self.entry = QLineEdit()
+        self._edits = BookEdits.of(self.context)
+        self._edits.changed.connect(self.refresh)
+        self._undo = flat_button("Undo", lambda: model.notices.attempt(self._edits.undo))
+        self.entry = _Entry()
         keep(self, self.entry.setPlaceholderText, "Add a move")
         keep(self, self.entry.setAccessibleName, "Add a move")
         self.entry.returnPressed.connect(lambda: model.notices.attempt(self._add))
@@ -47,7 +65,7 @@ class BookPanel(MoveTable):
         self._choices.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._choices.setProperty("role", "link")
         self._menu.aboutToShow.connect(self._fill_menu)
-        self.lay_out(self.entry, self._choices)
+        self.lay_out(self.entry, self._undo, self._choices)
 
     def _fill_menu(self) -> None:
         menu, settings = self._menu, self.context.settings
@@ -65,6 +83,7 @@ class BookPanel(MoveTable):
 
     def refresh(self) -> None:
         super().refresh()
+        self._undo.setVisible(self._edits.can_undo)
         path = self.context.engine_service.factory.book_path(self.model.rules)
         self._choices.setText((excerpt(path.name, 22).replace("&", "&&") if path else tr("Choose a book")) + " ▾")
 
@@ -89,12 +108,12 @@ class BookPanel(MoveTable):
 
     def _write(self, move: str, weight: int | None) -> None:
         """The shipped book stays as it is: the first change makes a copy among the user's files."""
-        book = self._book()
-        is_shipped = book.path == self.model.rules.shipped_book
-        path = unused_name(config_folder(), book.path.stem, book.path.suffix) if is_shipped else book.path
-        write_file(path, book.with_weight(self.model.cursor.position, move, weight))
-        if is_shipped:
-            self.use(path)
+        if (path := self._book().path) == self.model.rules.shipped_book:
+            copy = unused_name(config_folder(), path.stem, path.suffix)
+            write_file(copy, path.read_bytes())
+            self.use(copy)
+        book, position = self._book(), self.model.cursor.position
+        self._edits.write(book.path, lambda: book.with_weight(position, move, weight), self.model.game.journal)
 
     def _reweigh(self, item: QTableWidgetItem) -> None:
         move, text = self.moves[item.row()], item.text().strip()
@@ -160,7 +179,10 @@ class BookPanel(MoveTable):
             self.model.notices.problems(damage, "damage")
             if not builder.weights:
                 raise PotezaError("{file} holds no opening.", file=games)
-            write_file(target, builder.contents())
+            if target.is_file():
+                self._edits.write(target, builder.contents, self.model.game.journal)
+            else:
+                write_file(target, builder.contents())
             self.context.settings[setting] = str(target)
 
         self.builder.start(work())

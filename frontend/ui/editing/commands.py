@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from PyQt6.QtWidgets import QMenu
 
+from frontend.game.journal import Journal
 from frontend.game.tree import Game, Node
 from frontend.play.setup import Setup
+from frontend.ui.books.book_edits import BookEdits
 from frontend.ui.commands import Commands
 from frontend.ui.editing import symbols
 from frontend.ui.menus import Menus
@@ -17,6 +19,8 @@ class EditCommands(Commands):
     def __init__(self, tabs: TabSet, menus: Menus) -> None:
         super().__init__(tabs, menus)
         menu, command = menus.edit, menus.command
+        self._books = books = BookEdits.of(tabs.context)
+        books.changed.connect(menus.refresh)
 
         def may_edit() -> bool:
             return self.driver.permissions.edit
@@ -25,13 +29,13 @@ class EditCommands(Commands):
             return may_edit() and not self.model.game.is_main(self.model.cursor)
 
         def can_undo() -> bool:
-            return may_edit() and self.model.game.journal.can_undo
+            return books.is_next_to_undo(self._journal) or (may_edit() and self._journal.can_undo)
 
         def can_redo() -> bool:
-            return may_edit() and self.model.game.journal.can_redo
+            return books.is_next_to_redo(self._journal) or (may_edit() and self._journal.can_redo)
 
-        command(menu, "Undo", lambda: self.document.undo(), "Ctrl+Z", enabled=can_undo)
-        command(menu, "Redo", lambda: self.document.redo(), "Ctrl+Shift+Z Ctrl+Y", enabled=can_redo)
+        command(menu, "Undo", self._undo, "Ctrl+Z", enabled=can_undo)
+        command(menu, "Redo", self._redo, "Ctrl+Shift+Z Ctrl+Y", enabled=can_redo)
         menu.addSeparator()
         comment = command(menu, "Write a comment", self._go_to_comment, "Ctrl+K", enabled=may_edit)
         glyphs = menus.submenu(menu, "Symbols")
@@ -70,6 +74,16 @@ class EditCommands(Commands):
         menu.addSeparator()
         tabs.for_each(self._add_move_menu)
 
+    @property
+    def _journal(self) -> Journal:
+        return self.model.game.journal
+
+    def _undo(self) -> None:
+        (self._books if self._books.is_next_to_undo(self._journal) else self.document).undo()
+
+    def _redo(self) -> None:
+        (self._books if self._books.is_next_to_redo(self._journal) else self.document).redo()
+
     def _add_move_menu(self, tab: GameTab) -> None:
         tab.side.notation.menu_wanted.connect(self._move_menu.popup)
 
@@ -86,7 +100,7 @@ class EditCommands(Commands):
         from frontend.ui.editing.tags import TagsDialog
 
         document = self.document
-        dialog = TagsDialog(self.window, document.game.tags, self.rules.side_names)
+        dialog = TagsDialog(self.window, document.game)
         self.ask(dialog, lambda: document.set_tags(dialog.applied_to(document.game.tags)))
 
     def _set_up(self) -> None:

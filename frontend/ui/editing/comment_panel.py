@@ -3,10 +3,11 @@
 from functools import partial
 
 from PyQt6.QtCore import QEvent, QSignalBlocker, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QKeySequence, QShowEvent, QTextCursor
+from PyQt6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QShowEvent, QTextCursor
 from PyQt6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QToolButton, QWidget
 
 from frontend.game.glyphs import sign_of
+from frontend.game.notes import Notes
 from frontend.game.tree import Node
 from frontend.required import required
 from frontend.ui.controls import column, flat_button, is_window_shortcut, row
@@ -19,6 +20,8 @@ class _Editor(QPlainTextEdit):
     """Each keystroke goes into the game, so undo and redo are the game's."""
 
     left = pyqtSignal()
+    done = pyqtSignal()
+    """Emitted when the user has gone on to something else in the window."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,6 +43,28 @@ class _Editor(QPlainTextEdit):
                 return True
         return super().event(event)
 
+    def rewrite(self, before: str, after: str = "") -> None:
+        """Replaces the text without a signal, and puts the cursor between its two parts."""
+        bar = required(self.verticalScrollBar())
+        scrolled = bar.value()
+        with QSignalBlocker(self):
+            self.setPlainText(after)
+            self.insertPlainText(before)
+        bar.setValue(scrolled)
+        self.ensureCursorVisible()
+
+    def around_cursor(self) -> tuple[str, str]:
+        cursor = self.textCursor()
+        cursor.clearSelection()
+        cursor.movePosition(QTextCursor.MoveOperation.Start, QTextCursor.MoveMode.KeepAnchor)
+        text, length = self.toPlainText(), len(cursor.selectedText())
+        return text[:length], text[length:]
+
+    def focusOutEvent(self, event: QFocusEvent | None) -> None:
+        super().focusOutEvent(event)
+        if event and event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.done.emit()
+
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() == Qt.Key.Key_Escape:
             self.left.emit()
@@ -51,9 +76,11 @@ class CommentPanel(QWidget):
     def __init__(self, model: TabModel) -> None:
         super().__init__()
         self._model = model
-        self._shown: tuple[Node, object, bool] | None = None
+        self._shown: tuple[Node, Notes, bool] | None = None
+        self._is_typing = False
         self.text = _Editor()
-        self.text.textChanged.connect(lambda: model.document.type_comment(self.text.toPlainText()))
+        self.text.textChanged.connect(self._on_typed)
+        self.text.done.connect(self._show_stored)
         self.text.left.connect(model.board_wanted)
         self.glyphs: dict[int, QToolButton] = {}
         for glyph in symbols.ON_THE_MOVE:
@@ -80,15 +107,41 @@ class CommentPanel(QWidget):
             button.setAccessibleName(button.toolTip())
         self._refresh()
 
+    def _on_typed(self) -> None:
+        """Changes at once whatever a save would change. Only the space at the cursor is left for the next word."""
+        from frontend.document.as_saved import comment_as_saved
+
+        rules, typed = self._model.rules, self.text.around_cursor()
+        before, after = comment_as_saved(rules, typed[0] + "x")[:-1], comment_as_saved(rules, "x" + typed[1])[1:]
+        self._is_typing = True
+        try:
+            self._model.document.type_comment("".join(typed))
+        finally:
+            self._is_typing = False
+        if (before + after).split() != self._stored_text.split():  # A command has been typed, and is no part of it.
+            self._show_stored()
+        elif (before, after) != typed:
+            self.text.rewrite(before, after)
+
+    @property
+    def _stored_text(self) -> str:
+        return self._model.cursor.notes.text if self._model.driver.permissions.edit else ""
+
+    def _show_stored(self) -> None:
+        if self.text.toPlainText() != self._stored_text:
+            self.text.rewrite(self._stored_text)
+
     def _refresh(self) -> None:
         node, may_edit = self._model.cursor, self._model.driver.permissions.edit
         if self._shown == (node, node.notes, may_edit):
             return
-        text = node.notes.text if may_edit else ""
-        if self.text.toPlainText().split() != text.split() or not (self._shown and self._shown[0] is node):
-            with QSignalBlocker(self.text):
-                self.text.setPlainText(text)
-                self.text.moveCursor(QTextCursor.MoveOperation.End)
+        is_same = self._shown and (self._shown[0], self._shown[1].text, self._shown[2]) == (
+            node,
+            node.notes.text,
+            may_edit,
+        )
+        if not (is_same or self._is_typing):
+            self.text.rewrite(self._stored_text)
         self._shown = node, node.notes, may_edit
         self.setEnabled(may_edit)
         self._more.setEnabled(node.parent is not None)
