@@ -125,6 +125,19 @@ def _train() -> argparse.ArgumentParser:
     return parser()
 
 
+def _backup() -> argparse.ArgumentParser:
+    parser = new_parser("backup", tr("Write your games, library, training and settings to one ZIP file."))
+    parser.add_argument("file", metavar="FILE.zip", type=Path, help=tr("the file to write"))
+    parser.add_argument("--without-library", action="store_true", help=tr("leave the library out"))
+    return parser
+
+
+def _restore() -> argparse.ArgumentParser:
+    parser = new_parser("restore", tr("Put a backup in the place of your files, and keep those that it replaces."))
+    parser.add_argument("file", metavar="FILE.zip", type=Path, help=tr("a file that poteza backup has written"))
+    return parser
+
+
 def _add_name(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", metavar="NAME", help=tr("your name, as the other player sees it"))
 
@@ -156,6 +169,8 @@ _WITHOUT_WINDOW = {
     "match": _match,
     "library": _library,
     "train": _train,
+    "backup": _backup,
+    "restore": _restore,
 }
 _COMMANDS = _WITHOUT_WINDOW | {"host": _host, "join": _join}
 

@@ -54,6 +54,11 @@ def seats_folder() -> Path:
     return data_folder() / "remote"
 
 
+def restore_plan() -> Path:
+    """While this file exists, a backup has been unpacked beside it and is waiting to be put in place."""
+    return data_folder() / ".restore" / "plan.json"
+
+
 def cache_folder() -> Path:
     """Returns the folder for files that can be rebuilt. It belongs to the machine, so `POTEZA_HOME` is ignored."""
     return _platform().user_cache_path

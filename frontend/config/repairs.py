@@ -11,6 +11,12 @@ _unheard: dict[Path, list[Message]] = {}
 _listeners: dict[Path, Callable[[Message], object]] = {}
 
 
+class GoodNews(Message):
+    """A report that is about no damage, which the window does not show as a problem."""
+
+    __slots__ = ()
+
+
 def report(message: Message) -> None:
     """Passes a message to the listener. Settings are read before there is one, so until then it is held."""
     if listener := _listeners.get(data_folder()):

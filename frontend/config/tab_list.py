@@ -33,7 +33,7 @@ def _checksum(fields: Fields) -> int:
     return zlib.crc32(json.dumps(fields, sort_keys=True).encode())
 
 
-def sound_tab_list(path: Path) -> TabList | None:
+def _sound_tab_list(path: Path) -> TabList | None:
     """Returns what a file holds, or `None` if it is missing or damaged. Version 1 had no checksum."""
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         data = dict(json.loads(path.read_bytes()))
@@ -44,11 +44,16 @@ def sound_tab_list(path: Path) -> TabList | None:
     return None
 
 
+def last_tab_list(path: Path) -> TabList | None:
+    """Returns the last list that was saved, from the file or else from its copies."""
+    copy = next(filter(None, map(_sound_tab_list, copies_of(path))), None)
+    return max(filter(None, (_sound_tab_list(path), copy)), key=lambda tabs: tabs.save, default=None)
+
+
 def read_tab_list(path: Path) -> TabList:
     """Returns the last list that was saved. If the file does not hold it, that is reported and mended."""
-    found, copy = sound_tab_list(path), next(filter(None, map(sound_tab_list, copies_of(path))), None)
-    if found and not (copy and copy.save > found.save):
-        return found
+    if (copy := last_tab_list(path)) and copy == _sound_tab_list(path):
+        return copy
     try:
         kept = set_aside(path) if path.exists() else None
         if copy:

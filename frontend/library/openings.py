@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,15 +53,19 @@ def _named_positions() -> list[tuple[int, str]]:
     files = [SHIPPED, *([chosen, *sorted(chosen.glob("*.tsv"))] if chosen else SYSTEM_TABLES)]
     stamp = [_VERSION, *(f"{file} {file.stat().st_mtime_ns}" for file in filter(Path.exists, files))]
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        if (kept := json.loads(cache.read_bytes()))["stamp"] == stamp:
+        if (kept := json.loads(cache.read_bytes()))["stamp"] == stamp and kept["checksum"] == _checksum(kept["names"]):
             return [(int(key), str(name)) for key, name in kept["names"]]
     table = Openings()
     with contextlib.suppress(PotezaError):  # The window reports a chosen table that is faulty. The shipped one serves.
         list(table.load_all(chosen))
     names = [(_hash_of(key), " ".join(opening).strip()) for key, opening in table.by_position().items()]
     with contextlib.suppress(PotezaError):
-        write_file(cache, json.dumps({"stamp": stamp, "names": names}))
+        write_file(cache, json.dumps({"stamp": stamp, "names": names, "checksum": _checksum(names)}))
     return names
+
+
+def _checksum(names: object) -> int:
+    return zlib.crc32(json.dumps(names).encode())
 
 
 def _hash_of(key: object) -> int:

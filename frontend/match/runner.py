@@ -1,5 +1,6 @@
 """The coordinator: hands out the games that are still to play, and writes down each one that comes back."""
 
+import contextlib
 import hashlib
 import json
 import random
@@ -12,6 +13,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import current_language, say, tr
+from frontend.config.paths import to_config
 from frontend.config.values import as_yaml_reads
 from frontend.engines.quirks import match_options
 from frontend.match.messages import (
@@ -42,7 +44,17 @@ class State(Enum):
     ENDED = auto()
 
 
-def _identity(spec: MatchSpec, engines: list[EngineSpec]) -> str:
+def _identity_in(spec: MatchSpec, engines: list[EngineSpec]) -> str:
+    """Paths in the user's folder count as relative ones, unless the results file was begun when they were absolute."""
+    with contextlib.suppress(OSError):
+        if spec.out.is_file():
+            with spec.out.open("rb") as file:
+                if (earlier := _identity(spec, engines, str)).encode() in file.read(1024):
+                    return earlier
+    return _identity(spec, engines, to_config)
+
+
+def _identity(spec: MatchSpec, engines: list[EngineSpec], stored: Callable[[str], str]) -> str:
     """Hashes all that makes games comparable. The number of games, the concurrency and the SPRT bounds may change.
 
     Stored matches carry this hash, so a change in how it is computed would keep them from being resumed. That is why
@@ -55,7 +67,12 @@ def _identity(spec: MatchSpec, engines: list[EngineSpec]) -> str:
     named = tuple(replace(one, name=as_yaml_reads(one.name), options=typed(one.options)) for one in spec.entrants)
     names = distinct_names(named, [as_yaml_reads(engine.name) for engine in engines])
     entrants = [
-        [name, engine.command, {key.lower(): value for key, value in typed(engine.options).items()}, one.terms()]
+        [
+            name,
+            list(map(stored, engine.command)),
+            {key.lower(): stored(value) for key, value in typed(engine.options).items()},
+            one.terms(),
+        ]
         for name, one, engine in zip(names, spec.entrants, engines, strict=True)
     ]
     rules = spec.adjudication._replace(syzygy="yes" if spec.adjudication.syzygy else None)
@@ -97,7 +114,7 @@ class Runner(QObject):
         names = distinct_names(spec.entrants, [found.name for found in specs])
         configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
         self._format = match_format(rules, spec.out)
-        self.results_file = ResultsFile(spec.out, _identity(spec, configured), self._format)
+        self.results_file = ResultsFile(spec.out, _identity_in(spec, configured), self._format)
         try:
             if None not in (spec.seed, self.results_file.seed) and spec.seed != self.results_file.seed:
                 raise PotezaError(

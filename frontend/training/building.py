@@ -23,7 +23,7 @@ from frontend.training.cards import Card, Kind, position_key
 from frontend.training.deck import Deck
 from frontend.training.graph import Edge, is_bad
 from frontend.training.library_games import without_library
-from frontend.training.repertoires import Repertoire, contents_of, make_paths_relative, repertoires
+from frontend.training.repertoires import Repertoire, make_paths_relative, repertoires, text_to_train
 
 _MOST_GAPS = 200
 _RAREST_LOOKED_UP = 1e-4
@@ -50,7 +50,7 @@ def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
     """
     make_paths_relative(deck)
     listed = repertoires(deck)
-    texts = [_text_of(deck, one, listener) for one in listed]
+    texts = [text_to_train(deck, one, listener.remark) for one in listed]
     games = sum(one.count for one in library.segments if one.collection != MY_GAMES_ID) if library and listed else 0
     digest = hashlib.sha256(repr(([(one.id, one.side) for one in listed], texts)).encode()).hexdigest()
     if digest == deck.fact("repertoires") and (library is None or games == deck.fact("library games")):
@@ -85,15 +85,6 @@ def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
         deck.set_fact("repertoires", digest)
         deck.set_fact("library games", games)
     return True
-
-
-def _text_of(deck: Deck, repertoire: Repertoire, listener: Listener) -> bytes:
-    try:
-        return contents_of(repertoire.path)
-    except PotezaError as error:
-        listener.remark(Message("{problem} Its last contents are still trained.", problem=error.message))
-        copy: bytes = deck.one("SELECT copy FROM repertoires WHERE id = ?", repertoire.id)
-        return copy
 
 
 def _games(repertoire: Repertoire, text: bytes, listener: Listener) -> Iterator[Game]:

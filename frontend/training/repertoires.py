@@ -1,12 +1,16 @@
 """The list of repertoire files. The deck keeps a copy of each, so that one which has moved is still trained."""
 
+import contextlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from frontend.config.paths import from_config, from_earlier_folder, to_config
+from frontend.config.copies import copies_of, keep_copy
+from frontend.config.locks import locked
+from frontend.config.paths import from_config, from_earlier_folder, to_config, training_folder
 from frontend.game.outcome import Side
-from frontend.message import PotezaError
+from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.training.deck import Deck
 
@@ -50,6 +54,31 @@ def contents_of(path: Path) -> bytes:
     if len(data) > _LARGEST_FILE:
         raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_FILE // 1024)
     return data
+
+
+def text_to_train(deck: Deck, repertoire: Repertoire, remark: Callable[[Message], object]) -> bytes:
+    """Returns the file's text or, if it is gone or has been emptied, its last contents.
+
+    When the text has changed, the last one is copied, since the change may be damage rather than an edit.
+    """
+    path, last = repertoire.path, bytes(deck.one("SELECT copy FROM repertoires WHERE id = ?", repertoire.id))
+    name = training_folder() / f"repertoire-{repertoire.id}{path.suffix}"
+    try:
+        text = contents_of(path)
+        if not text.strip(b"\0 \t\r\n"):
+            raise PotezaError("{file} is empty.", file=path)
+    except PotezaError as error:
+        remark(Message("{problem} Its last contents are still trained.", problem=error.message))
+        text, is_doubtful = last, True
+    else:
+        is_doubtful = last.rstrip().startswith(text.rstrip()) and text.rstrip() != last.rstrip()
+    if text != last or is_doubtful:
+        with contextlib.suppress(OSError, PotezaError), locked(name):
+            if not any(copy.read_bytes() == last for copy in copies_of(name)[:1]):
+                keep_copy(name, last)
+            if is_doubtful:
+                remark(Message("What {file} held before is kept as {copy}.", file=path.name, copy=copies_of(name)[0]))
+    return text
 
 
 def add_repertoire(deck: Deck, path: Path, side: Side) -> Repertoire:

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from types import TracebackType
 
-from PyQt6.QtCore import QLoggingCategory, Qt, QTimer
+from PyQt6.QtCore import QLoggingCategory, QProcess, Qt, QTimer
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.atomic import write_file
@@ -64,6 +64,11 @@ def run_window(settings: Settings, launch: Launch, language: str | None) -> int:
     from frontend.engines.process import end_all
 
     end_all()
+    if context.starts_again:
+        from frontend.config.commands import module_command
+
+        program, *arguments = module_command("frontend")
+        QProcess.startDetached(program, arguments)
     if window.failure:
         raise window.failure
     return status

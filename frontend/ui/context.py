@@ -53,6 +53,8 @@ class AppContext(QObject):
         repairs.listen(self._show_repair)
         self.own_folder: Path | None = None
         """A folder that no other running window uses."""
+        self.starts_again = False
+        """Whether a new Poteza is to start when this one ends, as it must to finish a restore."""
         self._looks: dict[str, Look] = {}
         self._unreported = list(settings.file.problems)
         settings.on_change.append(self.apply)
@@ -132,7 +134,8 @@ class AppContext(QObject):
 
     def _show_repair(self, message: Message) -> None:
         earlier = self.notices.current.get("repairs")
-        self.notices.problems([*(earlier.messages if earlier else ()), message], "repairs")
+        is_problem = not isinstance(message, repairs.GoodNews) or bool(earlier and earlier.is_problem)
+        self.notices.add("repairs", Notice([*(earlier.messages if earlier else ()), message], is_problem))
 
     def _show_loading(self) -> None:
         def cancel() -> None:

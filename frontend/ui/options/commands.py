@@ -1,16 +1,33 @@
 """The Options and Help menus."""
 
+import contextlib
+import functools
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from PyQt6.QtCore import QUrl
+from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QMenu
 
 from frontend.config import i18n
 from frontend.config import settings as keys
-from frontend.message import Message
+from frontend.config.paths import config_folder, data_folder
+from frontend.message import Message, PotezaError
 from frontend.ui import desktop
 from frontend.ui.commands import Commands
 from frontend.ui.menus import Menus
 from frontend.ui.tabs.tab_set import TabSet
+
+if TYPE_CHECKING:
+    from frontend.ui.options.backup import Backups
+
+
+def _show_folder(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(folder))):
+        raise PotezaError("No file manager could be started. The folder is {folder}.", folder=folder)
 
 
 class OptionCommands(Commands):
@@ -30,11 +47,23 @@ class OptionCommands(Commands):
         menu.addSeparator()
         menus.switch(menu, "Sound", keys.SOUND)
         menus.switch(menu, "Animate moves", keys.ANIMATION)
+        menu.addSeparator()
+        menus.command(menu, "Back up…", lambda: self.backups.ask_to_back_up())
+        menus.command(menu, "Restore a backup…", lambda: self.backups.ask_to_restore())
+        menus.command(menu, "Show my folder", lambda: _show_folder(data_folder()))
+        if config_folder() != data_folder():
+            menus.command(menu, "Show the folder of settings", lambda: _show_folder(config_folder()))
         if sys.platform == "linux":
             menu.addSeparator()
             menus.command(menu, "Add to the applications menu", self._add_to_menu)
         menus.command(menus.help, "Mouse and keyboard", self._explain, "F1")
         menus.command(menus.help, "About Poteza", self._about)
+
+    @functools.cached_property
+    def backups(self) -> "Backups":
+        from frontend.ui.options.backup import Backups
+
+        return Backups(self.tabs)
 
     def _add_notations(self) -> None:
         rules = self.rules
