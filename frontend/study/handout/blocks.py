@@ -17,6 +17,7 @@ from frontend.message import PotezaError
 from frontend.required import required
 from frontend.rules import rules_for
 from frontend.study.handout.heading import Heading, heading_of
+from frontend.study.handout.invisible import one_line
 from frontend.study.verdict import verdict_text
 from frontend.text.notation import Notation
 from frontend.text.outcomes import outcome_text, result_text, side_name
@@ -158,7 +159,7 @@ class _GameText:
         for index, stretch in enumerate(stretches):
             if index:
                 yield from self._end_paragraph()
-            if words := " ".join("".join(char if char.isprintable() else " " for char in stretch).split()):
+            if words := one_line(stretch):
                 is_aside = self._is_in_main_line and _ASIDE.fullmatch(words)
                 yield from self._add(words, Style.ASIDE if is_aside else Style.COMMENT)
 

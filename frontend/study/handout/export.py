@@ -26,8 +26,8 @@ def write_handout(
         writer = QPdfWriter(buffer)
         writer.setTitle(title)
         writer.setCreator("Poteza")
-        yield from print_handout(games, writer, settings, warn)
-        write_file(path, buffer.data().data())
+        letters = yield from print_handout(games, writer, settings, warn)
+        write_file(path, letters.corrected(buffer.data().data()))
     else:
         lines = []
         for line in web_page(games, title, settings):

@@ -7,7 +7,7 @@ from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
-from frontend.message import excerpt
+from frontend.study.handout.invisible import one_line
 from frontend.text.outcomes import result_text, side_name
 
 _LONGEST_TAG = 200
@@ -42,7 +42,8 @@ def heading_of(game: Game, number: int) -> Heading:
 
 def _tag(game: Game, name: str) -> str:
     """Empty where the tag only says that its value is unknown."""
-    value = excerpt(game.tags.get(name, ""), _LONGEST_TAG)
+    value = one_line(game.tags.get(name, "")[: 4 * _LONGEST_TAG])
+    value = value if len(value) <= _LONGEST_TAG else value[: _LONGEST_TAG - 1] + "…"
     return value if value.strip("?.-") else ""
 
 

@@ -11,6 +11,7 @@ from frontend.message import Message, PotezaError, excerpt
 from frontend.study.handout.blocks import blocks_of
 from frontend.study.handout.board import MUTED, RULE
 from frontend.study.handout.fonts import serif_font
+from frontend.study.handout.pdf_text import UsedLetters
 from frontend.study.handout.rows import INDENT, POINT, Row, Typesetter
 from frontend.text.notation import Notation
 
@@ -27,8 +28,8 @@ Warn = Callable[[Message], object]
 
 def print_handout(
     games: Iterable[Game], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
-) -> Generator[None, None, None]:
-    """It yields every few milliseconds. Closing the generator ends its painter."""
+) -> Generator[None, None, UsedLetters]:
+    """It yields every few milliseconds, and returns what a PDF's text is corrected by. Closing it ends its painter."""
     pages = _Pages(device)
     typesetter = Typesetter(settings, pages.column)
     waiting: list[Row] = []
@@ -50,6 +51,7 @@ def print_handout(
                 letters=excerpt("".join(sorted(typesetter.missing, reverse=True)), 12),
             )
         )
+    return typesetter.letters
 
 
 def _columns(rows: list[Row], height: float) -> list[Column]:

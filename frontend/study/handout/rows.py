@@ -26,6 +26,8 @@ from frontend.study.handout.blocks import MAIN_LINE, Block, Diagram, Paragraph, 
 from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import fallback_families, is_in_a_font, serif_font
 from frontend.study.handout.heading import Heading
+from frontend.study.handout.invisible import JOINERS, without_invisible
+from frontend.study.handout.pdf_text import UsedLetters
 
 POINT = 4
 """In the units of the layout. They are finer than points because Qt takes a font's size in whole units."""
@@ -55,13 +57,14 @@ class _Face(NamedTuple):
     is_bold: bool = False
     is_italic: bool = False
     colour: str = INK
+    is_move: bool = False
 
 
 _TITLE, _DETAILS = _Face(12, is_bold=True), _Face(9, colour=MUTED)
 _CAPTION = _Face(8.5, is_italic=True, colour=MUTED)
 _FACES = {
-    Style.MAIN_MOVE: _Face(10, is_bold=True),
-    Style.MOVE: _Face(10),
+    Style.MAIN_MOVE: _Face(10, is_bold=True, is_move=True),
+    Style.MOVE: _Face(10, is_move=True),
     Style.COMMENT: _Face(10),
     Style.ASIDE: _Face(9, colour=MUTED),
     Style.VERDICT: _Face(10, is_italic=True),
@@ -78,6 +81,7 @@ class Typesetter:
         self._fallbacks: tuple[str, ...] = ()
         self.missing: set[str] = set()
         """The characters so far that no font has. A question mark stands for each."""
+        self.letters = UsedLetters()
         self._variations: tuple[int, ...] = ()
         self._numbers = itertools.count()
 
@@ -157,6 +161,7 @@ class Typesetter:
                 cursor.insertText(part, _format(face, self._fallbacks, is_japanese=index % 2 == 1))
         document.setTextWidth(self._width)
         document.size()  # This lays the text out.
+        self.letters.add(document.firstBlock())
         size = spans[0][1].points * POINT
 
         def paint(index: int, painter: QPainter) -> None:
@@ -170,17 +175,21 @@ class Typesetter:
         ]
 
     def _legible(self, text: str) -> str:
-        """A character that no font has would vanish from the page without a trace."""
-        missing = {char for char in set(text) - {_WORD_JOINER} if not is_in_a_font(char, self._fallbacks)}
+        """Puts a question mark for each visible character that no font has, which would otherwise just vanish."""
+        text = without_invisible(text)
+        missing = {char for char in set(text) - JOINERS if not is_in_a_font(char, self._fallbacks)}
         self.missing |= missing
         return text.translate(dict.fromkeys(map(ord, missing), "?"))
 
 
 def _format(face: _Face, fallbacks: tuple[str, ...], is_japanese: bool) -> QTextCharFormat:
-    """Japanese has no italics, and its ▲ and △ are of one size only if they come from one font."""
+    """Japanese has no italics, and its ▲ and △ are of one size only if they come from one font.
+
+    Moves take the game's own font, the last of the fallbacks, so that they are the same on every computer.
+    """
     font, style = serif_font(face.points * POINT, fallbacks), QTextCharFormat()
     if is_japanese and fallbacks:
-        font.setFamilies(fallbacks)
+        font.setFamilies(fallbacks[::-1] if face.is_move else fallbacks)
     font.setBold(face.is_bold)
     font.setItalic(face.is_italic and not is_japanese)
     style.setFont(font)

@@ -25,6 +25,8 @@ from frontend.ui.tab.model import TabModel
 if TYPE_CHECKING:
     from PyQt6.QtPrintSupport import QPrinter
 
+    from frontend.study.handout.pdf_text import UsedLetters
+
 _PROBLEMS = "handout problems"
 
 Steps = Generator[None, None, None]
@@ -96,7 +98,7 @@ class Handouts(QObject):
         if self._origin and self._origin.is_in(path):
             raise PotezaError("{file} holds the games. Give the handout another name.", file=path)
 
-    def _run(self, steps: Steps, done: Message) -> None:
+    def _run(self, steps: Generator[None, None, object], done: Message) -> None:
         def work() -> Steps:
             yield from steps
             self._notices.problems(self._problems, _PROBLEMS)
@@ -132,10 +134,10 @@ class Handouts(QObject):
                 yield reading.game
 
 
-def _printed_to_file(steps: Steps, printer: "QPrinter", path: Path) -> Steps:
+def _printed_to_file(steps: "Generator[None, None, UsedLetters]", printer: "QPrinter", path: Path) -> Steps:
     """Qt empties its file at the first page, so it gets another one until the last page is done."""
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder) / "handout.pdf"
         printer.setOutputFileName(str(draft))
-        yield from steps
-        write_file(path, draft.read_bytes())
+        letters = yield from steps
+        write_file(path, letters.corrected(draft.read_bytes()))
