@@ -138,8 +138,9 @@ def test_a_challenge_can_be_accepted_only_if_its_position_can_be_played(site, an
 
 @pytest.mark.parametrize("token", ["token_ana", "expired", ""])
 def test_a_public_study_opens_at_its_chapter_with_any_token_and_a_private_one_is_explained(
-    site, open_window, monkeypatch, token
+    site, open_window, monkeypatch, problems, token
 ):
+    problems.expect("no game or study secret00", "no chapter")
     monkeypatch.setenv("LICHESS_TOKEN", token)
     site.exports |= {"public00": STUDY, "secret00": STUDY}
     site.lacking_study_scope, site.private_studies = {"ana"}, {"secret00": "ana"}
@@ -151,7 +152,6 @@ def test_a_public_study_opens_at_its_chapter_with_any_token_and_a_private_one_is
     user.wait(lambda: "or it is private. A private study needs" in user.notices)
     user.commands.files.paste("https://lichess.org/study/public00/chapter3")
     user.wait(lambda: "no chapter chapter3" in user.notices)
-    user.context.notices.clear("problem")
 
 
 def test_a_private_study_opens_for_its_owner(site, ana):

@@ -76,14 +76,14 @@ def test_the_stream_stays_with_the_window_that_was_used_last(site, ana, bor, ope
     assert other.driver.remote is None and "challenges you" not in other.notices and site.openings == ["ana"] * 3
 
 
-def test_a_game_stays_in_its_window_when_the_stream_moves(site, ana, bor, open_window):
+def test_a_game_stays_in_its_window_when_the_stream_moves(site, ana, bor, open_window, problems):
+    problems.expect("open in another window")
     game = start(site, ana)
     other = second_window(site, open_window)
     open_lobby(other)
     other.wait(lambda: other.context.lichess.games)
     other.press("Resume", other.dialog)
     other.wait(lambda: "open in another window" in other.notices)
-    other.context.notices.clear("problem")
     play(ana, bor, game, "e2e4 e7e5")
     assert other.driver.remote is None and len(game.streams) == 1
     bor.board.resign_game(game.id)
@@ -99,7 +99,8 @@ def test_a_search_ends_when_another_window_takes_the_stream(site, ana, open_wind
     ana.wait(lambda: ana.context.lichess._events.is_open)
 
 
-def test_a_window_that_is_not_logged_in_stops_its_engine_and_its_match(site, ana, bor, open_window, tmp_path):
+def test_a_window_that_is_not_logged_in_stops_its_engine_and_its_match(site, ana, bor, open_window, tmp_path, problems):
+    problems.expect("forbids all help")
     other = open_window()
     other.command("Analyse")
     other.wait(lambda: other.context.engine_service.has_loans)
@@ -115,11 +116,15 @@ def test_a_window_that_is_not_logged_in_stops_its_engine_and_its_match(site, ana
     other.wait(lambda: other.model.may_help and window.pause.isEnabled())
 
 
-@pytest.mark.parametrize("leave", [lambda user: user.window.close(), lambda user: user.context.lichess.login.log_out()])
-def test_leaving_in_the_middle_of_a_game_does_not_allow_help(site, ana, open_window, leave):
+@pytest.mark.parametrize("logs_out", [False, True])
+def test_leaving_in_the_middle_of_a_game_does_not_allow_help(site, ana, open_window, problems, logs_out):
     start(site, ana)
     other = open_window()
-    leave(ana)
+    if logs_out:
+        problems.expect("You are not logged in")
+        ana.context.lichess.login.log_out()
+    else:
+        ana.window.close()
     other.commands.remote._ban_watch.look()
     assert not other.model.may_help
 
@@ -133,7 +138,7 @@ def test_the_ban_outlives_a_killed_window_until_lichess_says_that_the_game_is_ov
     with site.lock:
         site.finish(game, "resign", "black")
     age_files(home, 60)
-    app.context.lichess.left_games.check(at_once=True)
+    app.context.lichess.left_games._next_check = 0
     app.wait(lambda: app.model.may_help)
 
 
@@ -143,8 +148,14 @@ def test_a_logged_in_window_takes_over_from_a_killed_one(site, ana, bor, kill_a_
     play(ana, bor, game, "e2e4")
 
 
+def test_a_game_that_ended_while_the_stream_was_down_bans_no_longer(site, ana):
+    shared.mark_playing("finished", "ana")
+    shared.mark_playing("borsgame", "bor")
+    ana.wait(lambda: list(shared.marked_games()) == ["borsgame"])
+
+
 def test_without_a_network_the_ban_of_a_left_game_lapses(app, home):
-    shared.mark_playing("leftgame")
+    shared.mark_playing("leftgame", "ana")
     app.wait(lambda: not app.model.may_help)
     age_files(home, 601)
     app.wait(lambda: app.model.may_help and not shared.marked_games())

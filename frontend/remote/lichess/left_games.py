@@ -16,17 +16,15 @@ class LeftGames:
         self._api = api
         self._next_check = 0.0
 
-    def check(self, at_once: bool = False) -> None:
-        if not (at_once or time.perf_counter() >= self._next_check) or not (
-            ids := [*shared.marked_games()][:_MOST_IDS]
-        ):
+    def check(self) -> None:
+        if time.perf_counter() < self._next_check or not (ids := [*shared.marked_games()][:_MOST_IDS]):
             return
         self._next_check = time.perf_counter() + _SECONDS_BETWEEN_CHECKS
 
         def on_answer(body: bytes) -> None:
             games = [records.read(records.Exported, line) for line in body.splitlines() if line.strip()]
-            for game in (one for one in games if one.id in shared.marked_games()):
-                shared.mark_playing(game.id) if game.status in records.GOING_ON else shared.mark_ended(game.id)
+            for game in games:
+                shared.renew_mark(game.id) if game.status in records.GOING_ON else shared.mark_ended(game.id)
             shared.forget_lapsed_games()
 
         path, accepts = "/api/games/export/_ids?moves=false", "application/x-ndjson"

@@ -131,7 +131,6 @@ class Lobby(QObject):
     def _on_opened(self) -> None:
         """Lichess now repeats all that is current, so whatever has ended meanwhile drops out."""
         self.games, self.challenges = {}, {}
-        self.left_games.check(at_once=True)
         if self._search and not (self._search.is_open or self._search.is_connecting):
             self._search.start()
         self.changed.emit()
@@ -150,9 +149,14 @@ class Lobby(QObject):
         self.changed.emit()
 
     def _mark_games(self) -> None:
+        """Keeps up the other windows' ban. A marked game that the stream has not repeated ended while it was down."""
+        account = self._events.account or ""
         for game in self.games.values():
             if game.is_real_time:
-                shared.mark_playing(game.gameId)
+                shared.mark_playing(game.gameId, account)
+        if self._events.seconds_open * 1000 > shared.HEARTBEAT_MS:
+            for game_id in shared.marked_games(account).keys() - self.games.keys():
+                shared.mark_ended(game_id)
 
     def _on_events_ended(self, failure: Failure) -> None:
         self._end_search()
@@ -177,8 +181,8 @@ class Lobby(QObject):
         if game.is_real_time or len(self.games) < _MOST_LISTED:
             self.games[game.gameId] = game
         if game.is_real_time:
-            shared.mark_playing(game.gameId)
-            if not shared.lock_game(self._events.account or "", game.gameId):
+            shared.mark_playing(game.gameId, account := self._events.account or "")
+            if not shared.lock_game(account, game.gameId):
                 return  # It is being played in a tab already.
             if game.gameId not in self._announced:
                 self._challenge_id = "" if self._challenge_id == game.gameId else self._challenge_id

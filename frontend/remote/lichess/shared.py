@@ -43,10 +43,18 @@ def _age(file: Path) -> float:
     return abs(time.time() - file.stat().st_mtime)
 
 
-def mark_playing(game_id: str) -> None:
-    """Tells all windows that a real-time game is going on just now."""
+def mark_playing(game_id: str, account: str) -> None:
+    """Tells all windows that a real-time game of this account is going on just now."""
     with contextlib.suppress(OSError):
-        _file(game_id, _PLAYING).touch()
+        if not (file := _file(game_id, _PLAYING)).exists():
+            file.write_text(quote(account), "ascii")
+    renew_mark(game_id)
+
+
+def renew_mark(game_id: str) -> None:
+    """Confirms a game that is marked. One that has been unmarked meanwhile stays so."""
+    with contextlib.suppress(OSError):
+        os.utime(_file(game_id, _PLAYING))
 
 
 def mark_ended(game_id: str) -> None:
@@ -54,12 +62,13 @@ def mark_ended(game_id: str) -> None:
         _file(game_id, _PLAYING).unlink()
 
 
-def marked_games() -> dict[str, float]:
-    """Returns the ids of the real-time games, each with the seconds since it was last known to be going on."""
+def marked_games(account: str | None = None) -> dict[str, float]:
+    """Returns the ids of all marked games, or of one account's, with the seconds since each was last confirmed."""
     ages = {}
     for file in _folder().glob(f"*{_PLAYING}"):
         with contextlib.suppress(OSError):
-            ages[unquote(file.stem)] = _age(file)
+            if account is None or file.read_bytes() == quote(account).encode():
+                ages[unquote(file.stem)] = _age(file)
     return ages
 
 

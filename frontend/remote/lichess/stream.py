@@ -56,6 +56,10 @@ class Stream(QObject):
         self._reply.finished.connect(self._on_finished)
 
     @property
+    def seconds_open(self) -> float:
+        return time.perf_counter() - self._opened_at if self.is_open else 0
+
+    @property
     def is_connecting(self) -> bool:
         return self._reply is not None and not self.is_open
 
@@ -117,6 +121,5 @@ class Stream(QObject):
             self._closed_at = [*(one for one in self._closed_at if now - one < _SECONDS_CLOSINGS_COUNT), now]
             return _RETRY_MS_WHEN_CLOSED[: len(self._closed_at)][-1]
         # A stream that breaks as soon as it opens counts as a failure, or we would hammer the server.
-        was_steady = self.is_open and now - self._opened_at > _STEADY_SECONDS
-        self._failures = 1 if was_steady else self._failures + 1
+        self._failures = 1 if self.seconds_open > _STEADY_SECONDS else self._failures + 1
         return _RETRY_MS[: self._failures][-1]
