@@ -9,14 +9,29 @@ WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _IN_THE_MANUAL = ("utf-8", "utf-8-sig", *WIDE, "cp1250", "cp1251", "cp1252", "cp932", "euc_jp")
 
 
-def detect_encoding(data: bytes) -> str:
+class UnknownEncodingError(PotezaError):
+    """chardet has no answer, so the user has to name the encoding. `sample` holds lines that need it."""
+
+    def __init__(self, file: object, sample: bytes) -> None:
+        super().__init__(
+            "The encoding of {file} cannot be recognised. Name it, as with --encoding cp1250,"
+            " or save the file as UTF-8.",
+            file=file,
+        )
+        self.sample = sample
+
+
+def detect_encoding(data: bytes, file: object = "?") -> str:
     """Asks chardet, about the lines that leave room for doubt. With none, it is not even loaded, which is slow."""
     sample = data if b"\0" in data else lines_not_in_utf8(data)
     if not sample:
         return "utf-8"
     import chardet
 
-    return chardet.detect(sample, include_encodings=_IN_THE_MANUAL, compat_names=False)["encoding"] or "cp1252"
+    found = chardet.detect(sample, include_encodings=_IN_THE_MANUAL, compat_names=False, no_match_encoding=None)
+    if not (found["encoding"] or is_utf8(data)):  # chardet takes UTF-8 with a stray zero byte for no text.
+        raise UnknownEncodingError(file, lines_not_in_utf8(data))
+    return found["encoding"] or "utf-8"
 
 
 def lines_not_in_utf8(data: bytes) -> bytes:

@@ -13,6 +13,7 @@ from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import formats_of, usual_format
 from frontend.rules.source import Source
+from frontend.rules.text_file import standard_input
 
 
 def _format_called(name: str | None, source: Source) -> Format:
@@ -31,7 +32,7 @@ class InputFile:
     """The file of games that a command is given. What is wrong with it goes to standard error."""
 
     def __init__(self, options: argparse.Namespace) -> None:
-        contents = sys.stdin.buffer.read() if options.file == "-" else None
+        contents = standard_input() if options.file == "-" else None
         self.source = open_source(Path(options.file), options.encoding, contents)
         self.status = 0
         """The exit status, which is 1 once there has been damage."""

@@ -20,11 +20,15 @@ def prose(comments: tuple[str, ...]) -> str:
     return re.sub(" {2,}", " ", " ".join(part for part in parts if part))
 
 
+def commands_in(comments: tuple[str, ...]) -> list[str]:
+    return [found[0] for comment in comments for found in _COMMAND.finditer(comment)]
+
+
 class Notes(NamedTuple):
     comments: tuple[str, ...] = ()
     glyphs: tuple[int, ...] = ()
     lead: tuple[str, ...] = ()
-    """Comments that stand before the first move of a variation."""
+    """Comments that introduce the move: they stand before it, at the start of a variation or just after one."""
 
     @property
     def text(self) -> str:
@@ -40,8 +44,7 @@ class Notes(NamedTuple):
         return self.command("train") == "off"
 
     def with_text(self, text: str) -> "Notes":
-        commands = [found[0] for comment in self.comments for found in _COMMAND.finditer(comment)]
-        comment = " ".join([*commands, text.strip()]).strip()
+        comment = " ".join([*commands_in(self.comments), text.strip()]).strip()
         return self._replace(comments=(comment,) if comment else ())
 
     def command(self, name: str) -> str | None:

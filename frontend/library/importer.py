@@ -72,7 +72,7 @@ class Importer:
             for remark in source.remarks_on(reading, entry.number):
                 self._listener.remark(remark)
 
-        doubt = None
+        doubt, damaged_before = None, self._report.damaged
         for chunk in self._chunks(given, Reader(source, report), last):
             if not doubt and (doubt := doubtful_date(chunk, given.name)):
                 self._listener.remark(doubt)
@@ -86,7 +86,7 @@ class Importer:
             self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
             if self._batch.is_due:
                 self._commit()
-        if given.failure or not last:
+        if given.failure or not (last or self._report.damaged > damaged_before):
             self._problem(given.failure or source.no_game().message)
         if source.guessed_encoding:
             self._listener.remark(source.guess_message)

@@ -6,7 +6,6 @@ import gzip
 import io
 import lzma
 import os
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +17,7 @@ from frontend.library.zstd import zstd
 from frontend.message import Message, PotezaError, unreadable
 from frontend.rules.files import SUFFIXES, open_source
 from frontend.rules.source import Source
+from frontend.rules.text_file import standard_input
 
 _UNPACKERS: dict[str, Callable[[BinaryIO], Any]] = {
     ".zst": zstd.open,
@@ -31,11 +31,25 @@ _USUAL_PACKING = 5
 _USUAL_GAME_BYTES = 700
 
 
+class _OpenZip:
+    """Keeps the ZIP file that was last read open, because opening one reads the list of all its members."""
+
+    def __init__(self) -> None:
+        self._archive: zipfile.ZipFile | None = None
+
+    def archive(self, path: Path) -> zipfile.ZipFile:
+        """A `ZipFile` closes itself when nothing refers to it any more."""
+        if self._archive is None or self._archive.filename != os.fspath(path):
+            self._archive = zipfile.ZipFile(path)
+        return self._archive
+
+
 class Input:
     """One text of games."""
 
-    def __init__(self, path: Path, member: zipfile.ZipInfo | None = None) -> None:
+    def __init__(self, path: Path, member: zipfile.ZipInfo | None = None, zips: "_OpenZip | None" = None) -> None:
         self.path = path
+        self._zips = zips or _OpenZip()
         self._member = member
         self._is_packed = bool(member) or path.suffix.lower() in _UNPACKERS
         self.name = path / member.filename.lstrip("/") if member else path
@@ -58,13 +72,13 @@ class Input:
 
     def open(self, encoding: str | None) -> Source:
         if not self._is_packed:
-            return open_source(self.path, encoding, sys.stdin.buffer.read() if str(self.path) == "-" else None)
+            return open_source(self.path, encoding, standard_input() if str(self.path) == "-" else None)
         return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
 
     def unpack(self, file: BinaryIO) -> Any:
         stream: Any = file
         if self._member:
-            stream = zipfile.ZipFile(file).open(self._member)  # noqa: SIM115 (it is read after this returns)
+            stream = self._zips.archive(self.path).open(self._member)
         return unpacker(stream) if (unpacker := _UNPACKERS.get(self.name.suffix.lower())) else stream
 
     def note_position(self, text_bytes: int, bytes_on_disk: int) -> None:
@@ -132,6 +146,7 @@ def _is_wanted(relative: Path, suffixes: Iterable[str]) -> bool:
 def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more: Iterable[str] = ()) -> list[Input]:
     """In a folder or a ZIP file, the files taken are archives, game files and those with one of `more` suffixes."""
     found: list[Input] = []
+    zips = _OpenZip()
     suffixes = {*_GAME_SUFFIXES, *more}
     for given in paths:
         files, wanted = [given], {*suffixes, *ARCHIVE_SUFFIXES}
@@ -143,7 +158,7 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
             report(Message("{file} holds no game.", file=given))
         for path in files:
             try:
-                found += _members(path, wanted, report) if path.suffix.lower() == ".zip" else [Input(path)]
+                found += _members(path, wanted, report, zips) if path.suffix.lower() == ".zip" else [Input(path)]
             except PotezaError as error:
                 report(error.message)
             except OSError as error:
@@ -153,12 +168,11 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
     return found
 
 
-def _members(path: Path, suffixes: set[str], report: Callable[[Message], object]) -> list[Input]:
-    with zipfile.ZipFile(path) as archive:
-        members = [one for one in archive.infolist() if _is_wanted(Path(one.filename), suffixes)]
+def _members(path: Path, suffixes: set[str], report: Callable[[Message], object], zips: _OpenZip) -> list[Input]:
+    members = [one for one in zips.archive(path).infolist() if _is_wanted(Path(one.filename), suffixes)]
     if not members:
         raise PotezaError("{file} holds no game.", file=path)
-    inputs = [Input(path, member) for member in members]
+    inputs = [Input(path, member, zips) for member in members]
     for inner in (one for one in inputs if one.name.suffix.lower() == ".zip"):
         report(Message("{file} is a ZIP file inside another. Unpack the outer one first.", file=inner.name))
     return [one for one in inputs if one.name.suffix.lower() != ".zip"]

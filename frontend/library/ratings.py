@@ -16,4 +16,7 @@ def read_rating(text: str) -> int | None:
     else:
         found = _AMONG_WORDS.findall(re.sub(r"\(.*?\)", " ", text)) or _AMONG_WORDS.findall(text)
     rating = float(found[0].replace(",", ".")) if len(found) == 1 else None
-    return round(rating) if rating is not None and rating <= _HIGHEST else None
+    # A spreadsheet that takes 1.100 for a fraction saves it as 1.1, so that is no rating.
+    if rating is None or rating > _HIGHEST or (rating < 10 and not rating.is_integer()):
+        return None
+    return round(rating)

@@ -33,7 +33,7 @@ class Reader:
         return (record for span in spans if (record := self.read(*span)))
 
     def read(self, entry: Entry, data: bytes) -> Record | None:
-        """Returns `None` for prose that is no game."""
+        """Returns `None` for prose that is no game, and for a game past the size limit, of which nothing is held."""
         interruption.check()
         reading, text = self.source.read_span(entry, data), None
         if not reading.is_game:
@@ -50,6 +50,8 @@ class Reader:
                 reading = Reading(game, ((entry.line, problem),), reading.skipped)
         if self._report and (reading.damage or reading.skipped):
             self._report(entry, reading)
+        if game is None and self.source.refusal(entry, data):
+            return None
         stored = (self.source.file.decode(data) if text is None else text).encode(errors="replace")
         if game is None:
             unread = self.tags_alone(entry, data)

@@ -21,8 +21,8 @@ from frontend.library.games import ANNOTATED, ORIGINAL, TAGS_ONLY, pieces_of, sl
 from frontend.library.lines import CHESS_CODE
 from frontend.library.reading import Reader, Span
 from frontend.library.records import RESULT_CODES
-from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES
-from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end
+from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
+from frontend.rules.limits import MAX_GAME_BYTES
 from frontend.rules.text_file import clean_text
 
 if TYPE_CHECKING:
@@ -47,12 +47,8 @@ def scan(
 ) -> Iterator[Chunk]:
     """Passes over the first `skipped` games. The last game is left out if at the end the file `is_cut_off`."""
     if kernels and reader.source.rules.family == "chess":
-        scanner = _Scanner(reader, kernels, skipped, is_cut_off)
-        yield from scanner.chunks()
-        if not scanner.has_given_up:
-            return
-        skipped = max(skipped, scanner.place.number)
-    yield from chunks_of(reader.records(islice(_whole_games(reader.source.spans(), is_cut_off), skipped, None)))
+        return _Scanner(reader, kernels, skipped, is_cut_off).chunks()
+    return chunks_of(reader.records(islice(_whole_games(reader.source.spans(), is_cut_off), skipped, None)))
 
 
 def _whole_games(spans: Iterable[Span], is_cut_off: Callable[[], object]) -> Iterator[Span]:
@@ -103,15 +99,20 @@ class _Scanner:
         """The start of a game whose end is not yet sure."""
         self.place = Entry(0, 0, 0, 1)
         """It has the number of the last game so far, and the byte and the line after that game."""
-        self.has_given_up = False
-        """Whether a game is over the size limit. The ordinary reader knows how to get past it."""
 
     def chunks(self) -> Iterator[Chunk]:
-        for block in self._blocks():
+        blocks, searched = self._blocks(), 0
+        for block in blocks:
+            # The end of a long game is looked for only when the game has doubled, which keeps the time linear.
+            size = len(self._left_over) + len(block.data)
+            if _BLOCK_BYTES < size < min(2 * searched, MAX_GAME_BYTES):
+                self._left_over += block.data
+                continue
             yield from self._take(block)
-            if len(self._left_over) > MAX_GAME_BYTES:
-                self.has_given_up = True
-                return
+            if len(self._left_over) > MAX_GAME_BYTES + LOOKAHEAD:
+                size, lines, self._left_over = pass_over(self._left_over, (block.data for block in blocks))
+                self._read(b"", size, lines)
+            searched = len(self._left_over)
         data, start = self._left_over, 0
         while start < len(data) and ((end := game_end(data, start)) < len(data) or not self._is_cut_off()):
             yield from chunks_of([self._read_ordinarily(data[start:end])])
@@ -131,9 +132,12 @@ class _Scanner:
                     yield ahead.popleft().result()
 
     def _read_ordinarily(self, data: bytes) -> Record | None:
+        return self._read(data, len(data), line_ends(data))
+
+    def _read(self, data: bytes, size: int, lines: int) -> Record | None:
         number, _, start, line = self.place
-        entry = Entry(number + 1, start, start + len(data), line)
-        self.place = entry._replace(line=line + (data.count(b"\n") or data.count(b"\r")))
+        entry = Entry(number + 1, start, start + size, line)
+        self.place = entry._replace(line=line + lines)
         return self._reader.read(entry, data) if entry.number > self._skipped else None
 
     def _take(self, block: _Block) -> Iterator[Chunk]:

@@ -50,7 +50,9 @@ class StoredGame(NamedTuple):
 
     def text(self) -> str:
         """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""
-        if self.flags & (TAGS_ONLY | ORIGINAL):
+        # Earlier releases stored a variant under whatever name the imported file gave it.
+        names_variant = self.game_code != SHOGI_CODE and b'\n[Variant "' in self.stored_text
+        if self.flags & (TAGS_ONLY | ORIGINAL) or (names_variant and not self.flags & DAMAGED):
             return write_game(self.game())
         text = self.stored_text.decode(errors="replace")
         return text.lstrip("\ufeff").replace("\r\n", "\n").strip() + "\n\n" if self.flags & DAMAGED else text

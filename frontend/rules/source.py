@@ -1,7 +1,6 @@
 """A file of games, whatever its format."""
 
 import contextlib
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
+from frontend.rules import limits
 from frontend.rules.formats import formats_of
 from frontend.rules.text_file import TextFile, lacks_letters
 
@@ -20,7 +20,6 @@ class Source(ABC):
     rules: Rules
     format: Format | None
     """This is `None` if the file's format can be read but not written."""
-    max_game_bytes = sys.maxsize
 
     def __init__(self, file: TextFile) -> None:
         self.file = file
@@ -56,9 +55,19 @@ class Source(ABC):
     def entries(self) -> Iterator[Entry]:
         return (entry for entry, data in self.spans() if self.tags_of(entry, data) is not None)
 
-    @abstractmethod
     def read_span(self, entry: Entry, data: bytes) -> Reading:
         """Reads a game that `spans` has found."""
+        refusal = self.refusal(entry, data)
+        reading = Reading(None, ((0, refusal),)) if refusal else self._read_game(data)
+        return self._with_locations(reading, entry.number, entry.line)
+
+    def refusal(self, entry: Entry, data: bytes) -> Message | None:
+        """Returns the reason if the game is too large to be read at all."""
+        return limits.too_large() if entry.end - entry.start > limits.MAX_GAME_BYTES else None
+
+    @abstractmethod
+    def _read_game(self, data: bytes) -> Reading:
+        """Reads a game that is within the limits. Its damage has line numbers that count from 0."""
 
     @abstractmethod
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
@@ -70,11 +79,14 @@ class Source(ABC):
     def bytes_of(self, entry: Entry) -> bytes:
         with self.file.opened() as file:
             file.seek(entry.start)
-            return file.read(min(entry.end - entry.start, self.max_game_bytes))
+            return file.read(min(entry.end - entry.start, limits.MAX_GAME_BYTES))
 
     @abstractmethod
     def spans(self) -> Iterator[tuple[Entry, bytes]]:
-        """The place and the bytes of each game, found without reading it. Prose may be among them."""
+        """The place and the bytes of each game, found without reading it. Prose may be among them.
+
+        A game over the size limit comes without its bytes.
+        """
 
     @abstractmethod
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
@@ -108,9 +120,9 @@ class Source(ABC):
             raise PotezaError("This game cannot go into {file}. Save it as: {kinds}.", file=self.path, kinds=suffixes)
         return self.format
 
-    def list_of_positions(self) -> str:
-        """Returns the text if it holds one position per line, which `readings` would not find, and otherwise ""."""
-        return ""
+    def lists_positions(self) -> bool:
+        """Whether the file holds one position per line, which `readings` would not find."""
+        return False
 
     def no_game(self) -> PotezaError:
         return PotezaError("{file} holds no game.", file=self.path)
@@ -124,8 +136,8 @@ class Source(ABC):
 
     def _splice(self, target: BinaryIO, start: int, end: int, new: bytes) -> None:
         """Writes the whole file, a piece at a time, with `new` in the place of the bytes from `start` to `end`."""
-        for piece in chain(self.file.pieces(0, start), [new], self.file.pieces(end)):
-            target.write(self.file.as_stored(piece))
+        for piece in self.file.as_stored(chain(self.file.pieces(0, start), [new], self.file.pieces(end))):
+            target.write(piece)
 
     def _in_code_page(self, text: str, encoding: str) -> bytes | None:
         """Encodes the text in a code page, or returns `None` if it should be written as UTF-8.

@@ -10,6 +10,7 @@ from frontend.game.rules import Position, Rules
 from frontend.message import PotezaError, at_line, unreadable
 from frontend.rules.files import open_source
 from frontend.rules.formats import open_book
+from frontend.rules.limits import line_too_long
 
 Opening = tuple[str, tuple[str, ...]]
 """A FEN, and the moves from there."""
@@ -61,13 +62,15 @@ class Suite:
         source = open_source(path)
         if source.rules.family != self._rules.family:
             raise PotezaError("{file} holds openings of another game.", file=path)
-        if text := source.list_of_positions():
-            for number, line in enumerate(text.split("\n"), 1):
-                if line.strip() and not line.lstrip().startswith(("#", ";", "%")):
-                    try:
+        if source.lists_positions():
+            for number, line in source.file.numbered_lines():
+                try:
+                    if line is None:
+                        raise PotezaError("{problem}", problem=line_too_long())
+                    if not line.lstrip().startswith(("#", ";", "%")):
                         self._add(self._rules.read_position(line))
-                    except PotezaError as error:
-                        raise PotezaError("{problem}", problem=at_line(path, number, error.message)) from None
+                except PotezaError as error:
+                    raise PotezaError("{problem}", problem=at_line(path, number, error.message)) from None
         else:
             for reading in source.readings():
                 if reading.damage:

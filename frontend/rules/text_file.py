@@ -7,12 +7,13 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
 from frontend import encoding as encodings
 from frontend.message import PotezaError, unreadable
+from frontend.rules import limits
 
 _CHUNK_BYTES = 256 * 1024
 _SAMPLE_BYTES = 16 * 1024
@@ -21,6 +22,7 @@ _MOST_SAMPLED_CHUNKS = 128
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
+_LINE_END = re.compile(rb"(?s)(?<!\r)\r*+\n|\r(?=.)")
 
 Contents = bytes | Callable[[], BinaryIO]
 """The bytes themselves, or a function that opens a new stream of them."""
@@ -33,8 +35,30 @@ def clean_text(text: str) -> str:
     return _SPACES.sub(" ", _INVISIBLE.sub("", text))
 
 
+def standard_input() -> Contents:
+    """Returns what is piped in. It is kept in a temporary file, because it may not fit in memory."""
+    try:
+        copy = _copy_of(sys.stdin.buffer)
+    except OSError as error:
+        raise unreadable("-", error) from error
+    return lambda: io.BufferedReader(_View(copy))
+
+
+def _copy_of(pipe: BinaryIO) -> BinaryIO:
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as it is referred to)
+    shutil.copyfileobj(pipe, copy)
+    return copy
+
+
 def lacks_letters(encoding: str) -> PotezaError:
     return PotezaError("The game has letters that {encoding} lacks. Save it to another file.", encoding=encoding)
+
+
+def _line_end(piece: bytes) -> int:
+    """Returns the place after the first line end, or 0. A CR at the very end may be half of one, and does not count."""
+    if b"\n" not in piece and b"\r" not in piece:  # This test is many times quicker than the pattern.
+        return 0
+    return found.end() if (found := _LINE_END.search(piece)) else 0
 
 
 class TextFile:
@@ -86,13 +110,38 @@ class TextFile:
             return file.read()
 
     def pieces(self, start: int, end: int = sys.maxsize) -> Iterator[bytes]:
-        """A part of what `read` returns, in pieces that end with their lines."""
+        """A part of what `read` returns, in pieces that end with their lines unless those are very long."""
         with self.opened() as file:
             file.seek(start)
             while piece := file.read(min(_CHUNK_BYTES, end - start)):
-                piece += file.readline(end - start - len(piece))
+                piece += file.readline(min(_CHUNK_BYTES, end - start - len(piece)))
                 start += len(piece)
                 yield piece
+
+    def whole_lines(self) -> Iterator[bytes | int]:
+        """The whole file, many lines at a time. In the place of a line past the size limit comes just its size."""
+        begun: list[bytes] = []
+        size = 0
+        for piece in self.pieces(0):
+            first_end = _line_end(piece)
+            size += first_end or len(piece)
+            begun = [*begun, piece[: first_end or None]] if size <= limits.MAX_GAME_BYTES else []
+            if first_end:
+                cut = max(first_end, piece.rfind(b"\n") + 1, piece.rfind(b"\r", 0, -1) + 1)
+                yield from filter(None, (b"".join(begun) or size, piece[first_end:cut]))
+                begun, size = [piece[cut:]], len(piece) - cut
+        if size:
+            yield b"".join(begun) or size
+
+    def numbered_lines(self) -> Iterator[tuple[int, str | None]]:
+        """Each line that is not blank, cleaned, with its number. It is `None` if it is past the size limit."""
+        last = 0
+        for piece in self.whole_lines():
+            lines: Sequence[str | None] = (
+                [None] if isinstance(piece, int) else clean_text(self.decode(piece)).removesuffix("\n").split("\n")
+            )
+            yield from (one for one in enumerate(lines, last + 1) if one[1] is None or one[1].strip())
+            last += len(lines)
 
     def decode(self, data: bytes) -> str:
         """Turns a part of what `read` returns into text.
@@ -103,7 +152,7 @@ class TextFile:
             return data.removeprefix(codecs.BOM_UTF8).decode(self.chosen_encoding, "replace")
         if data.isascii() or encodings.is_utf8(data):  # The first test saves a call for each game of a large file.
             return data.decode()
-        self.code_page = code_page = self.code_page or encodings.detect_encoding(self._sample())
+        self.code_page = code_page = self.code_page or encodings.detect_encoding(self._sample(), self.path)
         lines = data.splitlines(keepends=True)
         return "".join(line.decode("utf-8" if encodings.is_utf8(line) else code_page, "replace") for line in lines)
 
@@ -119,10 +168,10 @@ class TextFile:
                 left -= bool(sample)
         return sample
 
-    def as_stored(self, data: bytes) -> bytes:
+    def as_stored(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         """Converts bytes as `read` returns them back into the file's own encoding."""
         try:
-            return data.decode().encode(self.wide) if self.wide else data
+            yield from (text.encode(self.wide) for text in codecs.iterdecode(pieces, "utf-8")) if self.wide else pieces
         except UnicodeEncodeError:
             raise lacks_letters(self.wide or "") from None
 
@@ -134,11 +183,13 @@ class TextFile:
         """Copies a pipe, and recodes as UTF-8 text that is not ASCII-compatible, because games are found in bytes."""
         if self.stamp and not self.path.is_file():
             with self.path.open("rb") as pipe:
-                self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as this object)
-                shutil.copyfileobj(pipe, self._copy)
+                self._copy = _copy_of(pipe)
         with self.opened() as file:
             chosen, head = self.chosen_encoding, file.read(_SAMPLE_BYTES)
-            name = chosen or encodings.detect_encoding(head)
+            name = chosen or ""
+            if not chosen:
+                with contextlib.suppress(encodings.UnknownEncodingError):  # `decode` asks again, with a better sample.
+                    name = encodings.detect_encoding(head, self.path)
             if name in ("utf-16", "utf-32"):  # Naming the byte order keeps it, and its mark, through a save.
                 name += "-be" if head.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) else "-le"
             if name in encodings.WIDE or (chosen and not name.startswith("utf-8") and not encodings.keeps_ascii(name)):

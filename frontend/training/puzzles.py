@@ -1,6 +1,7 @@
 """The store of puzzles, the player's puzzle rating, and the choice of the next puzzle."""
 
 import csv
+import hashlib
 import heapq
 import random
 from collections import Counter
@@ -53,6 +54,12 @@ class Puzzle(NamedTuple):
     def start(self) -> Position:
         return rules_for(self.game).read_position(self.fen)
 
+    @property
+    def contents(self) -> str:
+        """Is equal for two puzzles that ask the same, whatever their names, ratings, themes and move counters."""
+        position = self.fen.split()[: 3 if self.game == "shogi" else 4]
+        return repr((position, self.lead_in, self.moves, sorted(self.also.split())))
+
     def card(self) -> Card:
         position = self.start.after(self.lead_in) if self.lead_in else self.start
         answers = dict.fromkeys([self.moves.split()[0], *self.also.split(), *mating_moves(position)])
@@ -93,10 +100,21 @@ class Puzzles(Database):
     def has(self, name: str) -> bool:
         return bool(self.one("SELECT 1 FROM puzzles WHERE name = ?", name))
 
+    def named(self, name: str) -> Puzzle | None:
+        return next(map(Puzzle._make, self.rows("SELECT * FROM puzzles WHERE name = ?", name)), None)
+
     def add(self, puzzles: Sequence[Puzzle]) -> int:
-        """Returns how many were new."""
+        """Returns how many were new. If another puzzle has the name already, a new one gets a longer name."""
         with self.changing():
-            new = [one for one in {one.name: one for one in puzzles}.values() if not self.has(one.name)]
+            added: dict[str, Puzzle] = {}
+            for one in puzzles:
+                other = added.get(one.name) or self.named(one.name)
+                if other and other.contents != one.contents:
+                    name = f"{one.name} #{hashlib.sha256(one.contents.encode()).hexdigest()[:12]}"
+                    added |= {} if self.has(name) else {name: one._replace(name=name)}
+                elif not other:
+                    added[one.name] = one
+            new = list(added.values())
             self.for_all("INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new)
             counts = Counter(theme for one in new for theme in {"", *one.themes.split()})
             query = "INSERT INTO themes VALUES (?, ?) ON CONFLICT DO UPDATE SET puzzles = puzzles + excluded.puzzles"

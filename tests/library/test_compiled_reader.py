@@ -11,6 +11,8 @@ from frontend.library import scanning
 from frontend.library.games import DAMAGED, ORIGINAL, TAGS_ONLY
 from frontend.library.reading import Reader
 from frontend.library.stored_game import StoredGame
+from frontend.rules import limits
+from frontend.rules.chess.pgn import splitter
 from frontend.rules.chess.pgn.source import PgnSource
 from frontend.rules.text_file import TextFile
 from tests.helpers import shared
@@ -80,7 +82,10 @@ def test_the_shared_files(kernels):
     assert sum(assert_read_alike(file.read_bytes(), kernels) for file in files if file.stat().st_size < 200_000) > 10
 
 
-def test_a_game_over_the_size_limit_is_passed(kernels, monkeypatch):
-    monkeypatch.setattr(scanning, "_BLOCK_BYTES", 1000)
-    monkeypatch.setattr(scanning, "MAX_GAME_BYTES", 9000)
-    assert_read_alike((pgn() * 3 + pgn("1. e4 {" + "long " * 9000 + "}") + pgn() * 3).encode(), kernels)
+@pytest.mark.parametrize(("words", "left"), [(7000, 404), (20_000, 403)])
+def test_a_long_game_is_read_or_passed(kernels, monkeypatch, words, left):
+    monkeypatch.setattr(scanning, "_BLOCK_BYTES", 6000)
+    for module in (scanning, splitter, limits):
+        monkeypatch.setattr(module, "MAX_GAME_BYTES", 40_000)
+    data = (pgn() * 3 + pgn("1. e4 {" + "long\n" * words + "}") + pgn() * 400).encode()
+    assert assert_read_alike(data, kernels) > 100 and len(read(data, kernels)[0]) == left

@@ -8,6 +8,7 @@ from frontend.library.ratings import read_rating
 from frontend.library.records import SPEEDS, date_of
 from frontend.library.speeds import speed_of_control
 from frontend.message import PotezaError
+from frontend.rules import limits
 from tests.library.helpers import SHOGI_KIF, add, found, pgn
 
 NAMES = ["", *SPEEDS]
@@ -147,3 +148,10 @@ def test_umlauts_are_found_spelt_out_and_the_other_way_round(library, tmp_path):
 def test_an_opening_is_found_by_its_spelt_out_name(library, tmp_path):
     add(library, tmp_path, pgn("1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. a3", Opening="Sämisch Variation") + pgn())
     assert found(library, opening="Saemisch") == found(library, opening="Samisch") == [1]
+
+
+def test_a_game_past_the_size_limit_is_named_and_not_added(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_GAME_BYTES", 9000)
+    report, said = add(library, tmp_path, pgn("1. d4 {" + "long " * 2000 + "}") + pgn())
+    assert (report.added, report.has_problems, found(library)) == (1, True, [1])
+    assert "games.pgn, line 1, game 1: the game is larger than the limit" in said

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from frontend.encoding import UnknownEncodingError
 from frontend.rules.files import open_source
 
 
@@ -63,3 +64,11 @@ def test_saving_keeps_the_byte_order_and_its_mark():
     entry = list(source.entries())[1]
     source.write_with(target, entry, source.read(entry).game)
     assert target.getvalue().startswith(("\ufeff" + pgn("Lenič")).encode("utf-16-be"))
+
+
+def test_where_chardet_has_no_answer_the_encoding_is_asked_for():
+    data = pgn("üśŹ\xa0").encode("cp852")
+    with pytest.raises(UnknownEncodingError, match=r"test\.pgn cannot be recognised.*--encoding"):
+        names(data)
+    assert next(open_source(Path("test.pgn"), "cp852", data).readings()).game.tags["White"] == "üśŹ"
+    assert names(pgn("Lenič").encode() + b"\0" * 300) == ["Lenič"]

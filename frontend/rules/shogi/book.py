@@ -21,6 +21,8 @@ from frontend.rules.text_file import TextFile, clean_text
 _HEADER = "#YANEURAOU-DB2016 1.00"
 # A larger book is searched on the disk, which needs it tidy and sorted, as YaneuraOu writes it.
 _LARGEST_READ_WHOLE = 8 * 2**20
+_LONGEST_LINE = 2**14
+_MOST_LINES_A_POSITION = 5000
 _MOVE = re.compile(r"((?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?)((?:[\s,;]+[^\s,;#/]+){0,4})[\s,;]*(?:(?:#|//).*)?")
 _TIDY_SFEN = re.compile(
     r"sfen (\S+ [bw] (?:-|(?:\d*R)?(?:\d*B)?(?:\d*G)?(?:\d*S)?(?:\d*N)?(?:\d*L)?(?:\d*P)?"
@@ -71,13 +73,23 @@ def _read(path: Path, stamp: object) -> tuple[list[str], dict[str, list[Entry]]]
     return lines, _parse(lines, path)
 
 
+def _line_of(file: BinaryIO) -> bytes:
+    if len(line := file.readline(_LONGEST_LINE + 1)) > _LONGEST_LINE:
+        raise PotezaError(
+            "{file} has a line that is longer than the limit of {limit} KB.", file=file.name, limit=_LONGEST_LINE >> 10
+        )
+    return line
+
+
 def _record_from(file: BinaryIO, offset: int) -> Iterator[str]:
     """The lines of the first position that begins after `offset`."""
     file.seek(offset)
     if offset:
-        file.readline()
+        _line_of(file)
     has_begun = False
-    for line in file:
+    for count, line in enumerate(iter(lambda: _line_of(file), b"")):
+        if count > _MOST_LINES_A_POSITION:
+            raise PotezaError("{file} is not a YaneuraOu book.", file=file.name)
         if line.startswith(b"sfen"):
             if has_begun:
                 return

@@ -13,7 +13,7 @@ import pytest
 from frontend.game.notes import Notes
 from frontend.game.tree import Game
 from frontend.message import PotezaError
-from frontend.rules import rules_for
+from frontend.rules import limits, rules_for
 from frontend.rules.chess.pgn import movetext, splitter, writer
 from frontend.rules.chess.pgn.reader import read_game
 from frontend.rules.files import open_source
@@ -306,10 +306,10 @@ def test_a_game_of_five_megabytes_is_written_and_read():
 def test_the_writer_refuses_what_the_reader_would(monkeypatch, limit):
     [game], _ = read("1. e4 (1. d4 d5 (1... Nf6 2. c4 (2. Nf3))) *")
     fitting = {"MAX_GAME_BYTES": len(write_game(game).replace("\n", "\r\n")), "MAX_MOVES": 6, "MAX_NESTING": 3}[limit]
-    for module in (writer, splitter, movetext):
+    for module in (limits, writer, splitter, movetext):
         monkeypatch.setattr(module, limit, fitting, raising=False)
     assert read(write_game(game))[1] == ""
-    monkeypatch.setattr(writer, limit, fitting - 1)
+    monkeypatch.setattr(limits if limit == "MAX_GAME_BYTES" else writer, limit, fitting - 1)
     with pytest.raises(PotezaError, match="cannot be written"):
         write_game(game)
 

@@ -181,7 +181,7 @@ def test_saving_keeps_the_encoding_and_the_other_games(tmp_path):
 
     save(source_to_add_to(path, SHOGI), None)
     first = path.read_bytes()
-    assert "encoding=Shift_JIS\n棋戦：練習対局" in first.decode("cp932")
+    assert "encoding=Shift_JIS\n# A game with variations" in first.decode("cp932")
     save(source_to_add_to(path, SHOGI), None)
     game.tags["Sente"] = "Črt"
     source = open_source(path)

@@ -59,9 +59,11 @@ def assert_read_alike(games):
             lines = {" ".join(one.position.move for one in node.path()) for node in game.root.descendants()}
             assert theirs["lines"] == sorted(lines), text
         outcome = game.outcome or game.root.end().position.outcome()
-        # CSA has no marker for a win of the side to move that is neither a foul nor a declaration. And tsshogi 2.2
+        # There is no marker for a win of the side to move that is neither a foul nor a declaration. And tsshogi 2.2
         # takes the sign of ILLEGAL_ACTION for the winner's, where the standard makes it the loser's.
-        if name == "kif" or not ("ILLEGAL_ACTION" in text or (outcome and "%CHUDAN" in text)):
+        if outcome and theirs.get("ending") == "interrupt":
+            assert outcome.winner is game.root.end().position.side, text
+        elif "ILLEGAL_ACTION" not in text:
             assert result_of(theirs, game) == (outcome.result if outcome else "*"), text
 
 

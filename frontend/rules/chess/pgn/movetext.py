@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from frontend.game.files import MOST_REPORTS
 from frontend.game.glyphs import DIAGRAM, GLYPHS, SPELLINGS
-from frontend.game.notes import NO_NOTES, Notes
+from frontend.game.notes import NO_NOTES, Notes, commands_in, prose
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.chess.moves import DASHES, read_move
-from frontend.rules.chess.pgn.limits import MAX_MOVES, MAX_NESTING, too_many_moves
 from frontend.rules.chess.pgn.markup import CLOSING_MARKUP
 from frontend.rules.chess.pgn.tags import RESULT, standard_result
 from frontend.rules.chess.position import ChessPosition
+from frontend.rules.limits import MAX_MOVES, MAX_NESTING, too_many_moves
 
 _LONGEST_WORD = 40
 
@@ -61,6 +61,8 @@ class _Line:
     has_move: bool = False
     broken: bool = False
     lead: list[str] = field(default_factory=list)
+    """The comments that wait for the move which they introduce."""
+    follows_variation: bool = False
 
 
 class MovetextReader:
@@ -84,6 +86,8 @@ class MovetextReader:
         if markup:
             self.text = self.text[: markup.start()]
         self._read_tokens(position)
+        for line in self._lines:
+            self._end(line)
         if markup:
             self.trailer = f"{self.trailer} {markup[0]}".strip()
         for node, comments in self.comments.items():
@@ -202,15 +206,26 @@ class MovetextReader:
             return
         notes = Notes(lead=tuple(line.lead)) if line.lead else NO_NOTES
         after = position.after_unambiguous(move) if is_unambiguous else position.after_parsed(move)
-        line.node, line.has_move, line.lead = Node(after, parent, notes), True, []
+        line.node, line.has_move, line.lead, line.follows_variation = Node(after, parent, notes), True, [], False
         parent.children += (line.node,)
         self._moves += 1
 
     def _comment(self, line: _Line, text: str) -> None:
         if text and not line.has_move and len(self._lines) > 1:
             line.lead.append(text)
+        elif line.follows_variation and (words := prose((text,))):
+            # The words introduce what comes next, but a clock or an arrow is about the move before the variation.
+            line.lead.append(words)
+            if commands := " ".join(commands_in((text,))):
+                self.comments.setdefault(line.node, []).append(commands)
         elif text:
             self.comments.setdefault(line.node, []).append(text)
+
+    def _end(self, line: _Line) -> None:
+        """Comments that introduce no move stay with the line's last one."""
+        if line.has_move and line.lead:
+            self.comments.setdefault(line.node, []).extend(line.lead)
+            line.lead = []
 
     def _glyph(self, line: _Line, glyph: int) -> None:
         if not line.has_move:  # With no move to attach it to, the glyph becomes a comment.
@@ -223,11 +238,16 @@ class MovetextReader:
         if parent is None and not line.broken:
             text = self._quote(at)
             self._report(at, Message("the variation “{text}” does not follow a move.", text=text))
-        self._lines.append(_Line(parent or line.node, at, broken=line.broken or parent is None))
+        variation = _Line(parent or line.node, at, broken=line.broken or parent is None)
+        if not variation.broken:
+            variation.lead, line.lead = line.lead, []
+        self._lines.append(variation)
 
     def _close(self, line: _Line, at: int) -> None:
         if len(self._lines) > 1:
             self._lines.pop()
+            self._end(line)
+            self._lines[-1].follows_variation |= line.has_move
             for comment in line.lead:  # The variation held only comments, so they move to the enclosing line.
                 self._comment(self._lines[-1], comment)
         elif not line.broken:

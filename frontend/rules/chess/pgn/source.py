@@ -6,7 +6,6 @@ from typing import BinaryIO
 
 from frontend.game.files import Entry, Reading
 from frontend.rules.chess.pgn.format import PGN
-from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES, too_large
 from frontend.rules.chess.pgn.reader import read_game
 from frontend.rules.chess.pgn.splitter import first_moves, first_tag, split
 from frontend.rules.chess.pgn.tags import find_tags, read_tags
@@ -20,26 +19,21 @@ _TAG_BYTES = 8192
 class PgnSource(Source):
     rules = CHESS
     format = PGN
-    max_game_bytes = MAX_GAME_BYTES
 
     def text(self) -> str:
         """Returns the whole text. Use it only for a small file."""
         return clean_text(self.file.decode(self.file.read()))
 
-    def list_of_positions(self) -> str:
-        text = "" if self.path.suffix.lower() == ".pgn" else self.text()
-        return text if find_tags(text[:10_000]) is None and text.count("/") >= 7 else ""
+    def lists_positions(self) -> bool:
+        start = b"" if self.path.suffix.lower() == ".pgn" else next(self.file.pieces(0), b"")
+        return first_tag(start[:10_000]) is None and start.count(b"/") >= 7
 
     def spans(self) -> Iterator[tuple[Entry, bytes]]:
-        """A game over the size limit comes without its bytes."""
         line = 1
         with self.file.opened() as file:
-            for number, (start, end, data) in enumerate(split(file), 1):
-                yield Entry(number, start, end, line), data or b""
-                if data:
-                    line += data.count(b"\n") or data.count(b"\r")
-                else:
-                    line += sum(piece.count(b"\n") for piece in self.file.pieces(start, end))
+            for number, (start, end, data, lines) in enumerate(split(file), 1):
+                yield Entry(number, start, end, line), data
+                line += lines
 
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
         text = clean_text(self.file.decode(data))
@@ -51,10 +45,8 @@ class PgnSource(Source):
         reading = self.read_span(entry, data)
         return reading.game.tags if reading.game else None if data else {}
 
-    def read_span(self, entry: Entry, data: bytes) -> Reading:
-        is_too_large = entry.end - entry.start > MAX_GAME_BYTES
-        reading = Reading(None, ((0, too_large()),)) if is_too_large else read_game(self.file.decode(data))
-        return self._with_locations(reading, entry.number, entry.line)
+    def _read_game(self, data: bytes) -> Reading:
+        return read_game(self.file.decode(data))
 
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
         entry = entry or self._end_of_file()

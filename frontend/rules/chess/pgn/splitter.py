@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES
 from frontend.rules.chess.pgn.markup import CLOSING_MARKUP, OPENING_MARKUP
+from frontend.rules.limits import MAX_GAME_BYTES
 
 _CHUNK = 256 * 1024
 LOOKAHEAD = 4096
@@ -22,7 +22,7 @@ _TAG_START = rb"\[[ \t]*(?:%s(?:[ \t\xa0]|\xc2\xa0)*%s|%s[ \t])" % (_NAME, _QUOT
 _TAG = re.compile(
     rb"\[[ \t]*(%s)(?:[ \t]*\"(?:[^\"\\\r\n]|\\.)*\"[ \t]*\]|[^\r\n]*?(?:\](?=[ \t]*[\[\r\n])|$|(?=\r)))" % _NAME, re.M
 )
-_BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*" % _GAP)
+_BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*+" % _GAP)
 _STARTS_WITH_TAG = re.compile(_TAG_START).match
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
 # In a regex, "." is three times as fast as a class that excludes CR, so lone CRs are looked for afterwards.
@@ -40,7 +40,7 @@ _MOVE_ONE = rb"%s(?:\{[^{}\r\n]*\}[ \t]*)?1(?: ?\.(?! ?(?:\.|\xe2\x80\xa6))|\)? 
 _END_OF_MARKUP = CLOSING_MARKUP.encode()
 _BODY = re.compile(
     rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
-    rb"|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*" % (_MOVE_ONE, _NEXT_GAME, _NEXT_GAME, _TAG_START, _END_OF_MARKUP)
+    rb"|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*+" % (_MOVE_ONE, _NEXT_GAME, _NEXT_GAME, _TAG_START, _END_OF_MARKUP)
 )
 _SPACE = re.compile(rb"\s+")
 _COMMENT = re.compile(rb"\{[^{}]*\}|;[^\r\n]*")
@@ -51,10 +51,11 @@ _ONCE_A_GAME = frozenset((b"event", b"white", b"fen"))
 _ONCE_ABOVE_A_GAP = frozenset((b"site", b"date", b"round", b"black", b"result"))
 _LAST_WORD = re.compile(rb"(?:\*|-(?:1/2|0|1)|%s)\s*" % _END_OF_MARKUP)
 _COMMENT_END = re.compile(rb"\}|[\r\n](?=%s*+%s)" % (_BLANK, _TAG_START))
-_RESYNC = re.compile(rb"[\r\n](?=\[Event )")
+_EVENT = b"[Event "
+_EVENT_LINE = re.compile(rb"\[Event (?<=[\r\n]\[Event )")
 
-Span = tuple[int, int, bytes | None]
-"""A game's first byte, the byte after its last, and its text: `None` if it is over the size limit."""
+Span = tuple[int, int, bytes, int]
+"""A game's first byte, the byte after its last, its text unless that is over the size limit, and its line ends."""
 
 
 class _Tag(NamedTuple):
@@ -70,17 +71,39 @@ def split(file: BinaryIO) -> Iterator[Span]:
     while start < len(data) or not at_end:
         end = game_end(data, start)
         if at_end or end < len(data) - LOOKAHEAD:
-            yield base + start, base + end, data[start:end] if end - start <= MAX_GAME_BYTES else None
+            game = data[start:end]
+            yield base + start, base + end, game if end - start <= MAX_GAME_BYTES else b"", line_ends(game)
             start = end
-        elif len(data) - start > MAX_GAME_BYTES + LOOKAHEAD:
-            first, start = base + start, start + 1
-            while not (found := _RESYNC.search(data, start)) and (more := file.read(_CHUNK)):
-                data, base, start = data[-10:] + more, base + len(data) - len(data[-10:]), 0
-            start = found.end() if found else len(data)
-            yield first, base + start, None
+        elif (room := MAX_GAME_BYTES + LOOKAHEAD - (len(data) - start)) < 0:
+            size, lines, data = pass_over(data[start:], iter(lambda: file.read(_CHUNK), b""))
+            yield base + start, base + start + size, b"", lines
+            base, start = base + start + size, 0
         else:
-            more = file.read(max(_CHUNK, len(data) - start))
+            more = file.read(min(max(_CHUNK, len(data) - start), room + 1))
             data, base, start, at_end = data[start:] + more, base + start, 0, not more
+
+
+def line_ends(game: bytes) -> int:
+    return game.count(b"\n") or game.count(b"\r")
+
+
+def pass_over(data: bytes, following: Iterator[bytes]) -> tuple[int, int, bytes]:
+    """Skips the game that `data` begins with, up to the next Event tag, and holds only one piece of it at a time.
+
+    Returns its size, the number of its line ends, and what has been read after it.
+    """
+    size = lines = 0
+    while not (end := _next_event(data)) and (more := next(following, b"")):
+        cut = max(0, len(data) - len(_EVENT) - 1)
+        size, lines, data = size + cut, lines + data.count(b"\n", 0, cut), data[cut:] + more
+    end = end or len(data)
+    return size + end, lines + data.count(b"\n", 0, end), data[end:]
+
+
+def _next_event(data: bytes) -> int:
+    """Returns where the first line that begins with an Event tag begins, or 0. The very first line does not count."""
+    found = _EVENT_LINE.search(data) if _EVENT[0] in data else None
+    return found.start() if found else 0
 
 
 def game_end(data: bytes, start: int) -> int:

@@ -1,7 +1,7 @@
 """Reading a game's tags, however loosely they are quoted."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from frontend.message import Message, excerpt
 from frontend.rules.chess.moves import DASHES
@@ -19,6 +19,8 @@ _STANDARD = {
     name.lower(): name
     for name in ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant", "ECO")
 }
+_HAVE_ONE_VALUE = frozenset(_STANDARD.values()) - {"ECO"}
+_UNKNOWN = "?.*"
 _DASH = rf"[ ]?[-:{DASHES}][ ]?"
 _HALF = r"(?:1[/⁄]2|½|0[.,]5)"
 RESULT = rf"1{_DASH}0|0{_DASH}1|{_HALF}{_DASH}{_HALF}|1/2|½|\*"
@@ -48,15 +50,19 @@ def find_tags(text: str) -> int | None:
 def read_tags(
     text: str, position: int, damage: Callable[[int, Message], None]
 ) -> tuple[dict[str, str], list[str], int]:
-    """The tags, the comments between them, and where they end."""
+    """The tags, the comments between them, and where they end.
+
+    Two values of a tag that identifies the game are damage. Those of any other tag are joined.
+    """
     tags: dict[str, str] = {}
+    repeated: dict[str, dict[str, None]] = {}
     remarks = []
     while True:
         if remark := _REMARK.match(text, position):
             remarks.append(" ".join((remark[1] or remark[2] or "").split()))
             position = remark.end()
         if not (found := _STRICT.match(text, position) or _LOOSE.match(text, position)):
-            return tags, remarks, position
+            return tags | {name: _joined(values) for name, values in repeated.items()}, remarks, position
         name, value = _STANDARD.get(found[1].lower(), found[1]), found[2]
         if found.re is _LOOSE:
             value = _unquoted(found[2] if found[2] is not None else found[3], closed=found[2] is not None)
@@ -64,10 +70,22 @@ def read_tags(
             damage(position, Message("the tag “{text}” is cut off.", text=excerpt(found[0])))
         else:
             value = re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
-            if tags.setdefault(name, value.strip()) != value.strip():
-                damage(position, Message("the tag “{text}” contradicts an earlier one.", text=excerpt(found[0])))
+            value = value.strip()
+            if tags.setdefault(name, value) != value and value.strip(_UNKNOWN):
+                if not tags[name].strip(_UNKNOWN):
+                    tags[name] = value
+                elif name in _HAVE_ONE_VALUE:
+                    damage(position, Message("the tag “{text}” contradicts an earlier one.", text=excerpt(found[0])))
+                else:
+                    repeated.setdefault(name, {tags[name]: None})[value] = None
         gap = _GAP.match(text, found.end())
         position = gap.end() if gap else found.end()
+
+
+def _joined(values: Iterable[str]) -> str:
+    """Makes one value of those of a repeated tag, such as the lines of a text."""
+    *earlier, last = values
+    return "".join(value + (" " if value[-1] in ".!?:;," else " / ") for value in earlier) + last
 
 
 def _unquoted(value: str, closed: bool) -> str | None:

@@ -8,8 +8,7 @@ import chess
 
 from frontend.game.outcome import RESULTS, UNFINISHED, Side
 from frontend.game.tree import Game, Node
-from frontend.message import Message, PotezaError
-from frontend.rules.chess.pgn.limits import MAX_GAME_BYTES, MAX_MOVES, MAX_NESTING, too_large, too_many_moves
+from frontend.rules.limits import MAX_MOVES, MAX_NESTING, cannot_write, too_many_moves, within_size
 
 _WIDTH = 79
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
@@ -23,16 +22,7 @@ _PARAGRAPH = "\n"
 
 
 def game_lines(game: Game) -> Iterator[str]:
-    size = 0
-    for line in _lines(game):
-        size += len(line.encode(errors="replace")) + len("\r\n")
-        if size > MAX_GAME_BYTES:
-            raise _refusal(too_large())
-        yield line
-
-
-def _refusal(reason: Message) -> PotezaError:
-    return PotezaError("The game cannot be written: {reason}", reason=reason)
+    return within_size(_lines(game))
 
 
 def _lines(game: Game) -> Iterator[str]:
@@ -62,6 +52,8 @@ def _tags(game: Game) -> dict[str, str]:
     fen, chess960 = game.root.position.fen(), game.rules.name == "chess960"
     if chess960:
         tags["Variant"] = "Chess960"
+    elif tags.get("Variant") not in (None, "From Position"):  # Other programs refuse names such as "Regular".
+        tags["Variant"] = "Standard"
     for name in ("SetUp", "FEN"):
         tags.pop(name, None)
     if chess960 or fen != chess.STARTING_FEN:
@@ -81,10 +73,11 @@ def _words(root: Node) -> Iterator[str]:
             continue
         moves += 1
         if moves > MAX_MOVES or nesting > MAX_NESTING:
-            raise _refusal(too_many_moves())
+            raise cannot_write(too_many_moves())
         before, notes = item.position.parent, item.notes
         assert before is not None
         if notes.lead:
+            numbered = True
             yield from _comment_words(notes.lead)
         if before.side is Side.FIRST:
             yield f"{before.number}. {item.position.notation}"

@@ -18,8 +18,15 @@ from frontend.rules.shogi.files.endings import (
     perpetual_check,
     result_tags,
 )
-from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, GameReader, PositionSetup, date_tags, date_text
-from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, one_line, seconds_of
+from frontend.rules.shogi.files.game_reader import (
+    SPECIAL_TAGS,
+    GameReader,
+    PositionSetup,
+    date_tags,
+    date_text,
+    within_limits,
+)
+from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, kept_line, kept_lines, one_line, seconds_of
 from frontend.rules.shogi.pieces import (
     CSA_NAMES,
     FROM_CSA,
@@ -36,10 +43,11 @@ from frontend.rules.shogi.position import shogi_position
 _TAGS = {"EVENT": "Event", "SITE": "Site", "OPENING": "Opening"}
 _STANDARD_KEY = re.compile(r"[A-Z][A-Z_]+[+-]?")
 _OTHER_TAG = re.compile(r"'tag ([^:]+):(.*)")
-# Some programs add the encoding and the final board as comment lines, which are not kept as comments.
-_NO_COMMENT = re.compile(r"'CSA encoding.*|'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]")
+# Some programs add the final board as comment lines, which are saved again but not shown.
+_FINAL_BOARD = re.compile(r"'P[1-9](?:[-+][A-Z]{2}|[ *])+|'P[-+](?:00[A-Z]{2})*|'[-+]")
 # The Floodgate server ends a game with this line. For some endings, nothing else gives the result.
 _SUMMARY = re.compile(r"'summary:([^:]*):.* (win|lose|draw):.* (?:win|lose|draw)")
+_WINNERS = {"win": Side.FIRST, "lose": Side.SECOND}
 _REASONS = {
     "toryo": Ending.RESIGNATION,
     "time up": Ending.TIME,
@@ -77,8 +85,11 @@ class CsaReader(GameReader):
             self.tags[found[1]] = found[2]
         elif found := _SUMMARY.fullmatch(text):
             self._read_summary(found[1], found[2])
+            self.kept[self._node].append(kept_line("csa", text))
+        elif _FINAL_BOARD.fullmatch(text):
+            self.kept[self._node].append(kept_line("csa", text))
         elif text[0] in "'’‘" and not text.startswith("'$END_TIME:"):
-            if not _NO_COMMENT.fullmatch(text):
+            if not text.startswith("'CSA encoding"):
                 self.comments[self._node].append(text[2:] if text[1:2] == "*" and text[1:4] != "** " else text[1:])
         elif text[:2] in ("N+", "N-"):
             self.tags |= {("Sente", "Gote")[text[1] == "-"]: text[2:].strip()} if text[2:] else {}
@@ -169,7 +180,7 @@ class CsaReader(GameReader):
         self._check_for_a_foul()
 
     def _read_summary(self, reason: str, sentes_result: str) -> None:
-        winner = {"win": Side.FIRST, "lose": Side.SECOND}.get(sentes_result)
+        winner = _WINNERS.get(sentes_result)
         if self.outcome is None or self.outcome.winner is not winner:
             self.outcome = Outcome(winner, _REASONS.get(reason, Ending.UNSTATED))
         self._check_for_a_foul()
@@ -203,6 +214,9 @@ class Csa(RecordFormat):
         return Message("CSA has no room for variations, so they are left out.") if has_variations else None
 
     def lines(self, game: Game) -> Iterator[str]:
+        return within_limits(game, self._lines(game))
+
+    def _lines(self, game: Game) -> Iterator[str]:
         end_marker = end_marker_for(game)
         end_marker = end_marker if end_marker.csa else INTERRUPTED
         # The event comes first, because it tells a match which games are its own.
@@ -229,11 +243,21 @@ class Csa(RecordFormat):
         else:
             yield f"%{end_marker.csa}"
         yield from [f"T{ending_seconds(end)}"] if ending_seconds(end) else []
+        yield from _kept_lines(end, outcome)
 
 
 def _comments(node: Node) -> Iterator[str]:
     """Yields a move's comment lines. One that starts with `'**` holds an engine's score and line."""
-    return (f"'{line}" if line.startswith("** ") else f"'*{line}" for line in comment_lines(node))
+    yield from (f"'{line}" if line.startswith("** ") else f"'*{line}" for line in comment_lines(node, "csa"))
+    yield from _kept_lines(node, None) if node.children else ()
+
+
+def _kept_lines(node: Node, outcome: Outcome | None) -> Iterator[str]:
+    """A summary that the game's `outcome` no longer agrees with becomes a comment, or it would overrule the result."""
+    for line in kept_lines(node, "csa"):
+        summary = _SUMMARY.fullmatch(line)
+        is_true = summary and outcome and outcome.winner is _WINNERS.get(summary[2])
+        yield line if is_true or _FINAL_BOARD.fullmatch(line) else "'*" + line.removeprefix("'")
 
 
 def _position_lines(position: Position) -> list[str]:

@@ -33,13 +33,14 @@ class EndMarker(NamedTuple):
 
 
 INTERRUPTED = EndMarker("中断", "CHUDAN")
+WIN_BY_DEFAULT = EndMarker("不戦勝", "", Ending.UNSTATED, _MOVER)
 # The first marker for each winner stands in for the endings that have none of their own.
 _WRITTEN = (
     EndMarker("投了", "TORYO", Ending.RESIGNATION, _OPPONENT),
     EndMarker("詰み", "TSUMI", Ending.MATE, _OPPONENT),
     EndMarker("反則負け", "ILLEGAL_MOVE", Ending.FOUL, _OPPONENT),
     EndMarker("切れ負け", "TIME_UP", Ending.TIME, _OPPONENT),
-    EndMarker("不戦勝", "", Ending.UNSTATED, _MOVER),
+    WIN_BY_DEFAULT,
     EndMarker("反則勝ち", "OUTE_SENNICHITE", Ending.FOUL, _MOVER),
     EndMarker("入玉勝ち", "KACHI", Ending.DECLARATION, _MOVER),
     EndMarker("持将棋", "JISHOGI", Ending.IMPASSE),
@@ -77,14 +78,20 @@ def final_outcome(game: Game) -> Outcome | None:
 
 
 def end_marker_for(game: Game) -> EndMarker:
-    """Returns the nearest marker for how the game ended, among those that give the right winner."""
+    """Returns the nearest marker for how the game ended, among those that give the right winner.
+
+    No marker says that the waiting side has resigned, and 不戦勝 would say that it never played. Such a game is marked
+    as broken off, and its tags and its summary line give the winner.
+    """
     if (outcome := final_outcome(game)) is None:
         return INTERRUPTED
     mover = game.root.end().position.side
     winner = None if outcome.winner is None else _MOVER if outcome.winner is mover else _OPPONENT
     ending = Ending.FOUL if outcome.ending in _FOULS else outcome.ending
     fitting = [marker for marker in _WRITTEN if marker.winner == winner]
-    return next((marker for marker in fitting if marker.ending is ending), fitting[0])
+    nearest = next((marker for marker in fitting if marker.ending is ending), fitting[0])
+    is_default = ending is Ending.UNSTATED and not game.root.children
+    return INTERRUPTED if nearest is WIN_BY_DEFAULT and not is_default else nearest
 
 
 def result_tags(game: Game, end_marker: EndMarker) -> dict[str, str]:

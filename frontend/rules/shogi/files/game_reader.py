@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from frontend.game.files import MOST_REPORTS, Reading
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Square
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
+from frontend.rules import limits
 from frontend.rules.shogi import sfen
 from frontend.rules.shogi.files.endings import RESULT_TAGS, set_result_tags
 from frontend.rules.shogi.files.notes import notes_from
@@ -16,6 +18,8 @@ from frontend.rules.shogi.rules import SHOGI
 
 SPECIAL_TAGS = ("Date", "Time", *SHOGI.side_names, *RESULT_TAGS)
 """The tags that KIF and CSA do not write as plain headers."""
+_LONGEST_LINE = 2 * 2**20
+"""Only a comment may be longer. The most moves that a game may have fit in this."""
 _DATE = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?\s*(?:[(（].[)）])?\s*(.*)")
 
 
@@ -58,6 +62,8 @@ class GameReader:
         self.skipped: list[str] = []
         self.comments: defaultdict[Node | None, list[str]] = defaultdict(list)
         """Each move's comment lines. The key `None` holds those that come before the starting position is known."""
+        self.kept: defaultdict[Node | None, list[str]] = defaultdict(list)
+        """In the same way, the lines that are no part of the game but must survive a save. See `kept_line`."""
         self.seconds: dict[Node, float] = {}
         self.ending_seconds = 0.0
         self.illegal_move: tuple[int, str, Message] | None = None
@@ -68,6 +74,7 @@ class GameReader:
         self._damage: list[tuple[int, Message]] = []
         self._game: Game | None = None
         self._has_no_start = False
+        self._moves = 0
 
     def read_line(self, text: str) -> None:
         raise NotImplementedError
@@ -95,12 +102,16 @@ class GameReader:
         return self._game.root
 
     def add(self, parent: Node, move: str) -> Node:
+        self._moves += 1
+        if self._moves > limits.MAX_MOVES:
+            raise PotezaError("{problem}", problem=limits.too_many_moves())
         node = Node(parent.position.after(move), parent)
         parent.children = (*parent.children, node)
         return node
 
     def complain(self, problem: Message, line: int | None = None) -> None:
-        self._damage.append((self.line if line is None else line, problem))
+        if len(self._damage) < MOST_REPORTS:
+            self._damage.append((self.line if line is None else line, problem))
 
     def report_illegal_move(self) -> None:
         if self.illegal_move:
@@ -125,7 +136,10 @@ class GameReader:
     def read(self, lines: list[str]) -> Reading:
         for self.line, text in enumerate(lines):
             try:
-                if text.strip() and not self._has_no_start:
+                if len(text) > _LONGEST_LINE and text[0] not in "*'#":
+                    self.is_game = True
+                    raise PotezaError("{problem}", problem=limits.line_too_long(_LONGEST_LINE))
+                if text.strip() and not self._has_no_start and self._moves <= limits.MAX_MOVES:
                     self.read_line(text.strip())
             except PotezaError as error:
                 self.complain(error.message)
@@ -133,6 +147,7 @@ class GameReader:
             if self.is_game and not self._has_no_start:
                 self.line = max(index for index, text in enumerate(lines) if text.strip())
                 self.comments[self.root][:0] = self.comments.pop(None, [])
+                self.kept[self.root][:0] = self.kept.pop(None, [])
                 self.end()
         except PotezaError as error:
             self.complain(error.message)
@@ -142,6 +157,23 @@ class GameReader:
             last = game.root.end()
             for node in (game.root, *game.root.descendants()):
                 seconds_after = self.ending_seconds if node is last else 0
-                node.notes = notes_from(self.comments.get(node, []), self.seconds.get(node, 0), seconds_after)
+                comments, kept = self.comments.get(node, []), self.kept.get(node, [])
+                node.notes = notes_from(comments, kept, self.seconds.get(node, 0), seconds_after)
         skipped = ("\n".join(self.skipped),) if self.skipped else ()
-        return Reading(game, tuple(self._damage[:MOST_REPORTS]), skipped, self.is_game)
+        return Reading(game, tuple(self._damage), skipped, self.is_game)
+
+
+def within_limits(game: Game, lines: Iterable[str]) -> Iterator[str]:
+    """Passes on the lines of a game that is being written, and raises a `PotezaError` if it could not be read again."""
+    count = 0
+    for count, line in enumerate(limits.within_size(lines), 1):
+        if count > limits.MAX_SHOGI_LINES:
+            raise limits.cannot_write(limits.too_many_lines())
+        if len(line) > _LONGEST_LINE and line[0] not in "*'#":
+            raise limits.cannot_write(limits.line_too_long(_LONGEST_LINE))
+        yield line
+    if (
+        max(count, game.root.end().ply) > limits.MAX_MOVES
+        and sum(1 for _ in game.root.descendants()) > limits.MAX_MOVES
+    ):
+        raise limits.cannot_write(limits.too_many_moves())

@@ -9,9 +9,9 @@ from frontend.game.tree import Game, Node
 from frontend.rules.shogi import spelling
 from frontend.rules.shogi.files.diagram import write_diagram
 from frontend.rules.shogi.files.endings import INTERRUPTED, EndMarker, end_marker_for, final_outcome, result_tags
-from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, date_text
-from frontend.rules.shogi.files.kif_reader import TAGS, KifReader
-from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, one_line, seconds_of
+from frontend.rules.shogi.files.game_reader import SPECIAL_TAGS, date_text, within_limits
+from frontend.rules.shogi.files.kif_reader import FLIPPED_BOARD, TAGS, TITLE_LINE, KifReader
+from frontend.rules.shogi.files.notes import comment_lines, ending_seconds, kept_lines, one_line, seconds_of
 from frontend.rules.shogi.moves import SIDE_MARKS
 from frontend.rules.shogi.position import shogi_position
 from frontend.rules.shogi.sfen import KIF_STARTS, START
@@ -39,13 +39,16 @@ class Kif(RecordFormat):
         return game.tags if game else {}
 
     def lines(self, game: Game) -> Iterator[str]:
+        return within_limits(game, self._lines(game))
+
+    def _lines(self, game: Game) -> Iterator[str]:
         root, end_marker = game.root, end_marker_for(game)
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
         tags = {"Event": "", "開始日時": date_text(game.tags)} | game.tags
         tags = {name: value for name, value in tags.items() if value and name not in SPECIAL_TAGS}
         tags |= result_tags(game, end_marker)
-        yield _FIRST_LINE
+        yield from (_FIRST_LINE, *_kept_lines(root))
         yield from (f"{_NAMES.get(name, _key(name))}：{one_line(value)}" for name, value in tags.items())
         yield from [f"手合割：{start}"] if start else []
         yield from [] if start in _STARTS_KNOWN_BY_NAME else write_diagram(root.position, players)
@@ -79,9 +82,16 @@ def _summary(outcome: Outcome | None, end_marker: EndMarker, players: tuple[str,
 
 
 def _comments(node: Node) -> Iterator[str]:
-    for line in comment_lines(node):
+    for line in comment_lines(node, "kif"):
         bookmark = re.fullmatch(r"\[%bookmark (.*)\]", line)
         yield f"&{bookmark[1]}" if bookmark else f"*{line}"
+
+
+def _kept_lines(node: Node) -> Iterator[str]:
+    """A line that would be read as something else, or as the start of a game, gets another `#` before it."""
+    for line in kept_lines(node, "kif"):
+        is_safe = line == FLIPPED_BOARD or (line[0] in "#＃" and not line.startswith("#KIF"))
+        yield line if is_safe and not (node.parent and TITLE_LINE.match(line)) else f"# {line}"
 
 
 def _line(number: int, move: str, seconds: int, total: int) -> str:
@@ -103,7 +113,7 @@ def _moves(first: Node, spent: dict[Node, tuple[int, int]], skipped: int) -> Ite
         move = spelling.kif(before.board(), node.position.move, before.last_target)
         line = _line(before.number - skipped, move, seconds_of(node), totals[before.side])
         yield line + "+" * (node is not node.siblings[-1])
-        yield from _comments(node)
+        yield from (*_comments(node), *_kept_lines(node))
 
 
 def _variations(root: Node) -> Iterator[Node]:

@@ -8,13 +8,17 @@ from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi.files.diagram import SIDES, Diagram
-from frontend.rules.shogi.files.endings import END_MARKERS, INTERRUPTED, EndMarker
+from frontend.rules.shogi.files.endings import END_MARKERS, INTERRUPTED, WIN_BY_DEFAULT, EndMarker
 from frontend.rules.shogi.files.game_reader import GameReader, date_tags
+from frontend.rules.shogi.files.notes import kept_line
 from frontend.rules.shogi.moves import JAPANESE, SIDE_MARKS
 from frontend.rules.shogi.pieces import NUMERALS
 from frontend.rules.shogi.sfen import KIF_STARTS, START
 
 TAGS = {"棋戦": "Event", "場所": "Site", "戦型": "Opening"}
+TITLE_LINE = re.compile(r"#\s*-+.*棋譜")
+"""Kifu for Windows and other programs begin a file with such a line."""
+FLIPPED_BOARD = "盤面反転"
 _HEADER = re.compile(r"([^\s：:*#&|][^：:]{0,39}?)\s*[：:](?!//)\s*(.*)")
 _NUMBERED = re.compile(r"(\d{1,5})(?:[.)]\s*|\s+)(\S.*)")
 KI2_MOVE = re.compile(rf"[{SIDE_MARKS}]\s*(?:[1-9{NUMERALS}]{{2}}|同)")
@@ -69,8 +73,10 @@ class KifReader(GameReader):
             line = self._lines[-1] if self._lines else None
             waiting = line.pending_comments if line else self.comments[None]
             (self.comments[self._lines[-1].end] if waiting is None else waiting).append(comment)
-        elif plain[0] == "#" or re.match(r"手数\s*[-–—]", plain) or plain == "盤面反転":
+        elif plain.startswith("#KIF") or re.match(r"手数\s*[-–—]", plain):
             pass
+        elif plain[0] == "#" or plain == FLIPPED_BOARD:
+            self.kept[self._lines[-1].end if self._lines else None].append(kept_line("kif", text))
         elif (found := _NUMBERED.fullmatch(plain)) and self._is_move(found[2]):
             self._read_numbered(int(found[1]), found[2])
         elif KI2_MOVE.match(plain) or JAPANESE.match(plain):
@@ -199,7 +205,8 @@ class KifReader(GameReader):
         line, is_variation = self._current(), len(self._lines) > 1
         if not line.is_over:
             line.is_over, line.unread = True, max(line.last, last_number) - max(line.nodes)
-        if end_marker.is_kept_as_comment or (is_variation and end_marker.ending):
+        is_late_default = end_marker is WIN_BY_DEFAULT and line.end.parent and "Ending" not in self.tags
+        if end_marker.is_kept_as_comment or is_late_default or (is_variation and end_marker.ending):
             self.comments[line.end].append(end_marker.kif)
         if not is_variation and not self._ends_in_a_foul(end_marker.ending):
             self.conclude(end_marker.outcome_after(line.end.position, line.unread), end_marker.kif)

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from frontend.game.files import Format
-from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Ending, Outcome
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
 from frontend.rules.shogi.files.endings import perpetual_check
-from frontend.rules.shogi.files.game_reader import GameReader
+from frontend.rules.shogi.files.game_reader import GameReader, within_limits
+from frontend.rules.shogi.files.notes import kept_line, kept_lines
 from frontend.rules.shogi.sfen import START
 
 FIRST_LINE = re.compile(r"[\"'“]?(?:(?i:(?:position\s+)?(?:startpos|sfen:?\s+\S+/))|[\w+]+(?:/[\w+]*){5})")
 MOVES = re.compile(r"(?:\d+\.+\s*)?(?:[1-9][a-i]|\+?[PLNSGBRK](?:[1-9][a-i])?[-x*])[1-9][a-i][+=]?(?:[\s,]|$)|moves\b")
+_REMARKS = ("#", "//")
 _END_MARKERS = {
     "resign": Ending.RESIGNATION,
     "win": Ending.DECLARATION,
@@ -35,7 +36,8 @@ class SfenReader(GameReader):
         return self._start
 
     def read_line(self, text: str) -> None:
-        if text.startswith(("#", "//")):
+        if text.startswith(_REMARKS):
+            self.kept[None].append(kept_line("below" if self.is_game else "above", text))
             return
         if FIRST_LINE.match(text):
             self._start, _, text = " ".join(text.split()).partition(" moves")
@@ -63,13 +65,23 @@ class SfenLines(Format):
 
     def omission(self, game: Game) -> Message | None:
         nodes = (game.root, *game.root.continuation())
-        has_more = any(len(node.siblings) > 1 or node.notes != NO_NOTES for node in nodes) or len(game.tags) > 1
+        notes = (node.notes.with_command("above", None).with_command("below", None) for node in nodes)
+        has_more = any(len(node.siblings) > 1 for node in nodes) or any(map(any, notes)) or len(game.tags) > 1
         return Message("SFEN holds only the position and the main line; the rest is left out.") if has_more else None
 
     def lines(self, game: Game) -> Iterator[str]:
+        return within_limits(game, self._lines(game))
+
+    def _lines(self, game: Game) -> Iterator[str]:
+        yield from _remarks(game, "above")
         start, moves = game.root.end().position.history()
         position = "position startpos" if start.fen() == START else f"position sfen {start.fen()}"
         yield f"{position} moves {' '.join(moves)}" if moves else position
+        yield from _remarks(game, "below")
+
+
+def _remarks(game: Game, place: str) -> Iterator[str]:
+    return (line if line.startswith(_REMARKS) else f"# {line}" for line in kept_lines(game.root, place))
 
 
 SFEN = SfenLines()

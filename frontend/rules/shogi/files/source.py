@@ -8,6 +8,8 @@ from itertools import islice
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Format, Reading
+from frontend.message import Message, PotezaError
+from frontend.rules import limits
 from frontend.rules.shogi.files import kif_reader, sfen_lines
 from frontend.rules.shogi.files.csa import CSA, CsaReader
 from frontend.rules.shogi.files.game_reader import GameReader
@@ -17,6 +19,9 @@ from frontend.rules.source import Source
 from frontend.rules.text_file import TextFile, clean_text
 
 _SAMPLE_LINES = 5000
+_SAMPLE_PIECES = 4
+_LONGEST_HEADER = 1000
+_MOST_HEADERS = 1000
 _BYTES_BEFORE = 4096
 _LINE = re.compile(rb"[^\r\n]*+(?:(?<!\r)\r*\n|\r)|[^\r\n]+")
 _SHIFT_JIS = "cp932"
@@ -39,7 +44,9 @@ _READERS: dict[Format, type[GameReader]] = {
 # the current game began.
 _GAME_BOUNDARIES: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
     KIF: (
-        re.compile(r"(?:開始日時|対局日|棋戦|表題|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|#KIF|#\s*-+.*棋譜"),
+        re.compile(
+            rf"(?:開始日時|対局日|棋戦|表題|手合割|[先後上下]手(?:の持駒)?)\s*[：:]|#KIF|{kif_reader.TITLE_LINE.pattern}"
+        ),
         re.compile(r"(?:\d+[.\s]+[▲△☗☖]?|[▲△☗☖])(?:\d[\d一二三四五六七八九]\D|投了|中断)|まで"),
     ),
     CSA: (re.compile(r"'CSA enc|V[23](\.\d)?$|N\+|P[1I]|/$"), re.compile(r"[-+]\d|%|[-+]$")),
@@ -55,14 +62,14 @@ class ShogiSource(Source):
 
     def __init__(self, file: TextFile) -> None:
         super().__init__(file)
-        self._first_line = next(self._raw_lines(), b"")
+        self._first_line = next(self._first_lines(), b"")
         if declared := _DECLARED.match(self._first_line):
             file.code_page = _SHIFT_JIS if declared[1] else "euc_jp"
         by_name = next((one for one in _SIGNATURES if file.path.suffix.lower() in one.suffixes), KIF)
-        lines = map(self._tidy, self._raw_lines())
+        lines = map(self._tidy, self._first_lines())
         recognised = (one for line in lines for one, signature in _SIGNATURES.items() if signature.match(line))
         self._detected_format = next(recognised, by_name)
-        sample = map(self._tidy, islice(self._raw_lines(), _SAMPLE_LINES))
+        sample = map(self._tidy, islice(self._first_lines(), _SAMPLE_LINES))
         is_ki2 = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_ki2_move, sample))
         self.format = None if is_ki2 and self._detected_format is KIF else self._detected_format
 
@@ -75,8 +82,14 @@ class ShogiSource(Source):
     def _is_ki2_move(line: str) -> bool:
         return kif_reader.KI2_MOVE.match(unicodedata.normalize("NFKC", line[:8])) is not None
 
-    def _raw_lines(self) -> Iterator[bytes]:
-        return (line for piece in self.file.pieces(0) for line in _LINE.findall(piece))
+    def _first_lines(self) -> Iterator[bytes]:
+        """Yields the lines that the format is told from."""
+        return (line for piece in islice(self.file.pieces(0), _SAMPLE_PIECES) for line in _LINE.findall(piece))
+
+    def _raw_lines(self) -> Iterator[tuple[bytes, int]]:
+        """Yields each line with its size. A line past the size limit comes without its bytes."""
+        for piece in self.file.whole_lines():
+            yield from [(b"", piece)] if isinstance(piece, int) else ((one, len(one)) for one in _LINE.findall(piece))
 
     def _tidy(self, raw: bytes) -> str:
         """Cleans a line, but keeps the full-width spaces with which Japanese comments are laid out."""
@@ -85,24 +98,37 @@ class ShogiSource(Source):
             return line
         return "\u3000".join(map(clean_text, line.split("\u3000"))).replace("\n", " ").strip()
 
-    def _games(self) -> Iterator[list[bytes]]:
+    def _games(self) -> Iterator[list[tuple[bytes, int]]]:
+        """Yields the lines of each game, with their sizes. Those past the size limit are left empty.
+
+        Finding a game's end takes time for each line, so the search stops at a game that has too many.
+        """
         start_line, move_line = _GAME_BOUNDARIES[self._detected_format]
         seen: set[str] = set()
-        lines: list[bytes] = []
-        has_moves, header = False, None
-        for raw in self._raw_lines():
-            line = self._tidy(raw)
-            is_start = start_line.match(line)
+        lines: list[tuple[bytes, int]] = []
+        has_moves, header, game_size = False, None, 0
+        for raw, size in self._raw_lines():
+            is_wanted = size <= _LONGEST_HEADER or game_size + size <= limits.MAX_GAME_BYTES
+            line = self._tidy(raw) if is_wanted else raw[:_LONGEST_HEADER].decode(errors="ignore").strip()
+            # In SFEN, a line that is too long to be looked at is a game of its own.
+            is_unseen_game = not raw and self._detected_format is sfen_lines.SFEN
+            is_start = is_unseen_game or start_line.match(line)
             if is_start and (has_moves or line[:4] in seen):
                 end = len(lines) if header is None or line.startswith("#KIF") else header
                 yield lines[:end]
                 has_moves, seen, lines = False, set(), lines[end:]
-            if is_start or not _HEADER.match(line):
+                game_size = sum(own for _, own in lines)
+            if is_start or not is_wanted or not _HEADER.match(line):
                 header = None
             elif header is None and line:
                 header = len(lines)
-            lines.append(raw)
-            has_moves = has_moves or bool(move_line.match(line))
+            game_size += size
+            # A header may yet turn out to be the next game's.
+            is_kept = game_size <= limits.MAX_GAME_BYTES or (header is not None and len(lines) < header + _MOST_HEADERS)
+            lines.append((raw if is_kept else b"", size))
+            if len(lines) > limits.MAX_SHOGI_LINES:
+                break
+            has_moves = has_moves or not raw or bool(move_line.match(line))
             seen |= {line[:4]} & _ONCE_A_GAME
         if lines:
             yield lines
@@ -110,17 +136,29 @@ class ShogiSource(Source):
     def spans(self) -> Iterator[tuple[Entry, bytes]]:
         start, line = 0, 1
         for number, lines in enumerate(self._games(), 1):
-            data = b"".join(lines)
-            yield Entry(number, start, start + len(data), line), data
-            start, line = start + len(data), line + len(lines)
+            size = sum(own for _, own in lines)
+            data = b"".join(raw for raw, _ in lines) if size <= limits.MAX_GAME_BYTES else b""
+            yield Entry(number, start, start + size, line), data
+            start, line = start + size, line + len(lines)
+
+    def refusal(self, entry: Entry, data: bytes) -> Message | None:
+        has_too_many = len(data) > limits.MAX_SHOGI_LINES and len(_LINE.findall(data)) > limits.MAX_SHOGI_LINES
+        return super().refusal(entry, data) or (limits.too_many_lines() if has_too_many else None)
 
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
         reading = self.read_span(entry, data)
         return reading.game.tags if reading.game else {} if reading.is_game else None
 
-    def read_span(self, entry: Entry, data: bytes) -> Reading:
-        reading = _READERS[self._detected_format]().read([self._tidy(raw) for raw in _LINE.findall(data)])
-        return self._with_locations(reading, entry.number, entry.line)
+    def _read_game(self, data: bytes) -> Reading:
+        return _READERS[self._detected_format]().read([self._tidy(raw) for raw in _LINE.findall(data)])
+
+    def _end_of_file(self) -> Entry:
+        end = super()._end_of_file()
+        if next(self.file.pieces(end.end), b""):
+            raise PotezaError(
+                "{file}, game {game}: {problem}", file=self.path, game=end.number, problem=limits.too_many_lines()
+            )
+        return end
 
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
         entry = entry or self._end_of_file()
