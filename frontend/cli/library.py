@@ -6,25 +6,26 @@ import json
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from frontend.cli.console import complain, printable
 from frontend.cli.progress import clear_progress, show_progress
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.settings import Settings
-from frontend.library import deleting, mirror, names, upkeep
+from frontend.library import deleting, doubles, merging, mirror, moving, names, upkeep
 from frontend.library.explorer import explore
 from frontend.library.exporting import texts_of
 from frontend.library.filters import Filter
 from frontend.library.importer import Importer
 from frontend.library.listener import Listener
 from frontend.library.listing import each_game, listed_ids
-from frontend.library.places import library_folder
+from frontend.library.places import AwayError, holds_library, is_away, library_folder
 from frontend.library.records import MY_GAMES, Exploration, Progress
 from frontend.library.search import position_of
 from frontend.library.store import Library, reporting_errors
 from frontend.library.stored_game import StoredGame
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, excerpt
 from frontend.text.numbers import date_text
 
 _PROGRESS_SECONDS = 0.1
@@ -53,11 +54,19 @@ class Reporter:
 
 
 class _Command(Reporter):
-    def __init__(self, library: Library, options: argparse.Namespace, settings: Settings) -> None:
+    _library: Library
+
+    def __init__(self, options: argparse.Namespace, settings: Settings) -> None:
         super().__init__()
-        self._library = library
         self._options = options
         self._settings = settings
+
+    def run(self) -> None:
+        action = self._options.action
+        # A check fails if it finds anything wrong, even what is mended at once.
+        listener = self.listener._replace(remark=self._problem) if action == "check" else self.listener
+        with open_library(self._settings, action not in ("import", "sync", "rebuild"), listener) as self._library:
+            self._library.attempt(getattr(self, f"do_{action}"))
 
     def _filter(self) -> Filter:
         given = {name: value for name, value in vars(self._options).items() if value is not None}
@@ -84,6 +93,8 @@ class _Command(Reporter):
         if self._options.count:
             self.print(str(len(ids)))
         else:
+            for segment, _, rows in self._library.locate(ids):
+                segment.verify(rows)  # Damage is met, and mended, before anything has been printed.
             sys.stdout.writelines(texts_of(StoredGame.in_segment(*one) for one in each_game(self._library, ids)))
 
     def do_explore(self) -> None:
@@ -120,7 +131,8 @@ class _Command(Reporter):
     def do_alias(self) -> None:
         catalogue = self._library.catalogue
         found = [names.spellings(catalogue, text) for text in self._options.names]
-        names.join_names(catalogue, self._options.person, (name for spellings in found for name in spellings))
+        with self._library.changing():
+            names.join_names(catalogue, self._options.person, (name for spellings in found for name in spellings))
         self.print("\n".join(name for spellings in found for name in spellings))
 
     def do_check(self) -> None:
@@ -134,7 +146,19 @@ class _Command(Reporter):
         upkeep.rebuild(self._library, self.listener)
 
     def do_move(self) -> None:
-        upkeep.move_library(self._library, self._options.folder, self.listener)
+        moving.move_library(self._library, self._options.folder, self.listener)
+
+    def do_doubles(self) -> None:
+        found = doubles.probable_doubles(self._library, self._options.collection or "", self.listener)
+        for (one, other), differences in found:
+            self.print(f"{one.id} {other.id}  {one.first or '?'} - {one.second or '?'}  {date_text(one.date)}".rstrip())
+            for cells in differences:
+                name, own, theirs = (excerpt(cell if isinstance(cell, str) else say(cell)) or "-" for cell in cells)
+                self.print(f"    {name}: {own} | {theirs}")
+        complain(Message("Probable doubles: {count}", count=len(found)))
+
+    def do_merge(self) -> None:
+        merging.merge_games(self._library, self._options.one, self._options.other)
 
 
 def _as_json(found: Exploration) -> str:
@@ -146,12 +170,14 @@ def _as_json(found: Exploration) -> str:
 
 
 @contextlib.contextmanager
-def open_library(settings: Settings, needs_my_games: bool, skips_unreadable: bool = False) -> Iterator[Library]:
+def open_library(settings: Settings, needs_my_games: bool, listener: Listener | None = None) -> Iterator[Library]:
+    """The listener is told of what the library has to mend."""
     folder = library_folder(settings)
-    with reporting_errors(folder), contextlib.closing(Library(folder, skips_unreadable)) as library:
+    with reporting_errors(folder), contextlib.closing(Library(folder, listener or Reporter().listener)) as library:
         try:
             with reporting_errors(folder):
-                list(mirror.take_in_changes(library, Reporter().listener) if needs_my_games else ())
+                if needs_my_games:
+                    library.attempt(lambda: list(mirror.take_in_changes(library, Reporter().listener)))
         except PotezaError as error:  # A library that cannot be written to can still be read.
             complain(error.message)
         clear_progress()
@@ -161,9 +187,30 @@ def open_library(settings: Settings, needs_my_games: bool, skips_unreadable: boo
             clear_progress()
 
 
+def _without_library(options: argparse.Namespace, folder: Path) -> Path | None:
+    """Does what can be done while the library is away. Returns the folder that is now the library's, if one is."""
+    if options.action == "new":
+        return moving.start_anew(folder)
+    if options.action == "move" and is_away(folder) and holds_library(found := options.folder.absolute()):
+        moving.use_folder(found)
+        return Path(found)
+    return None
+
+
 def run(options: argparse.Namespace, settings: Settings) -> int:
-    action = options.action
-    with open_library(settings, action not in ("import", "sync", "rebuild"), action in ("check", "rebuild")) as library:
-        command = _Command(library, options, settings)
-        getattr(command, f"do_{action}")()
+    command, folder = _Command(options, settings), library_folder(settings)
+    with reporting_errors(folder):
+        if found := _without_library(options, folder):
+            command.print(tr("The library is now in {folder}.", folder=found))
+            return 0
+    try:
+        command.run()
+    except AwayError as error:
+        complain(error.message)
+        complain(
+            Message(
+                "If it is elsewhere, type: poteza library move FOLDER. To start an empty one, type: poteza library new"
+            )
+        )
+        return 1
     return command.status

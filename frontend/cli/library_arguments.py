@@ -70,7 +70,13 @@ def parser() -> argparse.ArgumentParser:
     alias = action("alias", tr("make several names one player, or me"))
     alias.add_argument("person", metavar="PLAYER")
     alias.add_argument("names", nargs="*", metavar="NAME")
+    doubles = action("doubles", tr("list the games that a collection probably has twice"))
+    doubles.add_argument("--in", dest="collection", metavar="COLLECTION", help=tr("only this collection"))
+    merge = action("merge", tr("make one game of two, by the numbers that doubles prints"))
+    for name in ("one", "other"):
+        merge.add_argument(name, metavar="NUMBER", type=checked(values.whole(1, 2**31 - 1)))
     action("check", tr("verify the games and every index"))
-    action("rebuild", tr("build every index again from the games"))
+    action("rebuild", tr("mend damaged files, and build every index again"))
     action("move", tr("move the library to another folder")).add_argument("folder", metavar="FOLDER", type=Path)
+    action("new", tr("start an empty library in the place of one that is away"))
     return main

@@ -13,7 +13,7 @@ from frontend.config.i18n import tr
 from frontend.config.settings import REVIEW_SECONDS, Settings
 from frontend.engines.engine import Engine
 from frontend.game.tree import Game
-from frontend.library.places import CATALOGUE, library_folder
+from frontend.library.places import holds_library, library_folder
 from frontend.library.records import Line, players_of
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory, Use
@@ -24,14 +24,16 @@ _NOVELTY_GLYPH = 146
 
 
 def _mark_novelty(game: Game, settings: Settings) -> None:
-    if not ((folder := library_folder(settings)) / CATALOGUE).exists():
+    if not holds_library(folder := library_folder(settings)):
         return
     from frontend.library.explorer import novelty
+    from frontend.library.listener import Listener
     from frontend.library.store import Library, reporting_errors
 
+    listener = Listener(problem=complain, remark=complain)
     try:
-        with reporting_errors(folder), contextlib.closing(Library(folder)) as library:
-            ply = novelty(library, Line.of(game), players_of(game))
+        with reporting_errors(folder), contextlib.closing(Library(folder, listener)) as library:
+            ply = library.attempt(lambda: novelty(library, Line.of(game), players_of(game)))
     except PotezaError as error:
         complain(error.message)
         return

@@ -30,9 +30,9 @@ def keep_copy(path: Path, contents: bytes) -> None:
             old.unlink()
 
 
-def set_aside(path: Path) -> Path:
+def set_aside(path: Path, suffix: str = ".damaged") -> Path:
     """Keeps a damaged file's bytes beside it, and returns where. The file stays, as Windows may have it open."""
-    kept = unused_name(path.parent, path.name, ".damaged")
+    kept = unused_name(path.parent, path.name, suffix)
     with path.open("rb") as source, replacing(kept, lock=False) as file:
         shutil.copyfileobj(source, file)
     return kept

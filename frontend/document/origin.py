@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from frontend.config.atomic import replacing
 from frontend.config.locks import locked
-from frontend.config.paths import from_config, from_earlier_folder, to_config
+from frontend.config.paths import from_config, from_earlier_folder, opened_folder, to_config
 from frontend.document import my_games
 from frontend.document.errors import OriginLostError
 from frontend.game.files import Entry, Format
@@ -132,8 +132,14 @@ def save_into(path: Path, old: Origin | None, rules: Rules, text: str, written_a
         if (old and entry is None) or source.format is not written_as:
             raise OriginLostError("{file} has been changed by another program, so nothing was saved.", file=path)
         source.file.code_page = (old.code_page if old else None) or source.file.code_page
+        is_in_library = path.is_relative_to(opened_folder())
+        before = source.file.read() if is_in_library else None
         with replacing(path) as file:
             saved = source.write_text(file, entry, text, is_clean=bool(old and old.is_clean))
+        if is_in_library:
+            from frontend.document.library_saves import write_receipt
+
+            write_receipt(path, before)
         source = source.reopened()
         found = next((one for one, _ in source.spans() if one.end >= saved.end), saved)
         return Origin.of(source, found, old is None or old.is_clean), bool(entry and entry.number != saved.number)

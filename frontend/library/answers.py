@@ -6,9 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
-from frontend.library import deleting, explorer, exporting, file_list, listing, mirror, names, players, upkeep
+from frontend.library import (
+    deleting,
+    doubles,
+    explorer,
+    exporting,
+    file_list,
+    listing,
+    merging,
+    mirror,
+    moving,
+    names,
+    players,
+    upkeep,
+)
 from frontend.library import requests as asks
 from frontend.library.arrays import Array
 from frontend.library.coding import start_position
@@ -31,16 +45,26 @@ class Answers:
     def answer(self, where: Where, request: asks.Request[Any]) -> object:
         if isinstance(request, asks.Task) and not request.needs_library:
             return request.run(None, self._listener)
-        if isinstance(request, asks.Close | asks.Check | asks.Rebuild) and where.folder in self._libraries:
-            self._libraries.pop(where.folder).close()
         if isinstance(request, asks.Close):
+            for folder in [where.folder] if where.file else list(self._libraries):
+                if library := self._libraries.pop(folder, None):
+                    library.close()
             if where.file:
                 shutil.rmtree(where.folder, ignore_errors=True)
             return None
+        if isinstance(request, asks.StartAnew):
+            return moving.start_anew(where.folder)
         if where.folder not in self._libraries:
-            self._libraries[where.folder] = Library(where.folder, isinstance(request, asks.Check | asks.Rebuild))
+            mending = self._listener._replace(remark=repairs.report)
+            self._libraries[where.folder] = Library(where.folder, mending, is_scratch=bool(where.file))
         library = self._libraries[where.folder]
         library.refresh()
+        answer = library.attempt(lambda: self._answer(library, where, request))
+        if isinstance(request, asks.Export | asks.Delete):
+            request.selection.unlink()
+        return answer
+
+    def _answer(self, library: Library, where: Where, request: asks.Request[Any]) -> object:
         match request:
             case asks.MakeListing():
                 return self._make_listing(library, request)
@@ -70,7 +94,8 @@ class Answers:
                 return players.player_page(library, wanted)
             case asks.JoinNames(person, typed, keeps_others):
                 spellings = [name for text in typed for name in names.spellings(library.catalogue, text)]
-                names.join_names(library.catalogue, person, spellings, keeps_others)
+                with library.changing():
+                    names.join_names(library.catalogue, person, spellings, keeps_others)
                 return None
             case asks.TakeInChanges():
                 return any(True for _ in mirror.take_in_changes(library, self._listener))
@@ -90,7 +115,7 @@ class Answers:
 
                 return Sync(library, site, name, listener).run(Settings()[keys.CONTACT], starts_again)
             case asks.Export(selection, target):
-                ids = _take_ids(selection)
+                ids = _ids_in(selection)
                 if where.file:
                     games = file_list.games_in(
                         open_source(where.file, where.encoding), file_list.entries_of(library, ids)
@@ -101,7 +126,7 @@ class Answers:
             case asks.BuildBook(wanted, game, target):
                 return exporting.build_book(library, wanted, game, target, listener)
             case asks.Delete(selection):
-                return deleting.delete_games(library, _take_ids(selection), listener)
+                return deleting.delete_games(library, _ids_in(selection), listener)
             case asks.RemoveCollection(name):
                 return deleting.remove_collection(library, name)
             case asks.Undo():
@@ -113,7 +138,11 @@ class Answers:
             case asks.Rebuild():
                 upkeep.rebuild(library, listener)
             case asks.Move(target):
-                upkeep.move_library(library, target, listener)
+                moving.move_library(library, target, listener)
+            case asks.FindDoubles(collection):
+                return doubles.probable_doubles(library, collection, listener)
+            case asks.Merge(one_id, other_id):
+                merging.merge_games(library, one_id, other_id)
         return None
 
     def _listing(self, number: int) -> Array:
@@ -145,10 +174,8 @@ class Answers:
         return Selection(request.file, my_files)
 
 
-def _take_ids(selection: Path) -> Array:
-    ids = np.frombuffer(selection.read_bytes(), "<i4")
-    selection.unlink()
-    return ids
+def _ids_in(selection: Path) -> Array:
+    return np.frombuffer(selection.read_bytes(), "<i4")
 
 
 def _neighbour(ids: Array, game_id: int, step: int) -> int | None:

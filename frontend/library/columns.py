@@ -13,7 +13,7 @@ from frontend.library.chunk import Chunk, tag_names
 from frontend.library.dates import readings
 from frontend.library.games import COLUMNS, RATED, Games
 from frontend.library.ratings import read_rating
-from frontend.library.records import NO_RESULT, RESULT_CODES, date_of
+from frontend.library.records import NO_RESULT, RESULT_CODES, date_of, plain_name
 from frontend.library.speeds import UNKNOWN, kind_of_site, speed_of_control, speed_of_event
 from frontend.message import Message, excerpt
 from frontend.rules import GAMES
@@ -28,6 +28,10 @@ _CHESS960 = GAMES.index("chess960")
 
 def _name(text: str) -> str:
     return text.strip()[:_LONGEST_NAME] if text.strip("?- ") else ""
+
+
+def _player(text: str) -> str:
+    return _name(plain_name(text))
 
 
 def _opening(code: str, name: str, variation: str) -> str:
@@ -88,7 +92,7 @@ def games_of(chunk: Chunk, catalogue: Catalogue) -> Games:
     openings = [
         _opening(values[one // size**2], values[one // size % size], values[one % size]) for one in triples.tolist()
     ]
-    players, ratings = converted(tags[:2], _name, Kind.PLAYER), converted(tags[2:4], _rating)
+    players, ratings = converted(tags[:2], _player, Kind.PLAYER), converted(tags[2:4], _rating)
     dates, said = converted(date, date_of), converted(event, _said_to_be_rated)
     columns = {
         "id": np.zeros(len(chunk.lines)),

@@ -1,6 +1,7 @@
 """Deleting games and collections. A deleted game is only hidden, until the library is compacted."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,19 +9,29 @@ import numpy as np
 from frontend.config.atomic import unused_name
 from frontend.config.paths import games_folder
 from frontend.document.my_games import discard
-from frontend.library import mirror
+from frontend.library import ledger, mirror, opened, serials
 from frontend.library.arrays import Array
 from frontend.library.catalogue import MY_GAMES_ID
 from frontend.library.duplicates import find_duplicates
+from frontend.library.links import links_in
 from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.store import Library
 from frontend.message import Message, PotezaError
 
 
-def _note(library: Library, ids: Array, moved: dict[str, str]) -> None:
+def note_deletion(library: Library, ids: Array, moved: dict[str, str]) -> None:
+    """Hides the games, also from a sync. `moved` has the new and old names of deleted files."""
+    for collection, links in _links_of(library, ids):
+        ledger.add_gone_links(library.catalogue, collection, links)
     query = "INSERT INTO deletions (games, moved_files) VALUES (?, ?)"
-    library.catalogue.run(query, (ids.astype("<i4").tobytes(), json.dumps(moved)))
+    library.catalogue.run(query, (serials.packed(library.serials_of(ids)), json.dumps(moved)))
+
+
+def _links_of(library: Library, ids: Array) -> Iterator[tuple[int, set[int]]]:
+    for segment, _, rows in library.locate(ids):
+        if library.is_synced(segment.collection):
+            yield segment.collection, links_in(segment, np.sort(rows))
 
 
 def delete_games(library: Library, ids: Array, listener: Listener) -> int:
@@ -33,8 +44,7 @@ def delete_games(library: Library, ids: Array, listener: Listener) -> int:
             listener.progress(Progress(Message("Deleting…"), done / len(files)))
             moved[discard(path).name] = path.name
     finally:
-        with library.changing():
-            _note(library, np.setdiff1d(ids, own_ids), moved)
+        library.change(lambda: note_deletion(library, np.setdiff1d(ids, own_ids), moved))
     list(mirror.take_in_changes(library, listener))
     return len(ids)
 
@@ -49,7 +59,7 @@ def remove_collection(library: Library, name: str) -> int:
             )
         own = [segment.ids[segment.rows()] for segment in library.segments if segment.collection == collection]
         ids = np.concatenate([np.zeros(0, "<i4"), *own])
-        _note(library, ids, {})
+        note_deletion(library, ids, {})
         library.catalogue.run("UPDATE collections SET is_removed = 1 WHERE id = ?", (collection,))
         library.catalogue.run("DELETE FROM imports WHERE collection = ?", (collection,))
     return len(ids)
@@ -61,7 +71,7 @@ def _imported_again(library: Library, ids: Array) -> Array:
     for segment, _, rows in library.locate(ids):
         later = [one for one in library.segments if one.collection == segment.collection and one.last_id > ids.max()]
         if later:
-            found.append(segment.ids[rows[find_duplicates(segment.games(rows), later).duplicates]])
+            found.append(segment.ids[rows[list(find_duplicates(segment.games(rows), later).duplicates)]])
     return np.concatenate(found)
 
 
@@ -71,16 +81,20 @@ def undo_deletion(library: Library, listener: Listener) -> int:
         last = library.catalogue.run("SELECT id, games, moved_files FROM deletions ORDER BY id DESC").fetchone()
         if last is None:
             raise PotezaError("There is no deletion to undo.")
-        ids, folder = np.frombuffer(last[1], "<i4"), games_folder()
+        ids, folder = serials.ids_of(library.present(serials.unpacked(last[1]))), games_folder()
         moved = {folder / "deleted" / Path(now).name: Path(old) for now, old in json.loads(last[2]).items()}
+        again = _imported_again(library, ids)
+        library.catalogue.run("DELETE FROM deletions WHERE id = ?", (last[0],))
+        for collection, links in _links_of(library, ids):
+            ledger.set_gone_links(
+                library.catalogue, collection, ledger.gone_links(library.catalogue, collection) - links
+            )
+        library.forget(again)
+        for segment, _, _ in library.locate(ids):
+            library.catalogue.run("UPDATE collections SET is_removed = 0 WHERE id = ?", (segment.collection,))
         present = list(filter(Path.exists, moved))
         for path in present:
             path.rename(unused_name(folder, moved[path].stem, moved[path].suffix))
-        again = _imported_again(library, ids)
-        library.catalogue.run("DELETE FROM deletions WHERE id = ?", (last[0],))
-        library.supersede(again)
-        for segment, _, _ in library.locate(ids):
-            library.catalogue.run("UPDATE collections SET is_removed = 0 WHERE id = ?", (segment.collection,))
     list(mirror.take_in_changes(library, listener))
     return len(ids) - len(again) + len(present)
 
@@ -88,8 +102,12 @@ def undo_deletion(library: Library, listener: Listener) -> int:
 def compact(library: Library, listener: Listener) -> None:
     """Frees the space of deleted games. Their deletion can then no longer be undone."""
     with library.changing():
-        library.supersede(library.deleted_ids())
+        ids = library.deleted_ids()
+        # This covers the deleted games of a file that is missing just now, too.
+        ledger.add_gone(library.catalogue, serials.joined(*library.catalogue.column("SELECT games FROM deletions")))
+        library.supersede(ids)
         library.catalogue.run("DELETE FROM deletions")
+    opened.remove_files_of(library, ids)
     paths = [segment.path for segment in library.segments if len(segment.superseded)]
     for done, path in enumerate(paths):
         listener.progress(Progress(Message("Freeing space…"), done / len(paths)))

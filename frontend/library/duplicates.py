@@ -1,23 +1,25 @@
-"""Finds which new games a collection has already, and which it has in a longer or a shorter form."""
+"""Finds which new games a collection has already, which ones finish a stored game, and which are probable doubles."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.fingerprints import PAIRING, fingerprints
-from frontend.library.games import ANNOTATED, DAMAGED, Games
-from frontend.library.segment import Arrays, Segment, line_of
+from frontend.library.games import Games
+from frontend.library.sameness import Compared, are_probably_one, holds_all_of
+from frontend.library.segment import Segment, line_of
 from frontend.library.stored_game import StoredGame
-from frontend.rules.formats import write_game
 
 _SIEVE_BITS = 21
 _LARGEST_GROUP = 200
 """Games without names or dates all have one pairing. In so large a group, only equal main lines are compared."""
+_MOST_COMPARED = 30
+"""Each new game is compared closely with so many others at most. One with the same text is always found."""
 
 
 class _Member(NamedTuple):
@@ -28,26 +30,75 @@ class _Member(NamedTuple):
 
 
 class Findings(NamedTuple):
-    duplicates: list[int]
-    doubles: list[int]
-    """Both lists hold rows of the new games."""
+    duplicates: dict[int, int]
+    """The rows of the new games that can be dropped, each with the id of a stored game that holds it, or 0."""
+    finished: dict[int, list[int]]
+    """The rows of the new games that finish stored ones, each with the ids of those."""
+    doubles: set[int]
+    """The rows of the new games that are probable doubles."""
 
 
 def find_duplicates(games: Games, segments: Sequence[Segment]) -> Findings:
-    findings = Findings([], [])
+    findings = Findings({}, {}, set())
     for members in _groups(games, segments):
-        members.sort(key=attrgetter("line"))
-        kept = [list(alike) for _, alike in groupby(members, attrgetter("line"))]
-        for alike in kept:
-            if len(alike) > 1:
-                repeats = set(_repeats(alike, games))
-                findings.duplicates.extend(one.row for one in repeats)
-                alike[:] = (one for one in alike if one not in repeats)
-        # In sorted order, a line that is cut short stands just before one that goes on from it.
-        for shorter, longer in pairwise(kept):
-            if shorter[0].line and longer[0].line.startswith(shorter[0].line):
-                findings.doubles.extend(sorted(one.row for one in shorter + longer if one.segment is None)[-1:])
-    return Findings(sorted(findings.duplicates), sorted(set(findings.doubles)))
+        for family in _families(members):
+            if len(family) > 1 and any(one.segment is None for one in family):
+                _compare(family, games, findings)
+    findings.doubles.difference_update(findings.duplicates)
+    return findings
+
+
+def _families(members: list[_Member]) -> Iterator[list[_Member]]:
+    """Divides games so that those whose main lines are equal, or of which one goes on from another, stay together."""
+    family: list[_Member] = []
+    for _, alike in groupby(sorted(members, key=attrgetter("line")), attrgetter("line")):
+        same = list(alike)
+        # In sorted order, a line that is cut short stands just before those that go on from it.
+        if family and not same[0].line.startswith(family[0].line):
+            yield family
+            family = []
+        family += same
+    yield family
+
+
+def _compare(family: list[_Member], games: Games, findings: Findings) -> None:
+    def stored_id(member: _Member) -> int:
+        return int(member.segment.ids[member.row]) if member.segment else 0
+
+    kept: defaultdict[bytes, dict[_Member, Compared]] = defaultdict(dict)
+    texts: dict[tuple[bytes, bytes], _Member] = {}
+    for member in sorted(family, key=lambda one: (one.segment is None, one.row)):
+        game = Compared(
+            StoredGame.in_segment(member.segment, member.row)
+            if member.segment
+            else StoredGame.in_memory(games, member.row)
+        )
+        text = game.line, game.stored.stored_text.strip()
+        if member.segment is None:
+            near = [] if text in texts else _near(kept, game.line)
+            if holder := texts.get(text) or next((one for one, other in near if holds_all_of(other, game)), None):
+                findings.duplicates[member.row] = stored_id(holder)
+                continue
+            for one, other in near:
+                if game.is_finished and not other.is_finished and holds_all_of(game, other):
+                    del kept[one.line][one]
+                    if one.segment:
+                        findings.finished.setdefault(member.row, []).append(stored_id(one))
+                    else:
+                        findings.duplicates[one.row] = 0
+                elif bool(one.line) == bool(game.line) and are_probably_one(game, other):
+                    findings.doubles.add(member.row)
+        kept[game.line][member] = game
+        texts[text] = member
+
+
+def _near(kept: dict[bytes, dict[_Member, Compared]], line: bytes) -> list[tuple[_Member, Compared]]:
+    """Returns the latest games with the same line, and some with a longer or a shorter one."""
+    near = list(islice(reversed(kept.get(line, {}).items()), _MOST_COMPARED))
+    for other, games in islice(kept.items(), _LARGEST_GROUP):
+        if other != line and (other.startswith(line) or line.startswith(other)):
+            near += islice(games.items(), max(0, 2 * _MOST_COMPARED - len(near)))
+    return near
 
 
 def _groups(games: Games, segments: Sequence[Segment]) -> Iterator[list[_Member]]:
@@ -87,27 +138,3 @@ def _with_pairings(segment: Segment, pairings: Array, prints: Array, is_near: Ar
         hits = hits[~is_crowded | np.isin(stored[hits], prints)]
     rows = segment.arrays["fingerprint_rows"][near[hits]]
     return rows if segment.visible is None else rows[segment.visible[rows]], places[hits]
-
-
-def _repeats(alike: list[_Member], games: Games) -> Iterator[_Member]:
-    """Of games with one main line, the new ones whose annotations an earlier one has too."""
-    stored = [
-        StoredGame.in_segment(one.segment, one.row) if one.segment else StoredGame.in_memory(games, one.row)
-        for one in alike
-    ]
-    is_plain = not any(one.flags & (ANNOTATED | DAMAGED) for one in stored)
-    is_one_text = len({one.stored_text.strip() for one in stored}) == 1
-    seen: set[object] = set()
-    for member, game in zip(alike, stored, strict=True):
-        annotations = None if is_plain or is_one_text else _annotations(game)
-        if annotations in seen and member.segment is None:
-            yield member
-        seen.add(annotations)
-
-
-def _annotations(stored: StoredGame) -> object:
-    if stored.flags & DAMAGED:
-        return tuple(stored.text().split())
-    game = stored.game()
-    game.tags = {"Result": "*"}
-    return write_game(game)

@@ -9,7 +9,7 @@ from frontend.library.filters import Filter
 from frontend.library.lines import coding_of
 from frontend.library.listing import rows_of
 from frontend.library.popular import identity, popular_sums
-from frontend.library.records import Exploration, Line, MoveTally, Tally
+from frontend.library.records import Exploration, Line, MoveTally, Tally, plain_name
 from frontend.library.replay import PositionFinder
 from frontend.library.search import Search
 from frontend.library.segment import Segment, line_of
@@ -60,7 +60,9 @@ def novelty(library: Library, line: Line, players: tuple[str, str]) -> int | Non
         ids = [int(segment.arrays[side][row]) for side in ("first", "second")]
         if line_of(segment.arrays, row)[: len(codes)].tolist() != codes:
             return True
-        return [library.catalogue.texts(ids)[number] for number in ids] != [name.strip("?") for name in players]
+        return [library.catalogue.texts(ids)[number] for number in ids] != [
+            plain_name(name).strip("?") for name in players
+        ]
 
     def is_known(position: Position) -> bool:
         finder = PositionFinder(position, library.starts)

@@ -35,8 +35,7 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
                 chunk = Chunk.joined(batch.chunks)
                 games = games_of(chunk, library.catalogue)
                 games.columns.update(id=chunk.entries[:, 0].astype("<i4"), place=chunk.entries)
-                library.supersede(games.columns["id"])
-                library.add(games._replace(texts=[b""] * batch.games), collection)
+                library.put(games._replace(texts=[b""] * batch.games), collection)
             listener.committed()
 
     def take(chunks: Iterable[Chunk], doing: Message) -> None:

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
-
 from frontend.game.files import Entry, Reading
+from frontend.library.adding import Added, add_new
 from frontend.library.chunk import Chunk
 from frontend.library.columns import doubtful_date, games_of
 from frontend.library.compiled import loader
-from frontend.library.duplicates import find_duplicates
 from frontend.library.inputs import Input, find_inputs
 from frontend.library.jobs import Batch, kernels_for, rare_garbage_collection
 from frontend.library.listener import Listener
@@ -25,7 +23,7 @@ class Importer:
     def __init__(self, library: Library, collection: str, listener: Listener) -> None:
         self._library = library
         self._listener = listener
-        self._collection = library.catalogue.collection_to_add_to(collection)
+        self._collection = library.change(lambda: library.catalogue.collection_to_add_to(collection))
         self._report = ImportReport(
             library.catalogue.one("SELECT name FROM collections WHERE id = ?", self._collection)
         )
@@ -102,31 +100,33 @@ class Importer:
         if not self._batch.games:
             return
         library, chunk, report = self._library, Chunk.joined(self._batch.chunks), self._report
-        with ThreadPoolExecutor(1) as pool, library.changing():
-            # Another thread indexes the moves while this one stores the names.
-            usual = chunk.from_the_usual_start()
-            prepared = pool.submit(library.prepare, usual) if usual and loader.is_loaded() else None
-            games = games_of(chunk, library.catalogue)
-            own = [segment for segment in library.segments if segment.collection == self._collection]
-            duplicates, doubles = find_duplicates(games, own)
-            if duplicates:
-                games = games.taken(np.delete(np.arange(len(chunk.lines)), duplicates))
-            games.columns["id"][:] = library.catalogue.new_game_ids(len(games.lines))
-            library.add(games, self._collection, prepared.result() if prepared and not duplicates else None)
+
+        def add() -> Added:
+            # A recovery may have renumbered the collections since the import began.
+            self._collection = library.catalogue.stored_collection(report.collection)
+            with ThreadPoolExecutor(1) as pool:
+                # Another thread indexes the moves while this one stores the names.
+                usual = chunk.from_the_usual_start()
+                prepared = pool.submit(library.prepare, usual).result if usual and loader.is_loaded() else None
+                added = add_new(library, games_of(chunk, library.catalogue), self._collection, prepared)
             library.merge_small_segments(self._collection)
             reached = ((self._collection, *item) for item in self._reached.items())
             library.catalogue.run_many("REPLACE INTO imports VALUES (?, ?, ?)", reached)
+            return added
+
+        added, duplicates, finished, doubles = library.change(add)
         for row in doubles:
             self._listener.remark(
                 Message(
-                    "{file}, game {game}: a probable double. The collection has this game with more or fewer moves.",
+                    "{file}, game {game}: a probable double. The collection has a game much like it.",
                     file=self._names[row],
                     game=int(chunk.entries[row, 0]),
                 )
             )
         self._report = report._replace(
-            added=report.added + len(games.lines),
-            duplicates=report.duplicates + len(duplicates),
+            added=report.added + added,
+            duplicates=report.duplicates + duplicates,
+            finished=report.finished + finished,
             doubles=report.doubles + len(doubles),
         )
         self._batch, self._names, self._reached = Batch(), [], {}

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays, partly
 from frontend.library.chess_coding import LAST_NAMED_PLY, exact_hash
 from frontend.library.compiled import loader
 from frontend.library.games import UNREAD
 from frontend.library.lines import CHESS_CODE, SHOGI_CODE, Starts, coding_of, positions
 from frontend.library.openings import opening_table
-from frontend.library.segment import Arrays, line_of
+from frontend.library.segment import ENTRIES_IN_PART, line_of
 from frontend.rules.chess.position import board_of
 
 _THREADS = 2
@@ -77,6 +77,7 @@ def candidates(arrays: Arrays, key: int) -> Array:
     buckets = arrays["buckets"]
     bits = len(buckets).bit_length() - 1 - (len(buckets) == 2)
     start, end = buckets[(bucket := key >> (32 - bits)) : bucket + 2].tolist()
-    entries, lowest = arrays["entries"][start:end], key << bits & 0xFFFF_FFFF
+    parts = np.arange(start // ENTRIES_IN_PART, end // ENTRIES_IN_PART + 1)
+    entries, lowest = partly(arrays, "entries", parts)[start:end], key << bits & 0xFFFF_FFFF
     rows: Array = entries ^ lowest
     return rows[rows < len(arrays["id"])].astype(np.int64)

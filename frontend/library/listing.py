@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.catalogue import Kind
 from frontend.library.filters import Filter
 from frontend.library.games import DAMAGED, UNREAD
 from frontend.library.lines import coding_of
 from frontend.library.records import LONGEST_LINE, RESULT_CODES, Line, Order, Row
 from frontend.library.search import Search
-from frontend.library.segment import Arrays, Segment, line_of
+from frontend.library.segment import Segment, line_of
 from frontend.library.store import Library
 from frontend.rules import GAMES
 

@@ -9,7 +9,7 @@ from frontend.config.i18n import tr
 from frontend.game.outcome import HUMAN_NAME
 from frontend.library.catalogue import Catalogue, Kind
 from frontend.library.filters import folded, word_forms
-from frontend.library.records import ME
+from frontend.library.records import ME, plain_name
 from frontend.message import PotezaError
 from frontend.text.openings import opening_text
 
@@ -91,7 +91,7 @@ def join_names(catalogue: Catalogue, person: str, names: Iterable[str], keeps_ot
     with catalogue.transaction(writes=True):
         if not keeps_others:
             catalogue.run("DELETE FROM aliases WHERE person = ? AND name != ?", (key, HUMAN_NAME))
-        catalogue.run_many("REPLACE INTO aliases VALUES (?, ?)", ((name, key) for name in names))
+        catalogue.run_many("REPLACE INTO aliases VALUES (?, ?)", ((plain_name(name), key) for name in names))
 
 
 def person_of(catalogue: Catalogue, names: Iterable[str]) -> str:

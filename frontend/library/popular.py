@@ -6,11 +6,10 @@ import numpy as np
 
 from frontend.game.rules import Position
 from frontend.library import tallies
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.games import UNREAD
 from frontend.library.lines import Starts, coding_of
 from frontend.library.replay import PositionFinder
-from frontend.library.segment import Arrays
 
 LEAST_GAMES = 3000
 _MOST_POSITIONS = 300

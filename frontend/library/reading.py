@@ -1,6 +1,7 @@
 """Reads games into records with the ordinary readers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 from frontend.document.my_games import OWN_TAGS
 from frontend.game.files import Entry, Reading
@@ -12,6 +13,7 @@ from frontend.library.games import ANNOTATED, DAMAGED, UNREAD
 from frontend.library.lines import encoded_line
 from frontend.message import Message, PotezaError
 from frontend.rules import GAMES
+from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.rules.source import Source
 
@@ -67,3 +69,11 @@ class Reader:
 
     def _values(self, tags: dict[str, str], start: str) -> tuple[str, ...]:
         return *(tags.get(name, "") for name in tag_names(self.source.rules.side_names)), start
+
+
+def records_in(path: Path, contents: bytes | None = None) -> list[Record]:
+    """Reads the games of one of Poteza's own files, without the tags that only that folder needs."""
+    source = open_source(path, contents=contents)
+    reader = Reader(source)
+    reader.drops_own_tags = True
+    return list(reader.records(source.spans()))

@@ -14,6 +14,8 @@ from frontend.message import Message, mark
 MY_GAMES = mark("My games")
 """The collection that mirrors the folder `games/`."""
 DEFAULT_COLLECTION = "Imported"
+RECOVERED_COLLECTION = "Recovered"
+"""It gets the games of a file that no longer says which collection they were in."""
 ME = mark("me")
 LONGEST_LINE = 600
 SITES = {"lichess": "Lichess", "chesscom": "Chess.com"}
@@ -74,6 +76,11 @@ class Line(NamedTuple):
     def of(game: Game) -> "Line":
         moves = tuple(node.position.move for node in game.main_line[1 : LONGEST_LINE + 1])
         return Line(game.rules.name, game.root.position.fen(), moves)
+
+
+def plain_name(text: str) -> str:
+    """Returns a name with the usual spacing, so that "Novak,Ana" equals "Novak, Ana"."""
+    return " ".join(text.replace(",", ", ").split()).replace(" ,", ",")
 
 
 def players_of(game: Game) -> tuple[str, str]:
@@ -138,6 +145,14 @@ class PlayerPage(NamedTuple):
     """The year with its fraction, and the rating then."""
 
 
+class Double(NamedTuple):
+    """Two games that are probably one."""
+
+    games: tuple[Row, Row]
+    differences: list[tuple[Message | str, Message | str, Message | str]]
+    """What differs, with its value in the first game and in the second."""
+
+
 class Progress(NamedTuple):
     text: Message
     share: float | None = None
@@ -151,9 +166,17 @@ class ImportReport(NamedTuple):
     doubles: int = 0
     damaged: int = 0
     has_problems: bool = False
+    finished: int = 0
+    """How many of the added games have replaced their unfinished selves."""
 
     @property
     def message(self) -> Message:
+        if self.finished:
+            return Message(
+                "{collection}. Added: {added}, of which {finished} replace unfinished games. Duplicates: {duplicates}."
+                " Probable doubles: {doubles}. Damaged: {damaged}.",
+                **self._asdict(),
+            )
         return Message(
             "{collection}. Added: {added}. Duplicates: {duplicates}. Probable doubles: {doubles}. Damaged: {damaged}.",
             **self._asdict(),

@@ -6,7 +6,7 @@ import numpy as np
 
 from frontend.game.rules import Position
 from frontend.library import interruption
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.chess_coding import material
 from frontend.library.compiled import loader
 from frontend.library.compiled.verdicts import ENDS_HERE, NOT_REACHED
@@ -14,7 +14,7 @@ from frontend.library.filters import read_material
 from frontend.library.games import UNREAD
 from frontend.library.index import candidates, is_usual_chess
 from frontend.library.lines import SHOGI_CODE, Starts, coding_of, positions
-from frontend.library.segment import Arrays, line_of
+from frontend.library.segment import line_of, moves_of
 from frontend.rules.chess.position import board_of
 
 _GAMES_LIKE_ONE_INDEXED = 10
@@ -58,7 +58,7 @@ class PositionFinder:
                 self._target = kernels.target(self.position)
             is_usual = is_usual_chess(arrays, rows)
             codes = np.empty(len(rows), np.int64)
-            codes[is_usual] = kernels.find_position(arrays, rows[is_usual], self._target)
+            codes[is_usual] = kernels.find_position(moves_of(arrays, rows), rows[is_usual], self._target)
             if not is_usual.all():
                 codes[~is_usual] = self._walk(arrays, rows[~is_usual])
         else:

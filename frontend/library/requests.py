@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
-from frontend.library.records import Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
+from frontend.library.records import Double, Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
 from frontend.message import Message
 
 T = TypeVar("T")
@@ -249,3 +249,19 @@ class Rebuild(Request[None]):
 @dataclass
 class Move(Request[None]):
     target: Path
+
+
+@dataclass
+class StartAnew(Request[Path]):
+    """Starts an empty library in the place of one that is away, and answers with its folder."""
+
+
+@dataclass
+class FindDoubles(Request[list[Double]]):
+    collection: str
+
+
+@dataclass
+class Merge(Request[None]):
+    one_id: int
+    other_id: int

@@ -7,13 +7,13 @@ import numpy as np
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.library import interruption, names
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.catalogue import MY_GAMES_ID
 from frontend.library.filters import LAST_DATE, Filter
 from frontend.library.games import RATED
 from frontend.library.records import RESULT_CODES
 from frontend.library.replay import MaterialFinder, PositionFinder
-from frontend.library.segment import Arrays, Segment
+from frontend.library.segment import Segment
 from frontend.library.speeds import speed_code
 from frontend.library.store import Library
 from frontend.rules import GAMES, rules_for

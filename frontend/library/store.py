@@ -1,34 +1,36 @@
-"""A library on disk: its catalogue and its segments.
+"""A library on disk, which notices damage when it reads, and mends it.
 
-A segment's file is written, and on disk, before the catalogue's commit names it. So whenever a process is killed, the
-library holds whole batches only, and the next writer removes the file that was left.
+A segment's file is whole and on disk before the catalogue's commit names it, so a kill leaves whole batches only. A
+file is removed only if a commit has listed it as a leftover. Any other file that the catalogue lacks is taken in.
 """
 
 import contextlib
-import secrets
+import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
-import numpy as np
-
-from frontend.library.arrays import Array, write_arrays
-from frontend.library.catalogue import Catalogue, Kind
-from frontend.library.fingerprints import build_fingerprints
-from frontend.library.games import Games
-from frontend.library.index import Index, build_index
-from frontend.library.lines import Starts
-from frontend.library.openings import opening_table
-from frontend.library.popular import build_popular
-from frontend.library.segment import MOST_GAMES, Segment, forget_texts, move_arrays, text_arrays
+from frontend.config.atomic import write_file
+from frontend.config.copies import copies_of, keep_copy
+from frontend.config.locks import locked
+from frontend.library import ledger, places
+from frontend.library.arrays import DamageError, MappedArrays
+from frontend.library.catalogue import CatalogueDamageError, new_catalogue
+from frontend.library.listener import Listener
+from frontend.library.places import CATALOGUE, MOVED_NOTE, SEGMENT_SUFFIX
+from frontend.library.seal import Verdict
+from frontend.library.segment import About, forget_texts
+from frontend.library.segment_set import SegmentSet, remove_files
 from frontend.message import PotezaError, unwritable
 from frontend.standard_streams import is_broken_pipe
 
-SEGMENT_SUFFIX = ".segment"
-_MERGED_AT_ONCE = 8
-_LARGEST_MERGED_TEXTS = 2**20
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_COPIES = 3600
+_LOCK_SECONDS = 120
+_UNHEARD = Listener()
 
 
 @contextlib.contextmanager
@@ -46,191 +48,231 @@ def reporting_errors(folder: Path) -> Iterator[None]:
         if is_broken_pipe(error):
             raise
         raise unwritable(error.filename or folder, error) from error
-    except (LookupError, ValueError, AssertionError) as error:  # Damaged arrays hold impossible rows and moves.
-        problem = PotezaError("The library in {folder} seems damaged. Try: poteza library check", folder=folder)
-        raise problem from error
 
 
-class Prepared(NamedTuple):
-    arrays: dict[str, Array]
-    positions: Index
+def start_library(folder: Path) -> None:
+    """Makes an empty library, unless another process has just done so."""
+    with locked(folder / CATALOGUE):
+        if not places.holds_library(folder):
+            write_file(folder / CATALOGUE, new_catalogue())
+        (folder / MOVED_NOTE).unlink(missing_ok=True)
 
 
-class Library:
-    def __init__(self, folder: Path, skips_unreadable: bool = False) -> None:
-        self.folder = folder
-        self._skips_unreadable = skips_unreadable
-        self.catalogue = Catalogue(folder)
-        self.starts = Starts(self.catalogue)
-        self.segments: list[Segment] = []
+class Library(SegmentSet):
+    def __init__(self, folder: Path, listener: Listener = _UNHEARD, is_scratch: bool = False) -> None:
+        """The listener is told of what is mended. A scratch library lists a plain file, and needs no copies."""
+        super().__init__(folder)
+        self.listener = listener
+        self._is_scratch = is_scratch
+        self._seen: dict[str, str] = {}
+        """The stamp of each of the library's files when they were last read."""
         self._version: int | None = None
-        self._dropped: list[Path] = []
-        """The files that the current change takes out of the library."""
-        self._obsolete: set[Path] = set()
-        """The files that are no part of the library any more, but may still be on disk."""
-        self.refresh()
+        self._damaged: set[Path] = set()
+        try:
+            self.refresh()
+        except BaseException:
+            self.catalogue.close()
+            raise
 
     def close(self) -> None:
         self.segments = []
-        forget_texts()
-        self._remove_obsolete()
+        with contextlib.suppress(sqlite3.Error):  # The catalogue may be closed already.
+            self._remove_leftovers()
+        self._seen = {}
         self.catalogue.close()
 
+    def _stamps(self) -> dict[str, str]:
+        """A file's stamp changes whenever the file is written or replaced."""
+        stamps = {}
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            for name in os.listdir(self.folder):  # noqa: PTH208 (this runs before every query)
+                if name.endswith(SEGMENT_SUFFIX) or name in (CATALOGUE, MOVED_NOTE):
+                    with contextlib.suppress(FileNotFoundError):
+                        status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116
+                        stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return stamps
+
     def refresh(self) -> None:
-        """Takes in what other processes have committed."""
-        if self._version != self.catalogue.one("PRAGMA data_version"):
-            before = {segment.path for segment in self.segments}
-            self.reload()
-            self._obsolete |= before.difference(self.files())
-        self._remove_obsolete()
+        """Takes in what other processes have committed, follows a move, and mends what is found to be wrong."""
+        if self._seen and self._seen == self._stamps() and self._version == self.catalogue.one("PRAGMA data_version"):
+            return
+        self._connect()
+        self._load()
+        # A file that the catalogue does not know may be one that another process is about to commit.
+        if self.unreadable or ((self._strays() or self._lacks_ledger()) and not self.catalogue.is_being_written()):
+            with self.changing():
+                pass
+        self._remove_leftovers()
 
-    def _remove_obsolete(self) -> None:
-        """Windows keeps a file for as long as any process has it mapped, so each process tries when it has let go."""
-        if self._obsolete:
-            forget_texts()
-            _remove(self._obsolete)
-            self._obsolete = set(filter(Path.exists, self._obsolete))
+    def _connect(self) -> None:
+        self._version, self.unreadable = None, set()
+        if (folder := places.followed(self.folder)) != self.folder:
+            self.folder, self.catalogue.path, self.segments = folder, folder / CATALOGUE, []
+        if not places.holds_library(folder):
+            self.catalogue.close()
+            self._seen, self.segments = {}, []
+            if not self._is_scratch and places.is_away(folder):
+                raise places.AwayError(folder)
+            start_library(folder)
+        if self.catalogue.connect() is not Verdict.SOUND:
+            from frontend.library.catalogue_recovery import make_usable
 
-    def reload(self) -> None:
-        """The files are opened inside the transaction, so no writer can remove one meanwhile."""
+            self._seen, self.segments = {}, []
+            with locked(self.catalogue.path, _LOCK_SECONDS):
+                make_usable(self.catalogue, self.listener)
+
+    def _load(self) -> None:
         with self.catalogue.transaction(writes=False):
-            rows = self.catalogue.run(
-                "SELECT file, collection, superseded_rows FROM segments ORDER BY rowid"
-            ).fetchall()
-            self._version = self.catalogue.one("PRAGMA data_version")
-            deleted, known, self.segments = self.deleted_ids(), {one.path.name: one for one in self.segments}, []
-            for file, collection, superseded in rows:
-                try:
-                    segment = known.get(file) or Segment(self.folder / file, collection)
-                except PotezaError:
-                    if self._skips_unreadable:
-                        continue
-                    raise
-                segment.superseded, segment.visible = np.frombuffer(superseded, "<u2"), None
-                ends = np.searchsorted(deleted, [segment.first_id, segment.last_id + 1])
-                hidden = np.concatenate([segment.superseded, segment.find(deleted[ends[0] : ends[1]])[1]])
-                if len(hidden):
-                    segment.visible = np.ones(len(segment.ids), bool)
-                    segment.visible[hidden] = False
-                self.segments.append(segment)
+            self._version, stamps = (
+                self.catalogue.one("SELECT data_version FROM facts, pragma_data_version"),
+                self._stamps(),
+            )
+            self.segments = [one for one in self.segments if stamps.get(one.path.name) == self._seen.get(one.path.name)]
+            self._seen = stamps
+            self.unreadable |= self._damaged
+            self.reload()
+        if self.segments and not self._is_scratch:
+            places.remember(self.folder)
 
-    def files(self) -> list[Path]:
-        return [self.folder / name for name in self.catalogue.column("SELECT file FROM segments")]
+    def _leftovers(self) -> list[Path]:
+        """Returns the files that a commit has replaced, if they are still the very same files."""
+        rows = self.catalogue.run("SELECT file, stamp FROM leftovers").fetchall()
+        return [self.folder / name for name, stamp in rows if self._seen.get(name) == stamp]
 
-    def deleted_ids(self) -> Array:
-        return np.sort(np.frombuffer(b"".join(self.catalogue.column("SELECT games FROM deletions")), "<i4"))
+    def _strays(self) -> list[Path]:
+        found = {self.folder / name for name in self._seen if name.endswith(SEGMENT_SUFFIX) and name[0] != "."}
+        return sorted(found.difference(self.files(), self._leftovers()))
 
-    def locate(self, ids: Array) -> Iterator[tuple[Segment, Array, Array]]:
-        """Each segment that has some of the games, with their places in `ids` and their rows."""
-        ranges = [(segment.first_id, segment.last_id + 1) for segment in self.segments]
-        for segment, (start, end) in zip(self.segments, np.searchsorted(np.sort(ids), ranges).tolist(), strict=True):
-            if start < end:
-                places, rows = segment.find(ids)
-                if len(rows):
-                    yield segment, places, rows
+    def _remove_leftovers(self) -> None:
+        """Windows keeps a file for as long as any process has it mapped, so each process tries when it has let go."""
+        if leftovers := self._leftovers():
+            forget_texts()
+            now = self._stamps()
+            for path in (path for path in leftovers if now.get(path.name) == self._seen[path.name]):
+                with contextlib.suppress(OSError):
+                    path.unlink()
+                    del self._seen[path.name]
+
+    def _stored_ledger(self) -> ledger.Ledger | None:
+        """Returns what the ledger's file holds, or `None` if it is missing or damaged."""
+        if not (name := self.catalogue.one("SELECT ledger FROM facts")):
+            return ledger.Ledger()
+        try:
+            arrays = MappedArrays(self.folder / name)
+            return ledger.read_ledger(arrays) if arrays.is_complete and ledger.is_ledger(arrays) else None
+        except DamageError:
+            return None
+
+    def _lacks_ledger(self) -> bool:
+        with self.catalogue.transaction(writes=False):
+            return self._stored_ledger() is None
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
-        """All changes inside it are committed together, or none is."""
-        self._dropped = []
-        try:
-            with self.catalogue.transaction(writes=True):
-                self.refresh()
-                named = set(self.files())
-                _remove(path for path in self.folder.glob(f"*{SEGMENT_SUFFIX}") if path not in named)
-                yield
-        finally:
-            self._version = None
-        self.reload()
-        self._obsolete.update(self._dropped)
-        self._remove_obsolete()
-
-    def indexes_of(
-        self, games: Games, arrays: dict[str, Array], index: Index | None = None
-    ) -> tuple[dict[str, Array], Array]:
-        """Returns the arrays that are made from the games, and each game's place in the opening table."""
-        index = index or build_index(arrays, self.starts)
-        popular = build_popular(arrays | index.arrays, self.starts)
-        return index.arrays | popular | build_fingerprints(games), index.openings
-
-    def prepare(self, games: Games) -> Prepared:
-        """The part of `add` that needs no names but those of set-up positions. Without those, any thread may do it."""
-        arrays = move_arrays(games)
-        return Prepared(arrays, build_index(games.columns | arrays, self.starts))
-
-    def add(self, games: Games, collection: int, prepared: Prepared | None = None) -> None:
-        """The games' ids must ascend."""
-        if not games.lines:
+        """All changes inside it are committed together, or none is. The library is mended before they begin."""
+        if self.catalogue.is_in_transaction:
+            yield
             return
-        prepared = prepared or self.prepare(games)
-        arrays = games.columns | prepared.arrays
-        with ThreadPoolExecutor(1) as pool:
-            texts = pool.submit(text_arrays, games)
-            indexes, openings = self.indexes_of(games, arrays, prepared.positions)
-        arrays |= texts.result()
-        path = self.folder / f"{secrets.token_hex(8)}{SEGMENT_SUFFIX}"
+        while True:
+            if not self._seen or self._seen != self._stamps():
+                self._connect()
+            with self._transaction():
+                if MOVED_NOTE in self._seen and places.followed(self.folder) != self.folder:
+                    self._seen = {}  # Another process has moved the library while this one waited.
+                elif self.unreadable or self._strays() or self._lacks_ledger():
+                    from frontend.library.recovery import Recovery
+
+                    Recovery(self, self.listener).run(self._strays(), self._lacks_ledger())
+                    self._damaged.clear()
+                else:
+                    yield
+                    return
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self.dropped, self.written, catalogue = [], [], self.catalogue
         try:
-            write_arrays(path, arrays | {"opening": self._opening_ids(openings)} | indexes)
-        except OSError:
-            _remove([path])
+            with catalogue.transaction(writes=True):
+                try:
+                    self._load()
+                    yield
+                    has_new_ledger = not self._is_scratch and self._write_ledger()
+                    self._list_leftovers()
+                except BaseException:
+                    self.segments = []
+                    remove_files(self.written)
+                    raise
+        except BaseException:
+            self._seen = {}
             raise
-        self.catalogue.run("INSERT INTO segments (file, collection) VALUES (?, ?)", (path.name, collection))
-        self.catalogue.run("UPDATE collections SET is_removed = 0 WHERE id = ?", (collection,))
-        self.reload()
+        self._load()
+        self._remove_leftovers()
+        if catalogue.was_changed and not self._is_scratch:
+            self._keep_copy(has_new_ledger)
 
-    def _opening_ids(self, places: Array) -> Array:
-        used, inverse = np.unique(places, return_inverse=True)
-        names = [opening_table().names[place] if place else "" for place in used.tolist()]
-        return np.array(self.catalogue.name_ids(Kind.OPENING, names), "<i4")[inverse]
+    def _write_ledger(self) -> bool:
+        catalogue = self.catalogue
+        if (current := ledger.ledger_in(catalogue)) == self._stored_ledger():
+            return False
+        old, path, generation = catalogue.one("SELECT ledger FROM facts"), self.new_path(), catalogue.new_generation()
+        ledger.write_ledger(path, About(catalogue.one("SELECT uuid FROM facts"), generation), current)
+        catalogue.run("UPDATE facts SET ledger = ?, ledger_generation = ?", (path.name, generation))
+        self.dropped += [self.folder / old] if old else []
+        return True
 
-    def supersede(self, ids: Array) -> None:
-        """The stored versions of these games stop counting, for good."""
-        for segment, _, rows in list(self.locate(ids)):
-            superseded = np.union1d(segment.superseded, rows).astype("<u2")
-            if len(superseded) == len(segment.ids):
-                self.drop(segment.path)
-            else:
-                query = "UPDATE segments SET superseded_rows = ? WHERE file = ?"
-                self.catalogue.run(query, (superseded.tobytes(), segment.path.name))
-        self.reload()
+    def _list_leftovers(self) -> None:
+        if self.dropped:
+            stamps = self._stamps()
+            names = {path.name for path in (*self._leftovers(), *self.dropped)}.intersection(stamps)
+            self.catalogue.run("DELETE FROM leftovers")
+            self.catalogue.run_many("INSERT INTO leftovers VALUES (?, ?)", ((name, stamps[name]) for name in names))
+        remove_files(self.folder.glob(f".*{SEGMENT_SUFFIX}.tmp"))  # A kill has cut off the writing of these.
 
-    def restore(self, ids: Array) -> None:
-        """These games are no longer deleted."""
-        for number, games in self.catalogue.run("SELECT id, games FROM deletions").fetchall():
-            if len(left := np.setdiff1d(np.frombuffer(games, "<i4"), ids).astype("<i4").tobytes()) < len(games):
-                self.catalogue.run("UPDATE deletions SET games = ? WHERE id = ?", (left, number))
+    def _keep_copy(self, is_urgent: bool) -> None:
+        """The change is committed already, so a copy that cannot be written is no reason to fail."""
+        path = self.catalogue.path
+        with contextlib.suppress(PotezaError, OSError):
+            newest = next(iter(copies_of(path)), None)
+            if is_urgent or not newest or abs(time.time() - newest.stat().st_mtime) > _SECONDS_BETWEEN_COPIES:
+                with locked(path):
+                    if contents := self.catalogue.sound_contents():
+                        keep_copy(path, contents)
 
-    def rewrite(self, segments: list[Segment]) -> None:
-        """Makes one segment of some, with new indexes and without their superseded rows."""
-        games = Games.joined([segment.games(segment.current_rows()) for segment in segments])
-        for segment in segments:
-            self.drop(segment.path)
-        self.add(games, segments[0].collection)
+    def mend(self, path: Path) -> None:
+        """Replaces a damaged segment by one with all of its games that can still be read."""
+        self._damaged.add(path)
+        with self.changing():
+            pass
+
+    def attempt(self, act: Callable[[], T]) -> T:
+        """Does something that can be repeated. If it meets damage, that is mended, and it is done again."""
+        met: set[Path] = set()
+        while True:
+            try:
+                return act()
+            except (DamageError, CatalogueDamageError) as error:
+                if self.catalogue.is_in_transaction or error.path in met:
+                    raise
+                met.add(error.path)
+                self._damaged.add(error.path)
+                self._seen = {}
+            with contextlib.suppress(DamageError):  # The next round meets that file again.
+                self.refresh()
+
+    def change(self, act: Callable[[], T]) -> T:
+        """Makes one change, and makes it again if it has met damage."""
+
+        def once() -> T:
+            with self.changing():
+                return act()
+
+        return self.attempt(once)
 
     def rewrite_file(self, path: Path) -> None:
         """Rewrites one segment as a change of its own, unless another process has done so."""
-        with self.changing():
+
+        def rewrite() -> None:
             if found := [segment for segment in self.segments if segment.path == path]:
                 self.rewrite(found)
 
-    def merge_small_segments(self, collection: int) -> None:
-        """Joins segments of like size, so that there are few of them and no game is rewritten often."""
-        by_size: dict[int, list[Segment]] = {}
-        for segment in self.segments:
-            is_small = len(segment.ids) * _MERGED_AT_ONCE <= MOST_GAMES
-            if segment.collection == collection and is_small and len(segment.arrays["texts"]) < _LARGEST_MERGED_TEXTS:
-                by_size.setdefault((len(segment.ids).bit_length() - 1) // 3, []).append(segment)
-        for alike in by_size.values():
-            if len(alike) >= _MERGED_AT_ONCE:
-                self.rewrite(alike[:_MERGED_AT_ONCE])
-
-    def drop(self, path: Path) -> None:
-        """Takes a segment out of the library. Its file is removed when the change has been committed."""
-        self.catalogue.run("DELETE FROM segments WHERE file = ?", (path.name,))
-        self._dropped.append(path)
-
-
-def _remove(paths: Iterable[Path]) -> None:
-    for path in list(paths):
-        with contextlib.suppress(OSError):
-            path.unlink()
+        self.change(rewrite)

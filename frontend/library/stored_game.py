@@ -12,6 +12,7 @@ from frontend.library.segment import Segment, line_of
 from frontend.required import required
 from frontend.rules import GAMES
 from frontend.rules.chess.pgn.reader import read_game
+from frontend.rules.chess.pgn.tags import find_tags, read_tags
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 
@@ -47,6 +48,13 @@ class StoredGame(NamedTuple):
             node.children = (Node(node.position.after(coding.move(node.position, code)), node),)
             node = node.children[0]
         return game
+
+    def tags(self) -> dict[str, str]:
+        """Returns the tags of a game that is not damaged. For chess, that needs no reading of the moves."""
+        if self.game_code == SHOGI_CODE:
+            return self.game().tags
+        text = self.stored_text.decode(errors="replace")
+        return read_tags(text, find_tags(text) or 0, lambda at, problem: None)[0]
 
     def text(self) -> str:
         """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""

@@ -3,9 +3,8 @@
 import numpy as np
 
 from frontend.game.outcome import Side
-from frontend.library.arrays import Array
+from frontend.library.arrays import Array, Arrays
 from frontend.library.records import DRAW, FIRST_WINS, SECOND_WINS
-from frontend.library.segment import Arrays
 
 TOP_GAMES = 10
 CODE, GAMES, FIRST, DRAWS, SECOND, RATING_SUM, RATED_GAMES, LAST_YEAR = range(8)

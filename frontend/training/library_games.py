@@ -37,7 +37,7 @@ def library_if_usable(listener: Listener) -> Iterator[Library | None]:
     """Yields the library or, after saying why, `None` if it is away or damaged."""
     try:
         with reporting_errors(folder := library_folder(Settings())):
-            library = Library(folder)
+            library = Library(folder, listener)
     except PotezaError as error:
         listener.remark(without_library(error))
         yield None

@@ -8,12 +8,15 @@ from collections import Counter, defaultdict
 import chess
 import chess.pgn
 
+from frontend.document.origin import Origin, save_into
+from frontend.library import mirror
 from frontend.library.explorer import explore
 from frontend.library.filters import Filter
 from frontend.library.importer import Importer
 from frontend.library.listener import Listener
 from frontend.library.listing import each_game, listed_ids
 from frontend.library.stored_game import StoredGame
+from frontend.rules.files import open_source
 from tests.helpers import CHESS, poteza, public
 
 SHOGI_KIF = (
@@ -66,6 +69,20 @@ def add(library, folder, text, into="Test", name="games.pgn"):
     return Importer(library, into, Listener(problem=said.append, remark=said.append)).run([path]), "\n".join(
         map(str, said)
     )
+
+
+def take_in(library, listener=None):
+    list(mirror.take_in_changes(library, listener or Listener()))
+
+
+def save(library, game, text, listener=None, takes_in=True):
+    """Saves a text in the place of a game, as a tab does. The game is an id, or the place where a tab has it."""
+    path = (mirror.place_of(library, game) if isinstance(game, int) else game).path
+    source = open_source(path)
+    save_into(path, Origin.of(source, next(source.entries())), CHESS, text, source.format)
+    if takes_in:
+        take_in(library, listener)
+    return path
 
 
 def found(library, **wanted):

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from frontend.library import jobs, store, upkeep
+from frontend.library import jobs, segment, upkeep
 from frontend.library.importer import Importer
 from frontend.library.listener import Listener
 from frontend.library.store import Library, reporting_errors
@@ -30,7 +30,7 @@ VARIED = (
 
 
 def test_games_come_out_as_convert_prints_them(library, tmp_path, either_path):
-    assert add(library, tmp_path, VARIED)[0][1:] == (26, 0, 0, 0, False)
+    assert add(library, tmp_path, VARIED)[0][1:] == (26, 0, 0, 0, False, 0)
     assert command("search").stdout == poteza("convert", tmp_path / "games.pgn").stdout
     assert not list(upkeep.check(library, Listener()))
 
@@ -54,16 +54,6 @@ def test_a_damaged_game_is_reported_and_keeps_its_text(tmp_path):
     assert done.stderr == poteza("convert", file).stderr and "Damaged: 2" in done.stdout
     assert command("search").stdout.endswith("".join(damaged))
     assert "Duplicates: 3" in command("import", file, status=1).stdout
-
-
-def test_duplicates_annotations_and_doubles(library, tmp_path, either_path):
-    same = pgn("1. e4 e5 2. Nf3"), pgn("1.e4 e5 2.Nf3 {}", Event="Other")
-    noted = pgn("1. e4 {A} e5 2. Nf3"), pgn("1. e4 { A } 1... e5 2. Nf3"), pgn("1. e4 {B} e5 2. Nf3")
-    others = pgn("1. e4 e5 2. Nf3", Date="2020.05.02"), pgn("1. e4 e5 2. Nf3", White="Cene"), pgn("1. e4 e5 2. f4")
-    assert add(library, tmp_path, "".join(same + noted + others))[0][1:4] == (6, 2, 0)
-    report, said = add(library, tmp_path, same[1] + noted[1] + pgn("1. e4 e5"))
-    assert report[1:4] == (1, 2, 1) and "game 3: a probable double" in said
-    assert add(library, tmp_path, same[0], into="Another")[0].added == 1
 
 
 def test_games_without_names_are_still_told_apart(library, tmp_path):
@@ -107,17 +97,17 @@ def test_bad_inputs_are_named_and_the_others_imported(tmp_path):
 
 def test_a_full_disk_leaves_whole_games_and_the_import_goes_on(library, tmp_path, monkeypatch):
     (tmp_path / "games.pgn").write_text(random_games(4, 200, plies=6), "utf-8")
-    write = store.write_arrays
+    write = segment.write_arrays
 
-    def write_until_full(path, arrays):
-        write(path, arrays)
+    def write_until_full(*arguments):
+        write(*arguments)
         if len(library.segments) == 2:
             raise OSError(errno.ENOSPC, "")
 
     with monkeypatch.context() as patch, pytest.raises(PotezaError, match="full"), reporting_errors(library.folder):
         patch.setattr(jobs.loader, "kernels", lambda games, may_compile=False: None)
         patch.setattr(jobs, "_BATCH_BYTES", 0)
-        patch.setattr(store, "write_arrays", write_until_full)
+        patch.setattr(segment, "write_arrays", write_until_full)
         import_file(library, tmp_path / "games.pgn")
     assert count() == 100 and command("check")
     assert "going on after game 100" in command("import", tmp_path / "games.pgn", "--into", "Test").stderr
@@ -135,9 +125,10 @@ from frontend.cli.main import main
 from frontend.library import importer, jobs
 jobs.loader.kernels = lambda games, may_compile=False: None
 jobs._BATCH_BYTES, left, commit = 0, int(sys.argv[1]), importer.Importer._commit
+watched_files = "store.py", "segment_set.py", "arrays.py", "atomic.py", "catalogue.py"
 def count(frame, event, argument):
     global left
-    left -= event == "c_return" and frame.f_code.co_filename.endswith(("store.py", "arrays.py", "catalogue.py"))
+    left -= event == "c_return" and frame.f_code.co_filename.endswith(watched_files)
     if left <= 0:
         os._exit(9)
 def watched(self):
@@ -166,4 +157,4 @@ def test_twenty_kills_give_the_result_of_one_clean_run(home, tmp_path):
     import_file(clean, file)
     reader.refresh()
     assert texts(reader) == texts(clean) and len(texts(clean)) == 2500 and command("check")
-    assert set(reader.folder.iterdir()) == {*reader.files(), reader.folder / "library.sqlite"}
+    assert set(reader.folder.iterdir()) == {*reader.files(), reader.folder / "library.sqlite", reader.folder / "copies"}

@@ -80,7 +80,7 @@ def test_sorting_and_rows(games):
 
 
 def test_several_names_are_one_player(games):
-    assert players.completions(games, "sho") == [("Short,N", 2), ("Shorter, A", 1)]
+    assert players.completions(games, "sho") == [("Short, N", 2), ("Shorter, A", 1)]
     names.join_names(games.catalogue, "Magnus", ["Carlsen, Magnus", "DrNykterstein"])
     assert found(games, player="magnus") == found(games, player="drnyk") == [1, 4]
     page = players.player_page(games, Filter(player="carlsen"))
@@ -95,7 +95,7 @@ def test_the_command_line(library, tmp_path):
     assert (
         count("--player", "Carlsen", "--from", "2000-01-01", "--result", "1-0", "--min-elo", 2000, "--in", "test") == 1
     )
-    assert command("alias", "me", "N Short").stdout == "Short,N\n" and count("--player", "me") == 2
+    assert command("alias", "me", "N Short").stdout == "Short, N\n" and count("--player", "me") == 2
     assert "Nowhere" in command("search", "--in", "Nowhere", status=1).stderr
     assert "1997.13" in command("search", "--to", "1997.13", status=2).stderr
     assert command("explore", "--fen", "8/8", status=1).stderr

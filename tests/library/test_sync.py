@@ -5,11 +5,14 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import pytest
 
-from frontend.library import mirror
+from frontend.library import deleting
+from frontend.library.listener import Listener
+from frontend.library.sync import Sync
 from tests.helpers import public
-from tests.library.helpers import command, count, pgn
+from tests.library.helpers import command, count, found, pgn, save, texts
 
 
 class Site(ThreadingHTTPServer):
@@ -105,13 +108,35 @@ def test_an_edited_or_deleted_game_does_not_come_back(site, library):
     site.add()
     command("sync", "lichess", "Ana")
     library.refresh()
-    mirror.place_of(library, 1).path.write_text(pgn("1. h4"), "utf-8")
+    save(library, 1, pgn("1. h4"))
     command("sync", "lichess", "Ana")
     assert count() == 1 and "1. h4" in command("search", "--rated").stdout
     assert "first remove" in command("sync", "lichess", "Ana", "--again", status=1).stderr
     command("remove", "Lichess Ana")
     assert "--again" in command("sync", "lichess", "Ana").stderr and count() == 0
     assert "Added: 1" in command("sync", "lichess", "Ana", "--again").stdout
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_lost_games_are_fetched_again_and_no_others(site, library, has_links):
+    def sync(*moves):
+        for move in moves:
+            site.add(pgn=pgn(f"1. {move}", Site=f"https://site.example/{move}" if has_links else "?"))
+        Sync(library, "lichess", "Ana", Listener()).run("")
+
+    sync("a3", "b3", "c3")
+    sync("d3", "e3")
+    save(library, 1, pgn("1. a3 {Mine}"))
+    deleting.delete_games(library, np.array([2, 5]), Listener())
+    deleting.compact(library, Listener())
+    before, lost = sorted(texts(library)), next(library.locate(np.array([4])))[0].path
+    library.close()
+    lost.unlink()
+    (library.folder / "library.sqlite").unlink()
+    library.refresh()
+    assert found(library) == [1, 3]
+    sync()
+    assert sorted(texts(library)) == before
 
 
 def test_a_stream_that_breaks_keeps_what_has_come(site):

@@ -1,6 +1,5 @@
-"""My games, saving back, deleting, checking and moving."""
+"""My games, deleting and checking."""
 
-import sqlite3
 import subprocess
 import sys
 
@@ -11,12 +10,8 @@ from frontend.library import deleting, mirror, upkeep
 from frontend.library.listener import Listener
 from frontend.library.records import MY_GAMES
 from frontend.message import PotezaError
-from tests.helpers import IS_WINDOWS, position_after
-from tests.library.helpers import add, command, count, explored, found, pgn, random_games, texts
-
-
-def take_in(library):
-    list(mirror.take_in_changes(library, Listener()))
+from tests.helpers import position_after
+from tests.library.helpers import add, command, count, explored, found, pgn, random_games, take_in
 
 
 def test_my_games_follow_their_files(library, home):
@@ -49,19 +44,6 @@ def test_a_file_of_several_games_is_not_deleted_for_one(library, home):
     assert mirror.place_of(library, 2).entry.number == 2
 
 
-def test_an_edited_game_keeps_its_place_even_if_deleted_meanwhile(library, tmp_path):
-    add(library, tmp_path, pgn("1. a3") + pgn("1. b3") + pgn("1. c3"))
-    path = mirror.place_of(library, 2).path
-    deleting.delete_games(library, np.array([2, 3]), Listener())
-    path.write_text(pgn("1. h4 {Mine}"), "utf-8")
-    take_in(library)
-    assert found(library) == [1, 2] and "{Mine}" in texts(library)[1]
-    assert [one["move"] for one in explored()["moves"]] == ["a2a3", "h2h4"]
-    path.unlink()
-    take_in(library)
-    assert "{Mine}" in mirror.place_of(library, 2).path.read_text("utf-8") and command("check")
-
-
 def test_removing_can_be_undone_until_compacting(library, tmp_path):
     add(library, tmp_path, random_games(1, 30), into="Old")
     add(library, tmp_path, pgn(), into="Kept")
@@ -72,7 +54,11 @@ def test_removing_can_be_undone_until_compacting(library, tmp_path):
     command("remove", "Old")
     command("compact")
     library.refresh()  # On Windows the file stays until this process lets go of it too.
-    assert len(list(library.folder.glob("*.segment"))) == 1 and command("undo", status=1)
+    assert (
+        set(library.folder.glob("*.segment")) == set(library.files())
+        and len(library.segments) == 1
+        and command("undo", status=1)
+    )
     assert "Added: 1" in command("import", tmp_path / "games.pgn", "--into", "Old").stdout
 
 
@@ -103,46 +89,12 @@ def test_a_wrong_index_with_a_right_checksum_is_found(library, tmp_path, monkeyp
     assert "is wrong" in str(*upkeep.check(library, Listener()))
 
 
-@pytest.mark.parametrize("is_missing", [False, True])
-def test_lost_games_do_not_cost_the_others(library, tmp_path, is_missing):
-    add(library, tmp_path, random_games(1, 30))
-    add(library, tmp_path, pgn(), into="Sound")
-    path, data = spoilt(library.segments[0], "moves")
-    library.close()
-    path.unlink() if is_missing else path.write_bytes(data)
-    assert "damaged or missing" in command("check", status=1).stderr
-    assert "lost" in command("rebuild", status=1).stderr and count() == 1 and command("check")
-    assert not path.exists() and (is_missing or path.with_suffix(".damaged").read_bytes() == data)
-
-
-def test_a_catalogue_that_is_newer_or_ruined_is_left_alone(library):
-    path = library.folder / "library.sqlite"
-    sqlite3.connect(path).execute("PRAGMA user_version = 2").connection.close()
-    assert "later version" in command("list", status=1).stderr
-    path.write_bytes(b"ruined" * 100)
-    assert str(library.folder) in command("list", status=1).stderr and path.read_bytes() == b"ruined" * 100
-
-
 def test_another_process_reads_during_a_change(library, tmp_path):
     add(library, tmp_path, pgn())
     with library.changing():
         library.supersede(np.array([1]))
         assert count() == 1
     assert count() == 0
-
-
-def test_moving(library, tmp_path):
-    add(library, tmp_path, random_games(1, 5))
-    library.close()
-    command("move", tmp_path / "elsewhere")
-    assert count() == 5 and not library.folder.exists() and command("check")
-    assert "already" in command("move", tmp_path / "elsewhere", status=1).stderr
-
-
-def test_moving_while_another_process_has_the_library_open(library, tmp_path):
-    add(library, tmp_path, random_games(1, 5))
-    is_left = "old copy" in command("move", tmp_path / "elsewhere").stderr
-    assert is_left == library.folder.exists() == IS_WINDOWS and count() == 5 and command("check")
 
 
 def test_the_library_works_without_numba(tmp_path):

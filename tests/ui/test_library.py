@@ -1,5 +1,6 @@
 """The library in the window, with its real worker processes."""
 
+import shutil
 import subprocess
 import sys
 
@@ -149,7 +150,7 @@ def test_a_query_that_the_user_has_moved_on_from_is_dropped(imported, app):
     for text in ("a", "b", "carlsen m"):
         app.context.library.ask(app.window, requests.Complete(text), answers.append)
     app.wait_for_library()
-    assert answers == [[("Carlsen, Magnus", 2), ("Carlsen,M", 1)]]
+    assert answers == [[("Carlsen, Magnus", 2), ("Carlsen, M", 1)]]
 
 
 def test_a_worker_that_dies_is_reported_and_replaced(imported, app, problems):
@@ -218,6 +219,7 @@ def test_enter_waits_for_the_filter_and_export_leaves_the_selection(imported, ap
 
 
 def test_saving_a_game_of_another_library_says_so(imported, app, tmp_path):
+    (tmp_path / "other").mkdir()
     browse(app).accept()
     app.wait_for_library()
     app.context.settings[keys.LIBRARY_FOLDER] = str(tmp_path / "other")
@@ -225,3 +227,43 @@ def test_saving_a_game_of_another_library_says_so(imported, app, tmp_path):
     app.save()
     app.wait_for_library()
     assert "another library" in app.notices and "Saved" not in app.notices
+
+
+def test_a_save_waits_for_a_library_that_is_away(imported, app, home, tmp_path, problems):
+    problems.expect("The library is not in")
+    games = browse(app)
+    games.accept()
+    app.wait_for_library()
+    app.context.library.ask(games, requests.Close())
+    app.wait_for_library()
+    (home / "library").rename(tmp_path / "found")
+    app.type("h4")
+    app.save()
+    app.wait_for_library()
+    assert "Your change is kept" in app.notices and "Saved" not in app.notices
+    assert "is not in" in said(browse(app)) and not (home / "library").exists()
+    games.use_folder(tmp_path / "found")
+    assert app.listed(games, "first")[0] == "Carlsen, Magnus" and "is not in" not in said(games)
+    assert "1. h4" in command("search", "--in", "Masters").stdout
+
+
+def test_the_window_makes_a_lost_catalogue_again(imported, app, home, problems):
+    problems.expect("has been made again", "have been taken in from their files: 3")
+    (home / "library/library.sqlite").unlink()
+    shutil.rmtree(home / "library/copies")
+    assert app.listed(games := browse(app)) == [1, 2, 3] and "made again" in said(games)
+
+
+def test_doubles_are_compared_and_merged(app, tmp_path):
+    (file := tmp_path / "club.pgn").write_text(pgn("1. e4 {A} e5", Event="<b>Bled") + pgn("1. e4 e5 2. f4"), "utf-8")
+    games = browse(app)
+    games.ask_to_import([file])
+    app.press("Import", app.dialog)
+    app.wait_for_library()
+    app.press("Compare the doubles", games)
+    app.wait_for_library()
+    table = app.dialog.differences
+    shown = [[table.topLevelItem(row).text(at) for at in range(3)] for row in range(table.topLevelItemCount())]
+    assert shown == [["Half-moves", "2", "3"], ["Event", "<b>Bled", "Test"], ["Moves with notes", "1", "0"]]
+    app.press("Merge", app.dialog)
+    assert app.listed(games, "plies") == [3] and "{A}" in command("search").stdout

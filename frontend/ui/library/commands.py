@@ -89,12 +89,16 @@ class LibraryCommands(Commands):
 
             if library_game_id(tab):
                 self.context.library.take_in_changes()
-                self.context.library.ask(tab, GetOverview(), warn)
+                self.context.library.ask(tab, GetOverview(), warn, wait)
 
         def warn(overview: "Overview") -> None:
             if (origin := tab.model.document.storage.origin) and origin.path.parent.parent.name != overview.uuid:
                 text = Message("This game is from another library, which gets the change when you next use it.")
                 tab.model.notices.inform(text, "saved")
+
+        def wait(problem: Message) -> None:
+            text = Message("Your change is kept. The library gets it when it can next be used.")
+            tab.model.notices.inform(text, "saved")
 
         tab.model.saved.connect(take_in)
 

@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.i18n import tr
 from frontend.game.tree import Node
 from frontend.library import requests
-from frontend.library.places import CATALOGUE, library_folder
+from frontend.library.places import holds_library, library_folder
 from frontend.library.records import Line, players_of
 from frontend.ui.controls import flat_button, row
 from frontend.ui.tab.model import TabModel
@@ -25,7 +25,7 @@ class Novelty(QWidget):
     def refresh(self) -> None:
         """Without a library, no worker is started."""
         model, game = self._model, self._model.game
-        if not model.may_help or not (library_folder(model.context.settings) / CATALOGUE).exists():
+        if not model.may_help or not holds_library(library_folder(model.context.settings)):
             self._asked = self._node = None
         elif (line := Line.of(game)) != self._asked:
             self._asked, self._node, nodes = line, None, list(game.main_line[: len(line.moves) + 1])

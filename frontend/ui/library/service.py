@@ -12,7 +12,8 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.settings import Settings
 from frontend.library import requests
-from frontend.library.places import CATALOGUE, library_folder
+from frontend.library.places import holds_library, is_away, library_folder
+from frontend.library.records import Progress
 from frontend.library.requests import Answered, Failed, Remarked, Request, Where
 from frontend.message import Message
 from frontend.ui.library.workers import Job, Worker
@@ -37,6 +38,9 @@ class LibraryService(QObject):
     list_wanted = pyqtSignal(object)
     """Carries the filter for the library's window, or `None` to leave it as it is."""
 
+    progressed = pyqtSignal(object)
+    """Carries the `Progress` of long work that a query has to wait for, such as mending the library."""
+
     line_wanted = pyqtSignal()
     """The line on the board should go into a repertoire."""
     synced = pyqtSignal(object, str, Notices)
@@ -47,6 +51,8 @@ class LibraryService(QObject):
         super().__init__(parent)
         self._settings = settings
         self._notices = notices
+        self.news: Callable[[], Notices] = lambda: notices
+        """Returns where the user will see what has happened to the library."""
         self._scratch = own_folder / "lists" if own_folder else Path(tempfile.mkdtemp(prefix="poteza-"))
         shutil.rmtree(self._scratch, ignore_errors=True)
         self._numbers = count(1)
@@ -62,7 +68,7 @@ class LibraryService(QObject):
 
     @property
     def exists(self) -> bool:
-        return (self.where.folder / CATALOGUE).exists()
+        return holds_library(self.where.folder) or is_away(self.where.folder)
 
     @property
     def jobs(self) -> list[Job]:
@@ -130,7 +136,10 @@ class LibraryService(QObject):
 
     def _on_heard(self, message: object) -> None:
         if isinstance(message, Remarked) and message.is_problem:
-            self._notices.problem(message.message)
+            earlier = self.news().current.get("library problems")
+            self.news().problems([*(earlier.messages if earlier else ()), message.message], "library problems")
+        if isinstance(message, Progress):
+            self.progressed.emit(message)
         if not (isinstance(message, Answered | Failed) and (query := self._running)):
             return
         self._running, is_wanted = None, query.key not in self._waiting and not sip.isdeleted(query.key[0])

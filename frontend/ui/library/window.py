@@ -9,11 +9,11 @@ from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QS
 from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from frontend.config import settings as keys
-from frontend.config.i18n import tr
+from frontend.config.i18n import say, tr
 from frontend.library import requests
 from frontend.library.filters import Filter
-from frontend.library.places import ARCHIVE_SUFFIXES, CATALOGUE
-from frontend.library.records import ME, MY_GAMES, Collection, ImportReport, Place
+from frontend.library.places import ARCHIVE_SUFFIXES, AwayError, holds_library, is_away
+from frontend.library.records import ME, MY_GAMES, Collection, Double, ImportReport, Place, Progress
 from frontend.library.requests import Selection
 from frontend.message import Message, mark
 from frontend.required import required
@@ -24,8 +24,9 @@ from frontend.ui.controls import button, combo_box, select
 from frontend.ui.dialog import ask
 from frontend.ui.files import file_kinds
 from frontend.ui.library.dialogs import ImportDialog, SyncDialog
+from frontend.ui.library.doubles_dialog import DoublesDialog
 from frontend.ui.library.game_list import GameList
-from frontend.ui.notices import Notice
+from frontend.ui.notices import Notice, Offer
 
 _EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, folders or archives here.")
 
@@ -58,6 +59,8 @@ class LibraryWindow(GameList):
         QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo, context=Qt.ShortcutContext.WidgetShortcut)
         self.model.listed.connect(self._show_collections)
         self.service.changed.connect(self._on_changed)
+        self.service.progressed.connect(self._on_progress)
+        self.service.news = lambda: self.news
 
     @property
     def is_loading(self) -> bool:
@@ -78,8 +81,30 @@ class LibraryWindow(GameList):
         self.filters.show_filter(wanted)
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        self.service.take_in_changes()
+        self._look_again()
+
+    def _look_again(self) -> None:
+        if not is_away(self.service.where.folder):
+            self.service.take_in_changes()
         self.show_changes()
+
+    def _on_progress(self, progress: Progress) -> None:
+        if not self.model.is_up_to_date:
+            self.status.setText(say(progress.text))
+
+    def _on_failure(self, problem: Message) -> None:
+        if is_away(self.service.where.folder):
+            self._say_away()
+        else:
+            super()._on_failure(problem)
+
+    def _say_away(self) -> None:
+        offers: list[Offer] = [
+            (mark("Try again"), self._look_again),
+            (mark("Find it…"), self._ask_for_place),
+            (mark("Start a new library"), partial(self.run, requests.StartAnew(), self._use)),
+        ]
+        self.news.problem(AwayError(self.service.where.folder).message, "away", offers)
 
     def _on_changed(self) -> None:
         if self.isVisible():
@@ -90,6 +115,7 @@ class LibraryWindow(GameList):
         self.apply_filter()
 
     def _show_collections(self) -> None:
+        self.notices.clear("away")
         collections = self.model.overview.collections
         titles = [(f"{tr(name) if name == MY_GAMES else name} ({games})", name) for name, games, _ in collections]
         while self.collection.count() > 1:
@@ -109,9 +135,11 @@ class LibraryWindow(GameList):
         for text, act, is_enabled in (
             (tr("Import a folder…"), self._ask_for_folder, True),
             (tr("Remove this collection"), self._remove, is_removable),
+            (tr("Probable doubles…"), self._find_doubles, self._collection_name != MY_GAMES),
             (tr("Undo the last deletion"), self._undo, can_undo),
             (tr("Free the space of deleted games…"), self._ask_to_compact, can_undo),
             (tr("Check the library"), lambda: self.run(requests.Check(), self._on_checked), True),
+            (tr("Mend and rebuild the library"), self._rebuild, not self.service.jobs),
             (tr("Choose or move the library's folder…"), self._ask_for_place, not self.service.jobs),
         ):
             action = required(self._menu.addAction(text))
@@ -167,7 +195,24 @@ class LibraryWindow(GameList):
         ask(dialog, self.notices, begin)
 
     def _on_imported(self, report: ImportReport) -> None:
-        self.news.inform(report.message, "job")
+        offers = [(mark("Compare the doubles"), partial(self._find_doubles, report.collection))]
+        self.news.inform(report.message, "job", offers if report.doubles else ())
+
+    def _find_doubles(self, collection: str | None = None) -> None:
+        def show(found: list[Double]) -> None:
+            if found:
+                dialog = DoublesDialog(self, self.service, found)
+                dialog.open_wanted.connect(self._open_both)
+                ask(dialog, self.notices)
+            else:
+                self.news.inform(Message("No game seems to be there twice."), "job")
+
+        self.run(requests.FindDoubles(collection or self._collection_name), show)
+
+    def _open_both(self, double: Double) -> None:
+        for game in double.games:
+            self.model.ask(requests.GetPlace(game.id), lambda place: self.chosen.emit(place, True), f"open {game.id}")
+        self.reject()
 
     def _delete(self) -> None:
         def delete(selection: Selection) -> None:
@@ -197,11 +242,13 @@ class LibraryWindow(GameList):
 
     def _on_checked(self, problems: list[Message]) -> None:
         if problems:
-            rebuild = partial(self.run, requests.Rebuild(), lambda answer: None)
-            self.news.add("job", Notice(problems, True, [(mark("Rebuild the indexes"), rebuild)]))
+            self.news.add("job", Notice(problems, True, [(mark("Mend it"), self._rebuild)]))
         else:
             games = sum(one.games for one in self.model.overview.collections)
             self.news.inform(Message("The library is sound. Games: {count}", count=games), "job")
+
+    def _rebuild(self) -> None:
+        self.run(requests.Rebuild(), lambda answer: self.news.inform(Message("The library has been rebuilt."), "job"))
 
     def _ask_for_place(self) -> None:
         title = tr("Choose a library's folder, or a folder to move this library to")
@@ -209,15 +256,17 @@ class LibraryWindow(GameList):
 
     def use_folder(self, folder: Path) -> None:
         """A folder that has a library is used as it is. To any other, this library is moved."""
-
-        def use(answer: None = None) -> None:
-            self.context.settings[keys.LIBRARY_FOLDER] = str(folder.absolute())
-            self.news.inform(Message("The library is now in {folder}.", folder=folder), "job")
-            self.show_filter(Filter())
-            self.service.take_in_changes()
-
         self.service.ask(self, requests.Close())
-        if (folder / CATALOGUE).exists():
-            use()
+        if holds_library(folder):
+            self._use(folder)
+        elif is_away(self.service.where.folder):
+            self._say_away()
+            self.news.problem(Message("{folder} holds no library.", folder=folder))
         else:
-            self.run(requests.Move(folder.absolute()), use)
+            self.run(requests.Move(folder.absolute()), lambda answer: self._use(folder))
+
+    def _use(self, folder: Path) -> None:
+        self.context.settings[keys.LIBRARY_FOLDER] = str(folder.absolute())
+        self.news.inform(Message("The library is now in {folder}.", folder=folder), "job")
+        self.show_filter(Filter())
+        self.service.take_in_changes()
