@@ -12,7 +12,7 @@ from frontend.game.journal import Assignment, Step
 from frontend.game.notes import Notes, score_value
 from frontend.game.outcome import ON_THE_BOARD
 from frontend.game.score import Score
-from frontend.game.tree import Address, Game, Node
+from frontend.game.tree import Game, Node
 
 _TYPING_PAUSE_SECONDS = 1
 
@@ -26,14 +26,6 @@ class Change(NamedTuple):
     tags: bool
     old_head: Node | None
     """Set if the head has moved."""
-
-
-class Bookmark(NamedTuple):
-    """The move on show, in a form that outlasts the program."""
-
-    address: Address = Address()
-    previewed: tuple[str, ...] = ()
-    """The moves from there that are not stored."""
 
 
 class GameDocument(QObject):
@@ -125,7 +117,7 @@ class GameDocument(QObject):
 
     @contextmanager
     def previewing(self) -> Iterator[None]:
-        """The moves that are made inside it are only being looked at. They are stored with the next real change."""
+        """Moves made inside it are not the user's, as in a drill. They go to My games with the next real change."""
         self._is_previewing = True
         try:
             yield
@@ -155,21 +147,8 @@ class GameDocument(QObject):
         if not (self._previews or self._is_previewing):
             self.storage.schedule(at_once=True)
 
-    @property
-    def has_previews(self) -> bool:
-        return bool(self._previews)
-
     def keep_previews(self) -> None:
         self._previews.clear()
-
-    def bookmark(self) -> Bookmark:
-        lists = (one for step in self._previews for one in step.assignments if one.name == "children")
-        unstored = {node for _, _, old, new in lists for node in new if node not in old}
-        node, moves = self.cursor, []
-        while node in unstored and node.parent:
-            moves.append(node.position.move)
-            node = node.parent
-        return Bookmark(self.game.address(node), tuple(reversed(moves)))
 
     def _publish(self, cursor: Node, step: Step | None = None, is_played: bool = False) -> None:
         """Stores what has changed, and tells the views. `step` is one that has just been undone or redone."""

@@ -235,11 +235,6 @@ class Driver(QObject):
             self.document.add_line([move])
             self.moved.emit(self.position)
 
-    def preview_move(self, move: str) -> None:
-        """A move that was clicked in a list, such as a book's, and is only being looked at."""
-        with self.document.previewing():
-            self.submit_move(move)
-
     def resign(self) -> None:
         pass
 

@@ -170,13 +170,6 @@ class LocalDriver(Driver):
             self.referee.resume()
             self.referee.mover.play(move)
 
-    def preview_move(self, move: str) -> None:
-        """Against an opponent, a move at the head is played however it was chosen."""
-        if self.is_at_head and self.setup.is_contest:
-            self.submit_move(move)
-        else:
-            super().preview_move(move)
-
     def resign(self) -> None:
         side = self._user_side()
         question = Message("Does {side} really resign?", side=self._side_name(side))

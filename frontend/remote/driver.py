@@ -130,9 +130,6 @@ class RemoteDriver(Driver):
             self._send_move(self.head.ply, move)
             self._follow([*(Played(node.position.move) for node in self.head.path()), Played(move)], None)
 
-    def preview_move(self, move: str) -> None:
-        (super().preview_move if self._is_over else self.submit_move)(move)
-
     def resign(self) -> None:
         self._ask(Message("Do you really resign?"), (mark("Resign"), self._confirm_resignation), mark("Cancel"))
 

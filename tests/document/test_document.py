@@ -4,7 +4,7 @@ from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.document.document import GameDocument
 from frontend.game.score import Score
-from frontend.game.tree import Address, Game
+from frontend.game.tree import Game
 from frontend.play.driver import Driver
 from frontend.play.engine_factory import EngineFactory
 from frontend.play.engine_service import EngineService
@@ -66,12 +66,10 @@ def test_a_previewed_move_is_stored_only_with_a_real_change(tmp_path, home):
     (file := tmp_path / "stranger.pgn").write_text("1. e4 e5 *")
     document = opened(file)
     driver = Driver(document)
-    driver.preview_move("d2d4")
-    driver.preview_move("d7d5")
+    with document.previewing():
+        play(document, "d4 d5")
     document.undo()
     document.storage.flush()
     assert not my_games(home) and not document.storage.is_modified
-    assert document.bookmark() == (Address(), ("d2d4",))
     driver.submit_move("g8f6")
     assert movetext(saved(document)) == "1. e4 ( 1. d4 Nf6 ) 1... e5 *"
-    assert document.bookmark() == (Address(2, ((0, 1),)), ())

@@ -71,7 +71,7 @@ def test_playing_on_leaves_the_real_game_its_players_and_result(open_text, home,
     app.wait_for_plies(ply + 2)
     app.driver.referee.resign(Side.FIRST)
     assert (header.near.name, header.far.name, header.far.rating) == ("You", "plain", "") and "0–1" in app.result
-    assert app.titles[0].startswith("Novak – Kranjc") and not header.result.isVisible()
+    assert app.titles[0].strip(" *") == "Novak – Kranjc" and not header.result.isVisible()
 
     app.model.document.go_to(game.end)
     assert (header.near.name, header.far.name, header.far.rating) == ("Novak, Ana", "Kranjc, Bor", "2100")

@@ -194,7 +194,7 @@ def test_the_list_keeps_its_filter_order_and_row(open_window, tmp_path):
     assert app.dialog.table.currentIndex().row() == 1
 
 
-def test_looking_at_a_book_move_stores_nothing(open_window, home):
+def test_a_move_clicked_in_a_book_is_stored(open_window, home):
     app = open_window(game="shogi")
     app.wait_for_disk()
     app.command("Opening book")
@@ -203,7 +203,7 @@ def test_looking_at_a_book_move_stores_nothing(open_window, home):
     app.window.close()
     again = open_window()
     again.wait_for_disk()
-    assert len(moves) == 1 and again.moves == moves and not my_games(home)
+    assert len(moves) == 1 and again.moves == moves and len(my_games(home)) == 1
 
 
 def test_a_position_from_the_command_line_gets_one_tab(open_window):

@@ -32,7 +32,7 @@ class TabRecord(NamedTuple):
     origin: str = ""
     """As in the tag `PotezaOrigin`."""
     text: str = ""
-    """A game that is in no file: one that was pasted, or has no moves yet."""
+    """A game that is in no file: one that was pasted, watched or drilled, or has no moves yet."""
     is_pasted: bool = False
     play: str = ""
     """The players of a game without moves, as in the tag `PotezaPlay`."""
@@ -40,6 +40,7 @@ class TabRecord(NamedTuple):
     """With `turns`, the move on show. -1 stands for the move at which play stands."""
     turns: str = ""
     previewed: str = ""
+    """Moves after the one on show that an earlier release kept only here. They become part of the game."""
     is_flipped: bool = False
     panel: str = ""
     is_analysing: bool = False
@@ -55,26 +56,21 @@ class TabRecord(NamedTuple):
 
 def record_of(tab: GameTab, title: str) -> TabRecord:
     model, side = tab.model, tab.side
-    game, storage, driver, (address, previewed) = (
-        model.game,
-        model.document.storage,
-        model.game_driver,
-        model.document.bookmark(),
-    )
+    game, storage, driver = model.game, model.document.storage, model.game_driver
+    address = game.address(model.cursor)
     text = play = ""
     if driver.is_drill:  # What is left of it is today's queue, so the tab comes back empty.
         return TabRecord(tr("New game"), text=write_game(Game(model.rules.start())))
     if not storage.path and not storage.origin:
         pasted = model.pasted
-        text = (
-            pasted.source.bytes_of(pasted.entry).decode(errors="replace")
-            if pasted
-            else write_game(_without_moves(game))
-        )
         if driver.remote:
             play = storage.play_tag() or ""
         elif driver.setup and driver.is_live and not pasted:
             play = write_play_tag(game, PlayState(driver.setup, game.root, game.root, (None, None)))
+        if pasted:
+            text = pasted.source.bytes_of(pasted.entry).decode(errors="replace")
+        else:
+            text = write_game(_without_moves(game) if play else game)
     return TabRecord(
         title,
         storage.path.name if storage.path else "",
@@ -82,9 +78,9 @@ def record_of(tab: GameTab, title: str) -> TabRecord:
         text,
         bool(text and model.pasted),
         play,
-        -1 if driver.is_at_head and driver.is_live and not previewed else address.ply,
+        -1 if driver.is_at_head and driver.is_live and (play or not text) else address.ply,
         " ".join(f"{ply}-{child}" for ply, child in address.turns),
-        " ".join(previewed),
+        "",
         model.flipped,
         side.panels.current,
         side.is_analysing,
@@ -105,7 +101,7 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
         model.document.go_to(game.node_at(Address(record.ply, turns)))
     with QSignalBlocker(model.driver):  # Nobody is making these moves now, so they make no sound.
         for move in record.previewed.split() if not (model.is_contest and model.driver.is_at_head) else ():
-            model.driver.preview_move(move)
+            model.driver.submit_move(move)
     model.set_flipped(record.is_flipped)
     tab.side.panels.open(record.panel if record.panel in PANELS else "")
     if record.is_analysing:

@@ -213,7 +213,7 @@ def _title(model: TabModel) -> str:
         title = excerpt(storage.origin.path.name, 40)
     else:
         title = tr("Game") if model.game.root.children else tr("New game")
-    if driver.phase is Phase.OVER and driver.outcome:
+    if driver.phase is Phase.OVER and driver.outcome and not driver.is_side_line:
         title += f"  {result_text(driver.outcome.result)}"
     is_waiting = not model.is_shown and model.is_contest and driver.phase is Phase.PLAYING
     is_users_turn = driver.head is not None and driver.head.position.side in driver.user_sides

@@ -86,7 +86,8 @@ class TrainingCommands(Commands):
         """Whoever has never trained is spared loading it."""
 
         def on_ended() -> None:
-            if len(sides := tab.model.driver.user_sides) == 1 and training_folder().exists():
+            driver = tab.model.driver  # After a side line, the game's own moves are not the user's.
+            if len(sides := driver.user_sides) == 1 and not driver.is_side_line and training_folder().exists():
                 self.notices.attempt(lambda: self.trainer.check_played(tab, sides[0]))
 
         def on_saved() -> None:
