@@ -65,8 +65,8 @@ class HttpServer(QObject):
         return self._server.serverPort()
 
     def listen(self, address: str, port: int) -> None:
-        """Without an address it listens on all of IPv4, and with port 0 on any that is free."""
-        host = QHostAddress({"": "0.0.0.0", "localhost": "127.0.0.1"}.get(address, address))
+        """With port 0 it listens on any that is free."""
+        host = QHostAddress(address)
         if host.isNull():
             raise PotezaError("“{address}” is not an IP address.", address=excerpt(address))
         if not self._server.listen(host, port):

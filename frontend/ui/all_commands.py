@@ -12,6 +12,7 @@ from frontend.ui.notation.commands import NavigationCommands
 from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
 from frontend.ui.remote.commands import RemoteCommands
+from frontend.ui.remote.seats import keep_removing_expired_seats
 from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.tabs.commands import TabCommands
 from frontend.ui.tabs.memory import TabMemory
@@ -37,5 +38,6 @@ class AllCommands:
         self.engines = EngineCommands(tabs, menus)
         self.training = TrainingCommands(tabs, menus)
         self.options = OptionCommands(tabs, menus)
+        keep_removing_expired_seats(tabs)
         tabs.changed.connect(menus.refresh)
         tabs.changed.connect(self.play.choose_buttons)

@@ -1,9 +1,14 @@
 """Hosts and visitors for tests. Everything here binds and connects to 127.0.0.1."""
 
+import base64
 import json
+import os
+import socket
+import struct
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from PyQt6.QtCore import QUrl
 from PyQt6.QtWebSockets import QWebSocket
 
@@ -22,6 +27,9 @@ CHESS_GAME = (
 )
 # A short mate in shogi, with a capture, a promotion and a drop.
 SHOGI_GAME = "7g7f 6a7b 8h3c+ 4a4b 3c4b 5a6a G*5b"
+FAMILY = "👩\u200d👩\u200d👧\u200d👦"
+# A joined emoji, a skin tone, a country's flag, Scotland's flag of tags, and one that Python 3.11 does not know.
+EMOJI = f"{FAMILY} 👍🏽 🇸🇮 🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f \U0001fae8"
 
 
 def host(user, game="chess", side=Side.FIRST, tc=None, name="Ana", fen=None):
@@ -36,6 +44,28 @@ def host(user, game="chess", side=Side.FIRST, tc=None, name="Ana", fen=None):
 def join(user, link, name="Bor"):
     friends.join(user.tabs, read_invitation(link), name)
     user.wait(lambda: user.driver.session.state and user.driver.remote.has_begun == bool(user.driver.user_sides))
+
+
+def agree(asker, command, other, answer="Accept"):
+    asker.command(command) if command in asker.window.menus._by_text else asker.press(command)
+    other.wait(lambda: other.driver.prompt)
+    other.press(answer)
+
+
+def forget_seats(home):
+    """Windows in one test share a folder. This stands for the next one having a folder of its own."""
+    for seat in (home / "remote").glob("[!.]*"):
+        seat.unlink()
+
+
+def listens(link, address="127.0.0.1"):
+    with socket.socket() as probe:
+        return probe.connect_ex((address, urlsplit(link).port)) == 0
+
+
+def secrets_of(hosting_user):
+    room = hosting_user.driver.session.room.saved
+    return [room.key, room.watchers_key, *room.secrets, f'"{room.pin}"']
 
 
 def plies(user):
@@ -74,12 +104,15 @@ def in_thread(qtbot, function, executor=None):
 
 
 class Visitor:
-    """Speaks the protocol by hand, as docs/protocol.md describes it."""
+    """Speaks the protocol by hand, as docs/protocol.md describes it, and with none of Poteza's code."""
 
     def __init__(self, qtbot, link, origin=""):
         self.qtbot, self.heard, self.is_closed, self.secret = qtbot, [], False, new_secret()
-        self.token, self.socket = urlsplit(link).path[1:], QWebSocket(origin)
-        self.socket.textMessageReceived.connect(lambda text: self.heard.append(json.loads(text)))
+        self.link_key = ChaCha20Poly1305(base64.b64decode(urlsplit(link).fragment + "="))
+        self.nonce, self.cipher, self.sent, self.received = os.urandom(12), None, 0, 0
+        self.socket = QWebSocket(origin)
+        self.socket.textMessageReceived.connect(lambda text: self.hear(json.loads(text)))
+        self.socket.binaryMessageReceived.connect(lambda sealed: self.hear(self.open(sealed.data())))
         self.socket.disconnected.connect(lambda: setattr(self, "is_closed", True))
         self.socket.open(QUrl(f"ws://{urlsplit(link).netloc}/ws"))
         self.wait(lambda: self.socket.isValid() or self.is_closed)
@@ -87,12 +120,35 @@ class Visitor:
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=LONG)
 
+    def hear(self, message):
+        if message["type"] == "Keys" and not message["share"]:
+            nonce, sealed = bytes.fromhex(message["nonce"]), bytes.fromhex(message["sealed"])
+            self.cipher = ChaCha20Poly1305(self.link_key.decrypt(nonce, sealed, b"poteza 2 keys" + self.nonce))
+        elif message["type"] != "Ping":
+            self.heard.append(message)
+
+    def open(self, sealed):
+        self.received += 1
+        return json.loads(self.cipher.decrypt(struct.pack("<IQ", 1, self.received - 1), sealed, None))
+
+    def seal(self, data):
+        self.sent += 1
+        return self.cipher.encrypt(struct.pack("<IQ", 0, self.sent - 1), data, None)
+
     def send(self, kind, **fields):
-        self.socket.sendTextMessage(json.dumps({"type": kind, **fields}))
+        text = json.dumps({"type": kind, **fields})
+        self.socket.sendBinaryMessage(self.seal(text.encode())) if self.cipher else self.socket.sendTextMessage(text)
+
+    def shake_hands(self, **fields):
+        proof = self.link_key.encrypt(self.nonce, b"", b"poteza 2 hello")
+        self.send("Hello", **{"version": 2, "nonce": self.nonce.hex(), "proof": proof.hex()} | fields)
+        self.wait(lambda: self.cipher or self.heard)
+        return self
 
     def hello(self, **fields):
-        self.send("Hello", **{"version": 1, "secret": self.secret, "token": self.token, "name": "Eva"} | fields)
-        self.wait(lambda: any(one["type"] != "Ping" for one in self.heard))
+        if self.shake_hands().cipher:
+            self.send("Join", **{"secret": self.secret, "name": "Eva", "wants_seat": True} | fields)
+            self.wait(lambda: self.heard)
         return self
 
     def act(self, kind, **fields):

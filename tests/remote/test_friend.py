@@ -1,6 +1,6 @@
 """Two windows play each other."""
 
-import socket
+import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -15,34 +15,25 @@ from frontend.message import PotezaError
 from frontend.play.driver import Phase
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
+from frontend.remote.lan import hosting
 from frontend.remote.lan.hosting import HostTerms
 from frontend.rules.files import open_source
 from frontend.ui.remote import friends
-from tests.helpers import CHESS
-from tests.remote.helpers import CHESS_GAME, SHOGI_GAME, host, join, play, play_by_mouse, plies
-
-
-@pytest.fixture
-def pair(open_window):
-    def pair_(**terms):
-        ana, bor = open_window(), open_window()
-        ana.link = host(ana, **terms)
-        join(bor, ana.link)
-        ana.wait(lambda: ana.driver.remote.has_begun)
-        return ana, bor
-
-    return pair_
-
-
-def listens(link):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", urlsplit(link).port)) == 0
-
-
-def agree(asker, command, other, answer="Accept"):
-    asker.command(command) if command in asker.window.menus._by_text else asker.press(command)
-    other.wait(lambda: other.driver.prompt)
-    other.press(answer)
+from tests.helpers import CHESS, OTHER_PLATFORM, missing
+from tests.remote.helpers import (
+    CHESS_GAME,
+    EMOJI,
+    FAMILY,
+    SHOGI_GAME,
+    agree,
+    forget_seats,
+    host,
+    join,
+    listens,
+    play,
+    play_by_mouse,
+    plies,
+)
 
 
 @pytest.mark.parametrize(("game", "moves", "tc"), [("chess", CHESS_GAME, "300+2"), ("shogi", SHOGI_GAME, "60b30")])
@@ -151,7 +142,7 @@ def test_chat_is_plain_text_and_stays_out_of_the_file(pair, open_window):
     bor.driver.say("Še enkrat")
     ana.wait(lambda: "Bor: Še enkrat" in ana.notices)
     play([ana, bor], "e2e4")
-    secrets = ana.link.rpartition("/")[2], ana.driver.session.file.seat.secret, bor.driver.session.file.seat.secret
+    secrets = ana.link.partition("#")[2], ana.driver.session.file.seat.secret, bor.driver.session.file.seat.secret
     assert not [word for word in (*secrets, "srečno") if word in ana.saved() + bor.saved()]
 
 
@@ -172,8 +163,7 @@ def test_a_third_visitor_watches(pair, open_window, home):
     eva = open_window()
     eva.wait_for_disk()
     ana.wait_for_disk()
-    for seat in (home / "remote").glob("*.json"):  # She has a home of her own, without Bor's seat.
-        seat.unlink()
+    forget_seats(home)
     join(eva, ana.link, "Eva")
     play([ana, bor, eva], "e7e5")
     assert not eva.driver.can_move and not eva.driver.can_premove and "You are watching." in eva.result
@@ -242,9 +232,8 @@ def test_a_game_whose_host_has_gone_can_be_given_up(pair):
 def test_an_absent_guests_seat_can_be_freed(pair, open_window, home):
     ana, bor = pair()
     play([ana, bor], "e2e4")
-    key = bor.driver.seat_key
     bor.command("Close the tab")
-    (home / "remote" / f"{key}.json").unlink()
+    forget_seats(home)
     ana.wait(lambda: "Bor is not connected" in ana.result)
     ana.press("Free the seat")
     join(bor, ana.link, "Bor")
@@ -319,3 +308,93 @@ def test_freeing_the_seat_does_not_allow_help(pair):
     ana.press("Free the seat")
     ana.wait(lambda: ana.driver.remote.is_waiting_for_guest)
     assert not ana.model.may_help
+
+
+def test_a_premove_does_not_outlast_a_take_back(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4 e7e5")
+    bor.drag("a7a6")
+    agree(ana, "Take back", bor)
+    bor.wait(lambda: plies(bor) == [])
+    play([ana, bor], "d2d4 d7d5")
+    assert plies(ana) == ["d2d4", "d7d5"]
+
+
+def test_an_offer_that_lapses_or_is_refused_says_so(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    ana.command("Offer draw")
+    bor.wait(lambda: bor.driver.prompt)
+    play([ana, bor], "e7e5")
+    ana.wait(lambda: ana.result == bor.result == "The offer of a draw has lapsed.")
+    bor.command("Take back")
+    ana.wait(lambda: ana.driver.prompt)
+    play([ana, bor], "g1f3")
+    ana.wait(lambda: ana.result == bor.result == "The request to take a move back has lapsed.")
+    agree(bor, "Offer draw", ana, "Decline")
+    bor.wait(lambda: bor.result == "Ana has declined.")
+    bor.command("Offer draw")
+    bor.wait(lambda: "You can ask again after the next move." in bor.result)
+    play([ana, bor], "b8c6")
+    ana.wait(lambda: ana.result == bor.result == "")
+
+
+def test_emoji_cross_whole_and_the_limit_cuts_between_them(pair):
+    ana, bor = pair()
+    entry = bor.panel("chat").entry
+    for typed, arrives in ((EMOJI, EMOJI), ("😀" * 200, "😀" * 200), ("a" + FAMILY * 40, "a" + FAMILY * 28)):
+        entry.setText(typed)
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+        ana.wait(lambda arrives=arrives: ana.panel("chat").lines.toPlainText().endswith(f"Bor: {arrives}"))
+
+
+def test_a_freed_seat_is_offered_to_a_watcher_and_not_given(pair, open_window, home):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    eva = open_window()
+    bor.command("Close the tab")
+    forget_seats(home)
+    join(eva, ana.link, "Eva")
+    ana.press("Free the seat")
+    eva.wait(lambda: "The seat is free." in eva.result)
+    eva.driver.session.link.start()
+    revision = eva.driver.session.state.revision
+    eva.wait(lambda: eva.driver.session.state.revision > revision)
+    assert ana.driver.remote.is_waiting_for_guest
+    eva.press("Take the seat")
+    eva.wait(lambda: eva.driver.user_sides)
+    play([ana, eva], "c7c5")
+    assert '[Black "Eva"]' in eva.saved() and "1. e4 c5" in eva.saved()
+
+
+@pytest.fixture
+def two_addresses(monkeypatch):
+    """The computer's addresses are stood in for by two on loopback."""
+    if sys.platform == "darwin":
+        missing(f"{OTHER_PLATFORM}: macOS has only one address on loopback")
+    monkeypatch.setattr(hosting, "own_hosts", lambda: ["127.0.0.2", "127.0.0.3"])
+    return lambda link: [last for last in (1, 2, 3) if listens(link, f"127.0.0.{last}")]
+
+
+def test_a_host_listens_only_on_the_address_in_the_invitation(app, two_addresses):
+    friends.host(app.tabs, HostTerms(CHESS.start(), Side.FIRST))
+    card = app.side.link_card
+    app.wait(card.isVisible)
+    assert "//127.0.0.2:" in card.link.text() and two_addresses(card.link.text()) == [2]
+    card.address.activated.emit(1)
+    assert "//127.0.0.3:" in card.link.text() and two_addresses(card.link.text()) == [3]
+
+
+def test_a_resumed_game_heeds_the_setting_and_then_the_option(pair, two_addresses):
+    ana, bor = pair()
+    play([ana, bor], "e2e4")
+    ana.command("Close the tab")
+    ana.context.settings[keys.REMOTE_BIND] = "127.0.0.3"
+    ana.command("Reopen the closed tab")
+    ana.press("Resume")
+    assert two_addresses(ana.link) == [3]
+    link = friends.host_or_go_on(ana.tabs, friends.HostRequest(bind="127.0.0.2"))
+    assert two_addresses(link) == [2] and link == ana.link.replace("127.0.0.1", "127.0.0.2")
+    bor.wait(lambda: not bor.driver.session.is_connected)
+    join(bor, link)
+    play([ana, bor], "e7e5")

@@ -3,18 +3,22 @@
 import http.client
 import json
 import socket
+import time
 from urllib.parse import urlsplit
 
 import pytest
 from PyQt6.QtNetwork import QHostAddress
-from PyQt6.QtWebSockets import QWebSocketServer
+from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
 from frontend.game.outcome import Side
-from frontend.remote.lan import hosted_game, messages, room
+from frontend.message import PotezaError
+from frontend.remote.lan import channel, hosted_game, messages, room, server
 from frontend.remote.lan.invitation import Address, find_invitation, read_invitation
 from frontend.ui.remote import friends
 from tests.helpers import CHESS
 from tests.remote.helpers import Visitor, host, in_thread, join, play_by_mouse, plies
+
+KEY = "aB3" * 14 + "x"
 
 
 @pytest.fixture
@@ -53,11 +57,11 @@ def goes_on(app, link, guest):
         '{"type": "Move", "number": 1e999, "game": 1, "ply": 1, "move": "e7e5"}',
         '{"type": "Offer", "number": 1, "game": 1, "kind": "bribe"}',
         '{"type": "Chat", "number": 1, "text": null}',
-        b"\x00\xff",
+        '{"type": "Hello", "version": 2, "nonce": ""}',
     ],
 )
 def test_rubbish_is_refused_and_the_game_goes_on(app, link, guest, text):
-    (guest.socket.sendBinaryMessage if isinstance(text, bytes) else guest.socket.sendTextMessage)(text)
+    guest.socket.sendBinaryMessage(guest.seal(text.encode()))
     assert guest.is_refused_for() == ["rubbish"]
     assert goes_on(app, link, guest)
 
@@ -101,24 +105,76 @@ def test_a_watcher_cannot_act_and_watchers_are_limited(app, link, guest, qtbot):
     assert watchers[0].is_refused_for() == ["rubbish"] and goes_on(app, link, guest)
 
 
-def test_another_version_is_told_so(link, qtbot):
-    visitor = Visitor(qtbot, link).hello(version=2, secret=["of", "another", "form"])
-    assert visitor.heard[-1] == {"type": "Refusal", "reason": "version", "version": 1}
+@pytest.mark.parametrize("version", [1, 3])
+def test_another_version_is_told_so(link, qtbot, version):
+    visitor = Visitor(qtbot, link)
+    visitor.send("Hello", version=version, secret=visitor.secret, token="t" * 22, name="Eva")
+    assert visitor.is_refused_for() == ["version"] and visitor.heard[-1]["version"] == 2
 
 
-def test_a_wrong_token_gets_nothing_and_the_code_has_few_tries(app, link, qtbot):
-    assert Visitor(qtbot, link).hello(token="x" * 22).is_refused_for() == ["invitation"]
-    pin = read_invitation(app.driver.remote.invitation.codes[0]).pin
-    for wrong in range(room.MOST_CODE_TRIES):
-        assert Visitor(qtbot, link).hello(token="", code=f"{pin}{wrong}").is_refused_for() == ["invitation"]
-    assert Visitor(qtbot, link).hello(token="", code=pin).is_refused_for() == ["invitation"]
-    assert Visitor(qtbot, link).hello().state["side"] == 1
+@pytest.mark.parametrize("fields", [{"proof": "00" * 16}, {"proof": ""}, {"nonce": "zz"}, {"nonce": "00"}])
+def test_a_wrong_key_gets_nothing(link, qtbot, fields):
+    visitor = Visitor(qtbot, link).shake_hands(**fields)
+    assert visitor.is_refused_for() == ["invitation"] and len(visitor.heard) == 1
+
+
+@pytest.mark.parametrize("share", ["41", "zz", "41" + "02" * 32, "42" + "00" * 32])
+def test_a_malformed_code_is_refused(link, qtbot, share):
+    assert Visitor(qtbot, link).shake_hands(proof="", share=share).is_refused_for() == ["rubbish"]
+
+
+def test_a_stranger_uses_up_only_their_own_tries_of_the_code(app, link, open_window, monkeypatch, problems):
+    problems.expect("The invitation is wrong", "tried too often")
+    right, stranger, bor = read_invitation(app.driver.remote.invitation.codes[0]), open_window(), open_window()
+    with monkeypatch.context() as patch:
+        patch.setattr(QWebSocket, "peerAddress", lambda socket: QHostAddress("127.0.0.2"))
+        friends.join(stranger.tabs, right._replace(pin="1"))
+        for _ in range(server.CODE_TRIES_AT_ONCE):
+            stranger.wait(lambda: "The invitation is wrong" in stranger.notices)
+            stranger.press("Try again")
+        stranger.wait(lambda: "tried too often from your address" in stranger.notices)
+    assert app.driver.prompt is None
+    friends.join(bor.tabs, right, "Bor")
+    app.wait(lambda: "“Bor” has typed your short code" in app.notices)
+
+
+def test_pings_that_are_never_read_end_the_connection(app, link, guest, qtbot, monkeypatch):
+    """The silence that would end it otherwise never comes."""
+    monkeypatch.setattr(messages, "SILENCE_SECONDS", 10**6)
+    upgrade = "GET /ws HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    upgrade += f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+
+    def ping():
+        with socket.create_connection(("127.0.0.1", urlsplit(link).port)) as pinger:
+            pinger.sendall(upgrade.encode())
+            assert b" 101 " in pinger.recv(999)
+            with pytest.raises(ConnectionError):
+                for _ in range(60):
+                    pinger.sendall((b"\x89\xfd\0\0\0\0" + b"p" * 125) * 8000)
+
+    in_thread(qtbot, ping)
+    assert goes_on(app, link, guest)
+
+
+def test_watchers_get_no_chat_and_their_link_no_seat(app, link, guest, qtbot):
+    for_watchers = app.driver.remote.invitation.for_watchers
+    watchers = [Visitor(qtbot, link).hello(), Visitor(qtbot, for_watchers).hello(secret=guest.secret)]
+    guest.act("Chat", text="Between us")
+    guest.act("Move", ply=1, move="e7e5")
+    guest.wait(lambda: all(one.moves == ["e2e4", "e7e5"] for one in watchers))
+    assert "Between us" in str(guest.heard) and "Between us" not in str([one.heard for one in watchers])
+    guest.socket.close()
+    app.wait(lambda: "Eva is not connected" in app.result)
+    app.press("Free the seat")
+    late = Visitor(qtbot, for_watchers).hello()
+    assert (late.state["side"], late.state["may_sit"]) == (None, False) and link[-43:] not in str(late.heard)
+    guest.wait(lambda: watchers[0].state["may_sit"])
 
 
 @pytest.mark.parametrize("origin", ["http://127.0.0.1:1", "null", "https://example.invalid"])
 def test_a_page_from_another_origin_cannot_connect(link, qtbot, origin):
     assert Visitor(qtbot, link, origin).is_closed
-    assert Visitor(qtbot, link, link.rpartition("/")[0]).hello().state
+    assert Visitor(qtbot, link, link.rpartition("/")[0]).hello(name="Eva").state
 
 
 def get(qtbot, link, target, **headers):
@@ -126,18 +182,21 @@ def get(qtbot, link, target, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", urlsplit(link).port)
         connection.request("GET", target, headers=headers)
         response = connection.getresponse()
-        return response.status, response.read().decode()
+        return response.status, response.read().decode(), response.headers
 
     return in_thread(qtbot, ask)
 
 
-def test_only_the_page_and_the_game_are_served(link, guest, qtbot):
-    path = urlsplit(link).path
-    status, page = get(qtbot, link, path, **{"Accept-Language": "de, sl-SI;q=0.8"})
-    assert status == 200 and 'lang="sl"' in page and len(page) < 40_000 and "://" not in page.replace("ws://$", "")
-    assert "1. e4" in get(qtbot, link, f"{path}/game")[1]
-    for target in ("/", "/game", "/index.html", "/ws", f"{path}/page.js", f"{path}/../../pyproject.toml", f"{path}x"):
+def test_only_the_page_is_served(link, guest, qtbot):
+    status, page, headers = get(qtbot, link, "/", **{"Accept-Language": "de, sl-SI;q=0.8"})
+    assert status == 200 and 'lang="sl"' in page and len(page) < 60_000 and "://" not in page.replace("ws://$", "")
+    assert f"connect-src ws://{urlsplit(link).netloc};" in headers["Content-Security-Policy"]
+    for odd in ("[::1]:80", "x; script-src *"):
+        assert "connect-src ws:; form-action" in get(qtbot, link, "/", Host=odd)[2]["Content-Security-Policy"]
+    for target in ("/game", "/index.html", "/ws", "/page.js", "/../../pyproject.toml", f"/{link[-43:]}"):
         assert get(qtbot, link, target)[0] == 404
+    status, text, _ = get(qtbot, link, "/" + "t" * 22)
+    assert status == 410 and "from an older Poteza" in text
     assert get(qtbot, link, "/" + "x" * 9000)[0] == 400
 
 
@@ -158,16 +217,32 @@ def test_a_name_is_one_line_of_text_in_the_file(app, link, qtbot):
 
 
 @pytest.mark.parametrize(("claimed", "charged"), [(4.5, 4.5), (0, 4), (-9, 4), (60, 5)])
-def test_a_slow_link_costs_only_what_is_past_the_allowance(qapp, monkeypatch, claimed, charged):
+def test_a_slow_link_costs_only_what_is_past_the_allowance(qapp, claimed, charged):
     table = messages.Table(1, "chess", CHESS.start().fen(), "60", ("", ""))
     game = hosted_game.HostedGame(table, Side.SECOND)
     game.set_present((True, True))
     for ply, move in enumerate(["e2e4", "e7e5", "g1f3"]):
         game.act(Side(ply % 2), messages.Move(ply, 1, ply, move), 0)
     before = game.game.head.parent.notes.clock
-    monkeypatch.setattr(hosted_game.time, "perf_counter", lambda: game._turn_began + 5)
+    game._time._seconds += 5
     game.act(Side.SECOND, messages.Move(3, 1, 3, "b8c6", claimed), 0)
     assert before - game.table.clocks[1] == pytest.approx(charged, abs=0.06)
+
+
+@pytest.mark.parametrize("is_link_dropped", [False, True])
+def test_a_stalled_host_costs_the_guest_no_time(app, guest, monkeypatch, is_link_dropped):
+    """The stall is longer than the guest's whole clock, and the host's timers fire before it reads anything."""
+    game, real = app.driver.session.room._game, time.perf_counter
+    monkeypatch.setattr(messages, "SILENCE_SECONDS", 10**6)
+    monkeypatch.setattr(time, "perf_counter", lambda: real() + 400)
+    before = guest.state["table"]["clocks"][1]
+    game._referee._check_flag()
+    if is_link_dropped:
+        guest.socket.close()
+        app.wait(lambda: "Eva is not connected" in app.result)
+    else:
+        guest.act("Move", ply=1, move="e7e5", seconds=0.1)
+    assert game.table.outcome is None and before - game.table.clocks[1] < 100
 
 
 def test_a_silent_guest_is_shown_as_away(app, guest, monkeypatch):
@@ -177,10 +252,27 @@ def test_a_silent_guest_is_shown_as_away(app, guest, monkeypatch):
     assert not app.driver.is_clock_running
 
 
+@pytest.fixture
+def false_host(app):
+    """Yields the host's end of a connection from the window, and the window's first message."""
+    listener, sockets, heard = QWebSocketServer("", QWebSocketServer.SslMode.NonSecureMode), [], []
+
+    def accept():
+        sockets.append(listener.nextPendingConnection())
+        sockets[-1].textMessageReceived.connect(heard.append)
+
+    listener.listen(QHostAddress("127.0.0.1"))
+    listener.newConnection.connect(accept)
+    friends.join(app.tabs, Address("127.0.0.1", listener.serverPort(), KEY))
+    app.wait(lambda: heard)
+    yield sockets[0], heard[0]
+    listener.close()
+
+
 def state(revision, moves, **table):
     fields = {"game": 1, "rules": "chess", "start": CHESS.start().fen(), "control": "", "names": ["Eva", "Bor"]}
     fields |= {"moves": [{"move": move} for move in moves.split()]} | table
-    rest = {"token": "t" * 22, "side": 1, "handled": 0, "has_guest": True, "present": [True, True], "running": None}
+    rest = {"key": "", "side": 1, "handled": 0, "has_guest": True, "present": [True, True], "running": None}
     return {"type": "State", "revision": revision, "table": fields, "watchers": 0} | rest
 
 
@@ -194,30 +286,56 @@ def state(revision, moves, **table):
         (state(2, "", rules="shogi"), "exchanged"),
         (state(2, "", game=2, rules="../chess"), "is not understood"),
         (state(2, "", game=2, start="rubbish"), "cannot be right"),
-        ({"type": "Refusal", "reason": "version", "version": 7}, "version 7 of the protocol, and this is version 1"),
+        (state(2, "e2e4") | {"key": "short"}, "is not understood"),
     ],
 )
-def test_the_guest_checks_the_host(app, lie, complaint, problems):
+def test_the_guest_checks_the_host(app, false_host, lie, complaint, problems):
     problems.expect(complaint)
-    server, sockets = QWebSocketServer("", QWebSocketServer.SslMode.NonSecureMode), []
-    server.listen(QHostAddress("127.0.0.1"))
-    server.newConnection.connect(lambda: sockets.append(server.nextPendingConnection()))
-    friends.join(app.tabs, Address("127.0.0.1", server.serverPort(), "t" * 22))
-    app.wait(lambda: sockets)
-    sockets[0].sendTextMessage(json.dumps(state(1, "e2e4", tags={"PotezaPlay": "version=1&first=sh"})))
+    socket, hello = false_host
+    keys, opened = channel.answer_link(messages.from_visitor(hello), KEY)
+    socket.sendTextMessage(messages.encode(keys))
+    socket.sendBinaryMessage(opened.seal(json.dumps(state(1, "e2e4", tags={"PotezaPlay": "version=1&first=sh"}))))
     app.wait(lambda: plies(app))
-    sockets[0].sendTextMessage(json.dumps(lie))
+    socket.sendBinaryMessage(opened.seal(json.dumps(lie)))
     app.wait(lambda: complaint in app.notices)
     assert plies(app) == ["e2e4"] and "first=sh" not in app.saved()
+
+
+def test_a_guest_believes_nothing_in_the_clear_and_names_an_old_host(app, false_host, problems):
+    problems.expect("version 1 of the protocol")
+    socket, hello = false_host
+    assert json.loads(hello).keys() == {"type", "version", "nonce", "proof", "share"}
+    socket.sendTextMessage(json.dumps(state(1, "e2e4")))
+    socket.sendTextMessage(json.dumps({"type": "Refusal", "reason": "version", "version": 1}))
+    app.wait(lambda: "version 1 of the protocol, and this is version 2" in app.notices)
+    assert app.driver.session.state is None
+
+
+def test_a_guest_refuses_keys_that_were_made_for_another_greeting(app, false_host, problems):
+    problems.expect("The invitation is wrong")
+    recorded = channel.Greeting(Address("127.0.0.1", 1, KEY)).hello
+    false_host[0].sendTextMessage(messages.encode(channel.answer_link(recorded, KEY)[0]))
+    app.wait(lambda: "The invitation is wrong" in app.notices)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [(f"http://127.0.0.1:4000/{'t' * 22}", "from an older Poteza"), ("http://127.0.0.1:4000/#abc", "is incomplete")],
+)
+def test_a_link_that_cannot_work_says_why(app, text, fault):
+    with pytest.raises(PotezaError, match=fault):
+        read_invitation(text)
+    app.command("Join a friend…")
+    app.dialog.invitation.setText(text)
+    assert fault in app.dialog.advice.text() and not app.dialog.confirm.isEnabled()
 
 
 @pytest.mark.parametrize(
     "text", ["http://{}", "{}", " HTTP://{}/ \n", "Come and play: http://{}!", "<http://{}>", "http://{}?from=chat"]
 )
 def test_a_link_is_read_as_people_paste_it(text):
-    assert find_invitation(text.format("127.0.0.1:4000/" + "aB3" * 7 + "x")) == Address(
-        "127.0.0.1", 4000, "aB3" * 7 + "x"
-    )
+    for place in (f"127.0.0.1:4000/#{KEY}", f"127.0.0.1:4000#{KEY}", f"127.0.0.1:4000/?from=chat#{KEY}"):
+        assert find_invitation(text.format(place)) == Address("127.0.0.1", 4000, KEY)
 
 
 def test_the_short_code_holds_the_address_and_the_port():

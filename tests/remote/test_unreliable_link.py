@@ -57,6 +57,7 @@ class UnreliableLink(Link):
         if self.peer is None:
             self.peer, self.room = Peer(self), self.host.session.room
             self.room.enter(self.peer)
+            self.room.vouch(self.peer, room.Ticket.LINK)
             self.opened.emit()
 
     def send(self, text):

@@ -6,15 +6,16 @@ from functools import partial
 from frontend.document.document import GameDocument
 from frontend.document.storage import SaveState
 from frontend.game.outcome import Side
-from frontend.message import Message, excerpt, mark
+from frontend.message import Message, mark
 from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Choice, Prompt, Remote
 from frontend.remote.driver import Played, RemoteDriver
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import control_of, empty_game, tags_of
 from frontend.remote.lan.hosting import HostSession
 from frontend.remote.lan.messages import Answer, Chat, Declare, Move, Offer, OfferKind, Resign, State, plain_name
-from frontend.remote.lan.page_texts import STATUS
+from frontend.remote.lan.page_texts import STATUS, TAKE_THE_SEAT
 from frontend.remote.lan.session import Session
+from frontend.remote.plain_text import plain_line
 
 _NO_HELP = Message("Engines, books and tables are off while you play a friend, unless you both allow them.")
 
@@ -74,15 +75,22 @@ class FriendDriver(RemoteDriver):
         if not session.is_connected or state is None:
             return session.refusal or Message(STATUS["reconnecting" if self._game else "connecting"])
         if not state.has_guest:
+            if self._host is None:
+                return Message(STATUS["seatFree" if state.may_sit else "watching"])
+            if session.file.seat.key_prefix:
+                return Message("Games are encrypted now, so this one has a new link. Send it to your friend.")
             return Message("Waiting for your friend…")
         away = next((side for side in Side if not state.present[side]), None)
         if away is not None and not self._is_over:
             name = plain_name(state.table.names[away]) or Message(self.document.game.rules.side_names[away])
             return Message(STATUS["away"], name=name)
-        for name, offer in (("offered", state.table.offer), ("declined", state.table.declined)):
-            if offer and offer.side is self.side:
-                return Message(STATUS[name], name=self._opponent)
-        return Message("You are watching.") if self.side is None and not self._is_over else None
+        if self.side is None:
+            return None if self._is_over else Message(STATUS["watching"])
+        offer, notice = state.table.offer, state.table.notice
+        if offer and offer.side is self.side:
+            return Message(STATUS["offered"], name=self._opponent)
+        is_ours = notice and notice.side is not self.side.other
+        return Message(messages.NEWS[notice.news], name=self._opponent) if notice and is_ours else None
 
     @property
     def remote(self) -> Remote:
@@ -100,11 +108,13 @@ class FriendDriver(RemoteDriver):
             choices.append((mark("Ask to allow help"), partial(self._offer, OfferKind.HELP)))
         if host and state and is_playing and state.has_guest and not all(state.present):
             choices.append((mark("Free the seat"), host.room.free_seat))
+        if state and state.may_sit and self._is_current and self.session.is_connected:
+            choices.append((TAKE_THE_SEAT, self.session.take_seat))
         if is_playing and not is_everyone_here:
             choices.append((mark("Stop playing"), self._stop_playing))
         said = state.table.chat[-messages.MOST_CHAT_LINES :] if state else ()
         return Remote(
-            tuple(ChatLine(plain_name(name), excerpt(text, LONGEST_CHAT_LINE)) for name, text in said),
+            tuple(ChatLine(plain_name(one.name), plain_line(one.text, LONGEST_CHAT_LINE)) for one in said),
             self._is_seated,
             tuple(choices),
             host.invitation if host else None,
@@ -129,7 +139,7 @@ class FriendDriver(RemoteDriver):
 
     def say(self, text: str) -> None:
         if self._is_seated:
-            self.session.act(partial(Chat, text=excerpt(text, LONGEST_CHAT_LINE)))
+            self.session.act(partial(Chat, text=plain_line(text, LONGEST_CHAT_LINE)))
 
     def leave(self) -> None:
         if self._is_current:
@@ -173,9 +183,9 @@ class FriendDriver(RemoteDriver):
         self.session.act(partial(Resign, game=self._game))
 
     def _tag_fields(self) -> dict[str, object]:
-        return (
-            {"friend": self.session.file.key, "game": self._game} if self._is_current and not self._is_settled else {}
-        )
+        file = self.session.file
+        is_wanted = self._is_current and not self._is_settled
+        return {"friend": file.key, "game": self._game, "saves": file.saves} if is_wanted else {}
 
     @property
     def _is_settled(self) -> bool:
@@ -192,7 +202,7 @@ class FriendDriver(RemoteDriver):
 
     def _on_session(self) -> None:
         state = self.session.state
-        if state and state.table.game != self._game:
+        if state and (state.table.game != self._game or (state.side is None) != (self.side is None)):
             self._hand_over(state)
             return
         self._update_prompt(state)
@@ -217,6 +227,7 @@ class FriendDriver(RemoteDriver):
         self._follow(moves, table.outcome, tags_of(table))
 
     def _hand_over(self, state: State) -> None:
+        """The session has gone on to another game, or its user has taken a seat or lost one."""
         self._let_go()
         self._set_prompt(None)
         self.session.save(game=state.table.game, side=state.side, file="", is_finished=False, is_open=True)
@@ -226,12 +237,15 @@ class FriendDriver(RemoteDriver):
         self.succeeded.emit(
             FriendDriver(GameDocument(empty_game(state.table)), self.session, state.table.game, state.side)
         )
+        if self._game == state.table.game:
+            self.finished.emit()
 
     def _update_prompt(self, state: State | None) -> None:
         session, offer = self.session, state.table.offer if state else None
         is_answered = any(isinstance(one, Answer) and offer and one.offer == offer.id for one in session.unconfirmed)
         if failure := session.failure:
-            self._set_question(failure, Prompt(failure, ((mark("Try again"), session.start),), is_problem=True))
+            retry = ((mark("Try again"), session.start),) if session.has_invitation else ()
+            self._set_question(failure, Prompt(failure, retry, is_problem=True))
         elif self._host and (visitor := self._host.room.applicant):
             text = Message("“{name}” has typed your short code, and asks to join.", name=visitor.name)
             self._ask_consent(visitor, text, partial(self._host.room.answer_applicant, visitor))

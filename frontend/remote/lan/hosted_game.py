@@ -13,20 +13,29 @@ from frontend.message import PotezaError
 from frontend.play.players import Human, Reply
 from frontend.play.referee import Referee, Terms
 from frontend.remote.driver import Played, add_played
+from frontend.remote.lan.awake_time import AwakeTime
 from frontend.remote.lan.messages import (
     LAG_ALLOWANCE,
     MOST_PLIES,
     Answer,
     Declare,
+    GameAction,
     Move,
+    News,
+    Notice,
     Offer,
     OfferKind,
     OpenOffer,
-    Resign,
     Table,
     plain_name,
 )
 from frontend.rules import rules_for
+
+_LAPSED = {
+    OfferKind.DRAW: News.DRAW_LAPSED,
+    OfferKind.TAKE_BACK: News.TAKE_BACK_LAPSED,
+    OfferKind.HELP: News.HELP_LAPSED,
+}
 
 
 def control_of(table: Table) -> TimeControl | None:
@@ -71,9 +80,10 @@ def _too_long(node: Node, reply: Reply) -> Outcome | None:
 
 
 class HostedGame(QObject):
-    """The clock of a player who is away stands still."""
+    """The clock of a player who is away stands still, and so do both while the host's program is stalled."""
 
-    timed_out = pyqtSignal()
+    changed = pyqtSignal()
+    """Emitted when the game has changed without a player's action: a flag has fallen, or a stall has ended."""
 
     def __init__(self, table: Table, guest: Side) -> None:
         super().__init__()
@@ -81,12 +91,14 @@ class HostedGame(QObject):
         self._seats = _Seat(), _Seat()
         self._seats[guest].grace = LAG_ALLOWANCE
         self._present = False, False
-        self._turn_began = time.perf_counter()
+        self._time = AwakeTime(self)
+        self._time.woke.connect(self.changed)
+        self._turn_began = self._time.now()
         self._is_acting = False
         self.wants_rematch = False
         self.game, control = game_of(table), control_of(table)
         terms = Terms(adjudicate=_too_long, free_first_move=True)
-        self._referee = Referee(self.game, self._seats, Clock((control, control)), terms)
+        self._referee = Referee(self.game, self._seats, Clock((control, control), self._time.now), terms)
         self._referee.restore_clocks()
         for side, left in zip(Side, table.clocks, strict=False):
             self._referee.clock.set(side, left)
@@ -107,18 +119,24 @@ class HostedGame(QObject):
     def change(self, **fields: object) -> None:
         self._table = self._table._replace(**fields)  # type: ignore[arg-type]
 
+    def rename(self, side: Side, name: str) -> None:
+        first, second = self._table.names
+        self.change(names=(first, name) if side else (name, second))
+        self.game.tags |= tags_of(self._table)
+
     def set_present(self, present: tuple[bool, bool]) -> None:
         self._present = present
         if self.game.outcome is None:
             self._referee.resume() if present[self._referee.side] else self._referee.pause()
+        self._time.set_needed(self.running is not None)
 
     def refund(self, side: Side, seconds: float) -> None:
         """A dropped link shows only after a silence, which is not to cost its player any time."""
         clock = self._referee.clock
         if clock.running is side:
-            clock.stop(max(0, time.perf_counter() - self._turn_began - seconds))
+            clock.stop(max(0, self._time.now() - self._turn_began - seconds))
 
-    def act(self, side: Side, action: Move | Offer | Answer | Resign | Declare, offer_id: int) -> bool:
+    def act(self, side: Side, action: GameAction, offer_id: int) -> bool:
         """Returns false for a move or a declaration that cannot be made. `offer_id` is for an offer that is new."""
         self._is_acting = True
         try:
@@ -138,6 +156,7 @@ class HostedGame(QObject):
 
     def close(self) -> None:
         self._referee.close()
+        self._time.set_needed(False)
 
     def _play(self, side: Side, action: Move | Declare) -> bool:
         head = self.game.head
@@ -151,11 +170,13 @@ class HostedGame(QObject):
             return True
         if head.position.legal_move(action.move) != action.move:
             return False
-        offer = self._table.offer
+        offer, notice = self._table.offer, self._table.notice
         # A move declines a draw that the opponent has offered, and a take-back is about the position before it.
-        lapses = offer and (offer.kind is OfferKind.TAKE_BACK or (offer.kind is OfferKind.DRAW and offer.side != side))
-        self.change(offer=None if lapses else offer, declined=None)
-        elapsed, seat = time.perf_counter() - self._turn_began, self._seats[side]
+        self.change(declined=None, notice=notice if notice and head.ply < notice.last_ply else None)
+        if offer and (offer.kind is OfferKind.TAKE_BACK or (offer.kind is OfferKind.DRAW and offer.side != side)):
+            # The notice outlasts this move and the next, or a premove would hide it.
+            self.change(offer=None, notice=Notice(_LAPSED[offer.kind], None, head.ply + 2))
+        elapsed, seat = self._time.now() - self._turn_began, self._seats[side]
         seat.play_after(action.move, min(elapsed, max(action.seconds, elapsed - seat.grace, 0)))
         return True
 
@@ -167,16 +188,23 @@ class HostedGame(QObject):
             OfferKind.HELP: table.allows_help,
         }.get(offer.kind)
         if is_repeat or is_pointless or is_over != (offer.kind is OfferKind.REMATCH):
-            return
-        if table.offer and table.offer[1:] == (offer.side.other, offer.kind):
+            self._notify(News.TOO_SOON if is_repeat else News.POINTLESS, offer.side)
+        elif table.offer and table.offer[1:] == (offer.side.other, offer.kind):
             self._answer(table.offer, accepts=True)
         elif not table.offer or table.offer[1:] != offer[1:]:
-            self.change(offer=offer, declined=None)
+            self.change(offer=offer, declined=None, notice=None)
+            if table.offer:
+                self._notify(_LAPSED[table.offer.kind], None)
+
+    def _notify(self, news: News, side: Side | None) -> None:
+        self.change(notice=Notice(news, side, self.game.head.ply))
 
     def _answer(self, offer: OpenOffer, accepts: bool) -> None:
         self.change(offer=None, declined=None if accepts else offer)
         if not accepts:
+            self._notify(News.DECLINED, offer.side)
             return
+        self.change(notice=None)
         if offer.kind is OfferKind.DRAW:
             self._referee.conclude(Outcome(None, Ending.AGREEMENT))
         elif offer.kind is OfferKind.TAKE_BACK:
@@ -193,9 +221,9 @@ class HostedGame(QObject):
         return 2 if self.game.head.position.side is side else 1
 
     def _on_thinking(self) -> None:
-        self._turn_began = time.perf_counter()
+        self._turn_began = self._time.now()
 
     def _on_ended(self) -> None:
-        self.change(offer=None, declined=None)
+        self.change(offer=None, declined=None, notice=None)
         if not self._is_acting:
-            self.timed_out.emit()
+            self.changed.emit()

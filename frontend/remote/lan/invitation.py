@@ -8,24 +8,33 @@ from typing import NamedTuple
 
 from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
 
-from frontend.message import PotezaError, excerpt
+from frontend.message import PotezaError, excerpt, mark
 
 # This is Crockford's alphabet, which leaves out the letters that look like digits.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011", " -–—\t\u00a0")
 _CODE_LENGTH = 15
 _PIN_BITS = _CODE_LENGTH * 5 - 32 - 16
-_LINK = re.compile(r"(?i)(?:^|(?<=[\s/<(\"'“]))(\[[\da-f:.]+\]|[\w.-]+):(\d{1,5})/([\w-]{22})(?![\w-])", re.ASCII)
+_KEY_LENGTH = 43
+_PLACE = r"(?i)(?:^|(?<=[\s/<(\"'“]))(\[[\da-f:.]+\]|[\w.-]+):(\d{1,5})"
+_LINK = re.compile(rf"{_PLACE}/?(?:\?[^\s#]*)?(?:#|%23)([a-z\d]{{{_KEY_LENGTH}}})(?![a-z\d])", re.ASCII)
+_LINK_OF_PROTOCOL_1 = re.compile(rf"{_PLACE}/[\w-]{{22}}(?![\w-])", re.ASCII)
+_CUT_LINK = re.compile(r"(?i)http://\S+:\d{1,5}/?(?:#\w*)?")
 _CODE = re.compile(r"[^\W_]{5}(?:[\s–—-]*[^\W_]{5}){2}")
 _LONGEST_TEXT = 500
+OLD_LINK = mark(
+    "This link is from an older Poteza, which did not encrypt. Ask your friend to update and send a new one."
+)
+CUT_LINK = mark("This link is incomplete. Ask your friend for all of it, with the letters after the # sign.")
 
 
 class Address(NamedTuple):
     host: str
     port: int
-    token: str = ""
+    key: str = ""
+    """It stands in the link's fragment, which no browser sends."""
     pin: str = ""
-    """The secret part of a short code. It stands in for the token, if the host consents."""
+    """The secret part of a short code. It stands in for the key, if the host consents."""
 
     @property
     def authority(self) -> str:
@@ -33,11 +42,7 @@ class Address(NamedTuple):
 
     @property
     def link(self) -> str:
-        return f"http://{self.authority}/{self.token}"
-
-    def leads_to(self, known: "Address") -> bool:
-        """Whether it is an invitation to the same game as one that we have taken up."""
-        return self.token == known.token if self.token else self.code == known.code
+        return f"http://{self.authority}/#{self.key}"
 
     @property
     def code(self) -> str:
@@ -50,9 +55,18 @@ class Address(NamedTuple):
         return "-".join(letters[start : start + 5] for start in range(0, _CODE_LENGTH, 5))
 
 
-def new_secret() -> str:
+def new_secret(length: int = 22) -> str:
     """It has only letters and digits, because chat programs cut other signs off the end of a link."""
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(22))
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(length))
+
+
+def new_key() -> str:
+    """Read as base 64, it is the 32 bytes of a cipher's key."""
+    return new_secret(_KEY_LENGTH)
+
+
+def is_key(text: str) -> bool:
+    return len(text) == _KEY_LENGTH and text.isascii() and text.isalnum()
 
 
 def new_pin() -> str:
@@ -73,16 +87,23 @@ def find_invitation(text: str) -> Address | None:
     return Address(str(ipaddress.IPv4Address(place >> 16)), place & 0xFFFF, pin=str(pin))
 
 
+def fault_of_link(text: str) -> str | None:
+    """Returns why something that looks like a link leads to no game, marked for translation."""
+    if len(text) > _LONGEST_TEXT or find_invitation(text):
+        return None
+    return OLD_LINK if _LINK_OF_PROTOCOL_1.search(text) else CUT_LINK if _CUT_LINK.fullmatch(text.strip()) else None
+
+
 def read_invitation(text: str) -> Address:
+    if fault := fault_of_link(text):
+        raise PotezaError(fault)
     if (address := find_invitation(text)) is None:
         raise PotezaError("“{text}” is neither a link to a game nor a short code.", text=excerpt(text))
     return address
 
 
-def own_hosts(bound: str) -> list[str]:
+def own_hosts() -> list[str]:
     """Returns the addresses at which others may reach this computer, with those of a home network first."""
-    if bound not in ("", "0.0.0.0", "::"):
-        return ["127.0.0.1" if bound == "localhost" else bound]
     ranked = []
     for interface in QNetworkInterface.allInterfaces():
         if interface.flags() & QNetworkInterface.InterfaceFlag.IsRunning:

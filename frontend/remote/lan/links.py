@@ -8,7 +8,12 @@ from PyQt6.QtWebSockets import QWebSocket
 
 from frontend.engines.timers import single_shot_timer
 from frontend.remote.lan import messages
-from frontend.remote.lan.room import Room
+from frontend.remote.lan.channel import Greeting
+from frontend.remote.lan.invitation import Address
+from frontend.remote.lan.messages import Keys, Reason, Refusal
+from frontend.remote.lan.room import Room, Ticket
+from frontend.remote.lan.wire import Wire
+from frontend.required import required
 
 _RETRY_MS = (250, 500, 1000, 2000)
 
@@ -31,39 +36,58 @@ class Link(QObject):
 
 
 class SocketLink(Link):
-    def __init__(self, authority: Callable[[], str]) -> None:
+    """It counts as opened when the handshake is done. Before that, it believes nothing but a refusal."""
+
+    def __init__(self, address: Callable[[], Address]) -> None:
         super().__init__()
-        self._authority = authority
-        self._socket: QWebSocket | None = None
+        self._address = address
+        self._wire: Wire | None = None
+        self._greeting: Greeting | None = None
         self._failures = 0
         self._retry = single_shot_timer(self, self.start)
         self._silence = single_shot_timer(self, self._on_dropped)
 
     def start(self) -> None:
         self.stop()
-        self._socket = socket = QWebSocket(parent=self)
+        socket = QWebSocket()
         socket.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
-        socket.setMaxAllowedIncomingMessageSize(messages.MOST_HOST_BYTES)
-        socket.setMaxAllowedIncomingFrameSize(messages.MOST_HOST_BYTES)
-        socket.connected.connect(self.opened)
-        socket.textMessageReceived.connect(self._on_text)
+        socket.connected.connect(self._say_hello)
         socket.stateChanged.connect(self._on_state)
+        self._wire = wire = Wire(socket, messages.MOST_HOST_BYTES, self)
+        wire.heard_in_clear.connect(self._on_answer)
+        wire.heard.connect(self._on_text)
+        wire.spoiled.connect(self._on_dropped)
         self._silence.start(messages.SILENCE_SECONDS * 1000)
-        socket.open(QUrl(f"ws://{self._authority()}/ws"))
+        socket.open(QUrl(f"ws://{self._address().authority}/ws"))
 
     def send(self, text: str) -> None:
-        if self._socket:
-            self._socket.sendTextMessage(text)
-            self._socket.flush()
+        if self._wire and self._wire.channel:
+            self._wire.send(text)
 
     def stop(self) -> None:
         self._retry.stop()
         self._silence.stop()
-        if socket := self._socket:
-            self._socket = None
-            socket.blockSignals(True)
-            socket.abort()
-            socket.deleteLater()
+        if wire := self._wire:
+            self._wire = self._greeting = None
+            wire.socket.blockSignals(True)
+            wire.socket.abort()
+            wire.deleteLater()
+
+    def _say_hello(self) -> None:
+        self._greeting = Greeting(self._address())
+        required(self._wire).send(messages.encode(self._greeting.hello))
+
+    def _on_answer(self, text: str) -> None:
+        try:
+            answer = messages.from_host(text)
+            if isinstance(answer, Keys):
+                required(self._wire).channel = required(self._greeting).finish(answer)
+        except ValueError:
+            answer = Refusal(Reason.INVITATION)
+        if isinstance(answer, Keys):
+            self.opened.emit()
+        elif isinstance(answer, Refusal):
+            self.received.emit(messages.encode(answer))
 
     def _on_text(self, text: str) -> None:
         self._failures = 0
@@ -102,6 +126,7 @@ class LocalLink(Link):
 
     def start(self) -> None:
         self._room.enter(self._peer, is_remote=False)
+        self._room.vouch(self._peer, Ticket.LINK)
         self.opened.emit()
 
     def send(self, text: str) -> None:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, get_args
 
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Gesture, Square
-from frontend.message import excerpt, mark
+from frontend.message import mark
 from frontend.remote.driver import DRAW_OFFERED, TAKE_BACK_ASKED, Played
+from frontend.remote.plain_text import plain_line
 from frontend.remote.typed_json import from_json, to_json
 
-VERSION = 1
-MOST_VISITOR_BYTES = 2048
-MOST_HOST_BYTES = 2**20
+VERSION = 2
+MOST_VISITOR_BYTES = 4096
+MOST_HOST_BYTES = 2**21
 MOST_PLIES = 2000
 MOST_CHAT_LINES = 50
 LONGEST_NAME = 40
@@ -40,13 +41,36 @@ QUESTIONS = {
 }
 
 
+class News(Enum):
+    """What has become of an offer that was not accepted."""
+
+    DECLINED = "declined"
+    TOO_SOON = "too-soon"
+    POINTLESS = "pointless"
+    DRAW_LAPSED = "draw-lapsed"
+    TAKE_BACK_LAPSED = "take-back-lapsed"
+    HELP_LAPSED = "help-lapsed"
+
+
+NEWS = {
+    News.DECLINED: mark("{name} has declined."),
+    News.TOO_SOON: mark("{name} has just declined that. You can ask again after the next move."),
+    News.POINTLESS: mark("Your offer has come too late."),
+    News.DRAW_LAPSED: mark("The offer of a draw has lapsed."),
+    News.TAKE_BACK_LAPSED: mark("The request to take a move back has lapsed."),
+    News.HELP_LAPSED: mark("The request to allow help has lapsed."),
+}
+
+
 class Reason(Enum):
     VERSION = "version"
     INVITATION = "invitation"
+    TRIES = "tries"
     DECLINED = "declined"
     FULL = "full"
     REPLACED = "replaced"
     RUBBISH = "rubbish"
+    GARBLED = "garbled"
     FLOOD = "flood"
     CLOSED = "closed"
     MOVE = "move"
@@ -57,10 +81,12 @@ REFUSALS = {
         "The host speaks version {theirs} of the protocol, and this is version {ours}. Update the older."
     ),
     Reason.INVITATION: mark("The invitation is wrong, or no longer valid."),
+    Reason.TRIES: mark("The short code has been tried too often from your address. Wait a minute, or use the link."),
     Reason.DECLINED: mark("The host has not let you in."),
     Reason.FULL: mark("Too many people are watching this game."),
     Reason.REPLACED: mark("You have opened this game somewhere else."),
     Reason.RUBBISH: mark("The host did not understand a message."),
+    Reason.GARBLED: mark("A message was changed on its way to the host. Reconnecting…"),
     Reason.FLOOD: mark("The host has had too many messages from you."),
     Reason.CLOSED: mark("The host has closed the game."),
     Reason.MOVE: mark("The host has refused your move."),
@@ -69,14 +95,34 @@ REFUSALS = {
 
 @dataclass(frozen=True, slots=True)
 class Hello:
+    """A visitor's first message, and the only one that it sends in the clear. Bytes are written in hexadecimal."""
+
     version: int
+    nonce: str
+    proof: str = ""
+    """It shows which link's key the visitor has."""
+    share: str = ""
+    """SPAKE2's message, from a visitor who has only the short code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    """The host's answer to `Hello`. Everything after it is encrypted with the key that is `sealed` here."""
+
+    nonce: str
+    sealed: str
+    share: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
     secret: str
-    """The visitor makes it up. Whoever has a seat's secret has the seat."""
-    token: str = ""
-    code: str = ""
+    """The visitor makes it up. Whoever has a seat's secret and the link's key has the seat."""
     name: str = ""
     languages: tuple[str, ...] = ()
     wants_view: bool = False
+    wants_seat: bool = False
+    """Whether the visitor asks for the guest's seat if it is free. A watcher who merely comes back does not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +141,8 @@ class Move:
     move: str
     seconds: float = 0
     """How long the player has thought."""
+    is_typed: bool = False
+    """Whether the move is as a person has typed it, in any notation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,13 +184,22 @@ class OpenOffer(NamedTuple):
     kind: OfferKind
 
 
+class Notice(NamedTuple):
+    news: News
+    side: Side | None
+    """Whom it concerns, or `None` for both players."""
+    last_ply: int
+    """It is dropped when the game has more moves than this."""
+
+
 class Said(NamedTuple):
     name: str
     text: str
+    side: Side | None = None
 
 
 class Table(NamedTuple):
-    """What all visitors know of the game, and what the host keeps on disk."""
+    """What the players know of the game, and what the host keeps on disk. Watchers get it without the chat."""
 
     game: int
     """It counts the games, so a rematch adds one."""
@@ -157,6 +214,7 @@ class Table(NamedTuple):
     declined: OpenOffer | None = None
     allows_help: bool = False
     chat: tuple[Said, ...] = ()
+    notice: Notice | None = None
 
 
 class Placed(NamedTuple):
@@ -164,6 +222,11 @@ class Placed(NamedTuple):
     piece: str
     held: int = 0
     """How many there are, in a hand."""
+
+
+class GameFile(NamedTuple):
+    name: str
+    text: str
 
 
 class View(NamedTuple):
@@ -178,13 +241,15 @@ class View(NamedTuple):
     notation: tuple[str, ...]
     result: str
     may_declare: bool
+    file: GameFile
 
 
 @dataclass(frozen=True, slots=True)
 class State:
     revision: int
     """It grows with each change, also across restarts of the host."""
-    token: str
+    key: str
+    """The link's key, for a visitor who has come by the short code."""
     table: Table
     side: Side | None
     """The visitor's own; `None` for one who watches."""
@@ -194,6 +259,8 @@ class State:
     present: tuple[bool, bool]
     running: Side | None
     watchers: int
+    may_sit: bool = False
+    """Whether the guest's seat is free, and this watcher may take it."""
     view: View | None = None
 
 
@@ -214,6 +281,7 @@ class Theme:
     hands: tuple[Placed, ...]
     side_names: tuple[str, ...]
     white: Side
+    move_prompt: str
     styles: tuple[tuple[str, str], ...]
     """The names and values of the page's CSS variables."""
     art: tuple[Art, ...]
@@ -235,11 +303,14 @@ class Refusal:
 
     reason: Reason
     version: int = VERSION
+    detail: str = ""
+    """Why a typed move was refused, in the visitor's language."""
 
 
-Action = Move | Offer | Answer | Resign | Declare | Chat
-FromVisitor = Hello | Pong | Action
-FromHost = State | Theme | Ping | AwaitingConsent | Refusal
+GameAction = Move | Offer | Answer | Resign | Declare
+Action = GameAction | Chat
+FromVisitor = Hello | Join | Pong | Action
+FromHost = Keys | State | Theme | Ping | AwaitingConsent | Refusal
 
 
 class VersionError(ValueError):
@@ -247,7 +318,7 @@ class VersionError(ValueError):
 
 
 def plain_name(text: str) -> str:
-    return excerpt(text, LONGEST_NAME)
+    return plain_line(text, LONGEST_NAME)
 
 
 def encode(message: FromVisitor | FromHost) -> str:

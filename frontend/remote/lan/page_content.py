@@ -6,20 +6,23 @@ from collections.abc import Callable, Sequence
 from PyQt6.QtCore import QBuffer, QIODevice, QObject, QRectF, pyqtSignal
 from PyQt6.QtGui import QImage, QPainter, QPixmap
 
-from frontend.config.i18n import speaking, tr
+from frontend.config.i18n import speaking, tr, typed_letters
 from frontend.drawing.colours import colours
 from frontend.drawing.look import Look, Surface
 from frontend.drawing.scene import Scene
+from frontend.game.glyphs import split_glyphs
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
 from frontend.game.tree import Game
 from frontend.message import PotezaError
-from frontend.remote.lan.messages import Art, Placed, Theme, View
+from frontend.remote.lan.messages import Art, GameFile, Placed, Theme, View
+from frontend.remote.plain_text import plain_line
+from frontend.rules.formats import usual_format
 from frontend.text.notation import Notation
 from frontend.text.outcomes import outcome_text, result_text
 
 _PICTURE_SIDE = 160
-_MOST_LANGUAGES = 5
+_LONGEST_TYPED_MOVE = 40
 
 
 class PageContent(QObject):
@@ -40,7 +43,7 @@ class PageContent(QObject):
         look, grid = self._look_of(rules), rules.grid
         styles = colours()._asdict() | {"light": _background(look.light), "dark": _background(look.dark)}
         styles |= {"light-colour": look.light.colour.name(), "dark-colour": look.dark.colour.name()}
-        with speaking(languages[:_MOST_LANGUAGES]):
+        with speaking(languages):
             return Theme(
                 grid.columns,
                 tuple(look.row_names or grid.rows),
@@ -50,6 +53,7 @@ class PageContent(QObject):
                 tuple(Placed(square, piece) for square, piece in grid.hands.items()),
                 tuple(map(tr, rules.side_names)),
                 rules.white,
+                tr(rules.move_prompt),
                 tuple(styles.items()),
                 tuple(
                     Art(piece, tr(name), _picture(look, piece, is_flipped)) for piece, name in rules.piece_names.items()
@@ -60,7 +64,7 @@ class PageContent(QObject):
         position, outcome = game.head.position, game.outcome
         scene, is_playing = Scene.of(position), side is not None and outcome is None
         is_to_move = is_playing and position.side is side
-        with speaking(languages[:_MOST_LANGUAGES]):
+        with speaking(languages):
             return View(
                 position.side,
                 tuple(Placed(square, piece, scene.hands.get(square, 0)) for square, piece in scene.pieces.items()),
@@ -74,7 +78,21 @@ class PageContent(QObject):
                 ),
                 f"{result_text(outcome.result)}  {outcome_text(outcome, game.rules)}" if outcome else "",
                 is_to_move and _may_declare(position),
+                _file_of(game),
             )
+
+
+def read_typed(game: Game, side: Side, text: str) -> str:
+    """Returns the move that a player has typed with the current language's letters, or raises a `PotezaError`."""
+    position, text = game.head.position, plain_line(text, _LONGEST_TYPED_MOVE)
+    if game.outcome or position.side is not side:
+        raise PotezaError("The game is over.") if game.outcome else PotezaError("It is not your turn.")
+    return position.read_move(split_glyphs(text)[0] or text, typed_letters(game.rules.piece_letters))
+
+
+def _file_of(game: Game) -> GameFile:
+    written_as = usual_format(game.rules)
+    return GameFile(f"poteza-{game.tags['Date']}{written_as.suffixes[0]}", written_as.write(game))
 
 
 def _may_declare(position: Position) -> bool:

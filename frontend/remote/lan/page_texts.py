@@ -3,14 +3,17 @@
 from frontend.config.i18n import tr
 from frontend.message import mark
 from frontend.remote.driver import ANSWER_AWAITED
-from frontend.remote.lan.messages import QUESTIONS, REFUSALS
+from frontend.remote.lan.invitation import CUT_LINK
+from frontend.remote.lan.messages import NEWS, QUESTIONS, REFUSALS
 
+TAKE_THE_SEAT = mark("Take the seat")
 STATUS = {
     "connecting": mark("Connecting to the host…"),
     "reconnecting": mark("The link to the host is down. Reconnecting…"),
     "away": mark("{name} is not connected, and that clock stands still."),
     "offered": ANSWER_AWAITED,
-    "declined": mark("{name} has declined."),
+    "watching": mark("You are watching."),
+    "seatFree": mark("The seat is free."),
 }
 _PAGE_ONLY = {
     "invited": mark("You are invited to a game."),
@@ -18,7 +21,8 @@ _PAGE_ONLY = {
     "join": mark("Join"),
     "yourMove": mark("Your move"),
     "theirMove": mark("{name} is to move."),
-    "watching": mark("You are watching."),
+    "sit": TAKE_THE_SEAT,
+    "cutLink": CUT_LINK,
     "draw": mark("Offer draw"),
     "takeBack": mark("Take back"),
     "resign": mark("Resign"),
@@ -26,6 +30,7 @@ _PAGE_ONLY = {
     "declare": mark("Declare a win"),
     "rematch": mark("Rematch"),
     "download": mark("Download"),
+    "downloadEarlier": mark("Download game {number}"),
     "accept": mark("Accept"),
     "decline": mark("Decline"),
     "cancel": mark("Cancel"),
@@ -34,6 +39,7 @@ _PAGE_ONLY = {
     "send": mark("Send"),
     "moves": mark("Moves"),
     "byoyomi": mark("Byoyomi"),
+    "thenByoyomi": mark("then {seconds} s a move"),
     "decimal": mark("1.5"),
 }
 
@@ -41,4 +47,5 @@ _PAGE_ONLY = {
 def page_texts() -> dict[str, str]:
     texts = STATUS | _PAGE_ONLY | {f"question {kind.value}": text for kind, text in QUESTIONS.items()}
     texts |= {f"refusal {reason.value}": text for reason, text in REFUSALS.items()}
+    texts |= {f"news {news.value}": text for news, text in NEWS.items()}
     return {name: tr(text) for name, text in texts.items()}

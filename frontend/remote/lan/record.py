@@ -1,25 +1,25 @@
 """What is kept on disk of a seat, so that its game outlasts the program. It holds the secrets that no game file may."""
 
 import contextlib
-import json
+import hashlib
 import secrets
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from frontend.config.atomic import write_file
-from frontend.config.locks import FileBusyError, locked
+from frontend.config import repairs
+from frontend.config.locks import FileBusyError
 from frontend.config.paths import seats_folder
 from frontend.game.outcome import Side
-from frontend.message import PotezaError, unwritable
-from frontend.remote.lan.invitation import Address
+from frontend.message import Message, PotezaError, unwritable
+from frontend.remote.lan import seat_store
+from frontend.remote.lan.invitation import Address, new_key, new_pin, new_secret
 from frontend.remote.lan.room import SavedRoom
+from frontend.remote.lan.seat_store import Stored
 from frontend.remote.typed_json import from_json, to_json
 
-_VERSION = 1
 _OWNER_ONLY = 0o700
-_SECONDS_KEPT_WHEN_FINISHED = 7 * 86_400
 
 
 class Seat(NamedTuple):
@@ -36,46 +36,83 @@ class Seat(NamedTuple):
     game: int = 0
     file: str = ""
     """The name of that game's file in My games."""
-    version: int = _VERSION
+    bind: str = ""
+    """The one address that the host has asked for. Without it, any of the computer's may be chosen."""
+    bind_setting: str = ""
+    """The value that `remote.bind` had when the host last listened. A change of it overrules `bind`."""
+    key_prefix: str = ""
+    """How the key of the new link begins, in a game from protocol 1 whose guest has not come back yet."""
+
+    def is_reached_by(self, address: Address) -> bool:
+        """Returns whether an invitation is to the game in which this is a visitor's seat."""
+        if self.room is not None:
+            return False
+        if not address.key:
+            return address.code == self.address.code
+        return address.key.startswith(self.key_prefix) if self.key_prefix else address.key == self.address.key
 
 
-def _read(path: Path) -> Seat | None:
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """All of its secrets have been sent in the clear, so they are replaced, and the guest's seat is freed.
+
+    The new key begins with a digest of the old token, by which the guest's Poteza knows the game that it belongs to.
+    """
+    address, secret = old["address"] | {"pin": ""}, new_secret()
+    prefix = hashlib.sha256(address["token"].encode()).hexdigest()[:8]
+    seat = old | {"address": address, "secret": secret, "key_prefix": prefix}
+    if not old["room"]:
+        return seat
+    key = prefix + new_key()[len(prefix) :]
+    room = old["room"] | {"key": key, "watchers_key": new_key(), "pin": new_pin(), "secrets": [secret, ""]}
+    return seat | {"address": address | {"key": key}, "room": room, "bind": address["host"]}
+
+
+def _seat_in(stored: Stored | None) -> Seat | None:
     try:
-        seat = from_json(Seat, json.loads(path.read_bytes()))
-    except (OSError, ValueError, RecursionError):
+        return from_json(Seat, _from_version_1(stored.seat) if stored.version == 1 else stored.seat) if stored else None
+    except (ValueError, LookupError, TypeError, AttributeError):
         return None
-    return seat if seat.version == _VERSION else None
+
+
+def damaged(path: Path) -> PotezaError:
+    return PotezaError("This game cannot go on, because {file} is missing or damaged.", file=path)
 
 
 def stored_seats() -> Iterator[tuple[str, Seat]]:
-    """Yields each key and its seat. A seat whose game was finished long ago is removed."""
-    for path in sorted(seats_folder().glob("*.json")):
-        with contextlib.suppress(OSError):
-            seat = _read(path)
-            if seat and seat.is_finished and time.time() - path.stat().st_mtime > _SECONDS_KEPT_WHEN_FINISHED:
-                path.unlink()
-            elif seat:
-                yield path.stem, seat
+    """Yields each key and its seat, the oldest first."""
+    for key in seat_store.stored_keys():
+        if seat := _seat_in(seat_store.read(key)[0]):
+            yield key, seat
 
 
 class SeatFile:
     """It is locked until `release`, so that only one window plays a seat."""
 
     def __init__(self, key: str, seat: Seat | None = None) -> None:
-        self.key = key
-        self._path = seats_folder() / f"{Path(key).name}.json"
+        self.key, self.path = key, seat_store.path_of(key)
         self._lock = contextlib.ExitStack()
         try:
             seats_folder().mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
-            self._lock.enter_context(locked(self._path, seconds=0, purpose="seat", reentrant=False))
+            with contextlib.suppress(OSError):  # A copied folder may have lost its mode, and some disks have no modes.
+                seats_folder().chmod(_OWNER_ONLY)
+            self._lock.enter_context(seat_store.holding(key))
         except FileBusyError:
             raise PotezaError("This game is open in another window.") from None
         except OSError as error:
-            raise unwritable(self._path, error) from error
-        if (seat := seat or _read(self._path)) is None:
+            raise unwritable(self.path, error) from error
+        stored, is_spare = (None, False) if seat else seat_store.read(key)
+        if (seat := seat or _seat_in(stored)) is None:
             self.release()
-            raise PotezaError("This game cannot go on, because {file} is missing or damaged.", file=self._path)
+            raise damaged(self.path)
         self.seat = seat
+        self.saves, self._finished_at = (stored.saves, stored.finished_at) if stored else (0, None)
+        if is_spare:
+            repairs.report(
+                Message("{file} was missing or damaged. The game goes on from its spare copy.", file=self.path)
+            )
+        if is_spare or (stored and stored.version == 1):
+            with contextlib.suppress(PotezaError):  # The session saves it again, and reports a failure.
+                self.save(seat)
 
     @staticmethod
     def new(seat: Seat) -> "SeatFile":
@@ -83,11 +120,13 @@ class SeatFile:
 
     def save(self, seat: Seat) -> None:
         self.seat = seat
-        write_file(self._path, json.dumps(to_json(seat)), lock=False)
+        is_over = seat.is_finished or (seat.room and seat.room.table.outcome)
+        self._finished_at = (self._finished_at or time.time()) if is_over else None
+        seat_store.write(self.key, Stored(to_json(seat), self.saves + 1, self._finished_at))
+        self.saves += 1
 
     def remove(self) -> None:
-        with contextlib.suppress(OSError):
-            self._path.unlink()
+        seat_store.remove(self.key)
 
     def release(self) -> None:
         self._lock.close()

@@ -6,13 +6,15 @@ The host's own player is a visitor like any other. The room knows no socket, onl
 import hmac
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
+from frontend.config.i18n import say, speaking
 from frontend.game.outcome import Side
-from frontend.message import excerpt
+from frontend.message import PotezaError
 from frontend.play.driver import LONGEST_CHAT_LINE
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import HostedGame
@@ -21,7 +23,10 @@ from frontend.remote.lan.messages import (
     AwaitingConsent,
     Chat,
     FromHost,
+    GameAction,
     Hello,
+    Join,
+    Move,
     Ping,
     Pong,
     Reason,
@@ -29,18 +34,18 @@ from frontend.remote.lan.messages import (
     Said,
     State,
     Table,
-    VersionError,
     plain_name,
 )
-from frontend.remote.lan.page_content import PageContent
+from frontend.remote.lan.page_content import PageContent, read_typed
 from frontend.remote.lan.rate import Rate
+from frontend.remote.plain_text import plain_line
 
 MOST_WATCHERS = 16
 MOST_STRANGERS = 8
 """Visitors that have not been let in yet."""
-MOST_CODE_TRIES = 5
 MESSAGES_A_SECOND, MESSAGES_AT_ONCE = 20, 60
 _SHORTEST_SECRET = 16
+_MOST_LANGUAGES = 5
 _REVISIONS_A_RUN = 10**9
 _HOST, _GUEST = range(2)
 
@@ -51,15 +56,23 @@ class Peer(Protocol):
     def close(self) -> None: ...
 
 
+class Ticket(Enum):
+    """What a visitor has shown in the handshake."""
+
+    LINK = auto()
+    WATCHERS_LINK = auto()
+    CODE = auto()
+
+
 class SavedRoom(NamedTuple):
     table: Table
-    token: str
+    key: str
+    watchers_key: str
     pin: str
     host_side: Side
     secrets: tuple[str, str]
     """The host's and the guest's, which is empty while that seat is free."""
     handled: tuple[int, int] = (0, 0)
-    code_tries: int = 0
     runs: int = 0
 
 
@@ -68,14 +81,19 @@ class Visitor:
     peer: Peer
     heard_at: float
     rate: Rate | None
-    hello: Hello | None = None
+    ticket: Ticket | None = None
+    join: Join | None = None
     is_admitted: bool = False
     seat: int | None = None
     theme: object = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
-        return plain_name(self.hello.name) if self.hello else ""
+        return plain_name(self.join.name) if self.join else ""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return self.join.languages[:_MOST_LANGUAGES] if self.join else ()
 
 
 def _same(given: str, secret: str) -> bool:
@@ -113,21 +131,23 @@ class Room(QObject):
     @property
     def applicant(self) -> Visitor | None:
         """Someone who has given the short code, and waits for the host's consent."""
-        return next((one for one in self._visitors.values() if one.hello and not one.is_admitted), None)
-
-    @property
-    def takes_code(self) -> bool:
-        return self._saved.code_tries < MOST_CODE_TRIES
-
-    def is_token(self, text: str) -> bool:
-        return _same(text, self._saved.token)
+        return next((one for one in self._visitors.values() if one.join and not one.is_admitted), None)
 
     def enter(self, peer: Peer, is_remote: bool = True) -> None:
         strangers = [one for one in self._visitors.values() if not one.is_admitted]
         if len(strangers) >= MOST_STRANGERS:
-            self._refuse(min(strangers, key=lambda one: one.hello is not None), Reason.FULL)
+            self._refuse(min(strangers, key=lambda one: one.join is not None), Reason.FULL)
         rate = Rate(MESSAGES_A_SECOND, MESSAGES_AT_ONCE) if is_remote else None
         self._visitors[peer] = Visitor(peer, time.perf_counter(), rate)
+
+    def vouch(self, peer: Peer, ticket: Ticket) -> None:
+        """The handshake is done. From now on, only someone who has this ticket can speak through the peer."""
+        if visitor := self._visitors.get(peer):
+            visitor.ticket = ticket
+
+    def turn_away(self, peer: Peer, reason: Reason) -> None:
+        if visitor := self._visitors.get(peer):
+            self._refuse(visitor, reason)
 
     def leave(self, peer: Peer) -> None:
         if (visitor := self._visitors.pop(peer, None)) and visitor.is_admitted:
@@ -136,17 +156,18 @@ class Room(QObject):
             self.changed.emit()
 
     def receive(self, peer: Peer, text: str) -> None:
-        if (visitor := self._visitors.get(peer)) is None:
+        if (visitor := self._visitors.get(peer)) is None or visitor.ticket is None:
             return
         if visitor.rate and not visitor.rate.allows():
             self._refuse(visitor, Reason.FLOOD)
             return
         try:
             message = messages.from_visitor(text)
-        except ValueError as error:
-            self._refuse(visitor, Reason.VERSION if isinstance(error, VersionError) else Reason.RUBBISH)
-            return
-        if isinstance(message, Hello):
+        except ValueError:
+            message = None
+        if message is None or isinstance(message, Hello):
+            self._refuse(visitor, Reason.RUBBISH)
+        elif isinstance(message, Join):
             self._greet(visitor, message)
         elif isinstance(message, Pong):
             self._on_pong(visitor, message.revision)
@@ -154,19 +175,18 @@ class Room(QObject):
             self._act(visitor, visitor.seat, message)
         elif visitor.is_admitted:  # An action that has overtaken its player's greeting is sent again later.
             self._refuse(visitor, Reason.RUBBISH)
-        if visitor.hello:
+        if visitor.join:
             visitor.heard_at = time.perf_counter()
 
     def answer_applicant(self, visitor: Visitor, consents: bool) -> None:
         if visitor.peer in self._visitors and consents:
             self._admit(visitor)
         elif visitor.peer in self._visitors:
-            self._count_try()
             self._refuse(visitor, Reason.DECLINED)
         self.changed.emit()
 
     def free_seat(self) -> None:
-        """The next visitor takes the place of a guest who is away, such as one who has changed to another device."""
+        """Offers the seat of a guest who is away, perhaps on another device by now, to all who have the link."""
         if not self._is_present(_GUEST):
             self._saved = self._saved._replace(secrets=(self._saved.secrets[_HOST], ""))
             self._save_and_tell()
@@ -195,7 +215,7 @@ class Room(QObject):
 
     def _begin(self, table: Table) -> None:
         self._game = HostedGame(table, self._side_of(_GUEST))
-        self._game.timed_out.connect(self._save_and_tell)
+        self._game.changed.connect(self._save_and_tell)
 
     def _side_of(self, seat: int) -> Side:
         return self._saved.host_side.other if seat else self._saved.host_side
@@ -203,39 +223,37 @@ class Room(QObject):
     def _is_present(self, seat: int) -> bool:
         return any(visitor.seat == seat for visitor in self._visitors.values())
 
-    def _seat_of(self, hello: Hello) -> int | None:
-        return next((seat for seat, secret in enumerate(self._saved.secrets) if _same(hello.secret, secret)), None)
+    def _seat_of(self, visitor: Visitor) -> int | None:
+        if visitor.join is None or visitor.ticket is Ticket.WATCHERS_LINK:
+            return None
+        given = visitor.join.secret
+        return next((seat for seat, secret in enumerate(self._saved.secrets) if _same(given, secret)), None)
 
-    def _greet(self, visitor: Visitor, hello: Hello) -> None:
-        if visitor.is_admitted:
+    def _may_sit(self, visitor: Visitor) -> bool:
+        is_free = not self._saved.secrets[_GUEST]
+        return is_free and visitor.ticket is not Ticket.WATCHERS_LINK and self._seat_of(visitor) is None
+
+    def _greet(self, visitor: Visitor, join: Join) -> None:
+        if visitor.is_admitted and not (join.wants_seat and self._may_sit(visitor)):
             self._tell(visitor)
-        elif len(hello.secret) < _SHORTEST_SECRET:
+        elif len(join.secret) < _SHORTEST_SECRET:
             self._refuse(visitor, Reason.RUBBISH)
-        elif self._seat_of(hello) is not None or self.is_token(hello.token):
-            visitor.hello = hello
-            self._admit(visitor)
-        elif self.takes_code and _same(hello.code, self._saved.pin):
-            visitor.hello = hello
-            self._send(visitor, AwaitingConsent())
-            self.changed.emit()
         else:
-            if hello.code and self.takes_code:
-                self._count_try()
-            self._refuse(visitor, Reason.INVITATION)
-
-    def _count_try(self) -> None:
-        self._saved = self._saved._replace(code_tries=self._saved.code_tries + 1)
-        self._save()
+            visitor.join = join
+            if visitor.is_admitted or visitor.ticket is not Ticket.CODE or self._seat_of(visitor) is not None:
+                self._admit(visitor)
+            else:
+                self._send(visitor, AwaitingConsent())
+                self.changed.emit()
 
     def _admit(self, visitor: Visitor) -> None:
-        assert visitor.hello
-        seat, (own, guests) = self._seat_of(visitor.hello), self._saved.secrets
-        if seat is None and not guests:
-            seat, self._saved = _GUEST, self._saved._replace(secrets=(own, visitor.hello.secret))
-            names = list(self._game.table.names)
-            names[self._side_of(_GUEST)] = visitor.name or names[self._side_of(_GUEST)]
-            self._game.change(names=tuple(names))
+        assert visitor.join
+        if visitor.join.wants_seat and self._may_sit(visitor):
+            self._saved = self._saved._replace(secrets=(self._saved.secrets[_HOST], visitor.join.secret))
+            if visitor.name:
+                self._game.rename(self._side_of(_GUEST), visitor.name)
             self._save()
+        seat = self._seat_of(visitor)
         if seat is None and self._watchers() >= MOST_WATCHERS:
             self._refuse(visitor, Reason.FULL)
             return
@@ -269,14 +287,24 @@ class Room(QObject):
         handled[seat] = action.number
         self._saved = self._saved._replace(handled=(handled[0], handled[1]))
         if isinstance(action, Chat):
-            table, text = self._game.table, excerpt(action.text, LONGEST_CHAT_LINE)
-            said = Said(table.names[side] or self._game.game.rules.side_names[side], text)
+            table, text = self._game.table, plain_line(action.text, LONGEST_CHAT_LINE)
+            said = Said(table.names[side] or self._game.game.rules.side_names[side], text, side)
             self._game.change(chat=(*table.chat, said)[-messages.MOST_CHAT_LINES :] if text else table.chat)
-        elif not (self._saved.secrets[_GUEST] and self._game.act(side, action, self._revision)):
-            self._send(visitor, Refusal(Reason.MOVE))
+        elif refusal := self._play(visitor, side, action):
+            self._send(visitor, refusal)
         if self._game.wants_rematch:
             self._begin_rematch()
         self._save_and_tell()
+
+    def _play(self, visitor: Visitor, side: Side, action: GameAction) -> Refusal | None:
+        if isinstance(action, Move) and action.is_typed:
+            with speaking(visitor.languages):
+                try:
+                    action = replace(action, move=read_typed(self._game.game, side, action.move))
+                except PotezaError as error:
+                    return Refusal(Reason.MOVE, detail=say(error.message))
+        is_done = self._saved.secrets[_GUEST] and self._game.act(side, action, self._revision)
+        return None if is_done else Refusal(Reason.MOVE)
 
     def _begin_rematch(self) -> None:
         old = self._game.table
@@ -307,24 +335,25 @@ class Room(QObject):
                 self._tell(visitor, table)
 
     def _tell(self, visitor: Visitor, table: Table | None = None) -> None:
-        hello, game, view = visitor.hello, self._game.game, None
+        table, game, view = table or self._game.table, self._game.game, None
         side = None if visitor.seat is None else self._side_of(visitor.seat)
-        if hello and hello.wants_view:
+        if visitor.join and visitor.join.wants_view:
             is_flipped = side is Side.SECOND
             if visitor.theme != (wanted := (is_flipped, self._page.edition)):
                 visitor.theme = wanted
-                self._send(visitor, self._page.theme(game.rules, is_flipped, hello.languages))
-            view = self._page.view(game, side, hello.languages)
+                self._send(visitor, self._page.theme(game.rules, is_flipped, visitor.languages))
+            view = self._page.view(game, side, visitor.languages)
         state = State(
             self._revision,
-            self._saved.token,
-            table or self._game.table,
+            self._saved.key if visitor.ticket is Ticket.CODE else "",
+            table._replace(chat=()) if side is None else table,
             side,
             0 if visitor.seat is None else self._saved.handled[visitor.seat],
             bool(self._saved.secrets[_GUEST]),
             self._present(),
             self._game.running,
             self._watchers(),
+            self._may_sit(visitor),
             view,
         )
         self._send(visitor, state)

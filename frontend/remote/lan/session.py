@@ -11,14 +11,14 @@ from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import control_of
-from frontend.remote.lan.invitation import Address
+from frontend.remote.lan.invitation import Address, is_key
 from frontend.remote.lan.links import Link
 from frontend.remote.lan.messages import (
     REFUSALS,
     Action,
     Answer,
     AwaitingConsent,
-    Hello,
+    Join,
     Move,
     Offer,
     OfferKind,
@@ -31,7 +31,11 @@ from frontend.remote.lan.messages import (
 from frontend.remote.lan.record import SeatFile
 from frontend.rules import GAMES, rules_for
 
-_WORTH_ANOTHER_TRY = (Reason.CLOSED, Reason.FLOOD)
+_WORTH_ANOTHER_TRY = (Reason.CLOSED, Reason.FLOOD, Reason.GARBLED)
+_NEEDS_NEW_LINK = Message(
+    "Games are encrypted now, so this one needs a new link. Your friend gets it by opening the game in an updated"
+    " Poteza. Paste it here to play on."
+)
 
 
 class Session(QObject):
@@ -62,16 +66,26 @@ class Session(QObject):
     def unconfirmed(self) -> tuple[Action, ...]:
         return tuple(self._actions)
 
+    @property
+    def has_invitation(self) -> bool:
+        """It is false for a guest's seat from protocol 1, until the new link has been given."""
+        return bool(self.file.seat.address.key or self.file.seat.address.pin)
+
     def start(self) -> None:
-        self.failure, self.is_started = None, True
-        self.link.start()
+        self.failure, self.is_started = None if self.has_invitation else _NEEDS_NEW_LINK, True
+        if self.has_invitation:
+            self.link.start()
         self.changed.emit()
 
     def move_to(self, address: Address) -> None:
         """The user has given the invitation again. The host may have another address by now."""
-        self.save(address=self.file.seat.address._replace(host=address.host, port=address.port))
+        known = self.file.seat.address
+        self.save(address=address._replace(key=address.key or known.key, pin=known.pin), key_prefix="")
         if self.is_started and not self.is_connected:
             self.start()
+
+    def take_seat(self) -> None:
+        self._greet(asks_for_seat=True)
 
     def act(self, make: Callable[[int], Action]) -> None:
         """`make` is given the action's number. Actions go one at a time, so that none overtakes another."""
@@ -98,11 +112,11 @@ class Session(QObject):
         self.link.stop()
         self.file.release()
 
-    def _greet(self) -> None:
+    def _greet(self, asks_for_seat: bool = False) -> None:
+        """Someone who has been a watcher gets a free seat only by asking for it."""
         seat = self.file.seat
-        self.link.send(
-            messages.encode(Hello(messages.VERSION, seat.secret, seat.address.token, seat.address.pin, seat.name))
-        )
+        wants_seat = asks_for_seat or not seat.game or seat.side is not None
+        self.link.send(messages.encode(Join(seat.secret, seat.name, wants_seat=wants_seat)))
 
     def _send_action(self) -> None:
         if self._actions and self.is_connected:
@@ -158,8 +172,8 @@ class Session(QObject):
         is_confirmed = bool(self._actions) and self._actions[0].number <= state.handled
         while self._actions and self._actions[0].number <= state.handled:
             self._actions.popleft()
-        if state.token != self.file.seat.address.token:
-            self.save(address=self.file.seat.address._replace(token=state.token))
+        if state.key and state.key != self.file.seat.address.key:
+            self.save(address=self.file.seat.address._replace(key=state.key))
         if is_confirmed or not was_connected:
             self._send_action()
         self.changed.emit()
@@ -171,8 +185,10 @@ class Session(QObject):
         table = state.table
         if table.rules not in GAMES or len(table.moves) > messages.MOST_PLIES:
             raise ValueError(table.rules)
+        if state.key and not is_key(state.key):
+            raise ValueError(state.key)
         control_of(table)
-        if old and old.table.game == table.game:
+        if old and old.table.game == table.game and (old.side is None) == (state.side is None):
             if (old.table.rules, old.table.start, old.side) != (table.rules, table.start, state.side):
                 raise PotezaError("the game has been exchanged for another.")
             line = list(self._line)

@@ -21,6 +21,8 @@ class BoardController(QObject):
         self._view = view
         self._bar = bar
         self._premove: Gesture | None = None
+        self._premove_in: Position | None = None
+        """The position in which the premove was made. It is meant for the very next move, and not for a take-back."""
         self._shown: object = None
         self._has_sounded = False
         view.gestured.connect(self._on_gesture)
@@ -37,7 +39,7 @@ class BoardController(QObject):
     def refresh(self) -> None:
         model, view = self._model, self._view
         driver, position = model.driver, model.driver.position
-        if not (driver.is_at_head and driver.is_live):
+        if not (driver.is_at_head and driver.is_live and self._premove_in in (position, position.parent)):
             self._premove = None
         view.animates = model.context.settings[keys.ANIMATION]
         view.set_look(model.look)
@@ -72,6 +74,7 @@ class BoardController(QObject):
 
     def _on_gesture(self, gesture: Gesture) -> None:
         self._premove = gesture if self._model.driver.can_premove else None
+        self._premove_in = self._model.driver.position
         if self._premove:
             self.refresh()
         else:

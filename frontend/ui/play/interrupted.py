@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from frontend.config import settings as keys
 from frontend.document.document import GameDocument
 from frontend.message import PotezaError
 from frontend.play.driver import Driver
@@ -45,16 +46,23 @@ def _remote_driver(tabs: TabSet, document: GameDocument, text: str) -> Driver | 
 
 
 def _friend_driver(context: AppContext, document: GameDocument, tag: "RemoteTag") -> Driver | None:
-    """There is none if the seat has gone on to another game."""
+    """There is none if the seat has gone on to another game, or has been removed a week after this one's end."""
     from frontend.remote.lan.driver import FriendDriver
     from frontend.remote.lan.hosting import session_for
     from frontend.remote.lan.record import SeatFile
+    from frontend.remote.lan.seat_store import stored_keys
 
-    file = SeatFile(tag.fields["friend"])
+    if document.game.outcome and tag.fields["friend"] not in stored_keys():
+        return None
+    file, saves = SeatFile(tag.fields["friend"]), tag.fields.get("saves", "")
+    if saves.isdecimal() and float(saves) > file.saves:  # To go on from there would take moves back.
+        file.release()
+        raise PotezaError("This game cannot go on, because {file} is older than the game.", file=file.path)
     if tag.fields.get("game") != str(file.seat.game):
         file.release()
         return None
-    return FriendDriver(document, session_for(file, context.page_content), file.seat.game, tag.side)
+    session = session_for(file, context.page_content, lambda: context.settings[keys.REMOTE_BIND])
+    return FriendDriver(document, session, file.seat.game, tag.side)
 
 
 def _lichess_driver(context: AppContext, document: GameDocument, tag: "RemoteTag") -> Driver:

@@ -6,9 +6,20 @@ from PyQt6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from frontend.config.i18n import say, tr_n
 from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Remote
+from frontend.remote.plain_text import cut
 from frontend.ui.controls import column, plain_label, row
 from frontend.ui.language import follow, keep
 from frontend.ui.tab.model import TabModel
+
+
+def limit_length(field: QLineEdit, length: int) -> None:
+    """Qt's own limit counts an emoji as two characters, and would cut one in half."""
+
+    def keep_within(text: str) -> None:
+        if len(text) > length:
+            field.setText(cut(text, length))
+
+    field.textChanged.connect(keep_within)
 
 
 class ChatPanel(QWidget):
@@ -21,7 +32,7 @@ class ChatPanel(QWidget):
         self.lines.setFrameShape(QFrame.Shape.NoFrame)
         self.lines.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.lines.setMinimumHeight(1)
-        self.entry.setMaxLength(LONGEST_CHAT_LINE)
+        limit_length(self.entry, LONGEST_CHAT_LINE)
         self.entry.returnPressed.connect(self._send)
         keep(self, self.lines.setAccessibleName, "Chat")
         keep(self, self.entry.setPlaceholderText, "Write a message")

@@ -4,10 +4,12 @@ from functools import partial
 
 from PyQt6.QtWidgets import QToolButton, QWidget
 
-from frontend.message import mark
+from frontend.message import Message, mark
 from frontend.play.driver import Choice, Remote
 from frontend.ui.controls import flat_button, row
 from frontend.ui.tab.model import TabModel
+
+_FOR_WATCHERS = Message("A link for watchers has been copied. It leads to neither a seat nor the chat.")
 
 
 class ChoiceRow(QWidget):
@@ -22,13 +24,20 @@ class ChoiceRow(QWidget):
         self._refresh()
 
     def _choices(self) -> list[Choice]:
-        """The link is for those who want to watch, and it gives way where there is more to do."""
+        """A guest who is away may need the invitation again. Otherwise the link on offer is the one for watchers."""
         from frontend.ui.remote.link_card import copy_link
 
         remote = self._model.driver.remote or Remote()
         choices = list(remote.choices)
-        if remote.invitation and not remote.is_waiting_for_guest and len(choices) < 2:
-            choices.append((mark("Copy the link"), partial(copy_link, self._model, remote.invitation.links[0])))
+        if (invitation := remote.invitation) and not remote.is_waiting_for_guest:
+            if len(choices) < 2:
+                choices.append(
+                    (mark("Invite watchers"), partial(copy_link, self._model, invitation.for_watchers, _FOR_WATCHERS))
+                )
+            else:
+                choices.append(
+                    (mark("Copy the link"), partial(copy_link, self._model, invitation.links[invitation.chosen]))
+                )
         return choices
 
     def _refresh(self) -> None:

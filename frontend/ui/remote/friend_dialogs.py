@@ -11,20 +11,21 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.message import mark
 from frontend.remote.lan.hosting import HostTerms
-from frontend.remote.lan.invitation import Address, find_invitation, read_invitation
+from frontend.remote.lan.invitation import Address, fault_of_link, find_invitation, read_invitation
 from frontend.remote.lan.messages import LONGEST_NAME
 from frontend.required import required
 from frontend.rules import GAMES
-from frontend.ui.controls import add_row, combo_box, label, number_box, row
+from frontend.ui.controls import add_row, combo_box, label, number_box, plain_label, row
 from frontend.ui.dialog import Dialog, form
 from frontend.ui.play.choices import shared_control
 from frontend.ui.play.clock_picker import ClockPicker
 from frontend.ui.play.game_choice import GameChoice, list_handicaps
+from frontend.ui.remote.chat_panel import limit_length
 
 
 def _name_field(settings: Settings) -> QLineEdit:
     field = QLineEdit(settings[keys.REMOTE_NAME] or settings[keys.NEW_PLAYER.name])
-    field.setMaxLength(LONGEST_NAME)
+    limit_length(field, LONGEST_NAME)
     return field
 
 
@@ -44,7 +45,7 @@ class HostDialog(Dialog):
         self.clocks = ClockPicker(settings, rows, has_odds=False)
         add_row(rows, "Port", self.port)
         advice = label(
-            "Your friend must be on the same network, and needs only a browser. The traffic is not encrypted.",
+            "Your friend must be on the same network, and needs only a browser. The game is encrypted.",
             role="muted",
             wrap=True,
         )
@@ -83,16 +84,13 @@ class JoinDialog(Dialog):
         """Without a `text` it offers what is on the clipboard, if that is an invitation."""
         super().__init__(parent, tr("Join a friend"), tr("Join"))
         text = text or required(QApplication.clipboard()).text()
-        self.invitation, self.name = QLineEdit(text.strip() if find_invitation(text) else ""), _name_field(settings)
-        self._advice = label(
-            "Paste the link that your friend has sent, or type the short code from their window.",
-            role="muted",
-            wrap=True,
-        )
+        is_meant = find_invitation(text) or fault_of_link(text)
+        self.invitation, self.name = QLineEdit(text.strip() if is_meant else ""), _name_field(settings)
+        self.advice = plain_label(role="muted", wrap=True)
         rows = form()
         add_row(rows, "Link or short code", self.invitation)
         add_row(rows, "Your name", self.name)
-        self.fill(rows, self._advice, fits_contents=True)
+        self.fill(rows, self.advice, fits_contents=True)
         self.buttons.setMinimumWidth(500)
         self.accepted.connect(lambda: settings.update({keys.REMOTE_NAME: self.name.text().strip()}))
         self.invitation.textChanged.connect(self._refresh)
@@ -103,3 +101,5 @@ class JoinDialog(Dialog):
 
     def _refresh(self) -> None:
         self.confirm.setEnabled(find_invitation(self.invitation.text()) is not None)
+        usual = mark("Paste the link that your friend has sent, or type the short code from their window.")
+        self.advice.setText(tr(fault_of_link(self.invitation.text()) or usual))

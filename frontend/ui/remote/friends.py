@@ -1,6 +1,7 @@
 """Putting a game against a friend into a tab: a new one, or one whose seat is on disk."""
 
 import random
+from functools import partial
 from typing import NamedTuple
 
 from frontend.config import settings as keys
@@ -17,6 +18,7 @@ from frontend.remote.lan.hosting import HostSession, HostTerms, host_seat, sessi
 from frontend.remote.lan.invitation import Address, new_secret
 from frontend.remote.lan.messages import plain_name
 from frontend.remote.lan.record import Seat, SeatFile, stored_seats
+from frontend.remote.lan.session import Session
 from frontend.required import required
 from frontend.rules import GAMES, rules_for
 from frontend.rules.files import open_source
@@ -36,13 +38,12 @@ class HostRequest(NamedTuple):
     port: int | None = None
 
     def fits(self, seat: Seat) -> bool:
-        """The side does not count once a rematch has swapped it."""
+        """The side does not count once a rematch has swapped it. Nor does `bind`, since a game can move."""
         table = required(seat.room).table
         pairs = (
             (self.game, table.rules),
             (self.side if table.game == 1 else None, seat.side),
             (self.control and str(self.control), table.control),
-            (self.bind, seat.address.host),
             (self.port or None, seat.address.port),
         )
         return all(wanted in (None, had) for wanted, had in pairs)
@@ -50,8 +51,8 @@ class HostRequest(NamedTuple):
 
 def host(tabs: TabSet, terms: HostTerms) -> HostSession:
     _free_port(tabs, terms.port)
-    file = SeatFile.new(host_seat(terms))
-    session = HostSession(file, tabs.context.page_content)
+    file = SeatFile.new(host_seat(terms, _bind_setting(tabs)))
+    session = HostSession(file, tabs.context.page_content, partial(_bind_setting, tabs))
     session.start()
     if failure := session.failure:
         session.close()
@@ -66,10 +67,8 @@ def host_or_go_on(tabs: TabSet, request: HostRequest) -> str:
     """Goes on with an unfinished game that this home was hosting, if it fits the request. Returns the link."""
     waiting = [(key, seat) for key, seat in stored_seats() if seat.room and seat.is_open and not seat.is_finished]
     for key, seat in reversed(waiting):
-        if request.fits(seat) and (driver := _retake(tabs, key, skips_busy=True)):
-            if driver.remote.invitation is None:
-                raise PotezaError("{problem}", problem=driver.session.failure)
-            return driver.remote.invitation.links[0]
+        if request.fits(seat) and (driver := _retake(tabs, key, bind=request.bind, skips_busy=True)):
+            return _link_of(driver.session)
     for key, seat in waiting:  # An invitation that nobody has taken up gives way, and frees its port.
         if not required(seat.room).secrets[1] and (tab := _tab_of(tabs, key)):
             tabs.close_tab(tab, can_reopen=False)
@@ -82,19 +81,34 @@ def host_or_go_on(tabs: TabSet, request: HostRequest) -> str:
         settings[keys.REMOTE_BIND] if request.bind is None else request.bind,
         settings[keys.REMOTE_PORT] if request.port is None else request.port,
     )
-    return required(host(tabs, terms).invitation).links[0]
+    return _link_of(host(tabs, terms))
 
 
 def join(tabs: TabSet, address: Address, name: str | None = None) -> None:
     """An invitation that this home has taken up before leads back to its seat."""
     for key, seat in reversed(list(stored_seats())):
-        if seat.room is None and address.leads_to(seat.address):
+        if seat.is_reached_by(address):
             _retake(tabs, key, moved_to=address)
             return
     seat = Seat(address, new_secret(), plain_name(name or tabs.context.settings[keys.REMOTE_NAME]))
     file = SeatFile.new(seat)
     file.save(seat)  # The secret must be on disk before the host gives it a seat.
-    _show(tabs, FriendDriver(_blank_document(), session_for(file, tabs.context.page_content), 0, None))
+    _show(tabs, FriendDriver(_blank_document(), _session(tabs, file), 0, None))
+
+
+def _bind_setting(tabs: TabSet) -> str:
+    return tabs.context.settings[keys.REMOTE_BIND]
+
+
+def _session(tabs: TabSet, file: SeatFile) -> Session:
+    return session_for(file, tabs.context.page_content, partial(_bind_setting, tabs))
+
+
+def _link_of(session: Session) -> str:
+    invitation = session.invitation if isinstance(session, HostSession) else None
+    if invitation is None:
+        raise PotezaError("{problem}", problem=session.failure)
+    return invitation.links[invitation.chosen]
 
 
 def _free_port(tabs: TabSet, port: int) -> None:
@@ -129,7 +143,9 @@ def _tab_of(tabs: TabSet, key: str) -> GameTab | None:
     return next((tab for tab in tabs.all if _driver_of(tab, key)), None)
 
 
-def _retake(tabs: TabSet, key: str, moved_to: Address | None = None, skips_busy: bool = False) -> FriendDriver | None:
+def _retake(
+    tabs: TabSet, key: str, moved_to: Address | None = None, bind: str | None = None, skips_busy: bool = False
+) -> FriendDriver | None:
     """Shows a seat's game, in the tab that has it if there is one."""
     if _tab_of(tabs, key) is None:
         try:
@@ -144,6 +160,8 @@ def _retake(tabs: TabSet, key: str, moved_to: Address | None = None, skips_busy:
     tabs.show_tab(tab)
     if moved_to:
         driver.session.move_to(moved_to)
+    if bind is not None and isinstance(driver.session, HostSession):
+        driver.session.bind(bind)
     driver.resume()
     return driver
 
@@ -156,7 +174,7 @@ def _open_seat(tabs: TabSet, file: SeatFile) -> None:
         tab = show_game(tabs, source, first_entry(source))
     if tab and _driver_of(tab, file.key):
         return
-    session = session_for(SeatFile(file.key), tabs.context.page_content)
+    session = _session(tabs, SeatFile(file.key))
     if tab:  # The game is finished, or the user has stopped playing it, so it has no play tag.
         driver = FriendDriver(tab.model.document, session, seat.game, seat.side)
         driver.may_hold_analysis = True

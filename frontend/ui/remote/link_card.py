@@ -1,5 +1,7 @@
 """The invitation to a hosted game. It stands in the place of the notation until a guest has come."""
 
+from functools import partial
+
 import segno
 from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
@@ -46,9 +48,9 @@ class QrCode(QWidget):
         )
 
 
-def copy_link(model: TabModel, link: str) -> None:
+def copy_link(model: TabModel, link: str, news: Message | None = None) -> None:
     required(QApplication.clipboard()).setText(link)
-    model.notices.inform(Message("The link has been copied."))
+    model.notices.inform(news or Message("The link has been copied."))
 
 
 class LinkCard(QWidget):
@@ -63,7 +65,7 @@ class LinkCard(QWidget):
         self.address = combo_box([])
         keep(self, self.address.setAccessibleName, "This computer's address")
         keep(self, self.address.setToolTip, "This computer's address")
-        self.address.currentIndexChanged.connect(self._show_link)
+        self.address.activated.connect(self._choose)
         self._advice = label(
             "Send your friend the link, or let them scan it. It opens in Poteza or in any browser.", wrap=True
         )
@@ -95,17 +97,22 @@ class LinkCard(QWidget):
     def _refresh(self) -> None:
         remote = self._model.driver.remote
         if remote and remote.invitation and remote.invitation != self._invitation:
-            self._invitation, chosen = remote.invitation, max(0, self.address.currentIndex())
+            self._invitation = invitation = remote.invitation
             self.address.clear()
-            self.address.addItems(link.split("/")[2].rpartition(":")[0] for link in self._invitation.links)
-            self.address.setCurrentIndex(min(chosen, self.address.count() - 1))
+            self.address.addItems(link.split("/")[2].rpartition(":")[0] for link in invitation.links)
             self.address.setVisible(self.address.count() > 1)
+            self._show_link()
 
-    def _show_link(self, index: int) -> None:
-        if index >= 0:
-            link, code = self._invitation.links[index], self._invitation.codes[index]
-            self.qr.set_text(link)
-            self.link.setText(link)
-            self.link.setCursorPosition(0)
-            self.code.setText(code)
-            self._code_title.setVisible(bool(code))
+    def _choose(self, index: int) -> None:
+        self._model.notices.attempt(partial(required(self._invitation.choose), index))
+        self._show_link()
+
+    def _show_link(self) -> None:
+        index = self._invitation.chosen
+        link, code = self._invitation.links[index], self._invitation.codes[index]
+        self.address.setCurrentIndex(index)
+        self.qr.set_text(link)
+        self.link.setText(link)
+        self.link.setCursorPosition(0)
+        self.code.setText(code)
+        self._code_title.setVisible(bool(code))

@@ -1,4 +1,3 @@
-"use strict";
 // The board knows no rule. It shows the pieces that it is given, and offers the gestures that it is given.
 
 function element(tag, className = "", text = "") {
@@ -35,8 +34,8 @@ class Board {
     byId("board").replaceChildren(...rows.flatMap((row) => columns.map((column) => {
       const shade = !theme.is_chequered ? "light ruled" : (column + row) % 2 ? "light" : "dark";
       const place = this.addPlace([column, row], shade, theme.columns[column] + theme.rows[row]);
-      if (theme.has_coordinates && column === columns.at(-1)) place.append(element("span", "row", theme.rows[row]));
-      if (theme.has_coordinates && row === rows.at(-1)) place.append(element("span", "column", theme.columns[column]));
+      if (theme.has_coordinates && column === columns[columns.length - 1]) place.append(element("span", "row", theme.rows[row]));
+      if (theme.has_coordinates && row === rows[rows.length - 1]) place.append(element("span", "column", theme.columns[column]));
       return place;
     })));
     // The first side's hand is the column to the right of the board.
