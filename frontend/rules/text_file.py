@@ -19,7 +19,11 @@ _CHUNK_BYTES = 256 * 1024
 _SAMPLE_BYTES = 16 * 1024
 _MOST_SAMPLED_CHUNKS = 128
 """They count from the first line that is not UTF-8, so a huge file is not read to its end for a few names."""
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# The two joiners stay between characters that are not ASCII, since emoji and Persian are spelt with them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
+    "(?<![^\x00-\x7f][\u200c\u200d](?=[^\x00-\x7f]))"
+)
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
 _LINE_END = re.compile(rb"(?s)(?<!\r)\r*+\n|\r(?=.)")

@@ -13,6 +13,7 @@ from frontend.config.paths import training_folder
 from frontend.config.strength import expected_score
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
+from frontend.message import Message
 from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind
 from frontend.training.database import Database
@@ -94,6 +95,15 @@ def note_result(deck: Deck, puzzle: Puzzle, grade: Grade) -> None:
 
 
 class Puzzles(Database):
+    after_a_loss = Message(
+        "All puzzles that could still be read have been recovered. Import your files again to bring back the rest."
+    )
+    mending = """
+    DELETE FROM themes;
+    INSERT INTO themes SELECT value, count(DISTINCT puzzles.rowid)
+    FROM puzzles, json_each('[' || replace(json_quote(' ' || themes), ' ', '","') || ']') GROUP BY value
+    """
+
     def __init__(self) -> None:
         super().__init__(training_folder() / "puzzles.sqlite", _SCHEMA)
 
@@ -126,7 +136,8 @@ class Puzzles(Database):
         return dict(self.rows("SELECT name, puzzles FROM themes"))
 
     def imported(self) -> Iterator[Puzzle]:
-        return map(Puzzle._make, self.each("SELECT * FROM puzzles WHERE NOT instr(themes, ?)", ENGINE_MADE))
+        query = f"SELECT * FROM puzzles WHERE NOT instr(themes, ?) AND {self.sound('puzzles')}"
+        return map(Puzzle._make, self.each(query, ENGINE_MADE))
 
     def choose(self, deck: Deck, theme: str, rng: random.Random) -> Puzzle | None:
         """An untried puzzle near the player's rating. The starter set is used only when no other fits."""
@@ -141,7 +152,10 @@ class Puzzles(Database):
                 self.each(query + side, *values) for side in (">= ?1 ORDER BY rating", "< ?1 ORDER BY rating DESC")
             )
             for _, number in heapq.merge(*sides):
-                puzzle = Puzzle._make(self.rows("SELECT * FROM puzzles WHERE rowid = ?", number)[0])
+                found = self.rows(f"SELECT * FROM puzzles WHERE rowid = ? AND {self.sound('puzzles')}", number)
+                if not found:  # A recovery has just lost it.
+                    return self.choose(deck, theme, rng)
+                puzzle = Puzzle._make(found[0])
                 if not deck.one("SELECT 1 FROM puzzle_answers WHERE puzzle = ?", puzzle.name):
                     return puzzle
         return None

@@ -23,3 +23,8 @@ def test_random_comments_come_back_as_they_were_shown(name, written_as):
         document.type_comment("".join(["kept ", *rng.choices(PIECES, k=rng.randint(1, 12))]))
         (game,) = games_in(formats_of(rules)[written_as].write(document.game))
         assert game.end.notes.text == document.cursor.notes.text and game.end.notes.text.startswith("kept")
+
+
+def test_a_brace_in_an_opened_comment_is_shown_as_it_will_be_saved():
+    (game,) = games_in('[Event "E"]\n; x {y}\n[Site "S"]\n\n1. e4 {a {b} c} e5 ; d}\n*')
+    assert [node.notes.text for node in game.main_line] == ["x (y)", "a (b) c", "d)"]

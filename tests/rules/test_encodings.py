@@ -7,6 +7,7 @@ import pytest
 
 from frontend.encoding import UnknownEncodingError
 from frontend.rules.files import open_source
+from frontend.rules.text_file import clean_text
 
 
 def pgn(name):
@@ -72,3 +73,8 @@ def test_where_chardet_has_no_answer_the_encoding_is_asked_for():
         names(data)
     assert next(open_source(Path("test.pgn"), "cp852", data).readings()).game.tags["White"] == "üśŹ"
     assert names(pgn("Lenič").encode() + b"\0" * 300) == ["Lenič"]
+
+
+def test_a_joiner_stays_only_where_it_spells_something():
+    family = "\U0001f468\u200d\U0001f467"
+    assert clean_text(f"Nf\u200d3 {family} \u200cč") == f"Nf3 {family} č"

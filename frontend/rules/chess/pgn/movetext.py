@@ -48,7 +48,11 @@ _REDUNDANT_WORDS = frozenset(("+", "++", "#", "ep", "ch", "check", "mate", "chec
 
 
 def tidy_comment(text: str) -> str:
-    """Joins the wrapped lines of a comment. A blank line starts a new paragraph."""
+    """Joins a comment's wrapped lines, and turns its braces into the parentheses that a save would write.
+
+    A blank line starts a new paragraph.
+    """
+    text = text.replace("{", "(").replace("}", ")")
     return "\n".join(filter(None, (" ".join(part.split()) for part in re.split(r"\n\s*\n", text))))
 
 

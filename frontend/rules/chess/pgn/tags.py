@@ -59,7 +59,7 @@ def read_tags(
     remarks = []
     while True:
         if remark := _REMARK.match(text, position):
-            remarks.append(" ".join((remark[1] or remark[2] or "").split()))
+            remarks.append(" ".join((remark[1] or remark[2] or "").replace("{", "(").replace("}", ")").split()))
             position = remark.end()
         if not (found := _STRICT.match(text, position) or _LOOSE.match(text, position)):
             return tags | {name: _joined(values) for name, values in repeated.items()}, remarks, position
