@@ -5,21 +5,16 @@ from collections.abc import Callable
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.atomic import write_file
-from frontend.config.i18n import tr
 from frontend.library import requests
 from frontend.library.records import Place
 from frontend.library.requests import SMALL_FILE_BYTES, Where
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
-from frontend.ui.controls import button, combo_box, label
+from frontend.ui.controls import button, label
+from frontend.ui.encodings import encoding_box
 from frontend.ui.library.game_list import GameList
 from frontend.ui.library.workers import Job
-
-_ENCODINGS = (
-    "utf-8", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1257", "iso8859-2", "cp437", "cp850", "cp852",
-    "mac-roman", "utf-16", "cp932", "euc_jp", "gb18030",
-)  # fmt: skip
 
 
 class FileGames(GameList):
@@ -31,10 +26,7 @@ class FileGames(GameList):
         super().__init__(parent, context, source.path.name, board_position)
         self.source = source
         self._job: Job | None = None
-        self.encoding = combo_box(
-            [(tr("Guess"), None), *((name, name) for name in _ENCODINGS)], source.file.chosen_encoding
-        )
-        self.encoding.setAccessibleName(tr("Encoding"))
+        self.encoding = encoding_box(source.file.chosen_encoding)
         self.encoding.activated.connect(lambda: self.notices.attempt(self._reread))
         for place, widget in enumerate((label("Encoding"), self.encoding) if source.file.stamp else (), 1):
             self.footer.insertWidget(place, widget)
