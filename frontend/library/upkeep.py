@@ -11,9 +11,10 @@ from frontend.library.catalogue import MY_GAMES_ID, Kind
 from frontend.library.filters import folded
 from frontend.library.jobs import kernels_for
 from frontend.library.listener import Listener
+from frontend.library.openings import opening_table
 from frontend.library.places import CATALOGUE
 from frontend.library.records import Collection, Overview, Progress
-from frontend.library.segment import NAME_COLUMNS, move_arrays
+from frontend.library.segment import NAME_COLUMNS, Segment, move_arrays
 from frontend.library.store import Library
 from frontend.message import Message
 from frontend.rules import GAMES
@@ -64,14 +65,24 @@ def check(library: Library, listener: Listener) -> Iterator[Message]:
         if not (stored := segment.arrays).is_intact():
             yield DamageError(segment.path).message
             continue
-        games = segment.games(np.arange(len(segment.ids)))
-        built = library.indexes_of(games, games.columns | move_arrays(games))[0]
         has_names = all(np.isin(stored[name], name_ids).all() for name in NAME_COLUMNS)
-        if not (has_names and all(np.array_equal(stored[name], array) for name, array in built.items())):
+        if not (has_names and _compare_indexes(library, segment)[0]):
             yield _wrong_index(segment.path)
         stored.release_pages()
     if kept := sorted(library.folder.glob("*.damaged")):
         listener.remark(Message("Files that were damaged earlier are kept, such as {file}.", file=kept[-1]))
+
+
+def _compare_indexes(library: Library, segment: Segment) -> tuple[bool, bool]:
+    """Builds a segment's indexes again. Returns whether they are as stored, and whether its openings' names are."""
+    games, stored = segment.games(np.arange(len(segment.ids))), segment.arrays
+    built, openings = library.indexes_of(games, games.columns | move_arrays(games))
+    pairs = set(zip(openings.tolist(), stored["opening"].tolist(), strict=True))
+    texts, names = library.catalogue.texts(number for _, number in pairs), opening_table().names
+    return (
+        all(name in stored.places and np.array_equal(stored[name], array) for name, array in built.items()),
+        all(texts.get(number) == (names[place] if place else "") for place, number in pairs),
+    )
 
 
 def _wrong_index(path: Path) -> Message:
@@ -79,13 +90,15 @@ def _wrong_index(path: Path) -> Message:
 
 
 def rebuild(library: Library, listener: Listener) -> None:
-    """Mends every damaged file, and builds every index again."""
+    """Mends every damaged file, builds every index again, and rewrites the files in which one differs."""
     for path in [segment.path for segment in library.segments if not segment.arrays.is_intact()]:
         library.mend(path)
     with library.changing():
         library.catalogue.run("DELETE FROM player_words")
         library.catalogue.run_many("INSERT INTO player_words VALUES (?, ?)", sorted(_player_words(library)))
     kernels_for(sum(len(segment.ids) for segment in library.segments), listener)
-    for done, path in enumerate(paths := [segment.path for segment in library.segments]):
-        listener.progress(Progress(Message("Rebuilding the indexes…"), done / len(paths)))
-        library.rewrite_file(path)
+    for done, segment in enumerate(segments := list(library.segments)):
+        listener.progress(Progress(Message("Rebuilding the indexes…"), done / len(segments)))
+        if not all(_compare_indexes(library, segment)):
+            library.rewrite_file(segment.path)
+        segment.arrays.release_pages()

@@ -87,6 +87,10 @@ def test_a_wrong_index_with_a_right_checksum_is_found(library, tmp_path, monkeyp
         patch.setattr("frontend.library.chess_coding.ChessCoding.index_key", lambda self, position: 1)
         add(library, tmp_path, pgn())
     assert "is wrong" in str(*upkeep.check(library, Listener()))
+    add(library, tmp_path, pgn("1. d4"))
+    wrong, right = library.files()
+    upkeep.rebuild(library, Listener())
+    assert not list(upkeep.check(library, Listener())) and (wrong.exists(), right.exists()) == (False, True)
 
 
 def test_another_process_reads_during_a_change(library, tmp_path):
