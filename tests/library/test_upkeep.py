@@ -88,7 +88,7 @@ def test_a_wrong_index_with_a_right_checksum_is_found(library, tmp_path, monkeyp
         add(library, tmp_path, pgn())
     assert "is wrong" in str(*upkeep.check(library, Listener()))
     add(library, tmp_path, pgn("1. d4"))
-    wrong, right = library.files()
+    wrong, right = (segment.path for segment in library.segments)
     upkeep.rebuild(library, Listener())
     assert not list(upkeep.check(library, Listener())) and (wrong.exists(), right.exists()) == (False, True)
 

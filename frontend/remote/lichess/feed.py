@@ -14,6 +14,7 @@ from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import NOT_UNDERSTOOD, Failure, Request
 from frontend.remote.lichess.lobby import Lobby
 from frontend.remote.lichess.stream import Stream
+from frontend.remote.plain_text import plain_line
 from frontend.required import required
 from frontend.rules import rules_for
 
@@ -217,4 +218,4 @@ class Feed(QObject):
 
 
 def _chat_line(name: str, text: str) -> ChatLine:
-    return ChatLine(excerpt(name, 40), excerpt(text, LONGEST_CHAT_LINE))
+    return ChatLine(excerpt(name, 40), plain_line(text, LONGEST_CHAT_LINE))

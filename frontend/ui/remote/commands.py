@@ -44,12 +44,12 @@ class RemoteCommands(Commands):
 
     def open_address(self, text: str, open_fetched: "Callable[[Page, bytes], object]") -> bool:
         """Returns whether pasted text is an address that leads to a game."""
-        from frontend.remote.lan.invitation import find_invitation
+        from frontend.remote.lan.invitation import fault_of_link, find_invitation
         from frontend.remote.lichess.site import find_page
 
         if page := find_page(text):
             self._games_of(self.context.lichess).fetch(page, partial(open_fetched, page))
-        elif find_invitation(text):
+        elif find_invitation(text) or fault_of_link(text):
             self._join(text)
         else:
             return False
