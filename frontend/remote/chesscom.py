@@ -49,9 +49,7 @@ def address() -> str:
     return (os.environ.get("POTEZA_CHESSCOM_URL") or "https://api.chess.com").rstrip("/")
 
 
-def new_games(
-    name: str, contact: str, state: dict[str, Any], missed: Callable[[Gap], object] = lambda gap: None
-) -> Iterator[SiteGame]:
+def new_games(name: str, contact: str, state: dict[str, Any], missed: Callable[[Gap], object]) -> Iterator[SiteGame]:
     """Yields the games that `state` does not cover yet, and keeps it up to date. A month that fails is `missed`.
 
     `state` has the ETag of each month that has been yielded whole, and the months that are gone for good.

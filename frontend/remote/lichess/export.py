@@ -21,9 +21,7 @@ class _User(NamedTuple):
     disabled: bool = False
 
 
-def new_games(
-    name: str, contact: str, state: dict[str, Any], missed: Callable[[Gap], object] = lambda gap: None
-) -> Iterator[SiteGame]:
+def new_games(name: str, contact: str, state: dict[str, Any], missed: Callable[[Gap], object]) -> Iterator[SiteGame]:
     """`state` is kept up to date with what has been yielded, and tells the next call where to go on.
 
     Games come in the order in which they began, so those that are still going on are noted, and asked for later.
