@@ -24,6 +24,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
     "(?<![^\x00-\x7f][\u200c\u200d](?=[^\x00-\x7f]))"
 )
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _SPACES = re.compile("[\x0b\x0c\u00a0\u2000-\u200a\u202f\u3000]")
 _LINE_ENDS = re.compile("(?<!\r)\r+\n|[\r\x85\u2028\u2029]")  # the lookbehind keeps a run of CRs linear
 _LINE_END = re.compile(rb"(?s)(?<!\r)\r*+\n|\r(?=.)")
@@ -36,6 +37,8 @@ def clean_text(text: str) -> str:
     """Normalises line ends and spaces, and removes control characters. Line numbers stay as they were."""
     if "\r" in text or not text.isascii():
         text = _LINE_ENDS.sub("\n", text)
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     return _SPACES.sub(" ", _INVISIBLE.sub("", text))
 
 

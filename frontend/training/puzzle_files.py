@@ -3,9 +3,10 @@
 import contextlib
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import chess
@@ -34,6 +35,8 @@ _COLUMNS = ["puzzleid", "fen", "moves", "rating", "ratingdeviation", "popularity
 _SEPARATOR = re.compile(
     r'(?i)(?:^"?fen|(?=[,;\t][" ]*fen\b)|/\S+ [wb] [^,;\t]*(?=.[" ]*(?:[a-h][1-8]){2}))[" ]*([,;\t])'
 )
+_NO_RATING = ("", "-", "?", "n/a", "na", "nan", "none", "null", "unrated")
+_HOLDS_POSITION = re.compile(r"(?:/[\w+]{1,18}){7}").search
 _LONGEST_LINE = 10_000
 _MATE_SECONDS = 20
 
@@ -60,16 +63,17 @@ def _from_row(row: dict[str, str]) -> Puzzle:
     """The first move is the opponent's. The usual row is checked by python-chess alone, which is quicker."""
     if not (row.get("fen") and row.get("moves")):
         raise PotezaError("the row needs a position and moves.")
-    fen, moves, rating = row["fen"], row["moves"].split(), read_rating(row.get("rating") or str(USUAL_RATING))
+    fen, moves, written = row["fen"], row["moves"].split(), row.get("rating", "")
+    rating = USUAL_RATING if written.lower() in _NO_RATING else read_rating(written)
     if rating is None:
-        raise PotezaError("“{text}” is not a rating.", text=excerpt(row["rating"]))
+        raise PotezaError("“{text}” is not a rating.", text=excerpt(written))
     if len(moves) < 2:
         raise PotezaError("the puzzle has no solution.")
     game = "chess"
     if not _is_playable(fen, moves):
         start = rules_for(game).read_position(fen)
         game, fen, moves = start.rules.name, start.fen(), _read_line(start, moves)
-    themes = " ".join(re.findall(r"\w{1,40}", row.get("themes", "")))
+    themes = " ".join(re.findall(r"\w{1,40}", unicodedata.normalize("NFC", row.get("themes", ""))))
     return Puzzle(row.get("puzzleid") or fen, game, fen, moves[0], _solution(moves[1:]), "", rating, themes)
 
 
@@ -122,6 +126,26 @@ _Lines = Iterator[tuple[int, str | None]]
 _Makers = Iterator[tuple[int, Callable[[], Puzzle]]]
 
 
+def _is_above_table(line: tuple[int, str | None]) -> bool:
+    """Whether a line is neither the columns' titles nor a row."""
+    return line[1] is not None and not (_SEPARATOR.search(line[1][:400]) or _HOLDS_POSITION(line[1]))
+
+
+def _whole_rows(lines: _Lines) -> _Lines:
+    """Joins the lines of a quoted cell. One with a position is a new row, so a stray quote swallows no puzzle."""
+    number, begun = 0, ""
+    for line, text in lines:
+        if begun and (text is None or _HOLDS_POSITION(text) or len(begun) > _LONGEST_LINE):
+            yield number, begun
+            begun = ""
+        number, text = (number, f"{begun} {text}") if begun else (line, text)
+        begun = text if text and text.count('"') % 2 else ""
+        if not begun:
+            yield number, text
+    if begun:
+        yield number, begun
+
+
 class _PuzzleReader:
     def __init__(self, store: Puzzles, given: Input, listener: Listener) -> None:
         self._store = store
@@ -159,7 +183,7 @@ class _PuzzleReader:
         is_epd = not has_tags and any(map(puzzle_epd.has_operations, texts))
         separator = next(filter(None, (_SEPARATOR.search(text[:400]) for text in texts)), None)
         if separator and not (is_epd and ".epd" in suffixes):
-            return self._rows(lines, separator[1])
+            return self._rows(_whole_rows(dropwhile(_is_above_table, lines)), separator[1])
         if is_epd or (not has_tags and ".epd" in suffixes):
             records = ((line, text) for line, text in lines if not (text and text.startswith((";", "//"))))
             return ((line, partial(self._from_epd, text) if text else _refuse_long_line) for line, text in records)
@@ -169,7 +193,7 @@ class _PuzzleReader:
         """Those that are neither blank nor comments."""
         for number, text in source.file.numbered_lines():
             self.bytes_read += len(text or "") + 1
-            if text is None or (text.strip(" ,;\t") and not text.lstrip().startswith(("#", "%", "sep="))):
+            if text is None or (text.strip(" ,;\t") and not text.lstrip().startswith(("#", "%", "sep=", "```"))):
                 yield number, text and text.strip(" ")[:_LONGEST_LINE]
 
     def _rows(self, lines: _Lines, separator: str) -> _Makers:

@@ -102,3 +102,8 @@ def test_a_loss_out_of_turn_is_no_win_by_default(ending):
 def test_a_real_win_by_default_stays_one():
     assert "1 不戦勝" in KIF.write(read("手合割：平手\n1 不戦勝\n"))
     assert "*不戦勝" in KIF.write(read("手合割：平手\n1 ７六歩(77)\n2 不戦勝\n"))
+
+
+def test_a_terminals_colours_are_no_part_of_a_game():
+    assert read("\x1b[32mposition startpos moves 7g7f\x1b[0m").end.position.move == "7g7f"
+    assert read("1. \x1b[1;32me4\x1b[0m e5 *").end.ply == 2

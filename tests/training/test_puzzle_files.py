@@ -117,3 +117,10 @@ def test_an_encoding_that_cannot_be_recognised_is_asked_for(add):
     data = f'{FORK} bm Nc7+; id "'.encode() + b'\x81\x98\x8d\xff";\n'
     assert "cannot be recognised" in add("a.epd", data)[2][0]
     assert add("a.epd", data, "cp852")[0] == (1, 0)
+
+
+def test_a_table_as_a_spreadsheet_or_a_chat_gives_it(add):
+    rows = f'a,{GREEDY},a8a2 d1d8,９００,"mate\nbackRank"\n'
+    rows += f'b,{GREEDY},a8a3 d1d8,n/a,"open\n,{LOOSE_ROOK},h3h2 d5c7,,c\u030c'
+    _, puzzles, said = add("sheet.csv", f"```csv\nWeek 1,,\n,,\nPuzzleId,FEN,Moves,Rating,Themes\n{rows}\n```\n")
+    assert [one[-2:] for one in puzzles] == [(900, "mate backRank"), (1500, "open"), (1500, "č")] and not said

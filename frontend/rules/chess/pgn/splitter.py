@@ -11,6 +11,7 @@ _CHUNK = 256 * 1024
 LOOKAHEAD = 4096
 """`game_end` is sure of an end only if this many bytes follow it, or the file ends there."""
 _MOST_TAGS = 50
+_MOST_TAGS_LOOKED_AT = 2000
 
 # Spaces and invisible characters, in UTF-8 or a code page.
 _BLANK = rb"(?:[\x00-\x09\x0b\x0c\x0e-\x20\x7f\x85\xa0]|\xef\xbb\xbf|\xc2[\x85\xa0\xad]|\xe2\x80[\x80-\x8f\xa8-\xaf])"
@@ -23,6 +24,7 @@ _TAG = re.compile(
     rb"\[[ \t]*(%s)(?:[ \t]*\"(?:[^\"\\\r\n]|\\.)*\"[ \t]*\]|[^\r\n]*?(?:\](?=[ \t]*[\[\r\n])|$|(?=\r)))" % _NAME, re.M
 )
 _BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*+" % _GAP)
+_OTHER_TAGS = re.compile(rb"(?:\s*+\[(?!Event )[^\r\n]*+)*+\s*")
 _STARTS_WITH_TAG = re.compile(_TAG_START).match
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
 # In a regex, "." is three times as fast as a class that excludes CR, so lone CRs are looked for afterwards.
@@ -134,7 +136,8 @@ def _tagged_game_end(data: bytes, position: int) -> int:
         first = first_of.setdefault(name, len(tags) - 1)
         if tags[-1].is_repeat and (name in _ONCE_A_GAME or (name in _ONCE_ABOVE_A_GAP and _has_a_gap(tags, first))):
             return _next_game_among(tags[first + 1 :])
-        gap = _BETWEEN_TAGS.match(data, found.end())
+        # No real game has so many tags, and looking at millions one by one would take minutes.
+        gap = (_BETWEEN_TAGS if len(tags) < _MOST_TAGS_LOOKED_AT else _OTHER_TAGS).match(data, found.end())
         position = gap.end() if gap else found.end()
         lines_above = len(_LINE_END.findall(data, found.end(), position))
     return _body_end(data, position)
