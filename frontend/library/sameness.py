@@ -103,6 +103,9 @@ def are_probably_one(one: Compared, other: Compared) -> bool:
         return not differing - UNTIL_THE_END
     if "Site" in differing and all("://" in game.tags["Site"] for game in (one, other)):
         return False
+    is_day_known = all("?" not in game.tags.get("Date", "?") for game in (one, other))
+    if one.line != other.line and differing & {"Event", "Site"} and not is_day_known:
+        return False  # Two players often repeat an opening within a year.
     rounds = {game.tags.get("Round", "").partition(".")[0] for game in (one, other)}
     is_other_round = "Round" in differing and "Event" not in differing and len(rounds) > 1
     return not (is_other_round or differing.intersection(_TELLING_APART))

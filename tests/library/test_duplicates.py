@@ -28,6 +28,7 @@ UNKNOWN = {"White": "?", "Black": "?", "Date": "????.??.??"}
         (pgn(LINE), pgn("1. e4 e5"), 1),
         (pgn("1. e4 {Mine} e5"), pgn(LINE, "1-0"), 1),
         (pgn("1. e4", **UNKNOWN), pgn(LINE, "1-0", **UNKNOWN), 1),
+        (pgn(LINE, "1-0", Date="2020.??.??"), pgn("1. e4", "1-0", Date="2020.??.??", Event="Autumn"), 0),
         (pgn(LINE), pgn(LINE, Date="2020.05.02"), 0),
     ],
 )
