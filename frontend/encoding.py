@@ -21,7 +21,7 @@ class UnknownEncodingError(PotezaError):
         self.sample = sample
 
 
-def detect_encoding(data: bytes, file: object = "?") -> str:
+def detect_encoding(data: bytes, file: object) -> str:
     """Asks chardet, about the lines that leave room for doubt. With none, it is not even loaded, which is slow."""
     sample = data if b"\0" in data else lines_not_in_utf8(data)
     if not sample:

@@ -42,7 +42,7 @@ class _Command(Reporter):
     def do_add(self) -> None:
         options, deck = self._options, self._decks.own
         if options.kind == "puzzles":
-            self.print(say(ImportPuzzles(options.file).run(None, self.listener)))
+            self.print(say(ImportPuzzles(options.file, options.encoding).run(None, self.listener)))
             return
         add_repertoire(deck, options.file, Side(options.side in ("second", "black", "gote")))
         RefreshRepertoires().run(None, self.listener)
@@ -175,6 +175,8 @@ def _as_json(card: Card) -> dict[str, object]:
 def run(options: argparse.Namespace, settings: Settings) -> int:
     if options.action == "add" and options.kind == "repertoire" and not options.side:
         options.refuse(tr("a repertoire needs --side"))
+    if options.action == "add" and options.kind == "repertoire" and options.encoding:
+        options.refuse(tr("--encoding is only for puzzles. Convert a repertoire first, with poteza convert"))
     with contextlib.closing(Decks(lambda: settings[keys.NEW_CARDS])) as decks:
         command = _Command(decks, options, settings)
         getattr(command, f"do_{options.action}")()

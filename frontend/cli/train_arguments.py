@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import add_limits, checked, new_actions, new_parser
+from frontend.cli.parsing import add_encoding, add_limits, checked, new_actions, new_parser
 from frontend.config import values
 from frontend.config.i18n import tr
 
@@ -19,6 +19,7 @@ def parser() -> argparse.ArgumentParser:
     )
     sides = checked(values.one_of("first", "second", "white", "black", "sente", "gote"))
     add.add_argument("--side", metavar="first|second", type=sides, help=tr("your side, also by its name"))
+    add_encoding(add)
     add.set_defaults(refuse=add.error)
     mistakes = action("mistakes", tr("find a player's mistakes in the library's games"))
     mistakes.add_argument("--player", metavar="NAME", required=True, help=tr("a player with either side, or me"))

@@ -62,7 +62,7 @@ def read_text(path: Path) -> str:
         raise unreadable(path, error) from error
     if len(data) > MAX_BYTES:
         raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=MAX_BYTES // 1024)
-    text = data.decode(detect_encoding(data), "replace")
+    text = data.decode(detect_encoding(data, path), "replace")
     return _INVISIBLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -108,8 +108,8 @@ class Answers:
                 return request.run(library, listener)
             case asks.ListFile() if where.file:
                 file_list.list_file(library, open_source(where.file, where.encoding), listener)
-            case asks.Import(paths, collection):
-                return Importer(library, collection, listener).run(paths)
+            case asks.Import(paths, collection, encoding):
+                return Importer(library, collection, listener).run(paths, encoding)
             case asks.SyncAccount(site, name, starts_again):
                 from frontend.library.sync import Sync
 

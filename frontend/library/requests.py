@@ -194,6 +194,7 @@ class ListFile(Request[None]):
 class Import(Request[ImportReport]):
     paths: list[Path]
     collection: str
+    encoding: str | None = None
 
 
 @dataclass

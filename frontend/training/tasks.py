@@ -51,6 +51,7 @@ class RefreshRepertoires(Task[bool]):
 @dataclass
 class ImportPuzzles(Task[Message]):
     path: Path
+    encoding: str | None = None
     needs_library = False
 
     def run(self, library: None, listener: Listener) -> Message:
@@ -58,7 +59,7 @@ class ImportPuzzles(Task[Message]):
         from frontend.training.puzzles import Puzzles
 
         with contextlib.closing(Puzzles()) as store:
-            added, known = import_puzzles(store, self.path, listener)
+            added, known = import_puzzles(store, self.path, listener, self.encoding)
         return Message("Puzzles added: {added}. There already: {known}.", added=added, known=known)
 
 

@@ -12,6 +12,7 @@ from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.paths import games_folder, opened_folder
 from frontend.document import my_games
+from frontend.encoding import UnknownEncodingError
 from frontend.message import Message, PotezaError, mark
 from frontend.play.setup import Setup
 from frontend.required import required
@@ -79,8 +80,14 @@ class FileCommands(Commands):
         from frontend.rules.files import open_source
 
         path = path.absolute()
-        source = open_source(path, encoding)
-        self._open_source(source, offers_list)
+        try:
+            self._open_source(open_source(path, encoding), offers_list)
+        except UnknownEncodingError as error:
+            from frontend.ui.encodings import EncodingDialog
+
+            dialog = EncodingDialog(self.window, path, error.sample)
+            self.ask(dialog, lambda: self.open(path, dialog.encoding.currentData(), offers_list))
+            return
         remove_leftovers(path.resolve().parent, path.resolve().name)
         if path.parent != games_folder():
             self.settings.revise(keys.RECENT, lambda old: [*dict.fromkeys([str(path), *old])][:_MOST_RECENT])

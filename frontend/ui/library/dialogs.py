@@ -10,6 +10,7 @@ from frontend.library.records import DEFAULT_COLLECTION, MY_GAMES, SITES, Collec
 from frontend.message import excerpt
 from frontend.ui.controls import add_row, check_box, combo_box, label, plain_label
 from frontend.ui.dialog import Dialog, form
+from frontend.ui.encodings import encoding_box
 
 
 class ImportDialog(Dialog):
@@ -24,6 +25,8 @@ class ImportDialog(Dialog):
         self.collection.editTextChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
         fields = form()
         add_row(fields, "Collection", self.collection)
+        self.encoding = encoding_box()
+        add_row(fields, "Encoding", self.encoding)
         what = excerpt(paths[0].name) if len(paths) == 1 else tr_n("{count} file", "{count} files", len(paths))
         self.fill(plain_label(what, role="strong"), fields, fits_contents=True)
 

@@ -170,7 +170,8 @@ class LibraryWindow(GameList):
     def ask_to_import(self, paths: Sequence[Path]) -> None:
         def begin() -> None:
             files = [path.absolute() for path in paths]
-            self.run(requests.Import(files, dialog.collection.currentText()), self._on_imported)
+            request = requests.Import(files, dialog.collection.currentText(), dialog.encoding.currentData())
+            self.run(request, self._on_imported)
             self.notices.clear("empty")
 
         if paths:
