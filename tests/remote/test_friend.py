@@ -352,7 +352,8 @@ def test_a_freed_seat_is_offered_to_a_watcher_and_not_given(pair, open_window, h
     ana, bor = pair()
     play([ana, bor], "e2e4")
     eva = open_window()
-    bor.command("Close the tab")
+    bor.wait_for_disk()
+    bor.driver.session.link.stop()
     forget_seats(home)
     join(eva, ana.link, "Eva")
     ana.press("Free the seat")
@@ -365,6 +366,10 @@ def test_a_freed_seat_is_offered_to_a_watcher_and_not_given(pair, open_window, h
     eva.wait(lambda: eva.driver.user_sides)
     play([ana, eva], "c7c5")
     assert '[Black "Eva"]' in eva.saved() and "1. e4 c5" in eva.saved()
+    own = bor.storage
+    bor.driver.session.link.start()
+    bor.wait(lambda: bor.result == "You are watching." and "PotezaPlay" not in own.path.read_text("utf-8"))
+    assert "1. e4 *" in own.path.read_text("utf-8") and bor.model.may_help
 
 
 @pytest.fixture

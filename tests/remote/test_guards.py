@@ -325,8 +325,7 @@ def test_a_guest_refuses_keys_that_were_made_for_another_greeting(app, false_hos
 def test_a_link_that_cannot_work_says_why(app, text, fault):
     with pytest.raises(PotezaError, match=fault):
         read_invitation(text)
-    app.command("Join a friend…")
-    app.dialog.invitation.setText(text)
+    app.commands.files.paste(text)
     assert fault in app.dialog.advice.text() and not app.dialog.confirm.isEnabled()
 
 

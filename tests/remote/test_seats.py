@@ -111,6 +111,7 @@ def test_the_moves_outlast_damage_to_both_files(closed, open_window, is_older, c
     app = open_window()
     assert complaint in app.notices and next(iter(closed[2])).name in app.notices
     assert app.movetext == "1. e4 e5 *" and "1. e4 e5" in app.saved()
+    assert friends.host_or_go_on(app.tabs, friends.HostRequest(bind="127.0.0.1"))[-43:] != closed[0][-43:]
 
 
 def test_secrets_go_a_week_after_the_end_without_hosting_again(open_window, home, monkeypatch):

@@ -13,6 +13,7 @@ from frontend.config.locks import FileBusyError
 from frontend.config.paths import seats_folder
 from frontend.game.outcome import Side
 from frontend.message import Message, PotezaError, unwritable
+from frontend.remote.driver import RemoteTag
 from frontend.remote.lan import seat_store
 from frontend.remote.lan.invitation import Address, new_key, new_pin, new_secret
 from frontend.remote.lan.room import SavedRoom
@@ -124,6 +125,12 @@ class SeatFile:
         self._finished_at = (self._finished_at or time.time()) if is_over else None
         seat_store.write(self.key, Stored(to_json(seat), self.saves + 1, self._finished_at))
         self.saves += 1
+
+    def check_age(self, tag: RemoteTag) -> None:
+        """Lets go and raises a `PotezaError` if the game's file knows a later save, whose moves would be taken back."""
+        if (saves := tag.fields.get("saves", "")).isdecimal() and float(saves) > self.saves:
+            self.release()
+            raise PotezaError("This game cannot go on, because {file} is older than the game.", file=self.path)
 
     def remove(self) -> None:
         seat_store.remove(self.key)

@@ -54,10 +54,8 @@ def _friend_driver(context: AppContext, document: GameDocument, tag: "RemoteTag"
 
     if document.game.outcome and tag.fields["friend"] not in stored_keys():
         return None
-    file, saves = SeatFile(tag.fields["friend"]), tag.fields.get("saves", "")
-    if saves.isdecimal() and float(saves) > file.saves:  # To go on from there would take moves back.
-        file.release()
-        raise PotezaError("This game cannot go on, because {file} is older than the game.", file=file.path)
+    file = SeatFile(tag.fields["friend"])
+    file.check_age(tag)
     if tag.fields.get("game") != str(file.seat.game):
         file.release()
         return None

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from frontend.config import settings as keys
 from frontend.config.paths import games_folder
+from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.tree import Game
 from frontend.message import PotezaError
+from frontend.remote.driver import RemoteTag
 from frontend.remote.lan.driver import FriendDriver
 from frontend.remote.lan.hosted_game import empty_game
 from frontend.remote.lan.hosting import HostSession, HostTerms, host_seat, session_for
@@ -67,7 +69,7 @@ def host_or_go_on(tabs: TabSet, request: HostRequest) -> str:
     """Goes on with an unfinished game that this home was hosting, if it fits the request. Returns the link."""
     waiting = [(key, seat) for key, seat in stored_seats() if seat.room and seat.is_open and not seat.is_finished]
     for key, seat in reversed(waiting):
-        if request.fits(seat) and (driver := _retake(tabs, key, bind=request.bind, skips_busy=True)):
+        if request.fits(seat) and (driver := _retake(tabs, key, bind=request.bind, may_skip=True)):
             return _link_of(driver.session)
     for key, seat in waiting:  # An invitation that nobody has taken up gives way, and frees its port.
         if not required(seat.room).secrets[1] and (tab := _tab_of(tabs, key)):
@@ -144,17 +146,16 @@ def _tab_of(tabs: TabSet, key: str) -> GameTab | None:
 
 
 def _retake(
-    tabs: TabSet, key: str, moved_to: Address | None = None, bind: str | None = None, skips_busy: bool = False
+    tabs: TabSet, key: str, moved_to: Address | None = None, bind: str | None = None, may_skip: bool = False
 ) -> FriendDriver | None:
-    """Shows a seat's game, in the tab that has it if there is one."""
+    """Shows a seat's game, in the tab that has it if there is one. `may_skip` passes over one that cannot go on."""
     if _tab_of(tabs, key) is None:
         try:
-            file = SeatFile(key)
+            _open_seat(tabs, SeatFile(key))
         except PotezaError:
-            if skips_busy:
+            if may_skip:
                 return None
             raise
-        _open_seat(tabs, file)
     tab = required(_tab_of(tabs, key))
     driver = required(_driver_of(tab, key))
     tabs.show_tab(tab)
@@ -168,6 +169,9 @@ def _retake(
 
 def _open_seat(tabs: TabSet, file: SeatFile) -> None:
     seat, tab = file.seat, None
+    for path in my_games.unfinished_games() if seat.room else ():  # An older seat may not know its game's file yet.
+        if (tag := RemoteTag.read(my_games.own_tag(path, my_games.PLAY_TAG))) and tag.fields.get("friend") == file.key:
+            file.check_age(tag)
     file.release()
     if seat.file and (path := games_folder() / seat.file).is_file():
         source = open_source(path)
