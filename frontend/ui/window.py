@@ -75,10 +75,12 @@ class Window(QMainWindow):
         tabs.changed.connect(self._show_title)
         self.context.notices.problems(self.context.engines.problems, key="engine list")
         self.memory.restore()
-        if launch.setup or (
-            len(tabs.all) == 1 and tabs.current.model.driver.head is None and tabs.current.model.is_blank
-        ):
-            tabs.new_game(launch.start, launch.setup or Setup(), may_reuse=not tabs.current.model.is_contest)
+        model = tabs.current.model
+        if launch.setup:
+            tabs.new_game(launch.start, launch.setup, may_reuse=not model.is_contest)
+        elif len(tabs.all) == 1 and model.driver.head is None and model.is_blank:
+            is_flipped = model.flipped
+            tabs.new_game(model.game.root.position, Setup()).model.set_flipped(is_flipped)
         if launch.remote:
             try:
                 launch.remote(tabs)

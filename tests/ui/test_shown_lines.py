@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from tests.document.helpers import my_games
 from tests.remote.helpers import host, join
+from tests.ui.test_random_commands import tabs_of
 from tests.ui.test_training import add_repertoire, answer, start
 
 
@@ -42,3 +45,17 @@ def test_moves_that_an_earlier_release_kept_only_in_the_list_of_tabs(open_window
     (home / "windows/1").mkdir(parents=True)
     (home / "windows/1/tabs.json").write_text(json.dumps({"version": 1, "current": 0, "tabs": [tab], "closed": []}))
     assert "1. e4 c5 *" in open_window().saved()
+
+
+@pytest.mark.parametrize(
+    ("game", "command"), [("shogi", None), ("chess960", None), ("chess", "Flip the board"), ("chess", "Opening book")]
+)
+@pytest.mark.parametrize("is_played", [True, False])
+def test_a_lone_tab_without_moves_comes_back_as_it_was(open_window, game, command, is_played):
+    app = open_window(game=game)
+    if not is_played:
+        app.driver.finished.emit()
+    if command:
+        app.command(command)
+    app.window.close()
+    assert tabs_of(open_window()) == tabs_of(app)

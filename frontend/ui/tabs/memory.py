@@ -124,7 +124,7 @@ class TabMemory(QObject):
 
     def _write(self) -> Iterator[object]:
         tabs, file = self._tabs, self._file
-        is_fresh = len(tabs.all) == 1 and _is_unused(tabs.current)
+        is_fresh = len(tabs.all) == 1 and _is_as_at_first_start(tabs.current)
         records = [] if is_fresh else list(map(self._fields_of, tabs.all))
         listed = TabList(records, list(self.closed), tabs.all.index(tabs.current), self._written.save)
         if file and listed != self._written:
@@ -135,6 +135,11 @@ class TabMemory(QObject):
     def _finish(self) -> None:
         self.write_now()
         self._is_ready = False
+
+
+def _is_as_at_first_start(tab: GameTab) -> bool:
+    is_arranged = tab.model.flipped or tab.side.panels.current or tab.side.is_analysing
+    return _is_unused(tab) and tab.model.rules.name == "chess" and not is_arranged
 
 
 def _is_unused(tab: GameTab) -> bool:
