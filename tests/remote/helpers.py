@@ -58,9 +58,9 @@ def forget_seats(home):
         seat.unlink()
 
 
-def listens(link, address="127.0.0.1"):
+def listens(link):
     with socket.socket() as probe:
-        return probe.connect_ex((address, urlsplit(link).port)) == 0
+        return probe.connect_ex(("127.0.0.1", urlsplit(link).port)) == 0
 
 
 def secrets_of(hosting_user):

@@ -1,9 +1,9 @@
 """Two windows play each other."""
 
-import sys
 from urllib.parse import urlsplit
 
 import pytest
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
@@ -15,11 +15,12 @@ from frontend.message import PotezaError
 from frontend.play.driver import Phase
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
+from frontend.remote.http_server import HttpServer
 from frontend.remote.lan import hosting
 from frontend.remote.lan.hosting import HostTerms
 from frontend.rules.files import open_source
 from frontend.ui.remote import friends
-from tests.helpers import CHESS, OTHER_PLATFORM, missing
+from tests.helpers import CHESS
 from tests.remote.helpers import (
     CHESS_GAME,
     EMOJI,
@@ -374,20 +375,25 @@ def test_a_freed_seat_is_offered_to_a_watcher_and_not_given(pair, open_window, h
 
 @pytest.fixture
 def two_addresses(monkeypatch):
-    """The computer's addresses are stood in for by two on loopback."""
-    if sys.platform == "darwin":
-        missing(f"{OTHER_PLATFORM}: macOS has only one address on loopback")
+    """Gives the computer two addresses, and returns those that are listened on. Each really is 127.0.0.1."""
+    asked, listen = {}, HttpServer.listen
+
+    def stand_in(server, address, port):
+        listen(server, "127.0.0.1", port)
+        asked[server] = address
+
     monkeypatch.setattr(hosting, "own_hosts", lambda: ["127.0.0.2", "127.0.0.3"])
-    return lambda link: [last for last in (1, 2, 3) if listens(link, f"127.0.0.{last}")]
+    monkeypatch.setattr(HttpServer, "listen", stand_in)
+    return lambda: [address for server, address in asked.items() if not sip.isdeleted(server) and server.port]
 
 
 def test_a_host_listens_only_on_the_address_in_the_invitation(app, two_addresses):
     friends.host(app.tabs, HostTerms(CHESS.start(), Side.FIRST))
     card = app.side.link_card
     app.wait(card.isVisible)
-    assert "//127.0.0.2:" in card.link.text() and two_addresses(card.link.text()) == [2]
+    assert "//127.0.0.2:" in card.link.text() and two_addresses() == ["127.0.0.2"]
     card.address.activated.emit(1)
-    assert "//127.0.0.3:" in card.link.text() and two_addresses(card.link.text()) == [3]
+    assert "//127.0.0.3:" in card.link.text() and two_addresses() == ["127.0.0.3"]
 
 
 def test_a_resumed_game_heeds_the_setting_and_then_the_option(pair, two_addresses):
@@ -397,9 +403,8 @@ def test_a_resumed_game_heeds_the_setting_and_then_the_option(pair, two_addresse
     ana.context.settings[keys.REMOTE_BIND] = "127.0.0.3"
     ana.command("Reopen the closed tab")
     ana.press("Resume")
-    assert two_addresses(ana.link) == [3]
+    assert two_addresses() == ["127.0.0.3"]
     link = friends.host_or_go_on(ana.tabs, friends.HostRequest(bind="127.0.0.2"))
-    assert two_addresses(link) == [2] and link == ana.link.replace("127.0.0.1", "127.0.0.2")
-    bor.wait(lambda: not bor.driver.session.is_connected)
-    join(bor, link)
+    assert two_addresses() == ["127.0.0.2"] and link == ana.link.replace("127.0.0.1", "127.0.0.2")
+    bor.wait(lambda: bor.driver.session.is_connected and bor.driver.can_move)
     play([ana, bor], "e7e5")
