@@ -144,6 +144,9 @@ class TextFile:
         """Each line that is not blank, cleaned, with its number. It is `None` if it is past the size limit."""
         last = 0
         for piece in self.whole_lines():
+            if isinstance(piece, bytes) and piece.isspace():  # A flood of blank lines is passed over at once.
+                last += piece.count(b"\n") or piece.count(b"\r")
+                continue
             lines: Sequence[str | None] = (
                 [None] if isinstance(piece, int) else clean_text(self.decode(piece)).removesuffix("\n").split("\n")
             )

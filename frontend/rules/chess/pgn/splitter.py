@@ -104,7 +104,7 @@ def pass_over(data: bytes, following: Iterator[bytes]) -> tuple[int, int, bytes]
 
 def _next_event(data: bytes) -> int:
     """Returns where the first line that begins with an Event tag begins, or 0. The very first line does not count."""
-    found = _EVENT_LINE.search(data) if _EVENT[0] in data else None
+    found = _EVENT_LINE.search(data) if _EVENT[0] in data and _EVENT in data else None
     return found.start() if found else 0
 
 
