@@ -115,10 +115,12 @@ def games_of(chunk: Chunk, catalogue: Catalogue) -> Games:
 def doubtful_date(chunk: Chunk, file: Path) -> Message | None:
     """Returns a remark about the first game whose date can be read in two ways, if there is one."""
     dates = chunk.tags[:, _PLACE("Date")]
-    is_doubtful = _converted(chunk.values, dates, lambda tag: not date_of(tag) % 10_000 and len(readings(tag)) > 1)
-    if not is_doubtful.any():
+    tags = set(map(chunk.values.__getitem__, np.flatnonzero(np.bincount(dates)).tolist()))
+    # Nearly every date begins with its year, and is then in no doubt.
+    doubtful = [tag for tag in tags if not tag[:4].isdigit() and not date_of(tag) % 10_000 and len(readings(tag)) > 1]
+    if not doubtful:
         return None
-    row = int(is_doubtful.argmax())
+    row = int(_converted(chunk.values, dates, set(doubtful).__contains__).argmax())
     return Message(
         "{file}, game {game}: “{text}” can be read in two ways, so such a date counts only by its year.",
         file=file,

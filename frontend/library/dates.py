@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _YEAR = re.compile(r"(?<![\d+])([12]\d{3})(?:\d{4})?(?!\d)", re.ASCII)
 _LONGEST_DATE = 80
+_STANDARD = re.compile(r"[12]\d{3}\.(?:0[1-9]|1[0-2])\.(?:[0-2]\d|3[01])", re.ASCII).fullmatch
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?: ?[-./年] ?(0?\d|1[0-2]|\?\??)(?: ?[-./月] ?([0-2]?\d|3[01]|\?\??))?)?[-./年月日]?(?:[ T]\d\d?:.*)?",
     re.ASCII,
@@ -75,6 +76,8 @@ def readings(text: str) -> set[int]:
 
 def certain_part(text: str) -> int:
     """Returns the date that a tag gives. Where that is in doubt, it returns just the year."""
+    if _STANDARD(text):
+        return int(text.replace(".", ""))
     if len(dates := readings(text)) == 1:
         return dates.pop()
     # A span such as 2024.03.09-10 counts from its first day.

@@ -107,7 +107,7 @@ def _by_seconds(seconds: float, limits: tuple[int, ...]) -> int:
 
 
 def _by_words(text: str) -> set[int]:
-    return {speed for speed, words in _SPEED_WORDS.items() if words.search(text)}
+    return {speed for speed, words in _SPEED_WORDS.items() if words.search(text)} if text else set()
 
 
 def speed_of_control(tag: str) -> int:

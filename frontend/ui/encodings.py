@@ -35,7 +35,7 @@ class EncodingDialog(Dialog):
         self.encoding.setCurrentIndex(-1)
         self.encoding.currentIndexChanged.connect(self._show_sample)
         self.sample = plain_label()
-        self.sample.setMinimumWidth(self.fontMetrics().averageCharWidth() * _SAMPLE_WIDTH)
+        self.sample.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * _SAMPLE_WIDTH)
         fields = form()
         add_row(fields, "Encoding", self.encoding)
         add_row(fields, "Text", self.sample)

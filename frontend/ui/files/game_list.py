@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PyQt6.QtWidgets import QWidget
 
-from frontend.config.atomic import write_file
+from frontend.config.atomic import replacing
 from frontend.library import requests
 from frontend.library.records import Place
 from frontend.library.requests import SMALL_FILE_BYTES, Where
@@ -58,7 +58,8 @@ class FileGames(GameList):
         encoding = file.chosen_encoding
         if not (file.stamp and path.is_file()):  # The worker needs a file even for what was pasted or piped.
             path, encoding = folder / "text" / path.name, "utf-8" if file.wide else encoding
-            write_file(path, file.read(), lock=False)
+            with replacing(path, lock=False) as copy:
+                copy.writelines(file.pieces(0))
         self.model.where = Where(folder, path, encoding)
         if path.stat().st_size <= SMALL_FILE_BYTES:
             self.model.ask(requests.ListFile(), lambda answer: None, topic=str(folder))
