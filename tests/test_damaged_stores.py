@@ -59,11 +59,16 @@ def test_any_damage_to_any_file(home, tmp_path, monkeypatch, seed, is_running):
         store.close()
     sound = tmp_path / "sound" if is_running else home
     files, right, rng = contents(sound), (training_state(), other_state()), random.Random(seed)
-    names = [name for name in sorted(files) if (".sqlite" in name and "copies" not in name) or not is_running]
+    names = [name for name in sorted(files) if not name.startswith(("games", "books", "repertoires"))]
+    names = [name for name in names if name.endswith(("-wal", "training/training.sqlite")) or not is_running]
     assert ("training/training.sqlite-wal" in names) == is_running
-    for number, (name, damage) in enumerate((name, damage) for name in names for damage in DAMAGES):
-        if name.startswith(("games", "books", "repertoires")):
-            continue
+    # Copies and a second deck are many and alike, so for each seed they get one kind of damage.
+    cases = [
+        (name, damage)
+        for name in names
+        for damage in (rng.sample(DAMAGES, 1) if "copies" in name or "player" in name else DAMAGES)
+    ]
+    for number, (name, damage) in enumerate(cases):
         path = copy_home(sound, tmp_path / str(number), monkeypatch) / name
         damage(path, rng, older.get(name))
         left, said, case = path.read_bytes() if path.exists() else None, listening(), (name, damage.__name__)
@@ -112,6 +117,14 @@ def test_a_changed_value_is_noticed_and_named_on_the_command_line(home, capsys):
     said = run(capsys, "train", "cards", "--json")
     assert said.out == right and "kept as training.sqlite.damaged. All of it has been recovered" in said.err
     assert path.with_name("training.sqlite.damaged").read_bytes() == changed
+
+
+def test_a_header_that_forbids_writing_is_damage(home):
+    stores.fill()
+    path, said = home / "training/training.sqlite", listening()
+    path.write_bytes((data := path.read_bytes())[:18] + b"\3" + data[19:])
+    with contextlib.closing(Deck()) as deck:
+        assert deck.answer(next(deck.cards()).key, Grade.GOOD) and "All of it" in said[0]
 
 
 def test_one_bad_page_does_not_stop_rebuilding(home, capsys):

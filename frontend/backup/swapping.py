@@ -21,6 +21,7 @@ from frontend.config.paths import DATA_NAMES, config_folder, data_folder, restor
 from frontend.message import Message, PotezaError, unwritable
 
 _VERSION = 1
+_OF_LIBRARY = ("library", "opened")
 _CONFIG_NAMES = ("settings.yaml", "engines.yaml", "themes", COPIES_FOLDER)
 
 
@@ -34,7 +35,7 @@ class Plan(NamedTuple):
 
     @staticmethod
     def of(has_library: bool, notes: list[Message]) -> "Plan":
-        own = [name for name in DATA_NAMES if name not in OF_THIS_COMPUTER and (has_library or name != "library")]
+        own = [name for name in DATA_NAMES if name not in OF_THIS_COMPUTER and (has_library or name not in _OF_LIBRARY)]
         emptied = [
             [name for name in names if not (unpacked(folder) / name).exists()]
             for folder, names in zip(_folders(), (_CONFIG_NAMES, own), strict=True)

@@ -19,7 +19,7 @@ from frontend.backup.swapping import Plan, unpacked
 from frontend.config import settings as keys
 from frontend.config.atomic import unused_name
 from frontend.config.edited_file import EditedFile
-from frontend.config.paths import config_folder, data_folder, to_config
+from frontend.config.paths import config_folder, data_folder, opened_folder, to_config
 from frontend.config.settings import Settings
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
@@ -50,6 +50,8 @@ def unpack(path: Path, listener: Listener) -> Plan:
             with _opened(path) as archive:
                 manifest = _extract(archive, path, listener)
             notes = [*_place_repertoires(manifest), *_place_library(manifest)]
+            if not manifest.has_library and opened_folder().exists():  # It may hold saves for the library that stays.
+                shutil.rmtree(unpacked(data_folder()) / opened_folder().name, ignore_errors=True)
             return Plan.of(manifest.has_library, notes)
         except BaseException as error:
             swapping.discard()

@@ -38,6 +38,7 @@ def write_backup(target: Path, with_library: bool, listener: Listener) -> int:
     EditedFile(config_folder() / "engines.yaml")  # This recovers the list if it is damaged.
     _refuse_other_file(target)
     folder = library_folder(settings)
+    left_out = {Path(os.path.realpath(one)) for one in (target, folder)}
     listener.progress(Progress(Message("Backing up…")))
     with locked(scratch), contextlib.ExitStack() as stack:
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
@@ -45,16 +46,16 @@ def write_backup(target: Path, with_library: bool, listener: Listener) -> int:
         try:
             scratch.mkdir()
             training, places = gathering.training_files(scratch)
-            files = gathering.plain_files({Path(os.path.realpath(one)) for one in (target, folder)}, listener)
+            files = gathering.plain_files(left_out, Listener()) | training
         except OSError as error:
             raise unwritable(scratch, error) from error
-        files |= training | gathering.tab_lists(secrets)
         with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
             with contextlib.ExitStack() as held:
                 library = _library_files(folder, held, listener) if with_library else {}
                 writer = _Writer(archive, secrets, listener, sum(map(_size, (library | files).values())))
                 writer.add(library)
-            writer.add(files)
+            # The files are listed again, since games may have come or been renamed while the library was written.
+            writer.add(gathering.plain_files(left_out, listener) | training | gathering.tab_lists(secrets))
             archive.writestr(manifest.NAME, Manifest(time.time(), writer.times, places).written(), zipfile.ZIP_DEFLATED)
     return len(writer.times)
 
@@ -69,7 +70,7 @@ def _library_files(folder: Path, held: contextlib.ExitStack, listener: Listener)
     """Holds the library still until `held` closes. A library that cannot be read does not cost the rest its backup."""
     try:
         with reporting_errors(folder):
-            library = held.enter_context(contextlib.closing(Library(folder)))
+            library = held.enter_context(contextlib.closing(Library(folder, listener)))
             return {f"{LIBRARY}/{name}": file for name, file in held.enter_context(snapshot(library)).items()}
     except PotezaError as error:
         listener.problem(Message("{problem} The backup has all but the library.", problem=error.message))

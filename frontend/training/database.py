@@ -280,7 +280,7 @@ class Database:
         """Says whether the file is sound after all, as it is when another process has just recovered it."""
         try:
             self._open(is_thorough=True)
-            self._connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
+            self._connection.execute("UPDATE saves SET number = number")
         except UNREADABLE as error:
             if self._is_damage(error):
                 return False

@@ -132,6 +132,11 @@ class AppContext(QObject):
             self.notices.clear("files")
         self.settings_changed.emit()
 
+    def put_repairs_in_front(self) -> None:
+        """A low window shows only its last notice, and what was recovered at the start matters more than an offer."""
+        if notice := self.notices.current.get("repairs"):
+            self.notices.add("repairs", notice)
+
     def _show_repair(self, message: Message) -> None:
         earlier = self.notices.current.get("repairs")
         is_problem = not isinstance(message, repairs.GoodNews) or bool(earlier and earlier.is_problem)

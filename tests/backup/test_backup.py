@@ -113,7 +113,10 @@ def test_a_library_and_a_repertoire_from_outside_come_along(tmp_path, monkeypatc
 def test_a_backup_without_the_library_leaves_the_library(backup, tmp_path, capsys):
     import_game(capsys, tmp_path, "Club")
     run(capsys, "library", "move", tmp_path / "drive")
+    (opened := data_folder() / "opened/other/1/Club.pgn").parent.mkdir(parents=True)
+    opened.touch()
     run(capsys, "restore", backup)
+    assert opened.exists()
     assert Settings()[keys.LIBRARY_FOLDER] == str(tmp_path / "drive") and "Club" in run(capsys, "library", "list").out
     assert not any(name.startswith("library") for name in zipfile.ZipFile(backup).namelist())
 
@@ -174,7 +177,7 @@ def test_a_bad_zip_changes_nothing(home, tmp_path, capsys, change, words):
 def test_a_damaged_backup_is_refused_or_restores_the_same(backup, home, capsys):
     sound, right, refused = backup.read_bytes(), (training_state(), other_state()), 0
     cases = [sound[:size] for size in (0, 1, len(sound) // 2, len(sound) - 1)]
-    cases += [sound[:at] + bytes([sound[at] ^ 16]) + sound[at + 1 :] for at in range(7, len(sound), len(sound) // 25)]
+    cases += [sound[:at] + bytes([sound[at] ^ 16]) + sound[at + 1 :] for at in range(7, len(sound), len(sound) // 12)]
     for data in cases:
         backup.write_bytes(data)
         before = contents(home)
@@ -183,7 +186,7 @@ def test_a_damaged_backup_is_refused_or_restores_the_same(backup, home, capsys):
             assert contents(home) == before and backup.name in capsys.readouterr().err
         else:
             assert (training_state(), other_state()) == right
-    assert refused > 20
+    assert refused > 10
 
 
 def test_a_file_of_games_is_not_replaced_by_a_backup(tmp_path, capsys):

@@ -49,6 +49,16 @@ def test_a_cancelled_backup_and_a_foreign_zip_change_nothing(app, tmp_path, prob
     assert app.window.is_open and not restore_plan().exists()
 
 
+def test_a_recovery_at_the_start_is_not_hidden_by_an_offer(open_window, home, problems):
+    Settings()[keys.LINES] = 5
+    (home / "settings.yaml").unlink()
+    (home / "games").mkdir()
+    (home / "games/a.pgn").write_text('[PotezaPlay "version=1&ply=1"]\n\n1. e4 *', "utf-8")
+    problems.expect("settings.yaml was missing")
+    app = open_window()
+    app.wait(lambda: list(app.context.notices.current) == ["resume", "repairs"])
+
+
 def test_a_second_window_prevents_a_restore(open_window, problems):
     first, _ = open_window(), open_window()
     problems.expect("Another Poteza is running")
@@ -120,6 +130,19 @@ def test_a_pupil_is_trained_apart_and_removed(app):
     app.press("Remove this player…", dialog := app.dialog)
     app.press("Remove", app.dialog)
     assert not people() and not dialog.person.isVisible()
+
+
+def test_a_backup_of_e2dc21b_opens_on_a_computer_without_the_seats(
+    open_window, home, tmp_path, monkeypatch, capsys, problems
+):
+    problems.expect("This game cannot go on")
+    copy_home(shared("released/e2dc21b"), tmp_path / "old", monkeypatch)
+    run(capsys, "backup", backup := tmp_path / "backup.zip")
+    with zipfile.ZipFile(backup) as archive:
+        assert not any(b"sample00000" in archive.read(name) for name in archive.namelist())
+    monkeypatch.setenv("POTEZA_HOME", str(home))
+    run(capsys, "restore", backup)
+    assert [tab.model.game.end.ply for tab in open_window().tabs.all] == [5, 1, 60]
 
 
 def test_the_folder_of_e2dc21b_opens_whole_in_another_place(open_window, tmp_path, monkeypatch):

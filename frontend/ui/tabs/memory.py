@@ -66,6 +66,7 @@ class TabMemory(QObject):
         self._tabs.context.notices.problems(
             problems, "tabs", [(mark("Try again"), partial(self._retry, len(problems)))]
         )
+        QTimer.singleShot(0, self._tabs.context.put_repairs_in_front)
         self._is_ready = True
         self._schedule()
 

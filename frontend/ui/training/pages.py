@@ -232,9 +232,9 @@ class MistakesPage(QWidget):
         rows = (row(None, widget, None) for widget in (self.player, self.start, self.bar, self.status))
         self._apart = plain_label(role="muted", wrap=True)
         self._for_others = button("This is me", self._ask_to_adopt), button("Remove this player…", self._ask_to_remove)
-        others = row(self._apart, *self._for_others)
-        others.setStretch(0, 1)
-        self.setLayout(column(None, row(None, self.headline, None), advice, *rows, None, others, spacing=12))
+        self._apart.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        others = self._apart, row(None, *self._for_others, None)
+        self.setLayout(column(None, row(None, self.headline, None), advice, *rows, *others, None, spacing=12))
         self.player.textChanged.connect(self._name_button)
         self.setFocusProxy(self.start)
 
