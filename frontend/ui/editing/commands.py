@@ -38,11 +38,17 @@ class EditCommands(Commands):
         command(menu, "Redo", self._redo, "Ctrl+Shift+Z Ctrl+Y", enabled=can_redo)
         menu.addSeparator()
         comment = command(menu, "Write a comment", self._go_to_comment, "Ctrl+K", enabled=may_edit)
+        lead = command(
+            menu,
+            "Comment before the move…",
+            self._edit_lead,
+            enabled=lambda: may_edit() and self.model.cursor.notes.lead,
+        )
         glyphs = menus.submenu(menu, "Symbols")
         groups = symbols.ON_THE_MOVE, symbols.ON_THE_POSITION, symbols.OTHERS
         glyphs.aboutToShow.connect(lambda: symbols.fill_symbol_menu(glyphs, self.model, *groups))
         self._move_menu = QMenu(self.window)
-        self._move_menu.addAction(comment)
+        self._move_menu.addActions([comment, lead])
         self._move_menu.addMenu(glyphs)
         of_a_move = [
             command(
@@ -95,6 +101,12 @@ class EditCommands(Commands):
         panels = self.tab.side.panels
         panels.open("comment")
         panels.panel("comment").setFocus()
+
+    def _edit_lead(self) -> None:
+        from frontend.ui.editing.lead_comment import LeadCommentDialog
+
+        dialog = LeadCommentDialog(self.window, self.document)
+        self.ask(dialog, dialog.apply)
 
     def _edit_tags(self) -> None:
         from frontend.ui.editing.tags import TagsDialog
