@@ -18,8 +18,8 @@ class BackUp(Task[Message]):
     def run(self, library: None, listener: Listener) -> Message:
         from frontend.backup.writing import write_backup
 
-        count = write_backup(self.target, self.with_library, listener)
-        return Message("The backup is in {file}. Files: {count}", file=self.target, count=count)
+        file, count = write_backup(self.target, self.with_library, listener)
+        return Message("The backup is in {file}. Files: {count}", file=file, count=count)
 
 
 @dataclass

@@ -32,13 +32,42 @@ _LARGEST_PACKED = 64 * 2**20
 _USUAL_MODE = stat.S_IFREG | 0o644
 
 
-def write_backup(target: Path, with_library: bool, listener: Listener) -> int:
-    """Returns the number of files. The target is replaced only by a backup that is complete."""
+class _KeepEarlierError(Exception):
+    """Ends the writing of a backup without replacing the earlier one."""
+
+
+def write_backup(target: Path, with_library: bool, listener: Listener) -> tuple[Path, int]:
+    """Returns the file that was written and the number of files in it.
+
+    Only a complete backup replaces an earlier one. One with a gap is put beside it, since the earlier one may have the
+    last copy of what is missing.
+    """
+    _refuse_other_file(target)
+    spare, gaps = target.parent / f"{target.stem}-incomplete.zip", list[Message]()
+
+    def note_gap(message: Message) -> None:
+        gaps.append(message)
+        listener.problem(message)
+
+    try:
+        with replacing(target) as file:
+            count = _write_archive(file, (target, spare), with_library, listener._replace(problem=note_gap))
+            if gaps and target.exists() and target.stat().st_size:
+                file.flush()
+                with Path(file.name).open("rb") as written, replacing(spare) as copy:
+                    shutil.copyfileobj(written, copy)
+                raise _KeepEarlierError
+    except _KeepEarlierError:
+        listener.remark(Message("This backup is not complete, so the earlier one in {file} was kept.", file=target))
+        return spare, count
+    return target, count
+
+
+def _write_archive(file: BinaryIO, backups: tuple[Path, ...], with_library: bool, listener: Listener) -> int:
     settings, secrets, scratch = Settings(), Secrets(), data_folder() / SCRATCH_FOLDER
     EditedFile(config_folder() / "engines.yaml")  # This recovers the list if it is damaged.
-    _refuse_other_file(target)
     folder = library_folder(settings)
-    left_out = {Path(os.path.realpath(one)) for one in (target, folder)}
+    left_out = {Path(os.path.realpath(one)) for one in (*backups, folder)}
     listener.progress(Progress(Message("Backing up…")))
     with locked(scratch), contextlib.ExitStack() as stack:
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
@@ -49,7 +78,7 @@ def write_backup(target: Path, with_library: bool, listener: Listener) -> int:
             files = gathering.plain_files(left_out, Listener()) | training
         except OSError as error:
             raise unwritable(scratch, error) from error
-        with replacing(target) as file, zipfile.ZipFile(file, "w") as archive:
+        with zipfile.ZipFile(file, "w") as archive:
             with contextlib.ExitStack() as held:
                 library = _library_files(folder, held, listener) if with_library else {}
                 writer = _Writer(archive, secrets, listener, sum(map(_size, (library | files).values())))
