@@ -73,7 +73,7 @@ def test_samples(name):
     wanted = expected.get("games", expected.get("salvageable_games"))
     assert len(games) == len(wanted)
     for game, facts in zip(games, wanted, strict=True):
-        kept = {"comments": ["not h4 {"]} if name == "semicolon_percent.pgn" else {}
+        kept = {"comments": ["not h4 ("]} if name == "semicolon_percent.pgn" else {}
         assert {key: describe(game)[key] for key in facts} == facts | kept
 
 
