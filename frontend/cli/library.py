@@ -130,7 +130,7 @@ class _Command(Reporter):
 
     def do_alias(self) -> None:
         catalogue = self._library.catalogue
-        found = [names.spellings(catalogue, text) for text in self._options.names]
+        found = [names.spellings(catalogue, text.encode(errors="replace").decode()) for text in self._options.names]
         with self._library.changing():
             names.join_names(catalogue, self._options.person, (name for spellings in found for name in spellings))
         self.print("\n".join(name for spellings in found for name in spellings))
@@ -180,6 +180,7 @@ def open_library(settings: Settings, needs_my_games: bool, listener: Listener | 
                     library.attempt(lambda: list(mirror.take_in_changes(library, Reporter().listener)))
         except PotezaError as error:  # A library that cannot be written to can still be read.
             complain(error.message)
+            library.refresh()  # The failed change has let go of the segments.
         clear_progress()
         try:
             yield library

@@ -65,7 +65,7 @@ def adopt(library: SegmentSet, segment: Segment) -> int | None:
     files = (file for file in context.files if needed.intersection(json.loads(file[2])))
     catalogue.run_many("REPLACE INTO files VALUES (?, ?, ?)", files)
     superseded = np.flatnonzero(~is_needed).astype("<u2").tobytes()
-    library.register(segment.path, segment.collection, segment.serials, superseded)
+    library.register(segment.path, segment.collection, segment.serials, generation, superseded)
     return len(needed)
 
 

@@ -33,7 +33,10 @@ CREATE TABLE names (id INTEGER PRIMARY KEY, kind INTEGER, text TEXT, folded TEXT
 CREATE TABLE player_words (word TEXT, name INTEGER, PRIMARY KEY (word, name)) WITHOUT ROWID;
 CREATE TABLE aliases (name TEXT PRIMARY KEY, person TEXT);
 CREATE TABLE collections (id INTEGER PRIMARY KEY, name TEXT, is_removed INTEGER DEFAULT 0, gone_links BLOB DEFAULT x'');
-CREATE TABLE segments (file TEXT PRIMARY KEY, collection INTEGER, superseded_rows BLOB DEFAULT x'', serials BLOB);
+CREATE TABLE segments (
+    file TEXT PRIMARY KEY, collection INTEGER, superseded_rows BLOB DEFAULT x'', serials BLOB,
+    generation INTEGER DEFAULT 0
+);
 CREATE TABLE leftovers (file TEXT PRIMARY KEY, stamp TEXT);
 CREATE TABLE deletions (id INTEGER PRIMARY KEY, games BLOB, moved_files TEXT);
 CREATE TABLE imports (collection INTEGER, input TEXT, games INTEGER, PRIMARY KEY (collection, input));
@@ -101,6 +104,10 @@ class Catalogue:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 255 not in _SIGNS_OF_DAMAGE:
                 raise
             return Verdict.DAMAGED
+
+    def load(self, contents: bytes) -> None:
+        """Fills a catalogue that is in memory with a file's contents."""
+        self._connection.deserialize(contents)
 
     def close(self) -> None:
         """Lets go of the file. Until the next `connect`, the catalogue has no tables."""

@@ -27,7 +27,7 @@ def make_usable(catalogue: Catalogue, listener: Listener) -> None:
         keep_copy(path, old)
         contents, is_whole = version_1.upgraded_catalogue(old)
     else:
-        contents, is_whole = _newest_copy(path) or new_catalogue(_uuid_in(path.parent)), False
+        contents, is_whole = newest_copy(path) or new_catalogue(_uuid_in(path.parent)), False
     kept = set_aside(path) if old and not is_whole else None
     path.with_name(f"{path.name}-journal").unlink(missing_ok=True)  # It belongs to the file that is replaced.
     write_file(path, contents)
@@ -49,7 +49,8 @@ def make_usable(catalogue: Catalogue, listener: Listener) -> None:
         )
 
 
-def _newest_copy(path: Path) -> bytes | None:
+def newest_copy(path: Path) -> bytes | None:
+    """Returns the latest of the catalogue's copies that is sound."""
     return next((data for copy in copies_of(path) if verdict_on(data := copy.read_bytes()) is Verdict.SOUND), None)
 
 

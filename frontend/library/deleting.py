@@ -17,6 +17,7 @@ from frontend.library.links import links_in
 from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.store import Library
+from frontend.library.stored_game import StoredGame
 from frontend.message import Message, PotezaError
 
 
@@ -66,12 +67,19 @@ def remove_collection(library: Library, name: str) -> int:
 
 
 def _imported_again(library: Library, ids: Array) -> Array:
-    """Of some deleted games, those that their collection has got again since."""
+    """Of some deleted games, those that their collection has got again since, with the very same text."""
     found = [ids[:0]]
     for segment, _, rows in library.locate(ids):
         later = [one for one in library.segments if one.collection == segment.collection and one.last_id > ids.max()]
         if later:
-            found.append(segment.ids[rows[list(find_duplicates(segment.games(rows), later).duplicates)]])
+            holders = find_duplicates(segment.games(rows), later).duplicates
+            own_rows, others = rows[list(holders)], np.array(list(holders.values()), "<i4")
+            for other, places, other_rows in library.locate(others):
+                is_same = [
+                    StoredGame.in_segment(segment, row) == StoredGame.in_segment(other, other_row)
+                    for row, other_row in zip(own_rows[places].tolist(), other_rows.tolist(), strict=True)
+                ]
+                found.append(segment.ids[own_rows[places]][np.array(is_same) & (others[places] > ids.max())])
     return np.concatenate(found)
 
 

@@ -1,7 +1,8 @@
 """Listing the games that a collection probably has twice, and saying how they differ."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,12 +47,13 @@ def probable_doubles(library: Library, collection: str, listener: Listener) -> l
         if segment.collection != MY_GAMES_ID and only in (None, segment.collection):
             collections[segment.collection].append(segment)
     found, paired = [], set[int]()
+    compared = functools.lru_cache(2 * _NEIGHBOURS + 2)(_Candidate.compared)
     for done, segments in enumerate(collections.values()):
         for group in _groups(segments):
             listener.progress(Progress(Message("Looking for doubles…"), done / len(collections)))
             for place, one in enumerate(group):
                 for other in group[place + 1 : place + 1 + _NEIGHBOURS]:
-                    if not paired & {one.id, other.id} and _are_alike(library, one, other):
+                    if not paired & {one.id, other.id} and _are_alike(library, one, other, compared):
                         paired |= {one.id, other.id}
                         found.append(_double(library, *sorted((one, other), key=lambda game: game.id)))
     return sorted(found, key=lambda double: double.games[0].id)
@@ -94,7 +96,9 @@ def _candidate(segment: Segment, row: int) -> _Candidate:
     )
 
 
-def _are_alike(library: Library, one: _Candidate, other: _Candidate) -> bool:
+def _are_alike(
+    library: Library, one: _Candidate, other: _Candidate, compared: Callable[[_Candidate], Compared]
+) -> bool:
     if not (one.line.startswith(other.line) or other.line.startswith(one.line)):
         return False
     dates = ((date // 10_000, date // 100 % 100, date % 100) for date in (one.date, other.date))
@@ -106,7 +110,7 @@ def _are_alike(library: Library, one: _Candidate, other: _Candidate) -> bool:
             _may_be_one(names[own], names[theirs]) for own, theirs in zip(one.players, other.players, strict=True)
         ):
             return False
-    return are_probably_one(one.compared(), other.compared())
+    return are_probably_one(compared(one), compared(other))
 
 
 def _may_be_one(name: str, other: str) -> bool:

@@ -11,13 +11,19 @@ from frontend.config.paths import data_folder
 from frontend.config.settings import Settings
 from frontend.library.arrays import sync_folder
 from frontend.library.listener import Listener
-from frontend.library.places import CATALOGUE, MOVED_NOTE, holds_library, is_away, leave_note
+from frontend.library.places import (
+    CATALOGUE,
+    MOVED_NOTE,
+    UNFINISHED_SUFFIX,
+    holds_library,
+    is_away,
+    is_cut_off_copy,
+    leave_note,
+)
 from frontend.library.records import Progress
 from frontend.library.segment_set import remove_files
 from frontend.library.store import Library, start_library
 from frontend.message import Message, PotezaError
-
-_UNFINISHED = ".unfinished"
 
 
 def use_folder(folder: Path) -> None:
@@ -46,11 +52,13 @@ def start_anew(folder: Path) -> Path:
 
 def move_library(library: Library, target: Path, listener: Listener) -> None:
     """The old files go only when the copy is whole. A note stays behind, which any other Poteza follows."""
-    target, source = target.absolute(), library.folder
-    if holds_library(target):
+    target = target.absolute()
+    if target.name != target.name.rstrip():  # The settings would lose that space, and with it the library.
+        raise PotezaError("A folder for the library cannot have a space at the end of its name.")
+    if holds_library(target) and not is_cut_off_copy(target, library.folder):
         raise PotezaError("{folder} holds a library already.", folder=target)
     with library.changing():
-        paths = library.files()
+        source, paths = library.folder, library.files()
         _copy(paths, library.catalogue.contents(), target, listener)
         leave_note(source, target)
     use_folder(target)
@@ -66,10 +74,10 @@ def _copy(paths: list[Path], catalogue: bytes, target: Path, listener: Listener)
     """The files get their names only when all are there, so that a copy which is cut off is no library."""
     for done, path in enumerate(paths):
         listener.progress(Progress(Message("Moving the library…"), done / len(paths)))
-        with path.open("rb") as old, replacing(target / f"{path.name}{_UNFINISHED}", lock=False) as new:
+        with path.open("rb") as old, replacing(target / f"{path.name}{UNFINISHED_SUFFIX}", lock=False) as new:
             shutil.copyfileobj(old, new)
-    write_file(target / f"{CATALOGUE}{_UNFINISHED}", catalogue, lock=False)
+    write_file(target / f"{CATALOGUE}{UNFINISHED_SUFFIX}", catalogue, lock=False)
     for name in (*(path.name for path in paths), CATALOGUE):
-        (target / f"{name}{_UNFINISHED}").replace(target / name)
+        (target / f"{name}{UNFINISHED_SUFFIX}").replace(target / name)
     (target / MOVED_NOTE).unlink(missing_ok=True)
     sync_folder(target)

@@ -46,10 +46,20 @@ def _texts(records: list[Record]) -> list[bytes]:
     return [record.text.strip() for record in records]
 
 
+def _stem_for(collection: str) -> str:
+    return re.sub(r"[^\w -]", "_", collection)[:50]
+
+
+def _collection_of(library: Library, path: Path) -> int:
+    """Returns the collection after which a file is named. It is created if there is none."""
+    names = library.catalogue.column("SELECT name FROM collections ORDER BY name != ?, id", path.stem)
+    return library.catalogue.stored_collection(next((one for one in names if _stem_for(one) == path.stem), path.stem))
+
+
 def file_of(library: Library, segment: Segment, row: int) -> Path:
     """Returns a file that holds the game as the library has it. It is named after the collection."""
     stored, folder = StoredGame.in_segment(segment, row), _folder(library) / str(segment.ids[row])
-    name = re.sub(r"[^\w -]", "_", library.catalogue.collection_name(segment.collection))[:50]
+    name = _stem_for(library.catalogue.collection_name(segment.collection))
     path = _file_in(folder) or folder / (name + usual_format(rules_for(stored.rules_name)).suffixes[0])
     text = stored.text().encode()
     with locked(path):
@@ -76,7 +86,7 @@ def take_in_saves(library: Library, listener: Listener) -> Iterator[None]:
                         Message(
                             "The game in {collection} had been changed elsewhere, so your version was added beside it."
                             " You can merge the two under Probable doubles.",
-                            collection=path.stem,
+                            collection=library.catalogue.collection_name(_collection_of(library, path)),
                         )
                     )
             else:
@@ -95,7 +105,7 @@ def _take_in(library: Library, path: Path, receipt: Receipt) -> bool:
     found = next(each_game(library, np.array([int(path.parent.name)])), None)
     if receipt.base is None and not (found and found[1] in found[0].rows()):
         return False  # Nothing proves that this file was saved, so it brings no deleted game back.
-    collection = found[0].collection if found else library.catalogue.stored_collection(path.stem)
+    collection = found[0].collection if found else _collection_of(library, path)
     stored = records_in(path, StoredGame.in_segment(*found).text().encode()) if found else []
     before, is_beside = records_in(path, (receipt.base or "").encode()), False
     for place, (old, new) in enumerate(zip_longest(before, records_in(path, path.read_bytes()))):

@@ -15,6 +15,7 @@ from frontend.message import PotezaError, mark
 CATALOGUE = "library.sqlite"
 SEGMENT_SUFFIX = ".segment"
 MOVED_NOTE = "moved-to.txt"
+UNFINISHED_SUFFIX = ".unfinished"
 ARCHIVE_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
 
 _NOTE_HEADING = b"Poteza library, moved. Version 1.\n"
@@ -56,6 +57,14 @@ def holds_library(folder: Path) -> bool:
     with contextlib.suppress(OSError):
         catalogue = folder / CATALOGUE
         return bool(catalogue.exists() or any(folder.glob(f"*{SEGMENT_SUFFIX}")) or copies_of(catalogue))
+    return False
+
+
+def is_cut_off_copy(target: Path, source: Path) -> bool:
+    """Whether a move from `source` was killed while it gave the copied files their names in `target`."""
+    with contextlib.suppress(OSError):
+        if (target / f"{CATALOGUE}{UNFINISHED_SUFFIX}").exists() and not (target / CATALOGUE).exists():
+            return holds_library(source) and not target.samefile(source)
     return False
 
 

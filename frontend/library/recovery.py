@@ -10,8 +10,9 @@ import numpy as np
 
 from frontend.config.copies import set_aside
 from frontend.library import adoption, ledger, salvage, serials, version_1
-from frontend.library.arrays import Array, DamageError, MappedArrays
-from frontend.library.catalogue import MY_GAMES_ID
+from frontend.library.arrays import DamageError, MappedArrays
+from frontend.library.catalogue import MY_GAMES_ID, Catalogue
+from frontend.library.catalogue_recovery import newest_copy
 from frontend.library.jobs import kernels_for, rare_garbage_collection
 from frontend.library.links import AFTER_LOSS
 from frontend.library.listener import Listener
@@ -30,6 +31,7 @@ class _Listed(NamedTuple):
     collection: int
     superseded: bytes
     serials: bytes | None
+    generation: int
 
 
 class _Harm(NamedTuple):
@@ -37,8 +39,8 @@ class _Harm(NamedTuple):
     collection: int
     kept: Path | None
     """Where the damaged file has been set aside. It is `None` if the file is missing."""
-    expected: bytes | None
-    """The serials that the file should have had, if they are known."""
+    expected: _Listed | None
+    """What the file should have held, if that is known."""
     unread: int | None
     """How many of its games could not be read, if that is known."""
     players: list[str]
@@ -60,7 +62,7 @@ class Recovery:
 
     def run(self, strays: list[Path], lacks_ledger: bool) -> None:
         library, catalogue = self._library, self._catalogue
-        query = "SELECT collection, superseded_rows, serials FROM segments WHERE file = ?"
+        query = "SELECT collection, superseded_rows, serials, generation FROM segments WHERE file = ?"
         listed = {path: _Listed(*catalogue.run(query, (path.name,)).fetchone()) for path in sorted(library.unreadable)}
         last_game = catalogue.one("SELECT last_game FROM facts")
         for path in listed:
@@ -73,9 +75,7 @@ class Recovery:
         if present:
             kernels_for(sum(path.stat().st_size for path in present) // _USUAL_GAME_BYTES, self._listener)
         self._harms += [
-            _Harm(path, one.collection, None, one.serials, None, [])
-            for path, one in listed.items()
-            if not path.exists()
+            _Harm(path, one.collection, None, one, None, []) for path, one in listed.items() if not path.exists()
         ]
         for done, path in enumerate(present):
             if path in listed:
@@ -141,10 +141,26 @@ class Recovery:
                     file=own,
                 )
             )
+        has_copied = self._take_ledger_of_copy()
         gone = catalogue.one("SELECT gone FROM facts")
-        for segment in list(library.segments) if ledgers else ():
+        for segment in list(library.segments) if ledgers or has_copied else ():
             rows = segment.current_rows()
             library.supersede(segment.ids[rows[serials.are_in(segment.serials[rows], gone)]])
+
+    def _take_ledger_of_copy(self) -> bool:
+        """If the catalogue is an older one and the ledger is lost, a copy of the catalogue still has the deletions."""
+        catalogue, query = self._catalogue, "SELECT uuid, ledger_generation FROM facts"
+        if not (contents := newest_copy(catalogue.path)):
+            return False
+        with contextlib.closing(Catalogue(None)) as copy:
+            copy.load(contents)
+            (uuid, generation), (own_uuid, own_generation) = (one.run(query).fetchone() for one in (copy, catalogue))
+            if uuid != own_uuid or generation <= own_generation:
+                return False
+            ledger.take_over(catalogue, ledger.ledger_in(copy), is_newer=True)
+        catalogue.run("UPDATE facts SET ledger_generation = ?, generation = max(generation, ?)", (generation,) * 2)
+        self._has_newer_ledger = True
+        return True
 
     def _rescue(self, path: Path, listed: _Listed | None, generation: int, share: float) -> None:
         library, is_old = self._library, version_1.is_of_version_1(path)
@@ -162,7 +178,7 @@ class Recovery:
         self._handled.add(path)
         if not left.is_intact:
             unread = sorted(set(range(left.size)) - superseded - {one.row for one in whole})
-            expected = None if is_old or not listed else listed.serials
+            expected = None if is_old else listed
             players = salvage.players_in(path, unread[:_MOST_NAMED])
             count_unread = len(unread) if left.size or left.about else None
             self._harms.append(_Harm(path, collection, set_aside(path), expected, count_unread, players))
@@ -208,9 +224,17 @@ class Recovery:
             query = "UPDATE collections SET is_removed = id NOT IN (SELECT value FROM json_each(?))"
             catalogue.run(query, (json.dumps(shown),))
 
-    def _lost(self, expected: Array) -> int:
-        is_gone = serials.are_in(expected, self._catalogue.one("SELECT gone FROM facts"))
-        return int(np.count_nonzero(~is_gone) - len(self._library.present(expected[~is_gone])))
+    def _lost(self, harm: _Harm) -> int | None:
+        """Counts the games that a harm has cost. A game of which only an older version is left counts too."""
+        if harm.expected is None or harm.expected.serials is None:
+            return harm.unread
+        held = serials.unpacked(harm.expected.serials)
+        held = np.delete(held[np.argsort(serials.ids_of(held))], np.frombuffer(harm.expected.superseded, "<u2"))
+        is_lost = ~serials.are_in(held, self._catalogue.one("SELECT gone FROM facts"))
+        for segment, places, rows in self._library.locate(serials.ids_of(held)):
+            if segment.about.generation >= harm.expected.generation:
+                is_lost[places] &= segment.serials[rows] != held[places]
+        return int(np.count_nonzero(is_lost))
 
     def _report(self) -> None:
         if count := self._found.total() - self._found[MY_GAMES_ID]:
@@ -223,7 +247,7 @@ class Recovery:
         elif self._has_newer_ledger:
             self._listener.remark(Message("The library's catalogue was out of date, and has been brought up to date."))
         for harm in self._harms:
-            lost = harm.unread if harm.expected is None else self._lost(serials.unpacked(harm.expected))
+            lost = self._lost(harm)
             if lost != 0 and harm.collection != MY_GAMES_ID:
                 self._listener.problem(self._loss(harm, lost))
             elif harm.kept:

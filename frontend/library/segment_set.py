@@ -162,12 +162,12 @@ class SegmentSet:
             catalogue.run("SELECT site, name FROM accounts WHERE collection = ?", (collection,)).fetchone(),
         )
         write_segment(path, about, self._context(arrays, collection), blocks.result(), arrays)
-        self.register(path, collection, serials.serials_of(arrays))
+        self.register(path, collection, serials.serials_of(arrays), about.generation)
 
-    def register(self, path: Path, collection: int, held: Array, superseded: bytes = b"") -> None:
+    def register(self, path: Path, collection: int, held: Array, generation: int, superseded: bytes = b"") -> None:
         """Makes a segment's file part of the library. `held` are the serials of its games."""
-        row = path.name, collection, superseded, serials.packed(held)
-        self.catalogue.run("INSERT INTO segments VALUES (?, ?, ?, ?)", row)
+        row = path.name, collection, superseded, serials.packed(held), generation
+        self.catalogue.run("INSERT INTO segments VALUES (?, ?, ?, ?, ?)", row)
         self.reload()
 
     def _context(self, arrays: dict[str, Array], collection: int) -> Context:

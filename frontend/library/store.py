@@ -7,6 +7,7 @@ file is removed only if a commit has listed it as a leftover. Any other file tha
 import contextlib
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -29,8 +30,14 @@ from frontend.standard_streams import is_broken_pipe
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_COPIES = 3600
+_LARGEST_ALWAYS_COPIED = 2**20
+"""A small catalogue is copied at each change, so that its copy can name a segment that is lost along with it."""
 _LOCK_SECONDS = 120
 _UNHEARD = Listener()
+
+
+class _MovedError(Exception):
+    """Another process has moved the library while this one waited to change it."""
 
 
 @contextlib.contextmanager
@@ -86,10 +93,11 @@ class Library(SegmentSet):
         stamps = {}
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
             for name in os.listdir(self.folder):  # noqa: PTH208 (this runs before every query)
-                if name.endswith(SEGMENT_SUFFIX) or name in (CATALOGUE, MOVED_NOTE):
+                if (name.endswith(SEGMENT_SUFFIX) and name.isprintable()) or name in (CATALOGUE, MOVED_NOTE):
                     with contextlib.suppress(FileNotFoundError):
                         status = os.stat(f"{self.folder}/{name}")  # noqa: PTH116
-                        stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+                        if stat.S_ISREG(status.st_mode):
+                            stamps[name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         return stamps
 
     def refresh(self) -> None:
@@ -176,10 +184,10 @@ class Library(SegmentSet):
         while True:
             if not self._seen or self._seen != self._stamps():
                 self._connect()
-            with self._transaction():
+            with contextlib.suppress(_MovedError), self._transaction():
                 if MOVED_NOTE in self._seen and places.followed(self.folder) != self.folder:
-                    self._seen = {}  # Another process has moved the library while this one waited.
-                elif self.unreadable or self._strays() or self._lacks_ledger():
+                    raise _MovedError
+                if self.unreadable or self._strays() or self._lacks_ledger():
                     from frontend.library.recovery import Recovery
 
                     Recovery(self, self.listener).run(self._strays(), self._lacks_ledger())
@@ -233,6 +241,7 @@ class Library(SegmentSet):
         path = self.catalogue.path
         with contextlib.suppress(PotezaError, OSError):
             newest = next(iter(copies_of(path)), None)
+            is_urgent = is_urgent or path.stat().st_size <= _LARGEST_ALWAYS_COPIED
             if is_urgent or not newest or abs(time.time() - newest.stat().st_mtime) > _SECONDS_BETWEEN_COPIES:
                 with locked(path):
                     if contents := self.catalogue.sound_contents():

@@ -12,7 +12,7 @@ from frontend.config import settings as keys
 from frontend.config.i18n import say, tr
 from frontend.library import requests
 from frontend.library.filters import Filter
-from frontend.library.places import ARCHIVE_SUFFIXES, AwayError, holds_library, is_away
+from frontend.library.places import ARCHIVE_SUFFIXES, AwayError, holds_library, is_away, is_cut_off_copy
 from frontend.library.records import ME, MY_GAMES, Collection, Double, ImportReport, Place, Progress
 from frontend.library.requests import Selection
 from frontend.message import Message, mark
@@ -258,7 +258,7 @@ class LibraryWindow(GameList):
     def use_folder(self, folder: Path) -> None:
         """A folder that has a library is used as it is. To any other, this library is moved."""
         self.service.ask(self, requests.Close())
-        if holds_library(folder):
+        if holds_library(folder) and not is_cut_off_copy(folder, self.service.where.folder):
             self._use(folder)
         elif is_away(self.service.where.folder):
             self._say_away()
