@@ -42,7 +42,7 @@ def write_backup(target: Path, with_library: bool, listener: Listener) -> tuple[
     Only a complete backup replaces an earlier one. One with a gap is put beside it, since the earlier one may have the
     last copy of what is missing.
     """
-    _refuse_other_file(target)
+    _refuse_wrong_place(target)
     spare, gaps = target.parent / f"{target.stem}-incomplete.zip", list[Message]()
 
     def note_gap(message: Message) -> None:
@@ -89,8 +89,13 @@ def _write_archive(file: BinaryIO, backups: tuple[Path, ...], with_library: bool
     return len(writer.times)
 
 
-def _refuse_other_file(target: Path) -> None:
-    """A slip of the hand must not turn a file of games into a backup."""
+def _refuse_wrong_place(target: Path) -> None:
+    """A backup must not replace a file of games, nor land on this disk in the place of a drive that is away."""
+    if not target.parent.is_dir():
+        raise PotezaError(
+            "There is no folder {folder}, so no backup was made. If it is on a drive, connect that drive.",
+            folder=target.parent,
+        )
     if target.is_file() and target.suffix.lower() != ".zip" and target.stat().st_size:
         raise PotezaError("{file} is not a ZIP file, so it was not replaced. Choose another name.", file=target)
 

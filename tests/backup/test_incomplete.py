@@ -23,3 +23,8 @@ def test_a_backup_without_the_unplugged_library_leaves_the_earlier_one(tmp_path,
         assert archive.testzip() is None and "config/settings.yaml" in archive.namelist()
     away.rename(drive)
     assert str(backup) in run(capsys, "backup", backup).out and backup.read_bytes() != whole
+
+
+def test_a_backup_to_a_drive_that_is_away_does_not_land_on_this_disk(tmp_path, capsys):
+    assert "connect that drive" in run(capsys, "backup", tmp_path / "drive/nightly.zip", status=1).err
+    assert not (tmp_path / "drive").exists()
