@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from frontend.pogon.go import Go
-from frontend.pogon.levels import Level, level_for
+from frontend.pogon.levels import Level
 from frontend.pogon.options import Options
 from frontend.pogon.scores import MATE_BOUND, moves_to_mate
 from frontend.pogon.timing import SearchControl
@@ -54,9 +54,9 @@ class SearchSettings:
 
 
 class Policy(Protocol):
-    """A game, and how natural each move of its position looks."""
+    """A game, which knows how to play at a rating and how natural each move of its position looks."""
 
-    name: str
+    def level(self, rating: int, mopping_up: bool) -> Level: ...
 
     def move_logits(self) -> dict[str, float]: ...
 
@@ -108,7 +108,7 @@ def think(
     if not moves:
         return None
     rating = None if go.mate else options.rating
-    level = level_for(rating, game.name, searcher.is_mopping_up()) if rating and game else None
+    level = game.level(rating, searcher.is_mopping_up()) if rating and game else None
     wanted = min(len(moves), options.number("MultiPV"))
     last_depth = MAX_DEPTH if go.depth is None else min(max(go.depth, 1), MAX_DEPTH)
     settings = SearchSettings(control, go.nodes, bool(go.mate), level)

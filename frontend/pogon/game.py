@@ -10,6 +10,7 @@ from frontend.game.rules import Position, Square
 from frontend.message import PotezaError
 from frontend.pogon.compiled_loader import CompiledLoader
 from frontend.pogon.deepening import Searcher
+from frontend.pogon.levels import Level, level_for, plain_rating
 from frontend.pogon.options import Options
 from frontend.pogon.policy import move_logits
 from frontend.pogon.search import Board, PlainSearch, TranspositionTable
@@ -69,6 +70,9 @@ class Game(ABC):
 
     @abstractmethod
     def _last_target(self) -> Square | None: ...
+
+    def level(self, rating: int, mopping_up: bool) -> Level:
+        return level_for(rating if self._memory else plain_rating(rating, self.name), self.name, mopping_up)
 
     def move_logits(self) -> dict[str, float]:
         return move_logits(self.position(), self._last_target())

@@ -10,6 +10,7 @@ _MOPPING_UP_NODES = 5000
 _SMALL_LOSS = 40  # Players tell a small loss from none much better than a large loss from a larger one.
 _MOST_ALTERNATIVES = 8
 _SCORE_UNITS = {"chess": 1.0, "shogi": 2.0}
+_PLAIN_IS_EQUAL_UP_TO, _PLAIN_SLOPE = 1200, 0.72
 
 
 class Level(NamedTuple):
@@ -58,6 +59,15 @@ _LEVELS = {
     2350: (17000, 26, 110, 2),
     2500: (34000, 45, 60, 2),
 }
+
+
+def plain_rating(rating: int, family: str) -> int:
+    """Returns the rating whose level the plain search needs in order to play as well as the compiled one at `rating`.
+
+    In chess it gains less from each node. In shogi, and at the lowest ratings, matches have shown no difference.
+    """
+    extra = _PLAIN_SLOPE * max(rating - _PLAIN_IS_EQUAL_UP_TO, 0) if family == "chess" else 0
+    return rating + round(extra)
 
 
 def level_for(rating: int, family: str, mopping_up: bool = False) -> Level:

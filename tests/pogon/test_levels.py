@@ -54,6 +54,14 @@ def test_each_point_of_rating_counts(family):
     assert levels.level_for(150, family) == steps[0]
 
 
+@pytest.mark.parametrize(("rating", "plain"), [(1000, 1000), (1300, 1372), (1550, 1802)])
+def test_the_plain_search_takes_the_level_that_was_measured_to_be_equal(compiled, rating, plain):
+    for search, expected in (("Plain", plain), ("Compiled", rating)):
+        game = ChessGame(options(Search=search, Hash=1), print)
+        game.get_ready()
+        assert game.level(rating, False) == levels.level_for(expected, "chess")
+
+
 def test_a_move_appeals_as_often_as_its_logit_says():
     random.seed(1)
     level = levels.level_for(1500, "chess")
