@@ -21,6 +21,8 @@ from frontend.ui.notices import Notices
 
 T = TypeVar("T")
 
+_AWAY = "library away"
+
 
 class _Query(NamedTuple):
     key: tuple[QObject, str]
@@ -95,7 +97,7 @@ class LibraryService(QObject):
     ) -> None:
         """A query replaces the owner's earlier one on the same topic, which by default is the request's kind."""
         key = owner, topic or type(request).__name__
-        self._waiting[key] = _Query(key, where or self.where, request, answered, failed or self._notices.problem)
+        self._waiting[key] = _Query(key, where or self.where, request, answered, failed or self._tell_failure)
         if self._running is None:
             self._send_next()
         elif self._running.key == key:
@@ -134,6 +136,9 @@ class LibraryService(QObject):
                 self._running = query
                 self._worker.send(query.where, query.request)
 
+    def _tell_failure(self, problem: Message) -> None:
+        self._notices.problem(problem, _AWAY if is_away(self.where.folder) else "problem")
+
     def _on_heard(self, message: object) -> None:
         if isinstance(message, Remarked) and message.is_problem:
             earlier = self.news().current.get("library problems")
@@ -144,6 +149,8 @@ class LibraryService(QObject):
             return
         self._running, is_wanted = None, query.key not in self._waiting and not sip.isdeleted(query.key[0])
         self._send_next()
+        if _AWAY in self._notices.current and not is_away(self.where.folder):
+            self._notices.clear(_AWAY)
         if is_wanted and isinstance(message, Answered):
             self._notices.attempt(lambda: query.answered(message.answer))
         elif is_wanted and isinstance(message, Failed) and message.problem:
