@@ -59,6 +59,11 @@ def probable_doubles(library: Library, collection: str, listener: Listener) -> l
     return sorted(found, key=lambda double: double.games[0].id)
 
 
+def are_doubles(library: Library, one: tuple[Segment, int], other: tuple[Segment, int]) -> bool:
+    """Whether two games, each given by its segment and row, are probably one."""
+    return _are_alike(library, _candidate(*one), _candidate(*other))
+
+
 def _groups(segments: list[Segment]) -> Iterator[list[_Candidate]]:
     """Yields the games with the same players and first moves, and then those with the same moves."""
     parts = []

@@ -10,6 +10,7 @@ from frontend.library.catalogue import MY_GAMES_ID
 from frontend.library.chunk import Chunk
 from frontend.library.columns import games_of
 from frontend.library.deleting import note_deletion
+from frontend.library.doubles import are_doubles
 from frontend.library.listing import each_game
 from frontend.library.reading import records_in
 from frontend.library.sameness import OTHER, UNTIL_THE_END, Compared
@@ -31,6 +32,10 @@ def merge_games(library: Library, one_id: int, other_id: int) -> None:
         one, other = (Compared(StoredGame.in_segment(*game)) for game in found)
         if one.is_damaged or other.is_damaged or one.game.root.position.fen() != other.game.root.position.fen():
             raise PotezaError("Only sound games with the same start position can be merged.")
+        if not are_doubles(library, *found):  # A mistyped number would spoil the first game for good.
+            raise PotezaError(
+                "Games {one} and {other} are not probable doubles, so they were not merged.", one=one_id, other=other_id
+            )
         game = merged(one, other)
         written_as = usual_format(game.rules)
         records = records_in(Path("game" + written_as.suffixes[0]), written_as.write(game).encode())
