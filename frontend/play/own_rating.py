@@ -1,5 +1,7 @@
 """The player's rating in each family of games, from their results against Pogon."""
 
+import importlib.util
+
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
@@ -10,6 +12,8 @@ from frontend.play.setup import Seat, Setup
 
 _FIRST_STEP, _LAST_STEP = 400, 40  # The most that one game changes the rating by, at first and in the end.
 _ROUNDING = 10
+_REACH_OF_PLAIN_SEARCH = 1950
+"""Without its compiled search, Pogon plays no better chess than this, whatever rating it is given."""
 
 
 def matching_rating(settings: Settings, family: str) -> int:
@@ -31,7 +35,9 @@ def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int |
     if start.pieces().keys() != start.rules.start().pieces().keys():
         return None
     seat = machines[0]
-    return RATINGS[min(seat.level, FULL_STRENGTH) - 1] if seat.level else seat.elo
+    rating = RATINGS[min(seat.level, FULL_STRENGTH) - 1] if seat.level else seat.elo
+    is_plain = spec.options.get("Search", "").lower() == "plain" or importlib.util.find_spec("numba") is None
+    return min(rating, _REACH_OF_PLAIN_SEARCH) if rating and is_plain and start.rules.family == "chess" else rating
 
 
 def record_result(settings: Settings, family: str, opponent: int, outcome: Outcome, setup: Setup) -> None:
