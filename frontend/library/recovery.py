@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from frontend.config.copies import set_aside
 from frontend.library import adoption, ledger, salvage, serials, version_1
-from frontend.library.arrays import DamageError, MappedArrays
+from frontend.library.arrays import Array, DamageError, MappedArrays
 from frontend.library.catalogue import MY_GAMES_ID, Catalogue
 from frontend.library.catalogue_recovery import newest_copy
 from frontend.library.jobs import kernels_for, rare_garbage_collection
@@ -58,6 +59,8 @@ class Recovery:
         """For each collection, how many games have come from files that the catalogue did not name."""
         self._handled: set[Path] = set()
         """The dropped files that have been set aside, or that need not be."""
+        self._left_out: dict[Path, Array] = {}
+        """For each sound file of version 1, the serials of the games that its catalogue called superseded."""
         self._has_newer_ledger = False
 
     def run(self, strays: list[Path], lacks_ledger: bool) -> None:
@@ -68,6 +71,7 @@ class Recovery:
         for path in listed:
             library.drop(path)
         library.reload()
+        self._note_losses_of_copy(listed)
         unsound = self._take_sound_files(strays, lacks_ledger)
         present = [path for path in (*listed, *unsound) if path.exists()]
         # A file of version 1 has no generation, so the order in which they were written stands in for it.
@@ -89,6 +93,29 @@ class Recovery:
                 self._rescue(path, None, generations[path], done / len(present))
         self._settle()
         self._report()
+
+    @contextlib.contextmanager
+    def _newer_copy(self, counter: str) -> Iterator[Catalogue | None]:
+        """Yields the catalogue's latest copy, if a counter among its facts shows that it is ahead of the catalogue."""
+        query = f"SELECT uuid, {counter} FROM facts"
+        if not (contents := newest_copy(self._catalogue.path)):
+            yield None
+            return
+        with contextlib.closing(Catalogue(None)) as copy:
+            copy.load(contents)
+            (uuid, count), (own_uuid, own_count) = (one.run(query).fetchone() for one in (copy, self._catalogue))
+            yield copy if uuid == own_uuid and count > own_count else None
+
+    def _note_losses_of_copy(self, listed: dict[Path, _Listed]) -> None:
+        """An older catalogue does not miss a later file, but a copy of the catalogue does."""
+        query = (
+            "SELECT file, name, superseded_rows, serials, generation FROM segments JOIN collections ON id = collection"
+        )
+        with self._newer_copy("generation") as copy:
+            for file, name, *facts in copy.run(query).fetchall() if copy else ():
+                if (path := self._library.folder / file) not in listed and not path.exists():
+                    collection = self._catalogue.stored_collection(name)
+                    self._harms.append(_Harm(path, collection, None, _Listed(collection, *facts), None, []))
 
     def _take_sound_files(self, strays: list[Path], lacks_ledger: bool) -> list[Path]:
         """Takes in the ledgers and then the segments, the newest first. Returns the files that have to be rewritten."""
@@ -149,14 +176,11 @@ class Recovery:
 
     def _take_ledger_of_copy(self) -> bool:
         """If the catalogue is an older one and the ledger is lost, a copy of the catalogue still has the deletions."""
-        catalogue, query = self._catalogue, "SELECT uuid, ledger_generation FROM facts"
-        if not (contents := newest_copy(catalogue.path)):
-            return False
-        with contextlib.closing(Catalogue(None)) as copy:
-            copy.load(contents)
-            (uuid, generation), (own_uuid, own_generation) = (one.run(query).fetchone() for one in (copy, catalogue))
-            if uuid != own_uuid or generation <= own_generation:
+        catalogue = self._catalogue
+        with self._newer_copy("ledger_generation") as copy:
+            if copy is None:
                 return False
+            generation = copy.one("SELECT ledger_generation FROM facts")
             ledger.take_over(catalogue, ledger.ledger_in(copy), is_newer=True)
         catalogue.run("UPDATE facts SET ledger_generation = ?, generation = max(generation, ?)", (generation,) * 2)
         self._has_newer_ledger = True
@@ -184,6 +208,8 @@ class Recovery:
             self._harms.append(_Harm(path, collection, set_aside(path), expected, count_unread, players))
         elif not listed and count < len(whole):
             set_aside(path, ".replaced")
+        if is_old and left.is_intact and superseded and collection != MY_GAMES_ID:
+            self._left_out[path] = np.array([one.serial for one in left.rescued if one.row in superseded], "<i8")
         if left.is_doubtful:
             name = self._catalogue.collection_name(collection)
             self._listener.problem(
@@ -212,6 +238,9 @@ class Recovery:
             with contextlib.suppress(DamageError):  # Such a file is missing.
                 if not adoption.holds_nothing_more(library, Segment(path, 0)):
                     set_aside(path, ".replaced")
+        for path, left_out in self._left_out.items():
+            if len(library.present(left_out)) < len(left_out):  # No checksum proves that those games were deleted.
+                set_aside(path, ".replaced")
         changed = {*self._found, *(harm.collection for harm in self._harms)}
         for collection in changed:  # The next sync or import looks at every game again.
             catalogue.run(
@@ -219,8 +248,9 @@ class Recovery:
             )
             catalogue.run("DELETE FROM site_games WHERE collection = ?", (collection,))
         catalogue.run_many("DELETE FROM imports WHERE collection = ?", ((harm.collection,) for harm in self._harms))
+        shown = [MY_GAMES_ID, *{segment.collection for segment in library.segments if segment.count}]
+        catalogue.run_many("UPDATE collections SET is_removed = 0 WHERE id = ?", ((number,) for number in shown))
         if self._found or self._has_newer_ledger:
-            shown = [MY_GAMES_ID, *{segment.collection for segment in library.segments if segment.count}]
             query = "UPDATE collections SET is_removed = id NOT IN (SELECT value FROM json_each(?))"
             catalogue.run(query, (json.dumps(shown),))
 

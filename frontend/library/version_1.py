@@ -17,11 +17,12 @@ from frontend.library import serials
 from frontend.library.arrays import Array
 from frontend.library.catalogue import MY_GAMES_ID, Catalogue, new_catalogue
 from frontend.library.games import pieces_of
-from frontend.library.records import plain_name
+from frontend.library.records import MY_GAMES, plain_name
 from frontend.library.salvage import Rescued, Salvage
 from frontend.library.zstd import zstd
 
 _MARK = b"Poteza segment 1"
+_SEGMENT_NAME = "[0-9a-f]" * 16 + ".segment"
 _HEADER_START = 24
 _GAMES_IN_BLOCK = 128
 _COPIED_COLUMNS = {
@@ -32,6 +33,18 @@ _COPIED_COLUMNS = {
     "accounts": "collection, site, name, state",
     "site_games": "collection, id",
 }
+_TYPES = {
+    "facts": (str, int),
+    "aliases": (str, str),
+    "collections": (int, str, int),
+    "segments": (str, int, bytes),
+    "imports": (int, str, int),
+    "accounts": (int, str, str, str),
+    "site_games": (int, str),
+    "deletions": (bytes, str),
+    "files": (bytes, str, int, str),
+}
+"""What the columns that are read must hold. Version 1 has no checksum, so a row of other types shows damage."""
 
 
 def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
@@ -42,10 +55,14 @@ def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
 
         def rows(columns: str, table: str) -> list[Any]:
             try:
-                return old.execute(f"SELECT {columns} FROM {table}").fetchall()
+                found = old.execute(f"SELECT {columns} FROM {table}").fetchall()
+                sound = [row for row in found if tuple(map(type, row)) == _TYPES[table]]
             except (sqlite3.Error, UnicodeDecodeError):
                 unread.append(table)
                 return []
+            if len(sound) < len(found) or not _is_consistent(old, table):
+                unread.append(table)
+            return sound
 
         def fill(new: Catalogue) -> None:
             new.run_many("UPDATE facts SET uuid = ?, last_game = ?", rows("uuid, last_game", "facts"))
@@ -56,8 +73,14 @@ def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
                 "UPDATE OR REPLACE aliases SET name = ? WHERE name = ?",
                 [(plain_name(name), name) for name in new.column("SELECT name FROM aliases")],
             )
-            new.run("DELETE FROM segments WHERE collection NOT IN (SELECT id FROM collections)")
-            for games, moved in rows("games, moved_files", "deletions ORDER BY id"):
+            new.run("REPLACE INTO collections (id, name) VALUES (?, ?)", (MY_GAMES_ID, MY_GAMES))
+            query = (
+                "DELETE FROM segments WHERE collection NOT IN (SELECT id FROM collections)"
+                " OR length(superseded_rows) % 2 OR file NOT GLOB ?"
+            )
+            if new.run(query, (_SEGMENT_NAME,)).rowcount:
+                unread.append("segments")
+            for games, moved in rows("games, moved_files", "deletions"):
                 deleted = serials.packed(np.frombuffer(games, "<i4", len(games) // 4))
                 new.run("INSERT INTO deletions (games, moved_files) VALUES (?, ?)", (deleted, moved))
             for path, stamp, collection, games in rows("path, stamp, collection, games", "files"):
@@ -65,8 +88,16 @@ def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
                     new.run("REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, games))
                 else:
                     _keep_unread_save(data_folder() / os.fsdecode(path), stamp)
+            if unread:  # Otherwise the games of a file whose row is lost would pass for deleted ones.
+                new.run("UPDATE facts SET last_game = 0")
 
         return new_catalogue(fill=fill), not unread
+
+
+def _is_consistent(old: sqlite3.Connection, table: str) -> bool:
+    with contextlib.suppress(sqlite3.Error, UnicodeDecodeError):
+        return bool(old.execute(f"PRAGMA integrity_check({table})").fetchone() == ("ok",))
+    return False
 
 
 def _keep_unread_save(path: Path, stamp: str) -> None:

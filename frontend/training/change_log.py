@@ -83,6 +83,11 @@ class ChangeLog:
         lines = _sound_lines(_read(self.path, _TAIL_BYTES))
         return max((int(rest.split()[0]) for kind, rest in lines if kind != "row"), default=None)
 
+    def is_cut_off(self) -> bool:
+        """Says whether the log ends inside a save. That save was committed, since it is logged only afterwards."""
+        last_line = _read(self.path, _TAIL_BYTES).rpartition(b"\n")[2]
+        return bool(self.size) and all(kind == "row" for kind, _ in _sound_lines(last_line))
+
     def append(self, number: int, changes: dict[tuple[str, int], str], has_rows: bool) -> None:
         """Notes a committed transaction. The database has it on disk already, so this need not wait for the disk."""
         rows = [_line(f"row {name} {text}") for (name, _), text in changes.items()] if has_rows else []

@@ -59,7 +59,7 @@ class Recovery:
             own = _save_number(damaged)
             known = [number for number in (logged, own) if number is not None]
             last = max([end, *known, *(save.number for save in saves)])
-            is_whole = bool(known) and end == last
+            is_whole = bool(known) and end == last and not (own is None and log.is_cut_off())
             if not is_whole and (own is None or own > end):
                 is_sound = self._take(damaged)
                 self._replay(save for save in saves if save.number > (own or end))
@@ -168,13 +168,18 @@ def _contradicts_sum(source: sqlite3.Connection, name: str, row: tuple[Any, ...]
 def _readable_rows(source: sqlite3.Connection, query: str) -> Iterator[tuple[Any, ...]]:
     """Reads a table in order. After a bad page it asks for single rows, ever further on, until one can be read."""
     last = failures = 0
+    seen = {0}
     while last < _HIGHEST_ROW:
         if not failures:
             with contextlib.suppress(*UNREADABLE):
                 for row in source.execute(f"{query} WHERE rowid > ? ORDER BY rowid", (last,)):
+                    if row[0] in seen:  # A page that is cut off can send SQLite back to the table's start.
+                        break
+                    seen.add(row[0])
                     last = max(last, row[0])
                     yield row
-                return
+                else:
+                    return
         last += 2 ** (failures // _PROBES_BEFORE_DOUBLING)
         try:
             found = source.execute(f"{query} WHERE rowid = ?", (last,)).fetchall()

@@ -16,7 +16,7 @@ from frontend.library.listener import Listener
 from frontend.library.store import Library
 from frontend.message import PotezaError
 from tests.library.helpers import add, command, found, pgn, save, take_in, texts
-from tests.library.test_recovery import contents, opened
+from tests.library.test_recovery import contents, opened, released  # noqa: F401 (a fixture)
 
 
 def test_a_change_that_waited_for_a_move_follows_it(library, tmp_path, monkeypatch):
@@ -66,13 +66,16 @@ def test_an_older_version_in_the_place_of_a_lost_one_is_a_loss(library, tmp_path
         assert any(newer.name in text and "are lost" in text and ": 1." in text for text in said)
 
 
-def test_a_segment_that_is_lost_with_the_catalogue_is_named(library, tmp_path):
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_segment_that_is_lost_with_the_catalogue_is_named(library, tmp_path, is_older):
     add(library, tmp_path, pgn())
+    older, catalogue = contents(library.folder), library.folder / "library.sqlite"
+    add(library, tmp_path, pgn("1. c4"))
     add(library, tmp_path, pgn("1. d4"), "Later")
     path = library.segments[-1].path
     library.close()
     path.unlink()
-    (library.folder / "library.sqlite").unlink()
+    catalogue.write_bytes(older[catalogue] if is_older else b"")
     mended, said = opened(library.folder)
     with mended:
         assert any(f"{path} is missing. Games of Later" in text for text in said)
@@ -140,3 +143,23 @@ def test_odd_names_do_not_stop_the_library(library, tmp_path):
     except OSError:
         pytest.skip("This system has no file names that are not Unicode.")
     assert not command("alias", "me", "\udcff").stderr and command("list").stdout.split() == ["1", "Test"]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "UPDATE segments SET file = NULL WHERE rowid = (SELECT min(rowid) FROM segments)",
+        "UPDATE segments SET superseded_rows = 'text'",
+        "UPDATE segments SET collection = 99",
+        "UPDATE collections SET is_removed = 1",
+        "INSERT INTO deletions (games) VALUES (NULL)",
+        "UPDATE files SET path = NULL",
+    ],
+)
+def test_a_damaged_row_of_version_1_costs_no_game(released, harm):  # noqa: F811
+    with closing(sqlite3.connect(released / "library.sqlite", isolation_level=None)) as connection:
+        connection.execute(harm)
+    with opened(released)[0] as library:
+        take_in(library)
+        assert sum(one.games for one in upkeep.overview(library).collections) >= 18
+        assert len(found(library, event="klubski", without_my_games=True)) == 12
