@@ -61,7 +61,7 @@ def probable_doubles(library: Library, collection: str, listener: Listener) -> l
 
 def are_doubles(library: Library, one: tuple[Segment, int], other: tuple[Segment, int]) -> bool:
     """Whether two games, each given by its segment and row, are probably one."""
-    return _are_alike(library, _candidate(*one), _candidate(*other))
+    return _are_alike(library, _candidate(*one), _candidate(*other), _Candidate.compared)
 
 
 def _groups(segments: list[Segment]) -> Iterator[list[_Candidate]]:
