@@ -9,7 +9,7 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -86,7 +86,7 @@ class MappedArrays(dict[str, Array]):
         self.about: dict[str, Any] = self.places.pop("about")
         self.is_complete = self.places.pop("bytes") + 2 * self._start == len(self._map) and first == last
         """Whether the file has its full length and both of its headers."""
-        self._partly_verified: dict[str, tuple[Array, Array]] = {}
+        self._partly_verified: dict[str, tuple[Array, set[int]]] = {}
 
     def _header(self, at_end: bool) -> bytes | None:
         size = _PREFIX.size
@@ -99,7 +99,7 @@ class MappedArrays(dict[str, Array]):
         return header
 
     def __missing__(self, name: str) -> Array:
-        self[name] = self.verified(name, np.arange(len(self.places[name][4])))
+        self[name] = self.verified(name, range(len(self.places[name][4])))
         return self[name]
 
     def part(self, name: str, number: int) -> Array:
@@ -115,7 +115,7 @@ class MappedArrays(dict[str, Array]):
             raise DamageError(self.path)
         return items
 
-    def verified(self, name: str, parts: Array | int) -> Array:
+    def verified(self, name: str, parts: Iterable[int]) -> Array:
         """Returns the whole array, of which only these parts may be read."""
         if name not in self._partly_verified:
             kind, shape, position, _, checksums = self.places[name]
@@ -123,15 +123,11 @@ class MappedArrays(dict[str, Array]):
                 whole: Array = np.ndarray(shape, kind, self._map, self._start + position)
             except (TypeError, ValueError):
                 raise DamageError(self.path) from None
-            self._partly_verified[name] = whole, np.ones(len(checksums), bool)
-        whole, is_unverified = self._partly_verified[name]
-        if isinstance(parts, int):
-            due = [parts] if is_unverified[parts] else []
-        else:
-            due = list(set(parts[is_unverified[parts]].tolist()))
-        for number in due:
+            self._partly_verified[name] = whole, set(range(len(checksums)))
+        whole, unverified = self._partly_verified[name]
+        for number in unverified.intersection(parts):
             self.part(name, number)
-            is_unverified[number] = False
+            unverified.remove(number)
         return whole
 
     def is_intact(self) -> bool:
@@ -152,6 +148,6 @@ class MappedArrays(dict[str, Array]):
             self._map.madvise(mmap.MADV_DONTNEED)
 
 
-def partly(arrays: Arrays, name: str, parts: Array | int) -> Array:
+def partly(arrays: Arrays, name: str, parts: Iterable[int]) -> Array:
     """Returns an array of which only some parts will be read, which spares verifying the others."""
     return arrays.verified(name, parts) if isinstance(arrays, MappedArrays) else arrays[name]

@@ -77,7 +77,7 @@ def candidates(arrays: Arrays, key: int) -> Array:
     buckets = arrays["buckets"]
     bits = len(buckets).bit_length() - 1 - (len(buckets) == 2)
     start, end = buckets[(bucket := key >> (32 - bits)) : bucket + 2].tolist()
-    parts = np.arange(start // ENTRIES_IN_PART, end // ENTRIES_IN_PART + 1)
+    parts = range(start // ENTRIES_IN_PART, end // ENTRIES_IN_PART + 1)
     entries, lowest = partly(arrays, "entries", parts)[start:end], key << bits & 0xFFFF_FFFF
     rows: Array = entries ^ lowest
     return rows[rows < len(arrays["id"])].astype(np.int64)

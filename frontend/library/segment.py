@@ -19,7 +19,7 @@ from frontend.library.zstd import zstd
 
 MOST_GAMES = 2**16
 GAMES_IN_BLOCK = 128
-ENTRIES_IN_PART = 2**14
+ENTRIES_IN_PART = 2**11
 NAME_COLUMNS = ("first", "second", "event", "tagged_opening", "opening", "start")
 _COMPRESSION_LEVEL = 1
 _BLOCK_ROW = np.dtype(
@@ -87,12 +87,18 @@ def read_context(arrays: MappedArrays) -> Context:
 
 def line_of(arrays: Arrays, row: int) -> Array:
     offsets = arrays["move_offsets"]
-    return partly(arrays, "moves", int(row) // GAMES_IN_BLOCK)[offsets[row] : offsets[row + 1]]
+    return partly(arrays, "moves", [row // GAMES_IN_BLOCK])[offsets[row] : offsets[row + 1]]
+
+
+def _blocks_of(rows: Array) -> list[int]:
+    blocks = rows // GAMES_IN_BLOCK
+    numbers: list[int] = (blocks if len(rows) < GAMES_IN_BLOCK else np.flatnonzero(np.bincount(blocks))).tolist()
+    return numbers
 
 
 def moves_of(arrays: Arrays, rows: Array) -> Arrays:
     """Returns the arrays of moves, of which only these rows may be read."""
-    return {"moves": partly(arrays, "moves", rows // GAMES_IN_BLOCK), "move_offsets": arrays["move_offsets"]}
+    return {"moves": partly(arrays, "moves", _blocks_of(rows)), "move_offsets": arrays["move_offsets"]}
 
 
 class Segment:
@@ -141,7 +147,7 @@ class Segment:
     def verify(self, rows: Array) -> None:
         """Raises a `DamageError` now, if reading these games would raise one."""
         moves_of(self.arrays, rows)
-        self.arrays.verified("texts", rows // GAMES_IN_BLOCK)
+        self.arrays.verified("texts", _blocks_of(rows))
         for name in ("flags", "game"):
             self.arrays[name]
 

@@ -88,14 +88,21 @@ def scid(folder, script):
     return [program("tkscid"), folder / "script.tcl"]
 
 
+def forget_library(folder):
+    """Without its sign, the library that has been removed does not count as away."""
+    for name in ("library", "known-libraries"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+
+
 def compare_import(folder, games, rounds):
     ours, theirs = [], []
     for _ in range(rounds):
-        shutil.rmtree(folder / "library", ignore_errors=True)
+        forget_library(folder)
         for path in folder.glob("scid.*"):
             path.unlink()
         theirs.append(measured(scid(folder, SCID_IMPORT % (folder / "scid", games)))[0])
         ours.append(measured([*POTEZA, "library", "import", games]))
+        assert any(folder.glob("library/*.segment")), "The import has failed."
     seconds, peer = statistics.median(one[0] for one in ours), statistics.median(theirs)
     report("Import, times as fast", peer / seconds, f"{seconds:.1f} s against {peer:.1f} s", at_least=1.5)
     report("Import, peak MB", max(one[1] for one in ours), "resident", at_most=600)
@@ -188,10 +195,10 @@ def contents(folder):
 def kill_imports(folder, games):
     """Each run is killed within half of a clean run's time. An import that has got to its end is begun anew."""
     command, rng, kills, compared = [*POTEZA, "library", "import", games], random.Random(1), 0, 0
-    shutil.rmtree(folder / "library", ignore_errors=True)
+    forget_library(folder)
     seconds, clean = measured(command)[0], contents(folder / "library")
     while kills < 20:
-        shutil.rmtree(folder / "library")
+        forget_library(folder)
         while True:
             try:
                 subprocess.run(

@@ -52,6 +52,7 @@ def play(arguments):
         tab.model.changed.connect(lambda: painted or tab.board.update())
         tab.board.update()
         run_loop()
+        window.close()
         print(json.dumps([made, painted]), flush=True)
         return 0
 
