@@ -1,6 +1,14 @@
 """Things to tell the user, kept as values until they are shown in the user's language."""
 
 import errno
+import re
+
+_CONTEXT = re.compile(r"\A([a-z]+)\|")
+
+
+def split_context(text: str) -> tuple[str, str]:
+    """Parts a text such as `verb|Review` into the sense that tells the translator what is meant, and what is shown."""
+    return (found[1], text[found.end() :]) if "|" in text and (found := _CONTEXT.match(text)) else ("", text)
 
 
 class Message:
@@ -13,7 +21,7 @@ class Message:
         self.values = values
 
     def __str__(self) -> str:
-        return self.template.format(**self.values)
+        return split_context(self.template)[1].format(**self.values)
 
     def __repr__(self) -> str:
         return f"<Message {self}>"

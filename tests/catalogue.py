@@ -5,39 +5,34 @@ import sys
 from pathlib import Path
 
 import polib
+from babel.messages.extract import extract_from_file
+
+from frontend.message import split_context
 
 ROOT = Path(__file__).parent.parent
-# Functions that translate an argument, and which argument that is.
-TEXT_ARGUMENT = {
-    "tr": 0,
-    "mark": 0,
-    "Message": 0,
-    "PotezaError": 0,
-    "FileBusyError": 0,
-    "label": 0,
-    "button": 0,
-    "check_box": 0,
-}
-TEXT_ARGUMENT |= {"flat_button": 0, "text_field": 0, "icon_button": 1, "OriginLostError": 0}
-TEXT_ARGUMENT |= {"keep": 2, "panel_command": 1, "add_row": 1, "submenu": 1, "command": 1, "switch": 1, "choice": 1}
+# These functions translate an argument. The numbers say which, counting from 1.
+KEYWORDS = dict.fromkeys(("tr", "mark", "Message", "PotezaError", "FileBusyError", "OriginLostError"), (1,))
+KEYWORDS |= dict.fromkeys(("label", "button", "check_box", "flat_button", "text_field"), (1,))
+KEYWORDS |= dict.fromkeys(("icon_button", "add_row", "Command", "command", "window_command", "panel_command"), (2,))
+KEYWORDS |= {"switch": (2,), "choice": (2,), "keep": (3,), "tr_n": (1, 2)}
 
 
-def _literal(node):
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+def calls_in(file, keywords, comment_tags, options):
+    """An extraction method for Babel. Its own reads tokens, and so misses texts in nested calls and f-strings."""
+    for call in ast.walk(ast.parse(file.read())):
+        name = isinstance(call, ast.Call) and (getattr(call.func, "id", None) or getattr(call.func, "attr", None))
+        if name in keywords:
+            texts = (one.value if isinstance(one, ast.Constant) else None for one in call.args)
+            yield call.lineno, name, tuple(text if text and isinstance(text, str) else None for text in texts), []
 
 
 def source_texts():
-    """From each text to its plural, or to None."""
+    """Maps each text to its plural, or to None."""
     texts = {}
     for path in sorted((ROOT / "frontend").rglob("*.py")):
-        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if not isinstance(call, ast.Call):
-                continue
-            name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
-            if name == "tr_n":
-                texts[_literal(call.args[0])] = _literal(call.args[1])
-            elif TEXT_ARGUMENT.get(name, 99) < len(call.args) and (text := _literal(call.args[TEXT_ARGUMENT[name]])):
-                texts.setdefault(text, None)
+        for _, message, _, _ in extract_from_file(calls_in, path, KEYWORDS):
+            singular, plural = message if isinstance(message, tuple) else (message, None)
+            texts[singular] = plural or texts.get(singular)
     for row in (ROOT / "frontend/rules/chess/openings.tsv").read_text(encoding="utf-8").splitlines()[1:]:
         texts |= dict.fromkeys(row.split("\t")[1].split(": "))
     return texts
@@ -54,9 +49,11 @@ def update(code):
         "Plural-Forms": "nplurals=2; plural=(n != 1);",
         "X-Language-Name": code,
     }
+    known = {(entry.msgctxt or "", entry.msgid): entry for entry in old}
     for text, plural in source_texts().items():
-        blank = polib.POEntry(msgid=text, msgid_plural=plural or "", msgstr_plural={0: "", 1: ""} if plural else {})
-        new.append(old.find(text) or blank)
+        context, words = split_context(text)
+        forms = {"msgid_plural": plural, "msgstr_plural": {0: "", 1: ""}} if plural else {}
+        new.append(known.get((context, words)) or polib.POEntry(msgctxt=context or None, msgid=words, **forms))
     new.save(str(path))
     return new
 

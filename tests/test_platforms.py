@@ -21,7 +21,7 @@ from frontend.engines.process import Exit
 from frontend.message import PotezaError
 from frontend.pogon.compiled import cache
 from frontend.ui import desktop
-from frontend.ui.menus import shortcuts
+from frontend.ui.shell.commands import shortcuts
 from tests.helpers import IS_WINDOWS, LONG, POTEZA, TESTS, only_on, poteza
 
 WORKER = """

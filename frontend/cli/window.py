@@ -44,7 +44,7 @@ def run(options: "argparse.Namespace", settings: Settings) -> int:
     files = list(options.files or ())
     with loading_qt():
         if files and not setup and not options.language and all(map(_can_be_handed_over, files)):
-            from frontend.ui.tabs.slots import hand_over
+            from frontend.ui.shell.slots import hand_over
 
             if hand_over(files, options.encoding):
                 return 0

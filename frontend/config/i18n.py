@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from frontend.config.paths import shipped
-from frontend.message import Message, PotezaError, excerpt, mark
+from frontend.message import Message, PotezaError, excerpt, mark, split_context
 
 ENGLISH = "en"
 SYSTEM = "system"
@@ -91,10 +91,11 @@ def _catalogue(code: str) -> _Catalogue:
 
         file = polib.pofile(str(shipped(f"translations/{code}.po")))
         for entry in file.translated_entries():
+            key = f"{entry.msgctxt}|{entry.msgid}" if entry.msgctxt else entry.msgid
             if entry.msgid_plural:
-                catalogue.plurals[entry.msgid] = dict(entry.msgstr_plural)
+                catalogue.plurals[key] = dict(entry.msgstr_plural)
             else:
-                catalogue.texts[entry.msgid] = entry.msgstr
+                catalogue.texts[key] = entry.msgstr
         if rule := re.search(r"plural=([^;]+)", file.metadata.get("Plural-Forms", "")):
             catalogue.plural_form = gettext.c2py(rule[1])
     return catalogue
@@ -109,13 +110,13 @@ def _fill(template: str, values: dict[str, object]) -> str:
 
 
 def tr(text: str, /, **values: object) -> str:
-    translated = _current.texts.get(text, text)
+    translated = _current.texts.get(text) or split_context(text)[1]
     return _fill(translated, values) if values else translated
 
 
 def tr_n(singular: str, plural: str, count: int, /, **values: object) -> str:
     forms = _current.plurals.get(singular, {})
-    template = forms.get(_current.plural_form(count)) or (singular if count == 1 else plural)
+    template = forms.get(_current.plural_form(count)) or (split_context(singular)[1] if count == 1 else plural)
     return _fill(template, values | {"count": count})
 
 

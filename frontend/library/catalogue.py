@@ -13,10 +13,10 @@ from typing import Any
 
 from frontend.config.i18n import tr
 from frontend.game.outcome import HUMAN_NAME
-from frontend.library.filters import folded
 from frontend.library.records import ME, MY_GAMES
 from frontend.library.seal import VERSION, Verdict, seal_of, verdict_on
 from frontend.message import PotezaError, excerpt, mark
+from frontend.text.words import folded
 
 MY_GAMES_ID = 1
 _WAIT_SECONDS = 120

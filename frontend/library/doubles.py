@@ -10,7 +10,6 @@ import numpy as np
 
 from frontend.library.arrays import Array
 from frontend.library.catalogue import MY_GAMES_ID
-from frontend.library.filters import words_of
 from frontend.library.games import ANNOTATED, DAMAGED
 from frontend.library.listener import Listener
 from frontend.library.listing import rows_of
@@ -20,6 +19,7 @@ from frontend.library.segment import Segment, line_of
 from frontend.library.store import Library
 from frontend.library.stored_game import StoredGame
 from frontend.message import Message
+from frontend.text.words import words_of
 
 _NEIGHBOURS = 30
 """A game is compared with so many of those that follow it in its group, in the order of their dates."""

@@ -7,16 +7,14 @@ from typing import NamedTuple
 from frontend.game.outcome import Side
 from frontend.library import dates
 from frontend.message import PotezaError, excerpt
+from frontend.text.words import words_of
 
 PIECE_LETTERS = "PNBRQ"
 LAST_DATE = 9999_99_99
 
-# Unicode does not split these into a letter and an accent.
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _LONGEST_RANGE = 200
 _YEAR = re.compile(r"\d{4}(?:\d{4})?")
-_WORD = re.compile(r"[^\W_]+")
 _ARMY = re.compile(rf"K?((?:[1-8]?[{PIECE_LETTERS}]\*?)*)")
 
 
@@ -46,18 +44,6 @@ class Filter(NamedTuple):
     opening: str = ""
     fen: str = ""
     material: str = ""
-
-
-def words_of(text: str) -> list[str]:
-    """The words without case and accents, so that "belic" finds "Belič"."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
-        text = "".join(char for char in letters if not unicodedata.combining(char))
-    return _WORD.findall(text.lower())
-
-
-def folded(text: str) -> str:
-    return " ".join(words_of(text))
 
 
 def word_forms(text: str) -> list[tuple[str, str]]:

@@ -8,10 +8,11 @@ from itertools import product
 from frontend.config.i18n import tr
 from frontend.game.outcome import HUMAN_NAME
 from frontend.library.catalogue import Catalogue, Kind
-from frontend.library.filters import folded, word_forms
+from frontend.library.filters import word_forms
 from frontend.library.records import ME, plain_name
 from frontend.message import PotezaError
 from frontend.text.openings import opening_text
+from frontend.text.words import folded
 
 _MOST_WORDS = 10
 _MOST_UMLAUTS = 3

@@ -8,7 +8,6 @@ import numpy as np
 
 from frontend.library.arrays import DamageError
 from frontend.library.catalogue import MY_GAMES_ID, Kind
-from frontend.library.filters import folded
 from frontend.library.jobs import kernels_for
 from frontend.library.listener import Listener
 from frontend.library.openings import opening_table
@@ -18,6 +17,7 @@ from frontend.library.segment import NAME_COLUMNS, Segment, move_arrays
 from frontend.library.store import Library
 from frontend.message import Message
 from frontend.rules import GAMES
+from frontend.text.words import folded
 
 
 def overview(library: Library) -> Overview:

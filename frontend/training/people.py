@@ -9,9 +9,9 @@ from urllib.parse import unquote
 
 from frontend.config.i18n import tr
 from frontend.config.paths import training_folder
-from frontend.library.filters import words_of
 from frontend.library.records import ME
 from frontend.message import PotezaError, excerpt, unwritable
+from frontend.text.words import words_of
 from frontend.training.cards import Kind
 from frontend.training.deck import Deck
 

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from frontend.play.engine_service import EngineService
     from frontend.remote.lan.page_content import PageContent
     from frontend.remote.lichess.lobby import Lobby
-    from frontend.ui.board.sound import Sounds
-    from frontend.ui.library.service import LibraryService
-    from frontend.ui.notation.opening_names import OpeningNames
+    from frontend.ui.services.library import LibraryService
+    from frontend.ui.services.opening_names import OpeningNames
+    from frontend.ui.services.sound import Sounds
 
 _LOOK_SETTINGS = {keys.THEME, keys.LIGHT_SQUARE, keys.DARK_SQUARE, keys.FONT, keys.COORDINATES}
 _LOOK_SETTINGS |= {key for family in keys.OF_FAMILY.values() for key in (family.pieces, family.notation)}
@@ -79,7 +79,7 @@ class AppContext(QObject):
 
     @functools.cached_property
     def opening_names(self) -> "OpeningNames":
-        from frontend.ui.notation.opening_names import OpeningNames
+        from frontend.ui.services.opening_names import OpeningNames
 
         return OpeningNames(self, self.settings, self.notices)
 
@@ -102,7 +102,7 @@ class AppContext(QObject):
 
     @functools.cached_property
     def library(self) -> "LibraryService":
-        from frontend.ui.library.service import LibraryService
+        from frontend.ui.services.library import LibraryService
 
         service = LibraryService(self, self.settings, self.notices, self.own_folder)
         self.library_needed.emit(service)
@@ -110,7 +110,7 @@ class AppContext(QObject):
 
     @functools.cached_property
     def sounds(self) -> "Sounds":
-        from frontend.ui.board.sound import Sounds
+        from frontend.ui.services.sound import Sounds
 
         return Sounds(self)
 

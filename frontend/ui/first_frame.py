@@ -4,17 +4,10 @@ from PyQt6.QtWidgets import QVBoxLayout, QWidget
 
 from frontend.drawing.scene import Scene
 from frontend.game.rules import Position
+from frontend.ui.board.board_area import BoardSplitter
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
-from frontend.ui.tab.board_area import BoardSplitter
-
-MARGIN = 6
-BELOW_TAB_BAR = 4
-_TAB_BAR_PADDING = 12
-
-
-def tab_bar_height(widget: QWidget) -> int:
-    return widget.fontMetrics().height() + _TAB_BAR_PADDING
+from frontend.ui.shell.sizes import BELOW_TAB_BAR, MARGIN, rail_width, tab_bar_height
 
 
 class FirstFrame(QWidget):
@@ -23,5 +16,5 @@ class FirstFrame(QWidget):
         self.board = BoardCanvas(context.look_of(start.rules))
         self.board.set_scene(Scene.of(start))
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, tab_bar_height(self) + BELOW_TAB_BAR, MARGIN, MARGIN)
+        layout.setContentsMargins(rail_width(self), tab_bar_height(self) + BELOW_TAB_BAR, MARGIN, MARGIN)
         layout.addWidget(BoardSplitter(context.settings, self.board, QWidget(), QWidget()))

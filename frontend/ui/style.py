@@ -33,6 +33,18 @@ QToolButton[role="link"]:disabled {{ color: {c.disabled}; }}
 QToolButton[role="panel"] {{ border: none; border-bottom: 2px solid transparent; color: {c.muted}; padding: 3px 2px; }}
 QToolButton[role="panel"]:hover, QToolButton[role="panel"]:focus {{ color: {c.text}; border-color: {c.line}; }}
 QToolButton[role="panel"]:checked {{ color: {c.text}; border-color: {c.accent}; }}
+QToolButton[role="rail"] {{ border: none; border-radius: 6px; color: {c.muted}; padding: 4px 0 2px; font-size: 8pt; }}
+QToolButton[role="rail"]:hover {{ color: {c.text}; background: {c.tint}; }}
+QToolButton[role="rail"]:checked {{ color: {c.text}; background: {c.base}; }}
+QFrame[role="palette"] {{ background: {c.base}; border: 1px solid {c.muted}; }}
+QFrame[role="palette"] QLineEdit {{ padding: 5px; }}
+QFrame[role="palette"] QTreeView::item {{ padding: 4px 2px; }}
+QFrame[role="palette"] QTreeView::item:selected {{ color: {c.text}; background: {c.tint}; }}
+QLabel[role="title"] {{ font-size: 12pt; font-weight: 600; }}
+QToolButton[role="tile"] {{ border: 1px solid {c.line}; border-radius: 6px; padding: 6px 4px; background: {c.base}; }}
+QToolButton[role="tile"]:hover, QToolButton[role="tile"]:focus {{ background: {c.tint}; }}
+QToolButton[role="tile"]:checked {{ border: 2px solid {c.accent}; padding: 5px 3px; background: {c.tint}; }}
+QToolButton[big="true"] {{ font-size: 12pt; padding: 10px 0; }}
 QToolButton::menu-indicator {{ image: none; }}
 QHeaderView::section {{
     background: {c.base}; color: {c.muted}; border: none; border-bottom: 1px solid {c.line}; padding: 3px 6px; }}
@@ -61,6 +73,15 @@ _ICONS = {
     "stop": "M7 7h10v10H7z",
     "more": "M4 11h2v2H4zM11 11h2v2h-2zM18 11h2v2h-2z",
     "close": "M7 7l10 10M17 7L7 17",
+}
+# These are drawn as outlines.
+_OUTLINES = {
+    "play": "M12 3.5a3 3 0 0 1 1.8 5.4c0 4 1.7 6.4 3.7 8.6v3h-11v-3c2-2.2 3.7-4.6 3.7-8.6A3 3 0 0 1 12 3.5z",
+    "study": "M10.5 4a6.5 6.5 0 1 0 .01 0zM15.5 15.5L20.5 20.5",
+    "library": "M4 4h4v16H4zM8 7h4v13H8zM14 6l3.5-1 4 14-3.5 1z",
+    "train": "M12 3.5a8.5 8.5 0 1 0 .01 0zM12 8a4 4 0 1 0 .01 0zM12 12h.01",
+    "match": "M7 4h10v6a5 5 0 0 1-10 0zM7 6H4c0 3 1 5 3.5 5.5M17 6h3c0 3-1 5-3.5 5.5M12 15v5M8 20h8",
+    "options": "M4 7h9M17 7h3M15 4.5v5M4 17h3M11 17h9M9 14.5v5",
 }
 
 
@@ -119,8 +140,9 @@ class _IconEngine(QIconEngine):
 
 @functools.cache
 def _renderer(name: str, colour: str) -> QSvgRenderer:
+    path, fill, width = (_ICONS[name], colour, 2) if name in _ICONS else (_OUTLINES[name], "none", 1.6)
     drawing = (
-        f'<svg viewBox="0 0 24 24"><path d="{_ICONS[name]}" fill="{colour}" stroke="{colour}" stroke-width="2"'
+        f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{fill}" stroke="{colour}" stroke-width="{width}"'
         ' stroke-linejoin="round" stroke-linecap="round"/></svg>'
     )
     return QSvgRenderer(QByteArray(drawing.encode()))

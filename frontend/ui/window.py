@@ -14,13 +14,15 @@ from frontend.message import PotezaError
 from frontend.required import required
 from frontend.ui.context import AppContext
 from frontend.ui.first_frame import FirstFrame
-from frontend.ui.menus import Menus
+from frontend.ui.shell.menus import Menus
 
 if TYPE_CHECKING:
+    from frontend.config.tab_list import Fields
     from frontend.play.setup import Setup
-    from frontend.ui.tabs.tab_set import TabSet
+    from frontend.ui.open_games.tab_set import TabSet
+    from frontend.ui.shell.page import Page
 
-_SMALLEST = 600, 380
+_SMALLEST = 640, 380
 _STARTS_AN_ENTRY = "+-=!?$±∓∞"
 
 
@@ -44,7 +46,7 @@ class Window(QMainWindow):
         self._launch = launch
         self.is_open = False
         self.failure: PotezaError | None = None
-        self.menus = Menus(self, context)
+        self.menus = Menus(self)
         self.first_frame = FirstFrame(context, launch.start)
         self.setCentralWidget(self.first_frame)
         self.setWindowTitle("Poteza")
@@ -56,10 +58,13 @@ class Window(QMainWindow):
         from frontend.config.atomic import remove_leftovers
         from frontend.config.paths import games_folder
         from frontend.play.setup import Setup
-        from frontend.ui.all_commands import AllCommands
-        from frontend.ui.tabs.memory import TabMemory
-        from frontend.ui.tabs.slots import Slot
-        from frontend.ui.tabs.tab_set import TabSet
+        from frontend.ui.features import FEATURES
+        from frontend.ui.files.commands import FileCommands
+        from frontend.ui.open_games.feature import Frame
+        from frontend.ui.open_games.tab_set import TabSet
+        from frontend.ui.shell.commands import CommandSet
+        from frontend.ui.shell.memory import TabMemory
+        from frontend.ui.shell.slots import Slot
 
         launch, look = self._launch, self.first_frame.board.look
         # A set-up position would keep the first tab from being reused for the game that is asked for.
@@ -70,7 +75,10 @@ class Window(QMainWindow):
         self.slot = Slot(self)
         self.context.own_folder = self.slot.folder
         self.memory = TabMemory(tabs, self.slot.folder)
-        self.commands: AllCommands = AllCommands(tabs, self.menus, self.memory)
+        self.commands = CommandSet(tabs, self.menus)
+        self.frame = Frame(tabs, self.commands, self.memory, {})
+        self._files: FileCommands = [kind(self.frame) for kind in FEATURES][-1].feature(FileCommands)
+        tabs.register("", self._reopen_game)
         self.is_open = True
         tabs.changed.connect(self._show_title)
         self.context.notices.problems(self.context.engines.problems, key="engine list")
@@ -78,7 +86,7 @@ class Window(QMainWindow):
         model = tabs.current.model
         if launch.setup:
             tabs.new_game(launch.start, launch.setup, may_reuse=not model.is_contest)
-        elif len(tabs.all) == 1 and model.driver.head is None and model.is_blank:
+        elif len(tabs.pages) == 1 and model.driver.head is None and model.is_blank:
             is_flipped = model.flipped
             tabs.new_game(model.game.root.position, Setup()).model.set_flipped(is_flipped)
         if launch.remote:
@@ -89,29 +97,41 @@ class Window(QMainWindow):
                 self.close()
                 return
         elif launch.files:
-            self.commands.files.open_all(launch.files, launch.encoding)
+            self._files.open_all(launch.files, launch.encoding)
         else:
-            self.commands.files.offer_to_resume()
+            self._files.offer_to_resume()
         self.slot.files_handed_over.connect(self._open_handed_over)
         self.slot.take_requests()
         remove_leftovers(games_folder())
         tabs.changed.emit()
 
+    def _reopen_game(self, fields: "Fields") -> "Page":
+        from frontend.ui.game_page.record import TabRecord
+        from frontend.ui.open_games.reopening import reopen
+
+        return reopen(self.tabs, TabRecord.from_json(fields))
+
     def _open_handed_over(self, files: list[Path], encoding: str | None) -> None:
-        self.commands.files.open_all(files, encoding)
+        self._files.open_all(files, encoding)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()
 
     def _show_title(self) -> None:
-        storage = self.tabs.current.model.document.storage
-        self.setWindowTitle(f"{storage.origin.path.name}[*] – Poteza" if storage.origin else "Poteza")
-        if storage.is_modified != self.isWindowModified():
-            self.setWindowModified(storage.is_modified)
+        page = self.tabs.page
+        self.setWindowTitle(f"{page.window_title} – Poteza" if page.window_title else "Poteza")
+        if page.is_modified != self.isWindowModified():
+            self.setWindowModified(page.is_modified)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """A move or a symbol can be typed wherever the focus is."""
-        if event and self.is_open and event.text() and (event.text().isalnum() or event.text() in _STARTS_AN_ENTRY):
+        if (
+            event
+            and self.is_open
+            and self.tabs.page is self.tabs.current
+            and event.text()
+            and (event.text().isalnum() or event.text() in _STARTS_AN_ENTRY)
+        ):
             self.tabs.current.side.entry.begin(event.text())
         else:
             super().keyPressEvent(event)
@@ -122,9 +142,9 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent | None) -> None:
         if event and self.is_open and (data := event.mimeData()):
-            files, text = self.commands.files, data.text()
+            files, text = self._files, data.text()
             paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-            self.menus.attempt(lambda: files.open_all(paths) if paths else files.paste(text))
+            self.commands.attempt(lambda: files.open_all(paths) if paths else files.paste(text))
 
     def _restore_size(self) -> None:
         settings, room = self.context.settings, required(self.screen()).availableSize()

@@ -54,7 +54,7 @@ def after(seconds):
 
 
 def library(window, games_file):
-    service, games = window.context.library, window.commands.library.show_list()
+    service, games = window.context.library, window.frame.features["library"].show_list()
     watch("", int, lambda: service.is_idle)
     games.ask_to_import([games_file])
     watch("Importing", QApplication.activeModalWidget().accept, lambda: service.is_idle, at_most=FRAME_MS)
@@ -67,13 +67,15 @@ def library(window, games_file):
     watch("", lambda: tab.side.panels.open("explorer"), after(2))
 
     def step():
-        window.menus.action("Previous move" if next(presses) // 60 % 2 else "Next move").trigger()
+        window.commands.action(
+            "navigation.previous_move" if next(presses) // 60 % 2 else "navigation.next_move"
+        ).trigger()
 
     watch("Right and Left held with the explorer open", int, after(12), step, FRAME_MS)
 
 
 def large_file(window, path):
-    service, files = window.context.library, window.commands.files
+    service, files = window.context.library, window.frame.features["files"]
     watch("Listing a file of a million games", lambda: files.open(path), lambda: service.is_idle)
     games = QApplication.activeModalWidget()
     letters = iter("carlsen")
@@ -96,8 +98,10 @@ def my_games(window, home):
     service = window.context.library
     for number in range(10_000):
         (home / "games" / f"{number}.pgn").write_text(pgn(Round=number))
-    watch("Listing 10,000 new files of My games", window.commands.library.show_my_games, lambda: service.is_idle)
-    games = window.commands.library.games
+    watch(
+        "Listing 10,000 new files of My games", window.frame.features["library"].show_my_games, lambda: service.is_idle
+    )
+    games = window.frame.features["library"].games
     games.table.selectAll()
     watch("Deleting them", games.delete.click, lambda: service.is_idle)
     assert len(list((home / "games/deleted").glob("*.pgn"))) >= 10_000
@@ -119,7 +123,7 @@ def main():
         large_file(window, home / "million.pgn")
         my_games(window, home)
         (home / "many.kifu").write_text(SHOGI_KIF * 3000)
-        window.commands.files.paste(SHOGI_KIF)
+        window.frame.features["files"].paste(SHOGI_KIF)
         save("Save as into a KIF of 3,000 games", window.tabs.current.model.document.storage, home / "many.kifu")
         window.close()
         application.quit()

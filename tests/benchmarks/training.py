@@ -70,7 +70,7 @@ def main():
         window.show()
         window.complete()
         drill.QUICK_MS = drill.REPLY_MS = 0
-        window.commands.training.trainer.train()
+        window.frame.features["training"].trainer.train()
         nexts, answers = [], []
 
         def timed(act, times):

@@ -86,7 +86,7 @@ def opening_times(window, path):
         gc.collect()
         theirs.append(seconds_for(lambda: chess.pgn.read_game(io.StringIO(path.read_text()))))
         gc.collect()
-        ours.append(seconds_for(lambda: window.commands.files.open(path)))
+        ours.append(seconds_for(lambda: window.frame.features["files"].open(path)))
     return statistics.median(ours), statistics.median(theirs)
 
 
@@ -96,7 +96,7 @@ def edit_once(window, tab, node):
     seconds_for(lambda: model.document.go_to(node))
     move = next(one.move for one in node.position.gestures() if not node.child(one.move))
     times = {"move": seconds_for(lambda: model.driver.submit_move(move))}
-    times["undo"] = seconds_for(window.menus.action("Undo").trigger)
+    times["undo"] = seconds_for(window.commands.action("editing.undo").trigger)
     times["keystroke"] = seconds_for(lambda: QTest.keyClick(editor, "a"))
     model.document.storage.flush()  # Otherwise this save would fall into the other tab's turn.
     return times
@@ -120,9 +120,9 @@ def saving_times(window):
     editor = window.tabs.current.side.panels.panel("comment").text
     for _ in range(5):
         saves["An edit"].append(until_saved(window, lambda: QTest.keyClick(editor, "a")))
-        saves["Ctrl+S"].append(until_saved(window, window.menus.action("Save").trigger))
+        saves["Ctrl+S"].append(until_saved(window, window.commands.action("saving.save").trigger))
     model.document.go_to(model.game.main_line[8])
-    until_saved(window, lambda: window.commands.play.begin_here(model, Setup()))
+    until_saved(window, lambda: window.frame.features["play"].begin_here(model, Setup()))
     for _ in range(5):
         move = partial(model.driver.submit_move, model.cursor.position.gestures()[0].move)
         saves["A played move"].append(until_saved(window, move))

@@ -47,7 +47,9 @@ def join(user, link, name="Bor"):
 
 
 def agree(asker, command, other, answer="Accept"):
-    asker.command(command) if command in asker.window.menus._by_text else asker.press(command)
+    asker.command(command) if command in [one.text for one in asker.window.commands.all.values()] else asker.press(
+        command
+    )
     other.wait(lambda: other.driver.prompt)
     other.press(answer)
 

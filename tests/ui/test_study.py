@@ -101,7 +101,7 @@ def test_tags_position_editor_and_paste(app, problems):
         QTest.mouseClick(editor.board, LEFT, pos=editor.board.board.rect(square).center().toPoint())
     editor.accept()
     assert app.model.cursor.position.fen() == "7k/8/8/8/8/8/1R6/K7 w - - 0 1"
-    app.window.menus.attempt(lambda: app.commands.files.paste("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1"))
+    app.window.commands.attempt(lambda: app.commands.files.paste("4k3/8/8/8/8/8/4R3/4K3 w - - 0 1"))
     assert "in check" in app.notices
 
 
@@ -176,7 +176,7 @@ def test_books_are_built_edited_and_played_from(open_window, home, tmp_path, pro
     app.tabs.new_game(CHESS.start(), Setup((Seat("plain"), Seat()), Limit(depth=2)))
     app.wait_for_plies(1)
     assert app.moves == ["Nf3"]
-    app.window.menus.attempt(lambda: panel.use(DATA / "clean.pgn"))
+    app.window.commands.attempt(lambda: panel.use(DATA / "clean.pgn"))
     assert "not a Polyglot book" in app.notices
 
 

@@ -15,7 +15,7 @@ from frontend.game.clock import TimeControl
 from frontend.play.driver import Phase
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from frontend.ui.files.opening import show_game
+from frontend.ui.open_games.opening import show_game
 from tests.document.helpers import my_games, numbered_games
 from tests.helpers import CHESS, POTEZA, list_engines, unruly
 
@@ -107,7 +107,7 @@ def test_a_tab_that_crashed_the_last_start_is_set_aside(open_window, files, home
         return show_game(tabs, source, entry)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr("frontend.ui.tabs.record.show_game", die)
+        patch.setattr("frontend.ui.open_games.reopening.show_game", die)
         open_window()
     for window in QApplication.topLevelWidgets():
         window.close()

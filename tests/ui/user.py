@@ -1,5 +1,7 @@
 """Uses a window as a person does: mouse, keyboard and menus."""
 
+from types import SimpleNamespace
+
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
@@ -19,7 +21,7 @@ class User:
         self.window = window
         self.context = window.context
         self.tabs = window.tabs
-        self.commands = window.commands
+        self.commands = SimpleNamespace(**window.frame.features)
         self.other_board = None
 
     @property
@@ -132,7 +134,9 @@ class User:
             QTest.keyClick(entry, Qt.Key.Key_Return)
 
     def action(self, text):
-        return self.window.menus.action(text)
+        """Finds a command by its English text, as a user does."""
+        commands = self.window.commands
+        return commands.action([one.id for one in commands.all.values() if one.text == text][-1])
 
     def command(self, text):
         assert self.action(text).isEnabled(), text

@@ -1,1 +1,1 @@
-"""Engine lines, hints and the mate search."""
+"""Commands that ask an engine: analysis, a hint and the search for mate."""

@@ -1,36 +1,46 @@
 """Analysis, the threat and the mate search."""
 
 from frontend.config import settings as keys
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.open_games.feature import Feature, Frame
 
 
-class AnalysisCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.engines, menus.command
+class AnalysisCommands(Feature):
+    name = "analysis"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
 
         def may_help() -> bool:
             return self.model.may_help
 
-        command(menu, "Analyse", self._toggle, "Space F4", enabled=may_help, checked=lambda: self.tab.side.is_analysing)
-        command(
-            menu,
+        self.command(
+            "analysis.toggle",
+            "Analyse",
+            self._toggle,
+            "Space F4",
+            place=places.ANALYSIS,
+            when=may_help,
+            checked=lambda: self.tab.side.is_analysing,
+        )
+        self.command(
+            "analysis.threat",
             "Show the threat",
             lambda: self.tab.side.engines.analysis.toggle_threat(),
             "Shift+Space",
-            enabled=may_help,
+            place=places.ANALYSIS,
+            when=may_help,
             checked=lambda: self.tab.side.is_analysing and self.tab.side.engines.analysis.shows_threat,
         )
-        menus.switch(menu, "Full search table", keys.FULL_TABLE)
-        command(
-            menu,
+        self.switch("analysis.full_table", "Full search table", keys.FULL_TABLE)
+        self.command(
+            "analysis.mate",
             "Find mate",
             self._find_mate,
             "Ctrl+Shift+M",
+            place=places.ANALYSIS,
             offered=lambda: self.rules.has_mate_solver,
-            enabled=lambda: may_help() and self.model.cursor.position.outcome() is None,
+            when=lambda: may_help() and self.model.cursor.position.outcome() is None,
         )
 
     def _toggle(self) -> None:

@@ -9,7 +9,7 @@ from frontend.engines.search import Search
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit, Request
 from frontend.ui.notices import ABOUT_THE_POSITION
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _LIMIT = Limit(seconds=0.7)
 

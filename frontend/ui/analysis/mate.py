@@ -9,7 +9,7 @@ from frontend.engines.search import Search
 from frontend.game.tree import Node
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit, Request
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _KEY = "mate"
 _SECONDS = 60

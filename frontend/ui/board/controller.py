@@ -8,7 +8,7 @@ from frontend.drawing.shapes import shapes_in, with_toggled
 from frontend.game.rules import Gesture, Position, Square
 from frontend.ui.board.eval_bar import EvalBar
 from frontend.ui.board.view import BoardView
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 # Loading the sound library takes a while, so the first sound waits until the move has been drawn.
 _FIRST_SOUND_MS = 200

@@ -24,9 +24,9 @@ from frontend.ui.books.book_edits import BookEdits
 from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.dialog import ask_file
-from frontend.ui.files import file_kinds
 from frontend.ui.language import keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets import file_kinds
 
 _WEIGHT_COLUMN = 1
 

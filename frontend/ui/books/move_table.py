@@ -9,7 +9,7 @@ from frontend.game.rules import Position
 from frontend.message import Message, PotezaError
 from frontend.required import required
 from frontend.ui.controls import column, plain_label, row
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 class MoveTable(QWidget):

@@ -9,7 +9,7 @@ from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.language import keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _RESULTS = {
     2: mark("Win"),

@@ -6,21 +6,22 @@ from PyQt6.QtWidgets import QMenu
 
 from frontend.game.journal import Journal
 from frontend.game.tree import Game, Node
+from frontend.message import mark
 from frontend.play.setup import Setup
+from frontend.ui import places
 from frontend.ui.books.book_edits import BookEdits
-from frontend.ui.commands import Commands
 from frontend.ui.editing import symbols
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
 
 
-class EditCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.edit, menus.command
-        self._books = books = BookEdits.of(tabs.context)
-        books.changed.connect(menus.refresh)
+class EditCommands(Feature):
+    name = "editing"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        self._books = books = BookEdits.of(self.context)
+        books.changed.connect(self.commands.refresh)
 
         def may_edit() -> bool:
             return self.driver.permissions.edit
@@ -34,51 +35,76 @@ class EditCommands(Commands):
         def can_redo() -> bool:
             return books.is_next_to_redo(self._journal) or (may_edit() and self._journal.can_redo)
 
-        command(menu, "Undo", self._undo, "Ctrl+Z", enabled=can_undo)
-        command(menu, "Redo", self._redo, "Ctrl+Shift+Z Ctrl+Y", enabled=can_redo)
-        menu.addSeparator()
-        comment = command(menu, "Write a comment", self._go_to_comment, "Ctrl+K", enabled=may_edit)
-        lead = command(
-            menu,
+        self.command("editing.undo", "Undo", self._undo, "Ctrl+Z", place=places.UNDOING, when=can_undo)
+        self.command("editing.redo", "Redo", self._redo, "Ctrl+Shift+Z Ctrl+Y", place=places.UNDOING, when=can_redo)
+        comment = self.command(
+            "editing.comment", "Write a comment", self._go_to_comment, "Ctrl+K", place=places.NOTES, when=may_edit
+        )
+        lead = self.command(
+            "editing.lead",
             "Comment before the move…",
             self._edit_lead,
-            enabled=lambda: may_edit() and self.model.cursor.notes.lead,
+            place=places.THIS_MOVE,
+            when=lambda: may_edit() and self.model.cursor.notes.lead,
         )
-        glyphs = menus.submenu(menu, "Symbols")
+        glyphs = self.commands.menus.submenu(places.NOTES._replace(submenu=mark("Symbols")))
         groups = symbols.ON_THE_MOVE, symbols.ON_THE_POSITION, symbols.OTHERS
         glyphs.aboutToShow.connect(lambda: symbols.fill_symbol_menu(glyphs, self.model, *groups))
         self._move_menu = QMenu(self.window)
         self._move_menu.addActions([comment, lead])
         self._move_menu.addMenu(glyphs)
         of_a_move = [
-            command(
-                menu,
+            self.command(
+                "editing.diagram",
                 "Diagram in handouts",
                 lambda: symbols.toggle_diagram(self.model),
                 "Ctrl+D",
-                enabled=may_edit,
+                place=places.THIS_MOVE,
+                when=may_edit,
                 checked=lambda: self.model.cursor.notes.has_diagram,
             ),
-            command(menu, "Promote the variation", lambda: self._edit(Game.promote), "Ctrl+Up", enabled=in_variation),
-            command(menu, "Make it the main line", lambda: self._edit(Game.make_main_line), enabled=in_variation),
-            command(menu, "Delete the variation", lambda: self._edit(_delete_variation), enabled=in_variation),
-            command(
-                menu,
+            self.command(
+                "editing.promote",
+                "Promote the variation",
+                lambda: self._edit(Game.promote),
+                "Ctrl+Up",
+                place=places.THIS_MOVE,
+                when=in_variation,
+            ),
+            self.command(
+                "editing.make_main",
+                "Make it the main line",
+                lambda: self._edit(Game.make_main_line),
+                place=places.THIS_MOVE,
+                when=in_variation,
+            ),
+            self.command(
+                "editing.delete_variation",
+                "Delete the variation",
+                lambda: self._edit(_delete_variation),
+                place=places.THIS_MOVE,
+                when=in_variation,
+            ),
+            self.command(
+                "editing.delete_from_here",
                 "Delete from this move",
                 lambda: self._edit(Game.remove),
                 "Del",
-                enabled=lambda: may_edit() and self.model.cursor.parent,
+                place=places.THIS_MOVE,
+                when=lambda: may_edit() and self.model.cursor.parent,
             ),
-            command(menu, "Remove arrows and circles", lambda: self._edit(_remove_shapes), enabled=may_edit),
+            self.command(
+                "editing.remove_shapes",
+                "Remove arrows and circles",
+                lambda: self._edit(_remove_shapes),
+                place=places.THIS_MOVE,
+                when=may_edit,
+            ),
         ]
-        self._move_menu.addActions(
-            [*of_a_move, *map(menus.action, ("Fold or unfold this variation", "Play on from here…"))]
-        )
-        menu.addSeparator()
-        command(menu, "Tags…", self._edit_tags, "Ctrl+T", enabled=may_edit)
-        command(menu, "Set up a position…", self._set_up, "Ctrl+E")
-        menu.addSeparator()
-        tabs.for_each(self._add_move_menu)
+        self._move_menu.addActions([*of_a_move, *map(self.commands.action, ("navigation.fold", "play.play_on"))])
+        self.command("editing.tags", "Tags…", self._edit_tags, "Ctrl+T", place=places.WHOLE_GAME, when=may_edit)
+        self.window_command("editing.set_up", "Set up a position…", self._set_up, "Ctrl+E", place=places.WHOLE_GAME)
+        self.tabs.for_each(self._add_move_menu)
 
     @property
     def _journal(self) -> Journal:

@@ -13,7 +13,7 @@ from frontend.required import required
 from frontend.ui.controls import column, flat_button, is_window_shortcut, row
 from frontend.ui.editing import symbols
 from frontend.ui.language import follow, keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 class _Editor(QPlainTextEdit):

@@ -8,7 +8,7 @@ from frontend.game.notes import DIAGRAM_MARK
 from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.required import required
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 ON_THE_MOVE = {
     3: mark("Brilliant move"),

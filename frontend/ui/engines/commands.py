@@ -1,21 +1,28 @@
 """Managing engines, and the switches for those that play."""
 
 from frontend.config import settings as keys
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.open_games.feature import Feature, Frame
 
 
-class EngineCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, service = menus.engines, self.context.engine_service
-        menus.command(menu, "Stop all engine help", service.recall_all, enabled=lambda: service.has_loans)
-        menus.command(menu, "Manage engines…", self._manage)
-        menus.switch(menu, "Show lines and scores", keys.SHOW_LINES, "Ctrl+L")
-        menus.switch(menu, "Let engines think on my time", keys.PONDER)
-        self.panel_command(menu, "Engine log", "log")
-        service.changed.connect(menus.refresh)
+class EngineCommands(Feature):
+    name = "engines"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        service = self.context.engine_service
+        self.window_command(
+            "engines.stop_all",
+            "Stop all engine help",
+            service.recall_all,
+            place=places.ENGINE_LIST,
+            when=lambda: service.has_loans,
+        )
+        self.window_command("engines.manage", "Manage engines…", self._manage, place=places.ENGINE_LIST)
+        self.switch("engines.show_lines", "Show lines and scores", keys.SHOW_LINES, "Ctrl+L", place=places.ENGINE_LIST)
+        self.switch("engines.ponder", "Let engines think on my time", keys.PONDER)
+        self.panel_command("engines.log", "Engine log", "log")
+        service.changed.connect(self.commands.refresh)
 
     def _manage(self) -> None:
         from frontend.ui.engines.manager import EngineManager

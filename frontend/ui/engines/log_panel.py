@@ -9,7 +9,7 @@ from frontend.engines.engine import Engine
 from frontend.required import required
 from frontend.ui.controls import column
 from frontend.ui.language import keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _REFRESH_MS = 150
 _MOST_LINES = 2000

@@ -16,13 +16,12 @@ from frontend.encoding import UnknownEncodingError
 from frontend.message import Message, PotezaError, mark
 from frontend.play.setup import Setup
 from frontend.required import required
-from frontend.ui.commands import Commands
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.library.commands import LibraryCommands, library_game_id
-from frontend.ui.menus import Menus
 from frontend.ui.notices import ABOUT_THE_POSITION
+from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.remote.commands import RemoteCommands
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
 
 if TYPE_CHECKING:
     from frontend.game.files import Entry
@@ -34,13 +33,16 @@ if TYPE_CHECKING:
 
 _MOST_RECENT = 10
 
+_THIS_FILE = places.OPENING._replace(submenu=mark("This file"))
 
-class FileCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus, remote: RemoteCommands, library: LibraryCommands) -> None:
-        super().__init__(tabs, menus)
-        self._remote = remote
-        self._library = library
-        menu, command = menus.game, menus.command
+
+class FileCommands(Feature):
+    name = "files"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        self._remote = self.feature(RemoteCommands)
+        self._library = library = self.feature(LibraryCommands)
         self._lists: dict[object, FileGames] = {}
         self._steps: list[int] = []
         """The steps through a list that are still to be taken."""
@@ -49,20 +51,22 @@ class FileCommands(Commands):
         def in_a_file() -> object:
             return self._list_key(self.tab)
 
-        command(menu, "Open…", self._browse, "Ctrl+O")
-        self.recent = menus.submenu(menu, "Recent files")
+        self.window_command("files.open", "Open…", self._browse, "Ctrl+O", place=places.OPENING)
+        self.recent = self.commands.menus.submenu(places.OPENING._replace(submenu=mark("Recent files")))
         self.recent.aboutToShow.connect(self._list_recent)
-        command(menu, "My games…", library.show_my_games, "Ctrl+Shift+O")
-        command(menu, "Resume the last unfinished game", self._resume_last)
-        command(menu, "Games in this file…", self.list_file, "Ctrl+G", enabled=in_a_file)
-        command(menu, "Next game", partial(self._step, 1), "PgDown", enabled=in_a_file)
-        command(menu, "Previous game", partial(self._step, -1), "PgUp", enabled=in_a_file)
-        menu.addSeparator()
-        command(
-            menus.edit,
+        self.window_command("files.my_games", "My games…", library.show_my_games, "Ctrl+Shift+O", place=places.OPENING)
+        self.window_command("files.resume_last", "Resume the last unfinished game", self._resume_last)
+        self.command("files.list", "Games in this file…", self.list_file, "Ctrl+G", place=_THIS_FILE, when=in_a_file)
+        self.command("files.next_game", "Next game", partial(self._step, 1), "PgDown", place=_THIS_FILE, when=in_a_file)
+        self.command(
+            "files.previous_game", "Previous game", partial(self._step, -1), "PgUp", place=_THIS_FILE, when=in_a_file
+        )
+        self.command(
+            "files.paste",
             "Paste a position or a game",
             lambda: self.paste(required(QApplication.clipboard()).text()),
             "Ctrl+V",
+            place=places.CLIPBOARD,
         )
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
@@ -83,7 +87,7 @@ class FileCommands(Commands):
         try:
             self._open_source(open_source(path, encoding), offers_list)
         except UnknownEncodingError as error:
-            from frontend.ui.encodings import EncodingDialog
+            from frontend.ui.widgets.encodings import EncodingDialog
 
             dialog = EncodingDialog(self.window, path, error.sample)
             self.ask(dialog, lambda: self.open(path, dialog.encoding.currentData(), offers_list))
@@ -125,7 +129,7 @@ class FileCommands(Commands):
             self.document.go_to(self.model.game.main_line[min(page.ply, self.model.game.end.ply)])
 
     def open_game(self, source: "Source", entry: "Entry", into: GameTab | None = None) -> None:
-        from frontend.ui.files.opening import show_game
+        from frontend.ui.open_games.opening import show_game
 
         if source.file.has_changed():
             raise PotezaError("{file} has been changed by another program.", file=source.path)
@@ -148,7 +152,7 @@ class FileCommands(Commands):
             self.notices.inform(Message("Your last game is unfinished."), "resume", [offer])
 
     def _open_source(self, source: "Source", offers_list: bool = True) -> None:
-        from frontend.ui.files.opening import tab_of_file
+        from frontend.ui.open_games.opening import tab_of_file
 
         entries = list(islice(source.entries(), 2))
         if not entries:
@@ -200,7 +204,7 @@ class FileCommands(Commands):
 
     def _on_chosen(self, games: "GameList", place: "Place", in_new_tab: bool) -> None:
         source = games.source_of(place)
-        self.menus.attempt(
+        self.commands.attempt(
             lambda: self.open_game(source, place.entry, None if in_new_tab else self._replaceable(source))
         )
 
@@ -242,7 +246,7 @@ class FileCommands(Commands):
         games.find_neighbour(number, self._steps[0], go_to)
 
     def _browse(self) -> None:
-        from frontend.ui.files import file_kinds
+        from frontend.ui.widgets import file_kinds
 
         self.ask_file(tr("Open games"), file_kinds.readable_games(), self.open)
 
@@ -250,7 +254,7 @@ class FileCommands(Commands):
         self.recent.clear()
         for name in self.settings.stored(keys.RECENT):
             action = required(self.recent.addAction(name.replace("&", "&&")))
-            action.triggered.connect(lambda _, name=name: self.menus.attempt(lambda: self.open(Path(name))))
+            action.triggered.connect(lambda _, name=name: self.commands.attempt(lambda: self.open(Path(name))))
         if self.recent.isEmpty():
             required(self.recent.addAction(tr("None"))).setEnabled(False)
 

@@ -12,9 +12,9 @@ from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
 from frontend.ui.controls import button, label
-from frontend.ui.encodings import encoding_box
 from frontend.ui.library.game_list import GameList
-from frontend.ui.library.workers import Job
+from frontend.ui.services.workers import Job
+from frontend.ui.widgets.encodings import encoding_box
 
 
 class FileGames(GameList):

@@ -20,7 +20,7 @@ from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.rules.source import Source
 from frontend.ui.dialog import ask, ask_file
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 if TYPE_CHECKING:
     from PyQt6.QtPrintSupport import QPrinter

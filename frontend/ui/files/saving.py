@@ -7,46 +7,69 @@ from PyQt6.QtWidgets import QApplication
 
 from frontend.config.atomic import write_file
 from frontend.config.i18n import tr
-from frontend.message import Message
+from frontend.message import Message, mark
 from frontend.required import required
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.ui.files.handouts import Handouts
 
+_EXPORT = places.SAVING._replace(submenu=mark("Export"))
+_PRINT = places.SAVING._replace(submenu=mark("Print"))
 
-class SaveCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.game, menus.command
+
+class SaveCommands(Feature):
+    name = "saving"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
 
         def in_a_file() -> object:
             return self.document.storage.origin or self.model.pasted
 
-        command(menu, "Save", self.save, "Ctrl+S")
-        command(menu, "Save as…", self.save_as, "Ctrl+Shift+S")
-        exports = menus.submenu(menu, "Export")
-        command(
-            exports, "The game as PDF or web page…", lambda: self._handouts().export(whole_file=False), "Ctrl+Shift+E"
+        self.command("saving.save", "Save", self.save, "Ctrl+S", place=places.SAVING)
+        self.command("saving.save_as", "Save as…", self.save_as, "Ctrl+Shift+S", place=places.SAVING)
+        self.command(
+            "saving.export_game",
+            "The game as PDF or web page…",
+            lambda: self._handouts().export(whole_file=False),
+            "Ctrl+Shift+E",
+            place=_EXPORT,
         )
-        command(
-            exports,
+        self.command(
+            "saving.export_file",
             "The whole file as PDF or web page…",
             lambda: self._handouts().export(whole_file=True),
-            enabled=in_a_file,
+            place=_EXPORT,
+            when=in_a_file,
         )
-        command(exports, "The board as a picture…", self._ask_to_export)
-        printing = menus.submenu(menu, "Print")
-        command(printing, "The game…", lambda: self._handouts().print(whole_file=False), "Ctrl+Alt+P")
-        command(printing, "The whole file…", lambda: self._handouts().print(whole_file=True), enabled=in_a_file)
-        menu.addSeparator()
-        command(menu, "Quit", self.window.close, "Ctrl+Q")
-        command(menus.edit, "Copy the position", lambda: _copy(self.driver.position.fen()), "Ctrl+Shift+C")
-        command(menus.edit, "Copy the game", self._copy_game, "Ctrl+C")
-        tabs.for_each(self._connect)
+        self.command("saving.export_board", "The board as a picture…", self._ask_to_export, place=_EXPORT)
+        self.command(
+            "saving.print_game",
+            "The game…",
+            lambda: self._handouts().print(whole_file=False),
+            "Ctrl+Alt+P",
+            place=_PRINT,
+        )
+        self.command(
+            "saving.print_file",
+            "The whole file…",
+            lambda: self._handouts().print(whole_file=True),
+            place=_PRINT,
+            when=in_a_file,
+        )
+        self.window_command("saving.quit", "Quit", self.window.close, "Ctrl+Q", place=places.LEAVING)
+        self.command(
+            "saving.copy_position",
+            "Copy the position",
+            lambda: _copy(self.driver.position.fen()),
+            "Ctrl+Shift+C",
+            place=places.CLIPBOARD,
+        )
+        self.command("saving.copy_game", "Copy the game", self._copy_game, "Ctrl+C", place=places.CLIPBOARD)
+        self.tabs.for_each(self._connect)
 
     def save(self) -> None:
         storage = self.document.storage
@@ -58,7 +81,7 @@ class SaveCommands(Commands):
     def save_as(self) -> None:
         """A file that exists is never overwritten: the game joins the others in it."""
         from frontend.rules.formats import usual_format
-        from frontend.ui.files import file_kinds
+        from frontend.ui.widgets import file_kinds
 
         storage, name = self.document.storage, tr("game") + usual_format(self.rules).suffixes[0]
         kinds = file_kinds.writable_games(self.rules)

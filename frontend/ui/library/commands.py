@@ -5,19 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frontend.config.paths import opened_folder
-from frontend.message import Message
+from frontend.message import Message, mark
 from frontend.play.setup import Setup
 from frontend.rules import rules_for
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
-    from frontend.ui.library.service import LibraryService
     from frontend.ui.library.window import LibraryWindow
+    from frontend.ui.services.library import LibraryService
 
 
 def library_game_id(tab: GameTab) -> int | None:
@@ -27,20 +26,29 @@ def library_game_id(tab: GameTab) -> int | None:
     return int(origin.path.parent.name) if origin and is_opened else None
 
 
-class LibraryCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.library, menus.command
+class LibraryCommands(Feature):
+    name = "library"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
         self._list: LibraryWindow | None = None
-        command(menu, "Browse the library…", self.show_list, "Ctrl+Shift+L")
-        self.panel_command(menu, "Explorer", "explorer", keys="Ctrl+Shift+X")
-        command(menu, "Find this position…", self._find_position)
-        command(menu, "Player's page…", lambda: self._show_page(self.games.model.wanted))
-        menu.addSeparator()
-        command(menu, "Import games…", lambda: self.show_list().ask_for_files())
-        command(menu, "Sync an account…", lambda: self.show_list().ask_to_sync())
+        self.window_command(
+            "library.browse", "Browse the library…", self.show_list, "Ctrl+Shift+L", place=places.LIBRARY
+        )
+        self.panel_command("library.explorer", "Explorer", "explorer", keys="Ctrl+Shift+X")
+        self.command("library.find_position", "Find this position…", self._find_position, place=places.LIBRARY)
+        self.window_command(
+            "library.player", "Player's page…", lambda: self._show_page(self.games.model.wanted), place=places.LIBRARY
+        )
+        self.window_command(
+            "library.import", "Import games…", lambda: self.show_list().ask_for_files(), place=places.LIBRARY
+        )
+        self.window_command(
+            "library.sync", "Sync an account…", lambda: self.show_list().ask_to_sync(), place=places.LIBRARY
+        )
+        self.tabs.rail.add(self.commands.action("library.browse"), mark("rail|Library"), "library", 30)
         self.context.library_needed.connect(self._connect)
-        tabs.for_each(self._watch)
+        self.tabs.for_each(self._watch)
 
     @property
     def games(self) -> "LibraryWindow":
@@ -49,7 +57,7 @@ class LibraryCommands(Commands):
 
             self._list = LibraryWindow(self.window, self.context, lambda: self.model.cursor.position.fen())
             self._list.chosen.connect(
-                lambda place: self.menus.attempt(partial(self._open, place, self.games.model.wanted.fen))
+                lambda place: self.commands.attempt(partial(self._open, place, self.games.model.wanted.fen))
             )
             self._list.explore_wanted.connect(self._explore)
             self._list.page_wanted.connect(self._show_page)
@@ -110,7 +118,7 @@ class LibraryCommands(Commands):
     def _open(self, place: "Place", fen: str) -> None:
         """The game opens at the position `fen`, if one is given."""
         from frontend.rules.files import open_source, read_position
-        from frontend.ui.files.opening import show_game
+        from frontend.ui.open_games.opening import show_game
 
         if (tab := show_game(self.tabs, open_source(place.path), place.entry)) and fen:
             key = read_position(fen, tab.model.rules).key()
@@ -139,7 +147,7 @@ class LibraryCommands(Commands):
         dialog = PlayerDialog(
             self.games if self.games.isVisible() else self.window, self.context.library, self.notices, wanted
         )
-        dialog.prepare_wanted.connect(lambda wanted, game: self.menus.attempt(partial(self._prepare, wanted, game)))
+        dialog.prepare_wanted.connect(lambda wanted, game: self.commands.attempt(partial(self._prepare, wanted, game)))
         self.ask(dialog)
 
     def _prepare(self, wanted: "Filter", game: str) -> None:

@@ -10,7 +10,7 @@ from frontend.library.records import DEFAULT_COLLECTION, MY_GAMES, SITES, Collec
 from frontend.message import excerpt
 from frontend.ui.controls import add_row, check_box, combo_box, label, plain_label
 from frontend.ui.dialog import Dialog, form
-from frontend.ui.encodings import encoding_box
+from frontend.ui.widgets.encodings import encoding_box
 
 
 class ImportDialog(Dialog):

@@ -12,9 +12,9 @@ from frontend.text.numbers import date_text
 from frontend.ui.controls import button, column, label, plain_tip, row
 from frontend.ui.dialog import Dialog
 from frontend.ui.library.game_model import shown_name
-from frontend.ui.library.service import LibraryService
 from frontend.ui.notices import Notices
-from frontend.ui.tab.notice_area import NoticeArea
+from frontend.ui.services.library import LibraryService
+from frontend.ui.widgets.notice_area import NoticeArea
 
 _LONGEST_VALUE = 200
 

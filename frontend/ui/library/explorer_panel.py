@@ -18,13 +18,13 @@ from frontend.required import required
 from frontend.text.outcomes import result_text
 from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain_label, plain_tip, row
 from frontend.ui.dialog import ask_file
-from frontend.ui.files import file_kinds
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
-from frontend.ui.library.job_bar import JobBar
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.job_bar import JobBar
 
 # The game that is being looked at is in My games too, and would count as one that went just this way.
 _IMPORTED = Filter(without_my_games=True)

@@ -22,11 +22,11 @@ from frontend.ui.controls import ElidedLabel, button, column, row
 from frontend.ui.dialog import Dialog, ask_file
 from frontend.ui.library.filter_bar import FilterBar
 from frontend.ui.library.game_model import COLUMNS, GameModel
-from frontend.ui.library.job_bar import JobBar
 from frontend.ui.library.preview import Preview
-from frontend.ui.library.workers import Job
 from frontend.ui.notices import Notice, Notices
-from frontend.ui.tab.notice_area import NoticeArea
+from frontend.ui.services.workers import Job
+from frontend.ui.widgets.job_bar import JobBar
+from frontend.ui.widgets.notice_area import NoticeArea
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from frontend.message import Message, mark
 from frontend.text.numbers import date_text
 from frontend.text.openings import opening_text
 from frontend.text.outcomes import result_text
-from frontend.ui.library.service import LibraryService
+from frontend.ui.services.library import LibraryService
 from frontend.ui.style import qcolour
 
 COLUMNS = tuple(Order)

@@ -10,7 +10,7 @@ from frontend.library.requests import Where
 from frontend.required import required
 from frontend.ui.language import keep
 from frontend.ui.library.game_model import shown_name
-from frontend.ui.library.service import LibraryService
+from frontend.ui.services.library import LibraryService
 
 
 def text_field(hint: str, field: QLineEdit | None = None) -> QLineEdit:

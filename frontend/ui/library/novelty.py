@@ -8,7 +8,7 @@ from frontend.library import requests
 from frontend.library.places import holds_library, library_folder
 from frontend.library.records import Line, players_of
 from frontend.ui.controls import flat_button, row
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 class Novelty(QWidget):

@@ -20,9 +20,9 @@ from frontend.ui.dialog import Dialog, ask, form
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.name_field import NameField, text_field
-from frontend.ui.library.service import LibraryService
 from frontend.ui.notices import Notices
-from frontend.ui.plots import TimePlot
+from frontend.ui.services.library import LibraryService
+from frontend.ui.widgets.plots import TimePlot
 
 _MOST_NAMES = 50
 

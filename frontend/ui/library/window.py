@@ -22,11 +22,11 @@ from frontend.rules.source import Source
 from frontend.ui.context import AppContext
 from frontend.ui.controls import button, combo_box, select
 from frontend.ui.dialog import ask
-from frontend.ui.files import file_kinds
 from frontend.ui.library.dialogs import ImportDialog, SyncDialog
 from frontend.ui.library.doubles_dialog import DoublesDialog
 from frontend.ui.library.game_list import GameList
 from frontend.ui.notices import Notice, Offer
+from frontend.ui.widgets import file_kinds
 
 _EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, folders or archives here.")
 

@@ -5,37 +5,42 @@ from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.message import PotezaError
-from frontend.ui.commands import Commands
+from frontend.message import PotezaError, mark
+from frontend.ui import places
 from frontend.ui.files.commands import FileCommands
-from frontend.ui.menus import Menus
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.match.spec import MatchSpec
     from frontend.ui.match.window import MatchWindow
 
+_MATCHES = places.ENGINE_LIST._replace(submenu=mark("Matches"))
 
-class MatchCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus, files: FileCommands) -> None:
-        super().__init__(tabs, menus)
-        menu, settings = menus.engines, self.settings
-        self._files = files
+
+class MatchCommands(Feature):
+    name = "matches"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        settings = self.settings
+        self._files = self.feature(FileCommands)
         self.windows: list[MatchWindow] = []
-        menus.command(menu, "New match…", self._set_up)
-        menus.command(
-            menu,
+        self.window_command("matches.new_match", "New match…", self._set_up, place=_MATCHES)
+        self.window_command(
+            "matches.resume_match",
             "Resume the last match",
             lambda: self.open(Path(settings[keys.LAST_MATCH])),
-            enabled=lambda: settings[keys.LAST_MATCH],
+            place=_MATCHES,
+            when=lambda: settings[keys.LAST_MATCH],
         )
-        menus.command(
-            menu,
+        self.window_command(
+            "matches.open_match",
             "Open a match file…",
             lambda: self.ask_file(tr("Open a match"), tr("Matches") + " (*.yaml *.yml)", self.open),
+            place=_MATCHES,
         )
-        menu.addSeparator()
-        tabs.closing.connect(self._close_all)
+        self.tabs.rail.add(self.commands.action("matches.new_match"), mark("rail|Match"), "match", 50)
+        self.tabs.closing.connect(self._close_all)
 
     def open(self, path: Path) -> None:
         from frontend.match.match_file import load_match
@@ -55,7 +60,7 @@ class MatchCommands(Commands):
 
         self._run(spec)
         path = unused_name(spec.out.parent, spec.out.stem, ".yaml")
-        self.menus.attempt(lambda: save_match(spec, path))
+        self.commands.attempt(lambda: save_match(spec, path))
         self.settings[keys.LAST_MATCH] = str(path)
 
     def _run(self, spec: "MatchSpec") -> None:
@@ -66,7 +71,7 @@ class MatchCommands(Commands):
             raise PotezaError("{problem}", problem=ban)
         runner = Runner(spec, self.context.engines, watch=True)
         window = MatchWindow(self.window, self.context, runner)
-        window.study_wanted.connect(lambda path, number: self.menus.attempt(lambda: self._study(path, number)))
+        window.study_wanted.connect(lambda path, number: self.commands.attempt(lambda: self._study(path, number)))
         self.windows.append(window)
         window.show()
         runner.start()

@@ -7,12 +7,12 @@ from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.match.messages import GameProgress, MovePlayed
-from frontend.ui.analysis.search_table import SearchTable
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, row
+from frontend.ui.engine_lines.search_table import SearchTable
+from frontend.ui.game_page.player_bar import PlayerBar
 from frontend.ui.match.watched_game import WatchedGame
-from frontend.ui.play.player_bar import PlayerBar
 from frontend.ui.review.score_graph import ScoreGraph
 
 _REFRESH_MS = 100

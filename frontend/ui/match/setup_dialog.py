@@ -16,9 +16,9 @@ from frontend.rules.formats import usual_format
 from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, button, check_box, combo_box, label, number_box, plain_label, row
 from frontend.ui.dialog import Dialog, form
-from frontend.ui.files import file_kinds
 from frontend.ui.match.entrant_row import EntrantRow
 from frontend.ui.play.game_choice import GameChoice
+from frontend.ui.widgets import file_kinds
 
 _MOST_ENTRANTS = 12
 

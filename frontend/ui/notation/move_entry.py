@@ -11,7 +11,7 @@ from frontend.game.tree import Node
 from frontend.message import PotezaError
 from frontend.ui.controls import is_window_shortcut
 from frontend.ui.language import follow, keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _LONGEST_ENTRY = 40
 

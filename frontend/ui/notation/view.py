@@ -19,7 +19,7 @@ from frontend.ui.language import keep
 from frontend.ui.notation.layout import INDENT, PADDING, Typesetter, indent_of
 from frontend.ui.notation.rows import Kind, Outline, Row
 from frontend.ui.style import qcolour
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 class NotationView(QAbstractScrollArea):

@@ -1,1 +1,1 @@
-"""The Options and Help menus."""
+"""Settings, and backups of the user's folder."""

@@ -19,9 +19,9 @@ from frontend.message import Message, PotezaError
 from frontend.required import required
 from frontend.ui.controls import check_box, label, plain_label
 from frontend.ui.dialog import Dialog, ask, ask_file
-from frontend.ui.library.job_bar import JobBar
 from frontend.ui.notices import Notice
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.open_games.tab_set import TabSet
+from frontend.ui.widgets.job_bar import JobBar
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""The Options and Help menus."""
+"""The settings, as commands, and the user's folder."""
 
 import contextlib
 import functools
@@ -8,19 +8,23 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QUrl
 from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QMenu
 
 from frontend.config import i18n
 from frontend.config import settings as keys
 from frontend.config.paths import config_folder, data_folder
-from frontend.message import Message, PotezaError
-from frontend.ui import desktop
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.message import Message, PotezaError, mark
+from frontend.ui import desktop, places
+from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.shell.menus import Place
+from frontend.ui.shell.rail import AT_THE_FOOT
 
 if TYPE_CHECKING:
     from frontend.ui.options.backup import Backups
+
+_COLOURS = Place("", submenu=mark("Window colours"))
+_NOTATION = Place("", submenu=mark("Notation"))
+_LANGUAGE = Place("", submenu=mark("Language"))
+_MY_FOLDER = places.SAVING._replace(submenu=mark("My folder"))
 
 
 def _show_folder(folder: Path) -> None:
@@ -30,34 +34,37 @@ def _show_folder(folder: Path) -> None:
         raise PotezaError("No file manager could be started. The folder is {folder}.", folder=folder)
 
 
-class OptionCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu = menus.options
-        menus.command(menu, "Board and pieces…", self._restyle)
-        colours = menus.submenu(menu, "Window colours")
-        menus.choice(colours, "As the system", keys.APPEARANCE, "system")
-        menus.choice(colours, "Light", keys.APPEARANCE, "light")
-        menus.choice(colours, "Dark", keys.APPEARANCE, "dark")
-        self._notation = menus.submenu(menu, "Notation")
+class OptionCommands(Feature):
+    name = "options"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        self.window_command("options.board", "Board and pieces…", self._restyle, place=places.PAGES)
+        self.choice("options.system_colours", "As the system", keys.APPEARANCE, "system", place=_COLOURS)
+        self.choice("options.light", "Light", keys.APPEARANCE, "light", place=_COLOURS)
+        self.choice("options.dark", "Dark", keys.APPEARANCE, "dark", place=_COLOURS)
+        self.tabs.rail.add(self.commands.action("options.board"), mark("rail|Options"), "options", AT_THE_FOOT)
         self._families: set[str] = set()
-        self._add_notations()
-        self._notation.aboutToShow.connect(self._add_notations)
-        self._add_languages(menus.submenu(menu, "Language"))
-        menu.addSeparator()
-        menus.switch(menu, "Sound", keys.SOUND)
-        menus.switch(menu, "Animate moves", keys.ANIMATION)
-        menu.addSeparator()
-        menus.command(menu, "Back up…", lambda: self.backups.ask_to_back_up())
-        menus.command(menu, "Restore a backup…", lambda: self.backups.ask_to_restore())
-        menus.command(menu, "Show my folder", lambda: _show_folder(data_folder()))
+        self.tabs.changed.connect(self._add_notations)
+        self._add_language(i18n.SYSTEM, mark("As the system"))
+        for code in i18n.codes():
+            self._add_language(code, i18n.language_name(code))
+        self.switch("options.sound", "Sound", keys.SOUND)
+        self.switch("options.animation", "Animate moves", keys.ANIMATION)
+        self.window_command("options.back_up", "Back up…", lambda: self.backups.ask_to_back_up(), place=_MY_FOLDER)
+        self.window_command(
+            "options.restore", "Restore a backup…", lambda: self.backups.ask_to_restore(), place=_MY_FOLDER
+        )
+        self.window_command("options.folder", "Show my folder", lambda: _show_folder(data_folder()), place=_MY_FOLDER)
         if config_folder() != data_folder():
-            menus.command(menu, "Show the folder of settings", lambda: _show_folder(config_folder()))
+            self.window_command(
+                "options.settings_folder",
+                "Show the folder of settings",
+                lambda: _show_folder(config_folder()),
+                place=_MY_FOLDER,
+            )
         if sys.platform == "linux":
-            menu.addSeparator()
-            menus.command(menu, "Add to the applications menu", self._add_to_menu)
-        menus.command(menus.help, "Mouse and keyboard", self._explain, "F1")
-        menus.command(menus.help, "About Poteza", self._about)
+            self.window_command("options.add_to_menu", "Add to the applications menu", self._add_to_menu)
 
     @functools.cached_property
     def backups(self) -> "Backups":
@@ -66,32 +73,28 @@ class OptionCommands(Commands):
         return Backups(self.tabs)
 
     def _add_notations(self) -> None:
-        rules = self.rules
-        for value, name in () if rules.family in self._families else rules.notations.items():
-            self.menus.choice(
-                self._notation,
-                name,
-                keys.OF_FAMILY[rules.family].notation,
-                value,
-                lambda: self.rules.family == rules.family,
-            )
-        self._families.add(rules.family)
-        self.menus.refresh()
+        """A game's notations become commands when such a game is first shown."""
+        if (rules := self.rules).family not in self._families:
+            self._families.add(rules.family)
+            for value, name in rules.notations.items():
+                setting = keys.OF_FAMILY[rules.family].notation
+                self.choice(
+                    f"options.{rules.family}_{value}",
+                    name,
+                    setting,
+                    value,
+                    _NOTATION,
+                    lambda: self.rules.family == rules.family,
+                )
+            self.commands.refresh()
 
-    def _add_languages(self, menu: QMenu) -> None:
-        self.menus.command(
-            menu,
-            "As the system",
-            lambda: self._use_language(i18n.SYSTEM),
-            checked=lambda: self.settings[keys.LANGUAGE] == i18n.SYSTEM,
-        )
-        for code in i18n.codes():
-            self._add_language(menu, code)
-
-    def _add_language(self, menu: QMenu, code: str) -> None:
-        name = i18n.language_name(code)
-        self.menus.command(
-            menu, name, lambda: self._use_language(code), checked=lambda: self.settings[keys.LANGUAGE] == code
+    def _add_language(self, code: str, name: str) -> None:
+        self.window_command(
+            f"options.language_{code}",
+            name,
+            lambda: self._use_language(code),
+            place=_LANGUAGE,
+            checked=lambda: self.settings[keys.LANGUAGE] == code,
         )
 
     def _use_language(self, code: str) -> None:
@@ -106,13 +109,3 @@ class OptionCommands(Commands):
     def _add_to_menu(self) -> None:
         desktop.add_to_menu()
         self.notices.inform(Message("Poteza is now in the applications menu, under Games."))
-
-    def _explain(self) -> None:
-        from frontend.ui.options.help import controls_dialog
-
-        self.ask(controls_dialog(self.window))
-
-    def _about(self) -> None:
-        from frontend.ui.options.help import about_dialog
-
-        self.ask(about_dialog(self.window))

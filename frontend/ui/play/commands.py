@@ -5,21 +5,21 @@ from functools import partial
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
-from frontend.message import PotezaError
+from frontend.message import PotezaError, mark
 from frontend.play.driver import Phase, Remote
 from frontend.play.local_driver import LocalDriver
 from frontend.play.setup import Setup
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tab.model import TabModel
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.tab_model import TabModel
 
 
-class PlayCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.game, menus.command
+class PlayCommands(Feature):
+    name = "play"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
 
         def user_plays() -> bool:
             driver = self.driver
@@ -28,89 +28,150 @@ class PlayCommands(Commands):
         def can_start_here() -> bool:
             return self.driver.permissions.edit and self.model.cursor.position.outcome() is None
 
-        command(menu, "New game…", self._new_game, "Ctrl+N")
-        self._play = command(menu, "Play the computer", self._play_the_computer)
-        command(menu, "Play on from here…", self._play_on, "Ctrl+Shift+N", enabled=can_start_here)
-        command(menu, "Rematch", self._rematch, enabled=lambda: self.driver.can_rematch)
-        during = menus.submenu(menu, "During the game")
-        command(
-            during,
+        self.window_command("play.new_game", "New game…", self._new_game, "Ctrl+N", place=places.NEW_GAMES)
+        self._play = self.window_command(
+            "play.computer", "Play the computer", self._play_the_computer, place=places.NEW_GAMES
+        )
+        self.command(
+            "play.play_on",
+            "Play on from here…",
+            self._play_on,
+            "Ctrl+Shift+N",
+            place=places.NEW_GAMES,
+            when=can_start_here,
+        )
+        self.command(
+            "play.rematch", "Rematch", self._rematch, place=places.NEW_GAMES, when=lambda: self.driver.can_rematch
+        )
+        self.command(
+            "play.take_back",
             "Take back",
             lambda: self.driver.take_back(),
             "Ctrl+Backspace",
-            enabled=lambda: self.driver.permissions.take_back,
+            place=places.DURING_THE_GAME,
+            when=lambda: self.driver.permissions.take_back,
         )
-        command(during, "Hint", self._hint, "Ctrl+H", enabled=self._can_hint)
-        command(during, "Move now", lambda: self.driver.move_now(), "Ctrl+M", enabled=lambda: self.driver.can_hurry)
-        command(
-            during,
+        self.command("play.hint", "Hint", self._hint, "Ctrl+H", place=places.DURING_THE_GAME, when=self._can_hint)
+        self.command(
+            "play.move_now",
+            "Move now",
+            lambda: self.driver.move_now(),
+            "Ctrl+M",
+            place=places.DURING_THE_GAME,
+            when=lambda: self.driver.can_hurry,
+        )
+        self.command(
+            "play.pause",
             "Pause",
             lambda: self.driver.resume() if self.driver.phase is Phase.PAUSED else self.driver.pause(),
             "Ctrl+P",
-            enabled=lambda: self.driver.permissions.pause,
+            place=places.DURING_THE_GAME,
+            when=lambda: self.driver.permissions.pause,
             checked=lambda: self.driver.phase is Phase.PAUSED,
         )
-        command(during, "Offer draw", lambda: self.driver.offer_draw(), enabled=user_plays)
-        command(during, "Resign", lambda: self.driver.resign(), enabled=user_plays)
-        command(
-            during,
+        self.command(
+            "play.offer_draw",
+            "Offer draw",
+            lambda: self.driver.offer_draw(),
+            place=places.DURING_THE_GAME,
+            when=user_plays,
+        )
+        self.command(
+            "play.resign", "Resign", lambda: self.driver.resign(), place=places.DURING_THE_GAME, when=user_plays
+        )
+        self.command(
+            "play.declare",
             "Declare a win",
             lambda: self.driver.declare_win(),
-            enabled=self._is_users_turn,
+            place=places.DURING_THE_GAME,
+            when=self._is_users_turn,
             offered=lambda: self.rules.has_declaration,
         )
-        during.addSeparator()
-        command(
-            during,
+        self.command(
+            "play.take_over",
             "Take over from the engine",
             lambda: self.driver.take_over(),
-            enabled=lambda: self.driver.permissions.change_players and self.driver.engines,
+            place=places.DURING_THE_GAME,
+            when=lambda: self.driver.permissions.change_players and self.driver.engines,
         )
-        command(
-            during,
+        self.command(
+            "play.hand_over",
             "Hand over to an engine",
             lambda: self.driver.hand_over(),
-            enabled=lambda: self.driver.permissions.change_players and user_plays(),
+            place=places.DURING_THE_GAME,
+            when=lambda: self.driver.permissions.change_players and user_plays(),
         )
-        menu.addSeparator()
-        command(None, "Resume", lambda: self.driver.resume())
-        command(None, "Back to the game", lambda: self.document.go_to(self.driver.head or self.model.cursor))
-        command(None, "Stop the exercise", lambda: self.model.end_exercise())
-        tabs.for_each(self._connect)
+        self.command("play.resume", "Resume", lambda: self.driver.resume(), place=None)
+        self.command(
+            "play.back_to_game",
+            "Back to the game",
+            lambda: self.document.go_to(self.driver.head or self.model.cursor),
+            place=None,
+        )
+        self.command("play.stop_exercise", "Stop the exercise", lambda: self.model.end_exercise(), place=None)
+        play = self.window_command("play.show", "Go to my game", self._show_play)
+        study = self.window_command("play.study", "Go to the study board", self._show_study)
+        self.tabs.rail.add(play, mark("rail|Play"), "play", 10)
+        self.tabs.rail.add(study, mark("rail|Study"), "study", 20)
+        self.tabs.for_each(self._connect)
+        self.tabs.changed.connect(self._choose_buttons)
 
-    def choose_buttons(self) -> None:
+    def _last_of(self, section: str) -> GameTab | None:
+        return next((page for page in self.tabs.recent if isinstance(page, GameTab) and page.section == section), None)
+
+    def _show_play(self) -> None:
+        self.tabs.show_tab(self._last_of("play.show") or self.tabs.new_tab())
+
+    def _show_study(self) -> None:
+        if tab := self._last_of("play.study"):
+            self.tabs.show_tab(tab)
+        else:
+            self.tabs.new_game(self.rules.start(), Setup()).side.panels.open("comment")
+
+    def _choose_buttons(self) -> None:
         """The few commands that the current tab shows below its notation."""
         driver, primary = self.driver, []
         if driver is not self.model.game_driver:
-            shown = ["Stop the exercise"]
+            shown = ["play.stop_exercise"]
         elif driver.is_drill:
-            shown = ["Analyse"] if driver.permissions.engine_help else ["Hint", "Answer", "Suspend"]
+            shown = (
+                ["analysis.toggle"]
+                if driver.permissions.engine_help
+                else ["play.hint", "training.answer_button", "training.suspend_button"]
+            )
         elif driver.phase is Phase.OVER:
-            shown = ["Rematch", "Review", "Analyse"]
+            shown = ["play.rematch", "review.run", "analysis.toggle"]
             primary = shown[:2] if driver.is_at_head else []
         elif driver.remote and driver.is_at_head:
-            shown, primary = self._remote_buttons(driver.remote), ["Resume"]
+            shown, primary = self._remote_buttons(driver.remote), ["play.resume"]
         elif not self.model.game.root.children and not self.model.is_contest:
-            shown = ["New game…", "Open…", "Analyse"]
+            shown = ["play.new_game", "files.open", "analysis.toggle"]
         elif not self.model.is_contest and (not driver.is_live or driver.is_at_head):
-            shown = ["Take back" if driver.is_live else "Play on from here…", "Analyse", "Review"]
+            shown = ["play.take_back" if driver.is_live else "play.play_on", "analysis.toggle", "review.run"]
         elif not driver.is_at_head:
-            shown = ["Back to the game", "Analyse"]
+            shown = ["play.back_to_game", "analysis.toggle"]
         elif driver.phase is Phase.PAUSED:
-            shown, primary = ["Resume", "Take back", "Analyse"], ["Resume"]
+            shown, primary = ["play.resume", "play.take_back", "analysis.toggle"], ["play.resume"]
         elif not driver.user_sides:
-            shown = ["Move now", "Pause"]
+            shown = ["play.move_now", "play.pause"]
         else:
-            shown = ["Take back", "Hint", "Declare a win" if self._may_declare() else "Offer draw", "Resign"]
-        self.tab.side.buttons.show_actions([*map(self.menus.action, shown)], [*map(self.menus.action, primary)])
+            shown = [
+                "play.take_back",
+                "play.hint",
+                "play.declare" if self._may_declare() else "play.offer_draw",
+                "play.resign",
+            ]
+        self.tab.side.buttons.show_actions([*map(self.commands.action, shown)], [*map(self.commands.action, primary)])
 
     def _remote_buttons(self, remote: Remote) -> list[str]:
         if self.driver.phase is Phase.PAUSED:
-            return ["Resume"]
+            return ["play.resume"]
         if not self.driver.user_sides:
-            return ["Analyse"] if self.model.game.root.children else []
-        claim = "Declare a win" if self._may_declare() else "Offer draw"
-        return ["Take back", *["Hint"] * self.model.may_help, claim, "Resign"] if remote.has_begun else []
+            return ["analysis.toggle"] if self.model.game.root.children else []
+        claim = "play.declare" if self._may_declare() else "play.offer_draw"
+        return (
+            ["play.take_back", *["play.hint"] * self.model.may_help, claim, "play.resign"] if remote.has_begun else []
+        )
 
     def _connect(self, tab: GameTab) -> None:
         tab.side.invitation.offer(self._play)

@@ -9,7 +9,7 @@ from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Remote
 from frontend.remote.plain_text import cut
 from frontend.ui.controls import column, plain_label, row
 from frontend.ui.language import follow, keep
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 def limit_length(field: QLineEdit, length: int) -> None:

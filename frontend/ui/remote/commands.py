@@ -9,11 +9,10 @@ from PyQt6.QtCore import QObject
 from frontend.message import Message, mark
 from frontend.play.driver import ChatLine, Driver
 from frontend.remote.lichess.shared import BanWatch
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.memory import TabMemory
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.remote.seats import keep_removing_expired_seats
 
 if TYPE_CHECKING:
     from frontend.remote.lichess.lobby import Lobby
@@ -22,14 +21,15 @@ if TYPE_CHECKING:
     from frontend.ui.remote.lichess_games import LichessGames
 
 
-class RemoteCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus, memory: TabMemory) -> None:
-        super().__init__(tabs, menus)
-        self._memory = memory
-        menus.command(menus.game, "Play a friend…", self._host)
-        menus.command(menus.game, "Join a friend…", self._join)
-        menus.command(menus.game, "Play on Lichess…", self._play_on_lichess)
-        menus.game.addSeparator()
+class RemoteCommands(Feature):
+    name = "remote"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
+        keep_removing_expired_seats(self.tabs)
+        self.window_command("remote.host", "Play a friend…", self._host, place=places.OTHER_PLAYERS)
+        self.window_command("remote.join", "Join a friend…", self._join, place=places.OTHER_PLAYERS)
+        self.window_command("remote.lichess", "Play on Lichess…", self._play_on_lichess, place=places.OTHER_PLAYERS)
         self._lobby: Lobby | None = None
         self._games: LichessGames | None = None
         self._last_terms: Terms | None = None
@@ -37,9 +37,9 @@ class RemoteCommands(Commands):
         self._ban_watch = BanWatch(self)
         self._ban_watch.changed.connect(self._keep_ban)
         self._ban_watch.doubted.connect(lambda: self.context.lichess.left_games.check())
-        tabs.closing.connect(self._ban_watch.stop)
-        tabs.for_each(self._connect)
-        tabs.any_changed.connect(self._keep_ban)
+        self.tabs.closing.connect(self._ban_watch.stop)
+        self.tabs.for_each(self._connect)
+        self.tabs.any_changed.connect(self._keep_ban)
         self._ban_watch.look()
 
     def open_address(self, text: str, open_fetched: "Callable[[Page, bytes], object]") -> bool:
@@ -102,7 +102,7 @@ class RemoteCommands(Commands):
     def _remember(self, tab: GameTab) -> None:
         """The other side counts on this tab coming back, however soon Poteza is killed."""
         if tab.model.driver.remote:
-            self._memory.write_now()
+            self.frame.memory.write_now()
 
     def _show_next_game(self, tab: GameTab, driver: Driver) -> None:
         """A finished game stays open for review. A tab that was only waiting for its game is reused."""

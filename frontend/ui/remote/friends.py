@@ -24,9 +24,9 @@ from frontend.remote.lan.session import Session
 from frontend.required import required
 from frontend.rules import GAMES, rules_for
 from frontend.rules.files import open_source
-from frontend.ui.files.opening import show_game
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.opening import show_game
+from frontend.ui.open_games.tab_set import TabSet
 
 
 class HostRequest(NamedTuple):

@@ -18,10 +18,10 @@ from frontend.remote.lichess.feed import Feed, start_of
 from frontend.remote.lichess.lobby import Lobby
 from frontend.remote.lichess.site import Page
 from frontend.rules.files import open_source
-from frontend.ui.files.opening import show_game
+from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.notices import Offer
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.open_games.opening import show_game
+from frontend.ui.open_games.tab_set import TabSet
 
 _PGN = "application/x-chess-pgn"
 _NEWS, _SEARCH, _CHALLENGE, _PAUSE = "lichess", "lichess search", "lichess challenge", "lichess pause"

@@ -3,24 +3,37 @@
 from functools import partial
 
 from frontend.message import Message
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
+from frontend.ui import places
 from frontend.ui.notices import ABOUT_THE_POSITION
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.open_games.feature import Feature, Frame
 
 
-class ReviewCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        command = menus.command
+class ReviewCommands(Feature):
+    name = "review"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
 
         def has_moves() -> object:
             return self.model.may_help and self.model.game.root.children
 
-        command(menus.engines, "Review", self._start, "Ctrl+R", enabled=has_moves)
-        command(menus.engines, "Next mistake", partial(self._jump, forward=True), "Ctrl+Right", enabled=has_moves)
-        command(menus.engines, "Previous mistake", partial(self._jump, forward=False), "Ctrl+Left", enabled=has_moves)
-        menus.engines.addSeparator()
+        self.command("review.run", "Review", self._start, "Ctrl+R", place=places.REVIEW, when=has_moves)
+        self.command(
+            "review.next_mistake",
+            "Next mistake",
+            partial(self._jump, forward=True),
+            "Ctrl+Right",
+            place=places.REVIEW,
+            when=has_moves,
+        )
+        self.command(
+            "review.previous_mistake",
+            "Previous mistake",
+            partial(self._jump, forward=False),
+            "Ctrl+Left",
+            place=places.REVIEW,
+            when=has_moves,
+        )
 
     def _start(self) -> None:
         from frontend.ui.review.panel import ReviewPanel

@@ -20,7 +20,7 @@ from frontend.ui.library.novelty import Novelty
 from frontend.ui.review.runner import ReviewRunner
 from frontend.ui.review.score_graph import ScoreGraph
 from frontend.ui.review.time_graph import TimeGraph
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 _JUDGEMENTS = {
     Judgement.INACCURACY: (mark("Inaccuracies"), "accent"),

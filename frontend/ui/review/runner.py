@@ -6,7 +6,7 @@ from frontend.config import settings as keys
 from frontend.message import mark
 from frontend.protocols.messages import Limit
 from frontend.study.review import Review
-from frontend.ui.tab.model import TabModel
+from frontend.ui.tab_model import TabModel
 
 
 class ReviewRunner(QObject):

@@ -4,69 +4,107 @@ import functools
 from typing import TYPE_CHECKING, cast
 
 from frontend.config.paths import training_folder
+from frontend.message import mark
 from frontend.required import required
-from frontend.ui.commands import Commands
-from frontend.ui.menus import Menus
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui import places
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.library.records import ImportReport
     from frontend.training.drill import Drill
-    from frontend.ui.library.service import LibraryService
     from frontend.ui.notices import Notices
+    from frontend.ui.services.library import LibraryService
     from frontend.ui.training.trainer import Trainer
 
 
-class TrainingCommands(Commands):
-    def __init__(self, tabs: TabSet, menus: Menus) -> None:
-        super().__init__(tabs, menus)
-        menu, command = menus.train, menus.command
+class TrainingCommands(Feature):
+    name = "training"
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame)
 
         def has_line() -> object:
             return self.model.game.root.children and not self._drill
 
-        command(menu, "Train…", lambda: self.trainer.show_dialog("today"), "F2")
-        command(menu, "Repertoire and gaps…", lambda: self.trainer.show_dialog("repertoire"))
-        command(menu, "Find my mistakes…", lambda: self.trainer.show_dialog("mistakes"))
-        command(menu, "Puzzles…", lambda: self.trainer.show_dialog("puzzles"))
-        command(menu, "Progress…", lambda: self.trainer.show_dialog("progress"))
-        menu.addSeparator()
-        command(
-            menu,
+        self.window_command(
+            "training.today", "Train…", lambda: self.trainer.show_dialog("today"), "F2", place=places.TRAINING
+        )
+        self.window_command(
+            "training.repertoire",
+            "Repertoire and gaps…",
+            lambda: self.trainer.show_dialog("repertoire"),
+            place=places.TRAINING,
+        )
+        self.window_command(
+            "training.mistakes",
+            "Find my mistakes…",
+            lambda: self.trainer.show_dialog("mistakes"),
+            place=places.TRAINING,
+        )
+        self.window_command(
+            "training.puzzles", "Puzzles…", lambda: self.trainer.show_dialog("puzzles"), place=places.TRAINING
+        )
+        self.window_command(
+            "training.progress", "Progress…", lambda: self.trainer.show_dialog("progress"), place=places.TRAINING
+        )
+        self.command(
+            "training.add_line",
             "Add this line to my repertoire…",
             lambda: self.trainer.ask_to_add_line(),
             "Ctrl+Shift+A",
-            enabled=has_line,
+            place=places.REPERTOIRE,
+            when=has_line,
         )
-        command(menu, "Practise this line", lambda: self.trainer.practise(), "Ctrl+Shift+R", enabled=has_line)
-        command(
-            menu,
+        self.command(
+            "training.practise",
+            "Practise this line",
+            lambda: self.trainer.practise(),
+            "Ctrl+Shift+R",
+            place=places.REPERTOIRE,
+            when=has_line,
+        )
+        self.command(
+            "training.leave_out",
             "Leave this move out of training",
             self._switch,
-            enabled=lambda: self.driver.permissions.edit and self.model.cursor.parent,
+            place=places.REPERTOIRE,
+            when=lambda: self.driver.permissions.edit and self.model.cursor.parent,
             checked=lambda: self.model.cursor.notes.is_left_out,
         )
-        menu.addSeparator()
-        command(
-            menu, "Show the answer", lambda: required(self._drill).reveal(), "F3", enabled=lambda: self.driver.has_hint
+        self.command(
+            "training.answer",
+            "Show the answer",
+            lambda: required(self._drill).reveal(),
+            "F3",
+            place=places.TRAINING,
+            when=lambda: self.driver.has_hint,
         )
-        command(
-            menu,
+        self.command(
+            "training.suspend",
             "Suspend the card",
             lambda: self.trainer.suspend(required(self._drill)),
             "Ctrl+Shift+U",
-            enabled=lambda: self._drill and self._drill.card_key,
+            place=places.TRAINING,
+            when=lambda: self._drill and self._drill.card_key,
         )
-        command(None, "Answer", menus.action("Show the answer").trigger, enabled=lambda: self.driver.has_hint)
-        command(
-            None,
+        self.command(
+            "training.answer_button",
+            "Answer",
+            self.commands.action("training.answer").trigger,
+            place=None,
+            when=lambda: self.driver.has_hint,
+        )
+        self.command(
+            "training.suspend_button",
             "Suspend",
-            menus.action("Suspend the card").trigger,
-            enabled=lambda: self._drill and self._drill.card_key,
+            self.commands.action("training.suspend").trigger,
+            place=None,
+            when=lambda: self._drill and self._drill.card_key,
         )
+        self.tabs.rail.add(self.commands.action("training.today"), mark("rail|Train"), "train", 40)
         self.context.library_needed.connect(self._watch_library)
-        tabs.for_each(self._watch)
+        self.tabs.for_each(self._watch)
 
     @functools.cached_property
     def trainer(self) -> "Trainer":
@@ -104,4 +142,4 @@ class TrainingCommands(Commands):
                 self.notices.attempt(lambda: self.trainer.check_synced(report, account, news))
 
         service.synced.connect(on_synced)
-        service.line_wanted.connect(self.menus.action("Add this line to my repertoire…").trigger)
+        service.line_wanted.connect(self.commands.action("training.add_line").trigger)

@@ -9,12 +9,12 @@ from frontend.library.records import ME
 from frontend.training.people import USER, people
 from frontend.ui.controls import column, combo_box, row, select
 from frontend.ui.dialog import Dialog
-from frontend.ui.library.job_bar import JobBar
 from frontend.ui.notices import Notices
-from frontend.ui.tab.notice_area import NoticeArea
 from frontend.ui.training.pages import Actions, MistakesPage, PuzzlesPage, RepertoirePage, TodayPage
 from frontend.ui.training.progress_page import ProgressPage
 from frontend.ui.training.service import TrainingService
+from frontend.ui.widgets.job_bar import JobBar
+from frontend.ui.widgets.notice_area import NoticeArea
 
 Page = TodayPage | RepertoirePage | MistakesPage | PuzzlesPage | ProgressPage
 

@@ -10,8 +10,8 @@ from frontend.message import PotezaError
 from frontend.training.cards import Card
 from frontend.training.drill import Drill
 from frontend.training.exercises import Exercise
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.tab_set import TabSet
 
 _drilled: "weakref.WeakSet[GameDocument]" = weakref.WeakSet()
 

@@ -26,9 +26,9 @@ from frontend.training.graph import is_bad
 from frontend.training.repertoires import Repertoire, add_repertoire, repertoires
 from frontend.ui.controls import add_row, combo_box, plain_label
 from frontend.ui.dialog import Dialog, form
-from frontend.ui.files.opening import show_game, tab_of_game
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.open_games.opening import show_game, tab_of_game
+from frontend.ui.open_games.tab_set import TabSet
 
 
 def repertoire_of(deck: Deck, tab: GameTab) -> Repertoire | None:

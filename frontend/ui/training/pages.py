@@ -36,11 +36,11 @@ from frontend.ui.controls import (
     select,
 )
 from frontend.ui.dialog import Dialog, ask, ask_file, form
-from frontend.ui.files import file_kinds
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.name_field import NameField, text_field
 from frontend.ui.training.service import TrainingService
 from frontend.ui.training.themes import theme_name
+from frontend.ui.widgets import file_kinds
 
 _MORE_CARDS = 10
 _MOST_LISTED = 50

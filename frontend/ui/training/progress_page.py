@@ -7,8 +7,8 @@ from frontend.message import mark
 from frontend.text.openings import opening_text
 from frontend.training.progress import figures
 from frontend.ui.controls import ElidedLabel, card, column, plain_tip
-from frontend.ui.plots import BarPlot, TimePlot
 from frontend.ui.training.service import TrainingService
+from frontend.ui.widgets.plots import BarPlot, TimePlot
 
 _PHASES = {"opening": mark("Opening"), "middlegame": mark("Middlegame"), "endgame": mark("Endgame")}
 _KINDS = {

@@ -19,8 +19,8 @@ from frontend.training.people import USER, Decks, people
 from frontend.training.puzzles import Puzzles, add_starter_set
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
-from frontend.ui.library.workers import Job
 from frontend.ui.notices import Notice, Notices
+from frontend.ui.services.workers import Job
 
 
 class TrainingService(QObject):

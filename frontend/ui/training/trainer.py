@@ -28,10 +28,10 @@ from frontend.training.real_games import check_game
 from frontend.training.repertoires import Repertoire, repertoires
 from frontend.training.tasks import CheckSyncedGames
 from frontend.ui.dialog import ask
-from frontend.ui.files.opening import show_game
+from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.notices import Notice, Notices, Offer
-from frontend.ui.tab.game_tab import GameTab
-from frontend.ui.tabs.tab_set import TabSet
+from frontend.ui.open_games.opening import show_game
+from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.training import editing
 from frontend.ui.training.dialog import TrainDialog
 from frontend.ui.training.drill_tab import DrillTab

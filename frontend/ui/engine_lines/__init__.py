@@ -1,0 +1,1 @@
+"""Showing what engines think: lines, scores and the table of a search."""

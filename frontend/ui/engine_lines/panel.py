@@ -1,0 +1,192 @@
+"""Live analysis by one engine or two. It runs only while its tab is on show."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
+
+from frontend.config import settings as keys
+from frontend.config.engine_list import EngineSpec
+from frontend.config.i18n import tr
+from frontend.drawing.scene import Shape
+from frontend.engines.failure import Failure
+from frontend.game.rules import Position
+from frontend.game.score import Score
+from frontend.message import PotezaError, mark
+from frontend.required import required
+from frontend.study.accuracy import winning_percent
+from frontend.study.analysis import Analysis, score_after
+from frontend.ui.controls import column, flat_button, icon_button
+from frontend.ui.engine_lines.engine_card import EngineCard
+from frontend.ui.tab_model import TabModel
+
+_ARROW_COLOURS = "BY"
+# A line that is this much worse than the best, in winning percentage, gets the thinnest arrow.
+_THINNEST_AT = 15
+_LINE_COUNTS = (1, 2, 3, 4, 5, 8, 12, 20)
+
+
+class AnalysisPanel(QWidget):
+    changed = pyqtSignal()
+
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self._model, self._context, self._settings = model, model.context, model.context.settings
+        self.is_on = False
+        self.analyses: list[Analysis] = []
+        self._position: Position | None = None
+        """The one on the board that the lines belong to."""
+        self._passed: Position | None = None
+        """The same with the other side to move, while the threat is shown."""
+        self._running_as: object = None
+        self.threat = flat_button("Threat", lambda: model.notices.attempt(self.toggle_threat), checkable=True)
+        choices, self._menu = icon_button("more", "Engines and lines", lambda: None), QMenu(self)
+        choices.setMenu(self._menu)
+        choices.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._stop = icon_button("stop", "Stop", lambda: self.set_on(False))
+        self._start = icon_button("forward", "Analyse", lambda: self.set_on(True))
+        self.cards = [EngineCard(model, self.threat, choices, self._stop, self._start), EngineCard(model)]
+        for card in self.cards:
+            card.search.refreshed.connect(self._show_on_board)
+            card.line_chosen.connect(self._add_line)
+        self.setLayout(column(*self.cards, spacing=4))
+        model.changed.connect(self._update)
+        model.shown_changed.connect(self._update)
+        model.driver_replaced.connect(self._on_driver)
+        self._context.settings_changed.connect(self._update)
+
+    @property
+    def has_lines(self) -> bool:
+        return self._position is not None
+
+    @property
+    def shows_threat(self) -> bool:
+        return self._passed is not None
+
+    @property
+    def score(self) -> Score | None:
+        search = self.analyses[0].search if self.analyses and not self.shows_threat else None
+        return search.score if search else None
+
+    def set_on(self, is_on: bool) -> None:
+        self.is_on = is_on
+        self._update()
+        self.changed.emit()
+
+    def toggle_threat(self) -> None:
+        position = self._model.cursor.position
+        passed = None if self.shows_threat else position.after_null_move()
+        self.threat.setChecked(passed is not None)
+        if passed is None and not self.shows_threat:
+            raise PotezaError("The king is in check, and that is the threat.")
+        self._position, self._passed = position, passed
+        self.set_on(True)
+
+    def _on_driver(self) -> None:
+        """A game against an opponent starts without help."""
+        if self._model.is_contest and self._model.driver is self._model.game_driver:
+            self.set_on(False)
+
+    def _specs(self) -> list[EngineSpec]:
+        rules, engines = self._model.rules, self._context.engines
+        second = engines.named(self._settings[keys.OF_FAMILY[rules.family].second_analysis_engine])
+        return [
+            self._context.engine_service.factory.analysis_engine(rules),
+            *([second] if second and second.plays(rules.family) else []),
+        ]
+
+    def _update(self) -> None:
+        """Brings the engines into line with the switch, the settings, the tab and its position."""
+        model, position = self._model, self._model.cursor.position
+        may_help, own = model.may_help, keys.OF_FAMILY[model.rules.family]
+        should_run = self.is_on and may_help and model.is_shown
+        wanted = (
+            model.rules.family,
+            *(self._settings[one] for one in (own.analysis_engine, own.second_analysis_engine)),
+            self._settings[keys.LINES],
+        )
+        if self._running_as != (wanted if should_run else None):
+            self._running_as = wanted if should_run else None
+            self._release()
+            if should_run:
+                self._begin()
+        had_lines = self.has_lines
+        if position is not self._position or not may_help:
+            self._position, self._passed = position if self.is_on and may_help else None, None
+        self.threat.setChecked(self.shows_threat)
+        self._stop.setVisible(self.is_on)
+        self._start.setVisible(not self.is_on)
+        for analysis in self.analyses:
+            analysis.follow(self._passed or position)
+        if had_lines != self.has_lines:
+            self._show_on_board()
+            self.changed.emit()
+
+    def _begin(self) -> None:
+        specs, lines = self._specs(), self._settings[keys.LINES]
+        self.cards[1].setVisible(len(specs) > 1)
+        for card, spec in zip(self.cards, specs, strict=False):
+            engine = self._context.engine_service.lend(
+                mark("Analysis"), self._model.rules, partial(self.set_on, False), spec
+            )
+            engine.failed.connect(self._on_failure)
+            card.lines.set_count(lines)
+            card.watch(engine)
+            self.analyses.append(Analysis(engine, lines))
+            self.analyses[-1].restarted.connect(card.search.clear)
+        self._model.notices.clear("analysis")
+
+    def _release(self) -> None:
+        analyses, self.analyses = self.analyses, []
+        for card, analysis in zip(self.cards, analyses, strict=False):
+            analysis.stop()
+            card.watch(None)
+            self._context.engine_service.give_back(analysis.engine)
+        if analyses:
+            self._show_on_board()
+
+    def _on_failure(self, failure: Failure) -> None:
+        self._model.notices.problem(failure.message, "analysis")
+
+    def _add_line(self, line: list[Position], score: Score | None) -> None:
+        if line[0].parent is self._model.cursor.position and self._model.driver.permissions.edit:
+            self._model.document.add_line([position.move for position in line], score and score_after(line, score))
+
+    def _show_on_board(self) -> None:
+        model, searched = self._model, self._passed or self._model.cursor.position
+        arrows: list[Shape] = []
+        for analysis, colour in zip(self.analyses, "RR" if self.shows_threat else _ARROW_COLOURS, strict=False):
+            infos = sorted(analysis.search.best.items()) if analysis.search and analysis.position is searched else []
+            percents = [winning_percent(info.score or Score(0), searched.rules) for _, info in infos]
+            for (_, info), percent in list(zip(infos, percents, strict=True))[: 1 if self.shows_threat else None]:
+                move = searched.legal_move(info.line[0]) if info.line else None
+                if move and (span := searched.span(move)) and all(arrow[:3] != (*span, colour) for arrow in arrows):
+                    weight = 1 if info.rank == 1 else max(0.15, 0.5 - 0.35 * (max(percents) - percent) / _THINNEST_AT)
+                    arrows.append(Shape(*span, colour, round(weight, 1)))
+        model.advise("analysis", model.cursor.position, arrows[::-1])
+        if self.score or not self.has_lines or (self.is_on and not searched.gestures()):
+            model.set_live_score(self.score)
+
+    def _fill_menu(self) -> None:
+        own, settings, menu = keys.OF_FAMILY[self._model.rules.family], self._settings, self._menu
+        names = [spec.name for spec in self._context.engines.installed(self._model.rules.family)]
+        running = [spec.name for spec in self._specs()]
+
+        def add(title: str, items: dict[str, Callable[[], object]], current: str) -> None:
+            submenu = required(menu.addMenu(title))
+            for text, choose in items.items():
+                action = required(submenu.addAction(text.replace("&", "&&")))
+                action.setCheckable(True)
+                action.setChecked(text == current)
+                action.triggered.connect(lambda _, choose=choose: choose())
+
+        menu.clear()
+        add(tr("Engine"), {name: partial(settings.update, {own.analysis_engine: name}) for name in names}, running[0])
+        seconds = {
+            name or tr("None"): partial(settings.update, {own.second_analysis_engine: name}) for name in ("", *names)
+        }
+        add(tr("Second engine"), dict(seconds), [*running, tr("None")][1])
+        counts = {str(count): partial(settings.update, {keys.LINES: count}) for count in _LINE_COUNTS}
+        add(tr("Lines"), dict(counts), str(settings[keys.LINES]))

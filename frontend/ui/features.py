@@ -1,0 +1,36 @@
+"""The features of the window, a line each. They are made in this order, which is also that of the menus' entries."""
+
+from frontend.ui.analysis.commands import AnalysisCommands
+from frontend.ui.editing.commands import EditCommands
+from frontend.ui.engines.commands import EngineCommands
+from frontend.ui.files.commands import FileCommands
+from frontend.ui.files.saving import SaveCommands
+from frontend.ui.help.commands import HelpCommands
+from frontend.ui.library.commands import LibraryCommands
+from frontend.ui.match.commands import MatchCommands
+from frontend.ui.navigation.commands import NavigationCommands
+from frontend.ui.navigation.tabs import TabCommands
+from frontend.ui.open_games.feature import Feature
+from frontend.ui.options.commands import OptionCommands
+from frontend.ui.play.commands import PlayCommands
+from frontend.ui.remote.commands import RemoteCommands
+from frontend.ui.review.commands import ReviewCommands
+from frontend.ui.training.commands import TrainingCommands
+
+FEATURES: tuple[type[Feature], ...] = (
+    PlayCommands,
+    RemoteCommands,
+    NavigationCommands,
+    EditCommands,
+    LibraryCommands,
+    FileCommands,
+    SaveCommands,
+    AnalysisCommands,
+    ReviewCommands,
+    TrainingCommands,
+    MatchCommands,
+    EngineCommands,
+    TabCommands,
+    OptionCommands,
+    HelpCommands,
+)

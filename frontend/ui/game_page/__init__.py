@@ -1,0 +1,1 @@
+"""The page that shows one game: its board, and what stands beside it."""

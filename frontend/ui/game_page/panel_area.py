@@ -1,0 +1,93 @@
+"""The panels beside the notation. One is open at a time, and each is built when it is first opened."""
+
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
+
+from frontend.message import mark
+from frontend.ui.controls import column, flat_button, row
+from frontend.ui.tab_model import TabModel
+
+_NO_MAXIMUM = 2**24 - 1
+_LEAST_LINES = 5
+
+
+class _Kind(NamedTuple):
+    title: str
+    module: str
+    widget: str
+    is_always_listed: bool = True
+
+
+PANELS = {
+    "chat": _Kind(mark("Chat"), "remote.chat_panel", "ChatPanel", is_always_listed=False),
+    "comment": _Kind(mark("Comment"), "editing.comment_panel", "CommentPanel"),
+    "explorer": _Kind(mark("Explorer"), "library.explorer_panel", "ExplorerPanel"),
+    "review": _Kind(mark("Review"), "review.panel", "ReviewPanel"),
+    "book": _Kind(mark("Book"), "books.book_panel", "BookPanel"),
+    "tablebase": _Kind(mark("Endgame"), "books.tablebase_panel", "TablebasePanel", is_always_listed=False),
+    "log": _Kind(mark("Log"), "engines.log_panel", "LogPanel", is_always_listed=False),
+}
+
+
+class PanelArea(QFrame):
+    changed = pyqtSignal()
+
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._model = model
+        self.current = ""
+        """The open panel's key in `PANELS`, or nothing."""
+        self._panels: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._stack.setMinimumSize(1, self.fontMetrics().height() * _LEAST_LINES + 12)
+        self._buttons: dict[str, QToolButton] = {}
+        for name, kind in PANELS.items():
+            self._buttons[name] = button = flat_button(kind.title, partial(self.toggle, name), checkable=True)
+            button.setProperty("role", "panel")
+        self._bar = row(*self._buttons.values(), None, spacing=2)
+        self._bar.setContentsMargins(4, 0, 4, 0)
+        self.setLayout(column(self._bar, self._stack, margin=1, spacing=0))
+        self.open("")
+        model.driver_replaced.connect(self._drop_unfit)
+
+    @property
+    def has_been_used(self) -> bool:
+        return bool(self._panels)
+
+    @property
+    def _has_chat(self) -> bool:
+        return self._model.game_driver.remote is not None
+
+    def panel(self, name: str) -> QWidget:
+        if name not in self._panels:
+            kind = PANELS[name]
+            self._panels[name] = getattr(import_module(f"frontend.ui.{kind.module}"), kind.widget)(self._model)
+            self._stack.addWidget(self._panels[name])
+        return self._panels[name]
+
+    def open(self, name: str) -> None:
+        """An empty name closes the open panel."""
+        self.current = name
+        if name:
+            self._stack.setCurrentWidget(self.panel(name))
+        self._stack.setVisible(bool(name))
+        for key, button in self._buttons.items():
+            button.setChecked(key == name)
+            button.setVisible(key == name or PANELS[key].is_always_listed or (key == "chat" and self._has_chat))
+        self.setMaximumHeight(_NO_MAXIMUM if name else self._bar.sizeHint().height() + 4)
+        self.changed.emit()
+
+    def toggle(self, name: str) -> None:
+        self.open("" if name == self.current else name)
+
+    def _drop_unfit(self) -> None:
+        fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
+        if not fits.get(self.current, True):
+            self.open("")
+        elif self._buttons["chat"].isHidden() == self._has_chat:
+            self.open(self.current)

@@ -1,0 +1,138 @@
+"""What stands beside the board: the players, engine lines, the notation with its controls, and a panel."""
+
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QWidget
+
+from frontend.config import settings as keys
+from frontend.required import required
+from frontend.ui.controls import ElidedLabel, card, column, row
+from frontend.ui.game_page.game_header import GameHeader
+from frontend.ui.game_page.invitation import Invitation
+from frontend.ui.game_page.panel_area import PanelArea
+from frontend.ui.game_page.result_banner import ResultBanner
+from frontend.ui.notation.move_entry import MoveEntry
+from frontend.ui.notation.view import NotationView
+from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets.button_row import ButtonRow
+from frontend.ui.widgets.notice_area import NoticeArea
+from frontend.ui.widgets.splitter import RememberedSplitter
+
+if TYPE_CHECKING:
+    from frontend.ui.engine_lines.engine_area import EngineArea
+    from frontend.ui.game_page.link_card import LinkCard
+
+_ROOMY_HEIGHT = 560
+_WIDTH_FOR_TWO_COLUMNS = 800
+
+
+class SideColumn(QWidget):
+    changed = pyqtSignal()
+    """A panel has opened or closed, or analysis has started or stopped."""
+
+    def __init__(self, model: TabModel) -> None:
+        super().__init__()
+        self._model, settings = model, model.context.settings
+        self._engines: EngineArea | None = None
+        self._link_card: LinkCard | None = None
+        self._choices: QWidget | None = None
+        self.header = GameHeader(model)
+        self.opening = ElidedLabel("muted")
+        self.opening.setContentsMargins(8, 3, 8, 3)
+        self.notation = NotationView(model)
+        self.invitation = Invitation()
+        self.banner = ResultBanner(model)
+        self.notices = NoticeArea(model.context.notices, model.notices)
+        self.entry = MoveEntry(model)
+        self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4)
+        self.panels = PanelArea(model)
+
+        self._controls = controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
+        parts = self.opening, self.notation, self.invitation, self.banner, self.notices, controls
+        self._notation_column = notation = column(*parts, margin=1, spacing=0)
+        notation.setStretchFactor(self.notation, 1)
+        notation.setStretchFactor(self.invitation, 1)
+        self._lower = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.PANEL_SHARE, 1)
+        self._lower.fill(card(notation), self.panels)
+        self._upper = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.TABLE_SHARE, 0)
+        self._upper.addWidget(self._lower)
+        layout = column(self.header, self._upper, spacing=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        self.panels.changed.connect(self._arrange)
+        self.panels.changed.connect(self.changed)
+        for signal in (model.changed, model.context.opening_names.loaded, model.context.settings_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def is_roomy(self) -> bool:
+        """The window's height decides, since a new tab has none of its own yet."""
+        return required(self.window()).height() >= _ROOMY_HEIGHT
+
+    @property
+    def is_analysing(self) -> bool:
+        return bool(self._engines and self._engines.analysis.is_on)
+
+    @property
+    def engines(self) -> "EngineArea":
+        if self._engines is None:
+            from frontend.ui.engine_lines.engine_area import EngineArea
+
+            self._engines = EngineArea(self._model)
+            self._engines.resized.connect(self._upper.divide)
+            self._engines.analysis.changed.connect(self._refresh)
+            self._engines.analysis.changed.connect(self.changed)
+            self._upper.insertWidget(0, self._engines)
+            self._engines.refresh()
+        return self._engines
+
+    @property
+    def link_card(self) -> "LinkCard":
+        if self._link_card is None:
+            from frontend.ui.game_page.link_card import LinkCard
+
+            self._link_card = LinkCard(self._model)
+            self._notation_column.insertWidget(0, self._link_card, 1)
+        return self._link_card
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        is_wide = self.width() >= _WIDTH_FOR_TWO_COLUMNS and self.panels.current
+        self._lower.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        self._lower.share = keys.EXPLORER_SHARE if self.panels.current == "explorer" else keys.PANEL_SHARE
+        self._lower.divide()
+        self.notices.set_roomy(self.is_roomy)
+        self.banner.set_roomy(self.is_roomy)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        model, root = self._model, self._model.game.root
+        self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
+        self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
+        is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
+        is_empty &= not model.driver.is_drill
+        self.invitation.setVisible(is_empty)
+        remote = model.driver.remote
+        if remote and self._choices is None:
+            from frontend.ui.game_page.choice_row import ChoiceRow
+
+            self._choices = ChoiceRow(model)
+            self._controls.addWidget(self._choices)
+        is_inviting = bool(remote and remote.invitation and remote.is_waiting_for_guest)
+        if is_inviting or self._link_card:
+            self.link_card.setVisible(is_inviting)
+        self.notation.setVisible(not (is_empty or is_inviting))
+        for widget in (self.steps, self.entry):
+            widget.setVisible(not is_inviting)
+        # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
+        has_lines = self._engines is not None and self._engines.analysis.has_lines
+        is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
+        self.buttons.setVisible(not is_crowded or model.is_contest)
+        if model.driver.engines and self._engines is None:
+            self.engines.refresh()

@@ -1,0 +1,1 @@
+"""Help: the manual, the palette, and what Poteza is."""

@@ -1,0 +1,1 @@
+"""Commands for moving through a game and between tabs."""

@@ -1,0 +1,68 @@
+"""Opening a game's tab again from what is remembered of it."""
+
+from pathlib import Path
+
+from PyQt6.QtCore import QSignalBlocker
+
+from frontend.config.i18n import tr
+from frontend.config.paths import games_folder
+from frontend.document import my_games
+from frontend.document.document import GameDocument
+from frontend.document.opening import first_entry
+from frontend.document.origin import Link
+from frontend.game.tree import Address
+from frontend.message import PotezaError
+from frontend.rules.files import open_source
+from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.game_page.panel_area import PANELS
+from frontend.ui.game_page.record import TabRecord
+from frontend.ui.open_games.interrupted import is_remote, load_with_tag
+from frontend.ui.open_games.opening import show_game
+from frontend.ui.open_games.tab_set import TabSet
+
+
+def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
+    """The tab becomes the current one. If its game cannot be found or read, a `PotezaError` says why."""
+    tab = _open_game(tabs, record)
+    model, game = tab.model, tab.model.game
+    if record.ply >= 0:
+        pairs = (turn.partition("-")[::2] for turn in record.turns.split())
+        turns = tuple((int(ply), int(child)) for ply, child in pairs if ply.isdecimal() and child.isdecimal())
+        model.document.go_to(game.node_at(Address(record.ply, turns)))
+    with QSignalBlocker(model.driver):  # Nobody is making these moves now, so they make no sound.
+        for move in record.previewed.split() if not (model.is_contest and model.driver.is_at_head) else ():
+            model.driver.submit_move(move)
+    model.set_flipped(record.is_flipped)
+    tab.side.panels.open(record.panel if record.panel in PANELS else "")
+    if record.is_analysing:
+        tab.side.engines.analysis.set_on(True)
+    return tab
+
+
+def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
+    entry = None
+    if is_remote(record.play):  # Its first move may have been saved just before a crash.
+        saved = (
+            path for path in my_games.unfinished_games() if my_games.own_tag(path, my_games.PLAY_TAG) == record.play
+        )
+        record = next((TabRecord(file=path.name) for path in saved), record)
+    own, link = games_folder() / Path(record.file).name, Link.from_tag(record.origin)
+    if record.file and (own.exists() or not link):
+        source = open_source(own)
+    elif link:
+        source = open_source(link.origin.path, link.origin.encoding)
+        # If another program has changed the game, the tab shows what is now in its place.
+        entry = link.origin.locate(source) or next(
+            (one for one, _ in source.spans() if one.number == link.origin.number), None
+        )
+        if entry is None:
+            raise PotezaError("{file} no longer has game {number}.", file=source.path, number=link.origin.number)
+    else:
+        source = open_source(Path(tr("clipboard")), contents=record.text.encode(errors="replace"))
+    entry = entry or first_entry(source)
+    if record.text and not record.is_pasted and (game := source.read(entry).game):
+        document = GameDocument(game)
+        return load_with_tag(tabs, document, record.play, tabs.add(document))
+    if (tab := show_game(tabs, source, entry)) is None:
+        raise source.no_game()
+    return tab

@@ -1,0 +1,16 @@
+"""The sizes that the first frame shares with the window's real frame, so that the board does not jump."""
+
+from PyQt6.QtWidgets import QWidget
+
+MARGIN = 6
+BELOW_TAB_BAR = 4
+_TAB_BAR_PADDING = 12
+_RAIL_LETTERS = 9
+
+
+def tab_bar_height(widget: QWidget) -> int:
+    return widget.fontMetrics().height() + _TAB_BAR_PADDING
+
+
+def rail_width(widget: QWidget) -> int:
+    return widget.fontMetrics().horizontalAdvance("x" * _RAIL_LETTERS)

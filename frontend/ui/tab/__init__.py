@@ -1,1 +1,0 @@
-"""One tab: a game, its board and its panels."""

@@ -1,1 +1,0 @@
-"""The set of tabs, and keeping it from one start to the next."""
