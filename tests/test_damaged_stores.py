@@ -12,7 +12,7 @@ from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.settings import Settings
-from frontend.library import openings
+from frontend.library.indexing import openings
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
 from frontend.message import PotezaError

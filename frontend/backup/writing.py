@@ -22,8 +22,8 @@ from frontend.config.settings import Settings
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
 from frontend.library.records import Progress
-from frontend.library.snapshot import snapshot
-from frontend.library.store import Library, reporting_errors
+from frontend.library.storing.snapshot import snapshot
+from frontend.library.storing.store import Library, reporting_errors
 from frontend.message import Message, PotezaError, unreadable, unwritable
 
 _PIECE_BYTES = 2**20

@@ -13,18 +13,20 @@ from frontend.cli.progress import clear_progress, show_progress
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.settings import Settings
-from frontend.library import deleting, doubles, merging, mirror, moving, names, upkeep
-from frontend.library.explorer import explore
-from frontend.library.exporting import texts_of
 from frontend.library.filters import Filter
-from frontend.library.importer import Importer
+from frontend.library.importing import mirror
+from frontend.library.importing.importer import Importer
+from frontend.library.keeping import deleting, merging, moving, upkeep
 from frontend.library.listener import Listener
-from frontend.library.listing import each_game, listed_ids
 from frontend.library.places import AwayError, holds_library, is_away, library_folder
+from frontend.library.querying import doubles, names
+from frontend.library.querying.explorer import explore
+from frontend.library.querying.exporting import texts_of
+from frontend.library.querying.listing import each_game, listed_ids
+from frontend.library.querying.search import position_of
 from frontend.library.records import MY_GAMES, Exploration, Progress
-from frontend.library.search import position_of
-from frontend.library.store import Library, reporting_errors
-from frontend.library.stored_game import StoredGame
+from frontend.library.storing.store import Library, reporting_errors
+from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message, PotezaError, excerpt
 from frontend.text.numbers import date_text
 
@@ -79,7 +81,7 @@ class _Command(Reporter):
         )
 
     def do_sync(self) -> None:
-        from frontend.library.sync import Sync
+        from frontend.library.importing.sync import Sync
         from frontend.training.tasks import CheckSyncedGames
 
         sync = Sync(self._library, self._options.site, self._options.user, self.listener)

@@ -26,9 +26,9 @@ _NOVELTY_GLYPH = 146
 def _mark_novelty(game: Game, settings: Settings) -> None:
     if not holds_library(folder := library_folder(settings)):
         return
-    from frontend.library.explorer import novelty
     from frontend.library.listener import Listener
-    from frontend.library.store import Library, reporting_errors
+    from frontend.library.querying.explorer import novelty
+    from frontend.library.storing.store import Library, reporting_errors
 
     listener = Listener(problem=complain, remark=complain)
     try:

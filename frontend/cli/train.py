@@ -18,7 +18,7 @@ from frontend.engines.engine import Engine
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.library.records import ME
-from frontend.library.store import Library
+from frontend.library.storing.store import Library
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit

@@ -9,29 +9,18 @@ import numpy as np
 from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
-from frontend.library import (
-    deleting,
-    doubles,
-    explorer,
-    exporting,
-    file_list,
-    listing,
-    merging,
-    mirror,
-    moving,
-    names,
-    players,
-    upkeep,
-)
 from frontend.library import requests as asks
-from frontend.library.arrays import Array
-from frontend.library.coding import start_position
-from frontend.library.importer import Importer
+from frontend.library.importing import file_list, mirror
+from frontend.library.importing.importer import Importer
+from frontend.library.keeping import deleting, merging, moving, upkeep
 from frontend.library.listener import Listener
+from frontend.library.querying import doubles, explorer, exporting, listing, names, players
 from frontend.library.records import Place, Row
 from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
-from frontend.library.store import Library
-from frontend.library.stored_game import StoredGame
+from frontend.library.storing.arrays import Array
+from frontend.library.storing.coding import start_position
+from frontend.library.storing.store import Library
+from frontend.library.storing.stored_game import StoredGame
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
 
@@ -111,7 +100,7 @@ class Answers:
             case asks.Import(paths, collection, encoding):
                 return Importer(library, collection, listener).run(paths, encoding)
             case asks.SyncAccount(site, name, starts_again):
-                from frontend.library.sync import Sync
+                from frontend.library.importing.sync import Sync
 
                 return Sync(library, site, name, listener).run(Settings()[keys.CONTACT], starts_again)
             case asks.Export(selection, target):

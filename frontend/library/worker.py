@@ -12,7 +12,7 @@ from frontend.library.answers import Answers
 from frontend.library.listener import Listener
 from frontend.library.records import Progress
 from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked, decode, encode
-from frontend.library.store import reporting_errors
+from frontend.library.storing.store import reporting_errors
 from frontend.message import Message, PotezaError
 from frontend.standard_streams import set_up_worker
 

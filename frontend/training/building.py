@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game
-from frontend.library.catalogue import MY_GAMES_ID
-from frontend.library.explorer import explore
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
+from frontend.library.querying.explorer import explore
 from frontend.library.records import Progress
-from frontend.library.store import Library, reporting_errors
+from frontend.library.storing.catalogue import MY_GAMES_ID
+from frontend.library.storing.store import Library, reporting_errors
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.training.cards import Card, Kind, position_key

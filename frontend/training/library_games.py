@@ -10,17 +10,17 @@ import numpy as np
 from frontend.config import repairs
 from frontend.config.settings import Settings
 from frontend.game.outcome import Side
-from frontend.library import names
 from frontend.library.filters import Filter
-from frontend.library.games import DAMAGED
 from frontend.library.listener import Listener
-from frontend.library.listing import each_game
 from frontend.library.places import library_folder
+from frontend.library.querying import names
+from frontend.library.querying.listing import each_game
+from frontend.library.querying.search import Search
 from frontend.library.records import ME
-from frontend.library.search import Search
-from frontend.library.segment import Segment, line_of
-from frontend.library.store import Library, reporting_errors
-from frontend.library.stored_game import StoredGame
+from frontend.library.storing.games import DAMAGED
+from frontend.library.storing.segment import Segment, line_of
+from frontend.library.storing.store import Library, reporting_errors
+from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message, PotezaError
 from frontend.training.cards import Kind, game_key
 from frontend.training.deck import UNSORTED

@@ -18,7 +18,7 @@ from frontend.training.mining import PlayerGame
 from frontend.training.people import USER, Decks, people
 
 if TYPE_CHECKING:
-    from frontend.library.store import Library
+    from frontend.library.storing.store import Library
 
 _MOST_SYNCED_GAMES = 20
 """A first sync brings games from long before the repertoire, so only the newest count."""
@@ -31,7 +31,7 @@ class RefreshRepertoires(Task[bool]):
     needs_library = False
 
     def run(self, library: "Library | None", listener: Listener) -> bool:
-        from frontend.library.store import reporting_errors
+        from frontend.library.storing.store import reporting_errors
         from frontend.training.building import refresh
         from frontend.training.library_games import library_if_usable, sort_by_person, without_library
 
@@ -90,8 +90,8 @@ class GetGame(Task[tuple[str, Row] | None]):
     def run(self, library: "Library", listener: Listener) -> tuple[str, Row] | None:
         import numpy as np
 
-        from frontend.library.listing import each_game, rows_of
-        from frontend.library.stored_game import StoredGame
+        from frontend.library.querying.listing import each_game, rows_of
+        from frontend.library.storing.stored_game import StoredGame
 
         ids = np.array([self.game_id])
         return next(
@@ -108,9 +108,9 @@ class CheckSyncedGames(Task[list[Message]]):
     added: int
 
     def run(self, library: "Library", listener: Listener) -> list[Message]:
-        from frontend.library.games import DAMAGED
-        from frontend.library.listing import each_game, listed_ids
-        from frontend.library.stored_game import StoredGame
+        from frontend.library.querying.listing import each_game, listed_ids
+        from frontend.library.storing.games import DAMAGED
+        from frontend.library.storing.stored_game import StoredGame
         from frontend.training.real_games import check_game
 
         if not (self.added and has_deck()):

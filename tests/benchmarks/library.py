@@ -20,10 +20,10 @@ import chess.pgn
 import numpy as np
 
 from frontend.library.compiled import loader
-from frontend.library.explorer import explore
 from frontend.library.filters import Filter
-from frontend.library.listing import listed_ids, rows_of
-from frontend.library.store import Library
+from frontend.library.querying.explorer import explore
+from frontend.library.querying.listing import listed_ids, rows_of
+from frontend.library.storing.store import Library
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, POTEZA, program, public
 from tests.library.helpers import add, assert_explorer_agrees, real_games, replayed

@@ -1,7 +1,7 @@
 import pytest
 
 from frontend.library.compiled import loader
-from frontend.library.store import Library
+from frontend.library.storing.store import Library
 
 
 @pytest.fixture

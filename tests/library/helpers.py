@@ -9,13 +9,13 @@ import chess
 import chess.pgn
 
 from frontend.document.origin import Origin, save_into
-from frontend.library import mirror
-from frontend.library.explorer import explore
 from frontend.library.filters import Filter
-from frontend.library.importer import Importer
+from frontend.library.importing import mirror
+from frontend.library.importing.importer import Importer
 from frontend.library.listener import Listener
-from frontend.library.listing import each_game, listed_ids
-from frontend.library.stored_game import StoredGame
+from frontend.library.querying.explorer import explore
+from frontend.library.querying.listing import each_game, listed_ids
+from frontend.library.storing.stored_game import StoredGame
 from frontend.rules.files import open_source
 from tests.helpers import CHESS, poteza, public
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import chess.pgn
 import pytest
 
-from frontend.library import scanning
-from frontend.library.games import DAMAGED, ORIGINAL, TAGS_ONLY
-from frontend.library.reading import Reader
-from frontend.library.stored_game import StoredGame
+from frontend.library.importing import scanning
+from frontend.library.importing.reading import Reader
+from frontend.library.storing.games import DAMAGED, ORIGINAL, TAGS_ONLY
+from frontend.library.storing.stored_game import StoredGame
 from frontend.rules import limits
 from frontend.rules.chess.pgn import splitter
 from frontend.rules.chess.pgn.source import PgnSource

@@ -2,10 +2,10 @@
 
 import pytest
 
-from frontend.library import deleting
-from frontend.library.doubles import probable_doubles
+from frontend.library.keeping import deleting
+from frontend.library.keeping.merging import merge_games
 from frontend.library.listener import Listener
-from frontend.library.merging import merge_games
+from frontend.library.querying.doubles import probable_doubles
 from frontend.message import PotezaError
 from tests.library.helpers import SHOGI_KIF, add, command, found, pgn, texts
 

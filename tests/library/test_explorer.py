@@ -6,11 +6,12 @@ import chess.polyglot
 import numpy as np
 import pytest
 
-from frontend.library import deleting, popular
-from frontend.library.explorer import explore, novelty
-from frontend.library.exporting import build_book
 from frontend.library.filters import Filter
+from frontend.library.indexing import popular
+from frontend.library.keeping import deleting
 from frontend.library.listener import Listener
+from frontend.library.querying.explorer import explore, novelty
+from frontend.library.querying.exporting import build_book
 from frontend.library.records import Line
 from frontend.rules import rules_for
 from frontend.rules.files import open_source

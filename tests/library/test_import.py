@@ -9,11 +9,13 @@ import zipfile
 
 import pytest
 
-from frontend.library import jobs, segment, upkeep
-from frontend.library.importer import Importer
+from frontend.library.importing import jobs
+from frontend.library.importing.importer import Importer
+from frontend.library.keeping import upkeep
 from frontend.library.listener import Listener
-from frontend.library.store import Library, reporting_errors
-from frontend.library.zstd import zstd
+from frontend.library.storing import segment
+from frontend.library.storing.store import Library, reporting_errors
+from frontend.library.storing.zstd import zstd
 from frontend.message import PotezaError
 from tests.helpers import poteza, public
 from tests.library.helpers import SHOGI_KIF, add, command, count, found, pgn, random_games, texts
@@ -122,7 +124,8 @@ def import_file(library, path):
 KILLED = """
 import os, sys
 from frontend.cli.main import main
-from frontend.library import importer, jobs
+from frontend.library.importing import importer
+from frontend.library.importing import jobs
 jobs.loader.kernels = lambda games, may_compile=False: None
 jobs._BATCH_BYTES, left, commit = 0, int(sys.argv[1]), importer.Importer._commit
 watched_files = "store.py", "segment_set.py", "arrays.py", "atomic.py", "catalogue.py"

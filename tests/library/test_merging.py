@@ -2,7 +2,7 @@
 
 import pytest
 
-from frontend.library.merging import merge_games
+from frontend.library.keeping.merging import merge_games
 from frontend.message import PotezaError
 from tests.library.helpers import add, pgn, texts
 

@@ -10,10 +10,11 @@ import pytest
 
 from frontend.cli.library import open_library
 from frontend.config.settings import Settings
-from frontend.library import deleting, merging, mirror, moving, upkeep
-from frontend.library.catalogue import Catalogue
+from frontend.library.importing import mirror
+from frontend.library.keeping import deleting, merging, moving, upkeep
 from frontend.library.listener import Listener
-from frontend.library.store import Library
+from frontend.library.storing.catalogue import Catalogue
+from frontend.library.storing.store import Library
 from frontend.message import PotezaError
 from tests.library.helpers import add, command, found, pgn, save, take_in, texts
 from tests.library.test_recovery import contents, opened, released  # noqa: F401 (a fixture)

@@ -6,10 +6,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from frontend.library import deleting, mirror, moving
+from frontend.library.importing import mirror
+from frontend.library.keeping import deleting, moving
 from frontend.library.listener import Listener
 from frontend.library.places import AwayError
-from frontend.library.store import Library
+from frontend.library.storing.store import Library
 from tests.helpers import IS_WINDOWS
 from tests.library.helpers import add, command, count, found, pgn, random_games, save, take_in, texts
 

@@ -10,14 +10,17 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from frontend.library import deleting, mirror, names, serials, upkeep
-from frontend.library.explorer import explore
 from frontend.library.filters import Filter
+from frontend.library.importing import mirror
+from frontend.library.importing.reading import records_in
+from frontend.library.keeping import deleting, upkeep
 from frontend.library.listener import Listener
-from frontend.library.listing import listed_ids, rows_of
-from frontend.library.reading import records_in
-from frontend.library.seal import VERSION
-from frontend.library.store import Library
+from frontend.library.querying import names
+from frontend.library.querying.explorer import explore
+from frontend.library.querying.listing import listed_ids, rows_of
+from frontend.library.storing import serials
+from frontend.library.storing.seal import VERSION
+from frontend.library.storing.store import Library
 from tests.damage import DAMAGES
 from tests.helpers import CHESS, position_after, shared
 from tests.library.helpers import add, command, found, pgn, random_games, save, take_in, texts

@@ -1,9 +1,9 @@
 import pytest
 
 from frontend.game.outcome import Side
-from frontend.library import names, players
 from frontend.library.filters import Filter, read_date, read_dates, read_material, read_range
-from frontend.library.listing import listed_ids, rows_of
+from frontend.library.querying import names, players
+from frontend.library.querying.listing import listed_ids, rows_of
 from frontend.library.records import Order
 from frontend.message import PotezaError
 from tests.helpers import position_after

@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 
-from frontend.library import deleting
+from frontend.library.importing.sync import Sync
+from frontend.library.keeping import deleting
 from frontend.library.listener import Listener
-from frontend.library.sync import Sync
 from tests.helpers import public
 from tests.library.helpers import command, count, found, pgn, save, texts
 

@@ -3,10 +3,10 @@
 import pytest
 
 from frontend.library.filters import LAST_DATE, read_date, read_dates
-from frontend.library.players import completions
-from frontend.library.ratings import read_rating
+from frontend.library.importing.ratings import read_rating
+from frontend.library.importing.speeds import speed_of_control
+from frontend.library.querying.players import completions
 from frontend.library.records import SPEEDS, date_of
-from frontend.library.speeds import speed_of_control
 from frontend.message import PotezaError
 from frontend.rules import limits
 from tests.library.helpers import SHOGI_KIF, add, found, pgn

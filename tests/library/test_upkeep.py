@@ -6,7 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from frontend.library import deleting, mirror, upkeep
+from frontend.library.importing import mirror
+from frontend.library.keeping import deleting, upkeep
 from frontend.library.listener import Listener
 from frontend.library.records import MY_GAMES
 from frontend.message import PotezaError
@@ -83,8 +84,8 @@ def test_a_damaged_index_is_found_and_rebuilt(library, tmp_path, name):
 
 def test_a_wrong_index_with_a_right_checksum_is_found(library, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("frontend.library.index.loader.kernels", lambda games, may_compile=False: None)
-        patch.setattr("frontend.library.chess_coding.ChessCoding.index_key", lambda self, position: 1)
+        patch.setattr("frontend.library.indexing.index.loader.kernels", lambda games, may_compile=False: None)
+        patch.setattr("frontend.library.storing.chess_coding.ChessCoding.index_key", lambda self, position: 1)
         add(library, tmp_path, pgn())
     assert "is wrong" in str(*upkeep.check(library, Listener()))
     add(library, tmp_path, pgn("1. d4"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from frontend.library.inputs import find_inputs
+from frontend.library.importing.inputs import find_inputs
 from frontend.library.listener import Listener
 from frontend.message import PotezaError
 from frontend.rules import limits, rules_for, text_file

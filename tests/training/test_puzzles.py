@@ -5,7 +5,7 @@ import chess
 import chess.engine
 import pytest
 
-from frontend.library.zstd import zstd
+from frontend.library.storing.zstd import zstd
 from frontend.training import puzzles
 from frontend.training.cards import Grade
 from frontend.training.puzzles import Puzzle, Puzzles, note_result, puzzle_rating

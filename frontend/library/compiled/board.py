@@ -5,7 +5,7 @@ The state stays at ply 0. Its `rule50` is 0 after a move that may have changed t
 
 import numpy as np
 
-from frontend.library.arrays import Array
+from frontend.library.storing.arrays import Array
 from frontend.pogon.compiled.chess.state import (
     BISHOP,
     CASTLING,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.rules import Position
-from frontend.library.arrays import Array, Arrays
-from frontend.library.chess_coding import bitboards
 from frontend.library.compiled import keys, reader, search
 from frontend.library.compiled.verdicts import CHESS_TAGS
+from frontend.library.storing.arrays import Array, Arrays
+from frontend.library.storing.chess_coding import bitboards
 from frontend.pogon.compiled.chess.state import STATE
 from frontend.rules.chess.position import board_of
 

@@ -1,7 +1,7 @@
 """Indexing games. The keys are those of `chess_coding.py`."""
 
-from frontend.library.chess_coding import LAST_NAMED_PLY, MULTIPLIER, PAWNS_FOR_EXACT_KEY
 from frontend.library.compiled.board import home_pawns, material, piece_count, play, reset
+from frontend.library.storing.chess_coding import LAST_NAMED_PLY, MULTIPLIER, PAWNS_FOR_EXACT_KEY
 from frontend.pogon.compiled.chess.state import PAWN, State
 from frontend.pogon.compiled.intrinsics import popcount, shift_right, wrapping_mul
 from frontend.pogon.compiled.kernel import Moves, Numbers, NumbersOut, Offsets, entry, inlined

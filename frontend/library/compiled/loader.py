@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from frontend.library.compiled.calls import Kernels
 
 _HERE = Path(__file__).parent
+_ALSO_COMPILED_IN = "storing/chess_coding.py", "importing/chunk.py", "records.py"
 CACHE = cache.Cache(
     "library-reader",
     (*cache.MOVE_GENERATOR, *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "reader", "search"))),
-    (*cache.CHESS_FILES, *_HERE.glob("*.py"), *map(_HERE.with_name, ("chess_coding.py", "chunk.py", "records.py"))),
+    (*cache.CHESS_FILES, *_HERE.glob("*.py"), *(_HERE.parent / name for name in _ALSO_COMPILED_IN)),
 )
 
 WORTH_LOADING = 300

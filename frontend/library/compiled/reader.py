@@ -3,9 +3,9 @@
 import numpy as np
 
 from frontend.document.my_games import OWN_TAGS
-from frontend.library.chess_coding import MULTIPLIER
 from frontend.library.compiled.movetext import byte_at, read_moves
 from frontend.library.compiled.verdicts import CHESS_TAGS, IS_NOT_ASCII, REFUSED
+from frontend.library.storing.chess_coding import MULTIPLIER
 from frontend.pogon.compiled.chess.state import State
 from frontend.pogon.compiled.intrinsics import shift_right, wrapping_mul
 from frontend.pogon.compiled.kernel import MovesOut, Numbers, NumbersOut, Text, entry, inlined

@@ -1,6 +1,6 @@
 """What the kernels say of a game. This module does not need numba."""
 
-from frontend.library.chunk import tag_names
+from frontend.library.importing.chunk import tag_names
 
 CHESS_TAGS = (*tag_names(("White", "Black")), "Variant")
 """The tags whose values the reader gives."""

@@ -1,0 +1,1 @@
+"""Bringing games in: from files, from sites, from My games and from tabs."""

@@ -1,0 +1,82 @@
+"""Games that have been read, on their way into the library."""
+
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.game.files import Entry
+from frontend.library.storing.arrays import Array
+from frontend.library.storing.games import Games
+
+RESULT_TAG = 7
+"""The place of the result among `tag_names`."""
+
+
+def tag_names(sides: tuple[str, str]) -> tuple[str, ...]:
+    ratings = (f"{side}Elo" for side in sides)
+    # A KIF has its time control under a name of its own, and a chess game with time odds has one for each side.
+    other_control = "持ち時間" if sides[0] == "Sente" else f"{sides[0]}TimeControl"
+    usual = "Event", "Date", "UTCDate", "Result", "TimeControl", "ECO", "Opening", "Variation"
+    return *sides, *ratings, *usual, "Site", "EventType", other_control
+
+
+class Record(NamedTuple):
+    """One game."""
+
+    tags: tuple[str, ...]
+    """The values for `tag_names`, and then the start position's text."""
+    line: bytes
+    text: bytes
+    flags: int
+    game: int
+    entry: Entry
+
+
+class Chunk(NamedTuple):
+    """Many games, with a row for each in the arrays."""
+
+    values: list[str]
+    tags: Array
+    """A `Record`'s tags as places in `values`, since most of them repeat."""
+    lines: list[bytes]
+    texts: list[bytes]
+    flags: Array
+    games: Array
+    entries: Array
+
+    @staticmethod
+    def of(records: Sequence[Record]) -> "Chunk":
+        tags, lines, texts, *numbers = zip(*records, strict=True)
+        values, places = _numbered(list(chain.from_iterable(tags)))
+        return Chunk(values, places.reshape(len(records), -1), list(lines), list(texts), *map(np.array, numbers))
+
+    @staticmethod
+    def joined(chunks: Sequence["Chunk"]) -> "Chunk":
+        own_values, own_tags, lines, texts, *arrays = zip(*chunks, strict=True)
+        values, places = _numbered(list(chain.from_iterable(own_values)))
+        firsts = np.cumsum([0, *map(len, own_values)])
+        tags = np.concatenate([places[first + one] for first, one in zip(firsts, own_tags, strict=False)])
+        return Chunk(values, tags, list(chain(*lines)), list(chain(*texts)), *map(np.concatenate, arrays))
+
+    def taken(self, rows: Array) -> "Chunk":
+        lines, texts = (list(map(pieces.__getitem__, rows.tolist())) for pieces in (self.lines, self.texts))
+        return Chunk(self.values, self.tags[rows], lines, texts, self.flags[rows], self.games[rows], self.entries[rows])
+
+    def from_the_usual_start(self) -> Games | None:
+        """The games with just the columns that indexing needs, unless one has a set-up position."""
+        if any(self.values[place] for place in np.unique(self.tags[:, -1]).tolist()):
+            return None
+        zeros = np.zeros(len(self.lines), np.int32)
+        return Games({"id": zeros, "start": zeros, "game": self.games, "flags": self.flags}, self.lines, self.texts)
+
+    @property
+    def last_entry(self) -> Entry:
+        return Entry(*self.entries[-1].tolist())
+
+
+def _numbered(values: list[str]) -> tuple[list[str], Array]:
+    """The distinct values, and the place of each value among them."""
+    places = dict(zip(dict.fromkeys(values), count()))
+    return list(places), np.fromiter(map(places.__getitem__, values), np.int32, len(values))

@@ -1,0 +1,65 @@
+"""A plain file is listed as a library of its own, in a scratch folder. Its games stay in the file."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from frontend.game.files import Entry
+from frontend.library.compiled import loader
+from frontend.library.importing.chunk import Chunk
+from frontend.library.importing.columns import games_of
+from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
+from frontend.library.importing.reading import Reader
+from frontend.library.importing.scanning import chunks_of, scan
+from frontend.library.listener import Listener
+from frontend.library.querying.listing import each_game
+from frontend.library.records import Progress
+from frontend.library.requests import SMALL_FILE_BYTES
+from frontend.library.storing.arrays import Array
+from frontend.library.storing.store import Library
+from frontend.library.storing.stored_game import StoredGame
+from frontend.message import Message
+from frontend.rules.source import Source
+
+_USUAL_GAME_BYTES = 700
+_FIRST_ROWS = 1000
+
+
+def list_file(library: Library, source: Source, listener: Listener) -> None:
+    """Reading the moves, for openings, lengths and positions, can take long. So some games are first listed without."""
+    reader, size, is_chess = Reader(source), source.path.stat().st_size, source.rules.family == "chess"
+    collection = library.catalogue.collection_to_add_to("file")
+
+    def commit(batch: Batch) -> None:
+        if batch.games:
+            with library.changing():
+                chunk = Chunk.joined(batch.chunks)
+                games = games_of(chunk, library.catalogue)
+                games.columns.update(id=chunk.entries[:, 0].astype("<i4"), place=chunk.entries)
+                library.put(games._replace(texts=[b""] * batch.games), collection)
+            listener.committed()
+
+    def take(chunks: Iterable[Chunk], doing: Message) -> None:
+        batch = Batch()
+        for chunk in chunks:
+            batch.add(chunk)
+            listener.progress(Progress(doing, chunk.last_entry.end / size))
+            if batch.is_due or not library.segments:
+                commit(batch)
+                batch = Batch()
+        commit(batch)
+
+    with rare_garbage_collection():
+        if is_chess and size > SMALL_FILE_BYTES:
+            spans = islice(source.spans(), _FIRST_ROWS if loader.is_ready() else None)
+            take(chunks_of(reader.tags_alone(*span) for span in spans), Message("Listing the games…"))
+        kernels = kernels_for(size // _USUAL_GAME_BYTES, Listener(listener.progress)) if is_chess else None
+        take(scan(reader, kernels), Message("Reading the moves…"))
+
+
+def entries_of(library: Library, ids: Array) -> Iterator[Entry]:
+    return (Entry(*segment.arrays["place"][row].tolist()) for segment, row in each_game(library, ids))
+
+
+def games_in(source: Source, entries: Iterable[Entry]) -> Iterator[StoredGame]:
+    records = Reader(source).records((entry, source.bytes_of(entry)) for entry in entries)
+    return (StoredGame(one.line, one.text, one.flags, one.game) for one in records)

@@ -1,0 +1,133 @@
+"""Importing files into a collection. Each batch is one commit, which also notes how far each file has got."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from frontend.game.files import Entry, Reading
+from frontend.library.compiled import loader
+from frontend.library.importing.adding import Added, add_new
+from frontend.library.importing.chunk import Chunk
+from frontend.library.importing.columns import doubtful_date, games_of
+from frontend.library.importing.inputs import Input, find_inputs
+from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
+from frontend.library.importing.reading import Reader
+from frontend.library.importing.scanning import scan
+from frontend.library.listener import Listener
+from frontend.library.records import ImportReport, Progress
+from frontend.library.storing.store import Library
+from frontend.message import Message, PotezaError
+
+
+class Importer:
+    def __init__(self, library: Library, collection: str, listener: Listener) -> None:
+        self._library = library
+        self._listener = listener
+        self._collection = library.change(lambda: library.catalogue.collection_to_add_to(collection))
+        self._report = ImportReport(
+            library.catalogue.one("SELECT name FROM collections WHERE id = ?", self._collection)
+        )
+        self._batch = Batch()
+        self._names: list[Path] = []
+        """The file of each game in the batch."""
+        self._reached: dict[str, int] = {}
+        """For each input in the batch, the number of its last game there."""
+        self._games = self._bytes_done = self._bytes = 0
+
+    def run(self, paths: Iterable[Path], encoding: str | None = None) -> ImportReport:
+        inputs = find_inputs(paths, self._problem)
+        self._bytes = sum(one.size for one in inputs)
+        kernels_for(sum(one.likely_games for one in inputs), self._listener)
+        with rare_garbage_collection():
+            for one in inputs:
+                self._import(one, encoding)
+                self._bytes_done += one.size
+            self._commit()
+        with self._library.changing():
+            finished = ((self._collection, one.identity) for one in inputs)
+            self._library.catalogue.run_many("DELETE FROM imports WHERE collection = ? AND input = ?", finished)
+        return self._report
+
+    def _problem(self, message: Message) -> None:
+        self._report = self._report._replace(has_problems=True)
+        self._listener.problem(message)
+
+    def _import(self, given: Input, encoding: str | None) -> None:
+        try:
+            source = given.open(encoding)
+        except PotezaError as error:
+            self._problem(error.message)
+            return
+        query = "SELECT games FROM imports WHERE collection = ? AND input = ?"
+        last = self._library.catalogue.one(query, self._collection, given.identity) or 0
+        if last:
+            self._listener.remark(Message("{file}: going on after game {game}.", file=given.name, game=last))
+
+        def report(entry: Entry, reading: Reading) -> None:
+            self._report = self._report._replace(damaged=self._report.damaged + bool(reading.damage))
+            for _, problem in reading.damage:
+                self._problem(problem)
+            for remark in source.remarks_on(reading, entry.number):
+                self._listener.remark(remark)
+
+        doubt, damaged_before = None, self._report.damaged
+        for chunk in self._chunks(given, Reader(source, report), last):
+            if not doubt and (doubt := doubtful_date(chunk, given.name)):
+                self._listener.remark(doubt)
+            self._batch.add(chunk)
+            self._names += [given.name] * len(chunk.lines)
+            self._games, last = self._games + len(chunk.lines), chunk.last_entry.number
+            if given.identity:
+                self._reached[given.identity] = last
+            done = self._bytes_done + given.bytes_done(chunk.last_entry.end)
+            text = Message("Games read: {count}", count=self._games)
+            self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
+            if self._batch.is_due:
+                self._commit()
+        if given.failure or not (last or self._report.damaged > damaged_before):
+            self._problem(given.failure or source.no_game().message)
+        if source.guessed_encoding:
+            self._listener.remark(source.guess_message)
+
+    def _chunks(self, given: Input, reader: Reader, skipped: int) -> Iterator[Chunk]:
+        """A file that fails half-way does not stop the import of the others."""
+        try:
+            yield from scan(reader, kernels_for(0, self._listener), skipped, lambda: given.failure)
+        except PotezaError as error:
+            given.failure = error.message
+
+    def _commit(self) -> None:
+        if not self._batch.games:
+            return
+        library, chunk, report = self._library, Chunk.joined(self._batch.chunks), self._report
+
+        def add() -> Added:
+            # A recovery may have renumbered the collections since the import began.
+            self._collection = library.catalogue.stored_collection(report.collection)
+            with ThreadPoolExecutor(1) as pool:
+                # Another thread indexes the moves while this one stores the names.
+                usual = chunk.from_the_usual_start()
+                prepared = pool.submit(library.prepare, usual).result if usual and loader.is_loaded() else None
+                added = add_new(library, games_of(chunk, library.catalogue), self._collection, prepared)
+            library.merge_small_segments(self._collection)
+            reached = ((self._collection, *item) for item in self._reached.items())
+            library.catalogue.run_many("REPLACE INTO imports VALUES (?, ?, ?)", reached)
+            return added
+
+        added, duplicates, finished, doubles = library.change(add)
+        for row in doubles:
+            self._listener.remark(
+                Message(
+                    "{file}, game {game}: a probable double. The collection has a game much like it.",
+                    file=self._names[row],
+                    game=int(chunk.entries[row, 0]),
+                )
+            )
+        self._report = report._replace(
+            added=report.added + added,
+            duplicates=report.duplicates + duplicates,
+            finished=report.finished + finished,
+            doubles=report.doubles + len(doubles),
+        )
+        self._batch, self._names, self._reached = Batch(), [], {}
+        self._listener.committed()

@@ -1,0 +1,202 @@
+"""Reads a whole file: by the compiled reader where it can, and otherwise by the ordinary one.
+
+A PGN file is taken in blocks. Other threads run the compiled reader on each piece of a block that begins with an Event
+tag. A piece counts only if the game before it ends just there, so the games are those that the ordinary splitter finds.
+"""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from frontend.game.files import Entry
+from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN, REFUSED
+from frontend.library.importing.chunk import RESULT_TAG, Chunk, Record
+from frontend.library.importing.reading import Reader, Span
+from frontend.library.records import RESULT_CODES
+from frontend.library.storing.arrays import Array
+from frontend.library.storing.games import ANNOTATED, ORIGINAL, TAGS_ONLY, pieces_of, slices_of
+from frontend.library.storing.lines import CHESS_CODE
+from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
+from frontend.rules.limits import MAX_GAME_BYTES
+from frontend.rules.text_file import clean_text
+
+if TYPE_CHECKING:
+    from frontend.library.compiled.calls import Kernels, Read
+
+MOST_GAMES_IN_CHUNK = 4096
+_RECORDS_IN_CHUNK = 50
+_BLOCK_BYTES = 2**21
+_BLOCKS_AHEAD = 16
+_THREADS = 2
+_START = b'\n[Event "'
+_STRUCTURE = (b"\n", b'"', b"{", b"}")
+
+
+def chunks_of(records: Iterable[Record | None]) -> Iterator[Chunk]:
+    games = filter(None, records)
+    return map(Chunk.of, iter(lambda: list(islice(games, _RECORDS_IN_CHUNK)), []))
+
+
+def scan(
+    reader: Reader, kernels: "Kernels | None", skipped: int = 0, is_cut_off: Callable[[], object] = lambda: False
+) -> Iterator[Chunk]:
+    """Passes over the first `skipped` games. The last game is left out if at the end the file `is_cut_off`."""
+    if kernels and reader.source.rules.family == "chess":
+        return _Scanner(reader, kernels, skipped, is_cut_off).chunks()
+    return chunks_of(reader.records(islice(_whole_games(reader.source.spans(), is_cut_off), skipped, None)))
+
+
+def _whole_games(spans: Iterable[Span], is_cut_off: Callable[[], object]) -> Iterator[Span]:
+    waiting = None
+    for span in spans:
+        if waiting:
+            yield waiting
+        waiting = span
+    if waiting and not is_cut_off():
+        yield waiting
+
+
+class _Block(NamedTuple):
+    data: bytes
+    bounds: Array
+    """Where each piece begins, and where the last one ends."""
+    lines_above: Array
+    """For each bound, the number of line ends before it."""
+    read: "Read | None"
+    lines: list[bytes]
+    texts: list[bytes]
+    values: list[bytes]
+
+
+def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block:
+    text = np.frombuffer(b"".join([b"\n", data, b"\n" * len(_START)]), np.uint8)
+    bounds = line_starts = np.flatnonzero(text[: len(data) + 1] == _START[0])
+    for place, byte in enumerate(_START[1:], 1):
+        bounds = bounds[text[bounds + place] == byte]
+    if ends_with_game:
+        bounds = np.append(bounds, len(data))
+    lines_above = np.searchsorted(line_starts, bounds, side="right") - 1
+    if len(bounds) < 2:
+        return _Block(data, bounds, lines_above, None, [], [], [])
+    read = kernels.read(text[1:], bounds)
+    texts = slices_of(data, bounds[:-1], np.where(read.verdicts & HAS_NOTES, bounds[1:], read.bodies))
+    lines, values = pieces_of(read.lines, np.append(0, read.line_ends)), [b"", *slices_of(data, *read.values.T)]
+    return _Block(data, bounds, lines_above, read._replace(lines=b""), lines, texts, values)
+
+
+class _Scanner:
+    def __init__(self, reader: Reader, kernels: "Kernels", skipped: int, is_cut_off: Callable[[], object]) -> None:
+        self._reader = reader
+        self._kernels = kernels
+        self._skipped = skipped
+        self._is_cut_off = is_cut_off
+        self._left_over = b""
+        """The start of a game whose end is not yet sure."""
+        self.place = Entry(0, 0, 0, 1)
+        """It has the number of the last game so far, and the byte and the line after that game."""
+
+    def chunks(self) -> Iterator[Chunk]:
+        blocks, searched = self._blocks(), 0
+        for block in blocks:
+            # The end of a long game is looked for only when the game has doubled, which keeps the time linear.
+            size = len(self._left_over) + len(block.data)
+            if _BLOCK_BYTES < size < min(2 * searched, MAX_GAME_BYTES):
+                self._left_over += block.data
+                continue
+            yield from self._take(block)
+            if len(self._left_over) > MAX_GAME_BYTES + LOOKAHEAD:
+                size, lines, self._left_over = pass_over(self._left_over, (block.data for block in blocks))
+                self._read(b"", size, lines)
+            searched = len(self._left_over)
+        data, start = self._left_over, 0
+        while start < len(data) and ((end := game_end(data, start)) < len(data) or not self._is_cut_off()):
+            yield from chunks_of([self._read_ordinarily(data[start:end])])
+            start = end
+
+    def _blocks(self) -> Iterator[_Block]:
+        ahead: deque[Future[_Block]] = deque()
+        with ThreadPoolExecutor(_THREADS) as pool, self._reader.source.file.opened() as file:
+            data = file.read(_BLOCK_BYTES)
+            while data:
+                more = file.read(_BLOCK_BYTES)
+                is_last = not (more or self._is_cut_off())
+                cut = len(data) if is_last else data.rfind(_START) + 1
+                ahead.append(pool.submit(_read_block, data[: cut or None], cut > 0, self._kernels))
+                data = data[cut:] + more if cut else more
+                while ahead and (len(ahead) > _BLOCKS_AHEAD or not data):
+                    yield ahead.popleft().result()
+
+    def _read_ordinarily(self, data: bytes) -> Record | None:
+        return self._read(data, len(data), line_ends(data))
+
+    def _read(self, data: bytes, size: int, lines: int) -> Record | None:
+        number, _, start, line = self.place
+        entry = Entry(number + 1, start, start + size, line)
+        self.place = entry._replace(line=line + lines)
+        return self._reader.read(entry, data) if entry.number > self._skipped else None
+
+    def _take(self, block: _Block) -> Iterator[Chunk]:
+        tidy, is_tidy = self._tidy_games(block, block.read) if block.read else (None, np.zeros(0, bool))
+        data, at = self._left_over + block.data, 0
+        bounds = (block.bounds + len(self._left_over)).tolist()
+        refused, is_taken = [*np.flatnonzero(~is_tidy).tolist(), len(is_tidy)], np.zeros(len(is_tidy), bool)
+        records = []
+        while at < len(data):
+            first = bisect_left(bounds, at)
+            if tidy and first < len(is_tidy) and bounds[first] == at and is_tidy[first]:
+                end = refused[bisect_left(refused, first)]
+                is_taken[first:end] = self._number(tidy.entries[first:end], block, first, end) > self._skipped
+                at = bounds[end]
+            elif (end := game_end(data, at)) < len(data) - LOOKAHEAD:
+                records.append(self._read_ordinarily(data[at:end]))
+                at = end
+            else:
+                break
+        self._left_over, chunks = data[at:], list(chunks_of(records))
+        if tidy and is_taken.any():
+            chunks.append(tidy if is_taken.all() else tidy.taken(np.flatnonzero(is_taken)))
+        if len(chunks) == 1 and len(chunks[0].lines) <= MOST_GAMES_IN_CHUNK:
+            yield chunks[0]
+        elif chunks:
+            whole = Chunk.joined(chunks)
+            rows = np.argsort(whole.entries[:, 0])
+            yield from map(whole.taken, np.split(rows, range(MOST_GAMES_IN_CHUNK, len(rows), MOST_GAMES_IN_CHUNK)))
+
+    def _number(self, entries: Array, block: _Block, first: int, end: int) -> Array:
+        """Fills in the entries of some pieces that follow the last game, and returns their numbers."""
+        number, _, start, line = self.place
+        bounds = block.bounds[first : end + 1] - block.bounds[first] + start
+        lines = block.lines_above[first : end + 1] - block.lines_above[first] + line
+        numbers = np.arange(end - first) + number + 1
+        entries[:] = np.array([numbers, bounds[:-1], bounds[1:], lines[:-1]]).T
+        self.place = Entry(int(numbers[-1]), 0, int(bounds[-1]), int(lines[-1]))
+        return numbers
+
+    def _tidy_games(self, block: _Block, read: "Read") -> tuple[Chunk, Array]:
+        """Returns a game for each piece, without its entry, and which of those games are right."""
+        count, verdicts, file = len(read.verdicts), read.verdicts, self._reader.source.file
+        raw, texts = block.values, block.texts
+        if (joined := b"\n".join(raw)).isascii():
+            values = joined.decode().split("\n")
+        else:
+            values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
+        results, variants, given = read.tags[:, RESULT_TAG], read.tags[:, -1], verdicts & (HAS_NOTES - 1)
+        agrees = np.zeros(count, bool)
+        for number in np.unique(results).tolist():
+            if values[number] in RESULT_CODES:
+                agrees |= (results == number) & (
+                    (given == RESULT_CODES.index(values[number])) | (given == NO_RESULT_GIVEN)
+                )
+        is_standard = (variants == 0) | (variants == (values.index("Standard") if "Standard" in values else 0))
+        is_tidy, has_notes = (verdicts != REFUSED) & agrees & is_standard, verdicts & HAS_NOTES != 0
+        for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
+            old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
+            is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
+        variants[:] = 0  # In a chunk this column has the start position.
+        flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
+        return Chunk(values, read.tags, block.lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy

@@ -1,0 +1,1 @@
+"""What a segment holds so that positions, openings and duplicates are found quickly."""

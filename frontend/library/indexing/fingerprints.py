@@ -1,0 +1,26 @@
+"""A segment's index for finding duplicates."""
+
+import zlib
+
+import numpy as np
+
+from frontend.library.storing.arrays import Array
+from frontend.library.storing.chess_coding import MULTIPLIER
+from frontend.library.storing.games import Games
+
+PAIRING = ("first", "second", "date", "game", "start")
+
+
+def fingerprints(games: Games) -> Array:
+    """The upper 32 bits are a hash of the `PAIRING` columns, and the lower 32 a hash of the main line."""
+    total = np.zeros(len(games.lines), "<u8")
+    for name in PAIRING:
+        total = (total ^ total >> 32 ^ games.columns[name].astype("<u8")) * MULTIPLIER
+    prints: Array = total >> 32 << 32 | np.fromiter(map(zlib.crc32, games.lines), "<u8", len(games.lines))
+    return prints
+
+
+def build_fingerprints(games: Games) -> dict[str, Array]:
+    prints = fingerprints(games)
+    rows = np.argsort(prints, kind="stable")
+    return {"fingerprints": prints[rows], "fingerprint_rows": rows.astype("<u2")}

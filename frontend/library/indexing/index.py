@@ -1,0 +1,83 @@
+"""A segment's position index, which maps a position's key to the games that may have reached it.
+
+With 2 ** bits rows, a key's top `bits` bits choose a bucket. An entry holds the key's other bits, and the row.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.library.compiled import loader
+from frontend.library.indexing.openings import opening_table
+from frontend.library.storing.arrays import Array, Arrays, partly
+from frontend.library.storing.chess_coding import LAST_NAMED_PLY, exact_hash
+from frontend.library.storing.games import UNREAD
+from frontend.library.storing.lines import CHESS_CODE, SHOGI_CODE, Starts, coding_of, positions
+from frontend.library.storing.segment import ENTRIES_IN_PART, line_of
+from frontend.rules.chess.position import board_of
+
+_THREADS = 2
+
+
+class Index(NamedTuple):
+    arrays: dict[str, Array]
+    openings: Array
+    """For each game, a place in the opening table."""
+
+
+def is_usual_chess(arrays: Arrays, rows: Array) -> Array:
+    """The kernels know only chess from the usual start."""
+    is_usual: Array = (arrays["start"][rows] | arrays["game"][rows]) == CHESS_CODE
+    return is_usual
+
+
+def build_index(arrays: Arrays, starts: Starts) -> Index:
+    count, rows = len(arrays["id"]), np.flatnonzero(arrays["flags"] & UNREAD == 0)
+    facts, parts = np.zeros((count, 2), np.int64), [np.zeros(0, np.int64)]
+    is_usual = is_usual_chess(arrays, rows)
+    if is_usual.any() and (kernels := loader.kernels(int(is_usual.sum()))):
+        shares, slots, rows = np.array_split(rows[is_usual], _THREADS), opening_table().slots, rows[~is_usual]
+
+        def index_share(share: Array) -> Array:
+            entries, facts[share] = kernels.index(arrays, share, slots)
+            return entries
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            parts += pool.map(index_share, shares)
+    for row in rows.tolist():
+        keys, facts[row] = _index_game(arrays, row, starts)
+        parts.append(np.fromiter(keys, np.int64, len(keys)) << 16 | row)
+    built = _packed(np.concatenate(parts), count) | {"fewest_pieces": facts[:, 1].astype(np.uint8)}
+    return Index(built, facts[:, 0])
+
+
+def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tuple[int, int]]:
+    """Returns a game's keys, its opening, and how many pieces are left at its end."""
+    start = last = starts.position(arrays["game"][row], arrays["start"][row])
+    coding, keys, opening, is_chess = coding_of(start), set(), 0, arrays["game"][row] != SHOGI_CODE
+    for last in positions(start, line_of(arrays, row).tolist()):
+        keys.add(coding.index_key(last))
+        if is_chess and last is not start and 2 * (last.number - 1) + last.side <= LAST_NAMED_PLY:
+            opening = opening_table().numbers.get(exact_hash(board_of(last)), opening)
+    return keys, (opening, board_of(last).occupied.bit_count() if is_chess else 0)
+
+
+def _packed(entries: Array, games: int) -> dict[str, Array]:
+    entries.sort()
+    entries = np.delete(entries, np.flatnonzero(entries[1:] == entries[:-1]))
+    bits = (games - 1).bit_length()
+    buckets = np.searchsorted(entries, np.arange((1 << bits) + 1) << (48 - bits))
+    packed = (entries >> 16).astype("<u4") << bits | entries.astype("<u2")
+    return {"buckets": buckets.astype("<u4"), "entries": packed}
+
+
+def candidates(arrays: Arrays, key: int) -> Array:
+    """The rows that have the key, in order."""
+    buckets = arrays["buckets"]
+    bits = len(buckets).bit_length() - 1 - (len(buckets) == 2)
+    start, end = buckets[(bucket := key >> (32 - bits)) : bucket + 2].tolist()
+    parts = range(start // ENTRIES_IN_PART, end // ENTRIES_IN_PART + 1)
+    entries, lowest = partly(arrays, "entries", parts)[start:end], key << bits & 0xFFFF_FFFF
+    rows: Array = entries ^ lowest
+    return rows[rows < len(arrays["id"])].astype(np.int64)

@@ -1,0 +1,1 @@
+"""Looking after a library: deleting, merging, checking and moving."""

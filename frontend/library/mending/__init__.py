@@ -1,0 +1,1 @@
+"""Recovering from damage, and reading a library of version 1."""

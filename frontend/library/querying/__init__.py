@@ -1,0 +1,1 @@
+"""Answering questions about the games: lists, the explorer, players, doubles and exports."""

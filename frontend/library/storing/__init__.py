@@ -1,0 +1,1 @@
+"""The library's files: the catalogue, the segments, and how games are coded in them."""

@@ -1,0 +1,51 @@
+"""Main lines as stored codes, and the way from the codes back to positions."""
+
+import functools
+import struct
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from frontend.game.rules import Position
+from frontend.game.tree import Game
+from frontend.library.storing.catalogue import Catalogue
+from frontend.library.storing.chess_coding import ChessCoding
+from frontend.library.storing.coding import Coding, start_position
+from frontend.library.storing.shogi_coding import ShogiCoding
+from frontend.rules import GAMES
+
+CHESS_CODE, SHOGI_CODE = GAMES.index("chess"), GAMES.index("shogi")
+"""The column `game` holds a place in `GAMES`."""
+_CODINGS = {"chess": ChessCoding(), "shogi": ShogiCoding()}
+
+
+def coding_of(position: Position) -> Coding:
+    return _CODINGS[position.rules.family]
+
+
+def encoded_line(game: Game) -> bytes:
+    line, coding = game.main_line, coding_of(game.root.position)
+    codes = [coding.code(before.position, node.position.move) for before, node in pairwise(line)]
+    return struct.pack(f"<{len(codes)}H", *codes)
+
+
+def positions(start: Position, codes: Iterable[int]) -> Iterator[Position]:
+    """The start and each position after it."""
+    coding, position = coding_of(start), start
+    yield start
+    for code in codes:
+        yield (position := coding.after(position, code))
+
+
+class Starts:
+    """The positions that the columns `game` and `start` stand for."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def position(self, game: int, start: int) -> Position:
+        return _start(int(game), self._catalogue.texts([int(start)])[start] if start else "")
+
+
+@functools.lru_cache(2000)
+def _start(game: int, text: str) -> Position:
+    return start_position(GAMES[game], text)

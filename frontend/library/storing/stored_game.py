@@ -1,0 +1,66 @@
+"""From what the library stores of a game back to the game, and to its text."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.game.tree import Game, Node
+from frontend.library.storing.games import DAMAGED, ORIGINAL, TAGS_ONLY, Games
+from frontend.library.storing.lines import SHOGI_CODE, coding_of
+from frontend.library.storing.segment import Segment, line_of
+from frontend.required import required
+from frontend.rules import GAMES
+from frontend.rules.chess.pgn.reader import read_game
+from frontend.rules.chess.pgn.tags import find_tags, read_tags
+from frontend.rules.files import open_source
+from frontend.rules.formats import write_game
+
+
+class StoredGame(NamedTuple):
+    line: bytes
+    stored_text: bytes
+    flags: int
+    game_code: int
+
+    @staticmethod
+    def in_segment(segment: Segment, row: int) -> "StoredGame":
+        arrays = segment.arrays
+        flags, game = int(arrays["flags"][row]), int(arrays["game"][row])
+        return StoredGame(line_of(arrays, row).tobytes(), segment.text(row), flags, game)
+
+    @staticmethod
+    def in_memory(games: Games, row: int) -> "StoredGame":
+        flags, game = int(games.columns["flags"][row]), int(games.columns["game"][row])
+        return StoredGame(games.lines[row], games.texts[row], flags, game)
+
+    @property
+    def rules_name(self) -> str:
+        return GAMES[self.game_code]
+
+    def game(self) -> Game:
+        """For a game that is not damaged."""
+        if self.game_code == SHOGI_CODE:
+            return required(next(open_source(Path("game.kif"), contents=self.stored_text).readings()).game)
+        game = required(read_game(self.stored_text.decode(errors="replace")).game)
+        node, coding = game.root, coding_of(game.root.position)
+        for code in np.frombuffer(self.line, "<u2").tolist() if self.flags & TAGS_ONLY else ():
+            node.children = (Node(node.position.after(coding.move(node.position, code)), node),)
+            node = node.children[0]
+        return game
+
+    def tags(self) -> dict[str, str]:
+        """Returns the tags of a game that is not damaged. For chess, that needs no reading of the moves."""
+        if self.game_code == SHOGI_CODE:
+            return self.game().tags
+        text = self.stored_text.decode(errors="replace")
+        return read_tags(text, find_tags(text) or 0, lambda at, problem: None)[0]
+
+    def text(self) -> str:
+        """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""
+        # Earlier releases stored a variant under whatever name the imported file gave it.
+        names_variant = self.game_code != SHOGI_CODE and b'\n[Variant "' in self.stored_text
+        if self.flags & (TAGS_ONLY | ORIGINAL) or (names_variant and not self.flags & DAMAGED):
+            return write_game(self.game())
+        text = self.stored_text.decode(errors="replace")
+        return text.lstrip("\ufeff").replace("\r\n", "\n").strip() + "\n\n" if self.flags & DAMAGED else text
