@@ -50,6 +50,8 @@ def _absolute(text: str) -> str:
 
 LANGUAGE = _setting("language", "system", values.text)
 SOUND = _setting("sound", True, values.switch)
+SPEAK = _setting("speak", False, values.switch)
+ANNOUNCE = _setting("always_announce", False, values.switch)
 NOTATION = _setting("notation", "letters", values.one_of("letters", "figurines"))
 APPEARANCE = _setting("window.appearance", "system", values.one_of("system", "light", "dark"))
 WIDTH = _setting("window.width", 1024, values.whole(300, 20_000))
