@@ -46,7 +46,7 @@ class _Command(Reporter):
             return
         add_repertoire(deck, options.file, Side(options.side in ("second", "black", "gote")))
         RefreshRepertoires().run(None, self.listener)
-        count = deck.one("SELECT count(*) FROM cards WHERE is_active AND kind = ?", Kind.REPERTOIRE.value)
+        count = deck.count(Kind.REPERTOIRE)
         self.print(tr("Cards in all repertoires: {count}", count=count))
 
     def do_mistakes(self) -> None:
