@@ -2,7 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
+
+from PyQt6.QtCore import pyqtSignal
 
 from frontend.config.paths import opened_folder
 from frontend.message import Message, mark
@@ -10,11 +12,13 @@ from frontend.play.setup import Setup
 from frontend.rules import rules_for
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.notices import Notices
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
+    from frontend.ui.library.explorer_panel import ExplorerPanel
     from frontend.ui.library.window import LibraryWindow
     from frontend.ui.services.library import LibraryService
 
@@ -26,8 +30,15 @@ def library_game_id(tab: GameTab) -> int | None:
     return int(origin.path.parent.name) if origin and is_opened else None
 
 
+def _explorer_of(tab: GameTab) -> "ExplorerPanel":
+    return cast("ExplorerPanel", tab.side.panels.panel("explorer"))
+
+
 class LibraryCommands(Feature):
     name = "library"
+
+    synced = pyqtSignal(object, str, Notices)
+    """Emitted after a sync, with its `ImportReport`, the account's name, and where to say more about it."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
@@ -61,6 +72,7 @@ class LibraryCommands(Feature):
             )
             self._list.explore_wanted.connect(self._explore)
             self._list.page_wanted.connect(self._show_page)
+            self._list.synced.connect(self.synced)
             self._list.deleting.connect(self._on_deleting)
         return self._list
 
@@ -87,8 +99,6 @@ class LibraryCommands(Feature):
             self.games.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
 
     def _connect(self, service: "LibraryService") -> None:
-        service.list_wanted.connect(self.show_list)
-        service.game_wanted.connect(self._open_by_id)
         self.tabs.closing.connect(service.close)
 
     def _watch(self, tab: GameTab) -> None:
@@ -108,7 +118,16 @@ class LibraryCommands(Feature):
             text = Message("Your change is kept. The library gets it when it can next be used.")
             tab.model.notices.inform(text, "saved")
 
+        def on_panel() -> None:
+            if tab.side.panels.current == "explorer":
+                tab.side.panels.changed.disconnect(on_panel)
+                explorer = _explorer_of(tab)
+                explorer.game_chosen.connect(self._open_by_id)
+                explorer.games_chosen.connect(self.show_list)
+                explorer.line_chosen.connect(lambda: self.commands.run("training.add_line"))
+
         tab.model.saved.connect(take_in)
+        tab.side.panels.changed.connect(on_panel)
 
     def _open_by_id(self, game_id: int, fen: str) -> None:
         from frontend.library.requests import GetPlace
@@ -132,12 +151,8 @@ class LibraryCommands(Feature):
         self.show_list(Filter(fen=self.model.cursor.position.fen()))
 
     def _explore(self, wanted: "Filter") -> None:
-        from frontend.ui.library.explorer_panel import ExplorerPanel
-
         self.games.reject()
-        panel = self.tab.side.panels.panel("explorer")
-        assert isinstance(panel, ExplorerPanel)
-        panel.set_filter(wanted)
+        _explorer_of(self.tab).set_filter(wanted)
         self.tab.side.panels.open("explorer")
 
     def _show_page(self, wanted: "Filter") -> None:
@@ -148,6 +163,7 @@ class LibraryCommands(Feature):
             self.games if self.games.isVisible() else self.window, self.context.library, self.notices, wanted
         )
         dialog.prepare_wanted.connect(lambda wanted, game: self.commands.attempt(partial(self._prepare, wanted, game)))
+        dialog.list_wanted.connect(self.show_list)
         self.ask(dialog)
 
     def _prepare(self, wanted: "Filter", game: str) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -32,6 +32,13 @@ _GAME_COLUMNS = Column(), Column("0000", True), Column(), Column("0000", True), 
 
 
 class ExplorerPanel(QWidget):
+    game_chosen = pyqtSignal(int, str)
+    """Emitted with a game's id, and the position at which to open it."""
+    games_chosen = pyqtSignal(object)
+    """Emitted with the filter for the library's list, or with `None` to leave the list as it is."""
+    line_chosen = pyqtSignal()
+    """Emitted when the line on the board should go into a repertoire."""
+
     def __init__(self, model: TabModel) -> None:
         super().__init__()
         self._model = model
@@ -46,7 +53,7 @@ class ExplorerPanel(QWidget):
         self.status, self._count = plain_label(role="muted", wrap=True), ElidedLabel("muted")
         self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.status.setMinimumSize(1, 1)
-        self._import = button("Import games…", lambda: self._service.list_wanted.emit(None))
+        self._import = button("Import games…", lambda: self.games_chosen.emit(None))
         self._choices, self._menu = flat_button("Explorer", lambda: None), QMenu(self)
         self._choices.setMenu(self._menu)
         self._choices.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -138,7 +145,7 @@ class ExplorerPanel(QWidget):
         first = shown_name(game.first) or "?", str(game.first_rating or "")
         second = shown_name(game.second) or "?", str(game.second_rating or "")
         cells = *first, *second, result_text(game.result), str(game.date // 10_000 or "")
-        return ListLine(_GAME_COLUMNS, cells, lambda: self._service.game_wanted.emit(game.id, position.fen()))
+        return ListLine(_GAME_COLUMNS, cells, lambda: self.game_chosen.emit(game.id, position.fen()))
 
     def _play(self, position: Position, move: str) -> None:
         if position is self._model.cursor.position:  # The list may be a moment behind the board.
@@ -155,9 +162,9 @@ class ExplorerPanel(QWidget):
         self._menu.addSeparator()
         here = self.wanted._replace(fen=self._model.cursor.position.fen())
         for text, act in (
-            (tr("Add this line to my repertoire…"), self._service.line_wanted.emit),
-            (tr("Filter in the library…"), lambda: self._service.list_wanted.emit(self.wanted)),
-            (tr("List the games with this position…"), lambda: self._service.list_wanted.emit(here)),
+            (tr("Add this line to my repertoire…"), self.line_chosen.emit),
+            (tr("Filter in the library…"), lambda: self.games_chosen.emit(self.wanted)),
+            (tr("List the games with this position…"), lambda: self.games_chosen.emit(here)),
             (tr("Build a book from these games…"), self._ask_for_book),
         ):
             required(self._menu.addAction(text)).triggered.connect(lambda _, act=act: act())

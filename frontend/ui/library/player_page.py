@@ -34,6 +34,7 @@ def _score(tally: Tally, side: Side) -> str:
 
 
 class PlayerDialog(Dialog):
+    list_wanted = pyqtSignal(Filter)
     prepare_wanted = pyqtSignal(Filter, str)
     """Carries the player's games with one side, and which game they are of."""
 
@@ -107,7 +108,7 @@ class PlayerDialog(Dialog):
             self.prepare[side].setEnabled(bool(tally.games))
 
     def _list(self, side: Side, opening: str) -> None:
-        self._service.list_wanted.emit(self._wanted._replace(side=side, opening=opening_text(opening)))
+        self.list_wanted.emit(self._wanted._replace(side=side, opening=opening_text(opening)))
         self.reject()
 
     def _prepare(self, side: Side) -> None:

@@ -25,7 +25,7 @@ from frontend.ui.dialog import ask
 from frontend.ui.library.dialogs import ImportDialog, SyncDialog
 from frontend.ui.library.doubles_dialog import DoublesDialog
 from frontend.ui.library.game_list import GameList
-from frontend.ui.notices import Notice, Offer
+from frontend.ui.notices import Notice, Notices, Offer
 from frontend.ui.widgets import file_kinds
 
 _EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, folders or archives here.")
@@ -34,6 +34,7 @@ _EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, 
 class LibraryWindow(GameList):
     explore_wanted = pyqtSignal(Filter)
     page_wanted = pyqtSignal(Filter)
+    synced = pyqtSignal(object, str, Notices)
     deleting = pyqtSignal(list)
     """The tabs that show these files must let go of them."""
 
@@ -189,7 +190,7 @@ class LibraryWindow(GameList):
                 if is_mine:
                     self.service.ask(self, requests.JoinNames(ME, [name], keeps_others=True))
                 self._on_imported(report)
-                self.service.synced.emit(report, name, self.news)
+                self.synced.emit(report, name, self.news)
 
             self.run(requests.SyncAccount(dialog.site.currentData(), name), done)
 

@@ -35,18 +35,8 @@ class _Query(NamedTuple):
 class LibraryService(QObject):
     changed = pyqtSignal()
     """The library has other games now."""
-    game_wanted = pyqtSignal(int, str)
-    """Carries a game's id, and the position at which to open it."""
-    list_wanted = pyqtSignal(object)
-    """Carries the filter for the library's window, or `None` to leave it as it is."""
-
     progressed = pyqtSignal(object)
     """Carries the `Progress` of long work that a query has to wait for, such as mending the library."""
-
-    line_wanted = pyqtSignal()
-    """The line on the board should go into a repertoire."""
-    synced = pyqtSignal(object, str, Notices)
-    """Carries the `ImportReport`, the account's name, and where to say more about it."""
 
     def __init__(self, parent: QObject, settings: Settings, notices: Notices, own_folder: Path | None) -> None:
         """`own_folder` belongs to this window alone."""

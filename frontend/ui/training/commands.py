@@ -8,13 +8,13 @@ from frontend.message import mark
 from frontend.required import required
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.library.commands import LibraryCommands
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
     from frontend.library.records import ImportReport
     from frontend.training.drill import Drill
     from frontend.ui.notices import Notices
-    from frontend.ui.services.library import LibraryService
     from frontend.ui.training.trainer import Trainer
 
 
@@ -103,7 +103,7 @@ class TrainingCommands(Feature):
             when=lambda: self._drill and self._drill.card_key,
         )
         self.tabs.rail.add(self.commands.action("training.today"), mark("rail|Train"), "train", 40)
-        self.context.library_needed.connect(self._watch_library)
+        self.feature(LibraryCommands).synced.connect(self._on_synced)
         self.tabs.for_each(self._watch)
 
     @functools.cached_property
@@ -136,10 +136,6 @@ class TrainingCommands(Feature):
         tab.model.saved.connect(on_saved)
         tab.model.training_wanted.connect(lambda side: self.notices.attempt(lambda: self.trainer.mine(tab, side)))
 
-    def _watch_library(self, service: "LibraryService") -> None:
-        def on_synced(report: "ImportReport", account: str, news: "Notices") -> None:
-            if training_folder().exists():
-                self.notices.attempt(lambda: self.trainer.check_synced(report, account, news))
-
-        service.synced.connect(on_synced)
-        service.line_wanted.connect(self.commands.action("training.add_line").trigger)
+    def _on_synced(self, report: "ImportReport", account: str, news: "Notices") -> None:
+        if training_folder().exists():
+            self.notices.attempt(lambda: self.trainer.check_synced(report, account, news))
