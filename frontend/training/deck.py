@@ -82,7 +82,12 @@ class Counts(NamedTuple):
     new: int
     """How many new cards today's queue has."""
     waiting: int
-    """How many more there are."""
+    """How many more new cards wait for a later day."""
+
+    @property
+    def today(self) -> int:
+        """Returns the length of today's queue."""
+        return sum(self.due.values()) + self.new
 
 
 def _card(row: Any) -> Card:
@@ -142,6 +147,22 @@ class Deck(Database):
         """Returns the number of cards that mistakes have made, and of the games that were gone through."""
         cards = self.one("SELECT count(*) FROM cards WHERE kind = ?", Kind.MISTAKE.value)
         return cards, self.one("SELECT count(*) FROM mined_games")
+
+    def count(self, kind: Kind) -> int:
+        """Returns how many cards of a kind the deck has, suspended ones included."""
+        return int(self.one("SELECT count(*) FROM cards WHERE is_active AND kind = ?", kind.value))
+
+    def has_cards(self) -> bool:
+        return bool(self.one("SELECT 1 FROM cards LIMIT 1"))
+
+    def needs_upkeep(self) -> bool:
+        """Says whether there are repertoires to read again, cards to sort by player, or a large file to verify."""
+        has_repertoire = self.fact("repertoires") or self.one("SELECT 1 FROM repertoires")
+        return bool(has_repertoire or self.fact(UNSORTED) or not self.is_small())
+
+    def game_of(self, card: Card) -> str:
+        """Returns the text of the game in which a card's mistake was made, or nothing if that game was lost."""
+        return self.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"]) or ""
 
     def suspended(self, most: int) -> list[Card]:
         return list(map(_card, self.rows(f"{self._select} WHERE is_active AND is_suspended LIMIT ?", most)))
