@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Callable
 
-from PyQt6.QtCore import QCoreApplication, QObject, QTranslator, pyqtSignal
+from PyQt6.QtCore import QCoreApplication, QLibraryInfo, QObject, QTranslator, pyqtSignal
 
 from frontend.config import i18n
 from frontend.message import mark
 from frontend.system_locale import platform_locales
 
-# Qt has no Slovene of its own. These are the texts of its standard buttons, menus and dialogs.
+# Qt's own Slovene is old, and lacks some texts of its standard buttons, menus and dialogs. Ours go before it.
 _QT_TEXTS = (
     mark("OK"), mark("Cancel"), mark("Close"), mark("Open"), mark("Save"), mark("Yes"), mark("No"), mark("Undo"),
     mark("Redo"), mark("Cut"), mark("Copy"), mark("Paste"), mark("Delete"), mark("Select All"), mark("Step up"),
@@ -41,11 +41,19 @@ def _translator() -> _Translator:
     return _Translator(QCoreApplication.instance())
 
 
+@functools.cache
+def _qts_own() -> QTranslator:
+    return QTranslator(QCoreApplication.instance())
+
+
 def switch_to(choice: str) -> None:
     code = i18n.resolve(choice, platform_locales())
     i18n.set_language(code)
-    QCoreApplication.removeTranslator(_translator())
+    for translator in (_qts_own(), _translator()):
+        QCoreApplication.removeTranslator(translator)
     if code != i18n.ENGLISH:
+        if _qts_own().load(f"qt_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+            QCoreApplication.installTranslator(_qts_own())
         QCoreApplication.installTranslator(_translator())
     _translator().changed.emit()
 

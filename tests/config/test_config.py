@@ -139,10 +139,9 @@ def test_restyling_shows_at_once_and_survives_a_restart(open_window, home):
     (home / "themes/mine.yaml").write_text("name: Mine\nlight_square: #ffeeaa\n")
     app = open_window()
     app.command("Board and pieces…")
-    dialog = app.dialog
-    for combo, text in ((dialog.theme, "Mine"), (dialog.pieces, "Geometric")):
-        combo.setCurrentText(text)
-        combo.activated.emit(combo.currentIndex())
+    app.press("Mine")
+    app.press("Geometric")
+    app.command("Close the tab")
     for one in (app, open_window()):
         assert one.board.grab().toImage().pixelColor(one.point("e4")).name() == "#ffeeaa"
         assert one.context.settings[keys.PIECES] == "geometric"

@@ -2,9 +2,11 @@ import string
 
 import polib
 import pytest
+from PyQt6.QtCore import QCoreApplication
 from PyQt6.QtWidgets import QAbstractButton, QLabel, QMenu
 
 from frontend.config import i18n
+from frontend.message import Message, split_context
 from tests.catalogue import ROOT, source_texts
 from tests.helpers import poteza
 
@@ -16,7 +18,7 @@ def fields(text):
 @pytest.mark.parametrize("path", sorted((ROOT / "translations").glob("*.po")), ids=lambda path: path.stem)
 def test_every_text_is_translated_with_the_same_fields(path):
     entries = polib.pofile(str(path)).translated_entries()
-    assert {entry.msgid for entry in entries} == set(source_texts())
+    assert {(entry.msgctxt or "", entry.msgid) for entry in entries} == set(map(split_context, source_texts()))
     for entry in entries:
         for text in entry.msgstr_plural.values() or [entry.msgstr]:
             assert fields(text) == fields(entry.msgid), entry.msgid
@@ -57,6 +59,19 @@ def test_switching_leaves_no_english_and_takes_slovene_letters(app):
     assert not [text for text in shown if i18n.lookup(text) not in (None, text)]
     translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
     assert {text for text in shown if text and text not in translations} <= {"English", "Slovenščina", "Odpri"}
+
+
+def test_a_word_with_two_senses_has_two_translations():
+    assert (i18n.tr("rail|Play"), str(Message("rail|Play")), i18n.tr("A|B")) == ("Play", "Play", "A|B")
+    i18n.set_language("sl")
+    assert i18n.tr("rail|Play") == "Igra" != i18n.tr("Play")
+
+
+def test_qts_own_translations_are_loaded(app):
+    app.command("Slovenščina")
+    assert QCoreApplication.translate("QIODevice", "Permission denied") == "Dovoljenje zavrnjeno"
+    app.command("English")
+    assert QCoreApplication.translate("QIODevice", "Permission denied") == "Permission denied"
 
 
 def test_the_command_line_speaks_slovene():

@@ -91,7 +91,9 @@ class Feature(QObject):
         def toggle() -> None:
             settings[setting] = not settings[setting]
 
-        return self.window_command(id, text, toggle, keys, place=place, checked=lambda: settings[setting])
+        return self.window_command(
+            id, text, toggle, keys, place=place, checked=lambda: settings[setting], is_switch=True
+        )
 
     def choice(
         self, id: str, text: str, setting: Setting[str], value: str, place: Place, offered: Test | None = None

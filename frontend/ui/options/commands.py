@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,19 +12,27 @@ from PyQt6.QtGui import QDesktopServices
 
 from frontend.config import i18n
 from frontend.config import settings as keys
+from frontend.config.i18n import tr
 from frontend.config.paths import config_folder, data_folder
+from frontend.game.rules import Rules
 from frontend.message import Message, PotezaError, mark
 from frontend.ui import desktop, places
 from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.options.catalogue import BOARD, OPTIONS, Field
 from frontend.ui.shell.menus import Place
 from frontend.ui.shell.rail import AT_THE_FOOT
 
 if TYPE_CHECKING:
     from frontend.ui.options.backup import Backups
+    from frontend.ui.options.page import OptionsPage
 
 _COLOURS = Place("", submenu=mark("Window colours"))
 _NOTATION = Place("", submenu=mark("Notation"))
 _LANGUAGE = Place("", submenu=mark("Language"))
+_OPTIONS = Place("", submenu=mark("Options"))
+_ON_THE_PAGE = (
+    "engines.manage options.back_up options.restore options.folder options.settings_folder options.add_to_menu"
+)
 _MY_FOLDER = places.SAVING._replace(submenu=mark("My folder"))
 
 
@@ -39,13 +48,17 @@ class OptionCommands(Feature):
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
-        self.window_command("options.board", "Board and pieces…", self._restyle, place=places.PAGES)
+        show = self.window_command("options.show", "Options", self._show_page, "Ctrl+,", place=places.PAGES)
+        self.window_command("options.board", "Board and pieces…", partial(self._show_page, BOARD))
+        for option in (one for one in OPTIONS if one.field is not Field.COMMANDS):
+            self.window_command(option.id, option.title, partial(self._show_page, option.title), place=_OPTIONS)
+        self.tabs.register("options", lambda fields: self._show_page())
         self.choice("options.system_colours", "As the system", keys.APPEARANCE, "system", place=_COLOURS)
         self.choice("options.light", "Light", keys.APPEARANCE, "light", place=_COLOURS)
         self.choice("options.dark", "Dark", keys.APPEARANCE, "dark", place=_COLOURS)
-        self.tabs.rail.add(self.commands.action("options.board"), mark("rail|Options"), "options", AT_THE_FOOT)
+        self.tabs.rail.add(show, mark("rail|Options"), "options", AT_THE_FOOT)
         self._families: set[str] = set()
-        self.tabs.changed.connect(self._add_notations)
+        self.tabs.changed.connect(lambda: self._add_notations(self.rules))
         self._add_language(i18n.SYSTEM, mark("As the system"))
         for code in i18n.codes():
             self._add_language(code, i18n.language_name(code))
@@ -72,9 +85,9 @@ class OptionCommands(Feature):
 
         return Backups(self.tabs)
 
-    def _add_notations(self) -> None:
+    def _add_notations(self, rules: Rules) -> None:
         """A game's notations become commands when such a game is first shown."""
-        if (rules := self.rules).family not in self._families:
+        if rules.family not in self._families:
             self._families.add(rules.family)
             for value, name in rules.notations.items():
                 setting = keys.OF_FAMILY[rules.family].notation
@@ -101,10 +114,19 @@ class OptionCommands(Feature):
         self.settings[keys.LANGUAGE] = code
         self.context.apply({keys.LANGUAGE})  # --language may have overridden a setting that has not changed.
 
-    def _restyle(self) -> None:
-        from frontend.ui.options.appearance import AppearanceDialog
+    def _show_page(self, wanted: str = "") -> "OptionsPage":
+        """Shows the Options page, and on it only what has the title `wanted`, if one is given."""
+        from frontend.ui.options.page import OptionsPage
 
-        self.ask(AppearanceDialog(self.window, self.context, self.driver.position))
+        def make() -> OptionsPage:
+            self._add_notations(self.rules)
+            page = OptionsPage(self.context, self.commands, self.rules, _ON_THE_PAGE.split())
+            page.family_shown.connect(self._add_notations)
+            return page
+
+        page = self.tabs.show_only(OptionsPage, make)
+        page.search.setText(tr(wanted))
+        return page
 
     def _add_to_menu(self) -> None:
         desktop.add_to_menu()

@@ -47,6 +47,8 @@ class Command(NamedTuple):
     page: type[Page] = Page
     """It can be run only while a page of this class is shown."""
     icon: str = ""
+    is_switch: bool = False
+    """Whether it turns a setting on and off, so that the Options page shows it too."""
 
 
 class CommandSet(QObject):
