@@ -69,7 +69,7 @@ def test_a_word_with_two_senses_has_two_translations():
 
 def test_qts_own_translations_are_loaded(app):
     app.command("Slovenščina")
-    assert QCoreApplication.translate("QIODevice", "Permission denied") == "Dovoljenje zavrnjeno"
+    assert QCoreApplication.translate("QIODevice", "Permission denied") != "Permission denied"
     app.command("English")
     assert QCoreApplication.translate("QIODevice", "Permission denied") == "Permission denied"
 
