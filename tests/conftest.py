@@ -1,7 +1,13 @@
+# ruff: noqa: E402 (the environment is set before the imports that read it)
 import gc
 import os
 import subprocess
+import sys
 
+# The tests start hundreds of Pythons. Each would otherwise compile our modules anew, and start idle threads for numpy.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if "WINDIR" in os.environ:
     os.environ["QT_QPA_FONTDIR"] = os.environ["WINDIR"] + "\\Fonts"  # Without a screen, Qt does not find them itself.
@@ -27,6 +33,12 @@ def pytest_configure(config):
     """Otherwise an exception in a thread or in a destructor would be only a warning."""
     for kind in ("PytestUnhandledThreadExceptionWarning", "PytestUnraisableExceptionWarning"):
         config.addinivalue_line("filterwarnings", f"error::pytest.{kind}")
+
+
+def pytest_collection_finish():
+    """Hides all that has been imported from the garbage collector, which would go through it after every window."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,7 +1,6 @@
 """Engines, data and commands for tests."""
 
 import os
-import subprocess
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +11,7 @@ import yaml
 
 from frontend.config.engine_list import EngineSpec
 from frontend.rules import rules_for
+from tests import warm
 
 TESTS = Path(__file__).parent
 SHARED = TESTS.parent.parent / "shared"
@@ -76,8 +76,7 @@ def list_engines(home, *specs):
 
 def poteza(*arguments, env=None, **options):
     environment = {name: value for name, value in (os.environ | (env or {})).items() if value is not None}
-    command = [*POTEZA, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, timeout=240, **options)
+    done = warm.run(*POTEZA[1:], *arguments, env=environment, **options)
     assert "Traceback" not in done.stderr
     return done
 
