@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -83,8 +83,11 @@ class Position(ABC):
     def fen(self) -> str: ...
 
     @abstractmethod
-    def key(self) -> Hashable:
-        """Returns a key that is equal for positions which count as repetitions of each other."""
+    def key(self) -> str:
+        """Returns the FEN without its counters, which is equal for positions that count as repetitions of each other.
+
+        Files store this key, so it must never change. It names neither the game nor how the position was reached.
+        """
 
     @abstractmethod
     def after(self, move: str) -> "Position":

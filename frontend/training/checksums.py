@@ -3,6 +3,9 @@
 import sqlite3
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
+
+from frontend.config.sqlite import Sqlite
 
 VERSION = 2
 # `saves` has one row. Its number counts the transactions, and `layout` is the checksum of the schema.
@@ -10,13 +13,6 @@ SCHEMA = """
 CREATE TABLE sums (name TEXT, row INTEGER, sum INTEGER, PRIMARY KEY (name, row)) WITHOUT ROWID;
 CREATE TABLE saves (version INTEGER, number INTEGER, layout INTEGER, sum INTEGER)
 """
-_CODES_OF_DAMAGE = (
-    sqlite3.SQLITE_ERROR,
-    sqlite3.SQLITE_CORRUPT,
-    sqlite3.SQLITE_NOTADB,
-    sqlite3.SQLITE_TOOBIG,
-    sqlite3.SQLITE_CONSTRAINT,
-)
 
 Tables = dict[str, list[str]]
 """Each table's name, with the names of its columns."""
@@ -24,12 +20,6 @@ Tables = dict[str, list[str]]
 
 class DamageError(sqlite3.DatabaseError):
     """The file does not hold what was written to it."""
-
-
-def is_damage(error: BaseException) -> bool:
-    """Says whether an error can come from a file's contents, rather than from a lock or a full or failing disk."""
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 255
-    return code in _CODES_OF_DAMAGE
 
 
 def row_text(values: Sequence[object]) -> str:
@@ -46,23 +36,18 @@ def _require(is_true: object) -> bool:
     return True
 
 
-def connect(path: object, **options: object) -> sqlite3.Connection:
-    connection: sqlite3.Connection = sqlite3.connect(path, isolation_level=None, **options)  # type: ignore[call-overload]
-    connection.create_function("row_sum", -1, row_sum)
-    connection.create_function("require", 1, _require)
+def connect(path: Path | None = None, wait_seconds: float = 5) -> Sqlite:
+    """Opens a database whose queries can compute and require checksums."""
+    connection = Sqlite(path, wait_seconds)
+    connection.define("row_sum", row_sum)
+    connection.define("require", _require)
     return connection
 
 
-def run_all(connection: sqlite3.Connection, script: str) -> None:
-    """Runs several statements. Unlike `executescript`, it stays inside the open transaction."""
-    for statement in script.split(";"):
-        connection.execute(statement)
-
-
-def tables_of(connection: sqlite3.Connection) -> Tables:
+def tables_of(connection: Sqlite) -> Tables:
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('sums', 'saves')"
     columns = "SELECT name FROM pragma_table_info(?)"
-    return {name: [one for (one,) in connection.execute(columns, (name,))] for (name,) in connection.execute(query)}
+    return {name: connection.column(columns, name) for name in connection.column(query)}
 
 
 def _values(tables: Tables, name: str, row: str) -> str:
@@ -75,66 +60,64 @@ def matches_sum(tables: Tables, name: str, row: str = "") -> str:
     return f"row_sum({_values(tables, name, row or name)}) IS ({stored})"
 
 
-def keep_sums(connection: sqlite3.Connection, tables: Tables, changes: dict[tuple[str, int], str]) -> None:
+def keep_sums(connection: Sqlite, tables: Tables, changes: dict[tuple[str, int], str]) -> None:
     """From now on, each row that the connection changes gets its checksum, and its text goes into `changes`."""
 
     def changed(name: str, row: int, *values: object) -> int:
         changes[name, row] = text = row_text((row, *values))
         return zlib.crc32(text.encode())
 
-    connection.create_function("changed", -1, changed)
-    connection.execute("PRAGMA recursive_triggers = ON")  # Otherwise REPLACE would delete a row unseen.
+    connection.define("changed", changed)
+    connection.run("PRAGMA recursive_triggers = ON")  # Otherwise REPLACE would delete a row unseen.
     for name in tables:
         forget = f"DELETE FROM sums WHERE name = '{name}' AND row = old.rowid; SELECT changed('{name}', old.rowid);"
         note = f"INSERT INTO sums VALUES ('{name}', new.rowid, changed('{name}', {_values(tables, name, 'new')}));"
         # A damaged row must not get a fresh checksum when another of its values is changed.
         verify = f"SELECT require({matches_sum(tables, name, 'old')});"
         for event, body in {"INSERT": note, "UPDATE": verify + forget + note, "DELETE": forget}.items():
-            connection.execute(f"CREATE TEMP TRIGGER {name}_{event} AFTER {event} ON main.{name} BEGIN {body} END")
+            connection.run(f"CREATE TEMP TRIGGER {name}_{event} AFTER {event} ON main.{name} BEGIN {body} END")
 
 
-def seal(connection: sqlite3.Connection, tables: Tables, number: int) -> None:
+def seal(connection: Sqlite, tables: Tables, number: int) -> None:
     """Computes all checksums of a database that has none yet."""
     for name in tables:
-        connection.execute(
-            f"INSERT INTO sums SELECT '{name}', rowid, row_sum({_values(tables, name, name)}) FROM {name}"
-        )
+        connection.run(f"INSERT INTO sums SELECT '{name}', rowid, row_sum({_values(tables, name, name)}) FROM {name}")
     facts = VERSION, number, _layout(connection)
-    connection.execute("INSERT INTO saves VALUES (?, ?, ?, ?)", (*facts, row_sum(*facts)))
-    connection.execute(f"PRAGMA user_version = {VERSION}")
+    connection.run("INSERT INTO saves VALUES (?, ?, ?, ?)", (*facts, row_sum(*facts)))
+    connection.run(f"PRAGMA user_version = {VERSION}")
 
 
-def _layout(connection: sqlite3.Connection) -> int:
-    return row_sum(*connection.execute("SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name"))
+def _layout(connection: Sqlite) -> int:
+    return row_sum(*connection.run("SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name"))
 
 
-def save_number(connection: sqlite3.Connection) -> int:
+def save_number(connection: Sqlite) -> int:
     """Returns how many transactions the database has had."""
-    rows = connection.execute("SELECT version, number, layout, sum FROM saves").fetchall()
+    rows = connection.run("SELECT version, number, layout, sum FROM saves").fetchall()
     if len(rows) != 1 or rows[0][0] != VERSION or row_sum(*rows[0][:3]) != rows[0][3]:
         raise DamageError("its count of saves is damaged")
     return int(rows[0][1])
 
 
-def count_save(connection: sqlite3.Connection) -> None:
-    connection.execute("UPDATE saves SET number = number + 1, sum = row_sum(version, number + 1, layout)")
+def count_save(connection: Sqlite) -> None:
+    connection.run("UPDATE saves SET number = number + 1, sum = row_sum(version, number + 1, layout)")
 
 
-def verify_layout(connection: sqlite3.Connection) -> None:
-    if connection.execute("SELECT layout FROM saves").fetchall() != [(_layout(connection),)]:
+def verify_layout(connection: Sqlite) -> None:
+    if connection.run("SELECT layout FROM saves").fetchall() != [(_layout(connection),)]:
         raise DamageError("its schema has changed")
 
 
-def verify_structure(connection: sqlite3.Connection) -> None:
+def verify_structure(connection: Sqlite) -> None:
     """Raises a `DamageError` unless all pages are well formed and each index agrees with its table."""
-    if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+    if connection.run("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         raise DamageError("its pages are damaged")
 
 
-def verify_rows(connection: sqlite3.Connection, tables: Tables) -> None:
+def verify_rows(connection: Sqlite, tables: Tables) -> None:
     """Raises a `DamageError` if a row has changed, come or gone since its checksum was written."""
     for name in tables:
         count = f"SELECT count(*) FROM sums WHERE name = '{name}'"
         query = f"SELECT count(*), total({matches_sum(tables, name)}), ({count}) FROM {name}"
-        if len(set(connection.execute(query).fetchall()[0])) > 1:
+        if len(set(connection.run(query).fetchall()[0])) > 1:
             raise DamageError("a row does not match its checksum")

@@ -12,11 +12,12 @@ from typing import Any, TypeVar
 from frontend.config import repairs
 from frontend.config.copies import copies_of, set_aside
 from frontend.config.locks import beside, locked
+from frontend.config.sqlite import UNREADABLE, LaterVersionError, Sqlite, is_damage
 from frontend.message import Message, PotezaError, unwritable
 from frontend.training import checksums
 from frontend.training.change_log import ChangeLog
 from frontend.training.checksums import VERSION, DamageError, Tables
-from frontend.training.recovery import SQLITE_SUFFIXES, UNREADABLE, Recovery, create
+from frontend.training.recovery import SQLITE_SUFFIXES, Recovery, create
 
 T = TypeVar("T")
 
@@ -44,7 +45,7 @@ def is_stored(path: Path) -> bool:
 
 @functools.cache
 def _tables(schema: str) -> Tables:
-    with contextlib.closing(checksums.connect(":memory:")) as connection:
+    with contextlib.closing(checksums.connect()) as connection:
         return create(connection, schema)
 
 
@@ -62,7 +63,7 @@ class Database:
         self._tables = _tables(schema)
         self._log = ChangeLog(path)
         self._changes: dict[tuple[str, int], str] = {}
-        self._connection = checksums.connect(":memory:")
+        self._connection = checksums.connect()
         self._inode: int | None = None
         self._is_changing = self._is_closed = False
         with self._reporting_errors():
@@ -91,8 +92,8 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """Writes the database, as it is at one moment, to a new file."""
-        with self._reporting_errors(), contextlib.closing(sqlite3.connect(path)) as target:
-            self._connection.backup(target)
+        with self._reporting_errors():
+            self._connection.copy_to(path)
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
@@ -120,20 +121,20 @@ class Database:
 
     def each(self, query: str, *values: object) -> Iterator[Any]:
         if self._is_changing:
-            yield from self._connection.execute(query, values).fetchall()
+            yield from self._connection.run(query, values).fetchall()
             return
         has_begun = False
         with self._reporting_errors():
             try:
                 self._follow_replacement()
-                for row in self._connection.execute(query, values):
+                for row in self._connection.run(query, values):
                     has_begun = True
                     yield row
             except UNREADABLE as error:
                 self._recover(error)
                 if has_begun:
                     raise RecoveredError("The last step met a damaged file. Please try it again.") from error
-                yield from self._connection.execute(query, values)
+                yield from self._connection.run(query, values)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         def run() -> list[Any]:
@@ -143,12 +144,12 @@ class Database:
         return once_more_if_recovered(run)
 
     def one(self, query: str, *values: object) -> Any:
-        """The first value of the first row, or `None`."""
+        """Returns the first value of the first row, or `None` if there is no row."""
         return rows[0][0] if (rows := self.rows(query, *values)) else None
 
     def for_all(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         with self.changing():
-            self._connection.executemany(query, rows)
+            self._connection.run_many(query, rows)
 
     @contextlib.contextmanager
     def _reporting_errors(self) -> Iterator[None]:
@@ -161,10 +162,9 @@ class Database:
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[None]:
-        self._connection.execute("BEGIN IMMEDIATE")
         self._is_changing = True
         try:
-            with self._connection:
+            with self._connection.transaction():
                 yield
         finally:
             self._is_changing = False
@@ -177,14 +177,14 @@ class Database:
         if not (self.path.exists() and self.path.stat().st_size):
             raise DamageError("it is empty")  # SQLite would start afresh, and delete the -wal file.
         older, self._inode = self._connection, self.path.stat().st_ino
-        self._connection = checksums.connect(self.path, timeout=_WAIT_SECONDS)
+        self._connection = checksums.connect(self.path, _WAIT_SECONDS)
         try:
             self._require_version()
             self._require_last_save()
             checksums.verify_layout(self._connection)
             if is_thorough or self.is_small():
                 self._verify()
-            self._connection.execute("PRAGMA journal_mode = WAL")  # A long import then never keeps a drill waiting.
+            self._connection.run("PRAGMA journal_mode = WAL")  # A long import then never keeps a drill waiting.
             checksums.keep_sums(self._connection, self._tables, self._changes)
         finally:
             older.close()
@@ -199,29 +199,25 @@ class Database:
         if not self.path.exists() or self.path.stat().st_ino != self._inode:
             self._open(is_thorough=False)
 
-    def _version(self) -> int:
-        return int(self._connection.execute("PRAGMA user_version").fetchall()[0][0])
-
     def _require_version(self) -> None:
-        if self._version() == 1 and self._log.last_number() is None:
-            with locked(self.path, _WAIT_SECONDS), self._transaction():
-                if self._version() == 1:
-                    self._migrate()
-        if (version := self._version()) > VERSION:
+        if self._connection.version == 1 and self._log.last_number() is None:
+            with locked(self.path, _WAIT_SECONDS):
+                self._connection.migrate({2: self._add_checksums})
+        if (version := self._connection.version) > VERSION:
             # One flipped bit is no later version, if the count of saves still has the present one.
             if (version ^ VERSION).bit_count() == 1:
                 with contextlib.suppress(*UNREADABLE):
                     version = checksums.save_number(self._connection) and 0
             if version:
-                raise PotezaError("{file} is from a later version of Poteza.", file=self.path)
+                raise LaterVersionError(self.path)
         if version != VERSION:
             raise DamageError("its version is wrong")
 
-    def _migrate(self) -> None:
+    def _add_checksums(self) -> None:
         checksums.verify_structure(self._connection)
         if checksums.tables_of(self._connection) != self._tables:
             raise DamageError("its schema has changed")
-        checksums.run_all(self._connection, f"{self.upgrade};{checksums.SCHEMA}")
+        self._connection.run_script(f"{self.upgrade};{checksums.SCHEMA}")
         checksums.seal(self._connection, self._tables, 1)
 
     def _require_last_save(self) -> int:
@@ -255,12 +251,12 @@ class Database:
         with contextlib.suppress(OSError, PotezaError):  # Training goes on when there is no room for a copy.
             if self._is_log_full() or not self._log.leads_to(checksums.save_number(self._connection)):
                 with locked(self.path, _WAIT_SECONDS):
-                    self._log.start_anew(checksums.save_number(self._connection), self._connection.serialize())
+                    self._log.start_anew(checksums.save_number(self._connection), self._connection.contents())
 
     def _is_damage(self, error: BaseException) -> bool:
         """A header that is damaged can also make SQLite refuse to write to a file that is not read-only."""
         is_refused = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY
-        return checksums.is_damage(error) or (is_refused and os.access(self.path, os.W_OK))
+        return is_damage(error) or (is_refused and os.access(self.path, os.W_OK))
 
     def _recover(self, error: BaseException) -> None:
         """Replaces the file if it is damaged or missing. If the error has another cause, it is raised again."""
@@ -280,7 +276,7 @@ class Database:
         """Says whether the file is sound after all, as it is when another process has just recovered it."""
         try:
             self._open(is_thorough=True)
-            self._connection.execute("UPDATE saves SET number = number")
+            self._connection.run("UPDATE saves SET number = number")
         except UNREADABLE as error:
             if self._is_damage(error):
                 return False
@@ -309,5 +305,5 @@ def _install(new: Path, target: Path) -> None:
             Path(f"{target}{suffix}").unlink(missing_ok=True)
         new.replace(target)
     except PermissionError:  # Windows cannot replace a file that another Poteza has open, but SQLite can rewrite it.
-        with contextlib.closing(sqlite3.connect(new)) as source, contextlib.closing(sqlite3.connect(target)) as old:
-            source.backup(old)
+        with contextlib.closing(Sqlite(new)) as source:
+            source.copy_to(target)

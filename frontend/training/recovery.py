@@ -9,12 +9,11 @@ from typing import Any
 
 from frontend.config.atomic import unused_name
 from frontend.config.copies import copies_of
+from frontend.config.sqlite import UNREADABLE, Sqlite
 from frontend.training import checksums
 from frontend.training.change_log import ChangeLog, Save, reached
 from frontend.training.checksums import Tables, connect
 
-UNREADABLE = sqlite3.DatabaseError, UnicodeError, MemoryError
-"""What reading a damaged file can raise. A length that is damaged can ask for any amount of memory."""
 SQLITE_SUFFIXES = ("", "-wal")
 _HIGHEST_ROW = 2**32
 _PROBES_BEFORE_DOUBLING = 200
@@ -22,9 +21,9 @@ _PAGE_BYTES = 4096
 _PAGE_COUNT_IN_HEADER = 28
 
 
-def create(connection: sqlite3.Connection, schema: str) -> Tables:
-    connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
-    checksums.run_all(connection, f"{schema};{checksums.SCHEMA}")
+def create(connection: Sqlite, schema: str) -> Tables:
+    connection.run(f"PRAGMA page_size = {_PAGE_BYTES}")
+    connection.run_script(f"{schema};{checksums.SCHEMA}")
     return checksums.tables_of(connection)
 
 
@@ -36,7 +35,7 @@ class Recovery:
         self._scratch = scratch
         self.result = scratch / "result"
         self._new = connect(self.result)
-        self._new.execute("BEGIN")
+        self._new.run("BEGIN")
         self._tables = create(self._new, schema)
         self._schema = schema
 
@@ -46,7 +45,7 @@ class Recovery:
     def finish(self, number: int = 1) -> None:
         """Completes the database with the rows that it has so far, and gives it this number of saves."""
         checksums.seal(self._new, self._tables, number)
-        self._new.execute("COMMIT")
+        self._new.run("COMMIT")
 
     def run(self, mending: str) -> bool:
         """Returns whether nothing was lost. If something was, the statements of `mending` make the rest consistent."""
@@ -65,7 +64,7 @@ class Recovery:
                 self._replay(save for save in saves if save.number > (own or end))
                 is_whole = is_sound and own is not None and reached(own, saves) == last
         if not is_whole:
-            checksums.run_all(self._new, mending)
+            self._new.run_script(mending)
         self.finish(last + 1)
         return is_whole
 
@@ -82,7 +81,7 @@ class Recovery:
         return None
 
     @contextlib.contextmanager
-    def _opened(self, path: Path) -> Iterator[sqlite3.Connection]:
+    def _opened(self, path: Path) -> Iterator[Sqlite]:
         """Opens a scratch copy of a file, since SQLite may write to what it opens."""
         source = _tolerant(self._scratch_copy(path))
         try:
@@ -101,31 +100,31 @@ class Recovery:
                 shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
         return copy
 
-    def _has_schema(self, source: sqlite3.Connection) -> bool:
+    def _has_schema(self, source: Sqlite) -> bool:
         with contextlib.suppress(*UNREADABLE):
             return checksums.tables_of(source) == self._tables
         return False
 
     def _graft_schema(self, path: Path) -> None:
         """The first page says where each table starts, which is the same in all files that have this schema."""
-        with contextlib.closing(connect(":memory:")) as empty, path.open("r+b") as file:
+        with contextlib.closing(connect()) as empty, path.open("r+b") as file:
             create(empty, self._schema)
-            file.write(empty.serialize()[:_PAGE_BYTES])
+            file.write(empty.contents()[:_PAGE_BYTES])
             file.seek(_PAGE_COUNT_IN_HEADER)
             file.write(bytes(4))  # SQLite then goes by the file's size.
 
-    def _is_sound(self, source: sqlite3.Connection) -> bool:
+    def _is_sound(self, source: Sqlite) -> bool:
         with contextlib.suppress(*UNREADABLE):
             checksums.verify_rows(source, self._tables)
             return True
         return False
 
-    def _take(self, source: sqlite3.Connection) -> bool:
+    def _take(self, source: Sqlite) -> bool:
         """Takes every row that can be read and does not contradict its checksum. Returns whether that was all."""
         is_sound = self._is_sound(source)
         for name, columns in self._tables.items():
             if is_sound:
-                self._new.execute(f"DELETE FROM {name}")
+                self._new.run(f"DELETE FROM {name}")
             for row in _readable_rows(source, f"SELECT rowid, {', '.join(columns)} FROM {name}"):
                 if is_sound or not _contradicts_sum(source, name, row):
                     self._put(name, row)
@@ -138,41 +137,41 @@ class Recovery:
 
     def _put(self, name: str, row: tuple[Any, ...]) -> None:
         if len(row) == 1:
-            self._new.execute(f"DELETE FROM {name} WHERE rowid = ?", row)
+            self._new.run(f"DELETE FROM {name} WHERE rowid = ?", row)
             return
         columns, marks = ", ".join(self._tables[name]), ", ?" * (len(row) - 1)
         with contextlib.suppress(sqlite3.IntegrityError):
-            self._new.execute(f"REPLACE INTO {name} (rowid, {columns}) VALUES (?{marks})", row)
+            self._new.run(f"REPLACE INTO {name} (rowid, {columns}) VALUES (?{marks})", row)
 
 
-def _tolerant(path: Path) -> sqlite3.Connection:
+def _tolerant(path: Path) -> Sqlite:
     connection = connect(path)
-    connection.execute("PRAGMA writable_schema = ON")  # SQLite then also reads a file that has been cut off.
+    connection.run("PRAGMA writable_schema = ON")  # SQLite then also reads a file that has been cut off.
     return connection
 
 
-def _save_number(source: sqlite3.Connection) -> int | None:
+def _save_number(source: Sqlite) -> int | None:
     with contextlib.suppress(*UNREADABLE):
         return checksums.save_number(source)
     return None
 
 
-def _contradicts_sum(source: sqlite3.Connection, name: str, row: tuple[Any, ...]) -> bool:
+def _contradicts_sum(source: Sqlite, name: str, row: tuple[Any, ...]) -> bool:
     """A row whose checksum is lost, or that is from before there were checksums, is believed."""
     with contextlib.suppress(*UNREADABLE):
-        sums = source.execute("SELECT sum FROM sums WHERE name = ? AND row = ?", (name, row[0])).fetchall()
+        sums = source.run("SELECT sum FROM sums WHERE name = ? AND row = ?", (name, row[0])).fetchall()
         return sums not in ([], [(checksums.row_sum(*row),)])
     return False
 
 
-def _readable_rows(source: sqlite3.Connection, query: str) -> Iterator[tuple[Any, ...]]:
+def _readable_rows(source: Sqlite, query: str) -> Iterator[tuple[Any, ...]]:
     """Reads a table in order. After a bad page it asks for single rows, ever further on, until one can be read."""
     last = failures = 0
     seen = {0}
     while last < _HIGHEST_ROW:
         if not failures:
             with contextlib.suppress(*UNREADABLE):
-                for row in source.execute(f"{query} WHERE rowid > ? ORDER BY rowid", (last,)):
+                for row in source.run(f"{query} WHERE rowid > ? ORDER BY rowid", (last,)):
                     if row[0] in seen:  # A page that is cut off can send SQLite back to the table's start.
                         break
                     seen.add(row[0])
@@ -182,7 +181,7 @@ def _readable_rows(source: sqlite3.Connection, query: str) -> Iterator[tuple[Any
                     return
         last += 2 ** (failures // _PROBES_BEFORE_DOUBLING)
         try:
-            found = source.execute(f"{query} WHERE rowid = ?", (last,)).fetchall()
+            found = source.run(f"{query} WHERE rowid = ?", (last,)).fetchall()
         except UNREADABLE:
             found = []
         yield from found

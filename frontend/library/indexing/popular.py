@@ -16,7 +16,8 @@ _MOST_POSITIONS = 300
 
 
 def identity(position: Position) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(position.key()).encode(), digest_size=7).digest())
+    facts = repr(coding_of(position).identity(position))
+    return int.from_bytes(hashlib.blake2b(facts.encode(), digest_size=7).digest())
 
 
 def build_popular(arrays: Arrays, starts: Starts) -> dict[str, Array]:

@@ -36,7 +36,7 @@ class PositionFinder:
     def __init__(self, position: Position, starts: Starts) -> None:
         self.position = position
         self._coding = coding_of(position)
-        self._key, self._identity = self._coding.index_key(position), position.key()
+        self._key, self._identity = self._coding.index_key(position), self._coding.identity(position)
         self._is_shogi = position.rules.family == "shogi"
         self._starts = starts
         self._target: Array | None = None
@@ -71,7 +71,7 @@ class PositionFinder:
         node.position, node.verdict = position, None
         if (position.rules.family == "shogi") != self._is_shogi or not self._coding.may_reach(position, self.position):
             node.verdict = False
-        elif position.side is self.position.side and position.key() == self._identity:
+        elif position.side is self.position.side and self._coding.identity(position) == self._identity:
             node.verdict = True
         self._remembered += 1
         return node

@@ -12,6 +12,7 @@ import numpy as np
 
 from frontend.config.locks import locked
 from frontend.config.paths import data_folder
+from frontend.config.sqlite import Sqlite
 from frontend.document.library_saves import write_receipt
 from frontend.library.mending.salvage import Rescued, Salvage
 from frontend.library.records import MY_GAMES, plain_name
@@ -50,12 +51,12 @@ _TYPES = {
 def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
     """Returns the catalogue without its names, which the segments bring, and whether all of it could be read."""
     unread = []
-    with contextlib.closing(sqlite3.connect(":memory:")) as old:
-        old.deserialize(contents)
+    with contextlib.closing(Sqlite()) as old:
+        old.load(contents)
 
         def rows(columns: str, table: str) -> list[Any]:
             try:
-                found = old.execute(f"SELECT {columns} FROM {table}").fetchall()
+                found = old.run(f"SELECT {columns} FROM {table}").fetchall()
                 sound = [row for row in found if tuple(map(type, row)) == _TYPES[table]]
             except (sqlite3.Error, UnicodeDecodeError):
                 unread.append(table)
@@ -94,9 +95,9 @@ def upgraded_catalogue(contents: bytes) -> tuple[bytes, bool]:
         return new_catalogue(fill=fill), not unread
 
 
-def _is_consistent(old: sqlite3.Connection, table: str) -> bool:
+def _is_consistent(old: Sqlite, table: str) -> bool:
     with contextlib.suppress(sqlite3.Error, UnicodeDecodeError):
-        return bool(old.execute(f"PRAGMA integrity_check({table})").fetchone() == ("ok",))
+        return bool(old.run(f"PRAGMA integrity_check({table})").fetchone() == ("ok",))
     return False
 
 

@@ -6,12 +6,12 @@ import sqlite3
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from pathlib import Path
-from typing import Any
 
 from frontend.config.i18n import tr
+from frontend.config.sqlite import Sqlite, is_damage
 from frontend.game.outcome import HUMAN_NAME
 from frontend.library.records import ME, MY_GAMES
 from frontend.library.storing.seal import VERSION, Verdict, seal_of, verdict_on
@@ -21,7 +21,6 @@ from frontend.text.words import folded
 MY_GAMES_ID = 1
 _WAIT_SECONDS = 120
 _MOST_REMEMBERED = 100_000
-_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 # The columns `gone`, `serials` and a deletion's `games` hold packed serials. A segment of version 1 has no `serials`.
 _SCHEMA = """
@@ -65,9 +64,7 @@ def new_catalogue(library: str = "", fill: Callable[["Catalogue"], object] = lam
     """Returns the file of a library without games. `library` is its uuid, if it has one already."""
     with contextlib.closing(Catalogue(None)) as catalogue:
         with catalogue.transaction(writes=True, verifies=False):
-            for statement in _SCHEMA.split(";"):
-                catalogue.run(statement)
-            catalogue.run(f"PRAGMA user_version = {VERSION}")
+            catalogue.migrate({VERSION: _SCHEMA})
             catalogue.run("INSERT INTO facts (uuid) VALUES (?)", (library or uuid.uuid4().hex[:12],))
             catalogue.run("INSERT INTO collections (id, name) VALUES (?, ?)", (MY_GAMES_ID, MY_GAMES))
             catalogue.run("INSERT INTO aliases VALUES (?, ?)", (HUMAN_NAME, ME))
@@ -75,11 +72,11 @@ def new_catalogue(library: str = "", fill: Callable[["Catalogue"], object] = lam
         return catalogue.contents()
 
 
-class Catalogue:
+class Catalogue(Sqlite):
     def __init__(self, path: Path | None) -> None:
         """Without a path, the catalogue is in memory. With one, `connect` opens it."""
+        super().__init__(wait_seconds=_WAIT_SECONDS)
         self.path = path or Path()
-        self._connection = sqlite3.connect(":memory:", isolation_level=None)
         self._known: defaultdict[Kind, dict[str, int]] = defaultdict(dict)
         self.was_changed = False
         """Whether the last transaction that could write has written anything."""
@@ -90,82 +87,44 @@ class Catalogue:
         self._known.clear()
         if not self.path.is_file():
             return Verdict.DAMAGED
-        address = f"{self.path.absolute().as_uri()}?mode=rw"
-        self._connection = sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+        self.reopen()
         try:
             self.run("PRAGMA cache_spill = OFF")  # Otherwise a large change would lock readers out before its commit.
             self.run("PRAGMA cache_size = -32000")
             self.run("PRAGMA secure_delete = ON")  # Otherwise freed pages would differ on disk from what was sealed.
             with self.transaction(writes=False):
-                return verdict_on(self.contents()) if self.one("PRAGMA user_version") else Verdict.DAMAGED
+                return verdict_on(self.contents()) if self.version else Verdict.DAMAGED
         except UnicodeDecodeError:  # SQLite's message quotes the damaged text.
             return Verdict.DAMAGED
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 255 not in _SIGNS_OF_DAMAGE:
+            if not is_damage(error):
                 raise
             return Verdict.DAMAGED
 
-    def load(self, contents: bytes) -> None:
-        """Fills a catalogue that is in memory with a file's contents."""
-        self._connection.deserialize(contents)
-
     def close(self) -> None:
         """Lets go of the file. Until the next `connect`, the catalogue has no tables."""
-        self._connection.close()
-        self._connection = sqlite3.connect(":memory:", isolation_level=None)
-
-    def contents(self) -> bytes:
-        return self._connection.serialize()
+        super().close()
+        self._connection = self._connect(":memory:")
 
     def sound_contents(self) -> bytes | None:
         """Returns the file as it is now, unless it is damaged."""
         with self.transaction(writes=False):
             return contents if verdict_on(contents := self.contents()) is Verdict.SOUND else None
 
-    def run(self, query: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
-        return self._connection.execute(query, values)
-
-    def run_many(self, query: str, rows: Iterable[Sequence[object]]) -> None:
-        self._connection.executemany(query, rows)
-
-    def one(self, query: str, *values: object) -> Any:
-        """The first value of the first row, or `None`."""
-        return next(iter(self.column(query, *values)), None)
-
-    def column(self, query: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.run(query, values)]
-
-    @property
-    def is_in_transaction(self) -> bool:
-        return self._connection.in_transaction
-
-    def is_being_written(self) -> bool:
-        """Whether another process is in the middle of a change."""
-        self.run("PRAGMA busy_timeout = 0")
-        try:
-            self.run("BEGIN IMMEDIATE")
-            self._connection.rollback()
-        except sqlite3.OperationalError as error:
-            return bool(error.sqlite_errorcode == sqlite3.SQLITE_BUSY)
-        finally:
-            self.run(f"PRAGMA busy_timeout = {_WAIT_SECONDS * 1000}")
-        return False
-
     @contextlib.contextmanager
-    def transaction(self, writes: bool, verifies: bool = True) -> Iterator[None]:
+    def transaction(self, writes: bool = True, verifies: bool = True) -> Iterator[None]:
         """One process writes at a time, and seals what it has written. Readers wait only while it commits."""
         if self.is_in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE" if writes else "BEGIN")
-        changes = self._connection.total_changes
+        changes = self.changed_rows
         try:
-            with self._connection:
+            with super().transaction(writes):
                 if writes and verifies and verdict_on(self.contents()) is not Verdict.SOUND:
                     raise CatalogueDamageError(self.path)
                 yield
                 if writes:
-                    self.was_changed = self._connection.total_changes > changes
+                    self.was_changed = self.changed_rows > changes
                     if self.was_changed:
                         self.run(f"PRAGMA application_id = {seal_of(self.contents())}")
         except BaseException:
@@ -234,7 +193,7 @@ class Catalogue:
         return number
 
     def collection_to_add_to(self, name: str) -> int:
-        """It is created if it is new. Until it has games, it is not listed."""
+        """Returns the id of a collection, which is created if it is new. It is not listed until it has games."""
         if not name.strip() or not name.isprintable() or len(name) > 100:
             raise PotezaError("A collection's name needs from 1 to 100 letters.")
         with self.transaction(writes=True):

@@ -1,12 +1,14 @@
 """Chess in the library. The moves are coded as Pogon's are, and `compiled/keys.py` computes the same keys."""
 
+from collections.abc import Hashable
+
 import chess
 
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.library.storing.coding import Coding
 from frontend.pogon.compiled.chess import state
 from frontend.pogon.compiled.chess.codes import encode, move_name
-from frontend.rules.chess.position import ChessPosition, board_of
+from frontend.rules.chess.position import ChessPosition, bitboards_of, board_of
 
 PAWNS_FOR_EXACT_KEY = 11
 """With this many pawns at home, a key stands for one position. With fewer it stands for pawns and material only,
@@ -59,6 +61,9 @@ class ChessCoding(Coding):
         promotion = kind - state.PROMOTION + chess.PAWN if kind > state.PROMOTION else None
         board.push(chess.Move(code & 63, code >> 6 & 63, promotion))
         return ChessPosition(position.rules, board)
+
+    def identity(self, position: Position) -> Hashable:
+        return bitboards_of(position)
 
     def index_key(self, position: Position) -> int:
         board = board_of(position)

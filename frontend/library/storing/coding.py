@@ -1,6 +1,7 @@
 """How the library stores and indexes each game's moves and positions."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 
 from frontend.game.rules import Position, Rules
 from frontend.rules import rules_for
@@ -21,6 +22,10 @@ class Coding(ABC):
     @abstractmethod
     def index_key(self, position: Position) -> int:
         """32 bits, under which the index lists the games that may have reached the position."""
+
+    def identity(self, position: Position) -> Hashable:
+        """Returns a value that tells positions apart as `Position.key` does. Segments store a hash of its `repr`."""
+        return position.key()
 
     def may_reach(self, position: Position, target: Position) -> bool:
         """It is false only if no moves can lead from `position` to `target`."""

@@ -20,4 +20,4 @@ class ShogiCoding(Coding):
         return position.after(self.move(position, code))
 
     def index_key(self, position: Position) -> int:
-        return zlib.crc32(str(position.key()).encode())
+        return zlib.crc32(position.key().encode())

@@ -9,6 +9,7 @@ from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, at_line, excerpt
 from frontend.rules.chess.pgn.source import PgnSource
 from frontend.rules.chess.pgn.tags import read_tags
+from frontend.rules.chess.position import bitboards_of
 from frontend.rules.chess.rules import CHESS
 from frontend.rules.text_file import TextFile
 
@@ -34,7 +35,7 @@ class Openings:
     def find(self, position: Position | None) -> Opening | None:
         """The name of the last named position on the way to this one."""
         while position is not None:
-            if 2 * position.number <= _DEEPEST_NAMED_PLY and (opening := self._by_position.get(position.key())):
+            if 2 * position.number <= _DEEPEST_NAMED_PLY and (opening := self._by_position.get(bitboards_of(position))):
                 return opening
             position = position.parent
         return None
@@ -66,9 +67,9 @@ class Openings:
                         raise PotezaError("{problem}", problem=at_line(file, line, error.message)) from None
                     position = known[position, move]
                 if overrule:
-                    self._by_position[position.key()] = opening
-                elif position.key() not in self._by_position:
-                    self._by_position[position.key()] = self._in_family(opening, position)
+                    self._by_position[bitboards_of(position)] = opening
+                elif bitboards_of(position) not in self._by_position:
+                    self._by_position[bitboards_of(position)] = self._in_family(opening, position)
                 found += 1
                 yield
         if not found:

@@ -31,6 +31,11 @@ def _code(colour: chess.Color, piece_type: chess.PieceType) -> str:
     return ("w" if colour else "b") + chess.piece_symbol(piece_type)
 
 
+def bitboards_of(position: Position) -> Hashable:
+    assert isinstance(position, ChessPosition)
+    return position.bitboards()
+
+
 def board_of(position: Position) -> chess.Board:
     """Returns the python-chess board, for use inside this package only. The board must not be changed."""
     assert isinstance(position, ChessPosition)
@@ -57,7 +62,11 @@ class ChessPosition(Position):
         self._fen = self._fen or self.board.fen()
         return self._fen
 
-    def key(self) -> Hashable:
+    def key(self) -> str:
+        return self.fen().rsplit(" ", 2)[0]
+
+    def bitboards(self) -> Hashable:
+        """Returns the same facts as `key`, but much faster. The library's index stores a hash of them."""
         board = self.board
         pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
         en_passant = board.ep_square if board.has_legal_en_passant() else None
@@ -125,7 +134,7 @@ class ChessPosition(Position):
         for _ in range(self.board.halfmove_clock):
             if not isinstance(earlier, ChessPosition):
                 break
-            if earlier.board.occupied == occupied and earlier.key() == self.key():
+            if earlier.board.occupied == occupied and earlier.bitboards() == self.bitboards():
                 count += 1
             earlier = earlier.parent
         return count

@@ -126,7 +126,7 @@ class Joseki(Book):
 
     def _find(self, position: Position) -> tuple[list[Entry], bool]:
         """Returns a position's entries, and whether they are stored turned round (YaneuraOu's FlippedBook)."""
-        if entries := self._entries(key := str(position.key())):
+        if entries := self._entries(key := position.key()):
             return entries, False
         entries = self._entries(_flipped_key(key))
         return entries, bool(entries)
@@ -157,7 +157,7 @@ class Joseki(Book):
         if entries:
             place = next((index for index, one, _ in entries if one == move), entries[0][0] + 1)
         else:
-            later = (own[0][0] for key, own in book.items() if key > str(position.key()))
+            later = (own[0][0] for key, own in book.items() if key > position.key())
             place, new = min(later, default=len(lines) - (not lines[-1])), [f"sfen {position.fen()}", *new]
         gone = {index for index, one, _ in entries if one == move}
         after = [line for index, line in enumerate(lines[place:], place) if index not in gone]
@@ -170,8 +170,8 @@ class JosekiBuilder(BookBuilder[tuple[str, str]]):
         self._numbers: dict[str, int] = {}
 
     def key(self, position: Position, move: str) -> tuple[str, str]:
-        self._numbers.setdefault(str(position.key()), position.number)
-        return str(position.key()), move
+        self._numbers.setdefault(position.key(), position.number)
+        return position.key(), move
 
     def contents(self) -> bytes:
         lines, key_before = [_HEADER], None

@@ -1,7 +1,7 @@
 """`Position` on rsshogi. It keeps only its SFEN, from which a board is made in a microsecond."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 
 from rsshogi.core import Board, Move
 
@@ -56,7 +56,7 @@ class ShogiPosition(Position):
     def fen(self) -> str:
         return f"{self._key} {self.number}"
 
-    def key(self) -> Hashable:
+    def key(self) -> str:
         return self._key
 
     def after(self, move: str) -> "ShogiPosition":
