@@ -1,6 +1,7 @@
 """A game between humans and engines at this computer. The referee runs it."""
 
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from frontend.document.document import Change, GameDocument
@@ -10,9 +11,10 @@ from frontend.game.outcome import HUMAN_NAME, Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
-from frontend.play.driver import Driver, Permissions, Phase, Prompt
+from frontend.play.driver import Actions, Driver, Phase, Prompt, draw_or_declaration
 from frontend.play.engine_service import EngineService
 from frontend.play.own_rating import matched, opponent_rating, record_result
+from frontend.play.parts import Seats
 from frontend.play.players import Player
 from frontend.play.referee import Referee, State, Terms
 from frontend.play.setup import Seat, Setup
@@ -44,8 +46,8 @@ def _displaces_a_player(game: Game, setup: Setup) -> bool:
     )
 
 
-class LocalDriver(Driver):
-    """It begins paused, at the game's head."""
+class LocalDriver(Driver, Seats):
+    """Play begins paused, at the game's head."""
 
     setup: Setup
 
@@ -58,7 +60,7 @@ class LocalDriver(Driver):
             )
         self.setup = setup
         self._opponent_rating = opponent_rating(setup, start.position, engines)
-        """This is `None` once the result cannot count towards the player's rating."""
+        """The opponent's rating, or `None` once the result cannot count towards the player's own."""
         self._service = service
         self._names = ["", ""]
         self._taken_over: list[tuple[Side, Seat]] = []
@@ -80,8 +82,8 @@ class LocalDriver(Driver):
         """Plays on from the position on show: in a variation, unless the same players finish their own game."""
         game, node = document.game, document.cursor
         main_line = game.outcome is None and node is game.end and not _displaces_a_player(game, setup)
-        if replaced.setup and replaced.is_live and replaced.is_at_head:
-            main_line = replaced.setup.main_line
+        if replaced.seats.setup and replaced.is_live and replaced.is_at_head:
+            main_line = replaced.seats.setup.main_line
         replaced.close()
         document.keep_previews()
         with game.edit(node):
@@ -109,8 +111,24 @@ class LocalDriver(Driver):
         return driver
 
     @property
-    def permissions(self) -> Permissions:
-        return Permissions(take_back=self.referee.can_take_back, pause=self.is_live, change_players=self.is_live)
+    def seats(self) -> Seats:
+        return self
+
+    @property
+    def is_contest(self) -> bool:
+        return self.setup.is_contest
+
+    @property
+    def is_side_line(self) -> bool:
+        return not self.setup.main_line
+
+    @property
+    def shows_side_line(self) -> bool:
+        game, node, head = self.document.game, self.document.cursor, self.head
+        return self.is_side_line and (
+            node is head
+            or (node.ply >= self.start.ply and not game.is_main(node) and game.ancestor(head, node.ply) is node)
+        )
 
     @property
     def phase(self) -> Phase:
@@ -145,16 +163,12 @@ class LocalDriver(Driver):
         return self.is_at_head and self.is_live and self.user_sides == [self.referee.side.other]
 
     @property
-    def can_hurry(self) -> bool:
-        return self.phase is Phase.PLAYING and not self.referee.mover.is_human
-
-    @property
     def is_clock_running(self) -> bool:
         return self.referee.clock.running is not None
 
     def player_name(self, side: Side) -> str:
         player = self.referee.players[side]
-        return super().player_name(side) if player.is_human or self.is_side_line else player.name
+        return "" if player.is_human or self.is_side_line else player.name
 
     def seated_name(self, side: Side) -> str:
         return self.referee.players[side].name
@@ -162,6 +176,9 @@ class LocalDriver(Driver):
     def clock(self, side: Side) -> tuple[float, TimeControl] | None:
         left, control = self.referee.clock.left(side), self.referee.clock.controls[side]
         return (left, control) if control and left is not None and (self.is_live or self.is_at_head) else None
+
+    def actions(self) -> Actions:
+        return self._buttons()._replace(handlers=self._handlers())
 
     def submit_move(self, move: str) -> None:
         if not self.is_at_head:
@@ -193,24 +210,18 @@ class LocalDriver(Driver):
         self.document.go_to(self.head)
         self.referee.take_back()
 
-    def pause(self) -> None:
-        self.referee.pause()
-
     def resume(self) -> None:
         self.document.go_to(self.head)
         self.referee.resume()
 
-    def move_now(self) -> None:
-        self.referee.mover.move_now()
-
     def take_over(self) -> None:
-        """The side to move if an engine has it, and otherwise the other."""
+        """The user takes the side to move if an engine has it, and otherwise the other side."""
         side = self.referee.side.other if self.referee.mover.is_human else self.referee.side
         self._taken_over.append((side, self.setup.seats[side]))
         self.replace_player(side, Seat())
 
     def hand_over(self) -> None:
-        """Back to the engine that the side was taken from, or to one that the user chooses."""
+        """Gives the user's side back to the engine that it was taken from, or to one that the user chooses."""
         if self._taken_over:
             self.replace_player(*self._taken_over.pop())
         else:
@@ -231,6 +242,34 @@ class LocalDriver(Driver):
         self.document.storage.play_tag = lambda: None
         self.document.is_being_played = False
         self.referee.close()
+
+    def _buttons(self) -> Actions:
+        if self.phase is Phase.OVER or not (self.is_at_head and (self.is_contest or self.document.game.root.children)):
+            return super().actions()
+        if not self.is_contest:
+            return Actions(("play.take_back", "review.run", "analysis.toggle"))
+        if self.phase is Phase.PAUSED:
+            return Actions(("play.resume", "play.take_back", "analysis.toggle"), ("play.resume",))
+        if not self.user_sides:
+            return Actions(("play.move_now", "play.pause"))
+        claim = draw_or_declaration(self.head.position, self.user_sides)
+        return Actions(("play.take_back", "play.hint", claim, "play.resign"))
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        is_live, is_users_turn = self.is_live, self.referee.mover.is_human
+        user_plays = is_live and self.user_sides
+        offers: tuple[tuple[str, Callable[[], object], object], ...] = (
+            ("play.take_back", self.take_back, self.referee.can_take_back),
+            ("play.pause", self.referee.pause, is_live),
+            ("play.resume", self.resume, is_live),
+            ("play.move_now", self.referee.mover.move_now, self.phase is Phase.PLAYING and not is_users_turn),
+            ("play.offer_draw", self.offer_draw, user_plays),
+            ("play.resign", self.resign, user_plays),
+            ("play.declare", self.declare_win, is_live and is_users_turn),
+            ("play.take_over", self.take_over, is_live and self.engines),
+            ("play.hand_over", self.hand_over, user_plays),
+        )
+        return {command_id: handler for command_id, handler, is_possible in offers if is_possible}
 
     def _player(self, seat: Seat) -> Player:
         player = self._service.player(seat, self.document.game.rules, self.setup.engine_limit)

@@ -13,7 +13,9 @@ from frontend.game.notes import duration_value
 from frontend.game.outcome import Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
-from frontend.play.driver import Driver, Permissions, Phase, Prompt, Remote
+from frontend.play.driver import Actions, Permissions, Phase, Prompt, draw_or_declaration
+from frontend.play.parts import Chat, Seats
+from frontend.remote.link import LinkedDriver
 
 TAG_VERSION = "1"
 DRAW_OFFERED = mark("{name} offers a draw.")
@@ -53,7 +55,7 @@ def add_played(game: Game, parent: Node, played: Played) -> Node:
     return node
 
 
-class RemoteDriver(Driver):
+class RemoteDriver(LinkedDriver, Seats):
     """The user's own move is shown at once, and is taken back if the other end does not confirm it."""
 
     def __init__(self, document: GameDocument, side: Side | None) -> None:
@@ -75,12 +77,22 @@ class RemoteDriver(Driver):
         document.storage.play_tag = self._play_tag
 
     @property
-    def remote(self) -> Remote:
+    def seats(self) -> Seats:
+        return self
+
+    @property
+    def chat(self) -> Chat:
+        remote = self.remote
+        return Chat(remote.chat, self.say if remote.has_begun else None, remote.watchers)
+
+    @property
+    def can_rematch(self) -> bool:
         raise NotImplementedError
 
     @property
     def permissions(self) -> Permissions:
-        return Permissions(self._can_take_back(), edit=self._is_over, engine_help=self.remote.no_help is None)
+        no_help = self.remote.no_help
+        return Permissions(edit=self._is_over, engine_help=no_help is None, reuse_tab=False, no_help=no_help)
 
     @property
     def phase(self) -> Phase:
@@ -122,6 +134,25 @@ class RemoteDriver(Driver):
         left, control = self._clock.left(side), self._clock.controls[side]
         return (max(0, left), control) if control and left is not None and (self.is_live or self.is_at_head) else None
 
+    def actions(self) -> Actions:
+        return self._buttons()._replace(handlers=self._handlers())
+
+    def resume(self) -> None:
+        raise NotImplementedError
+
+    def offer_draw(self) -> None:
+        raise NotImplementedError
+
+    def take_back(self) -> None:
+        raise NotImplementedError
+
+    def ask_for_rematch(self) -> None:
+        raise NotImplementedError
+
+    def say(self, text: str) -> None:
+        """Sends a line of chat."""
+        raise NotImplementedError
+
     def submit_move(self, move: str) -> None:
         if self._is_over:
             super().submit_move(move)
@@ -151,8 +182,31 @@ class RemoteDriver(Driver):
     @property
     def _opponent(self) -> Message | str:
         side = (self.side or Side.FIRST).other
-        name = self.player_name(side)
+        name = self.document.game.tags.get(self.document.game.rules.side_names[side], "?")
         return name if name != "?" else Message(self.document.game.rules.side_names[side])
+
+    def _buttons(self) -> Actions:
+        if self._is_over or not self.is_at_head:
+            return super().actions()
+        if self._is_paused:
+            return Actions(("play.resume",), ("play.resume",))
+        if self.side is None:
+            return Actions(("analysis.toggle",) * bool(self.head.parent))
+        if not self.remote.has_begun:
+            return Actions()
+        claim = draw_or_declaration(self.head.position, self.user_sides)
+        return Actions(("play.take_back", *["play.hint"] * self.permissions.engine_help, claim, "play.resign"))
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        user_plays = self.is_live and self.side is not None and self.remote.has_begun
+        offers: tuple[tuple[str, Callable[[], object], bool], ...] = (
+            ("play.take_back", self.take_back, self._can_take_back()),
+            ("play.resume", self.resume, True),
+            ("play.offer_draw", self.offer_draw, user_plays),
+            ("play.resign", self.resign, user_plays),
+            ("play.rematch", self.ask_for_rematch, self.can_rematch),
+        )
+        return {command_id: handler for command_id, handler, is_possible in offers if is_possible}
 
     def _set_question(self, topic: object, prompt: Prompt | None) -> None:
         """A prompt stays the same object for as long as its topic does, so that its buttons do not move."""

@@ -11,7 +11,7 @@ from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.game.tree import Node
 from frontend.message import Message, mark
-from frontend.play.driver import Choice, Driver, Permissions, Prompt
+from frontend.play.driver import Actions, Choice, Driver, Permissions, Prompt
 from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit, Request
 from frontend.study.accuracy import judgement_for, loss, summarise, winning_percent
@@ -73,6 +73,9 @@ class RetryDriver(Driver):
     @property
     def can_move(self) -> bool:
         return self._step is _Step.ASKING
+
+    def actions(self) -> Actions:
+        return Actions(("play.stop_exercise",))
 
     def submit_move(self, move: str) -> None:
         if self.can_move and self._before.legal_move(move) == move:

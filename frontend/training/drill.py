@@ -11,7 +11,7 @@ from frontend.game.notes import Notes, prose
 from frontend.game.outcome import Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt, mark
-from frontend.play.driver import Choice, Driver, Permissions, Prompt
+from frontend.play.driver import Actions, Choice, Driver, Permissions, Prompt
 from frontend.play.engine_service import EngineService
 from frontend.text.notation import Notation
 from frontend.training.cards import Card, Grade, Kind
@@ -35,6 +35,8 @@ def _joined(first: Message, second: Message | str | None) -> Message:
 
 
 class Drill(Driver):
+    exercise: Exercise
+
     next_wanted = pyqtSignal()
     game_wanted = pyqtSignal(Card)
     failed = pyqtSignal(Message)
@@ -64,10 +66,6 @@ class Drill(Driver):
     @property
     def permissions(self) -> Permissions:
         return Permissions(edit=False, engine_help=self.is_done)
-
-    @property
-    def is_drill(self) -> bool:
-        return True
 
     @property
     def status(self) -> Message:
@@ -105,6 +103,12 @@ class Drill(Driver):
     def card_key(self) -> str:
         """The card that is asked, or was last."""
         return self.exercise.card.key if self.exercise.card else self._last_asked
+
+    def actions(self) -> Actions:
+        if self.is_done:
+            return Actions(("analysis.toggle",))
+        buttons = "play.hint", "training.answer_button", "training.suspend_button"
+        return Actions(buttons, handlers={"play.hint": self.hint} if self.has_hint else {})
 
     def submit_move(self, move: str) -> None:
         if not (self.can_move and self.position.legal_move(move) == move):

@@ -1,8 +1,10 @@
 """What a tab shows. Its views listen here, so they need not know when the document or the driver is replaced."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PyQt6.QtCore import QObject, pyqtBoundSignal, pyqtSignal
+from PyQt6.QtWidgets import QWidget
 
 from frontend.config.i18n import tr
 from frontend.document.document import Change, GameDocument
@@ -13,7 +15,8 @@ from frontend.game.rules import Position, Rules
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
-from frontend.play.driver import ChatLine, Driver
+from frontend.play.driver import Driver
+from frontend.play.parts import ChatLine
 from frontend.ui.context import AppContext
 from frontend.ui.notices import Notices
 
@@ -22,11 +25,27 @@ if TYPE_CHECKING:
     from frontend.rules.source import Source
 
 
+_UNNAMED = (HUMAN_NAME, "?", "")
+
+
 class Pasted(NamedTuple):
     """Where a game came from that is in no file."""
 
     source: "Source"
     entry: "Entry"
+
+
+class Pane(NamedTuple):
+    """A feature's own widget, which takes the place of the notation."""
+
+    when: Callable[["TabModel"], object]
+    """Whether the pane is shown just now. Of several, the one that was registered last wins."""
+    make: Callable[["TabModel"], QWidget]
+    """Builds the widget, once for each tab and only when it is first shown."""
+    shows_prompt: bool = False
+    """Whether the widget shows the driver's prompt and status, which then get no notice and no banner."""
+    has_steps: bool = True
+    """Whether the buttons that step through the game, and the field for typing a move, stay below it."""
 
 
 class TabModel(QObject):
@@ -61,6 +80,7 @@ class TabModel(QObject):
         """Whether this is the current tab."""
         self.chat_seen: tuple[ChatLine, ...] = ()
         """The chat as it was when the tab was last left."""
+        self._panes: list[Pane] = []
         self.flipped = self._flipped_before_exercise = False
         self.live_score: Score | None = None
         """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
@@ -99,13 +119,12 @@ class TabModel(QObject):
     def is_contest(self) -> bool:
         """Whether a game against an opponent is going on."""
         driver = self.game_driver
-        return driver.is_live and driver.is_contest
+        return driver.is_live and driver.seats.is_contest
 
     @property
     def no_help(self) -> Message | None:
         """Why a game against someone elsewhere, in this tab or in another, rules out all help here."""
-        remote = self.game_driver.remote
-        return (remote and remote.no_help) or self.context.engine_service.ban
+        return self.game_driver.permissions.no_help or self.context.engine_service.ban
 
     @property
     def may_help(self) -> bool:
@@ -121,23 +140,43 @@ class TabModel(QObject):
             or game.root.notes.comments
             or storage.keeps_empty_game
             or storage.origin
-            or self.driver.is_drill
+            or self.driver.exercise
         ):
             return False
         return game.rules.name == "chess960" or game.root.position.key() == game.rules.start().key()
 
+    @property
+    def pane(self) -> Pane | None:
+        """Returns the pane that takes the place of the notation just now."""
+        return next((one for one in reversed(self._panes) if one.when(self)), None)
+
+    @property
+    def is_prompt_in_pane(self) -> bool:
+        return bool((pane := self.pane) and pane.shows_prompt)
+
+    def add_pane(self, pane: Pane) -> None:
+        self._panes.append(pane)
+        if pane.when(self):
+            self.changed.emit()
+
+    def is_named(self, side: Side) -> bool:
+        """Whether the game's own player of this side has a name."""
+        return self._own_name(side) not in _UNNAMED
+
     def player_name(self, side: Side) -> str:
         """Returns the name of the game's own player, whoever plays on in a side line."""
-        driver = self.game_driver
-        return self._name(side, driver.player_name(side), not driver.is_side_line)
+        return self._name(side, self._own_name(side), not self.game_driver.seats.is_side_line)
 
     def name_at_board(self, side: Side) -> str:
         """Returns the name of whoever played the line on show."""
-        driver = self.game_driver
-        return self._name(side, driver.seated_name(side), True) if driver.shows_side_line else self.player_name(side)
+        seats = self.game_driver.seats
+        return self._name(side, seats.seated_name(side), True) if seats.shows_side_line else self.player_name(side)
+
+    def _own_name(self, side: Side) -> str:
+        return self.game_driver.seats.player_name(side) or self.game.tags.get(self.rules.side_names[side], "?")
 
     def _name(self, side: Side, name: str, may_be_user: bool) -> str:
-        if name not in (HUMAN_NAME, "?", ""):
+        if name not in _UNNAMED:
             return name
         return tr("You") if may_be_user and self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
 
@@ -146,8 +185,8 @@ class TabModel(QObject):
         self.changed.emit()
 
     def set_shown(self, is_shown: bool) -> None:
-        self.is_shown, remote = is_shown, self.game_driver.remote
-        self.chat_seen = remote.chat if remote else ()
+        self.is_shown, chat = is_shown, self.game_driver.chat
+        self.chat_seen = chat.lines if chat else ()
         self.shown_changed.emit()
 
     def set_live_score(self, score: Score | None) -> None:
@@ -178,7 +217,7 @@ class TabModel(QObject):
 
     def begin_exercise(self, driver: Driver) -> None:
         """The game's own driver waits, paused, until this one has finished."""
-        self.game_driver.pause()
+        self.game_driver.do("play.pause")
         self._flipped_before_exercise = self.flipped
         self._switch_to([self.game_driver, driver])
 
@@ -203,7 +242,7 @@ class TabModel(QObject):
     def require_stored(self) -> None:
         """Refuses to let go of a game that is on no disk, the first time that it is asked."""
         self.leaving.emit()
-        self.game_driver.pause()
+        self.game_driver.do("play.pause")
         storage, revision = self.document.storage, self.game.journal.revision
         storage.flush()
         if storage.is_at_risk and self._given_up_at != revision:
@@ -254,8 +293,8 @@ class TabModel(QObject):
         """An engine that plays shows its lines too, so its game has to wait."""
         if self.context.engine_service.ban:
             self._advice, self.live_score = {}, None
-            if self.game_driver.engines:
-                self.game_driver.pause()
+            if self.game_driver.seats.engines:
+                self.game_driver.do("play.pause")
         self.changed.emit()
 
     def _on_game_finished(self) -> None:

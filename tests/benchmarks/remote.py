@@ -38,7 +38,7 @@ def play(arguments):
             QTimer.singleShot(_THINKING_MS, lambda: move(tab))
 
     def on_paint(tab):
-        ply, remote = tab.model.cursor.ply, tab.model.driver.remote
+        ply, remote = tab.model.cursor.ply, getattr(tab.model.driver, "remote", None)
         if remote and remote.has_begun and ply not in painted:
             painted[ply] = None
             QTimer.singleShot(0, lambda: on_frame(tab, ply))  # The frame has gone to the screen by then.

@@ -62,8 +62,8 @@ def test_hosting_and_joining_through_the_dialogs(open_window):
     ana.dialog.game.setCurrentText("Chess960")
     ana.dialog.side.setCurrentIndex(1)
     ana.press("Invite")
-    ana.wait(lambda: ana.side.link_card.isVisible())
-    card = ana.side.link_card
+    ana.wait(lambda: ana.side.pane and ana.side.pane.isVisible())
+    card = ana.side.pane
     assert not card.rect().translated(card.mapTo(ana.window, card.rect().topLeft())).intersects(ana.board.geometry())
     assert not ana.driver.can_move and ana.model.may_help
     ana.press("Copy")
@@ -82,7 +82,7 @@ def test_the_short_code_needs_consent(open_window, answer, problems):
     ana, bor = open_window(), open_window()
     host(ana)
     bor.command("Join a friend…")
-    bor.dialog.invitation.setText(ana.side.link_card.code.text().lower().replace("-", " ").replace("0", "o"))
+    bor.dialog.invitation.setText(ana.side.pane.code.text().lower().replace("-", " ").replace("0", "o"))
     bor.dialog.name.setText("<b>Bor</b>")
     bor.press("Join")
     ana.wait(lambda: "“<b>Bor</b>” has typed your short code" in ana.notices and "let you in" in bor.result)
@@ -389,8 +389,8 @@ def two_addresses(monkeypatch):
 
 def test_a_host_listens_only_on_the_address_in_the_invitation(app, two_addresses):
     friends.host(app.tabs, HostTerms(CHESS.start(), Side.FIRST))
-    card = app.side.link_card
-    app.wait(card.isVisible)
+    app.wait(lambda: app.side.pane and app.side.pane.isVisible())
+    card = app.side.pane
     assert "//127.0.0.2:" in card.link.text() and two_addresses() == ["127.0.0.2"]
     card.address.activated.emit(1)
     assert "//127.0.0.3:" in card.link.text() and two_addresses() == ["127.0.0.3"]

@@ -85,7 +85,7 @@ def ana(site, open_window, monkeypatch):
 def start(site, ana, players=("ana", "bor"), **terms):
     with site.lock:
         game = site.start_game(*players, **terms)
-    ana.wait(lambda: ana.driver.remote and ana.driver.feed.id == game.id)
+    ana.wait(lambda: ana.driver.chat and ana.driver.feed.id == game.id)
     return game
 
 
@@ -156,7 +156,7 @@ def test_a_seek_leads_to_a_whole_game(site, ana, bor):
     ana.press("Play")
     ana.wait(lambda: site.seeks and "Looking for an opponent" in ana.notices)
     bor.board.seek(10, 0)
-    ana.wait(lambda: ana.driver.remote)
+    ana.wait(lambda: ana.driver.chat)
     (game,) = site.games.values()
     assert "Looking" not in ana.notices and "ended the search" not in ana.notices
     watched = ThreadPoolExecutor(1).submit(list, bor.board.stream_game_state(game.id))
@@ -368,7 +368,7 @@ def test_a_correspondence_game_is_listed_and_stays_one_game(site, ana, bor, open
     ana.wait(lambda: any(one.isMyTurn for one in ana.context.lichess.games.values()))
     assert len(ana.titles) == 1
     ana.press("Resume", ana.dialog)
-    ana.wait(lambda: ana.driver.remote)
+    ana.wait(lambda: ana.driver.chat)
     play(ana, bor, game, "c7c5")
     assert not ana.model.may_help and "Time left for this move: 2 d 7 h" in ana.result
     assert study.model.may_help

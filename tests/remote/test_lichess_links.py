@@ -133,7 +133,7 @@ def test_a_challenge_can_be_accepted_only_if_its_position_can_be_played(site, an
     ana.press("Decline")
     assert challenge(KNIGHT_ODDS) == ["Accept", "Decline"]
     ana.press("Accept")
-    ana.wait(lambda: ana.driver.remote and ana.model.cursor.position.fen() == KNIGHT_ODDS)
+    ana.wait(lambda: ana.driver.chat and ana.model.cursor.position.fen() == KNIGHT_ODDS)
 
 
 @pytest.mark.parametrize("token", ["token_ana", "expired", ""])

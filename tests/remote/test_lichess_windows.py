@@ -72,8 +72,8 @@ def test_the_stream_stays_with_the_window_that_was_used_last(site, ana, bor, ope
     other.wait(lambda: "challenges you" in other.notices)
     assert ana.notices == "" and site.openings == ["ana"] * 2
     ana.context.lichess.seek(Terms(level=1))
-    ana.wait(lambda: ana.driver.remote and "challenges you" in ana.notices and not other.model.may_help)
-    assert other.driver.remote is None and "challenges you" not in other.notices and site.openings == ["ana"] * 3
+    ana.wait(lambda: ana.driver.chat and "challenges you" in ana.notices and not other.model.may_help)
+    assert other.driver.chat is None and "challenges you" not in other.notices and site.openings == ["ana"] * 3
 
 
 def test_a_game_stays_in_its_window_when_the_stream_moves(site, ana, bor, open_window, problems):
@@ -85,7 +85,7 @@ def test_a_game_stays_in_its_window_when_the_stream_moves(site, ana, bor, open_w
     other.press("Resume", other.dialog)
     other.wait(lambda: "open in another window" in other.notices)
     play(ana, bor, game, "e2e4 e7e5")
-    assert other.driver.remote is None and len(game.streams) == 1
+    assert other.driver.chat is None and len(game.streams) == 1
     bor.board.resign_game(game.id)
     ana.wait(lambda: ana.model.may_help and other.model.may_help)
 
@@ -144,7 +144,7 @@ def test_the_ban_outlives_a_killed_window_until_lichess_says_that_the_game_is_ov
 
 def test_a_logged_in_window_takes_over_from_a_killed_one(site, ana, bor, kill_a_playing_window):
     game = kill_a_playing_window(ana, seconds=60)
-    ana.wait(lambda: ana.driver.remote and ana.driver.can_move)
+    ana.wait(lambda: ana.driver.chat and ana.driver.can_move)
     play(ana, bor, game, "e2e4")
 
 

@@ -43,7 +43,7 @@ def test_both_seats_of_protocol_1_go_on_in_their_own_files_under_a_new_link(open
     )
     ana, bor = (open_window(file=file) for file in files)
     ana.wait(lambda: "has a new link" in ana.result and "needs a new link" in bor.notices)
-    join(bor, ana.side.link_card.link.text())
+    join(bor, ana.side.pane.link.text())
     play([ana, bor], "e7e5")
     assert "1. c4 e5" in bor.saved() and "1. c4 e5" in ana.saved() and (ana.result, len(bor.titles)) == ("", 1)
     assert sorted((home / "games").glob("[!.]*")) == list(files)

@@ -121,7 +121,7 @@ class Program:
             driver.prompt.choices[refuses_draw or roll < 0.3][1]()
         elif roll < 0.8 and driver.can_move and (gestures := driver.position.gestures()):
             driver.submit_move(rng.choice(gestures).move)
-        elif 0.8 <= roll < 0.87 and driver.permissions.take_back:
+        elif 0.8 <= roll < 0.87 and driver.can("play.take_back"):
             driver.take_back()
         elif 0.87 <= roll < 0.92:
             driver.offer_draw()

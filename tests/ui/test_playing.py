@@ -182,7 +182,7 @@ def test_an_unfinished_game_is_taken_up_with_its_clocks(open_window, home):
 def test_a_strangers_file_cannot_name_a_program_to_run(open_window, tmp_path):
     file = tmp_path / "gift.pgn"
     file.write_text('[PotezaPlay "version=1&first=%2Fbin%2Fls&ply=0"]\n\n1. e4 *\n')
-    assert open_window(file=file).driver.setup is None
+    assert open_window(file=file).driver.seats.setup is None
 
 
 def test_play_goes_on_when_nothing_can_be_saved(open_window, home, tmp_path, problems):

@@ -102,7 +102,7 @@ class RandomUser:
         assert tabs_of(self.app) == before
 
     def settle(self):
-        self.app.wait(lambda: not any(tab.model.driver.can_hurry for tab in self.app.tabs.all))
+        self.app.wait(lambda: not any(tab.model.driver.can("play.move_now") for tab in self.app.tabs.all))
         self.app.wait_for_disk()
 
 

@@ -109,7 +109,7 @@ def test_recovery_is_told_and_training_needs_no_library(open_window, home, tmp_p
     assert "All of it has been recovered" in app.notices
     assert ["f1c4"] in [card.answers for card in app.commands.training.trainer.service.deck.cards()]
     app.press("Start", app.dialog)
-    assert app.driver.is_drill
+    assert app.driver.exercise
 
 
 def test_a_pupil_is_trained_apart_and_removed(app):

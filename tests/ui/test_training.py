@@ -71,9 +71,9 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
     assert app.board.scene.shapes[0].origin == (5, 0)
     answer(app, "Bb5")
     assert grades() == [3, 1, 2] and "with some help" in app.notices
-    while app.driver.is_drill:
+    while app.driver.exercise:
         app.press("Continue")
-        while app.driver.is_drill and not app.driver.is_done:
+        while app.driver.exercise and not app.driver.is_done:
             app.wait(lambda: app.driver.can_move or app.driver.is_done)
             if app.driver.can_move:
                 app.driver.submit_move(app.driver.exercise.steps[app.driver.head.ply].move)

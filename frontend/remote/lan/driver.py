@@ -1,13 +1,15 @@
 """A game against a friend, as its tab sees it. The host's tab and the guest's differ only in the invitation."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 from frontend.document.document import GameDocument
 from frontend.document.storage import SaveState
 from frontend.game.outcome import Side
 from frontend.message import Message, mark
-from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Choice, Prompt, Remote
+from frontend.play.driver import Choice, Prompt
+from frontend.play.parts import LONGEST_CHAT_LINE, ChatLine
 from frontend.remote.driver import Played, RemoteDriver
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import control_of, empty_game, tags_of
@@ -15,6 +17,7 @@ from frontend.remote.lan.hosting import HostSession
 from frontend.remote.lan.messages import Answer, Chat, Declare, Move, Offer, OfferKind, Resign, State, plain_name
 from frontend.remote.lan.page_texts import STATUS, TAKE_THE_SEAT
 from frontend.remote.lan.session import Session
+from frontend.remote.link import Remote
 from frontend.remote.plain_text import plain_line
 
 _NO_HELP = Message("Engines, books and tables are off while you play a friend, unless you both allow them.")
@@ -154,6 +157,12 @@ class FriendDriver(RemoteDriver):
             # A watcher has no seat to come back to. Someone who has had no answer yet may have been given one.
             if self.session.file.seat.side is None and (self.session.state or self.session.failure):
                 self.session.file.remove()
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        handlers = super()._handlers()
+        if self.is_live and self.head.position.side is self.side:
+            handlers["play.declare"] = self.declare_win
+        return handlers
 
     def _stop_playing(self) -> None:
         self._close_seat(is_finished=True)

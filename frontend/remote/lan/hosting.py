@@ -7,7 +7,6 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import PotezaError
-from frontend.play.driver import Invitation
 from frontend.remote.lan.invitation import Address, new_key, new_pin, new_secret, own_hosts
 from frontend.remote.lan.links import LocalLink, SocketLink
 from frontend.remote.lan.messages import Table, plain_name
@@ -16,6 +15,7 @@ from frontend.remote.lan.record import Seat, SeatFile, damaged
 from frontend.remote.lan.room import Room, SavedRoom
 from frontend.remote.lan.server import Server
 from frontend.remote.lan.session import Session
+from frontend.remote.link import Invitation
 
 _EVERYWHERE = "0.0.0.0", "::"
 

@@ -15,7 +15,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from frontend.config.i18n import say, speaking
 from frontend.game.outcome import Side
 from frontend.message import PotezaError
-from frontend.play.driver import LONGEST_CHAT_LINE
+from frontend.play.parts import LONGEST_CHAT_LINE
 from frontend.remote.lan import messages
 from frontend.remote.lan.hosted_game import HostedGame
 from frontend.remote.lan.messages import (

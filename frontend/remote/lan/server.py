@@ -15,7 +15,7 @@ from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
 from frontend.config.i18n import current_language, speaking, tr
 from frontend.engines.timers import single_shot_timer
-from frontend.play.driver import LONGEST_CHAT_LINE
+from frontend.play.parts import LONGEST_CHAT_LINE
 from frontend.remote.http_server import HttpServer, Request, Response, Taker
 from frontend.remote.lan import channel, messages
 from frontend.remote.lan.invitation import OLD_LINK

@@ -12,12 +12,13 @@ from frontend.document.document import GameDocument
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import Message, mark
-from frontend.play.driver import Choice, Prompt, Remote
+from frontend.play.driver import Choice, Prompt
 from frontend.remote.driver import ANSWER_AWAITED, DRAW_OFFERED, TAKE_BACK_ASKED, Played, RemoteDriver
 from frontend.remote.lichess.api import Failure, Request
 from frontend.remote.lichess.feed import Feed
 from frontend.remote.lichess.shared import NO_HELP
 from frontend.remote.lichess.terms import Terms
+from frontend.remote.link import Remote
 
 _NO_HELP_HERE = Message("Engines, books and tables are off in this game, since Lichess forbids all help.")
 _LONGEST_CHAT_LINE = 140

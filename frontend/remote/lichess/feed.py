@@ -9,7 +9,7 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
-from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine
+from frontend.play.parts import LONGEST_CHAT_LINE, ChatLine
 from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import NOT_UNDERSTOOD, Failure, Request
 from frontend.remote.lichess.lobby import Lobby

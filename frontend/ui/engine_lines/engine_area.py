@@ -28,7 +28,7 @@ class EngineArea(QWidget):
 
     def refresh(self) -> None:
         driver, settings = self._model.driver, self._model.context.settings
-        engines, has_analysis = driver.engines, self.analysis.has_lines
+        engines, has_analysis = driver.seats.engines, self.analysis.has_lines
         while len(self.cards) < len(engines):
             self.cards.append(EngineCard(self._model))
             self._layout.insertWidget(len(self.cards) - 1, self.cards[-1])

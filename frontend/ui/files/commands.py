@@ -266,4 +266,4 @@ class FileCommands(Feature):
 
     def _resume(self, path: Path) -> None:
         self.open(path)
-        self.driver.resume()
+        self.driver.do("play.resume")

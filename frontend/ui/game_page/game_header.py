@@ -49,7 +49,7 @@ class GameHeader(QWidget):
     def _refresh(self) -> None:
         model, driver = self._model, self._model.driver
         # The ratings, the event and the result are the game's own, and say nothing of a line that was played on.
-        tags = {} if model.game_driver.shows_side_line else model.game.tags
+        tags = {} if model.game_driver.seats.shows_side_line else model.game.tags
         is_final = driver.outcome and (driver.is_at_head or not model.cursor.children)
         for side, bar in self._bars():
             bar.rating = excerpt(_known(tags.get(f"{model.rules.side_names[side]}Elo", "")), 8)
@@ -71,8 +71,8 @@ class GameHeader(QWidget):
     def _show_clocks(self) -> None:
         driver = self._model.driver
         for side, bar in self._bars():
-            bar.show_clock(*(driver.clock(side) or self._noted_clock(side)))
-        if not (driver.is_clock_running and self.isVisible()):
+            bar.show_clock(*(driver.seats.clock(side) or self._noted_clock(side)))
+        if not (driver.seats.is_clock_running and self.isVisible()):
             self._tick.stop()
         elif not self._tick.isActive():
             self._tick.start(_TICK_MS)

@@ -59,9 +59,9 @@ class GameTab(Page):
     @property
     def section(self) -> str:
         driver = self.model.game_driver
-        if driver.is_drill:
+        if driver.exercise:
             return "training.today"
-        is_played = driver.is_contest or driver.remote or (self.model.is_blank and not self._is_arranged)
+        is_played = driver.seats.is_contest or (self.model.is_blank and not self._is_arranged)
         return "play.show" if is_played else "play.study"
 
     @property

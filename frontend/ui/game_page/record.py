@@ -46,14 +46,14 @@ def record_of(model: TabModel, side: SideColumn) -> TabRecord:
     game, storage, driver = model.game, model.document.storage, model.game_driver
     address = game.address(model.cursor)
     text = play = ""
-    if driver.is_drill:  # What is left of it is today's queue, so the tab comes back empty.
+    if driver.exercise:  # What is left of it is today's queue, so the tab comes back empty.
         return TabRecord(tr("New game"), text=write_game(Game(model.rules.start())))
     if not storage.path and not storage.origin:
         pasted = model.pasted
-        if driver.remote:
+        if (setup := driver.seats.setup) is None:
             play = storage.play_tag() or ""
-        elif driver.setup and driver.is_live and not pasted:
-            play = write_play_tag(game, PlayState(driver.setup, game.root, game.root, (None, None)))
+        elif driver.is_live and not pasted:
+            play = write_play_tag(game, PlayState(setup, game.root, game.root, (None, None)))
         if pasted:
             text = pasted.source.bytes_of(pasted.entry).decode(errors="replace")
         else:

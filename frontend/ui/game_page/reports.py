@@ -56,9 +56,10 @@ class TabReports(QObject):
 
     def _show_prompt(self) -> None:
         driver, notices = self._model.driver, self._model.notices
-        if driver.prompt is self._prompt and ("prompt" in notices.current) == bool(driver.prompt):
+        prompt = None if self._model.is_prompt_in_pane else driver.prompt
+        if prompt is self._prompt and ("prompt" in notices.current) == bool(prompt):
             return
-        self._prompt = prompt = driver.prompt
+        self._prompt = prompt
         if prompt is None:
             notices.clear("prompt")
             return
@@ -69,9 +70,9 @@ class TabReports(QObject):
             button.setFocus()
 
     def _show_ban(self) -> None:
-        """The remote game's own tab says it once, until the first move."""
+        """Says why help is off. In the game that bans it, the chat takes over saying so after the first move."""
         model = self._model
-        is_own = bool(model.game_driver.remote and model.is_contest and model.game_driver.user_sides)
+        is_own = bool(model.game_driver.chat and model.is_contest and model.game_driver.user_sides)
         ban = None if is_own and model.game.root.children else model.no_help
         if ban is not self._ban:
             self._ban = ban

@@ -15,14 +15,13 @@ from frontend.ui.game_page.panel_area import PanelArea
 from frontend.ui.game_page.result_banner import ResultBanner
 from frontend.ui.notation.move_entry import MoveEntry
 from frontend.ui.notation.view import NotationView
-from frontend.ui.tab_model import TabModel
+from frontend.ui.tab_model import Pane, TabModel
 from frontend.ui.widgets.button_row import ButtonRow
 from frontend.ui.widgets.notice_area import NoticeArea
 from frontend.ui.widgets.splitter import RememberedSplitter
 
 if TYPE_CHECKING:
     from frontend.ui.engine_lines.engine_area import EngineArea
-    from frontend.ui.game_page.link_card import LinkCard
 
 _ROOMY_HEIGHT = 560
 _WIDTH_FOR_TWO_COLUMNS = 800
@@ -36,8 +35,9 @@ class SideColumn(QWidget):
         super().__init__()
         self._model, settings = model, model.context.settings
         self._engines: EngineArea | None = None
-        self._link_card: LinkCard | None = None
-        self._choices: QWidget | None = None
+        self._pane_widgets: dict[Pane, QWidget] = {}
+        self.pane: QWidget | None = None
+        """The widget that stands in the place of the notation just now."""
         self.header = GameHeader(model)
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 3, 8, 3)
@@ -90,14 +90,9 @@ class SideColumn(QWidget):
             self._engines.refresh()
         return self._engines
 
-    @property
-    def link_card(self) -> "LinkCard":
-        if self._link_card is None:
-            from frontend.ui.game_page.link_card import LinkCard
-
-            self._link_card = LinkCard(self._model)
-            self._notation_column.insertWidget(0, self._link_card, 1)
-        return self._link_card
+    def add_control(self, widget: QWidget) -> None:
+        """Adds a feature's own widget below the buttons."""
+        self._controls.addWidget(widget)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._arrange()
@@ -111,28 +106,28 @@ class SideColumn(QWidget):
         self.banner.set_roomy(self.is_roomy)
         self._refresh()
 
+    def _show_pane(self, pane: Pane | None) -> None:
+        if pane and pane not in self._pane_widgets:
+            self._pane_widgets[pane] = pane.make(self._model)
+            self._notation_column.insertWidget(1, self._pane_widgets[pane], 1)
+        self.pane = self._pane_widgets[pane] if pane else None
+        for widget in self._pane_widgets.values():
+            widget.setVisible(widget is self.pane)
+
     def _refresh(self) -> None:
         model, root = self._model, self._model.game.root
         self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
         self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
         is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
-        is_empty &= not model.driver.is_drill
+        self._show_pane(pane := model.pane)
+        is_empty &= not (model.driver.exercise or pane)
         self.invitation.setVisible(is_empty)
-        remote = model.driver.remote
-        if remote and self._choices is None:
-            from frontend.ui.game_page.choice_row import ChoiceRow
-
-            self._choices = ChoiceRow(model)
-            self._controls.addWidget(self._choices)
-        is_inviting = bool(remote and remote.invitation and remote.is_waiting_for_guest)
-        if is_inviting or self._link_card:
-            self.link_card.setVisible(is_inviting)
-        self.notation.setVisible(not (is_empty or is_inviting))
+        self.notation.setVisible(not (is_empty or pane))
         for widget in (self.steps, self.entry):
-            widget.setVisible(not is_inviting)
+            widget.setVisible(pane is None or pane.has_steps)
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
         has_lines = self._engines is not None and self._engines.analysis.has_lines
         is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
         self.buttons.setVisible(not is_crowded or model.is_contest)
-        if model.driver.engines and self._engines is None:
+        if model.driver.seats.engines and self._engines is None:
             self.engines.refresh()

@@ -1,7 +1,7 @@
 """The text of a game's tab."""
 
 from frontend.config.i18n import tr
-from frontend.game.outcome import HUMAN_NAME, Side
+from frontend.game.outcome import Side
 from frontend.message import excerpt
 from frontend.play.driver import Phase
 from frontend.text.outcomes import result_text
@@ -11,17 +11,17 @@ from frontend.ui.tab_model import TabModel
 def title_of(model: TabModel) -> str:
     """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
     driver, storage = model.game_driver, model.document.storage
-    if driver.is_drill:
+    if driver.exercise:
         title = tr("Training")
-    elif any(driver.player_name(side) not in (HUMAN_NAME, "?", "") for side in Side):
+    elif any(map(model.is_named, Side)):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
     elif storage.origin:
         title = excerpt(storage.origin.path.name, 40)
     else:
         title = tr("Game") if model.game.root.children else tr("New game")
-    if driver.phase is Phase.OVER and driver.outcome and not driver.is_side_line:
+    if driver.phase is Phase.OVER and driver.outcome and not driver.seats.is_side_line:
         title += f"  {result_text(driver.outcome.result)}"
     is_waiting = not model.is_shown and model.is_contest and driver.phase is Phase.PLAYING
     is_users_turn = driver.head is not None and driver.head.position.side in driver.user_sides
-    has_news = not model.is_shown and bool(driver.remote and (driver.prompt or driver.remote.chat != model.chat_seen))
+    has_news = not model.is_shown and bool(driver.chat and (driver.prompt or driver.chat.lines != model.chat_seen))
     return "● " * (has_news or (is_waiting and is_users_turn)) + title + " *" * storage.is_modified

@@ -19,7 +19,7 @@ from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.shell.commands import NOWHERE, Command, CommandSet, Test
 from frontend.ui.shell.memory import TabMemory
 from frontend.ui.shell.menus import Place
-from frontend.ui.tab_model import TabModel
+from frontend.ui.tab_model import Pane, TabModel
 
 F = TypeVar("F", bound="Feature")
 
@@ -83,6 +83,18 @@ class Feature(QObject):
     def command(self, id: str, text: str, run: Callable[[], object], keys: str = "", **more: Any) -> QAction:
         """Adds a command that acts on the game on show, and is off while another kind of page is shown."""
         return self.window_command(id, text, run, keys, page=GameTab, **more)
+
+    def driver_command(self, id: str, text: str, keys: str = "", **more: Any) -> QAction:
+        """Adds a command that the driver carries out. It is on while it is among the handlers of `Driver.actions`."""
+        return self.command(id, text, lambda: self.driver.do(id), keys, when=lambda: self.driver.can(id), **more)
+
+    def suggest(self, id: str, when: Test) -> None:
+        """Makes a command the main button beside the board whenever `when` holds for the game on show."""
+        self.tabs.suggestions[id] = when
+
+    def pane(self, pane: Pane) -> None:
+        """Lets a widget of this feature take the place of the notation, in every game's tab."""
+        self.tabs.for_each(lambda tab: tab.model.add_pane(pane))
 
     def switch(self, id: str, text: str, setting: Setting[bool], keys: str = "", place: Place = NOWHERE) -> QAction:
         """Adds a command that turns a setting on and off."""

@@ -16,7 +16,7 @@ from frontend.rules.files import open_source
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.game_page.panel_area import PANELS
 from frontend.ui.game_page.record import TabRecord
-from frontend.ui.open_games.interrupted import is_remote, load_with_tag
+from frontend.ui.open_games.interrupted import load_with_tag
 from frontend.ui.open_games.opening import show_game
 from frontend.ui.open_games.tab_set import TabSet
 
@@ -41,7 +41,7 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
 
 def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
     entry = None
-    if is_remote(record.play):  # Its first move may have been saved just before a crash.
+    if tabs.resumer_of(record.play):  # Its first move may have been saved just before a crash.
         saved = (
             path for path in my_games.unfinished_games() if my_games.own_tag(path, my_games.PLAY_TAG) == record.play
         )

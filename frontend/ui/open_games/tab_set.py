@@ -1,6 +1,7 @@
 """The window's pages, as far as they are games."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from frontend.document.document import GameDocument
 from frontend.game.rules import Position
@@ -16,12 +17,25 @@ from frontend.ui.shell.page_set import PageSet
 from frontend.ui.tab_model import TabModel
 
 
+class Resumer(NamedTuple):
+    """How a kind of driver takes up an unfinished game."""
+
+    field: str
+    """A field that only this kind writes into the tag `PotezaPlay`."""
+    make: Callable[[GameDocument, str], Driver | None]
+    """Returns the driver for a game and its tag, or `None` if the game cannot go on."""
+
+
 class TabSet(PageSet):
     """There is always at least one game, even if it is only an empty board."""
 
     def __init__(self, context: AppContext, start: Position) -> None:
         super().__init__(context)
         self._set_ups: list[Callable[[GameTab], None]] = []
+        self.suggestions: dict[str, Callable[[], object]] = {}
+        """Commands that become the main button beside the board, by id, each with a test of whether it is due."""
+        self.resumers: list[Resumer] = []
+        """Features add to this list to take up unfinished games of their own kind."""
         self.add(GameDocument(Game(start)))
 
     @property
@@ -40,6 +54,10 @@ class TabSet(PageSet):
         for tab in self.all:
             set_up(tab)
 
+    def resumer_of(self, tag: str) -> Resumer | None:
+        """Returns the kind of driver that wrote a play tag, or `None` for a game at this computer."""
+        return next((one for one in self.resumers if f"&{one.field}=" in tag), None)
+
     def is_needed(self, page: Page) -> bool:
         return self.all == [page]
 
@@ -50,7 +68,9 @@ class TabSet(PageSet):
         document = new_game(start, setup)
         driver = LocalDriver(document, setup, self.context.engine_service, document.game.root)
         old = self.current.model
-        reuses = may_reuse and old.is_blank and old.driver.phase is not Phase.OVER and not old.game_driver.remote
+        reuses = (
+            may_reuse and old.is_blank and old.driver.phase is not Phase.OVER and old.game_driver.permissions.reuse_tab
+        )
         tab = self.load(document, driver, self.current if reuses else self.add(document))
         driver.resume()
         return tab
@@ -58,7 +78,7 @@ class TabSet(PageSet):
     def load(self, document: GameDocument, driver: Driver | None, into: GameTab | None = None) -> GameTab:
         """Shows a game: in a given tab, or in the current one if that is unused, or in a new one."""
         old = self.current.model
-        is_unused = self.reuses_tabs and old.is_blank and not (old.is_contest or old.game_driver.remote)
+        is_unused = self.reuses_tabs and old.is_blank and not old.is_contest and old.game_driver.permissions.reuse_tab
         tab = into or (self.current if is_unused else self.add(document))
         if tab.model.document is not document:
             tab.model.require_stored()

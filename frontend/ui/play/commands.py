@@ -3,12 +3,11 @@
 from functools import partial
 
 from frontend.config.i18n import tr
-from frontend.game.outcome import Side
-from frontend.game.rules import Position
-from frontend.message import PotezaError, mark
-from frontend.play.driver import Phase, Remote
+from frontend.game.outcome import HUMAN_NAME, Side
+from frontend.message import mark
+from frontend.play.driver import Phase
 from frontend.play.local_driver import LocalDriver
-from frontend.play.setup import Setup
+from frontend.play.setup import Seat, Setup
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
@@ -21,10 +20,6 @@ class PlayCommands(Feature):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
 
-        def user_plays() -> bool:
-            driver = self.driver
-            return driver.is_live and bool(driver.user_sides) and (driver.remote is None or driver.remote.has_begun)
-
         def can_start_here() -> bool:
             return self.driver.permissions.edit and self.model.cursor.position.outcome() is None
 
@@ -32,6 +27,7 @@ class PlayCommands(Feature):
         self._play = self.window_command(
             "play.computer", "Play the computer", self._play_the_computer, place=places.NEW_GAMES
         )
+        self.window_command("play.two_players", "Two players", self._two_players, place=places.NEW_GAMES)
         self.command(
             "play.play_on",
             "Play on from here…",
@@ -40,68 +36,26 @@ class PlayCommands(Feature):
             place=places.NEW_GAMES,
             when=can_start_here,
         )
-        self.command(
-            "play.rematch", "Rematch", self._rematch, place=places.NEW_GAMES, when=lambda: self.driver.can_rematch
-        )
-        self.command(
-            "play.take_back",
-            "Take back",
-            lambda: self.driver.take_back(),
-            "Ctrl+Backspace",
-            place=places.DURING_THE_GAME,
-            when=lambda: self.driver.permissions.take_back,
-        )
-        self.command("play.hint", "Hint", self._hint, "Ctrl+H", place=places.DURING_THE_GAME, when=self._can_hint)
-        self.command(
-            "play.move_now",
-            "Move now",
-            lambda: self.driver.move_now(),
-            "Ctrl+M",
-            place=places.DURING_THE_GAME,
-            when=lambda: self.driver.can_hurry,
-        )
+        self.command("play.rematch", "Rematch", self._rematch, place=places.NEW_GAMES, when=self._can_rematch)
+        during = places.DURING_THE_GAME
+        self.driver_command("play.take_back", "Take back", "Ctrl+Backspace", place=during)
+        self.command("play.hint", "Hint", self._hint, "Ctrl+H", place=during, when=self._can_hint)
+        self.driver_command("play.move_now", "Move now", "Ctrl+M", place=during)
         self.command(
             "play.pause",
             "Pause",
-            lambda: self.driver.resume() if self.driver.phase is Phase.PAUSED else self.driver.pause(),
+            lambda: self.driver.do("play.resume" if self.driver.phase is Phase.PAUSED else "play.pause"),
             "Ctrl+P",
-            place=places.DURING_THE_GAME,
-            when=lambda: self.driver.permissions.pause,
+            place=during,
+            when=lambda: self.driver.can("play.pause"),
             checked=lambda: self.driver.phase is Phase.PAUSED,
         )
-        self.command(
-            "play.offer_draw",
-            "Offer draw",
-            lambda: self.driver.offer_draw(),
-            place=places.DURING_THE_GAME,
-            when=user_plays,
-        )
-        self.command(
-            "play.resign", "Resign", lambda: self.driver.resign(), place=places.DURING_THE_GAME, when=user_plays
-        )
-        self.command(
-            "play.declare",
-            "Declare a win",
-            lambda: self.driver.declare_win(),
-            place=places.DURING_THE_GAME,
-            when=self._is_users_turn,
-            offered=lambda: self.rules.has_declaration,
-        )
-        self.command(
-            "play.take_over",
-            "Take over from the engine",
-            lambda: self.driver.take_over(),
-            place=places.DURING_THE_GAME,
-            when=lambda: self.driver.permissions.change_players and self.driver.engines,
-        )
-        self.command(
-            "play.hand_over",
-            "Hand over to an engine",
-            lambda: self.driver.hand_over(),
-            place=places.DURING_THE_GAME,
-            when=lambda: self.driver.permissions.change_players and user_plays(),
-        )
-        self.command("play.resume", "Resume", lambda: self.driver.resume(), place=None)
+        self.driver_command("play.offer_draw", "Offer draw", place=during)
+        self.driver_command("play.resign", "Resign", place=during)
+        self.driver_command("play.declare", "Declare a win", place=during, offered=lambda: self.rules.has_declaration)
+        self.driver_command("play.take_over", "Take over from the engine", place=during)
+        self.driver_command("play.hand_over", "Hand over to an engine", place=during)
+        self.driver_command("play.resume", "Resume", place=None)
         self.command(
             "play.back_to_game",
             "Back to the game",
@@ -129,71 +83,23 @@ class PlayCommands(Feature):
             self.tabs.new_game(self.rules.start(), Setup()).side.panels.open("comment")
 
     def _choose_buttons(self) -> None:
-        """The few commands that the current tab shows below its notation."""
-        driver, primary = self.driver, []
-        if driver is not self.model.game_driver:
-            shown = ["play.stop_exercise"]
-        elif driver.is_drill:
-            shown = (
-                ["analysis.toggle"]
-                if driver.permissions.engine_help
-                else ["play.hint", "training.answer_button", "training.suspend_button"]
-            )
-        elif driver.phase is Phase.OVER:
-            shown = ["play.rematch", "review.run", "analysis.toggle"]
-            primary = shown[:2] if driver.is_at_head else []
-        elif driver.remote and driver.is_at_head:
-            shown, primary = self._remote_buttons(driver.remote), ["play.resume"]
-        elif not self.model.game.root.children and not self.model.is_contest:
-            shown = ["play.new_game", "files.open", "analysis.toggle"]
-        elif not self.model.is_contest and (not driver.is_live or driver.is_at_head):
-            shown = ["play.take_back" if driver.is_live else "play.play_on", "analysis.toggle", "review.run"]
-        elif not driver.is_at_head:
-            shown = ["play.back_to_game", "analysis.toggle"]
-        elif driver.phase is Phase.PAUSED:
-            shown, primary = ["play.resume", "play.take_back", "analysis.toggle"], ["play.resume"]
-        elif not driver.user_sides:
-            shown = ["play.move_now", "play.pause"]
-        else:
-            shown = [
-                "play.take_back",
-                "play.hint",
-                "play.declare" if self._may_declare() else "play.offer_draw",
-                "play.resign",
-            ]
-        self.tab.side.buttons.show_actions([*map(self.commands.action, shown)], [*map(self.commands.action, primary)])
-
-    def _remote_buttons(self, remote: Remote) -> list[str]:
-        if self.driver.phase is Phase.PAUSED:
-            return ["play.resume"]
-        if not self.driver.user_sides:
-            return ["analysis.toggle"] if self.model.game.root.children else []
-        claim = "play.declare" if self._may_declare() else "play.offer_draw"
-        return (
-            ["play.take_back", *["play.hint"] * self.model.may_help, claim, "play.resign"] if remote.has_begun else []
-        )
+        """Shows the commands that the driver names. One that a feature suggests takes the first place."""
+        buttons, main, _ = self.driver.actions()
+        if suggested := next((id for id, is_due in self.tabs.suggestions.items() if is_due()), None):
+            buttons, main = [suggested, *[id for id in buttons if id != suggested][-2:]], [suggested]
+        self.tab.side.buttons.show_actions([*map(self.commands.action, buttons)], [*map(self.commands.action, main)])
 
     def _connect(self, tab: GameTab) -> None:
         tab.side.invitation.offer(self._play)
         tab.model.player_wanted.connect(partial(self._choose_player, tab.model))
 
-    def _is_users_turn(self) -> bool:
-        head = self.driver.head
-        return self.driver.is_live and head is not None and head.position.side in self.driver.user_sides
-
-    def _may_declare(self) -> bool:
-        try:
-            return self._is_users_turn() and bool(self.driver.position.declare())
-        except PotezaError:
-            return False
-
     def _can_hint(self) -> bool:
-        return self.driver.has_hint or (self.model.may_help and self.driver.can_move)
+        return self.driver.can("play.hint") or (self.model.may_help and self.driver.can_move)
 
     def _hint(self) -> None:
         from frontend.ui.analysis.hint import Hint
 
-        self.driver.hint() if self.driver.has_hint else self.tab.helper(Hint).ask()
+        self.driver.do("play.hint") if self.driver.can("play.hint") else self.tab.helper(Hint).ask()
 
     def _new_game(self) -> None:
         from frontend.ui.play.new_game import NewGameDialog
@@ -215,6 +121,10 @@ class PlayCommands(Feature):
         else:
             self.tabs.new_game(root.position if model.is_blank else self.rules.start(), setup)
 
+    def _two_players(self) -> None:
+        model, person = self.model, Seat(name=HUMAN_NAME)
+        self.tabs.new_game(model.game.root.position if model.is_blank else self.rules.start(), Setup((person, person)))
+
     def _play_on(self) -> None:
         from frontend.ui.play.new_game import NewGameDialog
 
@@ -222,7 +132,7 @@ class PlayCommands(Feature):
         dialog = NewGameDialog(self.window, self.context, node.position, playing_on=True)
 
         def begin() -> None:
-            if model.game_driver.remote and model.game_driver.can_rematch:  # This tab keeps the link to the opponent.
+            if model.game_driver.can("play.rematch"):  # This tab keeps the link to the opponent.
                 self.tabs.new_game(model.rules.read_position(node.position.fen()), dialog.setup())
             else:
                 model.document.go_to(node)
@@ -236,18 +146,21 @@ class PlayCommands(Feature):
         model.set_driver(driver)
         driver.resume()
 
-    def _rematch(self) -> None:
-        """It gets a tab of its own, so the finished game stays open for review."""
+    def _can_rematch(self) -> bool:
         driver = self.driver
-        if driver.setup and driver.start:
-            start: Position = self.rules.read_position(driver.start.position.fen())
-            self.tabs.new_game(start, driver.setup.swapped())
+        return driver.can("play.rematch") or (driver.phase is Phase.OVER and driver.seats.setup is not None)
+
+    def _rematch(self) -> None:
+        """The new game gets a tab of its own, so that the finished one stays open for review."""
+        seats = self.driver.seats
+        if seats.setup and seats.start:
+            self.tabs.new_game(self.rules.read_position(seats.start.position.fen()), seats.setup.swapped())
         else:
-            driver.ask_for_rematch()
+            self.driver.do("play.rematch")
 
     def _choose_player(self, model: TabModel, side: Side) -> None:
         from frontend.ui.play.seat import SeatDialog
 
         title, driver = tr("Who plays {side}?", side=tr(model.rules.side_names[side])), model.driver
         dialog = SeatDialog(self.window, self.context, model.rules, title)
-        self.ask(dialog, lambda: driver.replace_player(side, dialog.picker.seat()))
+        self.ask(dialog, lambda: driver.seats.replace_player(side, dialog.picker.seat()))

@@ -5,7 +5,7 @@ from PyQt6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PyQt6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from frontend.config.i18n import say, tr_n
-from frontend.play.driver import LONGEST_CHAT_LINE, ChatLine, Remote
+from frontend.play.parts import LONGEST_CHAT_LINE, Chat, ChatLine
 from frontend.remote.plain_text import cut
 from frontend.ui.controls import column, plain_label, row
 from frontend.ui.language import follow, keep
@@ -42,24 +42,26 @@ class ChatPanel(QWidget):
         follow(self, self._refresh)
 
     def _send(self) -> None:
-        if text := self.entry.text().strip():
-            self._model.game_driver.say(text)
+        chat = self._model.game_driver.chat
+        if chat and chat.say and (text := self.entry.text().strip()):
+            chat.say(text)
         self.entry.clear()
         self._model.board_wanted.emit()
 
     def _refresh(self) -> None:
-        remote = self._model.game_driver.remote or Remote()
-        self.entry.setEnabled(remote.has_begun)
-        no_help = remote.no_help if self._model.game.root.children else None  # Until then a notice says it.
+        driver = self._model.game_driver
+        chat = driver.chat or Chat()
+        self.entry.setEnabled(chat.say is not None)
+        no_help = driver.permissions.no_help if self._model.game.root.children else None  # Until then a notice says it.
         self.lines.setPlaceholderText(say(no_help) if no_help else "")
-        self._watchers.setText(tr_n("{count} watcher", "{count} watchers", remote.watchers))
-        self._watchers.setVisible(remote.watchers > 0)
-        if remote.chat != self._shown:
-            self._shown, bold = remote.chat, QTextCharFormat()
+        self._watchers.setText(tr_n("{count} watcher", "{count} watchers", chat.watchers))
+        self._watchers.setVisible(chat.watchers > 0)
+        if chat.lines != self._shown:
+            self._shown, bold = chat.lines, QTextCharFormat()
             bold.setFontWeight(QFont.Weight.DemiBold)
             self.lines.clear()
             cursor = QTextCursor(self.lines.document())
-            for number, (name, text) in enumerate(remote.chat):
+            for number, (name, text) in enumerate(chat.lines):
                 cursor.insertText("\n" * bool(number) + f"{name}: ", bold)
                 cursor.insertText(text, QTextCharFormat())
             self.lines.setTextCursor(cursor)

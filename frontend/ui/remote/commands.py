@@ -5,20 +5,37 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject
+from PyQt6.QtWidgets import QWidget
 
 from frontend.message import Message, mark
-from frontend.play.driver import ChatLine, Driver
+from frontend.play.driver import Driver
+from frontend.play.parts import ChatLine
 from frontend.remote.lichess.shared import BanWatch
+from frontend.remote.link import remote_of
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.open_games.tab_set import Resumer
+from frontend.ui.remote.resuming import friend_driver, lichess_driver
 from frontend.ui.remote.seats import keep_removing_expired_seats
+from frontend.ui.tab_model import Pane, TabModel
 
 if TYPE_CHECKING:
     from frontend.remote.lichess.lobby import Lobby
     from frontend.remote.lichess.site import Page
     from frontend.remote.lichess.terms import Terms
     from frontend.ui.remote.lichess_games import LichessGames
+
+
+def _is_inviting(model: TabModel) -> bool:
+    remote = remote_of(model.driver)
+    return bool(remote and remote.invitation and remote.is_waiting_for_guest)
+
+
+def _link_card(model: TabModel) -> QWidget:
+    from frontend.ui.remote.link_card import LinkCard
+
+    return LinkCard(model)
 
 
 class RemoteCommands(Feature):
@@ -38,6 +55,9 @@ class RemoteCommands(Feature):
         self._ban_watch.changed.connect(self._keep_ban)
         self._ban_watch.doubted.connect(lambda: self.context.lichess.left_games.check())
         self.tabs.closing.connect(self._ban_watch.stop)
+        self.tabs.resumers.append(Resumer("friend", partial(friend_driver, self.context)))
+        self.tabs.resumers.append(Resumer("lichess", partial(lichess_driver, self.context)))
+        self.pane(Pane(_is_inviting, _link_card, has_steps=False))
         self.tabs.for_each(self._connect)
         self.tabs.any_changed.connect(self._keep_ban)
         self._ban_watch.look()
@@ -96,12 +116,16 @@ class RemoteCommands(Feature):
 
     def _connect(self, tab: GameTab) -> None:
         tab.model.succeeded.connect(partial(self._show_next_game, tab))
-        tab.model.driver_replaced.connect(partial(self._remember, tab))
+        tab.model.driver_replaced.connect(partial(self._on_driver, tab))
         _ChatAlert(tab)
 
-    def _remember(self, tab: GameTab) -> None:
-        """The other side counts on this tab coming back, however soon Poteza is killed."""
-        if tab.model.driver.remote:
+    def _on_driver(self, tab: GameTab) -> None:
+        """A remote game's tab is remembered at once, since the other side counts on it coming back after a crash."""
+        if remote_of(tab.model.driver):
+            from frontend.ui.remote.choice_row import ChoiceRow
+
+            if not tab.findChild(ChoiceRow):
+                ChoiceRow(tab.model, tab.side)
             self.frame.memory.write_now()
 
     def _show_next_game(self, tab: GameTab, driver: Driver) -> None:
@@ -111,7 +135,7 @@ class RemoteCommands(Feature):
         driver.begin()
 
     def _keep_ban(self) -> None:
-        remotes = (tab.model.game_driver.remote for tab in self.tabs.all)
+        remotes = (remote_of(tab.model.game_driver) for tab in self.tabs.all)
         bans = (one.no_help for one in remotes if one and one.bans_all_help)
         self.context.engine_service.set_ban(
             next(bans, self._ban_watch.ban or (self._lobby.ban if self._lobby else None))
@@ -128,8 +152,8 @@ class _ChatAlert(QObject):
         tab.model.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        remote, side = self._tab.model.game_driver.remote, self._tab.side
-        seen, self._seen = self._seen, remote.chat if remote and remote.has_begun else None
+        chat, side = self._tab.model.game_driver.chat, self._tab.side
+        seen, self._seen = self._seen, chat.lines if chat and chat.say else None
         if self._seen is not None and seen is None and side.is_roomy:
             side.panels.open("chat")
         elif self._seen and seen is not None and seen != self._seen and side.panels.current != "chat":

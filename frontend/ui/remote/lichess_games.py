@@ -86,7 +86,7 @@ class LichessGames(QObject):
             show_game(self._tabs, source, first_entry(source))
         if tab := self._tab_of(game_id):
             self._tabs.show_tab(tab)
-            tab.model.game_driver.resume()
+            tab.model.game_driver.do("play.resume")
         elif game_id not in self._loading:
             self._loading[game_id] = feed = Feed(self._lobby, game_id)
             feed.changed.connect(self._show_loaded)

@@ -78,7 +78,7 @@ class TrainingCommands(Feature):
             lambda: required(self._drill).reveal(),
             "F3",
             place=places.TRAINING,
-            when=lambda: self.driver.has_hint,
+            when=lambda: self._drill and self._drill.has_hint,
         )
         self.command(
             "training.suspend",
@@ -93,7 +93,7 @@ class TrainingCommands(Feature):
             "Answer",
             self.commands.action("training.answer").trigger,
             place=None,
-            when=lambda: self.driver.has_hint,
+            when=lambda: self._drill and self._drill.has_hint,
         )
         self.command(
             "training.suspend_button",
@@ -114,7 +114,7 @@ class TrainingCommands(Feature):
 
     @property
     def _drill(self) -> "Drill | None":
-        return cast("Drill", self.driver) if self.driver.is_drill else None
+        return cast("Drill", self.driver) if self.driver.exercise else None
 
     def _switch(self) -> None:
         notes = self.model.cursor.notes
@@ -125,7 +125,7 @@ class TrainingCommands(Feature):
 
         def on_ended() -> None:
             driver = tab.model.driver  # After a side line, the game's own moves are not the user's.
-            if len(sides := driver.user_sides) == 1 and not driver.is_side_line and training_folder().exists():
+            if len(sides := driver.user_sides) == 1 and not driver.seats.is_side_line and training_folder().exists():
                 self.notices.attempt(lambda: self.trainer.check_played(tab, sides[0]))
 
         def on_saved() -> None:

@@ -43,7 +43,7 @@ class DrillTab(QObject):
         if ban := context.engine_service.ban:
             raise PotezaError("{problem}", problem=ban)
         if (exercise := next(self._exercises, None)) is None:
-            if self._tab and self._tab.model.driver.is_drill:
+            if self._tab and self._tab.model.driver.exercise:
                 self._tab.model.driver.finished.emit()
             self._ended()
             self.deleteLater()

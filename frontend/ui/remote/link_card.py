@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QApplication, QBoxLayout, QLineEdit, QSizePolicy, QW
 
 from frontend.config.i18n import tr
 from frontend.message import Message
-from frontend.play.driver import Invitation
+from frontend.remote.link import Invitation, remote_of
 from frontend.required import required
 from frontend.ui.controls import button, column, combo_box, label, plain_label, row
 from frontend.ui.language import follow, keep
@@ -95,7 +95,7 @@ class LinkCard(QWidget):
         self._link_row.setDirection(direction.LeftToRight if is_roomy else direction.TopToBottom)
 
     def _refresh(self) -> None:
-        remote = self._model.driver.remote
+        remote = remote_of(self._model.driver)
         if remote and remote.invitation and remote.invitation != self._invitation:
             self._invitation = invitation = remote.invitation
             self.address.clear()
