@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 NAME = "poteza-backup.json"
 CONFIG, DATA, LIBRARY, OUTSIDE = "config", "data", "library", "outside"
 SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER = ".backup", restore_plan().parent.name, "replaced"
-OF_THIS_COMPUTER = (SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER, "remote", "known-libraries")
+OF_THIS_COMPUTER = (SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER, "remote", "known-libraries", "evaluations")
 """The folders in the user's folder that no backup has, and that no restore touches."""
 _LARGEST = 64 * 2**20
 

@@ -50,6 +50,10 @@ def training_folder() -> Path:
     return data_folder() / "training"
 
 
+def evaluations_folder() -> Path:
+    return data_folder() / "evaluations"
+
+
 def seats_folder() -> Path:
     return data_folder() / "remote"
 

@@ -115,6 +115,10 @@ class Engine(QObject):
         return self.state in (State.IDLE, State.FAILED)
 
     @property
+    def is_searching(self) -> bool:
+        return self.state in (State.SEARCHING, State.AWAITING_MOVE)
+
+    @property
     def is_slow_to_load(self) -> bool:
         return self._loading.is_slow
 

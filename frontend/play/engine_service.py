@@ -35,6 +35,10 @@ class EngineService(QObject):
     changed = pyqtSignal()
     """An engine has been made or given back."""
     ban_changed = pyqtSignal()
+    recalled = pyqtSignal()
+    """Emitted when all help has been stopped."""
+    reconfigured = pyqtSignal(object)
+    """Emitted with an engine that has been given other options."""
     loading_changed = pyqtSignal()
     """`slow_to_load` has changed."""
     problems_found = pyqtSignal(list)
@@ -47,7 +51,8 @@ class EngineService(QObject):
         """For the log: the engines that are running and the latest of the others, each with what it is for."""
         self.ban: Message | None = None
         """Why no engine may help or play in any tab just now."""
-        self._loans: dict[Engine, Callable[[], object]] = {}
+        self._loans: dict[object, Callable[[], object]] = {}
+        """Each kind of help that is going on, with the function that stops it."""
         self._players: weakref.WeakSet[EnginePlayer] = weakref.WeakSet()
         self._reported: set[str] = set()
         self._orders: weakref.WeakKeyDictionary[Engine, _Order] = weakref.WeakKeyDictionary()
@@ -62,28 +67,57 @@ class EngineService(QObject):
     def has_loans(self) -> bool:
         return bool(self._loans)
 
+    @property
+    def thinking_players(self) -> int:
+        """How many engines are searching for a move in a game."""
+        return sum(order.use is Use.PLAY and engine.is_searching for engine, order in self._orders.items())
+
+    def require_no_ban(self) -> None:
+        if self.ban:
+            raise PotezaError("{problem}", problem=self.ban)
+
+    def begin_help(self, helper: object, stop: Callable[[], object]) -> None:
+        """Registers help that is going on. `recall_all` calls `stop`, which must lead to `end_help`."""
+        self.require_no_ban()
+        self._loans[helper] = stop
+        self.changed.emit()
+
+    def end_help(self, helper: object) -> None:
+        self._loans.pop(helper, None)
+        self.changed.emit()
+
+    def adviser(self, purpose: str, rules: Rules, spec: EngineSpec) -> "Engine":
+        """Makes an engine at full strength for the evaluator. `purpose` is marked for translation."""
+        engine = self._make(purpose, spec, _Order(rules, Use.ADVICE, {}))
+        self.changed.emit()
+        return engine
+
+    def repurpose(self, engine: "Engine", purpose: str) -> None:
+        if self.purposes.get(engine) != purpose:
+            self.purposes.pop(engine, None)
+            self.purposes[engine] = purpose
+            self.changed.emit()
+
     def lend(self, purpose: str, rules: Rules, stop: Callable[[], object], spec: EngineSpec | None = None) -> "Engine":
         """An engine that helps the user, by default the analysis engine. `purpose` is marked for translation.
 
         `recall_all` calls `stop`, which must give the engine back.
         """
-        if self.ban:
-            raise PotezaError("{problem}", problem=self.ban)
-        engine = self._make(purpose, spec or self.factory.analysis_engine(rules), _Order(rules, Use.ADVICE, {}))
-        self._loans[engine] = stop
-        self.changed.emit()
+        self.require_no_ban()
+        engine = self.adviser(purpose, rules, spec or self.factory.analysis_engine(rules))
+        self.begin_help(engine, stop)
         return engine
 
     def give_back(self, engine: "Engine") -> None:
         engine.close()
-        self._loans.pop(engine, None)
-        self.changed.emit()
+        self.end_help(engine)
 
     def recall_all(self) -> None:
         """Stops all help. Engines that play go on."""
-        for engine, stop in list(self._loans.items()):
-            if engine in self._loans:
+        for helper, stop in list(self._loans.items()):
+            if helper in self._loans:
                 stop()
+        self.recalled.emit()
 
     def set_ban(self, reason: Message | None) -> None:
         if reason is self.ban:
@@ -155,6 +189,7 @@ class EngineService(QObject):
 
     def _reconfigure(self, engine: "Engine", entry: EngineSpec) -> None:
         engine.reconfigure(*self.factory.configured(entry, *self._orders[engine]))
+        self.reconfigured.emit(engine)
         self._check_options()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from frontend.game.notes import NO_NOTES
-from frontend.game.outcome import Side
+from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Rules
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
@@ -44,6 +44,11 @@ def chances(node: Node) -> float | None:
     outcome = None if node.children else node.position.outcome()
     if outcome is None:
         return winning_percent(score, rules) if score else None
+    return outcome_percent(outcome, rules)
+
+
+def outcome_percent(outcome: Outcome, rules: Rules) -> float:
+    """Returns the first side's winning percentage at the end of a game, on the scale of the scores."""
     return 50 if outcome.winner is None else winning_percent(Score(1, mate=True).seen_by(outcome.winner), rules)
 
 

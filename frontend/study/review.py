@@ -10,6 +10,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.engines.engine import Engine
 from frontend.engines.search import Search
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, Notes, score_value
 from frontend.game.rules import NULL_MOVE
@@ -151,7 +152,14 @@ def _judge(game: Game, node: Node, search: Search, reply: Search | None) -> None
         return
     if (judgement := judgement_for(loss(before, after, parent.position.side))) is None:
         return
-    notes, mark = node.notes, verdict_value(judgement, search.move, proven_reason(node.position, search, reply))
+    notes, mark = (
+        node.notes,
+        verdict_value(
+            judgement,
+            search.move,
+            proven_reason(node.position, Evaluation.of(search), Evaluation.of(reply) if reply else None),
+        ),
+    )
     if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
         notes, mark = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{mark} glyph"
     game.annotate(node, notes.with_command("review", mark))

@@ -3,6 +3,7 @@
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import PAWN, Position, Square
 from frontend.game.score import Bound
@@ -36,14 +37,12 @@ class _Ply(NamedTuple):
 
 
 def engine_line(search: "Search") -> list[Position]:
-    """The positions along the engine's best line; none if the engine then chose another move."""
-    line = search.request.position.line(search.best[1].line) if search.score else []
-    return line if line and line[0].move == search.move else []
+    return Evaluation.of(search).best_line()
 
 
-def proven_reason(tried: Position, best: "Search", reply: "Search | None") -> Reason | None:
-    """`best` searched the position before the move, and `reply` the one after it, unless the move ended the game."""
-    mover, better, refutation = tried.side.other, engine_line(best), engine_line(reply) if reply else []
+def proven_reason(tried: Position, best: Evaluation, reply: Evaluation | None) -> Reason | None:
+    """`best` evaluates the position before the move, and `reply` the one after it, unless the move ended the game."""
+    mover, better, refutation = tried.side.other, best.best_line(), reply.best_line() if reply else []
     if best.score is None or tried.move == best.move:
         return None
     if reply and _ends_in_mate(reply, refutation, mover.other) and not _sees_mate(best, mover.other):
@@ -59,22 +58,22 @@ def proven_reason(tried: Position, best: "Search", reply: "Search | None") -> Re
     return _fork(plies, ceiling) or _hanging(plies, ceiling)
 
 
-def _sees_mate(search: "Search", winner: Side) -> bool:
-    score = search.score.seen_by(winner) if search.score else None
+def _sees_mate(evaluation: Evaluation, winner: Side) -> bool:
+    score = evaluation.score.seen_by(winner) if evaluation.score else None
     return score is not None and score.mate and score.value > 0 and score.bound is not Bound.UPPER
 
 
-def _ends_in_mate(search: "Search", line: list[Position], winner: Side) -> bool:
+def _ends_in_mate(evaluation: Evaluation, line: list[Position], winner: Side) -> bool:
     """The score says that the mate is forced, and the line shows it on the board.
 
     A line that mates sooner than the score says has a poor defence in it, so its length proves nothing.
     """
-    if not line or not _sees_mate(search, winner) or line[-1].outcome() != Outcome(winner, Ending.MATE):
+    if not line or not _sees_mate(evaluation, winner) or line[-1].outcome() != Outcome(winner, Ending.MATE):
         return False
-    return len(line) == 1 or (len(line) + 1) // 2 >= abs(required(search.score).value)
+    return len(line) == 1 or (len(line) + 1) // 2 >= abs(required(evaluation.score).value)
 
 
-def _gives_up_mate(tried: Position, reply: "Search | None") -> bool:
+def _gives_up_mate(tried: Position, reply: Evaluation | None) -> bool:
     if outcome := tried.outcome():
         return outcome.winner is not tried.side.other
     return reply is not None and reply.score is not None and not _sees_mate(reply, tried.side.other)

@@ -12,7 +12,6 @@ from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.study.accuracy import Judgement, judgement_of
 from frontend.study.reasons import Reason, read_reason, reason_text
-from frontend.study.tactics import proven_reason
 from frontend.text.notation import Notation
 
 if TYPE_CHECKING:
@@ -62,5 +61,8 @@ def verdict_text(node: Node, notation: Notation) -> str:
 
 def refutation_text(tried: Position, best: "Search", reply: "Search | None", notation: Notation) -> str:
     """Why a try is wrong, or nothing if the lines prove no reason. It never names the best move."""
-    reason = proven_reason(tried, best, reply)
+    from frontend.evaluation.evaluation import Evaluation
+    from frontend.study.tactics import proven_reason
+
+    reason = proven_reason(tried, Evaluation.of(best), Evaluation.of(reply) if reply else None)
     return reason_text(reason, tried, notation) if reason else ""

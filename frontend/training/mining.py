@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from frontend.engines.search import Search
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.notes import score_value
 from frontend.game.outcome import Side
 from frontend.game.rules import KING, NULL_MOVE, PAWN, Position
@@ -68,7 +69,7 @@ def mine(game: Game, side: Side, limit: Limit) -> Searches[Findings]:
         if node.position.side is side or before is None or after is None or not best or move in (best.move, NULL_MOVE):
             continue
         if before - after >= GOOD_LOSS:
-            reason = proven_reason(node.position, best, reply)
+            reason = proven_reason(node.position, Evaluation.of(best), Evaluation.of(reply) if reply else None)
             kind, clock = reason.kind.value if reason else "", _clock_share(game, node, side)
             losses.append(Loss(before - after, _phase(node.parent.position), kind, clock))
         # A win that the opponent's last move has just offered does not make the game a decided one.

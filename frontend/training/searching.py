@@ -1,4 +1,10 @@
-"""Runs a sequence of searches that is written as a generator: it yields a `Request`, and is sent the `Search`."""
+"""This module is being replaced by the evaluator, and goes once nothing imports it.
+
+To check a move, call `context.evaluator.start(judge_move(tried, limit, right), mark("Training"), done, stopped)`, with
+`judge_move` from `study/judging.py`. `done` gets a `JudgedMove`, which has `is_good`, `refutation` and `reason`, for
+`reason_text`. `stopped` gets a `Message`, or `None` if help was stopped. `start` raises a `PotezaError` while help is
+banned, and returns an `Inquiry` with `cancel()`. `engine_line`, `refutation_text` and `REFUTATION_PLIES` go too.
+"""
 
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar

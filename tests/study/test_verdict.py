@@ -11,6 +11,7 @@ from frontend.config import i18n
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.engines.search import Search
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.notes import Notes
 from frontend.game.score import Bound, Score
 from frontend.game.tree import Game
@@ -96,7 +97,9 @@ def test_a_proven_reason_is_told_and_survives_in_the_notes(text):
     assert refutation_text(tried, best, reply, notation()) == text
     game = Game(tried.parent)
     node = game.add(game.root, tried.move)
-    value = verdict_value(Judgement.MISTAKE, best.move, proven_reason(tried, best, reply))
+    value = verdict_value(
+        Judgement.MISTAKE, best.move, proven_reason(tried, Evaluation.of(best), reply and Evaluation.of(reply))
+    )
     node.notes = node.notes.with_command("review", value)
     better = tried.parent.after(best.move).notation
     assert verdict_text(node, notation()) == f"Mistake. {better} was best. {text}" and best_move(node) == best.move
@@ -144,8 +147,8 @@ def test_no_reason_is_given_without_proof(case):
 def test_a_line_that_the_engine_did_not_play_proves_nothing():
     tried, best, reply = searches(FRENCH, "c3 Nc6 Nf3", "Bg5 Qxg5 Nf3 Qd8")
     reply.move = "f8e7"
-    assert proven_reason(tried, best, reply) is None
-    assert proven_reason(tried, Search(Request(tried.parent)), Search(Request(tried))) is None
+    assert proven_reason(tried, Evaluation.of(best), Evaluation.of(reply)) is None
+    assert proven_reason(tried, Evaluation(tried.parent), Evaluation(tried)) is None
 
 
 def test_a_review_of_the_first_release_names_the_best_move():

@@ -1,0 +1,1 @@
+"""Asking engines about positions, and remembering their answers."""

@@ -1,0 +1,64 @@
+"""A piece of work that needs evaluations. It is written as a generator, which yields requests and is sent answers."""
+
+from collections import deque
+from collections.abc import Callable, Generator
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PyQt6.QtCore import QObject, pyqtSignal
+
+from frontend.config.engine_list import EngineSpec
+from frontend.evaluation.evaluation import Evaluation
+from frontend.message import Message
+from frontend.protocols.messages import Request
+
+if TYPE_CHECKING:
+    from frontend.evaluation.fingerprint import Fingerprint
+
+T = TypeVar("T")
+Steps = Generator[list[Request], list[Evaluation], T]
+"""The requests of one step are about one kind of game, and may be searched at the same time."""
+
+
+def evaluate(request: Request) -> Steps[Evaluation]:
+    return (yield [request])[0]
+
+
+class Priority(IntEnum):
+    NOW = 0  # The user is waiting for it, so it gets an engine even if all cores are busy.
+    SOON = 1  # The user watches its progress.
+    LATER = 2
+
+
+class Inquiry(QObject):
+    evaluated = pyqtSignal(Evaluation)
+    """Emitted with each answer as it comes, before its step is complete."""
+    cancelled = pyqtSignal(object)
+
+    def __init__(
+        self,
+        steps: Steps[Any],
+        purpose: str,
+        done: Callable[[Any], object],
+        stopped: Callable[[Message | None], object],
+        priority: Priority,
+        chosen: EngineSpec | None,
+    ) -> None:
+        super().__init__()
+        self.steps = steps
+        self.purpose = purpose
+        self.done = done
+        self.stopped = stopped
+        self.priority = priority
+        self.chosen = chosen
+        self.has_begun = False
+        self.requests: list[Request] = []
+        self.answers: dict[int, Evaluation] = {}
+        """The answers of the present step, by the place of their request."""
+        self.runs: deque[deque[int]] = deque()
+        """The places of the requests that wait for an engine. Each run goes to one engine, in its order."""
+        self.engine: tuple[EngineSpec, Fingerprint] | None = None
+
+    def cancel(self) -> None:
+        """Ends the work. Neither `done` nor `stopped` is called afterwards."""
+        self.cancelled.emit(self)
