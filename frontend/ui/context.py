@@ -20,6 +20,7 @@ from frontend.ui.notices import Notice, Notices
 
 if TYPE_CHECKING:
     from frontend.config.engine_list import EngineList
+    from frontend.evaluation.evaluator import Evaluator
     from frontend.play.engine_service import EngineService
     from frontend.remote.lan.page_content import PageContent
     from frontend.remote.lichess.lobby import Lobby
@@ -76,6 +77,12 @@ class AppContext(QObject):
         service.problems_found.connect(lambda problems: self.notices.problems(problems, key="options"))
         service.loading_changed.connect(self._show_loading)
         return service
+
+    @functools.cached_property
+    def evaluator(self) -> "Evaluator":
+        from frontend.evaluation.evaluator import Evaluator
+
+        return Evaluator(self.engine_service)
 
     @functools.cached_property
     def opening_names(self) -> "OpeningNames":
