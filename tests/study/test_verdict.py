@@ -205,7 +205,11 @@ def test_random_commands_and_lines_never_raise(name):
         answers = [gesture.move for gesture in node.position.gestures()]
         reply = random_search(node.position, Score(400)) if answers else None
         text = refutation_text(node.position, best, reply, notation())
-        value = verdict_value(Judgement.BLUNDER, best.move, proven_reason(node.position, best, reply))
+        value = verdict_value(
+            Judgement.BLUNDER,
+            best.move,
+            proven_reason(node.position, Evaluation.of(best), reply and Evaluation.of(reply)),
+        )
         node.notes = Notes((f"[%review {value}]",))
         assert verdict_text(node, notation()).endswith(text)
         told += bool(text)
