@@ -9,6 +9,7 @@ from frontend.config import values
 from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
 from frontend.config.paths import config_folder, from_config, from_earlier_folder, to_config
+from frontend.config.strength import FULL_STRENGTH, rating_of_level
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError
 
@@ -111,13 +112,20 @@ class SeatSettings(NamedTuple):
 
     player: Setting[str]
     name: Setting[str]
-    level: Setting[int]
     elo: Setting[int]
     """This is 0 if no rating is set."""
     skill: Setting[str]
     """This is empty if no skill level is set."""
     strength: Setting[str]
-    """Pogon's: a rating, `match` or `full`. If it is empty, `level` says."""
+    """Pogon plays at this rating, or at `match` or `full`."""
+    matches: Setting[str]
+    """If another engine follows the player's rating, this is the range that it can play in, such as `1350-2850`."""
+
+
+def rating_range(value: object) -> tuple[int, int]:
+    low, _, high = values.text(value).partition("-")
+    lowest = values.whole(0, 10_000)(low)
+    return lowest, values.whole(lowest, 10_000)(high)
 
 
 def _pogons_strength(value: object) -> str:
@@ -129,14 +137,25 @@ def _seat_settings(prefix: str, player: str) -> SeatSettings:
     return SeatSettings(
         _setting(f"new_game.{prefix}", player, values.text),
         _setting(f"new_game.{prefix}_name", "", values.text),
-        _setting(f"new_game.{prefix}_level", 2, values.whole(1, 10)),
         _setting(f"new_game.{prefix}_elo", 0, values.whole(0, 10_000)),
         _setting(f"new_game.{prefix}_skill", "", lambda value: str(values.whole(-1000, 1000)(value))),
-        _setting(f"new_game.{prefix}_strength", "", _pogons_strength),
+        _setting(f"new_game.{prefix}_strength", "1000", _pogons_strength),
+        _setting(f"new_game.{prefix}_matches", "", lambda value: "{}-{}".format(*rating_range(value))),
     )
 
 
 NEW_PLAYER, NEW_OPPONENT = _seat_settings("player", "human"), _seat_settings("opponent", "Pogon")
+NEW_GAME_CHOICES = [setting for setting in ALL if setting.key[0] == "new_game"]
+COMPUTER_GAME: dict[Setting[Any], Setting[Any]] = {
+    setting: _setting(
+        f"computer_game.{setting.key[1]}", "" if setting is NEW_OPPONENT.player else setting.default, setting.read
+    )
+    for setting in NEW_GAME_CHOICES
+    if setting not in (NEW_GAME, NEW_HANDICAP, *NEW_PLAYER)
+}
+"""Each of New game's choices is kept a second time, as it was in the last game against an engine."""
+_LEVELS = {("new_game", f"{seat.player.key[1]}_level"): seat.strength for seat in (NEW_PLAYER, NEW_OPPONENT)}
+"""Older files give Pogon's strength as a level under these keys."""
 
 
 class FamilySettings(NamedTuple):
@@ -148,7 +167,7 @@ class FamilySettings(NamedTuple):
     analysis_engine: Setting[str]
     second_analysis_engine: Setting[str]
     rating: Setting[int]
-    """The player's."""
+    """This is the player's own rating."""
     rated_games: Setting[int]
 
 
@@ -207,7 +226,7 @@ class Settings:
                 report(problem)
 
     def stored(self, setting: Setting[T]) -> T:
-        """The value in the file now, which another window may have changed."""
+        """Returns the value that is in the file now, which another window may have changed."""
         value: T = (_read(EditedFile(self.path)) | self._unsaved).get(setting, setting.default)
         return value
 
@@ -266,11 +285,13 @@ def _read(file: YamlFile) -> dict[Setting[Any], Any]:
         elif value is not None:
             file.complain((name,), Message("lines of the form “key: value” are needed here"))
 
-    found = {}
+    found: dict[Setting[Any], Any] = {}
     for key, value in entries:
-        if key in known:
+        if key in known or key in _LEVELS:
             try:
-                if value is not None:
+                if value is not None and key in _LEVELS:
+                    found.setdefault(_LEVELS[key], str(rating_of_level(values.whole(1, FULL_STRENGTH)(value))))
+                elif value is not None:
                     found[known[key]] = known[key].read(value)
             except PotezaError as error:
                 file.complain(key, error.message)

@@ -4,8 +4,10 @@ import math
 import re
 
 RATINGS = (800, 1000, 1200, 1350, 1550, 1750, 1900, 2050, 2350, 2600)
-"""The rating of each `Level`."""
+"""The rating that each value of Pogon's option `Level` stands for."""
 FULL_STRENGTH = len(RATINGS)
+FULL_RATING = RATINGS[-1]
+"""The rating that Pogon is given for full strength."""
 LOWEST_RATING, HIGHEST_RATING, RATING_STEP = 400, 2500, 100
 """Pogon plays at any rating between these, and at full strength above."""
 
@@ -15,8 +17,13 @@ _STRENGTH_OPTION = re.compile(
 )
 
 
+def rating_of_level(level: int) -> int:
+    """Returns the rating for one of Pogon's levels, which older settings and unfinished games hold in its place."""
+    return RATINGS[min(level, FULL_STRENGTH) - 1]
+
+
 def expected_score(rating: float, opponent: float) -> float:
-    """By Elo's formula."""
+    """Returns the share of the points that Elo's formula expects of the first rating."""
     return 1 / (1 + math.pow(10, (opponent - rating) / 400))
 
 

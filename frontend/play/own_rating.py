@@ -5,7 +5,7 @@ import importlib.util
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
-from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS, expected_score
+from frontend.config.strength import expected_score
 from frontend.game.outcome import Outcome
 from frontend.game.rules import Position
 from frontend.play.setup import Seat, Setup
@@ -16,13 +16,14 @@ _REACH_OF_PLAIN_SEARCH = 1950
 """Without its compiled search, Pogon plays no better chess than this, whatever rating it is given."""
 
 
-def matching_rating(settings: Settings, family: str) -> int:
-    own = settings[keys.OF_FAMILY[family].rating]
-    return max(LOWEST_RATING, min(round(own / _ROUNDING) * _ROUNDING, HIGHEST_RATING))
+def matching_rating(settings: Settings, family: str, elo_range: tuple[int, int]) -> int:
+    """Returns the rating in the range that is nearest to the player's own."""
+    own, (lowest, highest) = settings[keys.OF_FAMILY[family].rating], elo_range
+    return max(lowest, min(round(own / _ROUNDING) * _ROUNDING, highest))
 
 
 def matched(seat: Seat, settings: Settings, family: str) -> Seat:
-    return seat._replace(elo=matching_rating(settings, family)) if seat.matches_player else seat
+    return seat._replace(elo=matching_rating(settings, family, seat.elo_range)) if seat.matches_player else seat
 
 
 def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int | None:
@@ -34,14 +35,13 @@ def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int |
         return None
     if start.pieces().keys() != start.rules.start().pieces().keys():
         return None
-    seat = machines[0]
-    rating = RATINGS[min(seat.level, FULL_STRENGTH) - 1] if seat.level else seat.elo
+    rating = machines[0].elo
     is_plain = spec.options.get("Search", "").lower() == "plain" or importlib.util.find_spec("numba") is None
     return min(rating, _REACH_OF_PLAIN_SEARCH) if rating and is_plain and start.rules.family == "chess" else rating
 
 
 def record_result(settings: Settings, family: str, opponent: int, outcome: Outcome, setup: Setup) -> None:
-    """By Elo's formula, with large steps at first so that a few games find the player's level."""
+    """Revises the player's rating by Elo's formula, in large steps at first so that a few games find it."""
     own = keys.OF_FAMILY[family]
     points = 0.5 if outcome.winner is None else float(setup.seats[outcome.winner].engine is None)
     step = max(_LAST_STEP, _FIRST_STEP * 3 / (3 + settings.stored(own.rated_games)))

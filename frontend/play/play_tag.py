@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 from frontend.config import values
 from frontend.config.commands import is_path
 from frontend.config.paths import from_config, from_earlier_folder, to_config
+from frontend.config.settings import rating_range
+from frontend.config.strength import rating_of_level
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.tree import Address, Game, Node
@@ -28,8 +30,9 @@ def write_play_tag(game: Game, state: PlayState) -> str:
     setup, address = state.setup, game.address(state.head)
     fields: dict[str, object] = {"version": _VERSION}
     for side, seat, left in zip(Side, setup.seats, state.clocks, strict=True):
-        own = {"level": seat.level, "elo": seat.elo, "skill": seat.skill, "name": seat.name or None, "tc": seat.control}
+        own = {"elo": seat.elo, "skill": seat.skill, "name": seat.name or None, "tc": seat.control}
         own["matches"] = 1 if seat.matches_player else None
+        own["range"] = "{}-{}".format(*seat.elo_range) if seat.matches_player else None
         own["clock"] = None if left is None else f"{max(left, 0):.3f}"
         fields[side.name.lower()] = seat.engine and to_config(seat.engine)
         fields |= {f"{side.name.lower()}_{name}": value for name, value in own.items()}
@@ -41,7 +44,7 @@ def write_play_tag(game: Game, state: PlayState) -> str:
 
 
 def read_play_tag(game: Game, tag: str) -> PlayState | None:
-    """`None` if the tag is damaged or from a later version. The game then opens for study."""
+    """Returns `None` if the tag is damaged or from a later version. The game then opens for study."""
     fields = dict(parse_qsl(tag))
 
     def number(name: str, highest: float = 10**7) -> float | None:
@@ -55,12 +58,15 @@ def read_play_tag(game: Game, tag: str) -> PlayState | None:
 
     def seat(side: str) -> Seat:
         skill = int(fields[f"{side}_skill"]) if f"{side}_skill" in fields else None
-        strength = count(f"{side}_level"), count(f"{side}_elo"), skill
+        elo = rating_of_level(level) if (level := count(f"{side}_level")) else count(f"{side}_elo")
         name, matches_player = fields.get(f"{side}_name", ""), f"{side}_matches" in fields
         if (engine := fields.get(side)) and is_path(engine):
             path = from_config(from_earlier_folder(engine))
             engine = str(path) if os.path.lexists(path) else engine  # An engine's name may have a slash too.
-        return Seat(engine, *strength, name, control(f"{side}_tc"), matches_player)
+        found = Seat(
+            engine, elo=elo, skill=skill, name=name, control=control(f"{side}_tc"), matches_player=matches_player
+        )
+        return found._replace(elo_range=rating_range(fields[f"{side}_range"])) if f"{side}_range" in fields else found
 
     try:
         limit = Limit(count("depth"), number("movetime"), count("nodes"))

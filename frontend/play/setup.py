@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.protocols.messages import NO_LIMIT, Limit
@@ -9,19 +10,21 @@ from frontend.protocols.messages import NO_LIMIT, Limit
 
 class Seat(NamedTuple):
     engine: str | None = None
-    """A name or a path; `None` for a human."""
+    """This is an engine's name or path, or `None` for a human."""
     level: int | None = None
     """Pogon's."""
     elo: int | None = None
-    """For an engine with the option `UCI_Elo`."""
+    """An engine with the option `UCI_Elo` plays at this rating."""
     skill: int | None = None
-    """For an engine with the option `Skill Level`."""
+    """An engine with the option `Skill Level` is given this value."""
     name: str = ""
-    """A human's."""
+    """A human plays under this name."""
     control: TimeControl | None = None
-    """With time odds, this player's clock in place of the game's."""
+    """With time odds, this player has this clock in place of the game's."""
     matches_player: bool = False
     """Whether `elo` is set to the player's own rating for each new game."""
+    elo_range: tuple[int, int] = (LOWEST_RATING, HIGHEST_RATING)
+    """An engine that matches the player stays between these ratings, since it can play at no others."""
 
 
 class Setup(NamedTuple):
@@ -31,7 +34,7 @@ class Setup(NamedTuple):
     main_line: bool = True
 
     def with_seat(self, side: Side, seat: Seat) -> "Setup":
-        """The side keeps its clock."""
+        """Returns these terms with another player on one side, which keeps its clock."""
         seat = seat._replace(control=self.seats[side].control)
         return self._replace(seats=(self.seats[0], seat) if side else (seat, self.seats[1]))
 
@@ -44,7 +47,7 @@ class Setup(NamedTuple):
 
     @property
     def engine_limit(self) -> Limit:
-        """Without any limit an engine would never move."""
+        """Returns the limit of an engine's search. Without one it would never move, so it then gets a second."""
         return self.limit if self.limit or self.control else Limit(seconds=1)
 
     @property

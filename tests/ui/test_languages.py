@@ -1,3 +1,4 @@
+import re
 import string
 
 import polib
@@ -58,7 +59,9 @@ def test_switching_leaves_no_english_and_takes_slovene_letters(app):
     assert "Prekliči" in shown
     assert not [text for text in shown if i18n.lookup(text) not in (None, text)]
     translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
-    assert {text for text in shown if text and text not in translations} <= {"English", "Slovenščina", "Odpri"}
+    names = {"English", "Slovenščina", "Odpri", *(spec.name for spec in app.context.engines.all())}
+    words = {re.sub(r" +Ctrl\+.*|\d+ min( \+ \d+ s)?", "", text) for text in shown}  # Keys and times have no language.
+    assert words - translations - {""} <= names
 
 
 def test_a_word_with_two_senses_has_two_translations():

@@ -3,11 +3,14 @@
 import pytest
 from PyQt6.QtCore import Qt
 
+from frontend.config import settings as keys
+from frontend.config.settings import Settings
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.ui.controls import select
+from frontend.ui.widgets.tiles import Tiles
 from tests.helpers import installed, list_engines, program, unruly
 
 
@@ -22,10 +25,11 @@ def test_one_click_from_the_first_screen_is_a_game(app):
 def test_names_a_preset_and_time_odds_reach_the_game_and_its_rematch(app, open_window):
     app.command("New game…")
     dialog = app.dialog
-    select(dialog.opponent.player, "human")
+    app.press("Human", dialog)
+    app.press("More options", dialog)
     dialog.player.name.setText("Ana")
     dialog.opponent.name.setText("Bor")
-    select(dialog.clocks.preset, "5+3")
+    app.press("5 min + 3 s", dialog)
     dialog.clocks.odds.setChecked(True)
     dialog.clocks.odds_minutes.setValue(1)
     dialog.clocks.odds_seconds.setValue(0)
@@ -60,6 +64,80 @@ def test_an_engines_strength_and_a_node_limit(open_window, home, engine, choice,
     dialog.accept()
     app.type("e4")
     app.wait(lambda: any(sent in line for line in app.driver.engines[0].log))
+
+
+@pytest.mark.parametrize("rating", [1000, 1734])
+def test_stockfish_is_offered_at_the_players_strength_as_far_as_it_can(open_window, home, rating):
+    program("stockfish")
+    (home / "settings.yaml").write_text(f"rating: {{chess: {rating}}}")
+    app = open_window()
+    app.command("New game…")
+    app.press("Stockfish", app.dialog)
+    assert not app.dialog.confirm.isEnabled()
+    app.wait(app.dialog.confirm.isEnabled)
+    app.press("Play", app.dialog)
+    engine = app.driver.engines[0]
+    app.wait(lambda: "> setoption name UCI_LimitStrength value true" in engine.log)
+    expected = max(engine.protocol.options["uci_elo"].low, round(rating, -1))
+    assert app.driver.setup.seats[1].elo == expected and not engine.option_problems
+    app.type("e4")
+    app.wait_for_plies(2)
+    app.window.close()
+    app = open_window()
+    app.command("Resign")
+    app.press("Resign", app.side.notices)
+    app.press("Rematch")
+    assert app.driver.setup.seats[0].elo == expected
+
+
+def test_play_the_computer_keeps_its_own_terms_after_a_game_of_two_people(app, open_window):
+    for tiles in (("Black", "10 min + 5 s"), ("Human", "White", "1 min")):
+        app.command("New game…")
+        for text in (*tiles, "Play"):
+            app.press(text, app.dialog)
+    assert app.driver.setup.control == TimeControl(60)
+    app.window.close()
+    app = open_window()
+    app.command("Play the computer")
+    assert app.driver.setup == Setup((Seat("Pogon", elo=1000), Seat()), control=TimeControl(600, 5))
+
+
+def test_the_stored_clocks_of_two_people_do_not_reach_the_computer(open_window, home):
+    (home / "settings.yaml").write_text("new_game: {opponent: human, clocks: true, side: second, opponent_level: 3}")
+    app = open_window()
+    app.command("Play the computer")
+    assert app.driver.setup == Setup((Seat(), Seat("Pogon", elo=1200)), Limit(seconds=1))
+
+
+def test_a_term_that_changes_the_game_is_not_folded_away(app):
+    app.command("New game…")
+    assert not app.dialog.depth_limit.isVisible()
+    app.dialog.depth_limit.setValue(3)
+    app.dialog.accept()
+    app.command("New game…")
+    assert app.dialog.depth_limit.isVisible()
+
+
+def test_the_engines_that_have_no_tile_are_in_the_last_ones_menu(open_window, home):
+    list_engines(home, *map(unruly, ("plain", "late", "skilled")))
+    app = open_window()
+    app.command("New game…")
+    app.press("Others…", app.dialog)
+    menu = app.dialog.opponent.findChild(Tiles).menu
+    last = menu.actions()[-1]
+    last.trigger()
+    menu.close()
+    assert app.dialog.opponent.seat().engine == last.text() != "Pogon"
+
+
+def test_other_times_can_be_typed(app):
+    app.command("New game…")
+    clocks = app.dialog.clocks
+    app.press("Other times", app.dialog)
+    clocks.minutes.setValue(7)
+    assert clocks.minutes.isVisible()
+    app.dialog.accept()
+    assert app.driver.setup.control == TimeControl(420, 5) and Settings()[keys.NEW_MINUTES] == 7
 
 
 def test_an_engine_with_only_a_skill_level(open_window, home):

@@ -6,9 +6,13 @@ from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.tree import Game
 from frontend.play.own_rating import record_result
+from frontend.play.play_tag import read_play_tag
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
+from frontend.rules import rules_for
+from frontend.text.strength import rank_text
 from frontend.ui.controls import select
 
 CHESS_KEYS = keys.OF_FAMILY["chess"]
@@ -77,3 +81,18 @@ def test_a_stored_level_becomes_its_rating(open_window, home, level, shown):
     app = open_window()
     app.command("New game…")
     assert app.dialog.opponent.strength.currentText() == shown
+    select(app.dialog.opponent.strength, "1000")
+    app.dialog.accept()
+    assert Settings()[keys.NEW_OPPONENT.strength] == "1000"
+
+
+@pytest.mark.parametrize(("level", "rating"), [(2, 1000), (10, 2600)])
+def test_an_unfinished_games_level_becomes_its_rating(level, rating):
+    state = read_play_tag(Game(rules_for("chess").start()), f"version=1&second=Pogon&second_level={level}&ply=0")
+    assert state.setup.seats[1] == Seat("Pogon", elo=rating)
+
+
+def test_shogi_alone_has_kyu_and_dan():
+    ranks = [rank_text(rating, "shogi") for rating in (400, 1699, 1700, 1799, 1800, 2500)]
+    assert ranks == [f"about {rank}" for rank in ("14 kyu", "2 kyu", "1 kyu", "1 kyu", "1 dan", "4 dan")]
+    assert rank_text(1800, "chess") == ""

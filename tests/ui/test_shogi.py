@@ -74,7 +74,7 @@ def test_new_game_offers_what_fits_the_game(app):
 
 
 def test_an_unfinished_game_is_taken_up_again_with_its_byoyomi(open_window):
-    app = open_window(Setup((Seat(), Seat("Pogon", 1)), Limit(1), TimeControl(0, byoyomi=500)), game="shogi")
+    app = open_window(Setup((Seat(), Seat("Pogon", elo=800)), Limit(1), TimeControl(0, byoyomi=500)), game="shogi")
     app.type("P-7f")
     app.wait_for_plies(2)
     moves = app.moves

@@ -7,7 +7,7 @@ from typing import Any
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.settings import SeatSettings, Setting, Settings
-from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, LOWEST_RATING, RATINGS
+from frontend.config.strength import FULL_RATING, HIGHEST_RATING, LOWEST_RATING
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
@@ -15,6 +15,7 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 
 Choices = Callable[[Setting[Any]], Any]
+"""Gives the value of each of New game's choices."""
 
 _FALLBACK_ENGINE = "Pogon"
 
@@ -24,8 +25,8 @@ def usable_player(name: str, engines: EngineList, family: str) -> str:
 
 
 def pogons_strength(chosen: Choices, own: SeatSettings) -> str:
-    """Returns `match`, `full` or a rating. Release 0.1 stored a level, which stands for its rating."""
-    strength: str = chosen(own.strength) or str(RATINGS[chosen(own.level) - 1])
+    """Returns `match`, `full` or a rating that Pogon can play at."""
+    strength: str = chosen(own.strength)
     if not strength.isdigit():
         return strength
     return str(max(int(strength), LOWEST_RATING)) if int(strength) <= HIGHEST_RATING else "full"
@@ -38,8 +39,10 @@ def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: s
     if (spec := engines.named(name)) and spec.is_pogon:
         strength = pogons_strength(chosen, own)
         if strength == "full":
-            return Seat(name, FULL_STRENGTH)
+            return Seat(name, elo=FULL_RATING)
         return Seat(name, matches_player=True) if strength == "match" else Seat(name, elo=int(strength))
+    if chosen(own.matches):
+        return Seat(name, matches_player=True, elo_range=keys.rating_range(chosen(own.matches)))
     return Seat(name, elo=chosen(own.elo) or None, skill=int(chosen(own.skill)) if chosen(own.skill) else None)
 
 
@@ -56,7 +59,7 @@ def shared_control(chosen: Choices, rules: Rules) -> TimeControl | None:
 
 
 def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | None = None) -> Setup:
-    """`side` overrules the player's side."""
+    """Returns the players and terms. With a `side`, the player has that one whatever was chosen."""
     player, opponent = (seat_from(chosen, own, engines, rules.family) for own in (keys.NEW_PLAYER, keys.NEW_OPPONENT))
     shared = shared_control(chosen, rules)
     if shared and chosen(keys.NEW_ODDS):
@@ -69,11 +72,27 @@ def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | 
     return Setup((opponent, player) if side else (player, opponent), limit, shared)
 
 
+def _is_against_an_engine(chosen: Choices) -> bool:
+    return bool(chosen(keys.NEW_PLAYER.player) == HUMAN != chosen(keys.NEW_OPPONENT.player))
+
+
+def computer_choices(settings: Settings) -> dict[Setting[Any], Any]:
+    """Returns New game's choices as they were in the last game of a human against an engine."""
+    choices = {setting: settings[setting] for setting in keys.NEW_GAME_CHOICES}
+    if settings[keys.COMPUTER_GAME[keys.NEW_OPPONENT.player]]:
+        choices |= {setting: settings[kept] for setting, kept in keys.COMPUTER_GAME.items()}
+    elif not _is_against_an_engine(choices.__getitem__):
+        choices |= {one: one.default for one in keys.COMPUTER_GAME if one is not keys.NEW_OPPONENT.strength}
+    if choices[keys.NEW_OPPONENT.player] == HUMAN:
+        choices[keys.NEW_OPPONENT.player] = _FALLBACK_ENGINE
+    return choices | {keys.NEW_PLAYER.player: HUMAN, keys.NEW_HANDICAP: ""}
+
+
+def remember(settings: Settings, choices: dict[Setting[Any], Any]) -> None:
+    """Stores New game's choices. Only those of a game against an engine change what Play the computer does."""
+    computer = choices if _is_against_an_engine(choices.__getitem__) else computer_choices(settings)
+    settings.update(choices | {kept: computer[setting] for setting, kept in keys.COMPUTER_GAME.items()})
+
+
 def against_the_computer(settings: Settings, engines: EngineList, rules: Rules, side: Side | None) -> Setup:
-    """The last game's terms, with a human against an engine whoever played then."""
-    opponent = settings[keys.NEW_OPPONENT.player]
-    players = {
-        keys.NEW_PLAYER.player: HUMAN,
-        keys.NEW_OPPONENT.player: _FALLBACK_ENGINE if opponent == HUMAN else opponent,
-    }
-    return setup_from(lambda setting: players.get(setting) or settings[setting], engines, rules, side)
+    return setup_from(computer_choices(settings).__getitem__, engines, rules, side)

@@ -10,17 +10,19 @@ from frontend.config.i18n import tr
 from frontend.config.settings import Setting, Settings
 from frontend.game.rules import Rules
 from frontend.ui.controls import add_row, check_box, combo_box, number_box, row, select
+from frontend.ui.widgets.tiles import Tiles
 
 _NONE, _CUSTOM = "none", "custom"
 # Minutes for the game, and seconds of increment or of byoyomi.
-_WITH_INCREMENT = ((1, 0), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 20), (90, 30))
+_WITH_INCREMENT = ((1, 0), (3, 0), (3, 2), (5, 0), (5, 3), (10, 0), (10, 5), (15, 10), (30, 20), (90, 30))
 _WITH_BYOYOMI = ((0, 10), (3, 10), (5, 30), (10, 30), (15, 60), (30, 60))
 
 
 class ClockPicker(QObject):
     changed = pyqtSignal()
 
-    def __init__(self, settings: Settings, form: QFormLayout, has_odds: bool = True) -> None:
+    def __init__(self, settings: Settings | dict[Setting[Any], Any], form: QFormLayout, has_odds: bool = True) -> None:
+        """The rows of the time odds join the form only with `add_odds`."""
         super().__init__(form)
         self._form = form
         self._has_byoyomi = False
@@ -38,19 +40,24 @@ class ClockPicker(QObject):
             box.setAccessibleName(tr("Extra time"))
         self.overtime.setAccessibleName(tr("Extra time"))
         self._times = row(self.minutes, self.increment, self.byoyomi, self.overtime)
-        self._odds_times = row(self.odds_minutes, self.odds_seconds)
-        first = row(self.preset, *[self.odds] * has_odds)
-        first.setStretch(0, 1)
-        add_row(form, "Time", first)
+        self._odds_row = row(self.odds, self.odds_minutes, self.odds_seconds)
+        self._tiles = Tiles(self.preset, columns=4, rows=3)
+        self._tiles.setMinimumWidth(4 * self._tiles.fontMetrics().horizontalAdvance("___90 min + 30 s__"))
+        add_row(form, "Time", self._tiles)
         add_row(form, "Time for the game", self._times)
-        add_row(form, "Opponent's time", self._odds_times)
         self.preset.currentIndexChanged.connect(self._on_preset)
         self.odds.toggled.connect(self._refresh)
-        self.overtime.currentIndexChanged.connect(self._list_presets)
-        for box in (self.minutes, self.increment, self.byoyomi):
-            box.valueChanged.connect(self._name_times)
+        self.overtime.currentIndexChanged.connect(lambda: self._list_presets(is_custom=True))
         for box in (self.increment, self.odds_seconds):
             box.valueChanged.connect(self._refresh)
+
+    def add_odds(self) -> None:
+        add_row(self._form, "Opponent's time", self._odds_row)
+        self.odds.setAccessibleName("")
+        self.odds_minutes.setAccessibleName(tr("Opponent's time"))
+
+    def show_odds(self, is_shown: bool) -> None:
+        self._form.setRowVisible(self._odds_row, is_shown)
 
     def offer(self, rules: Rules) -> None:
         self._has_byoyomi = rules.has_byoyomi
@@ -72,7 +79,7 @@ class ClockPicker(QObject):
     def _uses_byoyomi(self) -> bool:
         return self._has_byoyomi and bool(self.overtime.currentData())
 
-    def _list_presets(self) -> None:
+    def _list_presets(self, is_custom: bool = False) -> None:
         presets = _WITH_BYOYOMI if self._uses_byoyomi else _WITH_INCREMENT
         with QSignalBlocker(self.preset):
             self.preset.clear()
@@ -80,11 +87,13 @@ class ClockPicker(QObject):
             for minutes, seconds in presets:
                 self.preset.addItem(f"{minutes} min" + f" + {seconds} s" * bool(seconds), f"{minutes}+{seconds}")
             self.preset.addItem(tr("Other times"), _CUSTOM)
-        self._name_times()
+            select(self.preset, _CUSTOM)
+            if not is_custom:
+                self._name_times()
         self._refresh()
 
     def _name_times(self) -> None:
-        """Shows the preset that the times amount to."""
+        """Chooses the preset that the times amount to."""
         extra = self.byoyomi if self._uses_byoyomi else self.increment
         with QSignalBlocker(self.preset):
             select(self.preset, _CUSTOM if self.has_clocks else _NONE)
@@ -95,17 +104,20 @@ class ClockPicker(QObject):
         self.has_clocks = preset != _NONE
         if preset not in (_NONE, _CUSTOM):
             minutes, seconds = map(float, preset.split("+"))
-            self.minutes.setValue(minutes)
             (self.byoyomi if self._uses_byoyomi else self.increment).setValue(seconds)
+            self.minutes.setValue(minutes)
         self._refresh()
 
     def _refresh(self) -> None:
         for box, extra in ((self.minutes, self.increment), (self.odds_minutes, self.odds_seconds)):
             box.setMinimum(0 if self._uses_byoyomi or extra.value() else 0.1)
+        self._tiles.refresh()
         self.odds.setEnabled(self.has_clocks)
-        self._form.setRowVisible(self._times, self.has_clocks)
-        self._form.setRowVisible(self._odds_times, self.has_clocks and self.odds.isChecked())
-        self.overtime.setVisible(self.has_clocks and self._has_byoyomi)
-        self.byoyomi.setVisible(self.has_clocks and self._uses_byoyomi)
-        self.increment.setVisible(self.has_clocks and not self._uses_byoyomi)
+        for box in (self.odds_minutes, self.odds_seconds):
+            box.setEnabled(self.has_clocks and self.odds.isChecked())
+        is_custom = self.preset.currentData() == _CUSTOM
+        self._form.setRowVisible(self._times, is_custom)
+        self.overtime.setVisible(is_custom and self._has_byoyomi)
+        self.byoyomi.setVisible(is_custom and self._uses_byoyomi)
+        self.increment.setVisible(is_custom and not self._uses_byoyomi)
         self.changed.emit()

@@ -16,7 +16,7 @@ class GameChoice:
         self.problem.hide()
 
     def rules(self) -> Rules | None:
-        """`None` if the game is not installed; `problem` then says what to do."""
+        """Returns `None` if the chosen game is not installed. `problem` then says what to do."""
         try:
             rules = rules_for(self.combo.currentData())
         except PotezaError as error:

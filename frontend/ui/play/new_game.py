@@ -1,73 +1,133 @@
-"""New game."""
+"""The dialog New game: opponent, colour and time as tiles, and the other terms folded away."""
 
 from typing import Any
 
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config import settings as keys
+from frontend.config.engine_list import HUMAN
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
+from frontend.drawing.look import Look
+from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import mark
 from frontend.play.setup import Setup
+from frontend.required import required
 from frontend.rules import GAMES
 from frontend.ui.context import AppContext
-from frontend.ui.controls import add_row, combo_box, number_box, plain_label, row, select
+from frontend.ui.controls import add_row, combo_box, flat_button, number_box, plain_label, row, select
 from frontend.ui.dialog import Dialog, form
-from frontend.ui.play.choices import setup_from
+from frontend.ui.play.choices import remember, setup_from
 from frontend.ui.play.clock_picker import ClockPicker
 from frontend.ui.play.game_choice import GameChoice, list_handicaps
 from frontend.ui.play.seat import SeatPicker, stockfish_note
+from frontend.ui.widgets.tiles import Tiles
+
+_ICON_SIZE = 28
+
+
+def _kings(look: Look, ratio: float, *sides: Side) -> QIcon:
+    """Returns a picture of one side's king, or of both kings, each half seen."""
+    start = look.rules.start()
+    picture = QPixmap(round(_ICON_SIZE * ratio), round(_ICON_SIZE * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(Qt.GlobalColor.transparent)
+    painter, width = QPainter(picture), _ICON_SIZE // len(sides)
+    for index, side in enumerate(sides):
+        king = next(start.pieces()[at] for at, kind in start.kinds(side).items() if kind.name == "king")
+        painter.setClipRect(index * width, 0, width, _ICON_SIZE)
+        painter.drawPixmap(0, 0, look.pixmap(king, _ICON_SIZE, ratio))
+    painter.end()
+    return QIcon(picture)
 
 
 class NewGameDialog(Dialog):
-    def __init__(self, parent: QWidget, context: AppContext, shown: Position, playing_on: bool = False) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        context: AppContext,
+        shown: Position,
+        playing_on: bool = False,
+        offered: dict[Setting[Any], Any] | None = None,
+    ) -> None:
+        """The dialog opens with the choices that are `offered`, or else with those that were made last."""
         super().__init__(parent, tr("Play on from here") if playing_on else tr("New game"), tr("Play"))
-        self._settings = settings = context.settings
-        self._engines, self._rules, self._playing_on = context.engines, shown.rules, playing_on
-        # While a game of another family than the usual one is on show, that is the one to offer.
-        is_other_family = shown.rules.family != GAMES[0]
-        self._choice = GameChoice(shown.rules.name if playing_on or is_other_family else settings[keys.NEW_GAME])
+        self._context, self._rules, self._playing_on = context, shown.rules, playing_on
+        self._offered = settings = offered or {one: context.settings[one] for one in keys.NEW_GAME_CHOICES}
+        # While another game than the usual one is on show, that is the one to offer.
+        is_unusual = shown.rules.name != GAMES[0]
+        self._choice = GameChoice(shown.rules.name if playing_on or is_unusual else settings[keys.NEW_GAME])
         self.game, self.handicap = self._choice.combo, combo_box([])
         self.handicap.setAccessibleName(tr("Handicap"))
-        self.player = SeatPicker(context, shown.rules, keys.NEW_PLAYER)
-        self.opponent = SeatPicker(context, shown.rules, keys.NEW_OPPONENT)
+        self.player = SeatPicker(context, shown.rules, keys.NEW_PLAYER, settings.__getitem__, has_tiles=False)
+        self.opponent = SeatPicker(context, shown.rules, keys.NEW_OPPONENT, settings.__getitem__)
         side = shown.side.name.lower() if playing_on else settings[keys.NEW_SIDE]
         self.side = combo_box([("", "first"), ("", "second"), (tr("Random"), "random")], side)
         self.movetime = number_box(0, 3600, settings[keys.NEW_MOVETIME], decimals=2, unit="s", zero=mark("No limit"))
         self.depth_limit = number_box(0, 99, settings[keys.NEW_DEPTH], zero=mark("No limit"))
         self.nodes = number_box(0, 10**12, settings[keys.NEW_NODES], zero=mark("No limit"))
         self.nodes.setSingleStep(1000)
-        self.nodes.setAccessibleName(tr("Nodes"))
         self._note = plain_label(role="muted", wrap=True)
         self._advice = plain_label(role="muted", wrap=True)
+        self._sides = Tiles(self.side, columns=3)
+        self.more = flat_button("More options", self._refresh, checkable=True)
+        self.more.setProperty("role", "link")
 
         self._form = rows = form()
-        if not playing_on:
-            add_row(rows, "Game", row(self.game, self.handicap))
-        add_row(rows, "Player", self.player)
-        add_row(rows, "Player's side", self.side)
         add_row(rows, "Opponent", self.opponent)
+        add_row(rows, "Colour", self._sides)
         self.clocks = ClockPicker(settings, rows)
-        add_row(rows, "Engine's time a move", self.movetime)
-        self._limits = row(self.depth_limit, self.nodes)
-        add_row(rows, "Engine's depth and nodes", self._limits)
+        self._game_row = row(self.game, self.handicap)
+        add_row(rows, "Game", self._game_row)
+        add_row(rows, "Player", self.player)
+        self.clocks.add_odds()
+        add_row(rows, "Engine's time", self.movetime)
+        add_row(rows, "Depth", self.depth_limit)
+        add_row(rows, "Nodes", self.nodes)
+        self.movetime.setSuffix(" " + tr("s a move"))
+        # The captions keep one width, so that the tiles stay where they are when rows come and go.
+        captions = [required(rows.itemAt(index, rows.ItemRole.LabelRole)).widget() for index in range(rows.rowCount())]
+        required(captions[0]).setMinimumWidth(max(required(caption).sizeHint().width() for caption in captions))
         self.fill(rows, self._note, self._advice, self._choice.problem, fits_contents=True)
-        self.buttons.setMinimumWidth(520)
+        self.beside_buttons(self.more)
+        self._footer.insertStretch(1, 1000)
         for signal in (self.player.changed, self.opponent.changed, self.clocks.changed):
             signal.connect(self._refresh)
         for box in (self.movetime, self.depth_limit, self.nodes):
             box.valueChanged.connect(self._refresh)
-        self.accepted.connect(lambda: settings.update(self._choices()))
+        self.accepted.connect(lambda: remember(context.settings, self._choices()))
+        for picker in (self.player, self.opponent):
+            self.finished.connect(picker.stop_asking)
         self.game.currentIndexChanged.connect(self._on_game)
         self._on_game()
+        self.more.setChecked(self._has_unusual_terms(shown))
+        self._refresh()
 
     def start(self) -> Position:
         handicap = self._rules.handicaps.get(self.handicap.currentData())
         return self._rules.read_position(handicap) if handicap else self._rules.start()
 
     def setup(self) -> Setup:
-        return setup_from(self._choices().__getitem__, self._engines, self._rules)
+        return setup_from(self._choices().__getitem__, self._context.engines, self._rules)
+
+    def _has_unusual_terms(self, shown: Position) -> bool:
+        """Returns whether a folded row would change the game unseen."""
+        choices = self._choices()
+        folded: list[Setting[Any]] = [
+            keys.NEW_DEPTH,
+            keys.NEW_NODES,
+            keys.NEW_MOVETIME,
+            keys.NEW_ODDS,
+            keys.NEW_HANDICAP,
+        ]
+        return (
+            any(choices[setting] != setting.default for setting in folded)
+            or choices[keys.NEW_GAME] != shown.rules.name
+            or choices[keys.NEW_PLAYER.player] != HUMAN
+        )
 
     def _choices(self) -> dict[Setting[Any], Any]:
         return {
@@ -87,12 +147,14 @@ class NewGameDialog(Dialog):
         rules = self._rules
         for index, name in enumerate(rules.side_names):
             self.side.setItemText(index, tr(name))
+        for index, sides in enumerate(([Side.FIRST], [Side.SECOND], list(Side))):
+            self.side.setItemIcon(index, _kings(self._context.look_of(rules), self.devicePixelRatioF(), *sides))
+        self._sides.refresh()
         for picker in (self.player, self.opponent) if rules.family != before.family else ():
             picker.offer(rules)
         list_handicaps(self.handicap, rules)
-        select(self.handicap, self._settings[keys.NEW_HANDICAP])
-        self.handicap.setVisible(bool(rules.handicaps) and not self._playing_on)
-        self._advice.setText(stockfish_note(self._engines, rules.family))
+        select(self.handicap, self._offered[keys.NEW_HANDICAP])
+        self._advice.setText(stockfish_note(self._context.engines, rules.family))
         self._advice.setVisible(bool(self._advice.text()))
         self.clocks.offer(rules)
 
@@ -100,12 +162,20 @@ class NewGameDialog(Dialog):
         setup = self.setup()
         has_engine = any(seat.engine for seat in setup.seats)
         is_bounded = bool(setup.limit or setup.control)
-        self._form.setRowVisible(self.movetime, has_engine and not setup.control)
-        self._form.setRowVisible(self._limits, has_engine)
-        self._note.setVisible(has_engine)
+        is_open = self.more.isChecked()
+        self.more.setText(tr("Fewer options") if is_open else tr("More options"))
+        self._form.setRowVisible(self._game_row, is_open and not self._playing_on)
+        self.handicap.setVisible(is_open and bool(self._rules.handicaps) and not self._playing_on)
+        self._form.setRowVisible(self.player, is_open)
+        self.clocks.show_odds(is_open)
+        self._form.setRowVisible(self.movetime, is_open and has_engine and not setup.control)
+        for box in (self.depth_limit, self.nodes):
+            self._form.setRowVisible(box, is_open and has_engine)
+        self._note.setVisible(has_engine and (is_open or not is_bounded))
         self._note.setText(
             tr("The engine stops at the limit that it reaches first.")
             if is_bounded
             else tr("Give the engine a time, a depth or a number of nodes.")
         )
-        self.confirm.setEnabled(self._rules.name == self.game.currentData() and (is_bounded or not has_engine))
+        is_ready = self._rules.name == self.game.currentData() and self.player.is_settled and self.opponent.is_settled
+        self.confirm.setEnabled(is_ready and (is_bounded or not has_engine))

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from PyQt6.QtCore import QSignalBlocker, pyqtSignal
-from PyQt6.QtGui import QHideEvent, QStandardItemModel
+from PyQt6.QtGui import QStandardItemModel
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
 from frontend.config.i18n import say, tr
-from frontend.config.settings import SeatSettings, Setting
+from frontend.config.settings import SeatSettings, Setting, Settings
 from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATING_STEP, limits_strength
 from frontend.engines.failure import stockfish_advice
 from frontend.game.rules import Rules
@@ -18,34 +18,46 @@ from frontend.play.own_rating import matching_rating
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Option
 from frontend.required import required
+from frontend.text.strength import rating_text
 from frontend.ui.context import AppContext
-from frontend.ui.controls import combo_box, plain_label, row, select
+from frontend.ui.controls import column, combo_box, plain_label, row, select
 from frontend.ui.dialog import Dialog
-from frontend.ui.play.choices import pogons_strength, seat_from, usable_player
+from frontend.ui.play.choices import Choices, computer_choices, pogons_strength, seat_from, usable_player
+from frontend.ui.widgets.tiles import Tiles
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
 _MOST_STRENGTHS = 60
 _ARROW_WIDTH = 36
+_TILES = 4
 
 
-def _pogons_strengths(matching: int, chosen: str) -> list[tuple[str, str]]:
+def _matching_text(settings: Settings, family: str, elo_range: tuple[int, int]) -> str:
+    rating = matching_rating(settings, family, elo_range)
+    if rating == matching_rating(settings, family, (0, 10_000)):
+        return tr("Match my strength ({rating})", rating=rating_text(rating, family))
+    return tr("Nearest to my strength ({rating})", rating=rating_text(rating, family))
+
+
+def _pogons_strengths(settings: Settings, family: str, chosen: str) -> list[tuple[str, str]]:
     steps = range(LOWEST_RATING, HIGHEST_RATING + 1, RATING_STEP)
     ratings = sorted({*steps, int(chosen)}) if chosen.isdigit() else steps
     return [
-        (tr("Match my strength ({rating})", rating=matching), "match"),
-        *((f"Elo {rating}", str(rating)) for rating in ratings),
+        (_matching_text(settings, family, (LOWEST_RATING, HIGHEST_RATING)), "match"),
+        *((f"Elo {rating_text(rating, family)}", str(rating)) for rating in ratings),
         (tr("Full strength"), "full"),
     ]
 
 
-def _strengths(options: dict[str, Option]) -> list[tuple[str, str]]:
-    """Ratings if the engine takes one, and otherwise its skill levels. A value is the option's kind and number."""
+def _strengths(settings: Settings, family: str, options: dict[str, Option]) -> list[tuple[str, str]]:
+    """Returns an engine's ratings or, if it takes none, its skill levels. Each value is a kind and a number."""
     elo, skill = options.get("uci_elo") if "uci_limitstrength" in options else None, options.get("skill level")
     if elo and elo.low is not None and elo.high is not None:
-        steps = range(elo.low // RATING_STEP * RATING_STEP + RATING_STEP, elo.high + 1, RATING_STEP)[:_MOST_STRENGTHS]
-        return [(f"Elo {rating}", f"elo {rating}") for rating in (elo.low, *steps) if rating > 0]
+        low, high = max(elo.low, 0), min(elo.high, 10_000)
+        steps = range(low // RATING_STEP * RATING_STEP + RATING_STEP, high + 1, RATING_STEP)[:_MOST_STRENGTHS]
+        ratings = [(f"Elo {rating_text(rating, family)}", f"elo {rating}") for rating in (low, *steps) if rating]
+        return [(_matching_text(settings, family, (low, high)), f"match {low}-{high}"), *ratings] if low <= high else []
     if skill and skill.low is not None and skill.high is not None:
         levels = range(skill.low, skill.high)[:_MOST_STRENGTHS]
         return [(tr("Level {level}", level=level), f"skill {level}") for level in levels]
@@ -55,28 +67,40 @@ def _strengths(options: dict[str, Option]) -> list[tuple[str, str]]:
 class SeatPicker(QWidget):
     changed = pyqtSignal()
 
-    def __init__(self, context: AppContext, rules: Rules, own: SeatSettings, player: str | None = None) -> None:
+    def __init__(
+        self, context: AppContext, rules: Rules, own: SeatSettings, chosen: Choices, has_tiles: bool = True
+    ) -> None:
         super().__init__()
-        settings = context.settings
         self._context, self._rules, self._own = context, rules, own
-        self._wanted = player or settings[own.player]
-        self._pogons = pogons_strength(settings.__getitem__, own)
-        elo, skill = settings[own.elo], settings[own.skill]
-        self._strength = f"elo {elo}" if elo else f"skill {skill}" if skill else ""
+        self._wanted: str = chosen(own.player)
+        self._pogons = pogons_strength(chosen, own)
+        stored = {"match": chosen(own.matches), "elo": chosen(own.elo), "skill": chosen(own.skill)}
+        self._strength: str | None = next((f"{kind} {value}" for kind, value in stored.items() if value), "")
+        """This is the strength of an engine other than Pogon. It is `None` until a newly chosen one has answered."""
         self._asked: Engine | None = None
-        self.player, self.strength, self.name = combo_box([]), combo_box([]), QLineEdit(settings[own.name])
+        self.player, self.strength, self.name = combo_box([]), combo_box([]), QLineEdit(chosen(own.name))
         self.strength.setAccessibleName(tr("Strength"))
         self.name.setPlaceholderText(tr("Name"))
         self.name.setAccessibleName(tr("Name"))
         self.name.setMaxLength(60)
-        layout = row(self.player, self.strength, self.name)
-        for index in range(layout.count()):
-            layout.setStretch(index, 1)
-        self.setLayout(layout)
-        self.setFocusProxy(self.player)
+        self._tiles = Tiles(self.player, _TILES, height=44) if has_tiles else None
+        if self._tiles:
+            self.name.setFixedHeight(self.strength.sizeHint().height())
+            self.setLayout(column(self._tiles, self.strength, self.name, spacing=4))
+        else:
+            layout = row(self.player, self.strength, self.name)
+            for index in range(layout.count()):
+                layout.setStretch(index, 1)
+            self.setLayout(layout)
+        self.setFocusProxy(self._tiles or self.player)
         self.player.currentIndexChanged.connect(self._on_player)
         self.strength.currentIndexChanged.connect(self._on_strength)
         self.offer(rules)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the strength is known. For a newly chosen engine it is not, until that has said what it can do."""
+        return self._strength is not None or self._asked is None
 
     def offer(self, rules: Rules) -> None:
         """Lists the engines that play this game."""
@@ -84,38 +108,39 @@ class SeatPicker(QWidget):
         assert isinstance(model, QStandardItemModel)
         with QSignalBlocker(self.player):
             self.player.clear()
-            self.player.addItem(tr("Human"), HUMAN)
             for spec in (one for one in engines.all() if one.plays(rules.family)):
                 is_installed = spec.arguments() is not None
-                self.player.addItem(spec.name if is_installed else f"{spec.name} ({tr('not installed')})", spec.name)
+                text = spec.name if is_installed or self._tiles else f"{spec.name} ({tr('not installed')})"
+                self.player.addItem(text, spec.name)
                 required(model.item(self.player.count() - 1)).setEnabled(is_installed)
+            self.player.insertItem(min(self.player.count(), _TILES - 2), tr("Human"), HUMAN)
             select(self.player, usable_player(self._wanted, engines, rules.family))
+        if self._tiles:
+            self._tiles.refresh()
         self._show_details()
 
     def setAccessibleName(self, name: str | None) -> None:
-        self.player.setAccessibleName(name)
+        (self._tiles or self.player).setAccessibleName(name)
 
     def choices(self) -> dict[Setting[Any], Any]:
-        own, (kind, _, number) = self._own, self._strength.partition(" ")
+        own, (kind, _, number) = self._own, (self._strength or "").partition(" ")
         return {
             own.player: self.player.currentData(),
             own.name: self.name.text().strip(),
             own.strength: self._pogons,
             own.elo: int(number) if kind == "elo" else 0,
             own.skill: number if kind == "skill" else "",
+            own.matches: number if kind == "match" else "",
         }
 
     def seat(self) -> Seat:
         return seat_from(self.choices().__getitem__, self._own, self._context.engines, self._rules.family)
 
-    def hideEvent(self, event: QHideEvent | None) -> None:
-        self._stop_asking()
-
     def _spec(self) -> EngineSpec | None:
         return self._context.engines.named(self.player.currentData())
 
     def _on_player(self) -> None:
-        self._wanted, self._strength = self.player.currentData(), ""
+        self._wanted, self._strength = self.player.currentData(), None
         self._show_details()
         self.changed.emit()
 
@@ -126,17 +151,16 @@ class SeatPicker(QWidget):
             self._strength = self.strength.currentData()
 
     def _show_details(self) -> None:
-        self._stop_asking()
+        self.stop_asking()
         spec = self._spec()
         self.name.setVisible(spec is None)
         self.strength.setVisible(spec is not None)
         if spec and spec.is_pogon:
-            matching = matching_rating(self._context.settings, self._rules.family)
-            self._list(_pogons_strengths(matching, self._pogons), self._pogons)
+            self._list(_pogons_strengths(self._context.settings, self._rules.family, self._pogons), self._pogons)
         elif spec:
             # Only the engine knows which strengths it has, so it is started and asked.
             self._list([(tr("Asking the engine…"), self._strength)], self._strength)
-            self._asked = self._context.engine_service.lend(mark("Strength"), self._rules, self._stop_asking, spec)
+            self._asked = self._context.engine_service.lend(mark("Strength"), self._rules, self.stop_asking, spec)
             self._asked.ready.connect(self._on_answer)
             self._asked.failed.connect(self._on_answer)
             self._asked.start()
@@ -146,9 +170,16 @@ class SeatPicker(QWidget):
             entry = self._context.engines.named(engine.spec.name) or engine.spec
             is_limited = any(map(limits_strength, entry.in_protocol(engine.protocol.name).options))
             usual = tr("As in its options") if is_limited else tr("Full strength")
-            self._list([(usual, ""), *_strengths(engine.protocol.options)], self._strength)
+            strengths = _strengths(self._context.settings, self._rules.family, engine.protocol.options)
+            matching = next((value for _, value in strengths if value.startswith("match")), "")
+            if self._strength is None:
+                self._strength = "" if is_limited else matching
+            elif self._strength.startswith("match"):  # A new version of the engine may have another range.
+                self._strength = matching
+            items = [*strengths, (usual, "")] if matching and not is_limited else [(usual, ""), *strengths]
+            self._list(items, self._strength)
             self._on_strength()
-            self._stop_asking()
+            self.stop_asking()
 
     def _list(self, items: list[tuple[str, Any]], current: object) -> None:
         with QSignalBlocker(self.strength):
@@ -160,10 +191,11 @@ class SeatPicker(QWidget):
         self.strength.setMinimumWidth(widest + _ARROW_WIDTH)
         self.strength.setEnabled(len(items) > 1)
 
-    def _stop_asking(self) -> None:
+    def stop_asking(self) -> None:
         if engine := self._asked:
             self._asked = None
             self._context.engine_service.give_back(engine)
+            self.changed.emit()
 
 
 def stockfish_note(engines: EngineList, family: str) -> str:
@@ -176,8 +208,11 @@ def stockfish_note(engines: EngineList, family: str) -> str:
 class SeatDialog(Dialog):
     def __init__(self, parent: QWidget, context: AppContext, rules: Rules, title: str) -> None:
         super().__init__(parent, title, tr("Continue"))
-        self.picker = SeatPicker(context, rules, keys.NEW_OPPONENT, "Pogon")
+        chosen = computer_choices(context.settings)
+        self.picker = SeatPicker(context, rules, keys.NEW_OPPONENT, chosen.__getitem__)
+        self.picker.changed.connect(lambda: self.confirm.setEnabled(self.picker.is_settled))
+        self.finished.connect(self.picker.stop_asking)
         self.picker.setAccessibleName(title)
         note = stockfish_note(context.engines, rules.family)
         self.fill(plain_label(title), self.picker, *([plain_label(note, role="muted", wrap=True)] if note else []))
-        self.setMinimumWidth(400)
+        self.setMinimumWidth(440)
