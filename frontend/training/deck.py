@@ -160,6 +160,11 @@ class Deck(Database):
         has_repertoire = self.fact("repertoires") or self.one("SELECT 1 FROM repertoires")
         return bool(has_repertoire or self.fact(UNSORTED) or not self.is_small())
 
+    def latest_mistakes(self, most: int) -> list[Card]:
+        """Returns the cards of the mistakes that were found last, the latest first."""
+        query = f"{self._select} WHERE is_active AND kind = ? ORDER BY rowid DESC LIMIT ?"
+        return list(map(_card, self.rows(query, Kind.MISTAKE.value, most)))
+
     def game_of(self, card: Card) -> str:
         """Returns the text of the game in which a card's mistake was made, or nothing if that game was lost."""
         return self.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"]) or ""

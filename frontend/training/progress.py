@@ -10,7 +10,6 @@ from frontend.training.cards import Grade
 from frontend.training.deck import Deck
 from frontend.training.schedule import DAY
 
-_DAYS_AHEAD = 21
 _MOST_OPENINGS = 6
 CLOCK_SHARES = (0.5, 0.25, 0.1, 0)
 """Losses are grouped by the first of these that the share of the time left reaches."""
@@ -20,7 +19,6 @@ Points = list[tuple[float, float]]
 
 
 class Figures(NamedTuple):
-    due: list[int]
     retention: Points
     """The percentage of right answers to cards that had rested for most of a day."""
     accuracy: Points
@@ -65,7 +63,6 @@ def figures(deck: Deck) -> Figures:
         return dict(deck.rows(f"SELECT {column}, sum(points) / ? FROM losses GROUP BY {column}", games))
 
     return Figures(
-        deck.due_by_day(_DAYS_AHEAD),
         _means(recalled),
         _means(deck.rows("SELECT date, accuracy FROM mined_games WHERE date AND accuracy IS NOT NULL")),
         games,

@@ -64,7 +64,7 @@ def test_a_year(deck, library, tmp_path):
     deck.rebuild()
     assert schedule(deck) == kept
     found = figures(deck)
-    assert 65 < sum(share for _, share in found.retention) / len(found.retention) < 100 and sum(found.due) > 0
+    assert 65 < sum(share for _, share in found.retention) / len(found.retention) < 100 and sum(deck.due_by_day(21)) > 0
 
 
 def test_each_right_answer_lengthens_the_interval_and_a_hint_less_so(deck, library, tmp_path):

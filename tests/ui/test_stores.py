@@ -104,32 +104,32 @@ def test_recovery_is_told_and_training_needs_no_library(open_window, home, tmp_p
     (home / "repertoires/white.pgn").write_text(REPERTOIRE.replace("Bb5", "Bc4"), "utf-8")
     problems.expect("settings.yaml was damaged", "All of it has been recovered", "goes on without the library")
     app = open_window()
-    app.command("Train…")
+    app.command("Today's training")
     app.wait_for_library()
     assert "All of it has been recovered" in app.notices
     assert ["f1c4"] in [card.answers for card in app.commands.training.trainer.service.deck.cards()]
-    app.press("Start", app.dialog)
+    app.press("Start")
     assert app.driver.exercise
 
 
 def test_a_pupil_is_trained_apart_and_removed(app):
     with contextlib.closing(Decks()) as decks:
         stores.add_mistake(decks.of(PUPIL), "e4 e5", "game")
-    app.command("Train…")
-    dialog = app.dialog
-    assert dialog.page.headline.text() == "Nothing is due today"
-    dialog.person.setCurrentIndex(1)
-    dialog.person.activated.emit(1)
-    assert dialog.page.headline.text() == "1 card today"
-    app.press("Start", dialog)
+    app.command("Today's training")
+    page = app.tabs.page
+    assert page.shown.headline.text() == "Nothing is due today"
+    page.person.setCurrentIndex(1)
+    page.person.activated.emit(1)
+    assert page.shown.headline.text() == "1 card today"
+    app.press("Start", page)
     app.type("Nf3")
     service = app.commands.training.trainer.service
     app.wait(lambda: service.shown_deck.one("SELECT count(*) FROM answers"))
     assert not service.deck.one("SELECT count(*) FROM answers")
-    app.command("Find my mistakes…")
-    app.press("Remove this player…", dialog := app.dialog)
+    app.command("Find my mistakes")
+    app.press("Remove this player…", page)
     app.press("Remove", app.dialog)
-    assert not people() and not dialog.person.isVisible()
+    assert not people() and not page.person.isVisible()
 
 
 def test_a_backup_of_e2dc21b_opens_on_a_computer_without_the_seats(
@@ -154,7 +154,7 @@ def test_the_folder_of_e2dc21b_opens_whole_in_another_place(open_window, tmp_pat
     assert app.tabs.all[2].model.cursor.notes.text == "Not yet saved back"
     settings = app.context.settings
     assert (settings[keys.RECENT], settings[keys.THEME], settings[keys.LINES]) == ([str(repertoire)], "marble", 2)
-    app.command("Train…")
+    app.command("Today's training")
     app.wait_for_library()
     with contextlib.closing(Deck()) as deck:
         assert [one.path for one in repertoires(deck)] == [repertoire.resolve()] and not people()

@@ -1,5 +1,7 @@
 """Training in the window, by keyboard."""
 
+import contextlib
+
 import pytest
 
 from frontend.config import settings as keys
@@ -8,6 +10,8 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.training import drill
 from frontend.training.deck import Deck
+from frontend.training.people import Decks
+from tests import stores
 from tests.helpers import CHESS, program
 from tests.library.helpers import SHOGI_KIF, command, pgn
 from tests.training.helpers import cards, train
@@ -31,11 +35,10 @@ def grades():
     return [grade for (grade,) in Deck().rows("SELECT grade FROM answers ORDER BY id")]
 
 
-def start(app, text="Train…"):
+def start(app, text="Today's training"):
     app.command(text)
     app.wait_for_library()
-    app.dialog.page.begin()
-    app.window.activateWindow()
+    app.tabs.page.shown.start.click()
 
 
 def answer(app, moves):
@@ -52,7 +55,7 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
     program("stockfish")
     add_repertoire(tmp_path, "1. e4 {Best by test [%cal Gf1c4]} e5 2. Nf3 (2. Bc4) (2. Qh5? {Too early}) Nc6 3. Bb5 *")
     start(app)
-    assert app.titles == ["Training"] and app.driver.arrows == [("e2e4", "G")]
+    assert app.titles == ["Training", "Training"] and app.driver.arrows == [("e2e4", "G")]
     answer(app, "d4 e4")
     assert "Best by test" in app.notices and len(app.board.scene.shapes) == 1
     app.press("Continue")
@@ -89,10 +92,10 @@ def test_building_from_the_explorer_and_closing_a_gap(app, tmp_path, home):
     app.command("Add this line to my repertoire…")
     app.dialog.accept()
     app.wait_for_library()
-    app.command("Repertoire and gaps…")
+    app.command("Repertoire and gaps")
     app.wait_for_library()
-    assert app.dialog.page.gaps.lines[1].cells[:2] == ("66.7 %", "1. d4")
-    app.dialog.page.gaps.act(1)
+    assert app.tabs.page.shown.gaps.list.lines[1].cells[:2] == ("66.7 %", "1. d4")
+    app.tabs.page.shown.gaps.list.act(1)
     assert app.moves == ["d4"] and app.model.flipped
     app.type("Nf6")
     app.save()
@@ -133,19 +136,19 @@ def test_a_first_start_has_puzzles(app):
 def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
     (file := tmp_path / "one.csv").write_text(ROW, "utf-8")
     app.commands.training.trainer.service.import_puzzles(file)
-    start(app, "Puzzles…")
+    start(app, "Puzzles")
     answer(app, "Ra2")
     told(app, "is met by")
     app.press("Try again")
     answer(app, "Rb8")
     assert app.driver.is_done and [card["kind"] for card in cards("--due")] == ["puzzle"]
     start(app)
-    assert len(app.titles) == 1 and "you missed" in app.side.banner.result.text()
+    assert len(app.titles) == 2 and "you missed" in app.side.banner.result.text()
     app.command("Suspend the card")
     assert cards("--due") == []
-    app.command("Train…")
-    app.dialog.page.suspended.act(1)
-    assert app.dialog.page.headline.text() == "1 card today"
+    app.command("Today's training")
+    app.tabs.page.shown.suspended.list.act(1)
+    assert app.tabs.page.shown.headline.text() == "1 card today"
 
 
 def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
@@ -154,11 +157,10 @@ def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
     command("import", file)
     command("alias", "me", "Bor")
     app.context.settings[keys.TRAINED_PLAYER] = "bor"
-    start(app, "Find my mistakes…")
-    app.wait(lambda: app.dialog.page.headline.text().startswith("1 card"))
-    app.dialog.show_page("progress")
-    assert app.dialog.page.losses[0].bars[0][1] > 20 and not app.dialog.grab().isNull()
-    app.dialog.reject()
+    start(app, "Find my mistakes")
+    app.wait(lambda: len(app.tabs.page.shown.found.list.lines) == 2 and not app.commands.training.trainer.service.miner)
+    app.tabs.page.show_section("progress")
+    assert app.tabs.page.shown.losses[0].bars[0][1] > 20 and not app.tabs.page.grab().isNull()
     start(app)
     told(app, "You played d3")
     answer(app, "d3")
@@ -219,3 +221,21 @@ def test_suspending_while_a_comment_is_read(app, tmp_path):
     answer(app, "e4")
     app.command("Suspend the card")
     assert [card["is_suspended"] for card in cards()] == [True, False]
+
+
+def test_the_page_comes_back_on_its_section_and_person(open_window):
+    with contextlib.closing(Decks()) as decks:
+        stores.add_mistake(decks.of("Pupil, Ana"), "e4 e5", "game")
+    app = open_window()
+    app.shortcut("F2")
+    page = app.tabs.page
+    page.person.setCurrentIndex(1)
+    page.person.activated.emit(1)
+    app.press("My mistakes", page)
+    app.window.close()
+    again = open_window()
+    page = again.tabs.page
+    assert page.shown.headline.text() == page.person.currentText() == "Pupil, Ana"
+    assert again.tabs.rail.buttons["training.today"].isChecked()
+    again.context.settings[keys.LANGUAGE] = "sl"
+    assert page.buttons["today"].text() == "Danes" and page.shown.found.list.lines[0].cells[1] == "Partija"

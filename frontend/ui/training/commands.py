@@ -1,4 +1,4 @@
-"""The Train menu."""
+"""The commands of the training."""
 
 import functools
 from typing import TYPE_CHECKING, cast
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from frontend.ui.notices import Notices
     from frontend.ui.training.trainer import Trainer
 
+_SECTIONS = (
+    ("today", mark("Today's training"), "F2"),
+    ("repertoire", mark("Repertoire and gaps"), ""),
+    ("mistakes", mark("Find my mistakes"), ""),
+    ("puzzles", mark("Puzzles"), ""),
+    ("progress", mark("Progress"), ""),
+)
+
 
 class TrainingCommands(Feature):
     name = "training"
@@ -27,27 +35,10 @@ class TrainingCommands(Feature):
         def has_line() -> object:
             return self.model.game.root.children and not self._drill
 
-        self.window_command(
-            "training.today", "Train…", lambda: self.trainer.show_dialog("today"), "F2", place=places.TRAINING
-        )
-        self.window_command(
-            "training.repertoire",
-            "Repertoire and gaps…",
-            lambda: self.trainer.show_dialog("repertoire"),
-            place=places.TRAINING,
-        )
-        self.window_command(
-            "training.mistakes",
-            "Find my mistakes…",
-            lambda: self.trainer.show_dialog("mistakes"),
-            place=places.TRAINING,
-        )
-        self.window_command(
-            "training.puzzles", "Puzzles…", lambda: self.trainer.show_dialog("puzzles"), place=places.TRAINING
-        )
-        self.window_command(
-            "training.progress", "Progress…", lambda: self.trainer.show_dialog("progress"), place=places.TRAINING
-        )
+        for section, text, keys in _SECTIONS:
+            show = functools.partial(self._show, section)
+            self.window_command(f"training.{section}", text, show, keys, place=places.TRAINING)
+        self.tabs.register("training", lambda fields: self.trainer.reopen_page(fields))
         self.command(
             "training.add_line",
             "Add this line to my repertoire…",
@@ -116,12 +107,15 @@ class TrainingCommands(Feature):
     def _drill(self) -> "Drill | None":
         return cast("Drill", self.driver) if self.driver.exercise else None
 
+    def _show(self, section: str) -> None:
+        self.trainer.show_page(section)
+
     def _switch(self) -> None:
         notes = self.model.cursor.notes
         self.document.annotate(notes.with_command("train", None if notes.is_left_out else "off"))
 
     def _watch(self, tab: GameTab) -> None:
-        """Whoever has never trained is spared loading it."""
+        """Lets the training follow a tab's games, without loading it for a user who has never trained."""
 
         def on_ended() -> None:
             driver = tab.model.driver  # After a side line, the game's own moves are not the user's.

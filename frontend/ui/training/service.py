@@ -12,7 +12,7 @@ from frontend.engines.engine import Engine
 from frontend.game.rules import Rules
 from frontend.library.requests import Task
 from frontend.message import Message, mark
-from frontend.training.deck import UNSORTED, Deck
+from frontend.training.deck import Deck
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT, GameToMine, PlayerGame
 from frontend.training.people import USER, Decks, people
@@ -34,7 +34,6 @@ class TrainingService(QObject):
         self.deck = self.decks.own
         self._person = USER
         self.news: Notices = context.notices
-        """The dialog puts its own here while it is open."""
         self.miner: Miner | None = None
         self._refreshing: Job | None = None
         self._is_stale = False
@@ -47,7 +46,7 @@ class TrainingService(QObject):
 
     @property
     def person(self) -> str:
-        """The player whose queue and statistics the dialog shows. It falls back to the user if that one has gone."""
+        """Returns the player whose queue and statistics the page shows, or the user if that player has gone."""
         return self._person if self._person in people() else USER
 
     @property
@@ -77,8 +76,7 @@ class TrainingService(QObject):
     def refresh_repertoires(self) -> None:
         """One refresh runs at a time. A change that comes meanwhile gets another."""
         self._is_stale = self._refreshing is not None
-        has_repertoire = self.deck.fact("repertoires") or self.deck.one("SELECT 1 FROM repertoires")
-        if self._refreshing is None and (has_repertoire or self.deck.fact(UNSORTED) or not self.deck.is_small()):
+        if self._refreshing is None and self.deck.needs_upkeep():
             self._refreshing = self._start(RefreshRepertoires(), lambda has_changed: None, "repertoires")
             self._refreshing.ended.connect(self._on_refreshed)
 

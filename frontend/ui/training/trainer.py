@@ -1,4 +1,4 @@
-"""What the Train menu does. It is loaded when it is first used."""
+"""What the commands of the training do. This module is loaded when one of them is first used."""
 
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject
 
 from frontend.config.i18n import tr
+from frontend.config.tab_list import Fields
 from frontend.document.document import GameDocument
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
@@ -33,9 +34,9 @@ from frontend.ui.notices import Notice, Notices, Offer
 from frontend.ui.open_games.opening import show_game
 from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.training import editing
-from frontend.ui.training.dialog import TrainDialog
 from frontend.ui.training.drill_tab import DrillTab
-from frontend.ui.training.pages import Actions
+from frontend.ui.training.page import TrainingPage
+from frontend.ui.training.section import Actions
 from frontend.ui.training.service import TrainingService
 
 
@@ -52,26 +53,26 @@ class Trainer(QObject):
         self._last_side: Side | None = None
         self._played: weakref.WeakKeyDictionary[GameDocument, str] = weakref.WeakKeyDictionary()
 
-    def show_dialog(self, page: str) -> None:
-        def closing(act: Callable[..., object]) -> Callable[..., None]:
-            def run(*arguments: object) -> None:
-                dialog.reject()
-                self._notices.attempt(lambda: act(*arguments))
+    def show_page(self, section: str) -> TrainingPage:
+        def reporting(act: Callable[..., object]) -> Callable[..., None]:
+            return lambda *arguments: self._notices.attempt(lambda: act(*arguments))
 
-            return run
+        acts: list[Callable[..., object]] = [self.train, self.solve, self.edit, self._open_game, self.show_page]
+        actions = Actions(*map(reporting, acts))
+        page = self._tabs.find_page(TrainingPage) or self._tabs.add_page(TrainingPage(self.service, actions))
+        page.show_section(section)
+        self._tabs.show_tab(page)
+        return page
 
-        actions = Actions(closing(self.train), closing(self.solve), closing(self.edit))
-        dialog = TrainDialog(required(self._tabs.window()), self.service, actions)
-        ask(dialog, self._notices)
-        dialog.show_page(page)
-        self.service.refresh_repertoires()
+    def reopen_page(self, fields: Fields) -> TrainingPage:
+        self.service.show_person(str(fields.get("person", USER)))
+        return self.show_page(str(fields.get("section", "")))
 
     def _drill(self, wanted: Iterator[Exercise], at_end: Message, offer: Offer, deck: Deck | None = None) -> None:
         self._drilled = deck or self._deck
         self._notices.clear("training", "mining", "info")
-        DrillTab(
-            self._tabs, wanted, lambda: self._notices.inform(at_end, "training", [offer]), self._open_game
-        ).show_next()
+        ended = partial(self._notices.inform, at_end, "training", [offer])
+        DrillTab(self._tabs, wanted, ended, partial(self._open_game, self._drilled)).show_next()
 
     def train(self) -> None:
         offer = mark("Solve puzzles"), partial(self.solve, "")
@@ -80,7 +81,7 @@ class Trainer(QObject):
 
     def solve(self, theme: str) -> None:
         puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
-        offer = mark("Import puzzles…"), partial(self.show_dialog, "puzzles")
+        offer = mark("Import puzzles…"), partial(self.show_page, "puzzles")
         self._drill(puzzles, Message("You have tried all of these puzzles."), offer)
 
     def practise(self) -> None:
@@ -99,8 +100,8 @@ class Trainer(QObject):
             Message("The card is suspended."), "info", [(mark("Undo"), partial(self._drilled.suspend, key, False))]
         )
 
-    def _open_game(self, card: Card) -> None:
-        if not (text := self._drilled.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"])):
+    def _open_game(self, deck: Deck, card: Card) -> None:
+        if not (text := deck.game_of(card)):
             raise PotezaError("This card's game was lost. Finding the mistakes again brings it back.")
         source = open_source(Path(tr("game")), contents=text.encode(errors="replace"))
         if tab := show_game(self._tabs, source, next(source.entries())):
@@ -108,7 +109,7 @@ class Trainer(QObject):
             tab.model.document.go_to(tab.model.game.main_line[card.details["ply"]])
 
     def _side_of(self, tab: GameTab) -> Side:
-        """That of the tab's repertoire, or else the one at the bottom of the board."""
+        """Returns the side of the tab's repertoire, or else the side at the bottom of the board."""
         repertoire = editing.repertoire_of(self._deck, tab)
         return repertoire.side if repertoire else Side(tab.model.flipped)
 
