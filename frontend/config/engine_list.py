@@ -14,11 +14,12 @@ from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
 from frontend.config.paths import config_folder, from_config, from_earlier_folder, shipped, to_config
 from frontend.config.yaml_file import Key, YamlFile
+from frontend.game_specs import FAMILIES, SPEC_OF
 from frontend.message import Message, PotezaError, excerpt
 
 HUMAN = "human"
 POGON = "pogon"
-PROTOCOLS_OF = {"chess": ("uci", "cecp"), "shogi": ("usi",)}
+PROTOCOLS_OF = {family: tuple(SPEC_OF[family].protocols) for family in FAMILIES}
 """The protocols that play each family of games."""
 PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
 MOST_START_SECONDS = 86_400

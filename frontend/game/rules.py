@@ -173,6 +173,10 @@ class Position(ABC):
     def material_lead(self, side: Side) -> int:
         """Returns how far `side` is ahead in material, in pawns."""
 
+    def is_usual_start(self) -> bool:
+        """Says whether games begin here unless they are set up. A shuffled game has no such position."""
+        return not self.rules.is_shuffled and self.key() == self.rules.start().key()
+
     def history(self, plies: float = math.inf) -> tuple["Position", list[str]]:
         """Returns an earlier position and the moves from it. They include no null move, which engines mishandle."""
         position = self
@@ -251,6 +255,8 @@ class Rules(ABC):
     """The most plies in a match game, if no rule ends a game in which neither side makes progress."""
     has_directional_pieces = False
     """Whether a piece shows its owner by the way it points, and so turns with the board."""
+    is_shuffled = False
+    """Whether each game begins from a random arrangement of the pieces, so that there is no usual start."""
     numbers_plies = False
     records_times = False
     """Whether a game's record gives the time of each move, a human's too."""

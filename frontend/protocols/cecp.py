@@ -8,6 +8,7 @@ import math
 import re
 
 from frontend.game.rules import Position
+from frontend.game_specs import SPEC_OF
 from frontend.protocols import cecp_lines, cecp_setup
 from frontend.protocols.messages import (
     BestMove,
@@ -125,9 +126,7 @@ class Cecp(Protocol):
         return [f"option {option.name}={int(value == 'true') if option.kind is OptionKind.CHECK else value}"]
 
     def plays(self, game: str) -> bool:
-        return game == "chess" or (
-            game == "chess960" and "fischerandom" in self.features.get("variants", "").split(",")
-        )
+        return SPEC_OF[game].protocols.get("cecp") in ("", *self.features.get("variants", "").split(","))
 
     @property
     def can_analyse(self) -> bool:
@@ -232,8 +231,8 @@ class Cecp(Protocol):
         return lines + [self._move_command(step) for step in reversed(unsent)]
 
     def _move_command(self, after: Position) -> str:
-        is_chess960_castling = after.rules.name == "chess960" and after.notation.startswith("O-O")
-        move = after.notation.rstrip("+#") if is_chess960_castling or self.features.get("san") == "1" else after.move
+        is_shuffled_castling = after.rules.is_shuffled and after.notation.startswith("O-O")
+        move = after.notation.rstrip("+#") if is_shuffled_castling or self.features.get("san") == "1" else after.move
         return f"usermove {move}" if self.features.get("usermove") == "1" else move
 
     def _go(self, request: Request) -> list[str]:

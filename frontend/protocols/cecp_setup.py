@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules, Square
+from frontend.game_specs import SPEC_OF
 from frontend.message import PotezaError
 
 _Pieces = dict[Square, str]
@@ -33,7 +34,7 @@ class _Retraction(NamedTuple):
 def commands(start: Position, has_setboard: bool, move_command: Callable[[Position], str]) -> list[str]:
     """Without `has_setboard`, the position must be one that `can_edit` allows."""
     rules = start.rules
-    variant = ["variant fischerandom"] if rules.name == "chess960" else []
+    variant = [f"variant {name}"] if (name := SPEC_OF[rules.name].protocols["cecp"]) else []
     if not variant and start.fen() == rules.start().fen():
         return []
     if has_setboard:
@@ -105,7 +106,7 @@ def _assumed_rights(rules: Rules, pieces: _Pieces) -> dict[str, tuple[Square, Sq
         if kings and rooks:
             for code, rook, corner in zip(codes, (rooks[-1], rooks[0]), (_LAST, 0), strict=True):
                 is_on_its_wing = (rook > kings[0]) == bool(corner)
-                if is_on_its_wing and (rules.name == "chess960" or (kings[0], rook) == (_KING_COLUMN, corner)):
+                if is_on_its_wing and (rules.is_shuffled or (kings[0], rook) == (_KING_COLUMN, corner)):
                     rights[code] = (kings[0], row), (rook, row)
     return rights
 

@@ -3,6 +3,7 @@
 import re
 
 from frontend.game.score import Bound, Score
+from frontend.game_specs import SPEC_OF, SPECS
 from frontend.protocols.messages import (
     BestMove,
     ErrorReport,
@@ -99,10 +100,11 @@ class Uci(Protocol):
         return [f"setoption name {option.name} value {value}"]
 
     def plays(self, game: str) -> bool:
-        return game == "chess" or (game == "chess960" and "uci_chess960" in self.options)
+        return SPEC_OF[game].protocols.get("uci") in ("", *self.options)
 
     def implied_options(self, request: Request) -> dict[str, str]:
-        options = {"uci_chess960": "true" if request.position.rules.name == "chess960" else "false"}
+        switches = {spec.name: switch for spec in SPECS if (switch := spec.protocols.get("uci"))}
+        options = {switch: str(game == request.position.rules.name).lower() for game, switch in switches.items()}
         if request.lines is not None:
             options |= {"multipv": str(request.lines), "uci_analysemode": "true", "ownbook": "false"}
         return options

@@ -6,6 +6,7 @@ from dataclasses import replace
 from frontend.game.clock import ClockReading
 from frontend.game.outcome import Side
 from frontend.game.score import UNKNOWN_LENGTH, Score
+from frontend.game_specs import SPEC_OF
 from frontend.protocols.messages import (
     Declaration,
     Event,
@@ -69,7 +70,7 @@ class Usi(Uci):
         return ["usi"]
 
     def plays(self, game: str) -> bool:
-        return game == "shogi"
+        return "usi" in SPEC_OF[game].protocols
 
     def implied_options(self, request: Request) -> dict[str, str]:
         if request.lines is None:

@@ -1,22 +1,17 @@
-"""Each game has a folder here with its rules, notation and file formats."""
+"""Each family of games has a folder here with its rules, notation and file formats. `game_specs` lists them."""
 
-import importlib.util
+import functools
 
 from frontend.game.rules import Rules
-from frontend.message import PotezaError, mark
+from frontend.game_specs import SPEC_OF, SPECS
 
-GAME_NAMES = {"chess": mark("Chess"), "chess960": mark("Chess960"), "shogi": mark("Shogi")}
+GAME_NAMES = {spec.name: spec.title for spec in SPECS}
 GAMES = tuple(GAME_NAMES)
 
 
+@functools.cache
 def rules_for(name: str) -> Rules:
-    """A game's library is imported only when the game is first wanted."""
-    if name == "shogi":
-        if importlib.util.find_spec("rsshogi") is None:
-            raise PotezaError('Shogi needs rsshogi. In Poteza\'s folder, type: pip install ".[shogi]"')
-        from frontend.rules.shogi.rules import SHOGI
-
-        return SHOGI
-    from frontend.rules.chess.rules import CHESS, CHESS960
-
-    return {"chess": CHESS, "chess960": CHESS960}[name]
+    """Returns the rules of the game with this name. Its code is imported only now."""
+    spec = SPEC_OF[name]
+    rules: Rules = spec.family.load(spec.rules)
+    return rules

@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 
 from frontend.game.rules import Position, Rules
+from frontend.game_specs import FAMILIES
 from frontend.rules import rules_for
 from frontend.rules.source import Source
 from frontend.rules.text_file import Contents, TextFile
 
-SUFFIXES = {"chess": (".pgn",), "shogi": (".kif", ".kifu", ".ki2", ".ki2u", ".csa", ".sfen", ".usi", ".bod")}
-FORMATS = ("pgn", "kif", "csa", "sfen")
+SUFFIXES = {name: family.suffixes for name, family in FAMILIES.items()}
+FORMATS = tuple(name for family in FAMILIES.values() for name in family.formats)
 
 _SAMPLE_BYTES = 16_384
 # The whitespace before a pattern excludes line ends, or each of many blank lines would scan all those after it.
@@ -36,10 +37,10 @@ def open_source(path: Path, encoding: str | None = None, contents: Contents | No
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:
         sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
-    is_shogi = not _PGN_TAG.search(sample) and (
-        path.suffix.lower() in SUFFIXES["shogi"] or _is_shogi(file.decode(sample))
-    )
-    return _source(file, rules_for("shogi" if is_shogi else "chess"))
+    if _PGN_TAG.search(sample):
+        return _source(file, "chess")
+    named = family_of_file(path, "chess")
+    return _source(file, "shogi" if named == "chess" and _is_shogi(file.decode(sample)) else named)
 
 
 def source_to_add_to(path: Path, rules: Rules, encoding: str | None = None) -> Source:
@@ -47,18 +48,17 @@ def source_to_add_to(path: Path, rules: Rules, encoding: str | None = None) -> S
     with contextlib.suppress(OSError):  # Writing meets the same problem, and reports it.
         if path.is_file() and path.stat().st_size:
             return open_source(path, encoding)
-    family = next((name for name, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), rules.family)
-    return _source(TextFile(path, contents=b""), rules_for(family))
+    return _source(TextFile(path, contents=b""), family_of_file(path, rules.family))
 
 
-def _source(file: TextFile, rules: Rules) -> Source:
-    if rules.family == "shogi":
-        from frontend.rules.shogi.files.source import ShogiSource
+def family_of_file(path: Path, otherwise: str) -> str:
+    """Returns the family of games that the ending of a file's name stands for."""
+    return next((name for name, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes), otherwise)
 
-        return ShogiSource(file)
-    from frontend.rules.chess.pgn.source import PgnSource
 
-    return PgnSource(file)
+def _source(file: TextFile, family: str) -> Source:
+    source: Source = FAMILIES[family].load(FAMILIES[family].reader)(file)
+    return source
 
 
 def read_position(text: str, rules: Rules) -> Position:

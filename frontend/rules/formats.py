@@ -1,7 +1,6 @@
 """The file formats and opening books of each game. Each is imported when it is first needed."""
 
 import contextlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +8,19 @@ from frontend.game.book import Book, BookBuilder
 from frontend.game.files import Format, RecordFormat
 from frontend.game.rules import Rules
 from frontend.game.tree import Game
+from frontend.game_specs import FAMILIES
 
 
 def usual_format(rules: Rules) -> RecordFormat:
     """Returns the format that stores a game without losing anything."""
-    if rules.family == "shogi":
-        from frontend.rules.shogi.files.kif import KIF
-
-        return KIF
-    from frontend.rules.chess.pgn.format import PGN
-
-    return PGN
+    family = FAMILIES[rules.family]
+    usual: RecordFormat = family.load(next(iter(family.formats.values())))
+    return usual
 
 
 def formats_of(rules: Rules) -> list[Format]:
-    if rules.family == "shogi":
-        from frontend.rules.shogi.files.csa import CSA
-        from frontend.rules.shogi.files.sfen_lines import SFEN
-
-        return [usual_format(rules), CSA, SFEN]
-    return [usual_format(rules)]
+    family = FAMILIES[rules.family]
+    return [family.load(reference) for reference in family.formats.values()]
 
 
 def match_format(rules: Rules, path: Path) -> RecordFormat:
@@ -47,18 +39,12 @@ def write_game(game: Game) -> str:
 
 
 def open_book(rules: Rules, path: Path) -> Book:
-    return _book_types(rules)[0](path)
+    family = FAMILIES[rules.family]
+    book: Book = family.load(family.book)(path)
+    return book
 
 
 def book_builder(rules: Rules) -> BookBuilder[Any]:
-    return _book_types(rules)[1]()
-
-
-def _book_types(rules: Rules) -> tuple[Callable[[Path], Book], Callable[[], BookBuilder[Any]]]:
-    if rules.family == "shogi":
-        from frontend.rules.shogi.book import Joseki, JosekiBuilder
-
-        return Joseki, JosekiBuilder
-    from frontend.rules.chess.book import PolyglotBook, PolyglotBuilder
-
-    return PolyglotBook, PolyglotBuilder
+    family = FAMILIES[rules.family]
+    builder: BookBuilder[Any] = family.load(family.book_builder)()
+    return builder

@@ -19,7 +19,7 @@ from frontend.library.storing.catalogue import MY_GAMES_ID
 from frontend.library.storing.store import Library, reporting_errors
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
-from frontend.training.cards import Card, Kind, position_key
+from frontend.training.cards import Card, Kind
 from frontend.training.deck import Deck
 from frontend.training.graph import Edge, is_bad
 from frontend.training.library_games import without_library
@@ -107,14 +107,14 @@ class _Builder:
 
     def add(self, game: Game, repertoire: int) -> None:
         """A move that is marked in one game is left out of all."""
-        start = position_key(game.root.position)
+        start = game.root.position.key()
         self._starts[start], waiting = None, deque([(game.root, start)])
         self._places.setdefault(start, _Place(game.root.position, repertoire)).comments += game.root.notes.comments
         while waiting:
             node, key = waiting.popleft()
             edges = self._places[key].edges
             for child in node.children:
-                move, notes, target = child.position.move, child.notes, position_key(child.position)
+                move, notes, target = child.position.move, child.notes, child.position.key()
                 old = edges.get(move, Edge(move, target, [], is_bad=False))
                 is_wrong = old.is_bad or (node.position.side is self._side and is_bad(notes))
                 is_trained = old.target and not (is_wrong or notes.is_left_out or move == NULL_MOVE)
@@ -141,7 +141,7 @@ class _Builder:
                     edge = place.edges.pop(move, None)
                     if edge:
                         place.edges[move] = edge
-                    target = edge.target if edge else position_key(place.position.after(move))
+                    target = edge.target if edge else place.position.after(move).key()
                     if target and place.position.side is not self._side and not self._is_answered(place, move, target):
                         yield place.likelihood * share, self._side.value, key, move
                     if target in self._places:

@@ -43,9 +43,7 @@ class Card(NamedTuple):
 
     @staticmethod
     def of(kind: Kind, position: Position, answers: list[str], details: dict[str, Any] | None = None) -> "Card":
-        return Card(
-            card_key(kind, position_key(position)), kind, position.rules.name, position.fen(), answers, details or {}
-        )
+        return Card(card_key(kind, position.key()), kind, position.rules.name, position.fen(), answers, details or {})
 
     @property
     def position(self) -> Position:
@@ -53,8 +51,7 @@ class Card(NamedTuple):
 
 
 def position_key(position: Position) -> str:
-    """The FEN without its counters."""
-    return position.fen().rsplit(" ", 1 if position.rules.numbers_plies else 2)[0]
+    return position.key()
 
 
 def card_key(kind: Kind, position: str) -> str:
@@ -64,5 +61,5 @@ def card_key(kind: Kind, position: str) -> str:
 def game_key(game: Game, side: Side) -> str:
     """It is the same for a game that was played here and for that game once it has been synced."""
     moves = [node.position.move for node in game.main_line]
-    facts = side.value, game.tags.get("Date", "")[:10], position_key(game.root.position), moves
+    facts = side.value, game.tags.get("Date", "")[:10], game.root.position.key(), moves
     return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:24]

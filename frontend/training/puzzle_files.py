@@ -25,7 +25,6 @@ from frontend.rules.files import read_position
 from frontend.rules.limits import line_too_long
 from frontend.rules.source import Source
 from frontend.training import puzzle_epd
-from frontend.training.cards import position_key
 from frontend.training.puzzle_games import exercise_of
 from frontend.training.puzzles import USUAL_RATING, Puzzle, Puzzles, is_mate, mating_moves
 
@@ -105,14 +104,12 @@ def _named_by_position(start: Position, lead_in: str, moves: list[str], also: li
     asked = start.after(lead_in) if lead_in else start
     mates = len(moves) % 2 and is_mate(asked.line(moves)[-1])
     themes = f"mate mateIn{(len(moves) + 1) // 2}" if mates else ""
-    return Puzzle(
-        position_key(asked), start.rules.name, start.fen(), lead_in, _solution(moves), " ".join(also), themes=themes
-    )
+    return Puzzle(asked.key(), start.rules.name, start.fen(), lead_in, _solution(moves), " ".join(also), themes=themes)
 
 
 def _from_game(game: Game) -> Puzzle:
     start = game.root.position
-    if start.rules.name != "chess960" and start.key() == start.rules.start().key():
+    if start.is_usual_start():
         raise PotezaError("an exercise needs a set-up position.")
     return _named_by_position(start, *exercise_of(game))
 
@@ -233,7 +230,7 @@ class _PuzzleReader:
             return _named_by_position(start, "".join(moves[:1]), moves[1:], [])
         if not moves and record.mate:
             # A second search might find another line, and so make a second puzzle.
-            if (old := self._store.named(position_key(start))) and "mate" in old.themes.split():
+            if (old := self._store.named(start.key())) and "mate" in old.themes.split():
                 return old
             moves = mating_moves(start)[:1] or self._find_mate(start, record.mate)
         return _named_by_position(start, "", moves, [move for move in dict.fromkeys(best) if move != moves[0]])
@@ -241,7 +238,7 @@ class _PuzzleReader:
     def _find_mate(self, start: Position, length: int) -> list[str]:
         try:
             self._engine = self._engine or chess.engine.SimpleEngine.popen_uci(BUILT_IN.arguments() or [], timeout=300)
-            board = chess.Board(start.fen(), chess960=start.rules.name == "chess960")
+            board = chess.Board(start.fen(), chess960=start.rules.is_shuffled)
             line = self._engine.analyse(board, chess.engine.Limit(mate=length, time=_MATE_SECONDS)).get("pv", [])
         except (chess.engine.EngineError, OSError):
             line, self._engine = [], None

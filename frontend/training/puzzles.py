@@ -58,7 +58,7 @@ class Puzzle(NamedTuple):
     @property
     def contents(self) -> str:
         """Is equal for two puzzles that ask the same, whatever their names, ratings, themes and move counters."""
-        position = self.fen.split()[: 3 if self.game == "shogi" else 4]
+        position = [field for field in self.fen.split() if not field.isdecimal()]
         return repr((position, self.lead_in, self.moves, sorted(self.also.split())))
 
     def card(self) -> Card:

@@ -7,7 +7,7 @@ from frontend.game.outcome import Side
 from frontend.game.tree import Game, Node
 from frontend.message import Message
 from frontend.text.notation import Notation
-from frontend.training.cards import Grade, Kind, card_key, game_key, position_key
+from frontend.training.cards import Grade, Kind, card_key, game_key
 from frontend.training.deck import Deck
 from frontend.training.graph import Graph, Vertex
 
@@ -27,7 +27,7 @@ def check_game(deck: Deck, game: Game, side: Side, notation: Notation, key: str 
     It names the user's first wrong move or, if there was none, the last move with which the game left the repertoire.
     """
     graph, key, line = Graph(deck, side), key or game_key(game, side), game.main_line[:_LATEST_PLY]
-    vertices = [graph.get(position_key(node.position)) for node in line]
+    vertices = [graph.get(node.position.key()) for node in line]
     wrong, left = list[tuple[Node, Vertex]](), list[tuple[Node, Vertex]]()
     with deck.changing():
         for (before, node), (vertex, reached) in zip(pairwise(line), pairwise(vertices), strict=True):

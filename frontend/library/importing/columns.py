@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from frontend.game_specs import SPEC_OF
 from frontend.library.dates import readings
 from frontend.library.importing.chunk import Chunk, tag_names
 from frontend.library.importing.ratings import read_rating
@@ -16,14 +17,13 @@ from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import Catalogue, Kind
 from frontend.library.storing.games import COLUMNS, RATED, Games
 from frontend.message import Message, excerpt
-from frontend.rules import GAMES
 from frontend.rules.chess.pgn.tags import standard_result
 
 _LONGEST_NAME = 200
 _PLACE = tag_names(("White", "Black")).index
 _CONTROL_TAGS = [_PLACE("TimeControl"), _PLACE("WhiteTimeControl")]
 _EVENT_TAGS = [_PLACE("Event"), _PLACE("Site"), _PLACE("EventType"), -1]
-_CHESS960 = GAMES.index("chess960")
+_SHUFFLED = SPEC_OF["chess960"].code
 
 
 def _name(text: str) -> str:
@@ -70,7 +70,7 @@ def _speeds(chunk: Chunk, has_players: Array) -> Array:
     rows = np.flatnonzero(speeds == UNKNOWN)
     event, site, event_type, start = chunk.tags[rows].T[_EVENT_TAGS]
     has_control = _converted(values, controls[:, rows], lambda text: bool(text.strip("? "))).any(axis=0)
-    is_set_up = (_converted(values, start, bool) > 0) & (chunk.games[rows] != _CHESS960)
+    is_set_up = (_converted(values, start, bool) > 0) & (chunk.games[rows] != _SHUFFLED)
     may_be_classical = has_players[rows] & ~has_control & ~is_set_up
     facts, shape = (event, event_type, _converted(values, site, kind_of_site), may_be_classical), (size, size, 3, 2)
     distinct, places = np.unique(np.ravel_multi_index(facts, shape), return_inverse=True)

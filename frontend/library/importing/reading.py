@@ -6,13 +6,13 @@ from pathlib import Path
 from frontend.document.my_games import OWN_TAGS
 from frontend.game.files import Entry, Reading
 from frontend.game.tree import Game
+from frontend.game_specs import SPEC_OF
 from frontend.library import interruption
 from frontend.library.importing.chunk import Record, tag_names
 from frontend.library.storing.coding import start_text
 from frontend.library.storing.games import ANNOTATED, DAMAGED, UNREAD
 from frontend.library.storing.lines import encoded_line
 from frontend.message import Message, PotezaError
-from frontend.rules import GAMES
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.rules.source import Source
@@ -60,12 +60,12 @@ class Reader:
             return unread and unread._replace(text=stored, flags=UNREAD | DAMAGED)
         flags = DAMAGED * (text is None) | ANNOTATED * is_annotated(game)
         tags = self._values(game.tags, start_text(game.root.position))
-        return Record(tags, encoded_line(game), stored, flags, GAMES.index(game.rules.name), entry)
+        return Record(tags, encoded_line(game), stored, flags, SPEC_OF[game.rules.name].code, entry)
 
     def tags_alone(self, entry: Entry, data: bytes) -> Record | None:
         if (tags := self.source.tags_of(entry, data)) is None:
             return None
-        return Record(self._values(tags, ""), b"", b"", UNREAD, GAMES.index(self.source.rules.name), entry)
+        return Record(self._values(tags, ""), b"", b"", UNREAD, SPEC_OF[self.source.rules.name].code, entry)
 
     def _values(self, tags: dict[str, str], start: str) -> tuple[str, ...]:
         return *(tags.get(name, "") for name in tag_names(self.source.rules.side_names)), start

@@ -13,7 +13,7 @@ from frontend.library.indexing.openings import opening_table
 from frontend.library.storing.arrays import Array, Arrays, partly
 from frontend.library.storing.chess_coding import LAST_NAMED_PLY, exact_hash
 from frontend.library.storing.games import UNREAD
-from frontend.library.storing.lines import CHESS_CODE, SHOGI_CODE, Starts, coding_of, positions
+from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, positions
 from frontend.library.storing.segment import ENTRIES_IN_PART, line_of
 from frontend.rules.chess.position import board_of
 
@@ -55,7 +55,7 @@ def build_index(arrays: Arrays, starts: Starts) -> Index:
 def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tuple[int, int]]:
     """Returns a game's keys, its opening, and how many pieces are left at its end."""
     start = last = starts.position(arrays["game"][row], arrays["start"][row])
-    coding, keys, opening, is_chess = coding_of(start), set(), 0, arrays["game"][row] != SHOGI_CODE
+    coding, keys, opening, is_chess = coding_of(start), set(), 0, start.rules.family == "chess"
     for last in positions(start, line_of(arrays, row).tolist()):
         keys.add(coding.index_key(last))
         if is_chess and last is not start and 2 * (last.number - 1) + last.side <= LAST_NAMED_PLY:

@@ -13,7 +13,7 @@ from frontend.library.indexing.index import candidates, is_usual_chess
 from frontend.library.storing.arrays import Array, Arrays
 from frontend.library.storing.chess_coding import material
 from frontend.library.storing.games import UNREAD
-from frontend.library.storing.lines import SHOGI_CODE, Starts, coding_of, positions
+from frontend.library.storing.lines import Starts, coding_of, is_of_family, positions
 from frontend.library.storing.segment import line_of, moves_of
 from frontend.rules.chess.position import board_of
 
@@ -37,7 +37,7 @@ class PositionFinder:
         self.position = position
         self._coding = coding_of(position)
         self._key, self._identity = self._coding.index_key(position), self._coding.identity(position)
-        self._is_shogi = position.rules.family == "shogi"
+        self._family = position.rules.family
         self._starts = starts
         self._target: Array | None = None
         self._roots: dict[tuple[int, int], _Node] = {}
@@ -53,7 +53,7 @@ class PositionFinder:
             rows = rows[is_allowed[rows]]
         if not len(rows):
             return rows, rows
-        if not self._is_shogi and (kernels := loader.kernels(len(rows) // _GAMES_LIKE_ONE_INDEXED)):
+        if self._family == "chess" and (kernels := loader.kernels(len(rows) // _GAMES_LIKE_ONE_INDEXED)):
             if self._target is None:
                 self._target = kernels.target(self.position)
             is_usual = is_usual_chess(arrays, rows)
@@ -69,7 +69,7 @@ class PositionFinder:
     def _node(self, position: Position) -> _Node:
         node = _Node()
         node.position, node.verdict = position, None
-        if (position.rules.family == "shogi") != self._is_shogi or not self._coding.may_reach(position, self.position):
+        if position.rules.family != self._family or not self._coding.may_reach(position, self.position):
             node.verdict = False
         elif position.side is self.position.side and self._coding.identity(position) == self._identity:
             node.verdict = True
@@ -112,7 +112,7 @@ class MaterialFinder:
         return sum(15 << shift for shift, _ in given), sum(count << shift for shift, count in given)
 
     def find(self, arrays: Arrays, rows: Array) -> Array:
-        is_chess = (arrays["game"][rows] != SHOGI_CODE) & (arrays["flags"][rows] & UNREAD == 0)
+        is_chess = is_of_family(arrays["game"][rows], "chess") & (arrays["flags"][rows] & UNREAD == 0)
         rows = rows[is_chess & (arrays["fewest_pieces"][rows] <= self._most_pieces)]
         found, is_left = np.zeros(len(rows), bool), np.ones(len(rows), bool)
         if kernels := loader.kernels(len(rows)):

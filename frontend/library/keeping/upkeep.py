@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.importing.jobs import kernels_for
 from frontend.library.indexing.openings import opening_table
 from frontend.library.listener import Listener
@@ -16,7 +17,6 @@ from frontend.library.storing.catalogue import MY_GAMES_ID, Kind
 from frontend.library.storing.segment import NAME_COLUMNS, Segment, move_arrays
 from frontend.library.storing.store import Library
 from frontend.message import Message
-from frontend.rules import GAMES
 from frontend.text.words import folded
 
 
@@ -25,7 +25,7 @@ def overview(library: Library) -> Overview:
     for segment in library.segments:
         counts[segment.collection] += segment.count
         codes = segment.arrays["game"] if segment.visible is None else segment.arrays["game"][segment.visible]
-        games |= {code for code in range(len(GAMES)) if code in codes}
+        games |= {code for code in SPEC_OF_CODE if code in codes}
     rows = library.catalogue.run(
         "SELECT id, collections.name, site, accounts.name FROM collections LEFT JOIN accounts ON collection = id"
         " WHERE NOT is_removed ORDER BY id != ?, id",
@@ -35,7 +35,7 @@ def overview(library: Library) -> Overview:
     can_undo = bool(library.catalogue.one("SELECT count(*) FROM deletions"))
     return Overview(
         collections,
-        tuple(GAMES[code] for code in sorted(games)),
+        tuple(SPEC_OF_CODE[code].name for code in sorted(games)),
         can_undo,
         library.catalogue.one("SELECT uuid FROM facts"),
     )

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.files import Entry
+from frontend.game_specs import SPEC_OF_CODE, SPECS
 from frontend.library.importing.chunk import Chunk, Record, tag_names
 from frontend.library.importing.columns import games_of
 from frontend.library.importing.reading import Reader
 from frontend.library.storing.arrays import DamageError, MappedArrays
 from frontend.library.storing.catalogue import Catalogue
 from frontend.library.storing.games import DAMAGED, RATED, TAGS_ONLY, UNREAD, Games, pieces_of
-from frontend.library.storing.lines import CHESS_CODE, SHOGI_CODE
+from frontend.library.storing.lines import CHESS_CODE
 from frontend.library.storing.segment import GAMES_IN_BLOCK, About, read_block, read_context
 from frontend.library.storing.serials import ids_of, serials_of
 from frontend.library.storing.stored_game import StoredGame
@@ -101,7 +102,8 @@ def _record(game: Rescued) -> Record:
             values = *(tags.get(name, "") for name in _CHESS_TAGS), ""
             return Record(values, game.line, game.text, flags, game.game, _NO_ENTRY)
     with contextlib.suppress(PotezaError):
-        source = open_source(Path("game.kif" if game.game == SHOGI_CODE else "game.pgn"), "utf-8", game.text)
+        family = SPEC_OF_CODE.get(game.game, SPECS[0]).family  # The code may be damaged too.
+        source = open_source(Path(f"game{family.suffixes[0]}"), "utf-8", game.text)
         if record := Reader(source).read(Entry(1, 0, len(game.text), 1), game.text):
             return record._replace(entry=_NO_ENTRY)
     return Record(("",) * (len(_CHESS_TAGS) + 1), b"", game.text, UNREAD | DAMAGED, CHESS_CODE, _NO_ENTRY)

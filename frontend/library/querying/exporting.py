@@ -14,12 +14,12 @@ from frontend.library.querying.search import Search
 from frontend.library.records import FIRST_WINS, SECOND_WINS, Progress
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.games import UNREAD
-from frontend.library.storing.lines import SHOGI_CODE, coding_of
+from frontend.library.storing.lines import coding_of, family_of, is_of_family
 from frontend.library.storing.store import Library
 from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message, PotezaError
 from frontend.rules import rules_for
-from frontend.rules.files import SUFFIXES
+from frontend.rules.files import family_of_file
 from frontend.rules.formats import book_builder, usual_format
 
 _GAMES_FOR_EACH_REPEAT = 20_000
@@ -32,10 +32,10 @@ def texts_of(games: Iterable[StoredGame]) -> Iterator[str]:
 
 
 def export_games(games: Iterable[StoredGame], count: int, path: Path, listener: Listener) -> int:
-    """The file's name decides between chess and shogi. Returns how many games were written."""
-    is_shogi, written = path.suffix.lower() in SUFFIXES["shogi"], 0
+    """Writes the games of the family that the file's name stands for, and returns their number."""
+    family, written = family_of_file(path, "chess"), 0
     with replacing(path) as file:
-        for written, text in enumerate(texts_of(one for one in games if (one.game_code == SHOGI_CODE) == is_shogi), 1):
+        for written, text in enumerate(texts_of(one for one in games if family_of(one.game_code) == family), 1):
             file.write(text.encode())
             listener.progress(Progress(Message("Games written: {count}", count=written), written / count))
         if not written:
@@ -50,7 +50,7 @@ def build_book(library: Library, wanted: Filter, game: str, path: Path, listener
     parts = []
     for segment, rows in Search(library, wanted).rows():
         arrays, offsets = segment.arrays, segment.arrays["move_offsets"]
-        rows = rows[((arrays["game"][rows] == SHOGI_CODE) == (game == "shogi")) & (arrays["flags"][rows] & UNREAD == 0)]
+        rows = rows[is_of_family(arrays["game"][rows], rules_for(game).family) & (arrays["flags"][rows] & UNREAD == 0)]
         places = offsets[rows, None] + np.arange(BOOK_PLIES)
         codes = np.append(arrays["moves"], 0).astype("<u2").take(places, mode="clip") * (
             places < offsets[rows + 1, None]

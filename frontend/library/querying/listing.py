@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.filters import Filter
 from frontend.library.querying.search import Search
 from frontend.library.records import LONGEST_LINE, RESULT_CODES, Line, Order, Row
@@ -13,7 +14,6 @@ from frontend.library.storing.games import DAMAGED, UNREAD
 from frontend.library.storing.lines import coding_of
 from frontend.library.storing.segment import Segment, line_of
 from frontend.library.storing.store import Library
-from frontend.rules import GAMES
 
 _NAME_KINDS = {
     Order.FIRST: Kind.PLAYER,
@@ -93,7 +93,7 @@ def _row(game: dict[str, int], texts: dict[int, str]) -> Row:
         game["date"],
         _opening(opening, tagged_opening),
         event,
-        GAMES[game["game"]],
+        SPEC_OF_CODE[game["game"]].name,
         bool(game["flags"] & DAMAGED),
     )
 

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from frontend.game.outcome import Side
+from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.filters import Filter
 from frontend.library.querying import names
 from frontend.library.querying.search import Search, among
 from frontend.library.records import DRAW, FIRST_WINS, SECOND_WINS, PlayerPage, Tally, opening_family, year_of
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.store import Library
-from frontend.rules import GAMES
 
 _SIDES = ("first", "second")
 _MOST_COMPLETIONS = 12
@@ -57,7 +57,7 @@ def player_page(library: Library, wanted: Filter) -> PlayerPage:
     return PlayerPage(
         found_names,
         names.person_of(library.catalogue, (name for name, _ in found_names)),
-        GAMES[np.bincount(games, minlength=1).argmax()],
+        SPEC_OF_CODE[int(np.bincount(games, minlength=1).argmax())].name,
         tuple(_tally(part[-3]) for part in parts),
         tuple(_openings(library, *part[-3:]) for part in parts),
         _rating_history(ratings, dates),

@@ -6,6 +6,7 @@ import numpy as np
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
+from frontend.game_specs import SPEC_OF
 from frontend.library import interruption
 from frontend.library.filters import LAST_DATE, Filter
 from frontend.library.importing.speeds import speed_code
@@ -44,7 +45,7 @@ def among(ids: Sequence[int]) -> Callable[[Array], Array]:
 def position_of(wanted: Filter) -> Position:
     """The filter's position, or else the start of its game."""
     rules = rules_for(wanted.game or GAMES[0])
-    if not wanted.fen and rules.name == "chess960":
+    if not wanted.fen and rules.is_shuffled:
         return rules.read_position(rules_for(rules.family).start().fen())
     return read_position(wanted.fen, rules) if wanted.fen else rules.start()
 
@@ -52,7 +53,7 @@ def position_of(wanted: Filter) -> Position:
 def _move_counts(arrays: Arrays) -> Array:
     """Shogi counts the moves of both sides."""
     plies = np.diff(arrays["move_offsets"])
-    return np.where(arrays["game"] == GAMES.index("shogi"), plies, (plies + 1) // 2)
+    return np.where(arrays["game"] == SPEC_OF["shogi"].code, plies, (plies + 1) // 2)
 
 
 class Search:
@@ -126,7 +127,7 @@ class Search:
     def _other_tests(self) -> Iterator[Test]:
         wanted, catalogue = self._wanted, self._library.catalogue
         if wanted.game:
-            yield lambda arrays: arrays["game"] == GAMES.index(wanted.game)
+            yield lambda arrays: arrays["game"] == SPEC_OF[wanted.game].code
         if wanted.result:
             yield lambda arrays: arrays["result"] == RESULT_CODES.index(wanted.result)
         if wanted.from_date or wanted.to_date != LAST_DATE:

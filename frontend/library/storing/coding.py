@@ -33,9 +33,9 @@ class Coding(ABC):
 
 
 def start_text(position: Position) -> str:
-    """It is empty for the usual start, of which Chess960 has none."""
+    """Returns the FEN of a start position, or nothing for the usual start. A shuffled game has no usual start."""
     rules = position.rules
-    return "" if rules.name != "chess960" and position.fen() == rules.start().fen() else position.fen()
+    return "" if not rules.is_shuffled and position.fen() == rules.start().fen() else position.fen()
 
 
 def start_position(game: str, text: str) -> Position:

@@ -5,17 +5,29 @@ import struct
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from frontend.game.rules import Position
 from frontend.game.tree import Game
+from frontend.game_specs import SPEC_OF, SPEC_OF_CODE, SPECS
+from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import Catalogue
 from frontend.library.storing.chess_coding import ChessCoding
 from frontend.library.storing.coding import Coding, start_position
 from frontend.library.storing.shogi_coding import ShogiCoding
-from frontend.rules import GAMES
 
-CHESS_CODE, SHOGI_CODE = GAMES.index("chess"), GAMES.index("shogi")
-"""The column `game` holds a place in `GAMES`."""
+CHESS_CODE = SPEC_OF["chess"].code
 _CODINGS = {"chess": ChessCoding(), "shogi": ShogiCoding()}
+
+
+def family_of(code: int) -> str:
+    """Returns the family of the game that a value of the column `game` stands for."""
+    return SPEC_OF_CODE[code].family.name
+
+
+def is_of_family(codes: Array, family: str) -> Array:
+    """Says for each value of the column `game` whether it stands for a game of this family."""
+    return np.isin(codes, [spec.code for spec in SPECS if spec.family.name == family])
 
 
 def coding_of(position: Position) -> Coding:
@@ -48,4 +60,4 @@ class Starts:
 
 @functools.lru_cache(2000)
 def _start(game: int, text: str) -> Position:
-    return start_position(GAMES[game], text)
+    return start_position(SPEC_OF_CODE[game].name, text)

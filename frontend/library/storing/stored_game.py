@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.tree import Game, Node
+from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.storing.games import DAMAGED, ORIGINAL, TAGS_ONLY, Games
-from frontend.library.storing.lines import SHOGI_CODE, coding_of
+from frontend.library.storing.lines import coding_of, family_of
 from frontend.library.storing.segment import Segment, line_of
 from frontend.required import required
-from frontend.rules import GAMES
 from frontend.rules.chess.pgn.reader import read_game
 from frontend.rules.chess.pgn.tags import find_tags, read_tags
 from frontend.rules.files import open_source
@@ -36,12 +36,17 @@ class StoredGame(NamedTuple):
 
     @property
     def rules_name(self) -> str:
-        return GAMES[self.game_code]
+        return SPEC_OF_CODE[self.game_code].name
+
+    @property
+    def _is_pgn(self) -> bool:
+        return family_of(self.game_code) == "chess"
 
     def game(self) -> Game:
-        """For a game that is not damaged."""
-        if self.game_code == SHOGI_CODE:
-            return required(next(open_source(Path("game.kif"), contents=self.stored_text).readings()).game)
+        """Returns the game, which must not be a damaged one."""
+        if not self._is_pgn:
+            path = Path(f"game{SPEC_OF_CODE[self.game_code].family.suffixes[0]}")
+            return required(next(open_source(path, contents=self.stored_text).readings()).game)
         game = required(read_game(self.stored_text.decode(errors="replace")).game)
         node, coding = game.root, coding_of(game.root.position)
         for code in np.frombuffer(self.line, "<u2").tolist() if self.flags & TAGS_ONLY else ():
@@ -51,7 +56,7 @@ class StoredGame(NamedTuple):
 
     def tags(self) -> dict[str, str]:
         """Returns the tags of a game that is not damaged. For chess, that needs no reading of the moves."""
-        if self.game_code == SHOGI_CODE:
+        if not self._is_pgn:
             return self.game().tags
         text = self.stored_text.decode(errors="replace")
         return read_tags(text, find_tags(text) or 0, lambda at, problem: None)[0]
@@ -59,7 +64,7 @@ class StoredGame(NamedTuple):
     def text(self) -> str:
         """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""
         # Earlier releases stored a variant under whatever name the imported file gave it.
-        names_variant = self.game_code != SHOGI_CODE and b'\n[Variant "' in self.stored_text
+        names_variant = self._is_pgn and b'\n[Variant "' in self.stored_text
         if self.flags & (TAGS_ONLY | ORIGINAL) or (names_variant and not self.flags & DAMAGED):
             return write_game(self.game())
         text = self.stored_text.decode(errors="replace")

@@ -55,11 +55,11 @@ class ChessRules(Rules):
     winning_slope = 0.00368208  # Lichess fitted this to its players' games.
     has_opening_names = has_tablebases = True
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, is_shuffled: bool = False) -> None:
+        self.name, self.is_shuffled = name, is_shuffled
 
     def start(self) -> ChessPosition:
-        if self is not CHESS960:
+        if not self.is_shuffled:
             return ChessPosition(self, chess.Board())
         import random
 
@@ -68,7 +68,7 @@ class ChessRules(Rules):
     def read_position(self, text: str) -> ChessPosition:
         from frontend.rules.chess.fen import read_fen
 
-        board = read_fen(text, chess960=self is CHESS960)
+        board = read_fen(text, chess960=self.is_shuffled)
         return ChessPosition(CHESS960 if board.chess960 else CHESS, board)
 
     def compose(
@@ -88,7 +88,7 @@ class ChessRules(Rules):
     def random_opening(self, rng: "random.Random") -> ChessPosition:
         """Moves pawns and minor pieces to safe squares. Retries until there is no check, capture or mate in one."""
         while True:
-            board = chess.Board.from_chess960_pos(rng.randrange(960)) if self is CHESS960 else chess.Board()
+            board = chess.Board.from_chess960_pos(rng.randrange(960)) if self.is_shuffled else chess.Board()
             position = ChessPosition(self, board)
             for _ in range(_RANDOM_PLIES):
                 board = position.board
@@ -118,4 +118,4 @@ def _symbol(piece: str) -> str:
 
 
 CHESS = ChessRules("chess")
-CHESS960 = ChessRules("chess960")
+CHESS960 = ChessRules("chess960", is_shuffled=True)

@@ -1,0 +1,80 @@
+"""The list of games. A new game needs its folder in `rules/` and one line in `SPECS`.
+
+Code is named here as `module:name` inside the family's folder, so that a game is imported only when it is first wanted.
+"""
+
+import importlib
+import importlib.util
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from frontend.message import Message, PotezaError, mark
+
+
+class Family(NamedTuple):
+    """Games of one family share their engines, files and settings. The family has the name of its first game."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    """These are the endings of the file names that its reader takes."""
+    reader: str
+    formats: Mapping[str, str]
+    """These are the formats that can be written, by name. The first one stores a game without losing anything."""
+    book: str
+    book_builder: str
+    needs: str = ""
+    """This package is optional, and comes with the extra that has the family's name."""
+
+    def load(self, reference: str) -> Any:
+        """Imports and returns what one of the references names."""
+        if self.needs and importlib.util.find_spec(self.needs) is None:
+            raise PotezaError(
+                '{game} needs {package}. In Poteza\'s folder, type: pip install ".[{extra}]"',
+                game=Message(SPEC_OF[self.name].title),
+                package=self.needs,
+                extra=self.name,
+            )
+        module, name = reference.split(":")
+        return getattr(importlib.import_module(f"frontend.rules.{self.name}.{module}"), name)
+
+
+class GameSpec(NamedTuple):
+    code: int
+    """The library stores this number with each game, so it must never change or be used again."""
+    name: str
+    """Flags, settings and messages call the game by this name."""
+    title: str
+    family: Family
+    rules: str
+    protocols: Mapping[str, str]
+    """These protocols play the game. Each has the name of the variant that an engine must offer, if there is one."""
+
+
+_CHESS = Family(
+    name="chess",
+    suffixes=(".pgn",),
+    reader="pgn.source:PgnSource",
+    formats={"pgn": "pgn.format:PGN"},
+    book="book:PolyglotBook",
+    book_builder="book:PolyglotBuilder",
+)
+_SHOGI = Family(
+    name="shogi",
+    suffixes=(".kif", ".kifu", ".ki2", ".ki2u", ".csa", ".sfen", ".usi", ".bod"),
+    reader="files.source:ShogiSource",
+    formats={"kif": "files.kif:KIF", "csa": "files.csa:CSA", "sfen": "files.sfen_lines:SFEN"},
+    book="book:Joseki",
+    book_builder="book:JosekiBuilder",
+    needs="rsshogi",
+)
+_SHUFFLED_VARIANTS = {"uci": "uci_chess960", "cecp": "fischerandom"}
+
+SPECS = (
+    GameSpec(0, "chess", mark("Chess"), _CHESS, "rules:CHESS", {"uci": "", "cecp": ""}),
+    GameSpec(1, "chess960", mark("Chess960"), _CHESS, "rules:CHESS960", _SHUFFLED_VARIANTS),
+    GameSpec(2, "shogi", mark("Shogi"), _SHOGI, "rules:SHOGI", {"usi": ""}),
+)
+
+SPEC_OF = {spec.name: spec for spec in SPECS}
+SPEC_OF_CODE = {spec.code: spec for spec in SPECS}
+FAMILIES = {spec.family.name: spec.family for spec in SPECS}
