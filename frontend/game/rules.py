@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -294,6 +294,10 @@ class Rules(ABC):
     @abstractmethod
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         """Returns the picture of a piece as SVG."""
+
+    def spell_out(self, text: str, letters: Mapping[str, str], say: Callable[[Message], str]) -> str:
+        """Returns the text with each move that it gives in notation put into words. `say` translates the words."""
+        return text
 
     def open_tablebase(self, folders: str) -> Tablebase:
         raise PotezaError("This game has no endgame tables.")

@@ -1,7 +1,7 @@
-"""Moves as the user reads or hears them."""
+"""Moves as the user reads them."""
 
 from frontend.config import settings as keys
-from frontend.config.i18n import tr, typed_letters
+from frontend.config.i18n import typed_letters
 from frontend.config.settings import Settings
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
@@ -30,19 +30,3 @@ class Notation:
 
     def line(self, positions: list[Position]) -> list[str]:
         return [self.numbered(position, always=not index) for index, position in enumerate(positions)]
-
-
-def spoken(position: Position) -> str:
-    """The last move for a screen reader."""
-    before, rules = position.parent, position.rules
-    span = before.span(position.move) if before else None
-    if before is None or span is None:
-        return position.notation
-    origin, target = map(rules.grid.name, span)
-    if dropped := rules.grid.hands.get(span[0]):
-        piece = tr(rules.piece_names[dropped])
-        return tr("{move}: {piece} dropped on {target}", move=position.notation, piece=piece, target=target)
-    piece = tr(rules.piece_names[before.pieces()[span[0]]])
-    return tr(
-        "{move}: {piece} from {origin} to {target}", move=position.notation, piece=piece, origin=origin, target=target
-    )

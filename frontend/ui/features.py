@@ -1,5 +1,6 @@
 """The features of the window, a line each. They are made in this order, which is also that of the menus' entries."""
 
+from frontend.ui.access.commands import AccessCommands
 from frontend.ui.analysis.commands import AnalysisCommands
 from frontend.ui.editing.commands import EditCommands
 from frontend.ui.engines.commands import EngineCommands
@@ -31,6 +32,7 @@ FEATURES: tuple[type[Feature], ...] = (
     MatchCommands,
     EngineCommands,
     TabCommands,
+    AccessCommands,
     OptionCommands,
     HelpCommands,
 )

@@ -102,4 +102,4 @@ def test_controls_squares_and_moves_have_accessible_names(app):
     for control in app.side.findChildren((QAbstractButton, QLineEdit)):
         assert control.accessibleName() or control.text() or not control.isVisible()
     assert app.board.squares.widgets[5, 2].accessibleName() == "f3, white knight"
-    assert app.side.notation.accessibleDescription() == "Nf3: white knight from g1 to f3"
+    assert app.side.notation.accessibleDescription() == "White knight from g1 to f3."

@@ -1,13 +1,13 @@
 """`Rules` for chess and Chess960."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import chess
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Position, Rules, Square, Tablebase
-from frontend.message import mark
+from frontend.message import Message, mark
 from frontend.rules.chess.position import ChessPosition
 
 if TYPE_CHECKING:
@@ -104,6 +104,11 @@ class ChessRules(Rules):
         from frontend.rules.chess.tablebase import Syzygy
 
         return Syzygy(folders)
+
+    def spell_out(self, text: str, letters: Mapping[str, str], say: Callable[[Message], str]) -> str:
+        from frontend.rules.chess.spelling_out import spell_out
+
+        return spell_out(text, letters, say)
 
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         """Colin Burnett's pieces, which come with python-chess."""

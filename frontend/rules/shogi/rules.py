@@ -1,12 +1,12 @@
 """`Rules` for shogi."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules, Square
-from frontend.message import mark
+from frontend.message import Message, mark
 from frontend.rules.shogi import art, sfen
 from frontend.rules.shogi.pieces import GRID, NUMERALS
 from frontend.rules.shogi.position import ShogiPosition
@@ -92,6 +92,11 @@ class ShogiRules(Rules):
                 position = position.after(rng.choice(quiet))
             if not position.hands() and not any(one.captures for one in position.gestures()):
                 return position
+
+    def spell_out(self, text: str, letters: Mapping[str, str], say: Callable[[Message], str]) -> str:
+        from frontend.rules.shogi.spelling_out import spell_out
+
+        return spell_out(text, say)
 
     def piece_art(self, piece: str, piece_set: str, flipped: bool) -> str:
         return art.drawing(piece, piece_set, flipped)

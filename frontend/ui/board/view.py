@@ -34,6 +34,8 @@ class BoardView(BoardCanvas):
     """A click that is no part of a move."""
     refused = pyqtSignal(object, object)
     """A try that is no move: its origin, and its target if it got that far."""
+    hold_changed = pyqtSignal()
+    """Emitted when the keyboard cursor picks a piece up, or puts it back without a move."""
 
     def __init__(self, look: Look) -> None:
         super().__init__(look)
@@ -177,16 +179,20 @@ class BoardView(BoardCanvas):
         assert event
         cursor = self.squares.cursor
         if event.key() == Qt.Key.Key_Escape:
-            if not (self.selected or self.chooser.is_open):
+            if not (was_holding := self.selected or self.chooser.is_open):
                 self.setFocus()
             self.chooser.dismiss()
             self._let_go()
             self.cancelled.emit()
+            if was_holding:
+                self.hold_changed.emit()
         elif self.chooser.is_open:
             self.chooser.on_key(event)
         elif event.key() in _PRESS_KEYS and cursor:
-            if self._press(cursor) and self._lets_go:
-                self._let_go()
+            if self._press(cursor):
+                if self._lets_go:
+                    self._let_go()
+                self.hold_changed.emit()
         elif event.key() in _PRESS_KEYS:
             self.squares.enter()
         elif event.key() in _STEPS and cursor:

@@ -5,7 +5,17 @@ from itertools import accumulate
 from operator import attrgetter
 
 from PyQt6.QtCore import QPoint, QPointF, QRect, Qt, pyqtSignal
-from PyQt6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
+from PyQt6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+)
 from PyQt6.QtWidgets import QAbstractScrollArea, QFrame
 
 from frontend.config import settings as keys
@@ -14,7 +24,7 @@ from frontend.document.document import Change
 from frontend.drawing.colours import colours
 from frontend.game.tree import Node
 from frontend.required import required
-from frontend.text.notation import spoken
+from frontend.text.speech import spoken
 from frontend.ui.language import keep
 from frontend.ui.notation.layout import INDENT, PADDING, Typesetter, indent_of
 from frontend.ui.notation.rows import Kind, Outline, Row
@@ -34,7 +44,7 @@ class NotationView(QAbstractScrollArea):
         self._restyle()
         self.outline = Outline(model.game, self.typesetter.pair_height)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumHeight(self.typesetter.pair_height)
         keep(self, self.setAccessibleName, "Moves")
         model.replaced.connect(self._on_replaced)
@@ -91,9 +101,17 @@ class NotationView(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if may_show else policy.ScrollBarAlwaysOff)
         if self._restyle() or cursor is not self._current:
             self._current = cursor
-            self.setAccessibleDescription(f"{spoken(cursor.position)} {cursor.notes.text[:1000]}".strip())
+            self._describe()
             self._reveal()
         self._viewport.update()
+
+    def _describe(self) -> None:
+        """Sets what a screen reader says on coming here. Steps taken from here are announced, so it then stays."""
+        cursor = self._model.cursor
+        if not self._model.driver.permissions.browse:
+            self.setAccessibleDescription("")
+        elif not self.hasFocus():
+            self.setAccessibleDescription(f"{spoken(cursor.position)} {cursor.notes.text[:1000]}".strip())
 
     def _anchor(self) -> tuple[Row, int] | None:
         """The top row in view, and how far it has scrolled out."""
@@ -176,6 +194,11 @@ class NotationView(QAbstractScrollArea):
                 painter.setPen(qcolour(getattr(scheme, word.colour)))
                 flags = alignment | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
                 painter.drawText(area.adjusted(padding, 0, -padding, 0), flags, word.text)
+        if self.hasFocus():
+            painter.resetTransform()
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(qcolour(scheme.accent), 2))
+            painter.drawRect(self._viewport.rect().adjusted(1, 1, -1, -1))
 
     def _paint_margin(self, painter: QPainter, row: Row) -> None:
         """A rule for each level of variation, and a triangle that folds the variation where one begins."""
@@ -215,8 +238,26 @@ class NotationView(QAbstractScrollArea):
         self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent | None) -> None:
-        if event and self._choose_at(event.pos(), may_fold=False):
+        if event and event.reason() is QContextMenuEvent.Reason.Keyboard:
+            if (cursor := self._model.cursor).parent:
+                self._reveal()
+                self.menu_wanted.emit(self._viewport.mapToGlobal(self.rect_of(cursor).bottomLeft()))
+        elif event and self._choose_at(event.pos(), may_fold=False):
             self.menu_wanted.emit(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """The arrow keys are the window's commands, and letters begin a typed move, so neither scrolls the view."""
+        if event and event.key() == Qt.Key.Key_Escape:
+            self._model.board_wanted.emit()
+        elif event:
+            event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent | None) -> None:
+        self._viewport.update()
+
+    def focusOutEvent(self, event: QFocusEvent | None) -> None:
+        self._describe()
+        self._viewport.update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._fit_bar()

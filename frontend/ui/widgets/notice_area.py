@@ -7,8 +7,9 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QFrame, QPushButton, QWidget
 
-from frontend.config.i18n import say, tr_n
+from frontend.config.i18n import say, tr, tr_n
 from frontend.required import required
+from frontend.ui.announcing import announce
 from frontend.ui.controls import button, column, icon_button, plain_label, plain_tip, row
 from frontend.ui.language import follow
 from frontend.ui.notices import Notice, Notices
@@ -16,6 +17,7 @@ from frontend.ui.notices import Notice, Notices
 _MOST_PROBLEMS = 2
 _MOST_IN_TIP = 30
 _LONGEST_TEXT = 400
+_LONGEST_ANNOUNCEMENT = 5000
 
 
 class _NoticeFrame(QFrame):
@@ -66,6 +68,7 @@ class NoticeArea(QWidget):
         self._sources = sources
         self._is_roomy = True
         self._frames: list[_NoticeFrame] = []
+        self._announced: list[Notice] = []
         self.setLayout(column(spacing=0))
         for source in sources:
             source.changed.connect(self._refresh)
@@ -84,6 +87,8 @@ class NoticeArea(QWidget):
 
     def _refresh(self) -> None:
         places = [(source, key) for source in self._sources for key in source.current] if self.isVisible() else []
+        if self.isVisible():
+            self._announce([source.current[key] for source, key in places])
         places = [(source, key) for source, key in places if self._is_roomy or not source.current[key].is_optional]
         # A problem comes before a question, and a question before news.
         places.sort(key=lambda place: (place[0].current[place[1]].is_problem, place[1] == "prompt"))
@@ -99,3 +104,13 @@ class NoticeArea(QWidget):
                 self.setFocus()
             frame.hide()
             frame.deleteLater()
+
+    def _announce(self, notices: list[Notice]) -> None:
+        """Announces each new notice with its buttons, even one for which a low window has no room."""
+        old, self._announced = self._announced, notices
+        for notice in notices:
+            if not any(notice is one for one in old):
+                for message in notice.messages[:_MOST_PROBLEMS]:
+                    announce(say(message)[:_LONGEST_ANNOUNCEMENT])
+                if notice.offers:
+                    announce(tr("Buttons: {names}.", names=", ".join(tr(text) for text, _ in notice.offers)))
