@@ -53,6 +53,25 @@ def test_a_dialogs_buttons_are_on_a_small_screen(open_window, home, monkeypatch,
     assert app.dialog.size().boundedTo(room) == app.dialog.size() and is_whole(app.dialog.buttons)
 
 
+def test_each_player_stands_on_their_own_side_of_the_board_where_there_is_room(app):
+    def area(widget):
+        return widget.rect().translated(widget.mapTo(app.window, QPoint()))
+
+    far, near = app.side.header.far, app.side.header.near
+    for size, is_at_board in (((1366, 768), True), ((800, 450), False), ((720, 700), True)):
+        app.window.resize(*size)
+        QApplication.processEvents()
+        board = area(app.board)
+        assert is_whole(far) and is_whole(near)
+        if is_at_board:
+            assert area(far).bottom() < board.top() < board.bottom() < area(near).top()
+            assert area(far).left() == area(near).left() == board.left()
+        else:
+            assert min(area(far).left(), area(near).left()) > board.right()
+    app.command("Flip the board")
+    assert (far.name, near.name) == ("White", "Black")
+
+
 def test_a_panels_size_is_remembered(open_window, home):
     app = studying(open_window, home, 1024, 700)
     splitter, before = app.side.panels.parent(), app.side.panels.height()

@@ -1,6 +1,6 @@
-"""Ties a board to its tab: what it shows, what its gestures do, premoves and the sound of a move."""
+"""Ties a board to its tab: what it shows, what its gestures do, and premoves."""
 
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject
 
 from frontend.config import settings as keys
 from frontend.drawing.scene import Scene, Shape
@@ -9,9 +9,6 @@ from frontend.game.rules import Gesture, Position, Square
 from frontend.ui.board.eval_bar import EvalBar
 from frontend.ui.board.view import BoardView
 from frontend.ui.tab_model import TabModel
-
-# Loading the sound library takes a while, so the first sound waits until the move has been drawn.
-_FIRST_SOUND_MS = 200
 
 
 class BoardController(QObject):
@@ -24,7 +21,6 @@ class BoardController(QObject):
         self._premove_in: Position | None = None
         """The position in which the premove was made. It is meant for the very next move, and not for a take-back."""
         self._shown: object = None
-        self._has_sounded = False
         view.gestured.connect(self._on_gesture)
         view.cancelled.connect(self._drop_premove)
         view.refused.connect(self._explain)
@@ -33,7 +29,6 @@ class BoardController(QObject):
         for signal in (model.changed, model.advice_changed, model.context.settings_changed):
             signal.connect(self.refresh)
         model.moved.connect(self._on_moved)
-        model.ended.connect(lambda: self._sound("end"))
         self.refresh()
 
     def refresh(self) -> None:
@@ -96,18 +91,6 @@ class BoardController(QObject):
             self.refresh()
 
     def _on_moved(self, position: Position) -> None:
-        if position.parent:
-            self._sound("capture" if _is_capture(position.parent, position) else "move")
         if (premove := self._premove) and self._model.driver.can_move:
             self._drop_premove()
             self._model.driver.submit_move(premove.move)
-
-    def _sound(self, kind: str) -> None:
-        context = self._model.context
-        if context.settings[keys.SOUND]:
-            QTimer.singleShot(0 if self._has_sounded else _FIRST_SOUND_MS, lambda: context.sounds.play(kind))
-            self._has_sounded = True
-
-
-def _is_capture(before: Position, after: Position) -> bool:
-    return len(after.pieces()) < len(before.pieces())

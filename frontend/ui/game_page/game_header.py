@@ -2,13 +2,14 @@
 
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent, QShowEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QBoxLayout, QWidget
 
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.message import excerpt
 from frontend.study.times import time_control
 from frontend.text.outcomes import result_text
+from frontend.text.strength import rank_text
 from frontend.ui.controls import ElidedLabel, column, plain_label, plain_tip, row
 from frontend.ui.game_page.player_bar import PlayerBar
 from frontend.ui.tab_model import TabModel
@@ -29,12 +30,29 @@ class GameHeader(QWidget):
         details = row(self.occasion, self.result)
         details.setContentsMargins(3, 0, 2, 0)
         details.setStretch(0, 1)
-        self.setLayout(column(self.far, self.near, details, spacing=0))
+        self._layout = column(self.far, self.near, details, spacing=0)
+        self._places: list[QBoxLayout] = []
+        self.setLayout(self._layout)
         self._tick = QTimer(self)
         self._tick.timeout.connect(self._show_clocks)
         model.changed.connect(self._refresh)
         model.context.settings_changed.connect(self._refresh)
         self._refresh()
+
+    def offer_places(self, above: QWidget, below: QWidget) -> None:
+        """Takes the widgets at the board's far and near side in which the players can stand."""
+        for place in (above, below):
+            self._places.append(column())
+            place.setLayout(self._places[-1])
+
+    def set_at_board(self, is_at_board: bool) -> None:
+        """Moves each player to their own side of the board, or both back to the top of the side column."""
+        for index, bar in enumerate((self.far, self.near)):
+            if is_at_board:
+                self._places[index].addWidget(bar)
+            else:
+                self._layout.insertWidget(index, bar)
+            bar.show()
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self._show_clocks()
@@ -53,6 +71,8 @@ class GameHeader(QWidget):
         is_final = driver.outcome and (driver.is_at_head or not model.cursor.children)
         for side, bar in self._bars():
             bar.rating = excerpt(_known(tags.get(f"{model.rules.side_names[side]}Elo", "")), 8)
+            if (setup := driver.seats.setup) and (elo := setup.seats[side].elo) and not bar.rating:
+                bar.rating = rank_text(elo, model.rules.family)
             bar.show_side(model.look, driver.position, side, excerpt(model.name_at_board(side), 100), not is_final)
         is_casual = (tags.get("Event"), tags.get("Site")) == ("Casual game", "Poteza")
         names = ("Date",) * (driver.head is None) if is_casual else ("Event", "Date", "Site")

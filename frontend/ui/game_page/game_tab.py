@@ -9,6 +9,7 @@ from frontend.config.tab_list import Fields
 from frontend.ui.board.board_area import BoardSplitter
 from frontend.ui.board.controller import BoardController
 from frontend.ui.board.eval_bar import EvalBar
+from frontend.ui.board.game_sounds import GameSounds
 from frontend.ui.board.view import BoardView
 from frontend.ui.controls import column
 from frontend.ui.game_page.reports import TabReports
@@ -27,11 +28,15 @@ class GameTab(Page):
         self.board, self.bar, self.side = BoardView(model.look), EvalBar(), SideColumn(model)
         self.reports = TabReports(model, self.side.notices)
         self._controller = BoardController(model, self.board, self.bar)
+        self.sounds = GameSounds(model, self)
         self._whereabouts: object = None
         self._helpers: dict[object, Any] = {}
         holder = QWidget()  # The side column's own minimum size must not push the board aside.
         holder.setLayout(column(self.side))
-        self.setLayout(column(BoardSplitter(model.context.settings, self.board, self.bar, holder)))
+        splitter = BoardSplitter(model.context.settings, self.board, self.bar, holder)
+        self.side.header.offer_places(splitter.above, splitter.below)
+        splitter.room_changed.connect(self.side.header.set_at_board)
+        self.setLayout(column(splitter))
         self.setFocusProxy(self.board)
         self.side.notices.setFocusProxy(self.board)
         self.board.squares.create()
@@ -101,7 +106,7 @@ class GameTab(Page):
             self.changed.emit()
 
     def helper(self, kind: Callable[[TabModel], T]) -> T:
-        """This tab's one object of a kind, such as its hint or its replay. It is made when it is first wanted."""
+        """Returns this tab's one object of a kind, such as its hint or its replay, made when it is first wanted."""
         if kind not in self._helpers:
             self._helpers[kind] = kind(self.model)
         helper: T = self._helpers[kind]

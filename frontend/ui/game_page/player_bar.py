@@ -11,8 +11,9 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.text.numbers import clock_text
+from frontend.ui.board.board_area import player_height
+from frontend.ui.board.game_sounds import low_time
 
-_LOW_SECONDS = 20
 _PIECE_SIZE = 17
 _NAME_LEFT = 22
 
@@ -29,7 +30,7 @@ class PlayerBar(QWidget):
         self.seconds: float | None = None
         self.is_low = False
         self.overtime = ""
-        self.setFixedHeight(self.fontMetrics().height() + 12)
+        self.setFixedHeight(player_height(self))
 
     def show_side(self, look: Look, position: Position, side: Side, name: str, is_live: bool) -> None:
         self.look, self.name, self.is_white = look, name, side is position.rules.white
@@ -38,9 +39,8 @@ class PlayerBar(QWidget):
 
     def show_clock(self, left: float | None, control: TimeControl | None) -> None:
         self.seconds = control.displayed_time(left) if control and left is not None else left
-        self.is_low, self.overtime = left is not None and left < _LOW_SECONDS, ""
+        self.is_low, self.overtime = left is not None and left < low_time(control), ""
         if control and control.byoyomi and left is not None:
-            self.is_low = left <= min(control.byoyomi, _LOW_SECONDS)
             seconds = decimal(f"{control.byoyomi:g}")
             self.overtime = tr("Byoyomi") if left <= control.byoyomi else tr("then {seconds} s a move", seconds=seconds)
         parts = [

@@ -1,4 +1,4 @@
-"""The sound of a move. It is computed, and Qt's multimedia library is loaded only when it is first needed."""
+"""The sounds of a game. They are computed, and Qt's multimedia library is loaded only when it is first needed."""
 
 import math
 import struct
@@ -14,6 +14,8 @@ _QUIETEST = 0.01
 _PARTIALS = {
     "move": ((310, 55, 0.5), (720, 90, 0.25), (1650, 160, 0.12)),
     "capture": ((240, 45, 0.45), (940, 70, 0.3), (2300, 120, 0.2)),
+    "check": ((310, 55, 0.4), (988, 16, 0.26), (1480, 22, 0.14)),
+    "low_time": ((1319, 9, 0.24), (1331, 9, 0.24)),
     "end": ((523, 7, 0.22), (659, 8, 0.18), (784, 9, 0.16)),
 }
 
