@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib.util
 import os
 import sys
@@ -83,4 +84,5 @@ def main() -> int:
     except PotezaError as error:
         print(error, file=sys.stderr)
         return 1
+    gc.freeze()  # Otherwise Python spends a tenth of a second on numba's objects before it exits.
     return 0

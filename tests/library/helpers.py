@@ -4,6 +4,7 @@ import json
 import lzma
 import random
 from collections import Counter, defaultdict
+from operator import attrgetter
 
 import chess
 import chess.pgn
@@ -107,23 +108,59 @@ def explored(*filters):
     return json.loads(command("explore", "--json", *filters).stdout)
 
 
+_BITBOARDS = ("pawns", "knights", "bishops", "rooks", "queens", "kings", "occupied")
+_read_bitboards = attrgetter(*_BITBOARDS)
+
+
+def _key(board):
+    """Returns all that an EPD says of the position, in a small part of the time that writing one takes."""
+    passed = board.ep_square if board.has_legal_en_passant() else None
+    return _read_bitboards(board), *board.occupied_co, board.turn, board.clean_castling_rights(), passed
+
+
+def _epd(key):
+    board = chess.Board(None)
+    bitboards, *board.occupied_co, board.turn, board.castling_rights, board.ep_square = key
+    vars(board).update(zip(_BITBOARDS, bitboards, strict=True))
+    return board.epd()
+
+
+class _MainLine(chess.pgn.BaseVisitor):
+    """Reads a game as its result, and the move that was first played in each of its positions."""
+
+    def begin_game(self):
+        self.outcome, self.played = "*", {}
+
+    def visit_header(self, name, value):
+        if name == "Result":
+            self.outcome = value
+
+    def begin_variation(self):
+        return chess.pgn.SKIP
+
+    def visit_board(self, board):
+        self.key = _key(board)
+
+    def visit_move(self, board, move):
+        self.played.setdefault(self.key, board.uci(move))
+
+    def result(self):
+        return self.outcome, {self.key: None} | self.played
+
+
 def replayed(file):
     """By python-chess alone: for each position, how often each next move came with each result."""
     tallies = defaultdict(Counter)
-    while game := chess.pgn.read_game(file):
-        board, seen = game.board(), set()
-        for move in [*game.mainline_moves(), None]:
-            if (epd := board.epd()) not in seen:
-                seen.add(epd)
-                tallies[epd][move and board.uci(move), game.headers["Result"]] += 1
-            if move:
-                board.push(move)
+    while game := chess.pgn.read_game(file, Visitor=_MainLine):
+        result, played = game
+        for key, move in played.items():
+            tallies[key][move, result] += 1
     return tallies
 
 
-def assert_explorer_agrees(library, tallies, epds):
-    for epd in epds:
-        got, wanted = explore(library, Filter(), CHESS.read_position(epd)), tallies[epd]
+def assert_explorer_agrees(library, tallies, keys):
+    for key in keys:
+        got, wanted = explore(library, Filter(), CHESS.read_position(epd := _epd(key))), tallies[key]
         moves = {
             move: (
                 sum(games for (own, _), games in wanted.items() if own == move),

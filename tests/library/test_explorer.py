@@ -62,7 +62,7 @@ def test_counts_equal_a_replay_on_real_games(library, tmp_path, kernels):
     data = real_games(3200)
     assert add(library, tmp_path, data)[0].added == 3200 and len(library.segments[0].arrays["popular"])
     tallies = replayed(io.StringIO(data.decode("cp1250")))
-    shared = [epd for epd, counts in tallies.items() if counts.total() > 1]
+    shared = [key for key, counts in tallies.items() if counts.total() > 1]
     assert_explorer_agrees(library, tallies, shared + random.Random(1).sample(list(tallies), 6000))
 
 

@@ -3,8 +3,6 @@ import errno
 import gzip
 import lzma
 import random
-import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -17,6 +15,7 @@ from frontend.library.storing import segment
 from frontend.library.storing.store import Library, reporting_errors
 from frontend.library.storing.zstd import zstd
 from frontend.message import PotezaError
+from tests import warm
 from tests.helpers import poteza, public
 from tests.library.helpers import SHOGI_KIF, add, command, count, found, pgn, random_games, texts
 
@@ -149,8 +148,8 @@ def test_twenty_kills_give_the_result_of_one_clean_run(home, tmp_path):
     (file := tmp_path / "games.pgn").write_text(games + games[: games.index("[Event", 5000)], "utf-8")
     rng, reader, seen = random.Random(1), Library(home / "library"), [0]
     for _ in range(20):
-        arguments = [sys.executable, "-c", KILLED, str(rng.randint(1, 1500)), "library", "import", file]
-        assert subprocess.run(arguments).returncode == 9
+        done = warm.run("-c", KILLED, rng.randint(1, 1500), "library", "import", file)
+        assert done.returncode == 9, done.stderr
         reader.refresh()
         seen.append(len(ids := found(reader)))
         assert ids == list(range(1, seen[-1] + 1))

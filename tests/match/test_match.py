@@ -321,14 +321,20 @@ def test_a_cluster_names_a_worker_without_the_engine_and_survives_a_lost_one(qtb
     qtbot.waitUntil(lambda: not any(is_running(pid) for log in logs for pid in logged_pids(log)), timeout=LONG)
 
 
+IMPATIENT = """
+from frontend.match import cluster
+cluster._SECONDS_FOR_A_NEW_WORKER = 4
+import frontend.__main__
+"""
+
+
 @pytest.mark.parametrize("lost", ["worker", "scheduler"])
 def test_a_cluster_that_is_lost_is_named_and_the_games_are_kept(qtbot, cluster, out, lost):
     address, add_worker, scheduler = cluster
     worker = add_worker("one", unruly("plain"))
     arguments = ["plain", "plain", "--games", "4000", "--depth", "2", "--out", str(out), "--scheduler", address]
-    process = subprocess.Popen(
-        [*POTEZA, "match", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
-    )
+    command = [sys.executable, "-c", IMPATIENT, "match", *arguments]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
     qtbot.waitUntil(lambda: count(out) >= 2, timeout=LONG)
     (worker if lost == "worker" else scheduler).kill()
     said = process.communicate(timeout=120)[1].splitlines()

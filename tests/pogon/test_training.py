@@ -1,5 +1,6 @@
 """Generating data and training a network on it, for both games."""
 
+import json
 import random
 import re
 import shutil
@@ -12,6 +13,14 @@ import chess
 import pytest
 
 from tests.helpers import IS_WINDOWS, only_on, program
+
+# One process does several runs, so that the trainer is compiled only once.
+TRAIN_IN_TURN = """
+import json, sys
+from frontend.pogon.training.train import main
+for sys.argv[1:] in json.loads(sys.argv[1]):
+    main()
+"""
 
 
 def run(module, *arguments):
@@ -31,14 +40,17 @@ def test_training_runs_resumes_and_learns(compiled, tmp_path, game):
         with shard.open("ab") as file:
             file.write(b"torn")
 
-    def losses(checkpoint, *flags):
-        log = run("train", shard, f"--game={game}", "--checkpoint", tmp_path / checkpoint, "--out", network, *flags)
-        return [float(loss) for loss in re.findall(r": loss ([\d.]+)", log)]
-
-    from_random = losses("first.npz", "--epochs=2") + losses("first.npz", "--epochs=80")
+    runs = [
+        ("--checkpoint=first.npz", "--epochs=2"),
+        ("--checkpoint=first.npz", "--epochs=80"),
+        ("--checkpoint=second.npz", "--epochs=1", "--rate=0", f"--start={shape.file}"),
+    ]
+    common = [str(shard), f"--game={game}", f"--out={network}"]
+    command = [sys.executable, "-c", TRAIN_IN_TURN, json.dumps([[*common, *flags] for flags in runs])]
+    log = subprocess.check_output(command, encoding="utf-8", cwd=tmp_path)
+    *from_random, from_shipped = map(float, re.findall(r": loss ([\d.]+)", log))
     assert len(from_random) == 80 and from_random[-1] < from_random[0] / 2
     # The shipped network labelled these positions, so the trainer must see them as the search does to agree with it.
-    [from_shipped] = losses("second.npz", "--epochs=1", "--rate=0", "--start", shape.file)
     assert from_shipped < from_random[0] / 5 and network.read_bytes() == shape.file.read_bytes()
 
 

@@ -3,6 +3,7 @@
 The features come from the search's own code, so the trainer and the search cannot see a position differently.
 """
 
+import functools
 import math
 import random
 from collections.abc import Callable
@@ -81,6 +82,7 @@ def load_first_layer(s: Any, weights: Array, bias: Array) -> None:
     _quantise(bias, s["bias"])
 
 
+@functools.cache
 def make_add_gradient(shape: Shape) -> Callable[..., float]:
     """The function adds the samples' gradient to `steps`, and returns their summed squared error.
 
