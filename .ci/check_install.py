@@ -14,6 +14,7 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.rules import rules_for
 from frontend.ui.context import AppContext
+from frontend.ui.shell.menus import GAME
 from frontend.ui.window import Launch, Window
 
 assert Path(frontend.__file__).is_relative_to(sys.prefix), frontend.__file__
@@ -30,7 +31,7 @@ window.complete()
 look = window.tabs.current.model.look
 assert engines.named("Stockfish")
 assert look.dark.picture and len(look.art) == 12 and not context.notices.current
-assert window.menus.game.title() == "&Partija"
+assert window.menus.top[GAME].title() == "&Partija"
 assert (Path(frontend.__file__).parent / "remote/lan/page/index.html").is_file()
 assert (Path(frontend.__file__).parent / "training/starter_set.csv").is_file()
 subprocess.run([poteza, "library", "import", "-"], input=b"1. e4 e5 *", capture_output=True, check=True)

@@ -29,12 +29,19 @@ UNUSED_IN_PYTHON = (
     "xx*",
 )
 # QtTest is here so that the tests can run on the very files that users get.
-QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "Network", "WebSockets", "Multimedia", "PrintSupport", "Test")
+QT_MODULES = (
+    *("Core", "Gui", "Widgets", "Svg", "Network", "WebSockets", "Multimedia", "PrintSupport", "Test"),
+    *("Qml", "TextToSpeech"),
+)
 QT_PLUGINS = (
     *("platforms/qwindows", "platforms/qoffscreen", "iconengines/qsvgicon", "multimedia/windowsmediaplugin"),
     *("imageformats/qsvg", "imageformats/qjpeg", "imageformats/qgif", "imageformats/qico", "imageformats/qwebp"),
     *("tls/qschannelbackend", "networkinformation/qnetworklistmanager"),
+    # The tests speak through the mock voice.
+    *("texttospeech/qtexttospeech_winrt", "texttospeech/qtexttospeech_sapi", "texttospeech/qtexttospeech_mock"),
 )
+# Announcements reach a screen reader through QtQuick, which imports the other three.
+QML_MODULES = ("QtQuick", "QtQml", "QtQml/Models", "QtQml/WorkerScript")
 
 
 def needed_libraries(users: Iterable[Path], folder: Path) -> set[Path]:
@@ -74,7 +81,10 @@ def copy_licences(python: Path, target: Path) -> None:
 
 def remove_unused_qt(pyqt: Path) -> None:
     kept = {pyqt / f"Qt{name}.pyd" for name in QT_MODULES} | {pyqt / f"Qt6/plugins/{name}.dll" for name in QT_PLUGINS}
+    qml = [pyqt / "Qt6/qml" / name for name in QML_MODULES]
+    kept |= {plugin for folder in qml for plugin in folder.glob("*.dll")}
     kept |= needed_libraries(kept, pyqt / "Qt6/bin") | {pyqt / "__init__.py", *pyqt.glob("sip.*.pyd")}
+    kept |= {folder / "qmldir" for folder in qml}
     for path in sorted(pyqt.rglob("*"), reverse=True):
         if path.is_dir() and not any(path.iterdir()):
             path.rmdir()
