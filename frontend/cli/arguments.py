@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import Files, add_encoding, add_game, add_limits, checked, new_parser
+from frontend.cli.parsing import Files, add_encoding, add_evaluating, add_game, add_limits, checked, new_parser
 from frontend.config import i18n, values
 from frontend.config.i18n import tr
 from frontend.game.clock import TimeControl
@@ -88,8 +88,7 @@ def _convert() -> argparse.ArgumentParser:
 
 def _review() -> argparse.ArgumentParser:
     parser = _reader("review", tr("Print a file's games with an engine's scores, verdicts and better lines."))
-    parser.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
-    add_limits(parser.add_mutually_exclusive_group())
+    add_evaluating(parser)
     return parser
 
 

@@ -65,6 +65,14 @@ def add_limits(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--movetime", metavar="SECONDS", type=seconds, help=tr("an engine's time for a move"))
 
 
+def add_evaluating(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags of a command that has an engine judge games."""
+    parser.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
+    add_limits(parser.add_mutually_exclusive_group())
+    text = tr("engines at a time; by default as many as the cores allow")
+    parser.add_argument("--concurrency", metavar="N", type=checked(values.whole(1, 256)), help=text)
+
+
 def new_actions(parser: argparse.ArgumentParser) -> Callable[[str, str], argparse.ArgumentParser]:
     """Returns a function that adds a subcommand, given its name and its help."""
     actions = parser.add_subparsers(dest="action", required=True, metavar="COMMAND")

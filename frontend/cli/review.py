@@ -5,18 +5,17 @@ import contextlib
 import sys
 from collections.abc import Callable
 
-from frontend.cli.console import complain, report_loading, run_loop, start_qt
+from frontend.cli.console import complain, run_loop
 from frontend.cli.convert import print_games
+from frontend.cli.evaluating import open_evaluator
 from frontend.cli.progress import clear_progress, show_progress
 from frontend.config.engine_list import EngineList
 from frontend.config.i18n import tr
 from frontend.config.settings import REVIEW_SECONDS, Settings
-from frontend.engines.engine import Engine
 from frontend.game.tree import Game
 from frontend.library.places import holds_library, library_folder
 from frontend.library.records import Line, players_of
 from frontend.message import Message, PotezaError
-from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit
 from frontend.study.review import Review
 
@@ -44,43 +43,31 @@ def _mark_novelty(game: Game, settings: Settings) -> None:
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
     """A game that the engine fails on is printed as far as it was reviewed, so that the output holds every game."""
-    factory = EngineFactory(settings, EngineList())
-    for problem in settings.file.problems + factory.engines.problems:
+    engines = EngineList()
+    for problem in settings.file.problems + engines.problems:
         complain(problem)
-    start_qt()
-    chosen = factory.engines.find(options.engine) if options.engine else None
-    engines: list[Engine] = []  # This holds one engine, made once the file's kind of game is known.
+    chosen = engines.find(options.engine) if options.engine else None
     limit = Limit(options.depth, options.movetime) or Limit(seconds=settings[REVIEW_SECONDS])
     failures: list[int] = []
 
     def review_game(game: Game, number: int) -> None:
-        if not engines:
-            engines.append(factory.engine(chosen or factory.analysis_engine(game.rules), game.rules, Use.ADVICE))
-            report_loading(engines[0])
-        engine = engines[0]
-        review = Review(engine, game, limit)
-        title = tr("game {number}", number=number)
-        review.progressed.connect(lambda: show_progress(len(review.searches), review.total, title))
+        title, reviews = tr("game {number}", number=number), list[Review]()
 
         def start(finish: Callable[[], None]) -> None:
+            reviews.append(review := Review(evaluator, game, limit, chosen))
+            review.progressed.connect(lambda: show_progress(len(review.evaluations), review.total, title))
             review.finished.connect(finish)
-            review.start()
 
         sys.stdout.flush()
-        if not failures or engine.has_answered:
+        if not failures or evaluator.has_searched:
             run_loop(start)
             clear_progress()
-            review.annotate()
+            reviews[0].annotate()
             _mark_novelty(game, settings)
-            if review.total and engine.failure:
+            if reviews[0].problem:
                 failures.append(number)
-                complain(Message("{place}: {problem}", place=title, problem=engine.failure.message))
+                complain(Message("{place}: {problem}", place=title, problem=reviews[0].problem))
 
-    try:
+    with open_evaluator(settings, engines, options.concurrency) as evaluator:
         status = print_games(options, review_game)
-    finally:
-        for engine in engines:
-            engine.close()
-            for problem in engine.option_problems:
-                complain(problem)
     return 1 if failures else status

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 60
 
 
+def count_moves(position: Position) -> int:
+    """Returns the number of legal moves, which is the most lines that an engine can give."""
+    return len({gesture.move for gesture in position.gestures()})
+
+
 class Line(NamedTuple):
     """One of an engine's lines. The score is from the mover's view, and the moves are as the engine spelt them."""
 

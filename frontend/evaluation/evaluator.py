@@ -52,6 +52,8 @@ class Evaluator(QObject):
         self._service = service
         self._concurrency = concurrency
         self._store = store or Store()
+        self.has_searched = False
+        """Whether any engine has answered so far, rather than the store."""
         self._inquiries: list[Inquiry] = []
         self._tasks: dict[Worker, _Task] = {}
         self._reserved: list[Worker] = []
@@ -216,6 +218,7 @@ class Evaluator(QObject):
         if worker not in self._tasks:
             return
         inquiry, run = self._tasks[worker]
+        self.has_searched = True
         inquiry.answers[run.popleft()] = evaluation
         if run:
             worker.search(inquiry.requests[run[0]])

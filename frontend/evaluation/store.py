@@ -9,7 +9,7 @@ import msgspec
 
 from frontend.config.paths import evaluations_folder
 from frontend.config.sqlite import UNREADABLE, LaterVersionError, Sqlite, is_damage
-from frontend.evaluation.evaluation import Evaluation, Line
+from frontend.evaluation.evaluation import Evaluation, Line, count_moves
 from frontend.evaluation.fingerprint import Fingerprint
 from frontend.evaluation.key import Key
 from frontend.protocols.messages import Limit, MateAnswer, Request
@@ -80,7 +80,7 @@ class Store:
         if not (found.mate.is_certain if found.mate else found.lines and not request.seeks_mate):
             return False
         wanted = request.lines or 1
-        if request.is_endless and len(found.lines) < min(wanted, len({one.move for one in found.position.gestures()})):
+        if request.is_endless and len(found.lines) < min(wanted, count_moves(found.position)):
             wanted = len(found.lines)
         new = _Record(
             request.limit, wanted, found.engine, found.lines, found.move, found.nodes, found.seconds, found.mate

@@ -4,7 +4,7 @@ import time
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.engines.engine import Engine
+from frontend.engines.engine import Engine, State
 from frontend.engines.failure import Failure
 from frontend.engines.search import Search
 from frontend.evaluation.evaluation import Evaluation
@@ -33,7 +33,8 @@ class Worker(QObject):
         self._store = store
         self._search: Search | None = None
         self._began_at = self._reported_at = 0.0
-        self._used_tablebases = False
+        self._used_tablebases = self._has_been_started = False
+        engine.state_changed.connect(self._on_state)
         engine.ready.connect(self._on_ready)
         engine.failed.connect(self._on_failure)
         engine.began.connect(self._on_began)
@@ -67,6 +68,13 @@ class Worker(QObject):
     @property
     def _seconds(self) -> float:
         return self._reported_at - self._began_at
+
+    def _on_state(self) -> None:
+        """An engine that is started again, as after a crash, may have been replaced on disk in the meantime."""
+        if self.engine.state is State.AWAITING_HANDSHAKE:
+            if self._has_been_started:
+                self.fingerprint = fingerprint(self.engine.spec, self.engine.defaults)
+            self._has_been_started = True
 
     def _on_ready(self) -> None:
         self.ready.emit(self)

@@ -1,9 +1,12 @@
 """Live analysis of whatever position is on show."""
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.engines.engine import Engine
 from frontend.engines.search import Search
+from frontend.engines.timers import single_shot_timer
+from frontend.evaluation.evaluation import Evaluation, count_moves
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.worker import Worker
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.protocols.messages import Request
@@ -13,37 +16,55 @@ _SETTLE_MS = 70
 
 
 class Analysis(QObject):
-    """One engine's analysis. `search` is always about `position`, or is `None`."""
+    """One engine's analysis of `position`. What is stored about it stands in until the engine has got as deep."""
 
     restarted = pyqtSignal()
 
-    def __init__(self, engine: Engine, lines: int) -> None:
+    def __init__(self, evaluator: Evaluator, worker: Worker, lines: int) -> None:
+        """`worker` has been reserved from the evaluator, and `stop` releases it."""
         super().__init__()
-        self.engine = engine
+        self.engine = worker.engine
         self.position: Position | None = None
-        self.search: Search | None = None
-        self._lines = lines
-        self._settle = QTimer(self)
-        self._settle.setSingleShot(True)
-        self._settle.timeout.connect(self._begin)
-        engine.began.connect(self.restarted)  # The engine begins anew when its options change.
-        engine.start()
+        self.known: Evaluation | None = None
+        self._evaluator, self._worker, self._lines = evaluator, worker, lines
+        self._search: Search | None = None
+        self._settle = single_shot_timer(self, self._begin)
+        self.engine.began.connect(self._recall)  # The engine begins anew when its options change.
+        self.engine.start()
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        live = Evaluation.of(self._search) if self._search else None
+        if live is None or not live.lines:
+            return self.known
+        return self.known if self.known and self.is_known_in_full and self.known.depth > live.depth else live
+
+    @property
+    def is_known_in_full(self) -> bool:
+        """Whether as many lines are stored as are wanted. Fewer give way to the engine's first report."""
+        known = self.known
+        return known is not None and len(known.lines) >= min(self._lines, count_moves(known.position))
 
     def follow(self, position: Position) -> None:
         if position is not self.position:
-            self.position, self.search = position, None
-            self.engine.cancel()
+            self._worker.cancel()
+            self.position, self._search = position, None
             self._settle.start(_SETTLE_MS)
-            self.restarted.emit()
+            self._recall()
 
     def stop(self) -> None:
-        """`search` keeps what was found."""
         self._settle.stop()
+        self.engine.began.disconnect(self._recall)
+        self._evaluator.release(self._worker)
+
+    def _recall(self) -> None:
+        if self.position:
+            self.known = self._evaluator.known_to(self._worker, Request(self.position, lines=self._lines))
+        self.restarted.emit()
 
     def _begin(self) -> None:
         if self.position and self.position.gestures():
-            self.search = Search(Request(self.position, lines=self._lines))
-            self.engine.search(self.search)
+            self._search = self._worker.search(Request(self.position, lines=self._lines))
 
 
 def score_after(line: list[Position], score: Score) -> Score | None:

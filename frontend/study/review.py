@@ -6,18 +6,19 @@ verdict on a move, which `verdict.py` describes. A variation of six moves has `[
 `[%review end]` on its last. `[%review accuracy 91.2 -]`, before the first move, repeats the tags that it wrote.
 """
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.engines.engine import Engine
-from frontend.engines.search import Search
+from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.inquiry import Priority
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, Notes, score_value
-from frontend.game.rules import NULL_MOVE
 from frontend.game.tree import Game, Node
-from frontend.protocols.messages import Limit, Request
-from frontend.study.accuracy import chances, judgement_for, judgement_of, loss, summarise
-from frontend.study.tactics import engine_line, proven_reason
+from frontend.message import Message, mark
+from frontend.protocols.messages import Limit
+from frontend.study.accuracy import judgement_of, summarise
+from frontend.study.judging import JudgedMove, evaluate_nodes, judged_moves, nodes_to_evaluate
 from frontend.study.verdict import verdict_value
 
 _LONGEST_LINE = 8
@@ -27,47 +28,27 @@ _NOT_OURS = "-"
 class Review(QObject):
     progressed = pyqtSignal()
     finished = pyqtSignal()
-    """Every position is judged, or the engine has failed."""
+    """Emitted when every position is judged, the engine has failed, or all help has been stopped."""
 
-    def __init__(self, engine: Engine, game: Game, limit: Limit) -> None:
+    def __init__(self, evaluator: Evaluator, game: Game, limit: Limit, engine: EngineSpec | None = None) -> None:
+        """The review begins from the event loop. It raises a `PotezaError` while help is banned."""
         super().__init__()
-        self.engine = engine
         self.game = game
-        self.searches: dict[Node, Search] = {}
-        self._limit = limit
-        # From the end backwards: the engine's table then knows how each line turned out.
-        nodes = [game.root, *game.root.continuation()] if game.root.children else []
-        self._waiting = [node for node in nodes if node.children or node.position.outcome() is None]
-        self.total = len(self._waiting)
-        self._running = False
+        self.evaluations: dict[Node, Evaluation] = {}
+        self.problem: Message | None = None
+        nodes = nodes_to_evaluate(game)
+        self.total = len(nodes)
+        self._nodes = {node.position: node for node in nodes}
+        steps = evaluate_nodes(nodes, limit)
+        self.inquiry = evaluator.start(steps, mark("Review"), lambda _: self._end(), self._end, Priority.SOON, engine)
+        self.inquiry.evaluated.connect(self._on_evaluated)
 
-    def start(self) -> None:
-        self._running = True
-        self.engine.finished.connect(self._on_judged)
-        self.engine.failed.connect(self._end)
-        self.engine.new_game()
-        QTimer.singleShot(0, self._ask)
-
-    def cancel(self) -> None:
-        if self._running:
-            self._running = False
-            self.engine.finished.disconnect(self._on_judged)
-            self.engine.failed.disconnect(self._end)
-            self.engine.cancel()
-
-    def _ask(self) -> None:
-        if self._running and self._waiting:
-            self.engine.search(Search(Request(self._waiting[-1].position, self._limit, lines=1)))
-        elif self._running:
-            self._end()
-
-    def _on_judged(self, search: Search) -> None:
-        self.searches[self._waiting.pop()] = search
+    def _on_evaluated(self, evaluation: Evaluation) -> None:
+        self.evaluations[self._nodes[evaluation.position]] = evaluation
         self.progressed.emit()
-        self._ask()
 
-    def _end(self) -> None:
-        self.cancel()
+    def _end(self, problem: Message | None = None) -> None:
+        self.problem = problem
         self.finished.emit()
 
     def annotate(self) -> None:
@@ -75,14 +56,13 @@ class Review(QObject):
         game = self.game
         with game.edit(game.root):
             _adopt_unmarked_review(game)
-            for node, search in self.searches.items():
-                if score := search.score:
+            for node, evaluation in self.evaluations.items():
+                if score := evaluation.score:
                     game.annotate(node, _with_score(node.notes, score_value(score)))
-            for node in game.root.continuation():
-                if node.parent in self.searches:
-                    _forget_review(game, node)
-                    _judge(game, node, self.searches[node.parent], self.searches.get(node))
-            if self.searches and len(self.searches) == self.total:
+            for node, judged in judged_moves(game, self.evaluations).items():
+                _forget_review(game, node)
+                _write_verdict(game, node, judged)
+            if self.evaluations and len(self.evaluations) == self.total:
                 _write_accuracies(game)
 
 
@@ -101,8 +81,8 @@ def _accuracies(game: Game) -> dict[str, str]:
 
 
 def _write_accuracies(game: Game) -> None:
-    mark = (game.root.notes.command("review") or "").split()
-    earlier = mark[1:] if len(mark) == 3 and mark[0] == "accuracy" else [_NOT_OURS, _NOT_OURS]
+    words = (game.root.notes.command("review") or "").split()
+    earlier = words[1:] if len(words) == 3 and words[0] == "accuracy" else [_NOT_OURS, _NOT_OURS]
     written = {
         tag: value if game.tags.get(tag, old) == old else _NOT_OURS
         for (tag, value), old in zip(_accuracies(game).items(), earlier, strict=True)
@@ -128,8 +108,8 @@ def _adopt_unmarked_review(game: Game) -> None:
         for node in nodes:
             if (score := node.notes.score) and node.notes.command("eval") == score_value(score):
                 game.annotate(node, node.notes.with_command("judged", f"{score_value(score)} eval"))
-        mark = " ".join(["accuracy", *_accuracies(game).values()])
-        game.annotate(game.root, game.root.notes.with_command("review", mark))
+        value = " ".join(["accuracy", *_accuracies(game).values()])
+        game.annotate(game.root, game.root.notes.with_command("review", value))
 
 
 def _forget_review(game: Game, node: Node) -> None:
@@ -145,26 +125,16 @@ def _forget_review(game: Game, node: Node) -> None:
             game.remove(first)
 
 
-def _judge(game: Game, node: Node, search: Search, reply: Search | None) -> None:
-    parent, move = node.parent, node.position.move
-    before, after = chances(parent) if parent else None, chances(node)
-    if parent is None or before is None or after is None or search.move is None or move in (search.move, NULL_MOVE):
+def _write_verdict(game: Game, node: Node, judged: JudgedMove) -> None:
+    parent, best, judgement = node.parent, judged.best.move, judged.judgement
+    if parent is None or best is None or judgement is None:
         return
-    if (judgement := judgement_for(loss(before, after, parent.position.side))) is None:
-        return
-    notes, mark = (
-        node.notes,
-        verdict_value(
-            judgement,
-            search.move,
-            proven_reason(node.position, Evaluation.of(search), Evaluation.of(reply) if reply else None),
-        ),
-    )
+    notes, value = node.notes, verdict_value(judgement, best, judged.reason)
     if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
-        notes, mark = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{mark} glyph"
-    game.annotate(node, notes.with_command("review", mark))
-    if parent.child(search.move) is None:
-        line = [one.move for one in engine_line(search)[:_LONGEST_LINE]] or [search.move]
+        notes, value = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{value} glyph"
+    game.annotate(node, notes.with_command("review", value))
+    if parent.child(best) is None:
+        line = [one.move for one in judged.best.best_line()[:_LONGEST_LINE]] or [best]
         last = first = game.add(parent, line[0])
         for later in line[1:]:
             last = game.add(last, later)

@@ -4,7 +4,12 @@ import re
 
 import pytest
 
-from frontend.engines.engine import Engine
+from frontend.config.engine_list import EngineList
+from frontend.config.settings import Settings
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.store import Store
+from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit
 from frontend.rules.formats import write_game
 from frontend.study.accuracy import Judgement, judgement_of
@@ -16,16 +21,16 @@ MATE = "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0"
 
 
 @pytest.fixture
-def review(qtbot):
-    """Reviews a game's text, and returns the game as it is saved and opened again."""
+def review(qtbot, tmp_path_factory):
+    """Reviews a game's text with an empty store, and returns the game as it is saved and opened again."""
 
     def review_(text, depth):
-        (game,), engine = games_in(text), Engine(installed("stockfish"))
-        running = Review(engine, game, Limit(depth=depth))
-        with qtbot.waitSignal(running.finished, timeout=LONG):
-            running.start()
+        (game,), store = games_in(text), Store(tmp_path_factory.mktemp("store"))
+        evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), 1, store)
+        running = Review(evaluator, game, Limit(depth=depth), installed("stockfish"))
+        qtbot.waitSignal(running.finished, timeout=LONG).wait()
         running.annotate()
-        engine.close()
+        evaluator.close()
         return games_in(write_game(game))[0]
 
     return review_

@@ -55,6 +55,7 @@ def test_a_weakened_entry_plays_weakly_with_one_line_and_advises_at_full_strengt
     app.wait(lambda: "UCI_Elo value 1400" in options_sent(player))
     assert not any("MultiPV" in line for line in options_sent(player))
     app.command("Hint")
+    app.wait(lambda: "Hint" in service.purposes.values())
     helper = next(engine for engine, purpose in service.purposes.items() if purpose == "Hint")
     app.wait(lambda: searches(helper))
     names = {line.partition(" value")[0] for line in options_sent(helper)}

@@ -1,52 +1,32 @@
 """Find mate: Pogon's solver looks for a mate by checks alone."""
 
-from PyQt6.QtCore import QObject
-
 from frontend.config.engine_list import BUILT_IN
-from frontend.engines.engine import Engine
-from frontend.engines.failure import Failure
-from frontend.engines.search import Search
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.tree import Node
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit, Request
-from frontend.ui.tab_model import TabModel
+from frontend.ui.analysis.asking import Asker
 
 _KEY = "mate"
 _SECONDS = 60
 
 
-class MateSearch(QObject):
-    def __init__(self, model: TabModel) -> None:
-        super().__init__(model)
-        self._model = model
-        self._engine: Engine | None = None
-        model.leaving.connect(self._stop)
+class MateSearch(Asker):
+    _node: Node
 
     def start(self) -> None:
-        self._stop()
-        node = self._model.cursor
-        engine = self._model.context.engine_service.lend(mark("Find mate"), node.position.rules, self._stop, BUILT_IN)
-        self._engine = engine
-        engine.finished.connect(lambda search: self._report(node, search))
-        engine.failed.connect(self._on_failure)
-        engine.search(Search(Request(node.position, Limit(seconds=_SECONDS), seeks_mate=True)))
+        self._node = self._model.cursor
+        self._ask(Request(self._node.position, Limit(seconds=_SECONDS), seeks_mate=True), mark("Find mate"), BUILT_IN)
         self._model.notices.inform(
             Message("Looking for a mate…"), _KEY, [(mark("Cancel"), self._stop)], on_close=self._stop
         )
 
     def _stop(self) -> None:
         self._model.notices.clear(_KEY)
-        if engine := self._engine:
-            self._engine = None
-            self._model.context.engine_service.give_back(engine)
+        super()._stop()
 
-    def _on_failure(self, failure: Failure) -> None:
-        self._stop()
-        self._model.notices.problem(failure.message, _KEY)
-
-    def _report(self, node: Node, search: Search) -> None:
-        self._stop()
-        answer = search.mate
+    def _show(self, evaluation: Evaluation) -> None:
+        node, answer = self._node, evaluation.mate
         if answer is None or not answer.is_certain:
             self._model.notices.inform(Message("No mate was found in {seconds} s.", seconds=_SECONDS), _KEY)
         elif not answer.moves:

@@ -67,8 +67,8 @@ class AnalysisPanel(QWidget):
 
     @property
     def score(self) -> Score | None:
-        search = self.analyses[0].search if self.analyses and not self.shows_threat else None
-        return search.score if search else None
+        evaluation = self.analyses[0].evaluation if self.analyses and not self.shows_threat else None
+        return evaluation.score if evaluation else None
 
     def set_on(self, is_on: bool) -> None:
         self.is_on = is_on
@@ -125,27 +125,30 @@ class AnalysisPanel(QWidget):
             self.changed.emit()
 
     def _begin(self) -> None:
-        specs, lines = self._specs(), self._settings[keys.LINES]
+        specs, lines, evaluator = self._specs(), self._settings[keys.LINES], self._context.evaluator
         self.cards[1].setVisible(len(specs) > 1)
         for card, spec in zip(self.cards, specs, strict=False):
-            engine = self._context.engine_service.lend(
-                mark("Analysis"), self._model.rules, partial(self.set_on, False), spec
-            )
-            engine.failed.connect(self._on_failure)
+            worker = evaluator.reserve(mark("Analysis"), self._model.rules, partial(self.set_on, False), spec)
+            worker.engine.failed.connect(self._on_failure)
             card.lines.set_count(lines)
-            card.watch(engine)
-            self.analyses.append(Analysis(engine, lines))
-            self.analyses[-1].restarted.connect(card.search.clear)
+            card.watch(worker.engine)
+            self.analyses.append(analysis := Analysis(evaluator, worker, lines))
+            analysis.restarted.connect(self._show_known)
         self._model.notices.clear("analysis")
 
     def _release(self) -> None:
         analyses, self.analyses = self.analyses, []
         for card, analysis in zip(self.cards, analyses, strict=False):
-            analysis.stop()
             card.watch(None)
-            self._context.engine_service.give_back(analysis.engine)
+            analysis.engine.failed.disconnect(self._on_failure)
+            analysis.stop()
         if analyses:
             self._show_on_board()
+
+    def _show_known(self) -> None:
+        for card, analysis in zip(self.cards, self.analyses, strict=False):
+            if analysis is self.sender():
+                card.search.show_known(analysis.known, analysis.is_known_in_full)
 
     def _on_failure(self, failure: Failure) -> None:
         self._model.notices.problem(failure.message, "analysis")
@@ -158,12 +161,14 @@ class AnalysisPanel(QWidget):
         model, searched = self._model, self._passed or self._model.cursor.position
         arrows: list[Shape] = []
         for analysis, colour in zip(self.analyses, "RR" if self.shows_threat else _ARROW_COLOURS, strict=False):
-            infos = sorted(analysis.search.best.items()) if analysis.search and analysis.position is searched else []
-            percents = [winning_percent(info.score or Score(0), searched.rules) for _, info in infos]
-            for (_, info), percent in list(zip(infos, percents, strict=True))[: 1 if self.shows_threat else None]:
-                move = searched.legal_move(info.line[0]) if info.line else None
+            evaluation = analysis.evaluation if analysis.position is searched else None
+            lines = evaluation.lines[: 1 if self.shows_threat else None] if evaluation else ()
+            percents = [winning_percent(line.score, searched.rules) for line in lines]
+            for line, percent in zip(lines, percents, strict=True):
+                move = searched.legal_move(line.moves[0]) if line.moves else None
                 if move and (span := searched.span(move)) and all(arrow[:3] != (*span, colour) for arrow in arrows):
-                    weight = 1 if info.rank == 1 else max(0.15, 0.5 - 0.35 * (max(percents) - percent) / _THINNEST_AT)
+                    behind = (max(percents) - percent) / _THINNEST_AT
+                    weight = 1 if line is lines[0] else max(0.15, 0.5 - 0.35 * behind)
                     arrows.append(Shape(*span, colour, round(weight, 1)))
         model.advise("analysis", model.cursor.position, arrows[::-1])
         if self.score or not self.has_lines or (self.is_on and not searched.gestures()):

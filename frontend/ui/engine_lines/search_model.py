@@ -8,6 +8,7 @@ from PyQt6.QtGui import QColor, QFont
 
 from frontend.config.i18n import decimal, tr
 from frontend.drawing.colours import colours
+from frontend.evaluation.evaluation import Evaluation
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.message import mark
@@ -56,6 +57,7 @@ class SearchModel(QAbstractTableModel):
         self._fields: list[str] = []
         self._rows: list[_Row] = []
         self._reports: dict[tuple[int, int], _Row] = {}
+        self._known: dict[tuple[int, int], _Row] = {}
         self._search: object = None
         self._depth = 0
         self._timer = QTimer(self)
@@ -63,8 +65,19 @@ class SearchModel(QAbstractTableModel):
         self._timer.timeout.connect(self.refresh)
 
     def clear(self, keep_columns: bool = True) -> None:
-        self._search, self._reports, self._depth = None, {}, 0
         self._fields = self._fields if keep_columns else []
+        self.show_known(None, False)
+
+    def show_known(self, known: Evaluation | None, stays: bool) -> None:
+        """Replaces all rows with stored lines. If they stay, the next search's rows join them."""
+        self._search, self._reports, self._depth = None, {}, 0
+        if known:
+            self.position = known.position
+            self._fields += [name for name in ("depth", "score", LINE) if name not in self._fields]
+            for rank, line in enumerate(known.lines, 1):
+                info = Info({"depth": known.depth, "multipv": rank}, line.score, line.moves)
+                self._reports[-known.depth, rank] = _Row(info)
+        self._known = dict(self._reports) if stays else {}
         self.refresh()
 
     def add(self, search: object, position: Position, info: Info) -> None:
@@ -73,9 +86,10 @@ class SearchModel(QAbstractTableModel):
         if search is not self._search:
             if not is_row:
                 return
-            self._search, self.position, self._reports, self._depth = search, position, {}, 0
+            self._search, self.position, self._reports, self._depth = search, position, self._known, 0
+            self._known = {}
             self.beginResetModel()
-            self._rows = []
+            self._rows = [self._reports[key] for key in sorted(self._reports)]
             self.endResetModel()
         self._depth = info.number("depth") or self._depth
         if is_row:

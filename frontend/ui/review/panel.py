@@ -130,8 +130,8 @@ class ReviewPanel(QWidget):
         self.graph.white = game.rules.white
         if review:
             self.progress.setRange(0, review.total)
-            self.progress.setValue(len(review.searches))
-            scores = (review.searches[node].score if node in review.searches else None for node in nodes)
+            self.progress.setValue(len(review.evaluations))
+            scores = (review.evaluations[node].score if node in review.evaluations else None for node in nodes)
             self.graph.plot([winning_percent(score, game.rules) if score else None for score in scores])
         else:
             judged = ((ply, judgement_of(node)) for ply, node in enumerate(nodes))

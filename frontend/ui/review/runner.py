@@ -1,9 +1,9 @@
 """The review of one tab's game. It goes on while the tab is hidden."""
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config import settings as keys
-from frontend.message import mark
+from frontend.evaluation.inquiry import Priority
 from frontend.protocols.messages import Limit
 from frontend.study.review import Review
 from frontend.ui.tab_model import TabModel
@@ -16,27 +16,34 @@ class ReviewRunner(QObject):
         super().__init__(model)
         self._model = model
         self.review: Review | None = None
+        # Stored evaluations all arrive at once, and are reported together.
+        self._reporting = QTimer(self)
+        self._reporting.setSingleShot(True)
+        self._reporting.timeout.connect(self.progressed)
         model.leaving.connect(self.finish)
+        model.shown_changed.connect(self._rank)
 
     def start(self) -> None:
         model = self._model
         if self.review is None and model.game.root.children:
-            engine = model.context.engine_service.lend(mark("Review"), model.rules, self.finish)
-            self.review = Review(engine, model.game, Limit(seconds=model.context.settings[keys.REVIEW_SECONDS]))
-            self.review.progressed.connect(self.progressed)
+            limit = Limit(seconds=model.context.settings[keys.REVIEW_SECONDS])
+            self.review = Review(model.context.evaluator, model.game, limit)
+            self.review.progressed.connect(self._reporting.start)
             self.review.finished.connect(self.finish)
-            self.review.start()
             self.progressed.emit()
 
     def finish(self) -> None:
-        """What a cancelled review has found is kept too."""
+        """Writes the findings into the game, also those of a review that was cancelled."""
         review, self.review = self.review, None
         if review is None:
             return
-        review.cancel()
-        self._model.context.engine_service.give_back(review.engine)
+        review.inquiry.cancel()
         with self._model.document.edit():
             review.annotate()
         self.progressed.emit()
-        if review.engine.failure:
-            self._model.notices.problem(review.engine.failure.message)
+        if review.problem:
+            self._model.notices.problem(review.problem)
+
+    def _rank(self) -> None:
+        if self.review:
+            self.review.inquiry.priority = Priority.SOON if self._model.is_shown else Priority.LATER
