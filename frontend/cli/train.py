@@ -7,20 +7,19 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import chain, repeat
 
-from frontend.cli.console import complain, report_loading, run_loop, start_qt
+from frontend.cli.console import complain, run_loop
+from frontend.cli.evaluating import open_evaluator
 from frontend.cli.library import Reporter, open_library
 from frontend.cli.progress import clear_progress, show_progress
 from frontend.config import settings as keys
-from frontend.config.engine_list import EngineList
+from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.i18n import say, tr
 from frontend.config.settings import Settings
-from frontend.engines.engine import Engine
+from frontend.evaluation.evaluator import Evaluator
 from frontend.game.outcome import Side
-from frontend.game.rules import Rules
 from frontend.library.records import ME
 from frontend.library.storing.store import Library
 from frontend.message import Message, PotezaError
-from frontend.play.engine_factory import EngineFactory, Use
 from frontend.protocols.messages import Limit
 from frontend.training.cards import KIND_NAMES, Card, Kind
 from frontend.training.library_games import is_alias_of_user, library_if_usable
@@ -50,26 +49,17 @@ class _Command(Reporter):
         self.print(tr("Cards in all repertoires: {count}", count=count))
 
     def do_mistakes(self) -> None:
-        with open_library(self._settings, True) as library:
-            self._mine(library)
+        options, engines = self._options, EngineList()
+        with (
+            open_library(self._settings, True) as library,
+            open_evaluator(self._settings, engines, options.concurrency) as evaluator,
+        ):
+            self._mine(library, evaluator, engines.find(options.engine) if options.engine else None)
 
-    def _mine(self, library: Library) -> None:
-        options, factory = self._options, EngineFactory(self._settings, EngineList())
-        chosen = factory.engines.find(options.engine) if options.engine else None
-        games = GamesToMine(options.player).run(library, self.listener)
-
-        def engine_for(rules: Rules) -> Engine:
-            spec = (
-                chosen
-                if chosen and (chosen.plays(rules.family) or not chosen.protocols)
-                else factory.analysis_engine(rules)
-            )
-            report_loading(engine := factory.engine(spec, rules, Use.ADVICE))
-            return engine
-
-        start_qt()
-        limit = Limit(options.depth, options.movetime) or USUAL_LIMIT
-        miner = Miner(self._decks, limit, lambda task, use: use(task.run(library, self.listener)), engine_for)
+    def _mine(self, library: Library, evaluator: Evaluator, chosen: EngineSpec | None) -> None:
+        games = GamesToMine(self._options.player).run(library, self.listener)
+        limit = Limit(self._options.depth, self._options.movetime) or USUAL_LIMIT
+        miner = Miner(self._decks, limit, lambda task, use: use(task.run(library, self.listener)), evaluator, chosen)
         miner.progressed.connect(lambda: show_progress(miner.games, miner.total, say(miner.report)))
 
         def start(finish: Callable[[], None]) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import add_encoding, add_limits, checked, new_actions, new_parser
+from frontend.cli.parsing import add_encoding, add_evaluating, checked, new_actions, new_parser
 from frontend.config import values
 from frontend.config.i18n import tr
 
@@ -23,8 +23,7 @@ def parser() -> argparse.ArgumentParser:
     add.set_defaults(refuse=add.error)
     mistakes = action("mistakes", tr("find a player's mistakes in the library's games"))
     mistakes.add_argument("--player", metavar="NAME", required=True, help=tr("a player with either side, or me"))
-    mistakes.add_argument("--engine", metavar="ENGINE", help=tr("an engine's name or path"))
-    add_limits(mistakes.add_mutually_exclusive_group())
+    add_evaluating(mistakes)
     cards = action("cards", tr("list the cards"))
     cards.add_argument("--due", action="store_true", help=tr("only those of today's queue"))
     cards.add_argument("--json", action="store_true", help=tr("print JSON"))

@@ -64,6 +64,11 @@ class Evaluator(QObject):
         service.recalled.connect(self._on_recalled)
         service.reconfigured.connect(self._follow_options)
 
+    @property
+    def most_engines(self) -> int:
+        """The most searches that long work can have running at one time."""
+        return self._concurrency or max(self._capacities.values(), default=1)
+
     def start(
         self,
         steps: Steps[T],

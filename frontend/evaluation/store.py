@@ -141,3 +141,13 @@ class Store:
                 for suffix in ("", "-wal", "-shm"):
                     with contextlib.suppress(OSError):
                         self.path.with_name(self.path.name + suffix).unlink()
+
+
+class NoStore(Store):
+    """Keeps nothing, for work in which each search must go exactly as far as it is told to."""
+
+    def get(self, engine: Fingerprint, request: Request) -> None:
+        return None
+
+    def put(self, engine: Fingerprint, request: Request, found: Evaluation, used_tablebases: bool = False) -> bool:
+        return False

@@ -1,4 +1,4 @@
-"""Goes through a player's games one after another. It can be stopped at any time, and loses at most one game's work."""
+"""Goes through a player's games, several at a time. It can be stopped at any moment, and keeps each finished game."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -7,18 +7,18 @@ from typing import Any
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
-from frontend.engines.engine import Engine
-from frontend.game.rules import Rules
+from frontend.config.engine_list import EngineSpec
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.inquiry import Inquiry, Priority, Steps
 from frontend.game.tree import Game
 from frontend.library.records import Row
 from frontend.library.requests import Task
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, mark
 from frontend.protocols.messages import Limit
 from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.training.mining import GameToMine, PlayerGame, mine_and_store
 from frontend.training.people import Decks
-from frontend.training.searching import Searcher, Searches
 from frontend.training.tasks import GetGame
 
 Ask = Callable[[Task[Any], Callable[[Any], object]], object]
@@ -33,13 +33,18 @@ class Miner(QObject):
     progressed = pyqtSignal()
     finished = pyqtSignal()
 
-    def __init__(self, decks: Decks, limit: Limit, ask: Ask, engine_for: Callable[[Rules], Engine]) -> None:
+    def __init__(
+        self, decks: Decks, limit: Limit, ask: Ask, evaluator: Evaluator, engine: EngineSpec | None = None
+    ) -> None:
+        """Games that `engine` does not play go to their analysis engine."""
         super().__init__()
         self._decks = decks
         self._limit = limit
         self._ask = ask
-        self._engine_for = engine_for
-        self._searchers: dict[str, Searcher] = {}
+        self._evaluator = evaluator
+        self._engine = engine
+        self._inquiries: set[Inquiry] = set()
+        self._is_fetching = False
         self._waiting: deque[PlayerGame | GameToMine] = deque()
         self.is_running = False
         self.total = self.games = self.cards = 0
@@ -48,70 +53,71 @@ class Miner(QObject):
         """The people other than the user whose games have been gone through."""
 
     @property
-    def engines(self) -> list[Engine]:
-        return [searcher.engine for searcher in self._searchers.values()]
-
-    @property
     def report(self) -> Message:
         return Message(
             "Games: {games} of {total}. New cards: {cards}.", games=self.games, total=self.total, cards=self.cards
         )
 
     def add(self, games: Iterable[PlayerGame | GameToMine]) -> None:
-        """They come before those that are waiting."""
+        """Puts games ahead of those that are waiting."""
         new = list(games)
         self._waiting.extendleft(reversed(new))
         self.total += len(new)
-        if not self.is_running:
-            self.is_running = True
-            QTimer.singleShot(0, self._next)
+        self.is_running = True
+        QTimer.singleShot(0, self._next)
 
     def stop(self, problem: Message | None = None) -> None:
         if self.is_running:
             self.is_running, self.problem = False, problem
-            for engine in self.engines:
-                engine.close()
+            while self._inquiries:
+                self._inquiries.pop().cancel()
             self.finished.emit()
 
     def _next(self) -> None:
-        if not (self.is_running and self._waiting):
-            self.stop()
+        """The library answers only the latest request of a kind, so one game is fetched at a time."""
+        if not self.is_running or self._is_fetching or len(self._inquiries) >= self._evaluator.most_engines:
+            return
+        if not self._waiting:
+            if not self._inquiries:
+                self.stop()
         elif isinstance(waiting := self._waiting.popleft(), GameToMine):
             self._mine(waiting)
         else:
+            self._is_fetching = True
             self._ask(GetGame(waiting.id), lambda found: self._on_game(waiting, found))
 
     def _on_game(self, listed: PlayerGame, found: tuple[str, Row] | None) -> None:
+        self._is_fetching = False
         if found:
             game, row = game_from_text(found[0]), found[1]
             self._mine(GameToMine(game, listed.side, row.date, row.opening, listed.key, listed.person))
         else:
-            self._on_done(0)
+            self._count(0)
 
     def _mine(self, given: GameToMine) -> None:
-        rules = given.game.rules
+        def on_done(cards: int) -> None:
+            self._inquiries.discard(inquiry)
+            self._count(cards)
+
         if not self.is_running:
             return
+        engine = self._engine if self._engine and self._engine.plays(given.game.rules.family) else None
         try:
-            if rules.family not in self._searchers:
-                self._searchers[rules.family] = Searcher(engine := self._engine_for(rules))
-                engine.failed.connect(lambda failure: self.stop(failure.message))
+            inquiry = self._evaluator.start(
+                self._steps(given), mark("Training"), on_done, self.stop, Priority.LATER, engine
+            )
         except PotezaError as error:
             self.stop(error.message)
             return
-        self._searchers[rules.family].engine.new_game()
-        self._searchers[rules.family].run(self._guarded(given), self._on_done)
+        self._inquiries.add(inquiry)
+        QTimer.singleShot(0, self._next)
 
-    def _guarded(self, given: GameToMine) -> Searches[int]:
-        try:
-            deck = self._decks.of(given.person)
-            self.others.update(filter(None, [deck.person]))
-            return (yield from mine_and_store(deck, given, self._limit))
-        except PotezaError as error:
-            self.stop(error.message)
-            return 0
+    def _steps(self, given: GameToMine) -> Steps[int]:
+        deck = self._decks.of(given.person)
+        self.others.update(filter(None, [deck.person]))
+        return (yield from mine_and_store(deck, given, self._limit))
 
-    def _on_done(self, cards: int) -> None:
+    def _count(self, cards: int) -> None:
         if self.is_running:
             self.games, self.cards = self.games + 1, self.cards + cards
             self.progressed.emit()

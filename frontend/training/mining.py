@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from frontend.engines.search import Search
-from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.evaluation import count_moves
+from frontend.evaluation.inquiry import Steps, evaluate
 from frontend.game.notes import score_value
 from frontend.game.outcome import Side
 from frontend.game.rules import KING, NULL_MOVE, PAWN, Position
@@ -11,11 +11,10 @@ from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
 from frontend.study.accuracy import LOSSES, Judgement, summarise, winning_percent
-from frontend.study.tactics import engine_line, proven_reason
+from frontend.study.judging import JudgedMove, chances_of, evaluate_nodes, judged_moves, nodes_to_evaluate
 from frontend.study.times import time_control
 from frontend.training.cards import Card, Kind, game_key
 from frontend.training.deck import Deck
-from frontend.training.searching import Searches, chances_in
 
 USUAL_LIMIT = Limit(depth=10, seconds=0.25)
 REFUTATION_PLIES = 5
@@ -55,29 +54,27 @@ def deeper(limit: Limit) -> Limit:
     return Limit(limit.depth and limit.depth + 6, limit.seconds and limit.seconds * 8)
 
 
-def mine(game: Game, side: Side, limit: Limit) -> Searches[Findings]:
-    """The game's `%eval`s are replaced, so it should be a copy."""
-    judged: dict[Node, tuple[float | None, Search | None]] = {}
-    for node in reversed(game.main_line):  # The engine's table then knows how each line turned out.
-        judged[node] = _, search = yield from chances_in(node.position, side, limit)
-        score = search.score if search else None
-        node.notes = node.notes.with_command("eval", score and score_value(score))
+def mine(game: Game, side: Side, limit: Limit) -> Steps[Findings]:
+    """Finds a side's losses and cards. It replaces the game's scores, so the game should be a copy."""
+    evaluations = yield from evaluate_nodes(nodes_to_evaluate(game), limit)
+    for node in game.main_line:
+        score = evaluations[node].score if node in evaluations else None
+        node.notes = node.notes.with_command("eval", score and score_value(score)).with_command("judged", None)
+    moves = judged_moves(game, evaluations)
     losses, suspects, cards = [], [], list[tuple[Card, float]]()
-    for node in game.main_line[1:]:
-        assert node.parent
-        (before, best), (after, reply), move = judged[node.parent], judged[node], node.position.move
-        if node.position.side is side or before is None or after is None or not best or move in (best.move, NULL_MOVE):
+    for node, judged in moves.items():
+        before, after = judged.before, judged.after
+        if node.position.side is side or not judged.judgement or before is None or after is None:
             continue
-        if before - after >= GOOD_LOSS:
-            reason = proven_reason(node.position, Evaluation.of(best), Evaluation.of(reply) if reply else None)
-            kind, clock = reason.kind.value if reason else "", _clock_share(game, node, side)
-            losses.append(Loss(before - after, _phase(node.parent.position), kind, clock))
+        kind = reason.kind.value if (reason := judged.reason) else ""
+        losses.append(Loss(before - after, _phase(judged.best.position), kind, _clock_share(game, node, side)))
         # A win that the opponent's last move has just offered does not make the game a decided one.
-        was_won = min(before, judged[node.parent.parent or node.parent][0] or 0) > _WON
+        earlier = moves[node.parent].best if node.parent in moves else judged.best
+        was_won = min(before, chances_of(earlier.position, earlier, side) or 0) > _WON
         if before - after >= _SUSPECTED_LOSS and _is_open(before, after) and not was_won:
             suspects.append(_Suspect(before - after, node))
     for _, node in sorted(suspects, key=lambda one: -one.points)[:_MOST_CHECKED]:
-        if len(cards) < _MOST_CARDS and (card := (yield from _confirm(game, node, side, deeper(limit)))):
+        if len(cards) < _MOST_CARDS and (card := (yield from _confirm(game, node, moves[node], deeper(limit)))):
             cards.append(card)
     return Findings(summarise(game)[side].accuracy, losses, cards)
 
@@ -87,16 +84,16 @@ def _is_open(before: float, after: float) -> bool:
     return before >= _LOST and after <= _STILL_WINNING
 
 
-def _good_moves(position: Position, limit: Limit) -> Searches[tuple[float, list[str]] | None]:
+def _good_moves(position: Position, limit: Limit) -> Steps[tuple[float, list[str]] | None]:
     """Returns the mover's chances, and all good moves.
 
     It returns `None` if there are many, or if the engine cannot tell because it gives only one line.
     """
     for each in (limit, Limit(limit.depth and limit.depth + 2, limit.seconds and limit.seconds * 2)):
-        search = yield Request(position, each, lines=_MOST_GOOD_MOVES + 1)
-        lines = [(position.legal_move(one.line[0]), one.score) for one in search.best.values() if one.line]
-        chances = {move: winning_percent(score, position.rules) for move, score in lines if move and score}
-        if len(chances) < min(_MOST_GOOD_MOVES + 1, len({one.move for one in position.gestures()})):
+        found = yield from evaluate(Request(position, each, lines=_MOST_GOOD_MOVES + 1))
+        lines = [(position.legal_move(one.moves[0]), one.score) for one in found.lines if one.moves]
+        chances = {move: winning_percent(score, position.rules) for move, score in lines if move}
+        if len(chances) < min(_MOST_GOOD_MOVES + 1, count_moves(position)):
             return None
         best = max(chances.values())
         good = sorted((move for move in chances if best - chances[move] < GOOD_LOSS), key=lambda move: -chances[move])
@@ -107,18 +104,19 @@ def _good_moves(position: Position, limit: Limit) -> Searches[tuple[float, list[
     return best, good
 
 
-def _confirm(game: Game, node: Node, side: Side, limit: Limit) -> Searches[tuple[Card, float] | None]:
-    assert node.parent
-    position, played = node.parent.position, node.position.move
+def _confirm(game: Game, node: Node, shallow: JudgedMove, limit: Limit) -> Steps[tuple[Card, float] | None]:
+    position, played, side = shallow.best.position, node.position.move, node.position.side.other
     if (found := (yield from _good_moves(position, limit))) is None or played in found[1]:
         return None
     before, answers = found
-    after, reply = yield from chances_in(node.position, side, limit)
+    reply = None if node.position.outcome() else (yield from evaluate(Request(node.position, limit, lines=1)))
+    judged = shallow._replace(reply=reply, before=before)
+    after = judged.after
     if after is None or before - after < _CONFIRMED_LOSS or not _is_open(before, after):
         return None
     details = {
         "played": played,
-        "refutation": [one.move for one in engine_line(reply)[:REFUTATION_PLIES]] if reply else [],
+        "refutation": [one.move for one in judged.refutation],
         "game": game_key(game, side),
         "ply": node.ply,
         "players": [game.tags.get(name, "?") for name in game.rules.side_names],
@@ -165,7 +163,7 @@ def is_mined(deck: Deck, given: GameToMine) -> bool:
     return bool(deck.one("SELECT 1 FROM mined_games WHERE key = ?", game_key(given.game, given.side)))
 
 
-def mine_and_store(deck: Deck, given: GameToMine, limit: Limit) -> Searches[int]:
+def mine_and_store(deck: Deck, given: GameToMine, limit: Limit) -> Steps[int]:
     """A game is stored whole or not at all, and never twice. Returns the number of cards."""
     key, text, findings = game_key(given.game, given.side), write_game(given.game), None
     if not is_mined(deck, given):

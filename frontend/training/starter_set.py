@@ -9,29 +9,32 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from PyQt6.QtCore import QCoreApplication, QTimer
+from PyQt6.QtCore import QCoreApplication
 
 from frontend.config.engine_list import BUILT_IN, EngineList
 from frontend.config.settings import Settings
-from frontend.engines.search import Search
+from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.inquiry import Steps, evaluate
+from frontend.evaluation.store import NoStore
 from frontend.game.rules import Position
-from frontend.play.engine_factory import EngineFactory, Use
+from frontend.play.engine_factory import EngineFactory
+from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.files import open_source
 from frontend.study.accuracy import winning_percent
-from frontend.study.tactics import engine_line
+from frontend.study.judging import chances_of
 from frontend.training.puzzles import ENGINE_MADE, is_mate
-from frontend.training.searching import Searcher, Searches, chances_in
 
 _QUICK, _CHECK, _DEEP = Limit(nodes=15_000), Limit(nodes=100_000), Limit(nodes=1_000_000)
 _LEVEL, _WON, _MARGIN = 68, 75, 18
 _LONGEST_SOLUTION, _LONGEST_MATE = 7, 3
 
 
-def _is_only_win(search: Search) -> bool:
+def _is_only_win(found: Evaluation) -> bool:
     """Whether the best move alone mates soon or, if it does not, alone wins."""
-    best, second = (search.best[rank].score if rank in search.best else None for rank in (1, 2))
-    rules = search.request.position.rules
+    best, second = [*(line.score for line in found.lines), None, None][:2]
+    rules = found.position.rules
     if not best or not second or winning_percent(best, rules) < _WON:
         return False
     if best.mate:
@@ -40,13 +43,13 @@ def _is_only_win(search: Search) -> bool:
     return winning_percent(best, rules) - chances >= _MARGIN and chances < _WON
 
 
-def _solution(position: Position, limit: Limit) -> Searches[list[Position]]:
+def _solution(position: Position, limit: Limit) -> Steps[list[Position]]:
     """The line for as long as one move alone wins. It ends with the solver's move, and a mate is played out."""
     line: list[Position] = []
     while len(line) < _LONGEST_SOLUTION:
-        search = yield Request(position, limit, lines=2)
-        if not (_is_only_win(search) and (best := engine_line(search)[:2])):
-            return [] if search.score and search.score.mate else line[:-1]
+        found = yield from evaluate(Request(position, limit, lines=2))
+        if not (_is_only_win(found) and (best := found.best_line()[:2])):
+            return [] if found.score and found.score.mate else line[:-1]
         line += best
         if len(best) < 2:
             return line
@@ -54,26 +57,27 @@ def _solution(position: Position, limit: Limit) -> Searches[list[Position]]:
     return line[:-1]
 
 
-def _rating(position: Position, line: list[Position]) -> Searches[int]:
+def _rating(position: Position, line: list[Position]) -> Steps[int]:
     """An estimate from the solution's length, whether it begins quietly, and how much search it needs."""
     is_quiet = line[0].checked() is None and len(line[0].pieces()) == len(position.pieces())
     rating = 700 + 150 * (len(line) - 1) + 250 * is_quiet
     for depth in (1, 3, 5):
-        rating += 120 * ((yield Request(position, Limit(depth=depth), lines=1)).move != line[0].move)
+        rating += 120 * ((yield from evaluate(Request(position, Limit(depth=depth), lines=1))).move != line[0].move)
     return rating
 
 
-def _mine(path: Path) -> Searches[None]:
+def _mine(path: Path) -> Steps[None]:
     writer, count = csv.writer(sys.stdout, lineterminator="\n"), 0
     writer.writerow(("PuzzleId", "FEN", "Moves", "Rating", "Themes"))
     for game in filter(None, (reading.game for reading in open_source(path).readings())):
         positions, chances = [node.position for node in game.main_line], []
         for position in positions:
-            chances.append((yield from chances_in(position, position.side, _QUICK)))
-        for (before, position), ((theirs, _), (ours, search)) in zip(
+            found = None if position.outcome() else (yield from evaluate(Request(position, _QUICK, lines=1)))
+            chances.append((chances_of(position, found, position.side), found))
+        for (before, position), ((theirs, _), (ours, found)) in zip(
             pairwise(positions), pairwise(chances), strict=True
         ):
-            score = search.best[1].score if search and search.score else None
+            score = found.lines[0].score if found and found.lines else None
             has_mate = score and score.mate and 0 < score.value <= _LONGEST_MATE
             if not (has_mate or (score and 100 - (theirs or 0) <= _LEVEL and (ours or 0) >= _WON)):
                 continue
@@ -98,9 +102,9 @@ def _mine(path: Path) -> Searches[None]:
 
 def main() -> int:
     application, path = QCoreApplication([]), Path(sys.argv[1])
-    searcher = Searcher(EngineFactory(Settings(), EngineList()).engine(BUILT_IN, open_source(path).rules, Use.ADVICE))
-    searcher.engine.failed.connect(lambda failure: sys.exit(str(failure.message)))
-    QTimer.singleShot(0, lambda: searcher.run(_mine(path), lambda nothing: application.quit()))
+    # A puzzle's rating comes from shallow searches, which a store would answer with deep ones.
+    evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), store=NoStore())
+    evaluator.start(_mine(path), "", lambda _: application.quit(), lambda why: sys.exit(str(why)), engine=BUILT_IN)
     return application.exec()
 
 

@@ -8,10 +8,8 @@ from typing import Any
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config import settings as keys
-from frontend.engines.engine import Engine
-from frontend.game.rules import Rules
 from frontend.library.requests import Task
-from frontend.message import Message, mark
+from frontend.message import Message
 from frontend.training.deck import Deck
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT, GameToMine, PlayerGame
@@ -112,7 +110,7 @@ class TrainingService(QObject):
 
     def mine(self, games: Iterable[PlayerGame | GameToMine]) -> None:
         if self.miner is None:
-            self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self._borrow_engine)
+            self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self.context.evaluator)
             self.miner.progressed.connect(self.changed)
             self.miner.finished.connect(self._on_mined)
         self.miner.add(games)
@@ -125,14 +123,9 @@ class TrainingService(QObject):
     def _ask(self, task: Task[Any], use: Callable[[Any], object]) -> None:
         self.context.library.ask(self, task, use, self.stop_mining)
 
-    def _borrow_engine(self, rules: Rules) -> Engine:
-        return self.context.engine_service.lend(mark("Training"), rules, self.stop_mining)
-
     def _on_mined(self) -> None:
         miner, self.miner = self.miner, None
         assert miner
-        for engine in miner.engines:
-            self.context.engine_service.give_back(engine)
         self.news.inform(
             miner.report if miner.total else Message("All of these games have been gone through."), "mining"
         )
