@@ -37,6 +37,17 @@ def test_nothing_listens_until_somebody_asks(app):
     assert "speaker" not in vars(app.commands.access)
     app.shortcut("F8")
     assert app.commands.access.speaker.reader and "This game has no clocks." in app.notices
+    app.type("e5")
+    assert not app.notices
+
+
+def test_a_page_is_named_when_the_user_turns_to_it(app):
+    ear = Ear(app)
+    ear.expect("White to move.")
+    app.shortcut("Shift+F1")
+    assert ear.expect(f"{app.tabs.page.title}.") == ""
+    app.shortcut("Ctrl+W")
+    ear.expect("White to move.")
 
 
 def test_a_hint_a_take_back_and_a_resignation_are_announced(open_window):

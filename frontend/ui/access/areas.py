@@ -1,7 +1,7 @@
 """Moves the keyboard between the main areas of a game's tab, which takes many presses of Tab."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QApplication, QToolButton, QWidget
+from PyQt6.QtWidgets import QApplication, QPushButton, QToolButton, QWidget
 
 from frontend.ui.engine_lines.engine_area import EngineArea
 from frontend.ui.game_page.game_tab import GameTab
@@ -16,9 +16,16 @@ def _first_stop(area: QWidget) -> QWidget | None:
 
 
 def focus_next_area(tab: GameTab, step: int) -> None:
-    """Goes round the notices, the notation, the engines' lines, the panel and the board."""
+    """Goes round a question's buttons, the notation, the engines' lines, the panel and the board."""
     side, focus = tab.side, QApplication.focusWidget()
-    shown = side.notices, side.pane or side.notation, *side.findChildren(EngineArea), side.panels, tab.board
+    has_question = any(button.isVisible() for button in side.notices.findChildren(QPushButton))
+    shown = (
+        *[side.notices] * has_question,
+        side.pane or side.notation,
+        *side.findChildren(EngineArea),
+        side.panels,
+        tab.board,
+    )
     stops = [(area, stop) for area in shown if (stop := _first_stop(area))]
     here = next((index for index, (area, _) in enumerate(stops) if area is focus or area.isAncestorOf(focus)), -1)
     stops[(here + step) % len(stops)][1].setFocus(Qt.FocusReason.TabFocusReason)

@@ -10,7 +10,7 @@ from frontend.ui import places
 from frontend.ui.access.detection import ReaderWatch
 from frontend.ui.announcing import announce
 from frontend.ui.game_page.game_tab import GameTab
-from frontend.ui.notices import ABOUT_THE_POSITION, Notice
+from frontend.ui.notices import Notice
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
@@ -59,7 +59,16 @@ class AccessCommands(Feature):
             Narrator(tab)
 
         self.tabs.for_each(narrate)
+        self._page = self.tabs.page
+        self.tabs.changed.connect(self._name_page)
         return Speaker(self.window, self.notices, self._in_words)
+
+    def _name_page(self) -> None:
+        """Announces the page that the user has turned to. A game's narrator does that for its own tab."""
+        if self._page is not self.tabs.page:
+            self._page = self.tabs.page
+            if not isinstance(self._page, GameTab):
+                announce(self._page.title)
 
     def _in_words(self, text: str) -> str:
         return self.rules.spell_out(text, typed_letters(self.rules.piece_letters), say)
@@ -85,8 +94,10 @@ class AccessCommands(Feature):
 
     def _answer(self, *texts: str) -> None:
         """Shows an answer as a notice, which is announced like any other."""
+        from frontend.ui.access.narrator import ANSWER
+
         self._get_heard()
-        self.model.notices.add(ABOUT_THE_POSITION, Notice([Message("{problem}", problem=one) for one in texts], False))
+        self.model.notices.add(ANSWER, Notice([Message("{problem}", problem=one) for one in texts], False))
 
     def _go_to_area(self, step: int) -> None:
         from frontend.ui.access.areas import focus_next_area

@@ -12,6 +12,9 @@ from frontend.ui.access import descriptions
 from frontend.ui.announcing import announce
 from frontend.ui.game_page.game_tab import GameTab
 
+ANSWER = "answer"
+"""The key of the notice that answers a question about the board. It goes when the board changes."""
+
 
 class Narrator(QObject):
     """It compares the tab with what it last told, once all that an event has set off is done."""
@@ -26,7 +29,8 @@ class Narrator(QObject):
         self._timer.setSingleShot(True)
         self._timer.setInterval(0)
         self._timer.timeout.connect(self._tell)
-        model.changed.connect(self._timer.start)
+        self._position = model.driver.position
+        model.changed.connect(self._on_changed)
         model.moved.connect(self._on_moved)
         model.ended.connect(self._on_ended)
         model.replaced.connect(self._on_new)
@@ -51,6 +55,12 @@ class Narrator(QObject):
             announce(text)
         elif self._model.driver.user_sides:
             announce(tr("In the tab {title}: {news}", title=self._tab.title, news=text))
+
+    def _on_changed(self) -> None:
+        if self._position is not self._model.driver.position:
+            self._position = self._model.driver.position
+            self._model.notices.clear(ANSWER)
+        self._timer.start()
 
     def _on_moved(self, position: Position) -> None:
         self._has_moved = True
