@@ -21,9 +21,9 @@ from frontend.config.atomic import unused_name
 from frontend.config.edited_file import EditedFile
 from frontend.config.paths import config_folder, data_folder, opened_folder, to_config
 from frontend.config.settings import Settings
+from frontend.jobs.progress import Progress
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
-from frontend.library.records import Progress
 from frontend.message import Message, PotezaError, unreadable, unwritable
 from frontend.training.deck import FILE_NAME, Deck
 from frontend.training.repertoires import store_path

@@ -19,9 +19,9 @@ from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
 from frontend.config.paths import config_folder, data_folder
 from frontend.config.settings import Settings
+from frontend.jobs.progress import Progress
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
-from frontend.library.records import Progress
 from frontend.library.storing.snapshot import snapshot
 from frontend.library.storing.store import Library, reporting_errors
 from frontend.message import Message, PotezaError, unreadable, unwritable

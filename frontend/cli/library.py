@@ -13,6 +13,7 @@ from frontend.cli.progress import clear_progress, show_progress
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.settings import Settings
+from frontend.jobs.progress import Progress
 from frontend.library.filters import Filter
 from frontend.library.importing import mirror
 from frontend.library.importing.importer import Importer
@@ -24,7 +25,7 @@ from frontend.library.querying.explorer import explore
 from frontend.library.querying.exporting import texts_of
 from frontend.library.querying.listing import each_game, listed_ids
 from frontend.library.querying.search import position_of
-from frontend.library.records import MY_GAMES, Exploration, Progress
+from frontend.library.records import MY_GAMES, Exploration
 from frontend.library.storing.store import Library, reporting_errors
 from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message, PotezaError, excerpt

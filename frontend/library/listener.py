@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from frontend.library.records import Progress
+from frontend.jobs.progress import Progress
 from frontend.message import Message
 
 

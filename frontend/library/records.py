@@ -8,6 +8,7 @@ from typing import NamedTuple
 from frontend.game.files import Entry
 from frontend.game.outcome import RESULTS, UNFINISHED
 from frontend.game.tree import Game
+from frontend.jobs.progress import Progress as Progress
 from frontend.library.dates import certain_part
 from frontend.message import Message, mark
 
@@ -149,14 +150,8 @@ class Double(NamedTuple):
     """Two games that are probably one."""
 
     games: tuple[Row, Row]
-    differences: list[tuple[Message | str, Message | str, Message | str]]
+    differences: list[tuple[Message, str, str]]
     """What differs, with its value in the first game and in the second."""
-
-
-class Progress(NamedTuple):
-    text: Message
-    share: float | None = None
-    """From 0 to 1, if it is known."""
 
 
 class ImportReport(NamedTuple):

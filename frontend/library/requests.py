@@ -1,14 +1,12 @@
-"""What the window asks of the library's worker. Each request's type argument is the type of its answer.
+"""What the window asks of the library's worker. Each request's type argument is the type of its answer."""
 
-Both ends are the same program, so requests and answers travel as pickles, one to a line.
-"""
-
-import base64
-import pickle
+import importlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
+from frontend.jobs import wire
+from frontend.jobs.progress import Progress
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.records import Double, Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
@@ -21,14 +19,6 @@ SMALL_FILE_BYTES = 30_000
 ROWS_IN_PAGE = 100
 
 
-def encode(message: object) -> str:
-    return base64.b64encode(pickle.dumps(message)).decode()
-
-
-def decode(line: str | bytes) -> Any:
-    return pickle.loads(base64.b64decode(line))
-
-
 class Where(NamedTuple):
     """The library, or else the list of a plain file."""
 
@@ -38,7 +28,12 @@ class Where(NamedTuple):
 
 
 class Request(Generic[T]):
-    pass
+    """A subclass is a dataclass. Its fields and its answer must have types that `jobs.wire` can send."""
+
+    @classmethod
+    def answer_type(cls) -> Any:
+        base = cls.__orig_bases__[0]  # type: ignore[attr-defined]
+        return get_args(base)[0]
 
 
 class Task(Request[T]):
@@ -53,16 +48,28 @@ class Task(Request[T]):
 
 class Asked(NamedTuple):
     where: Where
-    request: Request[Any]
+    module: str
+    name: str
+    """The module and the name say which class the request has."""
+    fields: Any
     language: str
 
+    @staticmethod
+    def of(where: Where, request: Request[Any], language: str) -> "Asked":
+        return Asked(where, type(request).__module__, type(request).__name__, request, language)
 
+    def request(self) -> Request[Any]:
+        request: Request[Any] = wire.convert(self.fields, getattr(importlib.import_module(self.module), self.name))
+        return request
+
+
+@dataclass
 class Interrupt:
-    """The answer to the last request is no longer wanted."""
+    """Says that the answer to the last request is no longer wanted."""
 
 
 class Answered(NamedTuple):
-    answer: object
+    answer: Any
 
 
 class Failed(NamedTuple):
@@ -75,8 +82,12 @@ class Remarked(NamedTuple):
     is_problem: bool
 
 
+@dataclass
 class Committed:
-    """More games can be seen."""
+    """Says that more games have been stored and can be shown."""
+
+
+Reply = Progress | Remarked | Committed | Answered | Failed
 
 
 class Listed(NamedTuple):

@@ -8,6 +8,7 @@ import uuid
 from typing import Any
 
 from frontend.config.i18n import tr
+from frontend.jobs.wire import encode
 from frontend.match.cluster_tasks import end_processes, play_game, run_request
 from frontend.match.messages import (
     CheckEngines,
@@ -16,7 +17,6 @@ from frontend.match.messages import (
     WorkerFailed,
     WorkerRemark,
     decode_event,
-    encode,
 )
 from frontend.match.pool import Pool
 from frontend.message import PotezaError, excerpt

@@ -6,9 +6,11 @@ Requests and events cross the cluster as the same lines of JSON that those proce
 import subprocess
 import threading
 
+from frontend.config.commands import module_command
 from frontend.engines import guard
-from frontend.match.messages import EnginesChecked, GameFinished, WorkerEvent, WorkerRemark, decode_event, encode
-from frontend.match.pool import WORKER_COMMAND
+from frontend.jobs.wire import encode
+from frontend.match.messages import EnginesChecked, GameFinished, WorkerEvent, WorkerRemark, decode_event
+from frontend.match.pool import WORKER_MODULE
 
 # A coordinator that is killed cannot tell us to stop, so a process that has been idle for this long is ended.
 _IDLE_SECONDS = 5
@@ -18,7 +20,11 @@ class _WorkerProcess:
     def __init__(self, match_id: str) -> None:
         self.match_id = match_id
         self._process = subprocess.Popen(
-            WORKER_COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", start_new_session=True
+            module_command(WORKER_MODULE),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
         )
         guard.watch(self._process.pid)
         self.is_busy = True

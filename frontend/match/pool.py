@@ -4,9 +4,8 @@ from functools import partial
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.config.commands import module_command
 from frontend.config.i18n import tr
-from frontend.engines.process import Exit, Process
+from frontend.jobs.worker import Worker
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
@@ -14,13 +13,11 @@ from frontend.match.messages import (
     PlayGame,
     Quit,
     SetPaused,
+    WorkerEvent,
     WorkerFailed,
-    decode_event,
-    encode,
 )
 
-WORKER_COMMAND = module_command("frontend.match.worker")
-_MAX_EVENT_BYTES = 16 * 2**20
+WORKER_MODULE = "frontend.match.worker"
 
 
 class Pool(QObject):
@@ -51,9 +48,9 @@ class LocalPool(Pool):
     def __init__(self, capacity: int) -> None:
         super().__init__()
         self.capacity = capacity
-        self._workers: dict[Process, PlayGame | None] = {}
+        self._workers: dict[Worker, PlayGame | None] = {}
         """Each worker, with the game that it is playing."""
-        self._unchecked: set[Process] = set()
+        self._unchecked: set[Worker] = set()
         self._is_open = False
         self._replayed: set[int] = set()
 
@@ -65,48 +62,44 @@ class LocalPool(Pool):
     def submit(self, request: PlayGame) -> None:
         worker = next(worker for worker, playing in self._workers.items() if playing is None)
         self._workers[worker] = request
-        worker.send([encode(request)])
+        worker.send(request)
 
     def set_paused(self, paused: bool) -> None:
         for worker in self._workers:
-            worker.send([encode(SetPaused(paused))])
+            worker.send(SetPaused(paused))
 
     def close(self) -> None:
         workers, self._workers = self._workers, {}
         for worker in workers:
-            worker.shut_down([encode(Quit())])
+            worker.stop(Quit())
 
     def _start_worker(self, request: PlayGame | None = None) -> None:
         """The worker is sent `request` once its engines have passed the check."""
-        worker = Process(WORKER_COMMAND, max_line=_MAX_EVENT_BYTES)
+        worker = Worker(self, WORKER_MODULE, WorkerEvent)
         self._workers[worker] = request
         self._unchecked.add(worker)
-        worker.lines_read.connect(partial(self._on_lines, worker))
-        worker.ended.connect(partial(self._on_exit, worker))
-        worker.start()
-        worker.send([encode(self._check)])
+        worker.heard.connect(partial(self._on_event, worker))
+        worker.crashed.connect(partial(self._on_crash, worker))
+        worker.send(self._check)
 
-    def _on_lines(self, worker: Process, lines: list[str]) -> None:
-        for event in (decode_event(line) for line in lines if line.startswith("{")):
-            if worker not in self._workers:
+    def _on_event(self, worker: Worker, event: WorkerEvent) -> None:
+        if isinstance(event, GameFinished):
+            self._workers[worker] = None
+        elif isinstance(event, EnginesChecked) and not event.problems:
+            self._unchecked.discard(worker)
+            if request := self._workers[worker]:
+                worker.send(request)
+            if self._unchecked or self._is_open:
                 return
-            if isinstance(event, GameFinished):
-                self._workers[worker] = None
-            elif isinstance(event, EnginesChecked) and not event.problems:
-                self._unchecked.discard(worker)
-                if request := self._workers[worker]:
-                    worker.send([encode(request)])
-                if self._unchecked or self._is_open:
-                    continue
-                self._is_open = True
-            self.reported.emit(event)
+            self._is_open = True
+        self.reported.emit(event)
 
-    def _on_exit(self, worker: Process, exit_: Exit) -> None:
+    def _on_crash(self, worker: Worker, reason: str) -> None:
         """A worker that is killed is no engine's fault, so its game is played again, once."""
         request = self._workers.pop(worker, None)
         if request and request.scheduled.number not in self._replayed:
             self._replayed.add(request.scheduled.number)
             self._start_worker(request)
         else:
-            problem = tr("A worker process ended unexpectedly. {words}", words=worker.stderr_tail)
+            problem = tr("A worker process ended unexpectedly. {words}", words=reason)
             self.reported.emit(WorkerFailed(problem))

@@ -5,7 +5,6 @@ It reads requests from standard input and writes events to standard output. Its 
 
 import os
 import sys
-import threading
 
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
 
@@ -15,6 +14,7 @@ from frontend.config.i18n import say
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
 from frontend.game.rules import Tablebase
+from frontend.jobs.serving import listen, send
 from frontend.match.match_game import MatchGame
 from frontend.match.messages import (
     CheckEngines,
@@ -22,11 +22,9 @@ from frontend.match.messages import (
     PlayGame,
     Quit,
     SetPaused,
-    WorkerEvent,
     WorkerFailed,
     WorkerRemark,
-    decode_request,
-    encode,
+    WorkerRequest,
 )
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory, Use
@@ -35,16 +33,8 @@ from frontend.rules import rules_for
 from frontend.standard_streams import set_up_worker
 
 
-def _send(event: WorkerEvent) -> None:
-    try:
-        sys.stdout.write(encode(event) + "\n")
-        sys.stdout.flush()
-    except OSError:
-        os._exit(0)  # The coordinator has gone. The guard process ends our engines.
-
-
 class Worker(QObject):
-    line_read = pyqtSignal(str)
+    request_read = pyqtSignal(object)
 
     _match: CheckEngines
     """The first request, which describes the match."""
@@ -55,16 +45,10 @@ class Worker(QObject):
         self._tablebase: Tablebase | None = None
         self._game: MatchGame | None = None
         self._is_checking = False
-        self.line_read.connect(self._on_line)
+        self.request_read.connect(self._on_request)
 
-    def read_requests(self) -> None:
-        """Runs on a thread of its own, because Qt cannot watch standard input on every platform."""
-        for line in sys.stdin:
-            self.line_read.emit(line)
-        self.line_read.emit(encode(Quit()))
-
-    def _on_line(self, line: str) -> None:
-        match decode_request(line):
+    def _on_request(self, message: WorkerRequest) -> None:
+        match message:
             case CheckEngines() as request:
                 self._check(request)
             case PlayGame() as request:
@@ -91,7 +75,7 @@ class Worker(QObject):
             if folders := request.adjudication.syzygy:
                 self._tablebase = rules.open_tablebase(folders)
         except PotezaError as error:
-            _send(EnginesChecked((say(error.message),)))
+            send(EnginesChecked((say(error.message),)))
             return
         self._is_checking = True
         for player in self._players:
@@ -100,7 +84,7 @@ class Worker(QObject):
     def _on_loading_changed(self) -> None:
         for player in self._players:
             if player.engine.is_slow_to_load:
-                _send(WorkerRemark(say(player.engine.loading_message)))
+                send(WorkerRemark(say(player.engine.loading_message)))
 
     def _on_engine_state(self) -> None:
         if not self._is_checking or not all(one.engine.is_settled for one in self._players):
@@ -110,7 +94,7 @@ class Worker(QObject):
         for engine in (player.engine for player in self._players):
             cause = engine.failure or engine.objection_to(self._match.game)
             problems += [cause.message] if cause else engine.option_problems
-        _send(EnginesChecked(tuple(dict.fromkeys(map(say, problems)))))
+        send(EnginesChecked(tuple(dict.fromkeys(map(say, problems)))))
 
     def _play(self, request: PlayGame) -> None:
         first, second = request.scheduled.first, request.scheduled.second
@@ -123,19 +107,19 @@ class Worker(QObject):
             self._match.adjudication,
             self._tablebase,
         )
-        self._game.reported.connect(_send)
+        self._game.reported.connect(send)
         self._game.start()
 
 
 def main() -> None:
     def report_and_exit(kind: type[BaseException], error: BaseException, trace: object) -> None:
-        _send(WorkerFailed(say(error.message) if isinstance(error, PotezaError) else repr(error)))
+        send(WorkerFailed(say(error.message) if isinstance(error, PotezaError) else repr(error)))
         os._exit(1)
 
     set_up_worker()
     sys.excepthook = report_and_exit
     application, worker = QCoreApplication([]), Worker()
-    threading.Thread(target=worker.read_requests, daemon=True).start()
+    listen(WorkerRequest, worker.request_read.emit, lambda: worker.request_read.emit(Quit()))
     application.exec()
     end_all()
 

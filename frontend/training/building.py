@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game
+from frontend.jobs.progress import Progress
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.querying.explorer import explore
-from frontend.library.records import Progress
 from frontend.library.storing.catalogue import MY_GAMES_ID
 from frontend.library.storing.store import Library, reporting_errors
 from frontend.message import Message, PotezaError

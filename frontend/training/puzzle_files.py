@@ -15,10 +15,10 @@ import chess.engine
 from frontend.config.engine_list import BUILT_IN
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game
+from frontend.jobs.progress import Progress
 from frontend.library.importing.inputs import Input, find_inputs
 from frontend.library.importing.ratings import read_rating
 from frontend.library.listener import Listener
-from frontend.library.records import Progress
 from frontend.message import Message, PotezaError, at_line, excerpt
 from frontend.rules import rules_for
 from frontend.rules.files import read_position

@@ -7,6 +7,7 @@ import pytest
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.score import Bound, Score
+from frontend.jobs.wire import decode, encode
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
@@ -22,16 +23,13 @@ from frontend.match.messages import (
     WorkerFailed,
     WorkerRemark,
     WorkerRequest,
-    decode_event,
-    decode_request,
-    encode,
 )
 from frontend.match.spec import Adjudication, ScheduledGame
 from frontend.protocols.messages import Info, Limit
 
 ENGINES = (
     EngineSetup("Pogon", {"Tables File": "C:\\moje tabele\\č.json"}, Limit(depth=3), None),
-    EngineSetup("/usr/games/stockfish", {}, Limit(), TimeControl(10, 0.1, moves=40)),
+    EngineSetup("/usr/games/stockfish", {}, Limit(), TimeControl(10.0, 0.1, moves=40, byoyomi=0.0)),
 )
 INFO = Info({"depth": 7, "wdl": "20 900 80"}, Score(-2, mate=True, bound=Bound.UPPER), ("e7e5", "g1f3"))
 REQUESTS = [
@@ -56,14 +54,14 @@ EVENTS = [
 
 
 @pytest.mark.parametrize(
-    ("union", "decode", "messages"),
-    [(WorkerRequest, decode_request, REQUESTS), (WorkerEvent, decode_event, EVENTS)],
+    ("union", "messages"),
+    [(WorkerRequest, REQUESTS), (WorkerEvent, EVENTS)],
     ids=["requests", "events"],
 )
-def test_every_kind_of_message_survives_the_round_trip(union, decode, messages):
+def test_every_kind_of_message_survives_the_round_trip(union, messages):
     assert set(map(type, messages)) == set(get_args(union))
     for message in messages:
         line = encode(message)
         assert line.isascii() and line.splitlines() == [line]
         # Equality would take a plain tuple for a named one, and 1 for `Side.SECOND`.
-        assert repr(decode(line)) == repr(message)
+        assert repr(decode(line, union)) == repr(message)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from frontend.game.files import Entry
+from frontend.jobs.progress import Progress
 from frontend.library.compiled import loader
 from frontend.library.importing.chunk import Chunk
 from frontend.library.importing.columns import games_of
@@ -12,7 +13,6 @@ from frontend.library.importing.reading import Reader
 from frontend.library.importing.scanning import chunks_of, scan
 from frontend.library.listener import Listener
 from frontend.library.querying.listing import each_game
-from frontend.library.records import Progress
 from frontend.library.requests import SMALL_FILE_BYTES
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.store import Library

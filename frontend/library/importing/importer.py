@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from frontend.game.files import Entry, Reading
+from frontend.jobs.progress import Progress
 from frontend.library.compiled import loader
 from frontend.library.importing.adding import Added, add_new
 from frontend.library.importing.chunk import Chunk
@@ -14,7 +15,7 @@ from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_col
 from frontend.library.importing.reading import Reader
 from frontend.library.importing.scanning import scan
 from frontend.library.listener import Listener
-from frontend.library.records import ImportReport, Progress
+from frontend.library.records import ImportReport
 from frontend.library.storing.store import Library
 from frontend.message import Message, PotezaError
 

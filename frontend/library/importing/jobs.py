@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from frontend.jobs.progress import Progress
 from frontend.library.compiled import loader
 from frontend.library.importing.chunk import Chunk
 from frontend.library.importing.scanning import MOST_GAMES_IN_CHUNK
 from frontend.library.listener import Listener
-from frontend.library.records import Progress
 from frontend.library.storing.segment import MOST_GAMES
 from frontend.message import Message
 

@@ -10,13 +10,14 @@ import numpy as np
 
 from frontend.config.paths import data_folder
 from frontend.document.my_games import saved_games, stamp_of
+from frontend.jobs.progress import Progress
 from frontend.library.importing import opened
 from frontend.library.importing.chunk import Chunk, Record
 from frontend.library.importing.columns import games_of
 from frontend.library.importing.reading import records_in
 from frontend.library.listener import Listener
 from frontend.library.querying.listing import each_game
-from frontend.library.records import Place, Progress
+from frontend.library.records import Place
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import MY_GAMES_ID
 from frontend.library.storing.segment import MOST_GAMES

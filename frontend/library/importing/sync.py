@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from frontend.game.files import Entry, Reading
+from frontend.jobs.progress import Progress
 from frontend.library.importing.chunk import Chunk, Record
 from frontend.library.importing.columns import games_of
 from frontend.library.importing.reading import Reader
 from frontend.library.listener import Listener
-from frontend.library.records import SITES, ImportReport, Progress
+from frontend.library.records import SITES, ImportReport
 from frontend.library.storing import ledger
 from frontend.library.storing.games import RATED
 from frontend.library.storing.links import AFTER_LOSS, link_of

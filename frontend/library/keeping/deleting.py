@@ -9,10 +9,10 @@ import numpy as np
 from frontend.config.atomic import unused_name
 from frontend.config.paths import games_folder
 from frontend.document.my_games import discard
+from frontend.jobs.progress import Progress
 from frontend.library.importing import mirror, opened
 from frontend.library.importing.duplicates import find_duplicates
 from frontend.library.listener import Listener
-from frontend.library.records import Progress
 from frontend.library.storing import ledger, serials
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import MY_GAMES_ID

@@ -9,6 +9,7 @@ from frontend.config.atomic import replacing, write_file
 from frontend.config.copies import COPIES_FOLDER, copies_of
 from frontend.config.paths import data_folder
 from frontend.config.settings import Settings
+from frontend.jobs.progress import Progress
 from frontend.library.listener import Listener
 from frontend.library.places import (
     CATALOGUE,
@@ -19,7 +20,6 @@ from frontend.library.places import (
     is_cut_off_copy,
     leave_note,
 )
-from frontend.library.records import Progress
 from frontend.library.storing.arrays import sync_folder
 from frontend.library.storing.segment_set import remove_files
 from frontend.library.storing.store import Library, start_library

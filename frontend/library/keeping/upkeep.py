@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from frontend.game_specs import SPEC_OF_CODE
+from frontend.jobs.progress import Progress
 from frontend.library.importing.jobs import kernels_for
 from frontend.library.indexing.openings import opening_table
 from frontend.library.listener import Listener
 from frontend.library.places import CATALOGUE
-from frontend.library.records import Collection, Overview, Progress
+from frontend.library.records import Collection, Overview
 from frontend.library.storing.arrays import DamageError
 from frontend.library.storing.catalogue import MY_GAMES_ID, Kind
 from frontend.library.storing.segment import NAME_COLUMNS, Segment, move_arrays

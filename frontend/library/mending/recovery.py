@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.config.copies import set_aside
+from frontend.jobs.progress import Progress
 from frontend.library.importing.jobs import kernels_for, rare_garbage_collection
 from frontend.library.listener import Listener
 from frontend.library.mending import adoption, salvage, version_1
 from frontend.library.mending.catalogue_recovery import newest_copy
-from frontend.library.records import RECOVERED_COLLECTION, Progress
+from frontend.library.records import RECOVERED_COLLECTION
 from frontend.library.storing import ledger, serials
 from frontend.library.storing.arrays import Array, DamageError, MappedArrays
 from frontend.library.storing.catalogue import MY_GAMES_ID, Catalogue

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frontend.jobs.progress import Progress
 from frontend.library.importing.sameness import Compared, are_probably_one
 from frontend.library.listener import Listener
 from frontend.library.querying.listing import rows_of
-from frontend.library.records import Double, Progress
+from frontend.library.records import Double
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import MY_GAMES_ID
 from frontend.library.storing.games import ANNOTATED, DAMAGED
@@ -127,12 +128,12 @@ def _may_be_one(name: str, other: str) -> bool:
 def _double(library: Library, one: _Candidate, other: _Candidate) -> Double:
     games = one.compared(), other.compared()
     first, second = rows_of(library, np.array([one.id, other.id]))
-    differences: list[tuple[Message | str, Message | str, Message | str]] = []
+    differences: list[tuple[Message, str, str]] = []
     if first.plies != second.plies:
         differences.append((Message("Half-moves"), str(first.plies), str(second.plies)))
     for name in games[0].tags | games[1].tags:
         if (own := games[0].tags.get(name, "")) != (theirs := games[1].tags.get(name, "")):
-            differences.append((name, own, theirs))
+            differences.append((Message("{name}", name=name), own, theirs))
     if any(game.stored.flags & ANNOTATED for game in games):
         counts = [_counts(game) for game in games]
         titles = Message("Moves with notes"), Message("Moves in variations")

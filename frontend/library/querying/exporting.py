@@ -8,10 +8,11 @@ import numpy as np
 from frontend.config.atomic import replacing, write_file
 from frontend.game.book import BOOK_PLIES
 from frontend.game.rules import Position
+from frontend.jobs.progress import Progress
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.querying.search import Search
-from frontend.library.records import FIRST_WINS, SECOND_WINS, Progress
+from frontend.library.records import FIRST_WINS, SECOND_WINS
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.games import UNREAD
 from frontend.library.storing.lines import coding_of, family_of, is_of_family

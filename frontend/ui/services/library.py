@@ -11,13 +11,14 @@ from PyQt6 import sip
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.settings import Settings
+from frontend.jobs.job import Job
+from frontend.jobs.progress import Progress
 from frontend.library import requests
 from frontend.library.places import holds_library, is_away, library_folder
-from frontend.library.records import Progress
 from frontend.library.requests import Answered, Failed, Remarked, Request, Where
 from frontend.message import Message
 from frontend.ui.notices import Notices
-from frontend.ui.services.workers import Job, Worker
+from frontend.ui.services.workers import LibraryJob, LibraryWorker
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ class _Query(NamedTuple):
 
 class LibraryService(QObject):
     changed = pyqtSignal()
-    """The library has other games now."""
+    """Emitted when games have been added, changed or removed."""
     progressed = pyqtSignal(object)
     """Carries the `Progress` of long work that a query has to wait for, such as mending the library."""
 
@@ -51,8 +52,8 @@ class LibraryService(QObject):
         self._waiting: dict[tuple[QObject, str], _Query] = {}
         self._running: _Query | None = None
         self._is_closed = False
-        self._worker = Worker(self)
-        self._worker.heard.connect(self._on_heard)
+        self._worker = LibraryWorker(self)
+        self._worker.replied.connect(self._on_heard)
 
     @property
     def where(self) -> Where:
@@ -64,7 +65,7 @@ class LibraryService(QObject):
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for job in self.findChildren(Job) if job.is_running]
+        return [job for job in self.findChildren(LibraryJob) if job.is_running]
 
     @property
     def is_idle(self) -> bool:
@@ -94,10 +95,12 @@ class LibraryService(QObject):
             self._worker.interrupt()
 
     def start(self, request: Request[T], done: Callable[[T], object], where: Where | None = None) -> Job:
-        job = Job(self, where or self.where, request, done)
+        job = LibraryJob(self)
+        job.done.connect(lambda answer: done(answer))
         if where is None:
             job.committed.connect(self.changed)
             job.ended.connect(self.changed)
+        job.start(where or self.where, request)
         return job
 
     def take_in_changes(self) -> None:
@@ -124,7 +127,7 @@ class LibraryService(QObject):
             query = self._waiting.pop(next(iter(self._waiting)))
             if not sip.isdeleted(query.key[0]):
                 self._running = query
-                self._worker.send(query.where, query.request)
+                self._worker.ask(query.where, query.request)
 
     def _tell_failure(self, problem: Message) -> None:
         self._notices.problem(problem, _AWAY if is_away(self.where.folder) else "problem")

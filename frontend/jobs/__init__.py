@@ -1,0 +1,1 @@
+"""Long work: the `Job` that reports on it, and the worker processes that do it."""
