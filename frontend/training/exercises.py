@@ -12,6 +12,7 @@ from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Node
 from frontend.message import Message, excerpt
+from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind, card_key, position_key
 from frontend.training.database import once_more_if_recovered
@@ -32,6 +33,7 @@ class Mode(Enum):
 
 class Step(NamedTuple):
     move: str
+    """It is empty for an answer that the engine has still to find."""
     mode: Mode = Mode.PLAYED
     right: Sequence[str] = ()
     """Other moves that are right too."""
@@ -42,35 +44,54 @@ class Step(NamedTuple):
     """The card, if this step has one."""
 
 
+class Progress(NamedTuple):
+    """Where an exercise stands among those of its sitting."""
+
+    text: Message | None = None
+    done: int = 0
+    total: int = 1
+
+
 class Exercise(NamedTuple):
     kind: Kind
     title: Message
     start: Position
     side: Side
     steps: Sequence[Step]
-    grade: Callable[[Step, Grade], object]
+    grade: Callable[[Step, Grade], object] = lambda step, grade: None
     """In a repertoire each step is graded. Any other exercise is graded once."""
     card: Card | None = None
     comments: Sequence[str] = ()
-    after: Callable[[], Message | None] = lambda: None
-    """What there is to add when the exercise is over."""
+    after: Callable[[], Message | str | None] = lambda: None
+    """Returns what there is to add when the exercise is over."""
+    progress: Progress = Progress()
+    first_ply: int = 0
+    """The steps before this one are already on the board when the exercise begins."""
+    played: str = ""
+    """The mistake that was made in the game, for which a better move is asked."""
+    refutation: Sequence[str] = ()
+    """The line that refutes `played`, if it is known."""
+    limit: Limit = Limit(depth=14, seconds=0.4)
+    """How long the engine looks at a move that is not among the answers."""
+    takes_any_good_move: bool = False
+    """Whether every move is right with which a review would find no fault."""
+    open_game: Callable[[], object] | None = None
+    """Shows the game in which the mistake was made."""
 
 
-def _title(kind: Message, deck: Deck) -> Message:
-    left = deck.left(MOST_COUNTED)
-    return Message("{kind}. Cards left today: {count}", kind=kind, count=f"{left}+" if left == MOST_COUNTED else left)
-
-
-def todays_exercises(deck: Deck) -> Iterator[Exercise]:
-    """Each is made when it is wanted, so it follows the answers so far."""
-    while card := deck.next_card():
+def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda card: None) -> Iterator[Exercise]:
+    """Makes each exercise of today's queue when it is wanted, so that it follows the answers so far."""
+    for done, card in enumerate(iter(deck.next_card, None)):
         if card.kind is Kind.REPERTOIRE:
-            yield _LinePlan(deck, card).exercise()
+            exercise = _LinePlan(deck, card).exercise()
         elif card.kind is Kind.MISTAKE:
-            yield _mistake(deck, card)
+            exercise = _mistake(deck, card)._replace(open_game=partial(open_game, card))
         else:
-            exercise = _puzzle(Puzzle(**card.details), _title(Message("A puzzle that you missed"), deck))
-            yield exercise._replace(card=card, grade=partial(_grade, deck, card.key))
+            exercise = _puzzle(Puzzle(**card.details), Message("A puzzle that you missed"))
+            exercise = exercise._replace(card=card, grade=partial(_grade, deck, card.key))
+        left = deck.left(MOST_COUNTED)
+        text = Message("Cards left today: {count}", count=f"{left}+" if left == MOST_COUNTED else left)
+        yield exercise._replace(progress=Progress(text, done, done + max(1, left)))
 
 
 def _grade(deck: Deck, key: str, step: Step, grade: Grade) -> None:
@@ -78,18 +99,17 @@ def _grade(deck: Deck, key: str, step: Step, grade: Grade) -> None:
 
 
 def _mistake(deck: Deck, card: Card) -> Exercise:
-    """The opponent's last move is played first, as it was in the game."""
+    """Returns a mistake's exercise, which begins with the opponent's last move, as it was in the game."""
     position, lead_in = card.position, card.details["lead_in"]
     start = rules_for(card.game).read_position(lead_in[0]) if lead_in else position
     steps = [*map(Step, lead_in[1:]), Step(card.answers[0], Mode.ASKED, card.answers[1:], key=card.key)]
     players = " – ".join(excerpt(name, 24) for name in card.details["players"])
     if deck.person:
-        title = _title(
-            Message("A mistake of {name} in {players}", name=excerpt(deck.person, 24), players=players), deck
-        )
+        title = Message("A mistake of {name} in {players}", name=excerpt(deck.person, 24), players=players)
     else:
-        title = _title(Message("Your mistake in {players}", players=players), deck)
-    return Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
+        title = Message("Your mistake in {players}", players=players)
+    exercise = Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
+    return exercise._replace(played=card.details["played"], refutation=card.details["refutation"])
 
 
 def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
@@ -97,13 +117,14 @@ def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
     for ply, move in enumerate(puzzle.moves.split()):
         steps.append(Step(move, Mode.PLAYED if ply % 2 else Mode.ASKED, () if ply else puzzle.also.split()))
     side = start.side.other if puzzle.lead_in else start.side
-    return Exercise(Kind.PUZZLE, title, start, side, steps, lambda step, grade: None)
+    return Exercise(Kind.PUZZLE, title, start, side, steps)
 
 
 def puzzle_exercises(deck: Deck, store: Puzzles, theme: str) -> Iterator[Exercise]:
-    rng = random.Random()
+    rng, grades = random.Random(), list[Grade]()
 
     def grade(puzzle: Puzzle, step: Step, grade: Grade) -> None:
+        grades.append(grade)
         once_more_if_recovered(lambda: note_result(deck, puzzle, grade))
 
     while puzzle := store.choose(deck, theme, rng):
@@ -113,12 +134,13 @@ def puzzle_exercises(deck: Deck, store: Puzzles, theme: str) -> Iterator[Exercis
             title = Message("Puzzle rated {rating}", rating=puzzle.rating)
         yield _puzzle(puzzle, title)._replace(
             grade=partial(grade, puzzle),
+            progress=Progress(Message("Solved so far: {count}", count=grades.count(Grade.GOOD))),
             after=lambda: Message("Your puzzle rating is {rating}.", rating=puzzle_rating(deck)),
         )
 
 
 def practice(node: Node, side: Side) -> Exercise:
-    """The line through `node`, to its end. Nothing is graded."""
+    """Returns an exercise that asks the line through `node` to its end, and grades nothing."""
     nodes = [*node.path(), *node.continuation()][:_LONGEST_LINE]
     steps = []
     for one in nodes:
@@ -130,7 +152,7 @@ def practice(node: Node, side: Side) -> Exercise:
         steps.append(Step(one.position.move, mode, right, wrong, one.notes.comments))
     start = (nodes[0].parent or node).position if nodes else node.position
     title = Message("Practice, which leaves the schedule as it is")
-    return Exercise(Kind.REPERTOIRE, title, start, side, steps, lambda step, grade: None)
+    return Exercise(Kind.REPERTOIRE, title, start, side, steps)
 
 
 class _LinePlan:
@@ -160,11 +182,11 @@ class _LinePlan:
         start, side = way[0].position, self._graph.side
         if (start.side is side) == (len(steps) % 2 == 0):  # The line ends with the user's move.
             steps.pop()
-        title, grade = _title(Message("Repertoire"), self._deck), partial(_grade, self._deck, "")
+        title, grade = Message("Repertoire"), partial(_grade, self._deck, "")
         return Exercise(Kind.REPERTOIRE, title, start, side, steps, grade, comments=way[0].comments)
 
     def _mode(self, vertex: Vertex) -> Mode | None:
-        """It is `None` for a new card that has to wait for another day."""
+        """Returns how a position is drilled, or `None` for a new card that has to wait for another day."""
         card = self._deck.card(card_key(Kind.REPERTOIRE, vertex.key)) if vertex.is_own else None
         if card is None or card.is_suspended:
             return Mode.PLAYED
@@ -182,7 +204,7 @@ class _LinePlan:
         return Step(edge.move, mode, right, wrong, edge.comments, key)
 
     def _best_edge(self, vertex: Vertex) -> Edge:
-        """The move that leads soonest to a card of today's queue, or else the likeliest."""
+        """Returns the move that leads soonest to a card of today's queue, or else the likeliest."""
         waiting = deque((edge, edge.target) for edge in vertex.trained)
         for _ in range(_MOST_LOOKED_AHEAD if len(waiting) > 1 else 0):
             if not waiting:

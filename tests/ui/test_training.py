@@ -1,18 +1,23 @@
 """Training in the window, by keyboard."""
 
 import contextlib
+import sys
 
 import pytest
+from PyQt6.QtWidgets import QLabel
 
 from frontend.config import settings as keys
+from frontend.config.engine_list import EngineSpec
+from frontend.config.paths import training_folder
 from frontend.game.outcome import Side
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.training import drill
 from frontend.training.deck import Deck
 from frontend.training.people import Decks
+from frontend.ui import announcing
 from tests import stores
-from tests.helpers import CHESS, program
+from tests.helpers import CHESS, list_engines, program
 from tests.library.helpers import SHOGI_KIF, command, pgn
 from tests.training.helpers import cards, train
 from tests.training.test_mistakes import MISSED
@@ -47,8 +52,21 @@ def answer(app, moves):
         app.type(move)
 
 
+def pane(app):
+    """Returns what the drill's pane says, followed by the notices."""
+    labels = app.side.pane.findChildren(QLabel) if app.side.pane else []
+    return "\n".join([*(one.text() for one in labels if one.isVisible()), app.notices])
+
+
 def told(app, words):
-    app.wait(lambda: words in app.notices)
+    app.wait(lambda: words in pane(app))
+
+
+@pytest.fixture
+def announced():
+    announcing.listeners.append((texts := []).append)
+    yield texts
+    announcing.listeners.remove(texts.append)
 
 
 def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
@@ -57,7 +75,7 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
     start(app)
     assert app.titles == ["Training", "Training"] and app.driver.arrows == [("e2e4", "G")]
     answer(app, "d4 e4")
-    assert "Best by test" in app.notices and len(app.board.scene.shapes) == 1
+    assert "Best by test" in pane(app) and len(app.board.scene.shapes) == 1
     app.press("Continue")
     answer(app, "Nf3 Bb5")
     app.press("Continue")
@@ -73,7 +91,7 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
     app.command("Hint")
     assert app.board.scene.shapes[0].origin == (5, 0)
     answer(app, "Bb5")
-    assert grades() == [3, 1, 2] and "with some help" in app.notices
+    assert grades() == [3, 1, 2] and "with some help" in pane(app)
     while app.driver.exercise:
         app.press("Continue")
         while app.driver.exercise and not app.driver.is_done:
@@ -126,10 +144,10 @@ def test_practice_changes_nothing(open_window, tmp_path):
 
 def test_a_first_start_has_puzzles(app):
     start(app)
-    assert "Engine-made" in app.side.banner.result.text()
+    assert "Engine-made" in pane(app)
     for step in app.driver.exercise.steps[1::2]:
         answer(app, step.move)
-    assert int(app.notices.removeprefix("Right! Your puzzle rating is ").rstrip(".")) > 1200
+    assert int(app.side.pane.details.text().removeprefix("Your puzzle rating is ").rstrip(".")) > 1200
     assert cards() == []
 
 
@@ -143,7 +161,7 @@ def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
     answer(app, "Rb8")
     assert app.driver.is_done and [card["kind"] for card in cards("--due")] == ["puzzle"]
     start(app)
-    assert len(app.titles) == 2 and "you missed" in app.side.banner.result.text()
+    assert len(app.titles) == 2 and "you missed" in pane(app)
     app.command("Suspend the card")
     assert cards("--due") == []
     app.command("Today's training")
@@ -162,10 +180,10 @@ def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
     app.tabs.page.show_section("progress")
     assert app.tabs.page.shown.losses[0].bars[0][1] > 20 and not app.tabs.page.grab().isNull()
     start(app)
-    told(app, "You played d3")
+    told(app, "3. d3 was played here")
     answer(app, "d3")
     told(app, "d3 is met by 3… Q")
-    app.press("Show the answer")
+    app.press("Answer")
     answer(app, "Nxg5")
     app.press("Open the game")
     assert app.moves[-1] == "d3" and app.model.game.tags["White"] == "Bor" and grades() == [1]
@@ -239,3 +257,54 @@ def test_the_page_comes_back_on_its_section_and_person(open_window):
     assert again.tabs.rail.buttons["training.today"].isChecked()
     again.context.settings[keys.LANGUAGE] = "sl"
     assert page.buttons["today"].text() == "Danes" and page.shown.found.list.lines[0].cells[1] == "Partija"
+
+
+def test_a_drill_by_keyboard_is_told_in_its_pane_and_announced(app, announced):
+    program("stockfish")
+    app.commands.files.paste("1. e4 {Takes the centre} e5 2. Nf3 (2. Ba6? {Loses a piece}) Nc6 3. Bb5 {Spanish} *")
+    app.keys("Home")
+    app.command("Practise this line")
+    shown = app.side.pane
+    assert shown.question.text() in announced and shown.bar.value() == 0
+    answer(app, "e4")
+    app.wait(lambda: app.driver.can_move)
+    assert shown.verdict.text() == "e4 is right." and announced.count("e4 is right.") == 1
+    assert shown.bar.value() == 333 and shown.moves.text() == "1. e4 e5" and "centre" not in pane(app)
+    answer(app, "Ba6")
+    told(app, "Ba6 is not it.")
+    assert {"Ba6 is not it.", "Loses a piece"} <= set(announced)
+    app.keys("Return")
+    assert app.moves == ["e4", "e5"] and app.board.hasFocus()
+    answer(app, "Ba6")
+    app.shortcut("F3")
+    assert app.moves == ["e4", "e5"] and announced[-1] == "The answer is Nf3. Play it."
+    answer(app, "Nf3 Bb5")
+    assert shown.comment.text() == "Spanish" and shown.bar.value() == 1000
+    app.keys("Return")
+    assert app.side.pane is None and "Takes the centre" in app.movetext
+
+
+def test_retry_asks_the_engine_for_an_answer_that_the_review_did_not_record(app):
+    program("stockfish")
+    app.commands.files.paste("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {[%review blunder]} 4. d3 {[%review blunder]} *")
+    app.commands.training.retry(game := app.tab, Side.FIRST)
+    app.wait(lambda: app.driver.can_move)
+    assert app.moves[-1] == "Nf6" and "Mistake 1 of 1" in pane(app)
+    app.press("Answer")
+    assert "The answer is Qxf7#" in pane(app)
+    answer(app, "Qxf7")
+    app.press("Open the game")
+    assert app.tab is game and app.moves[-1] == "d3" and not training_folder().exists()
+
+
+def test_retry_does_not_call_a_move_wrong_when_the_engine_fails(open_window, home):
+    list_engines(home, EngineSpec("crash", (sys.executable, "-c", ""), ("uci",)))
+    app = open_window()
+    app.context.settings[keys.OF_FAMILY["chess"].analysis_engine] = "crash"
+    app.commands.files.paste("1. f3 {[%review mistake best=e2e4]} *")
+    app.commands.training.retry(app.tab, Side.FIRST)
+    answer(app, "d4")
+    told(app, "could not be checked")
+    app.press("Try again")
+    answer(app, "e4")
+    assert "Well done!" in pane(app)

@@ -3,13 +3,17 @@
 import functools
 from typing import TYPE_CHECKING, cast
 
+from PyQt6.QtWidgets import QWidget
+
 from frontend.config.paths import training_folder
+from frontend.game.outcome import Side
 from frontend.message import mark
 from frontend.required import required
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.library.commands import LibraryCommands
 from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.tab_model import Pane, TabModel
 
 if TYPE_CHECKING:
     from frontend.library.records import ImportReport
@@ -24,6 +28,12 @@ _SECTIONS = (
     ("puzzles", mark("Puzzles"), ""),
     ("progress", mark("Progress"), ""),
 )
+
+
+def _drill_pane(model: TabModel) -> QWidget:
+    from frontend.ui.training.drill_pane import DrillPane
+
+    return DrillPane(model)
 
 
 class TrainingCommands(Feature):
@@ -63,14 +73,9 @@ class TrainingCommands(Feature):
             when=lambda: self.driver.permissions.edit and self.model.cursor.parent,
             checked=lambda: self.model.cursor.notes.is_left_out,
         )
-        self.command(
-            "training.answer",
-            "Show the answer",
-            lambda: required(self._drill).reveal(),
-            "F3",
-            place=places.TRAINING,
-            when=lambda: self._drill and self._drill.has_hint,
-        )
+        self.driver_command("training.answer", "Show the answer", "F3", place=places.TRAINING)
+        self.driver_command("training.skip", "Skip", place=None)
+        self.driver_command("training.open_game", "Open the game", place=None)
         self.command(
             "training.suspend",
             "Suspend the card",
@@ -84,7 +89,7 @@ class TrainingCommands(Feature):
             "Answer",
             self.commands.action("training.answer").trigger,
             place=None,
-            when=lambda: self._drill and self._drill.has_hint,
+            when=lambda: self.driver.can("training.answer"),
         )
         self.command(
             "training.suspend_button",
@@ -96,6 +101,7 @@ class TrainingCommands(Feature):
         self.tabs.rail.add(self.commands.action("training.today"), mark("rail|Train"), "train", 40)
         self.feature(LibraryCommands).synced.connect(self._on_synced)
         self.tabs.for_each(self._watch)
+        self.pane(Pane(lambda model: model.driver.exercise, _drill_pane, shows_prompt=True))
 
     @functools.cached_property
     def trainer(self) -> "Trainer":
@@ -109,6 +115,11 @@ class TrainingCommands(Feature):
 
     def _show(self, section: str) -> None:
         self.trainer.show_page(section)
+
+    def retry(self, tab: GameTab, side: Side) -> None:
+        from frontend.ui.training.retry import retry
+
+        self.notices.attempt(lambda: retry(self.tabs, tab, side))
 
     def _switch(self) -> None:
         notes = self.model.cursor.notes

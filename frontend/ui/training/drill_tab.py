@@ -1,16 +1,14 @@
 """Shows one exercise after another in a tab."""
 
 import weakref
-from collections.abc import Callable, Iterator
-
-from PyQt6.QtCore import QObject
+from collections.abc import Iterator
 
 from frontend.document.document import GameDocument
-from frontend.message import PotezaError
-from frontend.training.cards import Card
+from frontend.message import Message, PotezaError
 from frontend.training.drill import Drill
 from frontend.training.exercises import Exercise
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.notices import Offer
 from frontend.ui.open_games.tab_set import TabSet
 
 _drilled: "weakref.WeakSet[GameDocument]" = weakref.WeakSet()
@@ -22,39 +20,40 @@ def _is_spare(tab: GameTab) -> bool:
     return model.document in _drilled and not (model.document.storage.path or model.driver.is_live)
 
 
-class DrillTab(QObject):
-    def __init__(
-        self,
-        tabs: TabSet,
-        exercises: Iterator[Exercise],
-        ended: Callable[[], object],
-        open_game: Callable[[Card], object],
-    ) -> None:
-        super().__init__(tabs)
+class DrillTab:
+    """Lives for as long as its present drill does, whose signal asks it for the next."""
+
+    def __init__(self, tabs: TabSet, exercises: Iterator[Exercise], at_end: Message, offer: Offer) -> None:
+        """`at_end` is told after the last exercise, with a button for `offer`."""
         self._tabs = tabs
         self._exercises = exercises
-        self._ended = ended
-        self._open_game = open_game
+        self._at_end = at_end
+        self._offer = offer
+        self._is_drilling = False
         self._tab: GameTab | None = next((tab for tab in tabs.all if _is_spare(tab)), None)
+        tabs.context.notices.clear("training", "mining", "info")
+
+    def close(self) -> None:
+        """Closes the tab, unless the user has made something of their own in it."""
+        if self._tab in self._tabs.pages and self._tab and _is_spare(self._tab):
+            self._tabs.close_tab(self._tab, can_reopen=False)
 
     def show_next(self) -> None:
-        """After the last exercise the tab keeps its line, as a game like any other."""
+        """Shows the next exercise. After the last, the tab keeps its line as a game like any other."""
         context = self._tabs.context
         if ban := context.engine_service.ban:
             raise PotezaError("{problem}", problem=ban)
         if (exercise := next(self._exercises, None)) is None:
-            if self._tab and self._tab.model.driver.exercise:
+            if self._is_drilling and self._tab:
                 self._tab.model.driver.finished.emit()
-            self._ended()
-            self.deleteLater()
+            context.notices.inform(self._at_end, "training", [self._offer])
             return
-        drill = Drill(exercise, context.engine_service, context.notation)
+        drill = Drill(exercise, context.evaluator, context.notation)
         drill.next_wanted.connect(lambda: context.notices.attempt(self.show_next))
-        drill.game_wanted.connect(lambda card: context.notices.attempt(lambda: self._open_game(card)))
         drill.failed.connect(context.notices.problem)
         self._tab = tab = self._tabs.load(drill.document, drill, self._tab)
+        self._is_drilling = True
         _drilled.add(drill.document)
-        self.setParent(tab)
         if tab.side.is_analysing:
             tab.side.engines.analysis.set_on(False)
         if tab.side.panels.current:

@@ -70,14 +70,17 @@ class Trainer(QObject):
 
     def _drill(self, wanted: Iterator[Exercise], at_end: Message, offer: Offer, deck: Deck | None = None) -> None:
         self._drilled = deck or self._deck
-        self._notices.clear("training", "mining", "info")
-        ended = partial(self._notices.inform, at_end, "training", [offer])
-        DrillTab(self._tabs, wanted, ended, partial(self._open_game, self._drilled)).show_next()
+        DrillTab(self._tabs, wanted, at_end, offer).show_next()
 
     def train(self) -> None:
         offer = mark("Solve puzzles"), partial(self.solve, "")
         deck = self.service.shown_deck
-        self._drill(exercises.todays_exercises(deck), Message("That is all for today."), offer, deck)
+        self._drill(
+            exercises.todays_exercises(deck, partial(self._open_game, deck)),
+            Message("That is all for today."),
+            offer,
+            deck,
+        )
 
     def solve(self, theme: str) -> None:
         puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
