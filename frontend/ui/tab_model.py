@@ -64,6 +64,8 @@ class TabModel(QObject):
     moved = pyqtSignal(Position)
     ended = pyqtSignal()
     player_wanted = pyqtSignal(Side)
+    retry_wanted = pyqtSignal(Side)
+    """Emitted when this side's mistakes should be drilled at once."""
     training_wanted = pyqtSignal(Side)
     """This side's mistakes should become cards."""
     succeeded = pyqtSignal(Driver)
@@ -81,23 +83,18 @@ class TabModel(QObject):
         self.chat_seen: tuple[ChatLine, ...] = ()
         """The chat as it was when the tab was last left."""
         self._panes: list[Pane] = []
-        self.flipped = self._flipped_before_exercise = False
+        self.flipped = False
         self.live_score: Score | None = None
         """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
-        self._drivers = [Driver(document)]
+        self.driver = Driver(document)
         self._advice: dict[str, tuple[Position, list[Shape]]] = {}
         self._given_up_at: int | None = None
         self._listen(True)
         context.engine_service.ban_changed.connect(self._on_ban_changed)
 
     @property
-    def driver(self) -> Driver:
-        return self._drivers[-1]
-
-    @property
     def game_driver(self) -> Driver:
-        """The driver of the game itself, also while an exercise has taken its place."""
-        return self._drivers[0]
+        return self.driver
 
     @property
     def game(self) -> Game:
@@ -213,25 +210,16 @@ class TabModel(QObject):
 
     def set_driver(self, driver: Driver | None) -> None:
         """The old driver must have been closed. With `None`, nobody plays."""
-        self._switch_to([driver or Driver(self.document)])
-
-    def begin_exercise(self, driver: Driver) -> None:
-        """The game's own driver waits, paused, until this one has finished."""
-        self.game_driver.do("play.pause")
-        self._flipped_before_exercise = self.flipped
-        self._switch_to([self.game_driver, driver])
-
-    def end_exercise(self) -> None:
-        if self.driver is not self.game_driver:
-            self.driver.close()
-            self._switch_to([self.game_driver])
-            self.set_flipped(self._flipped_before_exercise)
+        self._listen(False)
+        self.driver = driver or Driver(self.document)
+        self._listen(True)
+        self._announce_driver()
 
     def load(self, document: GameDocument, driver: Driver | None = None) -> None:
         """Call `require_stored` first."""
         self.close()
         self._listen(False)
-        self.document, self._drivers = document, [driver or Driver(document)]
+        self.document, self.driver = document, driver or Driver(document)
         self.pasted, self.live_score, self._advice, self._given_up_at = None, None, {}, None
         self._listen(True)
         self.notices.clear(*self.notices.current)
@@ -250,14 +238,7 @@ class TabModel(QObject):
             raise PotezaError("This game could not be saved. Use Game → Save as, or do the same again to give it up.")
 
     def close(self) -> None:
-        for driver in reversed(self._drivers):
-            driver.close()
-
-    def _switch_to(self, drivers: list[Driver]) -> None:
-        self._listen(False)
-        self._drivers = drivers
-        self._listen(True)
-        self._announce_driver()
+        self.driver.close()
 
     def _announce_driver(self) -> None:
         if len(sides := self.driver.user_sides) == 1:
@@ -283,7 +264,7 @@ class TabModel(QObject):
             (self.game_driver.finished, self._on_game_finished),
             (self.game_driver.succeeded, self._on_succeeded),
         ]
-        for signal, slot in links + [(driver.finished, self.end_exercise)] * (driver is not self.game_driver):
+        for signal, slot in links:
             (signal.connect if is_on else signal.disconnect)(slot)
 
     def _on_succeeded(self, driver: Driver) -> None:

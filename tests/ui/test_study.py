@@ -233,18 +233,20 @@ def test_review_retry_save_and_reopen(open_window, file, home):
 
     reviewed, place = app.movetext, app.model.cursor
     panel.retry_buttons[Side.SECOND].click()
-    assert "3… Nf6 was played" in app.notices and not app.side.notation.viewport().isVisible()
-    assert not any(app.action(text).isEnabled() for text in ("Undo", "Analyse", "Next move", "Hint"))
+    app.wait(lambda: app.driver.can_move)
+    pane = app.side.pane
+    assert "3… Nf6 was played" in pane.question.text() and not app.side.notation.viewport().isVisible()
+    assert not any(app.action(text).isEnabled() for text in ("Undo", "Analyse", "Next move"))
     app.type("a6")
-    app.wait(lambda: "a6 is met by 4. Qxf7#" in app.notices)
+    app.wait(lambda: "a6 is met by 4. Qxf7#" in pane.details.text())
     assert [shape[:3] for shape in app.board.scene.shapes] == [((7, 4), (5, 6), "R")]
     app.keys("Return")
     app.type("g6")
-    app.wait(lambda: "good move" in app.notices)
+    app.wait(lambda: pane.verdict.text() == "g6 is right.")
     app.press("Continue")
     app.press("Back to the game")
     assert app.movetext == reviewed and app.model.cursor is place and not app.board.flipped
-    assert not app.context.engine_service.has_loans
+    assert len(app.titles) == 1 and not app.context.engine_service.has_loans
     app.save()
     again = open_window(file=file)
     assert again.movetext == reviewed and again.panel("review").isVisible()

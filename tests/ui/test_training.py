@@ -73,7 +73,7 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
     program("stockfish")
     add_repertoire(tmp_path, "1. e4 {Best by test [%cal Gf1c4]} e5 2. Nf3 (2. Bc4) (2. Qh5? {Too early}) Nc6 3. Bb5 *")
     start(app)
-    assert app.titles == ["Training", "Training"] and app.driver.arrows == [("e2e4", "G")]
+    assert app.titles == ["Drill", "Training"] and app.driver.arrows == [("e2e4", "G")]
     answer(app, "d4 e4")
     assert "Best by test" in pane(app) and len(app.board.scene.shapes) == 1
     app.press("Continue")

@@ -117,7 +117,8 @@ class SideColumn(QWidget):
     def _refresh(self) -> None:
         model, root = self._model, self._model.game.root
         self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
-        self.opening.setVisible(self.is_roomy and bool(root.children) and model.rules.has_opening_names)
+        has_opening = bool(root.children) and model.rules.has_opening_names and not model.is_prompt_in_pane
+        self.opening.setVisible(self.is_roomy and has_opening)
         is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
         self._show_pane(pane := model.pane)
         is_empty &= not (model.driver.exercise or pane)

@@ -12,7 +12,7 @@ def title_of(model: TabModel) -> str:
     """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
     driver, storage = model.game_driver, model.document.storage
     if driver.exercise:
-        title = tr("Training")
+        title = tr("Drill")
     elif any(map(model.is_named, Side)):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
     elif storage.origin:

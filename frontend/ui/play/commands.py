@@ -62,7 +62,6 @@ class PlayCommands(Feature):
             lambda: self.document.go_to(self.driver.head or self.model.cursor),
             place=None,
         )
-        self.command("play.stop_exercise", "Stop the exercise", lambda: self.model.end_exercise(), place=None)
         play = self.window_command("play.show", "Go to my game", self._show_play)
         study = self.window_command("play.study", "Go to the study board", self._show_study)
         self.tabs.rail.add(play, mark("rail|Play"), "play", 10)
@@ -141,7 +140,6 @@ class PlayCommands(Feature):
         self.ask(dialog, begin)
 
     def begin_here(self, model: TabModel, setup: Setup) -> None:
-        model.end_exercise()
         driver = LocalDriver.playing_on(model.document, setup, self.context.engine_service, model.driver)
         model.set_driver(driver)
         driver.resume()

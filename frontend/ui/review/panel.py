@@ -64,7 +64,7 @@ class ReviewPanel(QWidget):
         grid.setColumnStretch(0, 1)
         self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
         self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
-        self.retry_buttons = [flat_button("Retry", partial(self._retry, side)) for side in Side]
+        self.retry_buttons = [flat_button("Retry", partial(model.retry_wanted.emit, side)) for side in Side]
         self.train_buttons = [flat_button("Train", partial(model.training_wanted.emit, side)) for side in Side]
         for place, title in enumerate(self._titles, 1):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
@@ -95,12 +95,6 @@ class ReviewPanel(QWidget):
 
     def _go_to(self, ply: int) -> None:
         self._model.document.go_to(self._model.game.main_line[ply])
-
-    def _retry(self, side: Side) -> None:
-        from frontend.study.retry import RetryDriver
-
-        model, context = self._model, self._model.context
-        model.begin_exercise(RetryDriver(model.document, side, context.engine_service, context.notation))
 
     def _on_tree_changed(self, change: Change) -> None:
         """Most edits are in variations or comments, and leave the graphs as they are."""

@@ -139,6 +139,7 @@ class TrainingCommands(Feature):
 
         tab.model.ended.connect(on_ended)
         tab.model.saved.connect(on_saved)
+        tab.model.retry_wanted.connect(functools.partial(self.retry, tab))
         tab.model.training_wanted.connect(lambda side: self.notices.attempt(lambda: self.trainer.mine(tab, side)))
 
     def _on_synced(self, report: "ImportReport", account: str, news: "Notices") -> None:
