@@ -11,6 +11,7 @@ from frontend.config.locks import locked
 from frontend.config.paths import config_folder, from_config, from_earlier_folder, to_config
 from frontend.config.strength import FULL_STRENGTH, rating_of_level
 from frontend.config.yaml_file import YamlFile
+from frontend.game_specs import SPEC_OF
 from frontend.message import Message, PotezaError
 
 T = TypeVar("T")
@@ -92,7 +93,7 @@ LAST_MATCH = _path_setting("last_match", is_always_a_path=True)
 RECENT: Setting[list[str]] = _setting("recent_files", [], lambda value: [*map(_absolute, values.texts(value))])
 RECENT.write = lambda paths: [*map(to_config, paths)]
 NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
-NEW_GAME = _setting("new_game.game", "chess", values.one_of("chess", "chess960", "shogi"))
+NEW_GAME = _setting("new_game.game", "chess", values.one_of(*SPEC_OF))
 NEW_HANDICAP = _setting("new_game.handicap", "", values.text)
 NEW_CLOCKS = _setting("new_game.clocks", False, values.switch)
 NEW_MINUTES = _setting("new_game.minutes", 10.0, values.number(0, 600))

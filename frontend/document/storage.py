@@ -18,7 +18,7 @@ from frontend.document import my_games
 from frontend.document.my_games import ORIGIN_TAG, OWN_TAGS, PLAY_TAG, SavedFile
 from frontend.game.journal import Snapshot
 from frontend.game.tree import Game
-from frontend.idle_task import IdleTask, in_thread
+from frontend.jobs.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError
 
 if TYPE_CHECKING:

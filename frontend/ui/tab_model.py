@@ -140,7 +140,7 @@ class TabModel(QObject):
             or self.driver.exercise
         ):
             return False
-        return game.rules.name == "chess960" or game.root.position.key() == game.rules.start().key()
+        return game.rules.is_shuffled or game.root.position.is_usual_start()
 
     @property
     def pane(self) -> Pane | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
-from frontend.idle_task import IdleTask, in_thread
+from frontend.jobs.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError
 from frontend.remote.lichess import records, tokens
 from frontend.remote.lichess.api import Api, Failure, Request
@@ -127,5 +127,5 @@ class Login(QObject):
             then((yield from in_thread(function)))
 
         task = IdleTask(self)
-        task.finished.connect(task.deleteLater)
+        task.ended.connect(task.deleteLater)
         task.start(work())

@@ -15,7 +15,7 @@ from frontend.config.paths import config_folder
 from frontend.game.book import Book
 from frontend.game.files import Reading
 from frontend.game.rules import NULL_MOVE, Position
-from frontend.idle_task import IdleTask
+from frontend.jobs.idle_task import IdleTask
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules.files import SUFFIXES, open_source
@@ -58,7 +58,7 @@ class BookPanel(MoveTable):
         self.table.itemChanged.connect(lambda item: model.notices.attempt(lambda: self._reweigh(item)))
         keep(self, self.table.setToolTip, "Double-click a weight to change it. An empty weight removes the move.")
         self.builder = IdleTask(self)
-        self.builder.finished.connect(self.refresh)
+        self.builder.ended.connect(self.refresh)
         self.builder.failed.connect(self.model.notices.problem)
         self._choices, self._menu = flat_button("Book", lambda: None), QMenu(self)
         self._choices.setMenu(self._menu)

@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.atomic import write_file
 from frontend.config.i18n import tr
 from frontend.game.tree import Game
-from frontend.idle_task import IdleTask
+from frontend.jobs.idle_task import IdleTask
 from frontend.message import Message, PotezaError, mark
 from frontend.required import required
 from frontend.rules.files import open_source
@@ -50,7 +50,7 @@ class Handouts(QObject):
         self._printer: QPrinter | None = None
         self.task = IdleTask(self)
         self.task.failed.connect(partial(self._notices.problem, key=_PROBLEMS))
-        self.task.finished.connect(self._end)
+        self.task.ended.connect(self._end)
 
     def export(self, whole_file: bool) -> None:
         kinds, name = f"PDF (*.pdf);;{tr('Web page')} (*.html)", str(self._name)
@@ -87,12 +87,11 @@ class Handouts(QObject):
             self._run(steps, Message("The handout has gone to the printer."))
 
     def cancel(self) -> None:
-        self.task.stop()
+        self.task.cancel()
         if self._printer:
             self._printer.abort()
         if self._steps:
             self._steps.close()
-        self._end()
 
     def _refuse_to_overwrite(self, path: Path) -> None:
         if self._origin and self._origin.is_in(path):

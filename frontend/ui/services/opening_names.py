@@ -9,7 +9,7 @@ from frontend.config.paths import from_config
 from frontend.config.settings import Settings
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
-from frontend.idle_task import IdleTask
+from frontend.jobs.idle_task import IdleTask
 from frontend.text.openings import opening_text
 from frontend.ui.notices import Notices
 
@@ -28,7 +28,8 @@ class OpeningNames(QObject):
         self._settings = settings
         self._loaded: tuple[str, Openings] | None = None
         self._loader = IdleTask(self, seconds=0.003)
-        self._loader.finished.connect(self.loaded)
+        for signal in (self._loader.done, self._loader.failed):  # A table that fails has still loaded some names.
+            signal.connect(self.loaded)
         self._loader.failed.connect(notices.problem)
 
     def of(self, position: Position) -> str:
@@ -55,4 +56,4 @@ class OpeningNames(QObject):
         return self._loaded[1]
 
     def stop(self) -> None:
-        self._loader.stop()
+        self._loader.cancel()

@@ -8,7 +8,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject, QTimer
 
 from frontend.config.tab_list import FILE_NAME, Fields, TabList, read_tab_list, write_tab_list
-from frontend.idle_task import IdleTask, in_thread
+from frontend.jobs.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.ui.shell.page import Page
 from frontend.ui.shell.page_set import PageSet

@@ -3,8 +3,8 @@
 from PyQt6.QtWidgets import QProgressBar, QWidget
 
 from frontend.config.i18n import say
+from frontend.jobs.job import Job
 from frontend.ui.controls import ElidedLabel, flat_button, row
-from frontend.ui.services.workers import Job
 
 _STEPS = 1000
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 
-from frontend.message import Message, PotezaError
+from frontend.jobs.job import Job
+from frontend.jobs.progress import Progress
+from frontend.message import Message, PotezaError, excerpt
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,18 +35,15 @@ def _executor() -> "ThreadPoolExecutor":
 
 
 def in_thread(function: Callable[[], T]) -> Generator[object, None, T]:
-    """For a task to `yield from` when it has to wait for the disk. `function` must touch no Qt object and no tree."""
+    """Runs a function on a thread while the task waits in `yield from`. It must touch no Qt object and no tree."""
     future = _executor().submit(function)
     yield _Wait(future)
     return future.result()
 
 
-class IdleTask(QObject):
-    """Runs a generator, which should yield every millisecond or so."""
+class IdleTask(Job):
+    """Runs a generator, which should yield every millisecond or so. It may yield a `Progress`, and return a result."""
 
-    progressed = pyqtSignal()
-    finished = pyqtSignal()
-    failed = pyqtSignal(Message)
     _thread_done = pyqtSignal()
 
     def __init__(self, parent: QObject | None, seconds: float = 0.012) -> None:
@@ -56,15 +55,13 @@ class IdleTask(QObject):
         self._timer.timeout.connect(self.run_slice)
         self._thread_done.connect(self._wake, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
 
-    @property
-    def is_running(self) -> bool:
-        return self._work is not None
-
     def start(self, work: Iterator[object]) -> None:
+        """Begins the work, in place of any that is still running."""
+        self._begin()
         self._work, self._awaited = work, None
         self._timer.start(0)
 
-    def stop(self) -> None:
+    def _stop_work(self) -> None:
         self._timer.stop()
         self._work = self._awaited = None
 
@@ -78,22 +75,31 @@ class IdleTask(QObject):
     def run_slice(self) -> None:
         if (work := self._work) is None:
             return
-        end = time.perf_counter() + self._seconds
         try:
-            for step in work:
-                if isinstance(step, _Wait):
-                    self._timer.stop()
-                    self._awaited = step.future
-                    step.future.add_done_callback(lambda _: self._thread_done.emit())
-                    return
-                if time.perf_counter() > end:
-                    self.progressed.emit()
-                    return
+            self._advance(work)
+        except StopIteration as end:
+            if self._work is work:  # As its last step, the work may have started this task anew.
+                self._succeed(end.value)
         except PotezaError as error:
-            self.failed.emit(error.message)
-        self.stop()
-        self.progressed.emit()
-        self.finished.emit()
+            self._fail(error.message)
+        except Exception as error:  # A mistake of ours ends the task too, and is then reported like any other.
+            self._fail(Message("{problem}", problem=excerpt(repr(error))))
+            raise
+
+    def _advance(self, work: Iterator[object]) -> None:
+        """Takes steps until the slice's time is up, the work has to wait, or it has been cancelled or replaced."""
+        end = time.perf_counter() + self._seconds
+        while self._work is work:
+            step = next(work)
+            if isinstance(step, _Wait) and self._work is work:
+                self._timer.stop()
+                self._awaited = step.future
+                step.future.add_done_callback(lambda _: self._thread_done.emit())
+                return
+            if isinstance(step, Progress):
+                self._report(step)
+            if time.perf_counter() > end:
+                return
 
     def _wake(self) -> None:
         if self.is_running and (self._awaited is None or self._awaited.done()):
