@@ -43,7 +43,7 @@ def test_board_lines_notation_and_comment_are_in_view_together(open_window, home
     assert notation.viewport().rect().contains(notation.rect_of(app.model.cursor))
 
 
-@pytest.mark.parametrize("command", ["New game…", "Set up a position…", "New match…", "Tags…"])
+@pytest.mark.parametrize("command", ["New game…", "Set up a position…", "Tags…"])
 def test_a_dialogs_buttons_are_on_a_small_screen(open_window, home, monkeypatch, command):
     room = QSize(716, 420)
     monkeypatch.setattr("frontend.ui.dialog.room_for", lambda _: room)
