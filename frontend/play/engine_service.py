@@ -9,7 +9,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineSpec
 from frontend.config.settings import Setting
-from frontend.config.strength import FULL_STRENGTH
+from frontend.config.strength import HIGHEST_RATING
 from frontend.game.rules import Position, Rules
 from frontend.message import Message, PotezaError, mark
 from frontend.play.engine_factory import EngineFactory, Use
@@ -132,7 +132,7 @@ class EngineService(QObject):
             return Human(seat.name)
         # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
         spec = self.factory.engines.find(seat.engine, missing_ok=True)
-        options, suffix = _strength(seat)
+        options, suffix = _strength(seat, spec)
         player = EnginePlayer(self._make(mark("Game"), spec, _Order(rules, Use.PLAY, options)), limit, suffix=suffix)
         player.ponders, player.book = self.factory.settings[keys.PONDER], self._book_move
         player.objection = lambda: self.ban
@@ -193,12 +193,11 @@ class EngineService(QObject):
         self._check_options()
 
 
-def _strength(seat: Seat) -> tuple[dict[str, str], str]:
-    """The options that set an engine's strength, and what its name gains."""
-    if seat.level:
-        return {"Level": str(seat.level)}, f" L{seat.level}" if seat.level < FULL_STRENGTH else ""
+def _strength(seat: Seat, spec: EngineSpec) -> tuple[dict[str, str], str]:
+    """Returns the options that set an engine's strength, and what its name gains."""
     if seat.elo:
-        return {"UCI_LimitStrength": "true", "UCI_Elo": str(seat.elo)}, f" ({seat.elo})"
+        is_full = spec.is_pogon and seat.elo > HIGHEST_RATING
+        return {"UCI_LimitStrength": "true", "UCI_Elo": str(seat.elo)}, "" if is_full else f" ({seat.elo})"
     if seat.skill is not None:
         return {"Skill Level": str(seat.skill)}, f" L{seat.skill}"
     return {}, ""

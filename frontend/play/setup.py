@@ -11,8 +11,6 @@ from frontend.protocols.messages import NO_LIMIT, Limit
 class Seat(NamedTuple):
     engine: str | None = None
     """This is an engine's name or path, or `None` for a human."""
-    level: int | None = None
-    """Pogon's."""
     elo: int | None = None
     """An engine with the option `UCI_Elo` plays at this rating."""
     skill: int | None = None

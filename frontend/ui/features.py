@@ -16,6 +16,7 @@ from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
 from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
+from frontend.ui.start.commands import StartCommands
 from frontend.ui.training.commands import TrainingCommands
 
 FEATURES: tuple[type[Feature], ...] = (
@@ -35,4 +36,5 @@ FEATURES: tuple[type[Feature], ...] = (
     AccessCommands,
     OptionCommands,
     HelpCommands,
+    StartCommands,  # It shows the first screen at once, and so needs the others' commands.
 )

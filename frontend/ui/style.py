@@ -16,6 +16,7 @@ QLabel[role="strong"] {{ font-weight: 600; }}
 QLabel[role="problem"] {{ color: {c.bad}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 6px; }}
 QLabel[role="headline"] {{ font-size: 15pt; font-weight: 600; }}
+QFrame[role="rule"] {{ background: {c.line}; }}
 QFrame[role="info"] {{ background: {c.tint}; border: none; border-top: 1px solid {c.base}; }}
 QFrame[role="problem-notice"] {{ background: {c.problem_background}; border: none; border-top: 1px solid {c.base}; }}
 QToolButton[role="flat"] {{ border: none; border-radius: 4px; padding: 3px 2px; background: transparent; }}
@@ -81,6 +82,11 @@ _OUTLINES = {
     "library": "M4 4h4v16H4zM8 7h4v13H8zM14 6l3.5-1 4 14-3.5 1z",
     "train": "M12 3.5a8.5 8.5 0 1 0 .01 0zM12 8a4 4 0 1 0 .01 0zM12 12h.01",
     "match": "M7 4h10v6a5 5 0 0 1-10 0zM7 6H4c0 3 1 5 3.5 5.5M17 6h3c0 3-1 5-3.5 5.5M12 15v5M8 20h8",
+    "people": "M9 5a3 3 0 1 0 .01 0zM3 19a6 5 0 0 1 12 0M15.5 5.3a3 3 0 0 1 0 5.4M17.5 14.5c2 .8 3.5 2.3 3.5 4.5",
+    "link": "M3 6h12v9H3zM6 18.5h6M9 15v3.5M17.5 10H22v8.5h-4.5z",
+    "globe": "M12 3.5a8.5 8.5 0 1 0 .01 0zM12 3.5c-5 5-5 12 0 17c5-5 5-12 0-17zM3.5 12h17",
+    "die": "M5 4.5h14v15H5zM8.5 8h.5v.5h-.5zM11.8 11.8h.5v.5h-.5zM15 15.5h.5v.5H15z",
+    "koma": "M12 3l5.5 3 2 14.5h-15l2-14.5zM9 10h6M9.5 13.5h5M8.5 17h7M12 10v7",
     "options": "M4 7h9M17 7h3M15 4.5v5M4 17h3M11 17h9M9 14.5v5",
 }
 

@@ -98,8 +98,6 @@ class Window(QMainWindow):
                 return
         elif launch.files:
             self._files.open_all(launch.files, launch.encoding)
-        else:
-            self._files.offer_to_resume()
         self.slot.files_handed_over.connect(self._open_handed_over)
         self.slot.take_requests()
         remove_leftovers(games_folder())

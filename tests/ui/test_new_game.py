@@ -18,7 +18,7 @@ def test_one_click_from_the_first_screen_is_a_game(app):
     app.press("Play the computer")
     app.type("e4")
     app.wait_for_plies(2)
-    assert app.titles == ["You – Pogon (1000)"] and not app.side.invitation.isVisible()
+    assert app.titles == ["You – Pogon (1000)"] and app.side.notation.isVisible()
     assert app.side.engines.cards[0].lines.isVisible()
 
 
@@ -128,6 +128,13 @@ def test_the_engines_that_have_no_tile_are_in_the_last_ones_menu(open_window, ho
     last.trigger()
     menu.close()
     assert app.dialog.opponent.seat().engine == last.text() != "Pogon"
+
+
+def test_a_human_opponent_makes_a_game_and_not_a_study_board(app):
+    app.command("New game…")
+    app.press("Human", app.dialog)
+    app.press("Play", app.dialog)
+    assert app.model.is_contest
 
 
 def test_other_times_can_be_typed(app):

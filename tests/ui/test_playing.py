@@ -107,7 +107,7 @@ def test_take_back_keeps_the_moves_as_a_variation(open_window, home):
 
 def test_engines_play_each_other_and_pause(open_window, home):
     list_engines(home, unruly("late"))
-    app = open_window(Setup((Seat("Pogon", 1), Seat("late")), Limit(seconds=600)))
+    app = open_window(Setup((Seat("Pogon", elo=800), Seat("late")), Limit(seconds=600)))
     app.wait(lambda: "thinking" in app.side.engines.cards[1].status.text())
     app.command("Move now")
     app.wait_for_plies(3)

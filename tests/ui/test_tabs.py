@@ -218,5 +218,6 @@ def test_an_unfinished_game_without_a_tab_is_offered(open_window, home):
     app.window.close()
     shutil.rmtree(home / "windows")
     again = open_window()
-    again.press("Resume it")
+    again.wait(again.side.pane.last_game.isVisible)
+    again.press("Resume")
     assert again.moves == ["e4", "e5"] and again.driver.phase is Phase.PLAYING and len(again.titles) == 1

@@ -143,14 +143,6 @@ class FileCommands(Feature):
         games.select(number)
         games.show() if library_game_id(self.tab) else games.open()
 
-    def offer_to_resume(self) -> None:
-        """A game that is back in its tab needs no offer."""
-        newest = next(iter(my_games.saved_games()), None)
-        is_unfinished = newest and my_games.own_tag(newest, my_games.PLAY_TAG)
-        if newest and is_unfinished and len(self.tabs.all) == 1 and self.model.is_blank and not self.model.is_contest:
-            offer = mark("Resume it"), partial(self._resume, newest)
-            self.notices.inform(Message("Your last game is unfinished."), "resume", [offer])
-
     def _open_source(self, source: "Source", offers_list: bool = True) -> None:
         from frontend.ui.open_games.opening import tab_of_file
 

@@ -10,7 +10,6 @@ from frontend.config import settings as keys
 from frontend.required import required
 from frontend.ui.controls import ElidedLabel, card, column, row
 from frontend.ui.game_page.game_header import GameHeader
-from frontend.ui.game_page.invitation import Invitation
 from frontend.ui.game_page.panel_area import PanelArea
 from frontend.ui.game_page.result_banner import ResultBanner
 from frontend.ui.notation.move_entry import MoveEntry
@@ -42,7 +41,6 @@ class SideColumn(QWidget):
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 3, 8, 3)
         self.notation = NotationView(model)
-        self.invitation = Invitation()
         self.banner = ResultBanner(model)
         self.notices = NoticeArea(model.context.notices, model.notices)
         self.entry = MoveEntry(model)
@@ -50,10 +48,9 @@ class SideColumn(QWidget):
         self.panels = PanelArea(model)
 
         self._controls = controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
-        parts = self.opening, self.notation, self.invitation, self.banner, self.notices, controls
+        parts = self.opening, self.notation, self.banner, self.notices, controls
         self._notation_column = notation = column(*parts, margin=1, spacing=0)
         notation.setStretchFactor(self.notation, 1)
-        notation.setStretchFactor(self.invitation, 1)
         self._lower = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.PANEL_SHARE, 1)
         self._lower.fill(card(notation), self.panels)
         self._upper = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.TABLE_SHARE, 0)
@@ -119,11 +116,8 @@ class SideColumn(QWidget):
         self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
         has_opening = bool(root.children) and model.rules.has_opening_names and not model.is_prompt_in_pane
         self.opening.setVisible(self.is_roomy and has_opening)
-        is_empty = not (root.children or root.notes.comments or model.is_contest or model.driver.outcome)
         self._show_pane(pane := model.pane)
-        is_empty &= not (model.driver.exercise or pane)
-        self.invitation.setVisible(is_empty)
-        self.notation.setVisible(not (is_empty or pane))
+        self.notation.setVisible(pane is None)
         for widget in (self.steps, self.entry):
             widget.setVisible(pane is None or pane.has_steps)
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.

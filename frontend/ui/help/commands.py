@@ -29,12 +29,12 @@ class HelpCommands(Feature):
         self._button = button = flat_button("Search commands", search.trigger)
         button.setProperty("role", "panel")
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setStyleSheet("padding: 0 2px; border: none")  # A higher menu bar would move the board.
         bar = frame.commands.menus.bar
 
         def name() -> None:
             keys = search.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             button.setText(f"{tr('Search commands')}   {keys}")
-            button.setFixedHeight(bar.height())
             bar.setCornerWidget(button)
             button.show()
 

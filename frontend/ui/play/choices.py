@@ -9,7 +9,7 @@ from frontend.config.engine_list import HUMAN, EngineList
 from frontend.config.settings import SeatSettings, Setting, Settings
 from frontend.config.strength import FULL_RATING, HIGHEST_RATING, LOWEST_RATING
 from frontend.game.clock import TimeControl
-from frontend.game.outcome import Side
+from frontend.game.outcome import HUMAN_NAME, Side
 from frontend.game.rules import Rules
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
@@ -61,6 +61,8 @@ def shared_control(chosen: Choices, rules: Rules) -> TimeControl | None:
 def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | None = None) -> Setup:
     """Returns the players and terms. With a `side`, the player has that one whatever was chosen."""
     player, opponent = (seat_from(chosen, own, engines, rules.family) for own in (keys.NEW_PLAYER, keys.NEW_OPPONENT))
+    if not (player.engine or opponent.engine):  # Without names and clocks, the seats would be those of a study board.
+        player, opponent = (seat._replace(name=seat.name or HUMAN_NAME) for seat in (player, opponent))
     shared = shared_control(chosen, rules)
     if shared and chosen(keys.NEW_ODDS):
         odds = _control(chosen, rules, chosen(keys.NEW_ODDS_MINUTES), chosen(keys.NEW_ODDS_SECONDS))

@@ -24,9 +24,7 @@ class PlayCommands(Feature):
             return self.driver.permissions.edit and self.model.cursor.position.outcome() is None
 
         self.window_command("play.new_game", "New game…", self._new_game, "Ctrl+N", place=places.NEW_GAMES)
-        self._play = self.window_command(
-            "play.computer", "Play the computer", self._play_the_computer, place=places.NEW_GAMES
-        )
+        self.window_command("play.computer", "Play the computer", self._play_the_computer, place=places.NEW_GAMES)
         self.window_command("play.two_players", "Two players", self._two_players, place=places.NEW_GAMES)
         self.command(
             "play.play_on",
@@ -89,7 +87,6 @@ class PlayCommands(Feature):
         self.tab.side.buttons.show_actions([*map(self.commands.action, buttons)], [*map(self.commands.action, main)])
 
     def _connect(self, tab: GameTab) -> None:
-        tab.side.invitation.offer(self._play)
         tab.model.player_wanted.connect(partial(self._choose_player, tab.model))
 
     def _can_hint(self) -> bool:

@@ -1,0 +1,1 @@
+"""The first screen: what stands beside an empty board."""
