@@ -95,7 +95,7 @@ class Evaluator(QObject):
         if self._service.ban or not positions:
             return [None] * len(positions)
         identity = self._identify(engine, positions[0].rules)[1]
-        return [self._store.get(identity, Request(position, lines=1)) for position in positions]
+        return [self._store.get(identity, Request(position)) for position in positions]
 
     def known_to(self, worker: Worker, request: Request) -> Evaluation | None:
         """Returns the stored lines to show until a reserved engine has searched deeper."""

@@ -72,7 +72,7 @@ class Store:
         if found is None:
             return None
         return Evaluation(
-            position, found.engine, found.lines[:lines], found.move, found.nodes, found.seconds, found.mate
+            position, found.engine, found.lines[: request.lines], found.move, found.nodes, found.seconds, found.mate
         )
 
     def put(self, engine: Fingerprint, request: Request, found: Evaluation, used_tablebases: bool = False) -> bool:

@@ -15,6 +15,10 @@ class Bound(IntEnum):
     EXACT = 0
     LOWER = 1
 
+    @property
+    def sign(self) -> str:
+        return {Bound.UPPER: "≤", Bound.EXACT: "", Bound.LOWER: "≥"}[self]
+
 
 class Score(NamedTuple):
     """Centipawns, or with `mate` the number of moves to mate. Positive is good for the viewpoint's side."""
@@ -39,7 +43,7 @@ class Score(NamedTuple):
         return self.mate and abs(self.value) == UNKNOWN_LENGTH
 
     def __str__(self) -> str:
-        prefix = {Bound.UPPER: "≤", Bound.EXACT: "", Bound.LOWER: "≥"}[self.bound]
+        prefix = self.bound.sign
         if self.is_mate_of_unknown_length:
             return f"{prefix}#{'+' if self.value > 0 else '-'}"
         if self.mate:

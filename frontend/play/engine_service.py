@@ -33,16 +33,16 @@ class _Order(NamedTuple):
 
 class EngineService(QObject):
     changed = pyqtSignal()
-    """An engine has been made or given back."""
+    """Emitted when an engine has been made, or when help has begun or ended."""
     ban_changed = pyqtSignal()
     recalled = pyqtSignal()
     """Emitted when all help has been stopped."""
     reconfigured = pyqtSignal(object)
     """Emitted with an engine that has been given other options."""
     loading_changed = pyqtSignal()
-    """`slow_to_load` has changed."""
+    """Emitted when `slow_to_load` has changed."""
     problems_found = pyqtSignal(list)
-    """Messages about an engine's options, or about the book."""
+    """Emitted with messages about an engine's options, or about the book."""
 
     def __init__(self, factory: EngineFactory) -> None:
         super().__init__()
@@ -98,13 +98,13 @@ class EngineService(QObject):
             self.purposes[engine] = purpose
             self.changed.emit()
 
-    def lend(self, purpose: str, rules: Rules, stop: Callable[[], object], spec: EngineSpec | None = None) -> "Engine":
-        """An engine that helps the user, by default the analysis engine. `purpose` is marked for translation.
+    def lend(self, purpose: str, rules: Rules, stop: Callable[[], object], spec: EngineSpec) -> "Engine":
+        """Lends an engine that is to be asked for its options. Searches go through the evaluator.
 
-        `recall_all` calls `stop`, which must give the engine back.
+        `purpose` is marked for translation. `recall_all` calls `stop`, which must give the engine back.
         """
         self.require_no_ban()
-        engine = self.adviser(purpose, rules, spec or self.factory.analysis_engine(rules))
+        engine = self.adviser(purpose, rules, spec)
         self.begin_help(engine, stop)
         return engine
 
@@ -161,7 +161,7 @@ class EngineService(QObject):
         self._report([problem for engine in self.purposes for problem in engine.option_problems])
 
     def _report(self, problems: list[Message]) -> None:
-        """Each problem is reported once."""
+        """Reports those problems that have not been reported before."""
         if new := [problem for problem in problems if str(problem) not in self._reported]:
             self._reported.update(map(str, new))
             self.problems_found.emit(new)

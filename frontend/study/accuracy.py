@@ -16,7 +16,7 @@ _WEIGHTS = (0.5, 12)
 
 
 class Judgement(Enum):
-    """The value is the glyph's number."""
+    """How bad a move is. Each value is the number of the move's glyph."""
 
     BLUNDER = 4
     MISTAKE = 2
@@ -24,7 +24,7 @@ class Judgement(Enum):
 
 
 LOSSES = {Judgement.BLUNDER: 15, Judgement.MISTAKE: 10, Judgement.INACCURACY: 5}
-"""In points of winning percentage."""
+"""The least loss, in points of winning percentage, that earns each judgement."""
 
 
 def winning_percent(score: Score, rules: Rules) -> float:
@@ -72,13 +72,13 @@ class SideSummary:
 
 
 def judgement_of(node: Node) -> Judgement | None:
-    """As a review found it, whatever glyph the user has put there."""
+    """Returns a review's judgement of the move, whatever glyph the user has put there."""
     name = (node.notes.command("review") or "").partition(" ")[0].upper()
     return Judgement.__members__.get(name)
 
 
 def summarise(game: Game) -> tuple[SideSummary, SideSummary]:
-    """From the notes alone, so that a game which was reviewed, saved and opened again has its summary."""
+    """Sums up each side's play from the notes alone, so that a reviewed game has its summary when opened again."""
     import statistics  # It is slow to import, and the notation needs only `judgement_of` from this module.
 
     nodes = [game.root, *game.root.continuation()]

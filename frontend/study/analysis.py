@@ -67,8 +67,22 @@ class Analysis(QObject):
             self._search = self._worker.search(Request(self.position, lines=self._lines))
 
 
+def known_scores(evaluator: Evaluator, position: Position, reached: list[Position]) -> list[Score | None]:
+    """Returns the stored score after each of a position's moves, from its own evaluation or from a line."""
+    before, *evaluations = evaluator.known([position, *reached])
+    lines = {position.legal_move(line.moves[0]): line for line in (before.lines if before else ()) if line.moves}
+
+    def deepest(after: Position, own: Evaluation | None) -> Score | None:
+        line = lines.get(after.move)
+        if line and not (own and own.depth >= line.depth):
+            return score_after([after], line.score.seen_by(position.side))
+        return own.score if own else None
+
+    return [deepest(after, own) for after, own in zip(reached, evaluations, strict=True)]
+
+
 def score_after(line: list[Position], score: Score) -> Score | None:
-    """A line's score, from the first side's view, as it holds at the end of `line`. A mate has come nearer by then."""
+    """Returns a score from the first side's view as it holds at the end of `line`, where a mate has come nearer."""
     if not score.mate or score.is_mate_of_unknown_length:
         return Score(score.value, score.mate)
     made = sum(bool(position.side) == (score.value > 0) for position in line)

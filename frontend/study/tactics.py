@@ -1,7 +1,7 @@
 """Finding what an engine's lines prove about a bad move. Whatever they leave in doubt gives no reason."""
 
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from frontend.evaluation.evaluation import Evaluation
 from frontend.game.outcome import Ending, Outcome, Side
@@ -9,9 +9,6 @@ from frontend.game.rules import PAWN, Position, Square
 from frontend.game.score import Bound
 from frontend.required import required
 from frontend.study.reasons import Reason, ReasonKind
-
-if TYPE_CHECKING:
-    from frontend.engines.search import Search
 
 # In pawns: the exchange, or a piece for a pawn.
 _LEAST_LOSS = 2
@@ -34,10 +31,6 @@ class _Ply(NamedTuple):
     captured_value: int
     gain: int
     """What the move wins by capture and promotion, in pawns."""
-
-
-def engine_line(search: "Search") -> list[Position]:
-    return Evaluation.of(search).best_line()
 
 
 def proven_reason(tried: Position, best: Evaluation, reply: Evaluation | None) -> Reason | None:

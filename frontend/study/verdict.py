@@ -1,21 +1,15 @@
 """A review's verdict on a move, as it is stored and as it is told.
 
 The move's notes hold a command such as `[%review blunder best=d1d2 fork=b5c7,e8,a8 glyph]`. The judgement comes first,
-and `glyph`, if the review added the move's symbol, comes last. Release 0.1 wrote only those two words.
+and `glyph`, if the review added the move's symbol, comes last. Older files have only those two words.
 """
 
-from typing import TYPE_CHECKING
-
 from frontend.config.i18n import tr
-from frontend.game.rules import Position
 from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.study.accuracy import Judgement, judgement_of
 from frontend.study.reasons import Reason, read_reason, reason_text
 from frontend.text.notation import Notation
-
-if TYPE_CHECKING:
-    from frontend.engines.search import Search
 
 _BEST = "best="
 _SENTENCES = {
@@ -26,7 +20,7 @@ _SENTENCES = {
 
 
 def verdict_value(judgement: Judgement, best: str, reason: Reason | None) -> str:
-    """The argument of `%review`, up to `glyph`."""
+    """Returns the argument of `%review`, up to `glyph`."""
     return " ".join([judgement.name.lower(), _BEST + best, *([reason.word()] if reason else [])])
 
 
@@ -41,14 +35,14 @@ def best_move(node: Node) -> str | None:
         return None
     if (word := _words(node)[1]).startswith(_BEST):
         move = node.parent.position.legal_move(word.removeprefix(_BEST))
-    else:  # Release 0.1 showed the move only by the line that it added. The latest review's line is the last.
+    else:  # An older file shows the move only by the line that was added. The latest review's line is the last.
         move = next((one.position.move for one in reversed(node.siblings) if _words(one)[0] == "line"), None)
         move = move and node.parent.position.legal_move(move)
     return move if move != node.position.move else None
 
 
 def verdict_text(node: Node, notation: Notation) -> str:
-    """Such as "Blunder. Qd2 was best." and the reason, if there is one. It is empty for a move that is not marked."""
+    """Returns a text such as "Blunder. Qd2 was best." with the reason, or nothing for a move that is not marked."""
     if node.parent is None or (judgement := judgement_of(node)) is None:
         return ""
     sentences = [tr(_SENTENCES[judgement])]
@@ -57,12 +51,3 @@ def verdict_text(node: Node, notation: Notation) -> str:
     if reason := read_reason(_words(node)[2], node.position):
         sentences.append(reason_text(reason, node.position, notation))
     return " ".join(sentences)
-
-
-def refutation_text(tried: Position, best: "Search", reply: "Search | None", notation: Notation) -> str:
-    """Why a try is wrong, or nothing if the lines prove no reason. It never names the best move."""
-    from frontend.evaluation.evaluation import Evaluation
-    from frontend.study.tactics import proven_reason
-
-    reason = proven_reason(tried, Evaluation.of(best), Evaluation.of(reply) if reply else None)
-    return reason_text(reason, tried, notation) if reason else ""

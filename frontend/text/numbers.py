@@ -3,10 +3,22 @@
 import math
 
 from frontend.config.i18n import decimal
+from frontend.game.rules import Position
 from frontend.game.score import Score
 
 
-def score_text(score: Score) -> str:
+def mate_length(score: Score, position: Position) -> int:
+    """Returns the length of a mate as the game's players count it: one side's moves in chess, and plies in shogi."""
+    moves, is_winners_turn = abs(score.value), score.seen_by(position.side).value > 0
+    return 2 * moves - is_winners_turn if position.rules.numbers_plies and moves else moves
+
+
+def score_text(score: Score, position: Position | None = None) -> str:
+    """Writes a score of `position`, from the first side's view: in pawns for chess, and in points for shogi."""
+    if position and score.mate and not score.is_mate_of_unknown_length:
+        score = score._replace(value=mate_length(score, position) * (1 if score.value > 0 else -1))
+    elif position and not score.mate and position.rules.numbers_plies:
+        return score.bound.sign + (f"{score.value:+}".replace("-", "−") if score.value else "0")
     return decimal(str(score)).replace("-", "−")
 
 
@@ -30,5 +42,5 @@ def clock_text(seconds: float) -> str:
 
 
 def date_text(date: int) -> str:
-    """From a number such as 19970511, which has zeros for what is unknown."""
+    """Writes a date that is given as a number such as 19970511, with zeros for what is unknown."""
     return f"{date // 10_000}.{date // 100 % 100:02}.{date % 100:02}".partition(".00")[0] if date else ""

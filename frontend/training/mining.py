@@ -17,8 +17,7 @@ from frontend.training.cards import Card, Kind, game_key
 from frontend.training.deck import Deck
 
 USUAL_LIMIT = Limit(depth=10, seconds=0.25)
-REFUTATION_PLIES = 5
-GOOD_LOSS = LOSSES[Judgement.INACCURACY]
+_GOOD_LOSS = LOSSES[Judgement.INACCURACY]
 """A move is good if it loses fewer points of winning percentage than this, as in a review."""
 
 _SUSPECTED_LOSS, _CONFIRMED_LOSS = 9, 11
@@ -96,7 +95,7 @@ def _good_moves(position: Position, limit: Limit) -> Steps[tuple[float, list[str
         if len(chances) < min(_MOST_GOOD_MOVES + 1, count_moves(position)):
             return None
         best = max(chances.values())
-        good = sorted((move for move in chances if best - chances[move] < GOOD_LOSS), key=lambda move: -chances[move])
+        good = sorted((move for move in chances if best - chances[move] < _GOOD_LOSS), key=lambda move: -chances[move])
         if len(good) > _MOST_GOOD_MOVES:
             return None
         if not any(_UNSURE_LOSSES[0] < best - one < _UNSURE_LOSSES[1] for one in chances.values()):
@@ -143,7 +142,7 @@ class PlayerGame(NamedTuple):
     id: int
     side: Side
     key: str
-    """It tells the game from others without reading it."""
+    """This key tells the game from others without reading it."""
     person: str
     """The player whose deck gets its mistakes. It is empty for the user."""
 

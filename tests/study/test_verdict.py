@@ -10,17 +10,16 @@ import pytest
 from frontend.config import i18n
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
-from frontend.engines.search import Search
-from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.evaluation import Evaluation, Line
 from frontend.game.notes import Notes
 from frontend.game.score import Bound, Score
 from frontend.game.tree import Game
-from frontend.protocols.messages import Info, Request
 from frontend.rules import rules_for
 from frontend.rules.files import open_source
 from frontend.study.accuracy import Judgement
+from frontend.study.reasons import reason_text
 from frontend.study.tactics import proven_reason
-from frontend.study.verdict import best_move, refutation_text, verdict_text, verdict_value
+from frontend.study.verdict import best_move, verdict_text, verdict_value
 from frontend.text.notation import Notation
 from tests.helpers import position_after, poteza, program
 
@@ -38,9 +37,12 @@ def mate(moves, bound=Bound.EXACT):
 
 def searched(position, line, score):
     moves = position_after(line, position.fen(), position.rules).history()[1]
-    search = Search(Request(position), move=moves[0])
-    search.record(Info({}, score, tuple(moves)))
-    return search
+    return Evaluation(position, lines=(Line(score, tuple(moves)),), move=moves[0])
+
+
+def refutation_text(tried, best, reply, notation):
+    reason = proven_reason(tried, best, reply)
+    return reason_text(reason, tried, notation) if reason else ""
 
 
 def searches(fen, best, played, best_score=LEVEL, played_score=WORSE):
@@ -97,9 +99,7 @@ def test_a_proven_reason_is_told_and_survives_in_the_notes(text):
     assert refutation_text(tried, best, reply, notation()) == text
     game = Game(tried.parent)
     node = game.add(game.root, tried.move)
-    value = verdict_value(
-        Judgement.MISTAKE, best.move, proven_reason(tried, Evaluation.of(best), reply and Evaluation.of(reply))
-    )
+    value = verdict_value(Judgement.MISTAKE, best.move, proven_reason(tried, best, reply))
     node.notes = node.notes.with_command("review", value)
     better = tried.parent.after(best.move).notation
     assert verdict_text(node, notation()) == f"Mistake. {better} was best. {text}" and best_move(node) == best.move
@@ -146,8 +146,8 @@ def test_no_reason_is_given_without_proof(case):
 
 def test_a_line_that_the_engine_did_not_play_proves_nothing():
     tried, best, reply = searches(FRENCH, "c3 Nc6 Nf3", "Bg5 Qxg5 Nf3 Qd8")
-    reply.move = "f8e7"
-    assert proven_reason(tried, Evaluation.of(best), Evaluation.of(reply)) is None
+    reply = reply._replace(move="f8e7")
+    assert proven_reason(tried, best, reply) is None
     assert proven_reason(tried, Evaluation(tried.parent), Evaluation(tried)) is None
 
 
@@ -208,7 +208,7 @@ def test_random_commands_and_lines_never_raise(name):
         value = verdict_value(
             Judgement.BLUNDER,
             best.move,
-            proven_reason(node.position, Evaluation.of(best), reply and Evaluation.of(reply)),
+            proven_reason(node.position, best, reply),
         )
         node.notes = Notes((f"[%review {value}]",))
         assert verdict_text(node, notation()).endswith(text)

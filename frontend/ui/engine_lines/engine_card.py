@@ -33,8 +33,8 @@ class EngineCard(QFrame):
             LinePointer(self.lines, self.lines.move_at, self.search, model),
             LinePointer(required(self.table.viewport()), self.table.move_at, self.search, model),
         ]
-        for pointer in self.pointers:
-            pointer.chosen.connect(self.line_chosen)
+        for chosen in (self.lines.chosen, self.table.chosen, *(pointer.chosen for pointer in self.pointers)):
+            chosen.connect(self.line_chosen)
         self.full = flat_button(
             "Table", lambda: settings.update({keys.FULL_TABLE: self.full.isChecked()}), checkable=True
         )
@@ -80,7 +80,6 @@ class EngineCard(QFrame):
         if engine and engine.state in (State.AWAITING_HANDSHAKE, State.AWAITING_READY) and not self.search.rowCount():
             status = tr("starting…")
         elif engine and engine.state in (State.SEARCHING, State.AWAITING_MOVE):
-            speed = next((self.search.text(row, "nps") for row in self.search.latest_rows()), "")
-            status = f"{speed}/s" if speed[-1:].isalpha() else tr("thinking…")
+            status = tr("thinking…")
         fits = self.status.fontMetrics().horizontalAdvance(status) <= self.status.width() or not self.isVisible()
         self.status.setText(status if fits else "")

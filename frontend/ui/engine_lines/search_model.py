@@ -25,8 +25,8 @@ COLUMNS = {
     "score": (mark("Score"), "≥+00.00"),
     "wdl": (mark("W/D/L %"), "100/100/100"),
     "time": (mark("Time"), "00.00 s"),
-    "nodes": (mark("Nodes"), "00.0 M"),
-    "nps": (mark("Nodes/s"), "00.0 M"),
+    "nodes": (mark("Positions"), "00.0 M"),
+    "nps": (mark("Positions/s"), "00.0 M"),
     "hashfull": (mark("Hash"), "100 %"),
     "tbhits": (mark("TB hits"), "00.0 M"),
 }
@@ -132,8 +132,11 @@ class SearchModel(QAbstractTableModel):
         by_rank = {entry.info.rank: row for row, entry in reversed(list(enumerate(self._rows)))}
         return [by_rank[rank] for rank in sorted(by_rank)]
 
+    def rank(self, row: int) -> int:
+        return self._rows[row].info.rank
+
     def score(self, row: int) -> Score | None:
-        """From the first side's view."""
+        """Returns a row's score from the first side's view."""
         score = self._rows[row].info.score
         return score.seen_by(self.position.side) if score and self.position else None
 
@@ -185,7 +188,7 @@ class SearchModel(QAbstractTableModel):
         if name == LINE:
             return " ".join(self.notation.line(self.line(row)))
         if name == "score":
-            return score_text(score) if (score := self.score(row)) else ""
+            return score_text(score, self.position) if (score := self.score(row)) and self.position else ""
         if name == "wdl" and value:
             odds = [str(round(int(part) / 10)) for part in str(value).split()]
             return "/".join(reversed(odds) if side else odds)

@@ -1,13 +1,14 @@
 """The view of a `SearchModel`."""
 
-from PyQt6.QtCore import QModelIndex, QPoint, Qt
-from PyQt6.QtGui import QPainter, QResizeEvent
-from PyQt6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PyQt6.QtCore import QEvent, QModelIndex, QPoint, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PyQt6.QtWidgets import QFrame, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from frontend.drawing.colours import colours
 from frontend.required import required
 from frontend.text.notation import Notation
 from frontend.ui import style
+from frontend.ui.engine_lines.line_keys import ENTER, is_line_key, keeps_key
 from frontend.ui.engine_lines.search_model import COLUMNS, LINE, SearchModel
 from frontend.ui.language import keep
 
@@ -21,6 +22,8 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter | None, option: QStyleOptionViewItem, index: QModelIndex) -> None:
         assert painter
         role, area = Qt.ItemDataRole, option.rect.adjusted(PADDING, 0, -PADDING, 0)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(option.rect, style.qcolour(colours().tint))
         painter.setFont(index.data(role.FontRole) or option.font)
         painter.setPen(index.data(role.ForegroundRole) or style.qcolour(colours().text))
         text = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, area.width())
@@ -28,6 +31,9 @@ class _Delegate(QStyledItemDelegate):
 
 
 class SearchTable(QTableView):
+    chosen = pyqtSignal(list, object)
+    """Emitted with a row's first move, as a list of one position, and its score, when Enter is pressed."""
+
     def __init__(self, notation: Notation) -> None:
         super().__init__()
         self.search = SearchModel(notation)
@@ -35,7 +41,8 @@ class SearchTable(QTableView):
         self.setItemDelegate(_Delegate(self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setMinimumHeight(40)
@@ -54,6 +61,18 @@ class SearchTable(QTableView):
         if not index.isValid() or self.search.columns[index.column()] != LINE:
             return None
         return index.row(), point.x() - self.visualRect(index).left() - PADDING
+
+    def event(self, event: QEvent | None) -> bool:
+        return keeps_key(event) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        row = self.currentIndex().row()
+        if event is None or not is_line_key(event):
+            QWidget.keyPressEvent(self, event)  # A typed move goes on to the window.
+        elif event.key() not in ENTER:
+            super().keyPressEvent(event)
+        elif row >= 0 and (line := self.search.line(row)):
+            self.chosen.emit(line[:1], self.search.score(row))
 
     def _hold_scroll(self, parent: QModelIndex, first: int, last: int) -> None:
         """New depths arrive at the top, and must not push away the rows that someone has scrolled to."""

@@ -15,6 +15,8 @@ from frontend.library.filters import Filter
 from frontend.library.records import MY_GAMES, Exploration, Overview, Row
 from frontend.message import Message, excerpt
 from frontend.required import required
+from frontend.study.analysis import known_scores
+from frontend.text.numbers import score_text
 from frontend.text.outcomes import result_text
 from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain_label, plain_tip, row
 from frontend.ui.dialog import ask_file
@@ -47,6 +49,8 @@ class ExplorerPanel(QWidget):
         self.shown: Position | None = None
         """The position that the list is about."""
         self._asked: object = None
+        self._found: Exploration | None = None
+        self._scores: list[str] = []
         self._overview = Overview([], (), False)
         self.list = FigureList()
         keep(self, self.list.setAccessibleName, "Explorer")
@@ -68,6 +72,7 @@ class ExplorerPanel(QWidget):
         self.setLayout(self._layout)
         self._show_status(Message("Looking…"))
         model.changed.connect(self._refresh)
+        model.context.evaluator.stored.connect(self._on_stored)
         for signal in (self._service.changed, model.context.settings_changed):
             signal.connect(self._ask_anew)
 
@@ -125,14 +130,18 @@ class ExplorerPanel(QWidget):
         if not found.total.games:
             self._show_nothing()
             return
-        titles = tr("Move"), tr("Games"), "", tr("Elo"), tr("Last")
+        self._found, self._scores = found, self._known_scores(position, found)
+        titles = [tr("Move"), tr("Games"), "", tr("Elo"), tr("Last")]
         names = [self._model.context.notation.move(position.after(one.move)) for one in found.moves]
         widths = "\n".join(["Nbxd7", titles[0], *names]), f"{found.total.games}\n{titles[1]}", f"0000\n{titles[4]}"
-        columns = Column(widths[0]), Column(widths[1], True), Column(), Column("0000", True), Column(widths[2], True)
-        lines = [ListLine(columns, titles)] if found.moves else []
-        for name, (move, tally, rating, year) in zip(names, found.moves, strict=True):
-            cells = name, str(tally.games), tally, str(rating or ""), str(year or "")
-            lines.append(ListLine(columns, cells, partial(self._play, position, move)))
+        columns = [Column(widths[0]), Column(widths[1], True), Column(), Column("0000", True), Column(widths[2], True)]
+        if any(self._scores):
+            titles.append(tr("Score"))
+            columns.append(Column("\n".join([titles[-1], *self._scores]), True))
+        lines = [ListLine(columns, tuple(titles))] if found.moves else []
+        for name, score, (move, tally, rating, year) in zip(names, self._scores, found.moves, strict=True):
+            cells = name, str(tally.games), tally, str(rating or ""), str(year or ""), score
+            lines.append(ListLine(columns, cells[: len(columns)], partial(self._play, position, move)))
         lines.append(ListLine([Column()], [tr("Top games")]))
         lines += [self._game_line(game, position) for game in found.top_games]
         self.list.white = position.rules.white
@@ -140,6 +149,16 @@ class ExplorerPanel(QWidget):
         self._count.setText(tr_n("{count} game", "{count} games", found.total.games))
         self._empty.hide()
         self.list.show()
+
+    def _known_scores(self, position: Position, found: Exploration) -> list[str]:
+        reached = [position.after(one.move) for one in found.moves]
+        scores = known_scores(self._model.context.evaluator, position, reached)
+        return [score_text(score, after) if score else "" for score, after in zip(scores, reached, strict=True)]
+
+    def _on_stored(self) -> None:
+        position, found = self.shown, self._found
+        if self.list.isVisible() and position and found and self._known_scores(position, found) != self._scores:
+            self._show(position, found)
 
     def _game_line(self, game: Row, position: Position) -> ListLine:
         first = shown_name(game.first) or "?", str(game.first_rating or "")
