@@ -295,6 +295,11 @@ def test_retry_asks_the_engine_for_an_answer_that_the_review_did_not_record(app)
     answer(app, "Qxf7")
     app.press("Open the game")
     assert app.tab is game and app.moves[-1] == "d3" and not training_folder().exists()
+    app.tabs.cycle(1)
+    app.wait(app.side.pane.go_on.hasFocus)
+    app.keys("Return")
+    app.press("Back to the game")
+    assert app.tabs.pages == [game]
 
 
 def test_retry_does_not_call_a_move_wrong_when_the_engine_fails(open_window, home):
@@ -308,3 +313,14 @@ def test_retry_does_not_call_a_move_wrong_when_the_engine_fails(open_window, hom
     app.press("Try again")
     answer(app, "e4")
     assert "Well done!" in pane(app)
+
+
+def test_removing_a_player_ends_their_drill(app):
+    with contextlib.closing(Decks()) as decks:
+        stores.add_mistake(decks.of("Ana"), "e4 e5", "game")
+    trainer = app.commands.training.trainer
+    trainer.service.show_person("Ana")
+    start(app)
+    assert app.driver.exercise
+    trainer.service.remove("Ana")
+    assert app.driver.exercise is None

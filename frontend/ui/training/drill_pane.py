@@ -1,7 +1,7 @@
 """The pane beside a drill's board: the question, the verdict on the last move, the progress and the comment."""
 
 from PyQt6 import sip
-from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtCore import QPointF, QRectF, Qt, QTimer
 from PyQt6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QProgressBar, QScrollArea, QWidget
 
@@ -97,6 +97,10 @@ class DrillPane(QWidget):
         self.setFocusProxy(self._area)
         for signal in (model.changed, model.context.settings_changed):
             signal.connect(self._refresh)
+        self._returning = QTimer(self)  # A tab that is shown again gives the keyboard to its board first.
+        self._returning.setSingleShot(True)
+        self._returning.timeout.connect(lambda: self.go_on.setFocus() if self.go_on.isVisible() else None)
+        model.shown_changed.connect(self._returning.start)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

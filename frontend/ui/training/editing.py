@@ -45,7 +45,7 @@ def new_repertoire(deck: Deck, start: Position, side: Side) -> Repertoire:
 
 
 def _deepest(game: Game, line: Sequence[Position]) -> Node | None:
-    """The last node of the game that is on the line, if the game has the line's start."""
+    """Returns the last node of the game that is on the line, if the game has the line's start."""
     node = game.root
     for position in line[1:]:
         if (child := node.child(position.move)) is None:
@@ -55,7 +55,7 @@ def _deepest(game: Game, line: Sequence[Position]) -> Node | None:
 
 
 def _game_for(source: Source, line: Sequence[Position]) -> Entry | None:
-    """Of the file's sound games, the one that has most of the line."""
+    """Returns the undamaged game of the file that has most of the line."""
     readings = ((entry, source.read_span(entry, data)) for entry, data in source.spans())
     nodes = ((entry, _deepest(one.game, line)) for entry, one in readings if one.game and not one.damage)
     return max(((node.ply, -entry.number, entry) for entry, node in nodes if node), default=(None,))[-1]
@@ -72,7 +72,7 @@ def _joined(own: Notes, added: Notes, is_new: bool) -> Notes:
 
 
 def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Node | None:
-    """`nodes` begin with a game's root. Their notes join those that the repertoire has.
+    """Saves a line and its notes into a repertoire's file. `nodes` begin with a game's root.
 
     Returns the first move of the line that is marked so that it makes no cards, if there is one.
     """
@@ -106,7 +106,7 @@ def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Nod
 
 
 def open_at(tabs: TabSet, repertoire: Repertoire, line: Sequence[Position] = ()) -> GameTab:
-    """The moves of the line that the file lacks are added to the game's working copy, for the user to answer."""
+    """Opens a repertoire at a line. Moves that the file lacks go to its working copy, for the user to answer."""
     source = open_source(repertoire.path)
     entry = (_game_for(source, line) if line else None) or next(source.entries(), None)
     if entry is None or (tab := show_game(tabs, source, entry)) is None:
@@ -122,7 +122,7 @@ class ChooseDialog(Dialog):
     """Asks which repertoire a line goes into."""
 
     def __init__(self, parent: QWidget, deck: Deck, rules: Rules, line: str, side: Side) -> None:
-        """`side` is the likelier one."""
+        """Lists the repertoires of `side` first, since the line is likelier to be for that side."""
         super().__init__(parent, tr("Add to my repertoire"), tr("Add"))
         own = [one for one in repertoires(deck) if one.game == rules.family and one.path.exists()]
         self.choices: list[Repertoire | Side] = []

@@ -134,7 +134,6 @@ class TrainingPage(Page):
             section.setVisible(section is shown)
         for name, button in self.buttons.items():
             button.setChecked(name == self._name)
-        self.setFocusProxy(shown if shown.focusProxy() else self.buttons[self._name])
         names = [(name or tr(ME), name) for name in (USER, *people())]
         if names != [(self.person.itemText(one), self.person.itemData(one)) for one in range(self.person.count())]:
             self.person.clear()
@@ -143,4 +142,5 @@ class TrainingPage(Page):
         select(self.person, self._service.person)
         self.person.setVisible(len(names) > 1 and shown.is_personal)
         self._notices.attempt(shown.refresh)
+        self.setFocusProxy(shown if shown.focusProxy() else self.buttons[self._name])
         self.changed.emit()

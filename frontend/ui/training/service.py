@@ -17,13 +17,15 @@ from frontend.training.people import USER, Decks, people
 from frontend.training.puzzles import Puzzles, add_starter_set
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
-from frontend.ui.notices import Notice, Notices
+from frontend.ui.notices import Notice
 from frontend.ui.services.workers import Job
 
 
 class TrainingService(QObject):
     changed = pyqtSignal()
     job_started = pyqtSignal()
+    deck_closing = pyqtSignal(object)
+    """Emitted with a player's deck just before it is removed."""
 
     def __init__(self, parent: QObject, context: AppContext) -> None:
         super().__init__(parent)
@@ -31,7 +33,7 @@ class TrainingService(QObject):
         self.decks = Decks(lambda: context.settings[keys.NEW_CARDS])
         self.deck = self.decks.own
         self._person = USER
-        self.news: Notices = context.notices
+        self._notices = context.notices
         self.miner: Miner | None = None
         self._refreshing: Job | None = None
         self._is_stale = False
@@ -57,22 +59,24 @@ class TrainingService(QObject):
 
     def adopt(self, person: str) -> None:
         self.stop_mining()
+        self.deck_closing.emit(self.decks.of(person))
         self.decks.adopt(person)
         self.show_person(USER)
-        self.news.inform(Message("The mistakes of {name} are now your own.", name=person), "mining")
+        self._notices.inform(Message("The mistakes of {name} are now your own.", name=person), "mining")
 
     def remove(self, person: str) -> None:
         self.stop_mining()
+        self.deck_closing.emit(self.decks.of(person))
         self.decks.remove(person)
         self.show_person(USER)
-        self.news.inform(Message("{name} has been removed from the training.", name=person), "mining")
+        self._notices.inform(Message("{name} has been removed from the training.", name=person), "mining")
 
     @property
     def imports(self) -> list[Job]:
         return [job for job in self._imports if job.is_running]
 
     def refresh_repertoires(self) -> None:
-        """One refresh runs at a time. A change that comes meanwhile gets another."""
+        """Reads the repertoires' files again in the background. If that is under way, it is repeated afterwards."""
         self._is_stale = self._refreshing is not None
         if self._refreshing is None and self.deck.needs_upkeep():
             self._refreshing = self._start(RefreshRepertoires(), lambda has_changed: None, "repertoires")
@@ -84,15 +88,15 @@ class TrainingService(QObject):
             self.refresh_repertoires()
 
     def import_puzzles(self, path: Path) -> None:
-        job = self._start(ImportPuzzles(path.absolute()), lambda report: self.news.inform(report), "puzzles")
+        job = self._start(ImportPuzzles(path.absolute()), lambda report: self._notices.inform(report), "puzzles")
         self._imports.append(job)
         self.job_started.emit()
 
     def _start(self, task: Task[Any], done: Callable[[Any], object], key: str) -> Job:
         def report() -> None:
-            self.news.clear(key)
+            self._notices.clear(key)
             if job.problems or job.remarks:
-                self.news.add(key, Notice(job.problems + job.remarks, is_problem=True))
+                self._notices.add(key, Notice(job.problems + job.remarks, is_problem=True))
             self.changed.emit()
 
         job = self.context.library.start(task, done, self.context.library.where)
@@ -101,7 +105,7 @@ class TrainingService(QObject):
 
     def find_mistakes(self, player: str) -> None:
         self.context.library.take_in_changes()
-        self.context.library.ask(self, GamesToMine(player), self._mine_listed, lambda why: self.news.problem(why))
+        self.context.library.ask(self, GamesToMine(player), self._mine_listed, lambda why: self._notices.problem(why))
 
     def _mine_listed(self, games: list[PlayerGame]) -> None:
         if games:
@@ -126,8 +130,8 @@ class TrainingService(QObject):
     def _on_mined(self) -> None:
         miner, self.miner = self.miner, None
         assert miner
-        self.news.inform(
+        self._notices.inform(
             miner.report if miner.total else Message("All of these games have been gone through."), "mining"
         )
-        self.news.problems([miner.problem] if miner.problem else [], "problem")
+        self._notices.problems([miner.problem] if miner.problem else [], "problem")
         self.changed.emit()

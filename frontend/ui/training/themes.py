@@ -34,7 +34,7 @@ _NAMES = {
 
 
 def theme_name(theme: str) -> str:
-    """A theme that we do not know is spelt from its own words."""
+    """Returns a theme's name in the user's language. An unknown theme is spelt from the words of its id."""
     if found := re.fullmatch(r"mateIn(\d+)", theme):
         return tr("Mate in {length}", length=found[1])
     return tr(_NAMES[theme]) if theme in _NAMES else re.sub(r"(?=[A-Z])", " ", theme).strip().capitalize()

@@ -80,7 +80,7 @@ class TodaySection(Section):
         self.limit.valueChanged.connect(self._set_limit)
         add_row(limit := form(), "New cards a day", self.limit)
         self.plot = BarPlot(mark("No card is due in the next three weeks."), is_upright=True)
-        weeks = titled(mark("Cards due, by day"), self.plot, limit)
+        self._weeks = weeks = titled(mark("Cards due, by day"), self.plot, limit)
         weeks.setMaximumHeight(_TALLEST_PLOT)
         lead = lead_card((self.headline, self.details), (self.start, row(None, self.more, None)))
         self.setLayout(layout := column(lead, self._sources, self.suspended, weeks, None, spacing=GAP))
@@ -106,6 +106,7 @@ class TodaySection(Section):
         for source in self.sources.values():
             source.refresh(deck, counts)
         self.limit.setValue(self._service.context.settings[keys.NEW_CARDS])
+        self._weeks.setVisible(deck.has_cards())
         days = deck.due_by_day(_DAYS_AHEAD)
         self.plot.plot([("" if day % 7 else f"+{day}" if day else tr("Today"), due) for day, due in enumerate(days)])
         columns = Column("0" * 14), Column()

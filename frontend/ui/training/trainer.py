@@ -50,6 +50,7 @@ class Trainer(QObject):
         self._deck = self.service.deck
         self._drilled = self._deck
         """The deck from which the drill on show takes its cards."""
+        self.service.deck_closing.connect(self._end_drill_of)
         self._last_side: Side | None = None
         self._played: weakref.WeakKeyDictionary[GameDocument, str] = weakref.WeakKeyDictionary()
 
@@ -71,6 +72,11 @@ class Trainer(QObject):
     def _drill(self, wanted: Iterator[Exercise], at_end: Message, offer: Offer, deck: Deck | None = None) -> None:
         self._drilled = deck or self._deck
         DrillTab(self._tabs, wanted, at_end, offer).show_next()
+
+    def _end_drill_of(self, deck: Deck) -> None:
+        for driver in (tab.model.driver for tab in self._tabs.all if deck is self._drilled):
+            if isinstance(driver, Drill) and driver.exercise.card:
+                driver.finished.emit()
 
     def train(self) -> None:
         offer = mark("Solve puzzles"), partial(self.solve, "")
@@ -123,7 +129,7 @@ class Trainer(QObject):
             tab.model.notices.inform(Message("Play your answer, and save it with Ctrl+S."), "saved")
 
     def ask_to_add_line(self) -> None:
-        """At the start of a game its whole main line is meant."""
+        """Asks which repertoire gets the line up to the move on show or, at a game's start, its whole main line."""
         model = self._tabs.current.model
         nodes = [model.game.root, *(model.cursor.path() or model.game.root.continuation())]
         text = excerpt(" ".join(self._context.notation.line([node.position for node in nodes[1:]])), 300)
@@ -160,7 +166,7 @@ class Trainer(QObject):
         self._notices.inform(Message("The mistakes are being checked by a deeper search…"), "mining")
 
     def check_played(self, tab: GameTab, side: Side) -> None:
-        """A game that ends again, after a take-back, is still the same game."""
+        """Compares a finished game with the repertoire. If it ends again after a take-back, it counts only once."""
         key = self._played.setdefault(tab.model.document, game_key(tab.model.game, side))
         if departure := check_game(self._deck, tab.model.game, side, self._context.notation, key):
             line = [tab.model.game.root.position, *(node.position for node in departure.node.path())]
