@@ -6,6 +6,7 @@ from frontend.config.engine_list import HUMAN, EngineList
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import PotezaError
+from frontend.play.local_driver import as_contest
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
@@ -39,4 +40,5 @@ def requested_game(options: argparse.Namespace, engines: EngineList) -> tuple[Po
     start = _start(options)
     white, black = _seat(options.white, engines), _seat(options.black, engines)
     seats = (white, black) if start.rules.white is Side.FIRST else (black, white)
-    return start, Setup(seats, Limit(options.depth, options.movetime, options.nodes), options.tc)
+    setup = Setup(seats, Limit(options.depth, options.movetime, options.nodes), options.tc)
+    return start, as_contest(setup) if options.white and options.black else setup

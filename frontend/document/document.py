@@ -25,14 +25,16 @@ class Change(NamedTuple):
     notes: set[Node]
     tags: bool
     old_head: Node | None
-    """Set if the head has moved."""
+    """Where the head was, if it has moved."""
 
 
 class GameDocument(QObject):
     tree_changed = pyqtSignal(Change)
     cursor_moved = pyqtSignal()
     edited = pyqtSignal(Change)
-    """For a driver, which may answer with changes of its own. It comes when all views know of the user's edit."""
+    """Emitted after `tree_changed` for the user's own edit, so that a driver can answer with changes of its own."""
+    changed = pyqtSignal()
+    """Emitted once after anything has changed: the tree, the cursor or the state of play. See `one_change`."""
 
     def __init__(self, game: Game, storage: Storage | None = None) -> None:
         super().__init__()
@@ -40,8 +42,10 @@ class GameDocument(QObject):
         self.cursor = game.root
         self.storage = storage or Storage(game)
         self.is_being_played = False
-        """While it is, moves that follow the head are the players' alone."""
+        """While the game is being played, only the players can add a move after its head."""
         self._unpublished: list[Assignment] = []
+        self._open_changes = 0
+        self._has_changed = False
         self._is_previewing = False
         self._previews: set[Step] = set()
         self._typed: tuple[Node, int, float] | None = None
@@ -52,10 +56,28 @@ class GameDocument(QObject):
         if (node := self.game.nearest_in_tree(node)) is not self.cursor:
             self.cursor = node
             self.cursor_moved.emit()
+            self.note_change()
+
+    @contextmanager
+    def one_change(self) -> Iterator[None]:
+        """Holds `changed` back until the end, so that the views are refreshed once and never see half of a move."""
+        self._open_changes += 1
+        try:
+            yield
+        finally:
+            self._open_changes -= 1
+            if self._has_changed:
+                self.note_change()
+
+    def note_change(self) -> None:
+        """Emits `changed`, either now or at the end of `one_change`."""
+        self._has_changed = self._open_changes > 0
+        if not self._has_changed:
+            self.changed.emit()
 
     @contextmanager
     def edit(self, *, extend: bool = False) -> Iterator[Game]:
-        """All changes inside it are one undo step."""
+        """Makes one undo step of all changes inside the block."""
         game = self.game
         try:
             with game.edit(self.cursor, extend=extend):
@@ -117,7 +139,7 @@ class GameDocument(QObject):
 
     @contextmanager
     def previewing(self) -> Iterator[None]:
-        """Moves made inside it are not the user's, as in a drill. They go to My games with the next real change."""
+        """Keeps moves that are not the user's own, as in a drill, out of My games until the next real change."""
         self._is_previewing = True
         try:
             yield
@@ -138,12 +160,12 @@ class GameDocument(QObject):
             self._publish(added[-1] if added else place, step)
 
     def publish_play(self) -> None:
-        """A driver has changed the game. The cursor stays with the head if it was there."""
+        """Tells the views of what a driver has changed. The cursor stays with the head if it was there."""
         heads = (old for _, name, old, _ in self._unpublished if name == "head")
         self._publish(self.game.head if next(heads, None) is self.cursor else self.cursor, is_played=True)
 
     def store_play_state(self) -> None:
-        """The players, the clocks or the state of play have changed, and the tree may not have."""
+        """Saves the game because its players, clocks or state of play have changed, even if the tree has not."""
         if not (self._previews or self._is_previewing):
             self.storage.schedule(at_once=True)
 
@@ -158,6 +180,7 @@ class GameDocument(QObject):
         if not assignments:
             if self.cursor is not old_cursor:
                 self.cursor_moved.emit()
+                self.note_change()
             return
         # The assignments are newest first, so that the oldest value of each is the one that remains.
         change = Change(
@@ -172,11 +195,13 @@ class GameDocument(QObject):
         elif step not in self._previews and not (self._previews and is_naming):
             self._previews.clear()
             self.storage.schedule(at_once=is_played)
-        self.tree_changed.emit(change)
-        if self.cursor is not old_cursor:
-            self.cursor_moved.emit()
-        if not is_played:
-            self.edited.emit(change)
+        with self.one_change():
+            self.note_change()
+            self.tree_changed.emit(change)
+            if self.cursor is not old_cursor:
+                self.cursor_moved.emit()
+            if not is_played:
+                self.edited.emit(change)
 
 
 def _only_names(assignments: list[Assignment]) -> bool:

@@ -17,7 +17,9 @@ from frontend.message import unwritable
 PLAY_TAG = "PotezaPlay"
 ORIGIN_TAG = "PotezaOrigin"
 OWN_TAGS = (PLAY_TAG, ORIGIN_TAG)
-"""They name programs to run and files to write, so they are believed only in this folder."""
+"""These tags name programs to run and files to write, so they are believed only in this folder."""
+DECIDED = "&decided=1"
+"""This ends the play tag of a study board that has been given its result, and so is no unfinished game."""
 
 _HEAD_BYTES = 32_768
 _RECENT_FILES = 50
@@ -26,7 +28,7 @@ Stamp = tuple[int, int, int]
 
 
 def stamp_of(path: Path) -> Stamp | None:
-    """It changes whenever the file does."""
+    """Returns a value that changes whenever the file does."""
     try:
         status = path.stat()
     except OSError:
@@ -65,7 +67,7 @@ def write(old: SavedFile | None, name: str, text: str, has_moves: bool) -> Saved
 
 
 def remove(old: SavedFile, keep_deleted: bool) -> None:
-    """A file that someone else has changed stays."""
+    """Removes a game's file, unless someone else has changed it."""
     with locked(old.path):
         if stamp_of(old.path) == old.stamp:
             if keep_deleted:
@@ -87,7 +89,7 @@ def discard(path: Path) -> Path:
 
 
 def saved_games() -> list[Path]:
-    """Newest first."""
+    """Returns the folder's files, newest first."""
     try:
         paths = [Path(one) for one in os.scandir(games_folder()) if one.is_file() and not one.name.startswith(".")]
     except OSError:
@@ -97,7 +99,7 @@ def saved_games() -> list[Path]:
 
 
 def own_tag(path: Path, name: str) -> str:
-    """The value of one of `OWN_TAGS` in a saved game, found without reading the game."""
+    """Returns the value of one of `OWN_TAGS` in a saved game, found without reading the game."""
     return _own_tags(path, stamp_of(path)).get(name, "")
 
 
@@ -112,5 +114,10 @@ def _own_tags(path: Path, stamp: Stamp | None) -> dict[str, str]:
 
 
 def unfinished_games() -> list[Path]:
-    """Of the latest games, newest first."""
-    return [path for path in saved_games()[:_RECENT_FILES] if own_tag(path, PLAY_TAG)]
+    """Returns the unfinished ones among the latest games, newest first."""
+    return [path for path in saved_games()[:_RECENT_FILES] if is_unfinished(path)]
+
+
+def is_unfinished(path: Path) -> bool:
+    tag = own_tag(path, PLAY_TAG)
+    return bool(tag) and not tag.endswith(DECIDED)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 HUMAN_NAME = "Human"
 """What a saved game calls a human who has given no name."""
+CASUAL_GAME = "Casual game"
+"""What a saved game calls the event of a game that was played in Poteza."""
 
 
 class Side(IntEnum):

@@ -64,6 +64,8 @@ class Row(NamedTuple):
     event: str
     game: str
     is_damaged: bool
+    is_draft: bool = False
+    """Whether it is one of My games that has neither a result nor a player's name yet."""
 
 
 class Line(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from frontend.document.document import Change, GameDocument
+from frontend.document.my_games import DECIDED
 from frontend.engines.failure import Failure
 from frontend.game.clock import Clock, TimeControl
-from frontend.game.outcome import HUMAN_NAME, Ending, Outcome, Side
+from frontend.game.outcome import CASUAL_GAME, HUMAN_NAME, Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, mark
@@ -18,15 +19,32 @@ from frontend.play.parts import Seats
 from frontend.play.players import Player
 from frontend.play.referee import Referee, State, Terms
 from frontend.play.setup import Seat, Setup
+from frontend.required import required
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
 
 _PHASES = {State.PAUSED: Phase.PAUSED, State.AWAITING_MOVE: Phase.PLAYING, State.OVER: Phase.OVER}
+_CLAIMS = {
+    Ending.REPETITION: Message("The position has been repeated. You can claim a draw, or go on."),
+    Ending.FIFTY_MOVES: Message(
+        "Fifty moves have passed without a capture or a pawn move. You can claim a draw, or go on."
+    ),
+    Ending.INSUFFICIENT_MATERIAL: Message("Neither side can mate. You can claim a draw, or go on."),
+    Ending.PERPETUAL_CHECK: Message("That is perpetual check. The other side can claim the win, or go on."),
+}
+
+
+def as_contest(setup: Setup) -> Setup:
+    """Returns terms that make a real game. Two people without names or clocks would otherwise get a study board."""
+    person = Seat(name=HUMAN_NAME)
+    return setup if setup.is_contest else setup._replace(seats=(person, person))
 
 
 def new_game(start: Position, setup: Setup) -> GameDocument:
-    tags = {"Event": "Casual game", "Site": "Poteza", "Date": time.strftime("%Y.%m.%d"), "Round": "-"}
+    tags = {"Date": time.strftime("%Y.%m.%d")}
+    if setup.is_contest:
+        tags = {"Event": CASUAL_GAME, "Site": "Poteza", **tags, "Round": "-"}
     first, second = setup.controls
     if first != second:
         tags |= {
@@ -47,7 +65,10 @@ def _displaces_a_player(game: Game, setup: Setup) -> bool:
 
 
 class LocalDriver(Driver, Seats):
-    """Play begins paused, at the game's head."""
+    """Play begins paused, at the game's head.
+
+    Without an engine, a clock or a player's name the game is a study board, on which no legal move is refused.
+    """
 
     setup: Setup
 
@@ -65,9 +86,10 @@ class LocalDriver(Driver, Seats):
         self._names = ["", ""]
         self._taken_over: list[tuple[Side, Seat]] = []
         players = self._player(setup.seats[0]), self._player(setup.seats[1])
-        terms = Terms(setup.main_line, start=start, free_first_move=True)
+        terms = Terms(setup.main_line, start=start, free_first_move=True, is_study=not setup.is_contest)
         self.referee = Referee(document.game, players, Clock(setup.controls), terms)
         self._stored = self._play_state()
+        self._claim: tuple[Node | None, Outcome | None] = None, None
         self.referee.changed.connect(self._on_referee_changed)
         self.referee.moved.connect(lambda node: self.moved.emit(node.position))
         self.referee.ended.connect(self._rate)
@@ -83,7 +105,7 @@ class LocalDriver(Driver, Seats):
         game, node = document.game, document.cursor
         main_line = game.outcome is None and node is game.end and not _displaces_a_player(game, setup)
         if replaced.seats.setup and replaced.is_live and replaced.is_at_head:
-            main_line = replaced.seats.setup.main_line
+            main_line = replaced.seats.setup.main_line and game.outcome is None
         replaced.close()
         document.keep_previews()
         with game.edit(node):
@@ -135,6 +157,10 @@ class LocalDriver(Driver, Seats):
         return _PHASES[self.referee.state]
 
     @property
+    def status(self) -> Message | None:
+        return _CLAIMS.get(claim.ending) if (claim := self._claimable) else None
+
+    @property
     def start(self) -> Node:
         return self.referee.start
 
@@ -156,7 +182,7 @@ class LocalDriver(Driver, Seats):
 
     @property
     def can_move(self) -> bool:
-        return not self.is_at_head or (self.is_live and self.referee.mover.is_human)
+        return self._is_study or not self.is_at_head or (self.is_live and self.referee.mover.is_human)
 
     @property
     def can_premove(self) -> bool:
@@ -181,11 +207,20 @@ class LocalDriver(Driver, Seats):
         return self._buttons()._replace(handlers=self._handlers())
 
     def submit_move(self, move: str) -> None:
-        if not self.is_at_head:
-            super().submit_move(move)
-        elif self.can_move and self.position.legal_move(move) == move:
-            self.referee.resume()
-            self.referee.mover.play(move)
+        if not (self.can_move and self.position.legal_move(move) == move):
+            return
+        with self.document.one_change():
+            game, node = self.document.game, self.document.cursor
+            # A scoresheet goes on from the end of its main line, also when a correction has made that another line.
+            if self._is_study and self.is_live and self.setup.main_line and node is game.end and not self.is_at_head:
+                game.set_head_without_undo(node)
+                self.referee.follow_game(has_head_moved=True)
+            if self.is_at_head and self.is_live:
+                self.referee.resume()
+            if self.is_at_head and self.is_live:
+                self.referee.mover.play(move)
+            elif self.can_move:
+                super().submit_move(move)
 
     def resign(self) -> None:
         side = self._user_side()
@@ -207,8 +242,9 @@ class LocalDriver(Driver, Seats):
         self.referee.conclude(self.head.position.declare())
 
     def take_back(self) -> None:
-        self.document.go_to(self.head)
-        self.referee.take_back()
+        with self.document.one_change():
+            self.document.go_to(self.head)
+            self.referee.take_back()
 
     def resume(self) -> None:
         self.document.go_to(self.head)
@@ -232,6 +268,7 @@ class LocalDriver(Driver, Seats):
             settings, family = self._service.factory.settings, self.document.game.rules.family
             self.setup = self.setup.with_seat(side, matched(seat, settings, family))
             self._opponent_rating = None
+            self.referee.terms = self.referee.terms._replace(is_study=False)
             self.referee.replace_player(side, self._player(self.setup.seats[side]))
             self.referee.resume()
 
@@ -243,21 +280,41 @@ class LocalDriver(Driver, Seats):
         self.document.is_being_played = False
         self.referee.close()
 
+    @property
+    def _is_study(self) -> bool:
+        return self.referee.terms.is_study
+
+    @property
+    def _claimable(self) -> Outcome | None:
+        """Returns the outcome that can be claimed just now, on a study board that has no result yet."""
+        if not (self._is_study and self.is_live and self.is_at_head) or (
+            self.setup.main_line and self.document.game.outcome
+        ):
+            return None
+        if self._claim[0] is not self.head:
+            outcome = self.head.position.outcome()
+            self._claim = self.head, outcome if outcome and outcome.ending in _CLAIMS else None
+        return self._claim[1]
+
     def _buttons(self) -> Actions:
         if self.phase is Phase.OVER or not (self.is_at_head and (self.is_contest or self.document.game.root.children)):
             return super().actions()
+        if claim := self._claimable:
+            claim_id = "play.claim_draw" if claim.winner is None else "play.claim_win"
+            return Actions(("play.take_back", claim_id, "analysis.toggle"), (claim_id,))
         if not self.is_contest:
             return Actions(("play.take_back", "review.run", "analysis.toggle"))
         if self.phase is Phase.PAUSED:
             return Actions(("play.resume", "play.take_back", "analysis.toggle"), ("play.resume",))
         if not self.user_sides:
             return Actions(("play.move_now", "play.pause"))
-        claim = draw_or_declaration(self.head.position, self.user_sides)
-        return Actions(("play.take_back", "play.hint", claim, "play.resign"))
+        ending = draw_or_declaration(self.head.position, self.user_sides)
+        return Actions(("play.take_back", "play.hint", ending, "play.resign"))
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
         is_live, is_users_turn = self.is_live, self.referee.mover.is_human
-        user_plays = is_live and self.user_sides
+        is_undecided = self.is_side_line or self.document.game.outcome is None
+        user_plays, claim = is_live and is_undecided and self.user_sides, self._claimable
         offers: tuple[tuple[str, Callable[[], object], object], ...] = (
             ("play.take_back", self.take_back, self.referee.can_take_back),
             ("play.pause", self.referee.pause, is_live),
@@ -266,6 +323,8 @@ class LocalDriver(Driver, Seats):
             ("play.offer_draw", self.offer_draw, user_plays),
             ("play.resign", self.resign, user_plays),
             ("play.declare", self.declare_win, is_live and is_users_turn),
+            ("play.claim_draw", self._conclude_claim, claim and claim.winner is None),
+            ("play.claim_win", self._conclude_claim, claim and claim.winner is not None),
             ("play.take_over", self.take_over, is_live and self.engines),
             ("play.hand_over", self.hand_over, user_plays),
         )
@@ -282,6 +341,9 @@ class LocalDriver(Driver, Seats):
 
     def _side_name(self, side: Side) -> Message:
         return Message(self.document.game.rules.side_names[side])
+
+    def _conclude_claim(self) -> None:
+        self.referee.conclude(required(self._claimable))
 
     def _agree_to_draw(self) -> None:
         self.referee.conclude(Outcome(None, Ending.AGREEMENT))
@@ -306,10 +368,11 @@ class LocalDriver(Driver, Seats):
         if now != before and not self._outlasts_change(before[0]):
             self.prompt = None
         self._name_players()
-        document.publish_play()
-        if now != before:
-            document.store_play_state()
-        self.changed.emit()
+        with document.one_change():
+            document.publish_play()
+            if now != before:
+                document.store_play_state()
+            self.changed.emit()
 
     def _outlasts_change(self, old_head: Node) -> bool:
         """The user can still answer a question when it was only the engine that moved meanwhile."""
@@ -328,7 +391,7 @@ class LocalDriver(Driver, Seats):
         for side, tag in zip(Side, game.rules.side_names, strict=True):
             player = self.referee.players[side]
             is_ours = game.tags.get(tag, "?") in ("?", self._names[side], player.name)
-            if is_ours and self.setup.main_line and self.phase is not Phase.PAUSED:
+            if is_ours and self.setup.main_line and not self._is_study and self.phase is not Phase.PAUSED:
                 names[tag] = self._names[side] = player.name
         if game.tags | names != game.tags:
             game.journal.assign_without_undo(game, "tags", game.tags | names)
@@ -337,4 +400,7 @@ class LocalDriver(Driver, Seats):
         from frontend.play.play_tag import PlayState, write_play_tag
 
         state = PlayState(self.setup, self.start, self.head, tuple(map(self.referee.clock.left, Side)))
-        return write_play_tag(self.document.game, state) if self.is_live and not self.referee.is_start_removed else None
+        game = self.document.game
+        if not self.is_live or self.referee.is_start_removed:
+            return None
+        return write_play_tag(game, state) + DECIDED * bool(self.setup.main_line and game.outcome)

@@ -11,7 +11,7 @@ from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
 from frontend.engines.failure import Failure
 from frontend.game.clock import Clock
 from frontend.game.notes import duration_value, score_value
-from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.outcome import ON_THE_BOARD, Ending, Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.play.players import Human, Player, Reply, Turn
 
@@ -32,6 +32,8 @@ class Terms(NamedTuple):
     """Where play began, if not at the start of the game. No move before it is taken back."""
     free_first_move: bool = False
     """Whether the clocks stand still until the first move has been made."""
+    is_study: bool = False
+    """Whether only mate and stalemate end the game by themselves. Play then also goes on under a tagged result."""
 
 
 class Referee(QObject):
@@ -51,6 +53,7 @@ class Referee(QObject):
         self.start = self.terms.start or game.root
         self._turn: Turn | None = None
         self._asked_at = 0.0
+        self._is_asking = False
         self._flag_timer = QTimer(self)
         self._flag_timer.setSingleShot(True)
         self._flag_timer.setTimerType(Qt.TimerType.PreciseTimer)
@@ -83,7 +86,7 @@ class Referee(QObject):
         if self.state is State.PAUSED:
             for player in self.players:
                 player.prepare()
-            self._next_turn(self.game.head.position.outcome())
+            self._next_turn(self._verdict())
 
     def pause(self) -> None:
         if self.state is State.AWAITING_MOVE:
@@ -110,7 +113,7 @@ class Referee(QObject):
                 break
         with self.game.edit(self.game.head):
             self.game.set_head(node)
-            if self.terms.main_line:
+            if self.terms.main_line and self.outcome:
                 self.game.set_outcome(None)
         self.outcome = None
         self.restore_clocks()
@@ -122,12 +125,14 @@ class Referee(QObject):
     def follow_game(self, has_head_moved: bool) -> None:
         """Catches up with an edit, undo or redo, which may have moved the head or changed the result."""
         outcome = self.game.outcome if self.terms.main_line else self.outcome
+        if self.terms.is_study and outcome and outcome != self.outcome and outcome.ending not in ON_THE_BOARD:
+            outcome = None
         if not has_head_moved and outcome == self.outcome:
             return
         self._halt(State.PAUSED)
         if has_head_moved:
             self.restore_clocks()
-        self.outcome = (outcome if self.terms.main_line else None) or self.game.head.position.outcome()
+        self.outcome = (outcome if self.terms.main_line else None) or self._verdict()
         if self.outcome:
             self.state = State.OVER
         elif self.side in self.humans:
@@ -189,6 +194,12 @@ class Referee(QObject):
                 self.start = copy if self.start is head else self.start
             game.make_main_line(game.head)
 
+    def _verdict(self) -> Outcome | None:
+        """Returns the outcome with which the position at the head ends the game by itself."""
+        outcome = self.game.head.position.outcome()
+        may_go_on = outcome and self.terms.is_study and outcome.ending not in (Ending.MATE, Ending.STALEMATE)
+        return None if may_go_on else outcome
+
     def _record(self, outcome: Outcome | None) -> None:
         if outcome and self.terms.main_line and self.game.head is self.game.end:
             self.game.set_outcome(outcome)
@@ -207,7 +218,9 @@ class Referee(QObject):
             self.state = State.AWAITING_MOVE
             self._turn = Turn(self.game.head.position, self.clock.reading(self.side))
             self._asked_at = time.perf_counter()
+            self._is_asking = True
             self.mover.ask(self._turn)
+            self._is_asking = False
             self.changed.emit()
 
     def _on_thinking(self, turn: Turn) -> None:
@@ -217,7 +230,8 @@ class Referee(QObject):
             # A match waits for a late answer, to tell a loss on time from an engine that has stalled.
             if not self.terms.forfeits:
                 self._check_flag(only_later=True)
-            self.changed.emit()
+            if not self._is_asking:  # Otherwise the turn itself is about to be reported.
+                self.changed.emit()
 
     def _check_flag(self, only_later: bool = False) -> None:
         left = self.clock.left(self.side)
@@ -276,7 +290,9 @@ class Referee(QObject):
                 notes = notes.with_command("clk", duration_value(left))
             game.annotate(node, notes)
             game.set_head(node)
-            outcome = node.position.outcome()
+            outcome = self._verdict()
+            if self.terms.is_study and self.terms.main_line and game.outcome and game.outcome.ending in ON_THE_BOARD:
+                game.set_outcome(None)  # A shogi file states a repetition even if nobody has claimed it.
             if outcome and self.terms.main_line:
                 game.make_main_line(node)
             if outcome is None and self.terms.adjudicate:

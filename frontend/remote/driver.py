@@ -158,8 +158,9 @@ class RemoteDriver(LinkedDriver, Seats):
             super().submit_move(move)
         elif self.can_move and self.position.legal_move(move) == move:
             self._clock.stop()
-            self._send_move(self.head.ply, move)
-            self._follow([*(Played(node.position.move) for node in self.head.path()), Played(move)], None)
+            with self.document.one_change():
+                self._send_move(self.head.ply, move)
+                self._follow([*(Played(node.position.move) for node in self.head.path()), Played(move)], None)
 
     def resign(self) -> None:
         self._ask(Message("Do you really resign?"), (mark("Resign"), self._confirm_resignation), mark("Cancel"))
@@ -275,7 +276,7 @@ class RemoteDriver(LinkedDriver, Seats):
         line, kept = list(game.main_line), 0
         while kept < min(len(moves), len(line) - 1) and line[kept + 1].position.move == moves[kept].move:
             kept += 1
-        with document.previewing() if self.side is None else contextlib.nullcontext():
+        with document.one_change(), document.previewing() if self.side is None else contextlib.nullcontext():
             if tags and game.tags | tags != game.tags:
                 game.journal.assign_without_undo(game, "tags", game.tags | tags)
             with game.edit(before):
@@ -299,7 +300,7 @@ class RemoteDriver(LinkedDriver, Seats):
                 self.prompt = self._asked
                 game.journal.forget()  # Undo must not take back what was really played.
                 document.store_play_state()
-        self.changed.emit()
+            self.changed.emit()
         if node.ply > kept:
             self.moved.emit(node.position)
         if self._is_over:

@@ -50,27 +50,29 @@ class Pane(NamedTuple):
 
 class TabModel(QObject):
     changed = pyqtSignal()
-    """The cursor, the driver's state, the orientation or the tree. Whatever listens to it must be quick."""
+    """Emitted once for each change of the cursor, the tree, the driver's state or the orientation."""
     tree_changed = pyqtSignal(Change)
     leaving = pyqtSignal()
-    """The document is about to be replaced or closed."""
+    """Emitted just before the document is replaced or closed."""
     replaced = pyqtSignal()
     driver_replaced = pyqtSignal()
     storage_changed = pyqtSignal()
     saved = pyqtSignal()
-    """The game has been saved to a file outside My games."""
+    """Emitted when the game has been saved to a file outside My games."""
     shown_changed = pyqtSignal()
     advice_changed = pyqtSignal()
     moved = pyqtSignal(Position)
     ended = pyqtSignal()
+    taken_back = pyqtSignal()
+    """Emitted when play has gone back, so that what the engines said of the last moves no longer holds."""
     player_wanted = pyqtSignal(Side)
     retry_wanted = pyqtSignal(Side)
     """Emitted when this side's mistakes should be drilled at once."""
     training_wanted = pyqtSignal(Side)
-    """This side's mistakes should become cards."""
+    """Emitted with the side whose mistakes should become cards."""
     succeeded = pyqtSignal(Driver)
     board_wanted = pyqtSignal()
-    """A view gives the keyboard back to the board."""
+    """Emitted by a view that gives the keyboard back to the board."""
 
     def __init__(self, context: AppContext, document: GameDocument) -> None:
         super().__init__()
@@ -85,7 +87,7 @@ class TabModel(QObject):
         self._panes: list[Pane] = []
         self.flipped = False
         self.live_score: Score | None = None
-        """The analysis's latest. It is kept until the next one comes, so that the evaluation bar does not flicker."""
+        """The analysis's latest score is kept until the next one comes, so that the evaluation bar does not flicker."""
         self.driver = Driver(document)
         self._advice: dict[str, tuple[Position, list[Shape]]] = {}
         self._given_up_at: int | None = None
@@ -177,6 +179,14 @@ class TabModel(QObject):
             return name
         return tr("You") if may_be_user and self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
 
+    def is_taken_back(self, node: Node) -> bool:
+        """Whether a move was played and then taken back, with no other played in its place yet."""
+        driver = self.game_driver
+        head, seats = driver.head, driver.seats
+        if head is None or not driver.is_live or (seats.is_side_line and head is seats.start):
+            return False
+        return node is not head and self.game.ancestor(node, head.ply) is head
+
     def set_flipped(self, flipped: bool) -> None:
         self.flipped = flipped
         self.changed.emit()
@@ -192,7 +202,7 @@ class TabModel(QObject):
             self.advice_changed.emit()
 
     def advise(self, source: str, position: Position, arrows: list[Shape]) -> None:
-        """Arrows that are no part of the game. They show only in the position that they are about."""
+        """Sets arrows that are no part of the game. They show only in the position that they are about."""
         if self._advice.get(source) != (position, arrows):
             self._advice[source] = position, arrows
             self.advice_changed.emit()
@@ -201,7 +211,7 @@ class TabModel(QObject):
         return [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
 
     def step(self, forward: bool) -> None:
-        """Forward is towards where play stands, if that lies ahead."""
+        """Shows the next move or the one before. Forward leads towards where play stands, if that lies ahead."""
         node, head = self.cursor, self.driver.head
         to_head = self.game.ancestor(head, node.ply + 1) if head and forward else None
         if self.driver.permissions.browse:
@@ -209,14 +219,14 @@ class TabModel(QObject):
             self.document.go_to(ahead if forward else node.parent or node)
 
     def set_driver(self, driver: Driver | None) -> None:
-        """The old driver must have been closed. With `None`, nobody plays."""
+        """Replaces the driver, which must have been closed. With `None`, nobody plays."""
         self._listen(False)
         self.driver = driver or Driver(self.document)
         self._listen(True)
         self._announce_driver()
 
     def load(self, document: GameDocument, driver: Driver | None = None) -> None:
-        """Call `require_stored` first."""
+        """Shows another game in this tab. `require_stored` must have been called for the old one."""
         self.close()
         self._listen(False)
         self.document, self.driver = document, driver or Driver(document)
@@ -248,16 +258,17 @@ class TabModel(QObject):
 
     def _on_tree_changed(self, change: Change) -> None:
         self.tree_changed.emit(change)
-        self.changed.emit()
+        if (old := change.old_head) and self.game.ancestor(self.game.head, old.ply) is not old:
+            self.taken_back.emit()
 
     def _listen(self, is_on: bool) -> None:
         document, driver = self.document, self.driver
         links: list[tuple[pyqtBoundSignal, Any]] = [
             (document.tree_changed, self._on_tree_changed),
-            (document.cursor_moved, self.changed),
+            (document.changed, self.changed),
             (document.storage.changed, self.storage_changed),
             (document.storage.saved, self.saved),
-            (driver.changed, self.changed),
+            (driver.changed, document.note_change),
             (driver.moved, self.moved),
             (driver.ended, self.ended),
             (driver.player_wanted, self.player_wanted),

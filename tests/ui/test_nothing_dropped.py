@@ -103,8 +103,8 @@ def test_tags_change_in_the_dialog_as_a_save_would_change_them(open_window, prob
     app.type(move)
     app.command("Tags…")
     dialog, table = app.dialog, app.dialog.table
-    table.item(0, 1).setText("Club\u00ad\u00a0night")
-    table.item(2, 1).setText("2024/3/19 10:30")
+    dialog.fields["Event"].setText("Club\u00ad\u00a0night")
+    dialog.fields["Date"].setText("2024/3/19 10:30")
     row = table.rowCount() - 1
     table.item(row, 0).setText("PotezaPlay")
     table.item(row, 1).setText("B20")
@@ -112,7 +112,7 @@ def test_tags_change_in_the_dialog_as_a_save_would_change_them(open_window, prob
     table.item(row, 0).setText("eco")
     shown = dialog.tags()
     dialog.accept()
-    saved = games_in(app.saved())[0].tags
+    saved = {name: value for name, value in games_in(app.saved())[0].tags.items() if value != "?"}
     assert saved.pop("PotezaPlay") and shown == app.model.game.tags == saved
     assert shown["Event"] == "Club night" and "B20" in shown.values()
 

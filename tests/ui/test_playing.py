@@ -10,6 +10,7 @@ from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
+from frontend.play.local_driver import as_contest
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.ui.controls import select
@@ -35,7 +36,7 @@ def against(open_window, home, habit, **options):
 )
 def test_endings_are_named_and_final(open_window, fen, moves, words, problems):
     problems.expect("The game is over.")
-    app = open_window(fen=fen)
+    app = open_window(as_contest(Setup()), fen)
     app.type(moves)
     assert words in app.result
     assert not app.board.scene.gestures

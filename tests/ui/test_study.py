@@ -83,13 +83,14 @@ def test_moves_after_a_resignation_do_not_become_part_of_the_game(app):
 
 
 def test_tags_position_editor_and_paste(app, problems):
-    problems.expect("The result must be", "each side needs a king", "not to move is in check")
+    problems.expect("is not a rating", "each side needs a king", "not to move is in check")
     app.command("Tags…")
-    table = app.dialog.table
-    table.item(6, 1).setText("won")
+    fields = app.dialog.fields
+    fields["WhiteElo"].setText("high")
+    app.dialog.accept()
     assert not app.dialog.confirm.isEnabled()
-    table.item(6, 1).setText("*")
-    table.item(4, 1).setText("Ana")
+    fields["WhiteElo"].setText("")
+    fields["White"].setText("Ana")
     app.dialog.accept()
     assert app.side.header.near.name == "Ana"
     app.command("Set up a position…")

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from frontend.game.outcome import UNFINISHED
 from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.filters import Filter
 from frontend.library.querying.search import Search
 from frontend.library.records import LONGEST_LINE, RESULT_CODES, Line, Order, Row
 from frontend.library.storing.arrays import Array, Arrays
-from frontend.library.storing.catalogue import Kind
+from frontend.library.storing.catalogue import MY_GAMES_ID, Kind
 from frontend.library.storing.games import DAMAGED, UNREAD
 from frontend.library.storing.lines import coding_of
 from frontend.library.storing.segment import Segment, line_of
@@ -76,6 +77,7 @@ def rows_of(library: Library, ids: Array) -> list[Row]:
         columns = [*(segment.arrays[name][rows] for name in _SHOWN), _values(segment.arrays, rows, Order.LENGTH)]
         for place, values in zip(places.tolist(), np.array(columns).T.tolist(), strict=True):
             found[place] = dict(zip((*_SHOWN, "plies"), values, strict=True))
+            found[place]["collection"] = segment.collection
     texts = library.catalogue.texts(game[name] for game in found.values() for name in _NAMED)
     return [_row(found[place], texts) for place in sorted(found)]
 
@@ -95,6 +97,9 @@ def _row(game: dict[str, int], texts: dict[int, str]) -> Row:
         event,
         SPEC_OF_CODE[game["game"]].name,
         bool(game["flags"] & DAMAGED),
+        game["collection"] == MY_GAMES_ID
+        and RESULT_CODES[game["result"]] == UNFINISHED
+        and not (first + second).strip("?"),
     )
 
 

@@ -7,7 +7,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.game.clock import Clock, TimeControl
 from frontend.game.notes import Notes
-from frontend.game.outcome import Ending, Outcome, Side
+from frontend.game.outcome import CASUAL_GAME, Ending, Outcome, Side
 from frontend.game.tree import Game, Node
 from frontend.message import PotezaError
 from frontend.play.players import Human, Reply
@@ -46,7 +46,7 @@ def tags_of(table: Table) -> dict[str, str]:
     """Of all that a peer sends, only the names and the time control become tags."""
     names = dict(zip(rules_for(table.rules).side_names, (plain_name(name) or "?" for name in table.names), strict=True))
     control = control_of(table)
-    return {"Event": "Casual game", "Site": "Poteza", "Round": "-", **names} | (
+    return {"Event": CASUAL_GAME, "Site": "Poteza", "Round": "-", **names} | (
         {"TimeControl": str(control)} if control else {}
     )
 

@@ -9,6 +9,7 @@ from frontend.game.rules import Rules
 from frontend.game.tree import Game
 from frontend.study.handout.invisible import one_line
 from frontend.text.outcomes import result_text, side_name
+from frontend.text.tags import value_text
 
 _LONGEST_TAG = 200
 
@@ -31,7 +32,7 @@ def heading_of(game: Game, number: int) -> Heading:
     else:
         names, event = (event or tr("Game {number}", number=number),), ""
     details = (
-        event,
+        value_text(event),
         site,
         re.sub(r"\.\?+", "", date),
         round_ and tr("round {number}", number=round_),

@@ -138,7 +138,7 @@ class EditCommands(Feature):
         from frontend.ui.editing.tags import TagsDialog
 
         document = self.document
-        dialog = TagsDialog(self.window, document.game)
+        dialog = TagsDialog(self.window, document.game, self.context.library)
         self.ask(dialog, lambda: document.set_tags(dialog.applied_to(document.game.tags)))
 
     def _set_up(self) -> None:

@@ -25,6 +25,11 @@ class EngineArea(QWidget):
         self.setLayout(self._layout)
         for signal in (model.changed, model.context.settings_changed, self.analysis.changed):
             signal.connect(self.refresh)
+        model.taken_back.connect(self._forget_lines)
+
+    def _forget_lines(self) -> None:
+        for card in self.cards:
+            card.search.clear()
 
     def refresh(self) -> None:
         driver, settings = self._model.driver, self._model.context.settings

@@ -41,6 +41,7 @@ class TabReports(QObject):
     def _on_replaced(self) -> None:
         self._storage.saved.connect(self._on_saved)
         self._storage.refused.connect(self._on_refused)
+        self._cursor = self._model.cursor
         self._prompt, self._storage_text, self._ban = None, "", None
         self._show_storage()
 
@@ -50,9 +51,12 @@ class TabReports(QObject):
             self._model.context.notices.clear("info", "problem", "resume")
 
     def _follow_cursor(self) -> None:
+        """An error is about the position in which it happened, so it goes when another is shown."""
         if self._cursor is not self._model.cursor:
             self._cursor = self._model.cursor
-            self._model.notices.clear(ABOUT_THE_POSITION)
+            self._model.notices.clear(ABOUT_THE_POSITION, "move", "problem")
+            if self._area.isVisible():
+                self._model.context.notices.clear("problem")
 
     def _show_prompt(self) -> None:
         driver, notices = self._model.driver, self._model.notices

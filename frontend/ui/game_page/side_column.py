@@ -47,7 +47,7 @@ class SideColumn(QWidget):
         self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4)
         self.panels = PanelArea(model)
 
-        self._controls = controls = column(row(self.steps, self.entry), self.buttons, margin=4, spacing=4)
+        self._controls = controls = column(row(self.steps, self.entry), margin=4, spacing=4)
         parts = self.opening, self.notation, self.banner, self.notices, controls
         self._notation_column = notation = column(*parts, margin=1, spacing=0)
         notation.setStretchFactor(self.notation, 1)
@@ -55,7 +55,8 @@ class SideColumn(QWidget):
         self._lower.fill(card(notation), self.panels)
         self._upper = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.TABLE_SHARE, 0)
         self._upper.addWidget(self._lower)
-        layout = column(self.header, self._upper, spacing=4)
+        # The buttons stand at the very foot, where neither engine lines nor a panel can move them.
+        layout = column(self.header, self._upper, self.buttons, spacing=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -88,7 +89,7 @@ class SideColumn(QWidget):
         return self._engines
 
     def add_control(self, widget: QWidget) -> None:
-        """Adds a feature's own widget below the buttons."""
+        """Adds a feature's own widget below the notation's controls."""
         self._controls.addWidget(widget)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -123,6 +124,6 @@ class SideColumn(QWidget):
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
         has_lines = self._engines is not None and self._engines.analysis.has_lines
         is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
-        self.buttons.setVisible(not is_crowded or model.is_contest)
+        self.buttons.setVisible(not is_crowded or model.is_contest or self.buttons.underMouse())
         if model.driver.seats.engines and self._engines is None:
             self.engines.refresh()

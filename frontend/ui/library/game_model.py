@@ -18,6 +18,7 @@ from frontend.message import Message, mark
 from frontend.text.numbers import date_text
 from frontend.text.openings import opening_text
 from frontend.text.outcomes import result_text
+from frontend.text.tags import value_text
 from frontend.ui.services.library import LibraryService
 from frontend.ui.style import qcolour
 
@@ -45,6 +46,10 @@ def shown_name(name: str) -> str:
 
 def _cell(row: Row, column: Order) -> str:
     match column:
+        case Order.FIRST if row.is_draft:
+            return tr("Draft")
+        case Order.EVENT:
+            return value_text(row.event)
         case Order.FIRST | Order.SECOND:
             return shown_name(getattr(row, column.value))
         case Order.RESULT:

@@ -9,6 +9,7 @@ from frontend.library.records import Line, Row
 from frontend.rules import GAMES, rules_for
 from frontend.rules.files import read_position
 from frontend.text.openings import opening_text
+from frontend.text.tags import value_text
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, column, plain_label
@@ -45,7 +46,9 @@ class Preview(QWidget):
             self._positions.append(self._positions[-1].after(move))
         for label, name in zip(self._names, (row.first, row.second) if row else ("", ""), strict=True):
             label.setText(shown_name(name))
-        self._details.setText("\n".join(filter(None, (opening_text(row.opening), row.event))) if row else "")
+        self._details.setText(
+            "\n".join(filter(None, (opening_text(row.opening), value_text(row.event)))) if row else ""
+        )
         last = max(0, len(self._positions) - 1)
         key = read_position(fen, rules_for(line.game)).key() if fen and line else None
         self.slider.setRange(0, last)

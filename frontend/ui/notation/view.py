@@ -8,6 +8,7 @@ from PyQt6.QtCore import QPoint, QPointF, QRect, Qt, pyqtSignal
 from PyQt6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
+    QFont,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -30,6 +31,13 @@ from frontend.ui.notation.layout import INDENT, PADDING, Typesetter, indent_of
 from frontend.ui.notation.rows import Kind, Outline, Row
 from frontend.ui.style import qcolour
 from frontend.ui.tab_model import TabModel
+
+
+def _struck_out(font: QFont) -> QFont:
+    font = QFont(font)
+    font.setStrikeOut(True)
+    font.setWeight(QFont.Weight.Normal)
+    return font
 
 
 class NotationView(QAbstractScrollArea):
@@ -187,7 +195,14 @@ class NotationView(QAbstractScrollArea):
             painter.fillRect(0, 0, shaded, row.height, qcolour(scheme.stripe))
             if row.kind is Kind.VARIATION:
                 self._paint_margin(painter, row)
+            is_taken_back = False
             for word, area, font, alignment, padding in self.typesetter.boxes(row):
+                if word.is_move and word.node:
+                    is_taken_back = self._model.is_taken_back(word.node)
+                if is_taken_back and word.is_move:
+                    word, font = word._replace(colour="muted"), _struck_out(font)
+                elif is_taken_back and word.colour == "muted":  # That is the move's score.
+                    continue
                 if word.is_move and word.node is self._current:
                     painter.fillRect(area, qcolour(scheme.tint))
                 painter.setFont(font)

@@ -3,11 +3,11 @@
 from functools import partial
 
 from frontend.config.i18n import tr
-from frontend.game.outcome import HUMAN_NAME, Side
+from frontend.game.outcome import Side
 from frontend.message import mark
 from frontend.play.driver import Phase
-from frontend.play.local_driver import LocalDriver
-from frontend.play.setup import Seat, Setup
+from frontend.play.local_driver import LocalDriver, as_contest
+from frontend.play.setup import Setup
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
@@ -51,6 +51,8 @@ class PlayCommands(Feature):
         self.driver_command("play.offer_draw", "Offer draw", place=during)
         self.driver_command("play.resign", "Resign", place=during)
         self.driver_command("play.declare", "Declare a win", place=during, offered=lambda: self.rules.has_declaration)
+        self.driver_command("play.claim_draw", "Claim a draw")
+        self.driver_command("play.claim_win", "Claim the win", offered=lambda: self.driver.can("play.claim_win"))
         self.driver_command("play.take_over", "Take over from the engine", place=during)
         self.driver_command("play.hand_over", "Hand over to an engine", place=during)
         self.driver_command("play.resume", "Resume", place=None)
@@ -101,7 +103,7 @@ class PlayCommands(Feature):
         from frontend.ui.play.new_game import NewGameDialog
 
         dialog = NewGameDialog(self.window, self.context, self.driver.position)
-        self.ask(dialog, lambda: self.tabs.new_game(dialog.start(), dialog.setup()))
+        self.ask(dialog, lambda: self.tabs.new_game(dialog.start(), as_contest(dialog.setup())))
 
     def _play_the_computer(self) -> None:
         """In a position that has been set up, the user takes the side to move."""
@@ -118,8 +120,8 @@ class PlayCommands(Feature):
             self.tabs.new_game(root.position if model.is_blank else self.rules.start(), setup)
 
     def _two_players(self) -> None:
-        model, person = self.model, Seat(name=HUMAN_NAME)
-        self.tabs.new_game(model.game.root.position if model.is_blank else self.rules.start(), Setup((person, person)))
+        model = self.model
+        self.tabs.new_game(model.game.root.position if model.is_blank else self.rules.start(), as_contest(Setup()))
 
     def _play_on(self) -> None:
         from frontend.ui.play.new_game import NewGameDialog
@@ -129,10 +131,10 @@ class PlayCommands(Feature):
 
         def begin() -> None:
             if model.game_driver.can("play.rematch"):  # This tab keeps the link to the opponent.
-                self.tabs.new_game(model.rules.read_position(node.position.fen()), dialog.setup())
+                self.tabs.new_game(model.rules.read_position(node.position.fen()), as_contest(dialog.setup()))
             else:
                 model.document.go_to(node)
-                self.begin_here(model, dialog.setup())
+                self.begin_here(model, as_contest(dialog.setup()))
 
         self.ask(dialog, begin)
 

@@ -5,6 +5,7 @@ from functools import partial
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config import settings as keys
+from frontend.play.local_driver import as_contest
 from frontend.play.setup import Setup
 from frontend.rules import rules_for
 from frontend.ui.files.commands import FileCommands
@@ -46,9 +47,9 @@ class StartCommands(Feature):
         offered = computer_choices(self.settings) | {keys.NEW_GAME: self.rules.name}
         dialog = NewGameDialog(self.window, self.context, model.game.root.position, is_set_up, offered)
         if is_set_up:
-            self.ask(dialog, lambda: self.feature(PlayCommands).begin_here(model, dialog.setup()))
+            self.ask(dialog, lambda: self.feature(PlayCommands).begin_here(model, as_contest(dialog.setup())))
         else:
-            self.ask(dialog, lambda: self.tabs.new_game(dialog.start(), dialog.setup()))
+            self.ask(dialog, lambda: self.tabs.new_game(dialog.start(), as_contest(dialog.setup())))
 
     def _show_board(self, name: str) -> None:
         self.tabs.new_game(rules_for(name).start(), Setup())

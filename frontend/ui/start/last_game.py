@@ -25,7 +25,7 @@ def last_game(settings: Settings) -> LastGame | None:
     """Returns `None` if there is no saved game, or if the newest cannot be read."""
     if (path := next(iter(my_games.saved_games()), None)) is None:
         return None
-    if my_games.own_tag(path, my_games.PLAY_TAG):
+    if my_games.is_unfinished(path):
         return LastGame(path, mark("Your last game is unfinished."), mark("Resume"), "play.resume")
     from frontend.rules.files import open_source
 
