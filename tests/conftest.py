@@ -1,5 +1,6 @@
 # ruff: noqa: E402 (the environment is set before the imports that read it)
 import gc
+import importlib.util
 import os
 import subprocess
 import sys
@@ -129,7 +130,10 @@ def app(open_window):
 @pytest.fixture(scope="session", autouse=True)
 def _one_search_throughout():
     """Otherwise each Pogon that a test starts would begin to compile."""
-    subprocess.run([*POGON.arguments(), "prepare"], check=cache.has_numba())
+    games = [game for game in cache.SEARCHES if game == "chess" or importlib.util.find_spec("rsshogi")]
+    missing_games = [game for game in games if cache.has_numba() and not cache.SEARCHES[game].is_ready()]
+    compilers = [subprocess.Popen([*POGON.arguments(), "prepare", game]) for game in missing_games]
+    assert not any([compiler.wait() for compiler in compilers])  # noqa: C419 (each is waited for)
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,18 @@ def _load(path):
     return _resolved(yaml.safe_load(path.read_text(encoding="utf-8")), path.parent)
 
 
+@functools.cache
+def _validator(schema_text):
+    """Checking a schema takes far longer than using it, so each is checked once."""
+    kind = jsonschema.validators.validator_for(schema := json.loads(schema_text))
+    kind.check_schema(schema)
+    return kind(schema)
+
+
+def _validate(value, schema):
+    _validator(json.dumps(schema)).validate(value)
+
+
 def _operation(asked):
     return _load(SPEC / "tags" / f"{asked.spec}.yaml")[asked.method.lower()]
 
@@ -38,9 +50,9 @@ def validate_answer(asked, status, body):
         assert status == 302 or "content" not in described
     elif described is None:
         assert status >= 400
-        jsonschema.validate(body, _load(SPEC / "schemas/Error.yaml"))
+        _validate(body, _load(SPEC / "schemas/Error.yaml"))
     else:
-        jsonschema.validate(body, {"anyOf": [content["schema"] for content in described["content"].values()]})
+        _validate(body, {"anyOf": [content["schema"] for content in described["content"].values()]})
 
 
 def _typed(name, value):
@@ -54,7 +66,7 @@ def validate_form(asked):
     if content:
         # The form of a challenge has a `oneOf` of which an empty schema is one, so it can only mean `anyOf`.
         schema = json.loads(json.dumps(content["schema"]).replace('"oneOf"', '"anyOf"'))
-        jsonschema.validate({name: _typed(name, value) for name, value in asked.form.items()}, schema)
+        _validate({name: _typed(name, value) for name, value in asked.form.items()}, schema)
 
 
 def validate_all(site):

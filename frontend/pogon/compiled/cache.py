@@ -91,7 +91,8 @@ class Cache(NamedTuple):
         config.reload_config()  # This process may have used another program's folder.
         for module in self.modules:
             importlib.import_module(module)  # This registers its kernels.
-        kernel.build(entries_only, self.modules)
+        with kernel.without_compiler() if entries_only and self.is_ready() else contextlib.nullcontext():
+            kernel.build(entries_only, self.modules)
 
     def prepare(self) -> None:
         """Compiles unless that is done. Of two processes at once, the second waits and then finds it done."""

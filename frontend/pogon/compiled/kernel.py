@@ -5,12 +5,15 @@ function again for every literal that it is called with. Only the entry points a
 so a warm start compiles and loads nothing else.
 """
 
-from collections.abc import Callable, Container
+import contextlib
+from collections.abc import Callable, Container, Iterator
 from typing import Annotated, Any, TypeVar, get_args
 
 import numba
 import numpy as np
 from numba import types
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,6 +65,21 @@ def inlined(function: F) -> F:
 def entry(function: F) -> F:
     """Marks a kernel that can be called from Python."""
     return _register(function, True, cache=True)
+
+
+@contextlib.contextmanager
+def without_compiler() -> Iterator[None]:
+    """Within this, entry points load faster from the cache, but nothing can be compiled.
+
+    Before numba reads its cache, it imports all that it knows how to compile, which takes a third of Pogon's start.
+    Machine code that is already compiled needs only numba's runtime.
+    """
+    context = cpu_target.target_context
+    context.refresh = lambda: rtsys.initialize(context)
+    try:
+        yield
+    finally:
+        del context.refresh
 
 
 def build(entries_only: bool, modules: Container[str]) -> None:
