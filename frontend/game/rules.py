@@ -258,6 +258,9 @@ class Rules(ABC):
     is_shuffled = False
     """Whether each game begins from a random arrangement of the pieces, so that there is no usual start."""
     numbers_plies = False
+    """Whether moves, and the length of a mate, are counted in plies."""
+    scores_in_points = False
+    """Whether a score is written as a whole number of points, rather than in pawns."""
     records_times = False
     """Whether a game's record gives the time of each move, a human's too."""
     loses_on_own_turn = False

@@ -31,6 +31,13 @@ class Score(NamedTuple):
         """Converts between the first side's view and `side`'s, in either direction."""
         return Score(-self.value, self.mate, Bound(-self.bound)) if side else self
 
+    def after_move_by(self, side: Side) -> "Score":
+        """Takes a score from the first side's view. If `side` mates later, its move brings that mate nearer."""
+        moves = self.seen_by(side).value
+        if self.mate and 1 < moves < UNKNOWN_LENGTH:
+            return self._replace(value=self.value - self.value // moves)
+        return self
+
     @property
     def centipawns(self) -> int:
         """The score on one scale for both centipawns and mates, where a shorter mate is worth more."""

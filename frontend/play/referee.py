@@ -282,7 +282,7 @@ class Referee(QObject):
             notes = node.notes
             if reply.search and not self.humans:  # A human who wants no help must not find scores in the move list.
                 if score := reply.score:
-                    notes = notes.with_command("eval", score_value(score, reply.search.depth))
+                    notes = notes.with_command("eval", score_value(score.after_move_by(side), reply.search.depth))
                 notes = notes.with_command("emt", duration_value(reply.search.seconds))
             elif game.rules.records_times and (seconds := round(time.perf_counter() - self._asked_at)):
                 notes = notes.with_command("emt", duration_value(seconds))

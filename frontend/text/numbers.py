@@ -13,11 +13,13 @@ def mate_length(score: Score, position: Position) -> int:
     return 2 * moves - is_winners_turn if position.rules.numbers_plies and moves else moves
 
 
-def score_text(score: Score, position: Position | None = None) -> str:
+def score_text(score: Score, position: Position) -> str:
     """Writes a score of `position`, from the first side's view: in pawns for chess, and in points for shogi."""
-    if position and score.mate and not score.is_mate_of_unknown_length:
+    if score.mate and position.rules.numbers_plies and not position.gestures():
+        return "#"
+    if score.mate and not score.is_mate_of_unknown_length:
         score = score._replace(value=mate_length(score, position) * (1 if score.value > 0 else -1))
-    elif position and not score.mate and position.rules.numbers_plies:
+    elif not score.mate and position.rules.scores_in_points:
         return score.bound.sign + (f"{score.value:+}".replace("-", "−") if score.value else "0")
     return decimal(str(score)).replace("-", "−")
 

@@ -18,6 +18,7 @@ from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.start.commands import StartCommands
 from frontend.ui.training.commands import TrainingCommands
+from frontend.ui.tsume.commands import TsumeCommands
 
 FEATURES: tuple[type[Feature], ...] = (
     PlayCommands,
@@ -30,6 +31,7 @@ FEATURES: tuple[type[Feature], ...] = (
     AnalysisCommands,
     ReviewCommands,
     TrainingCommands,
+    TsumeCommands,
     MatchCommands,
     EngineCommands,
     TabCommands,

@@ -62,7 +62,9 @@ class ShogiRules(Rules):
     shipped_book = Path(__file__).with_name("joseki.db")
     font = art.NOTATION_FONT
     longest_match_game = 512
-    has_directional_pieces = numbers_plies = records_times = has_byoyomi = has_declaration = has_mate_solver = True
+    has_directional_pieces = numbers_plies = scores_in_points = records_times = has_byoyomi = has_declaration = (
+        has_mate_solver
+    ) = True
     loses_on_own_turn = True
 
     def start(self) -> ShogiPosition:

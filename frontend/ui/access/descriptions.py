@@ -41,7 +41,7 @@ def move_with_notes(model: TabModel) -> str:
         parts.append(symbols_text(node))
     parts.append(notes.text[:_LONGEST_COMMENT].replace(DIAGRAM_MARK, ""))
     if (score := notes.score) and (model.context.settings[keys.SHOW_LINES] or not model.driver.is_live):
-        parts.append(tr("Evaluation: {score}.", score=score_text(score)))
+        parts.append(tr("Evaluation: {score}.", score=score_text(score, node.position)))
     if others := len(node.siblings[1:]):
         if index := node.siblings.index(node):
             parts.append(tr("Variation {number} of {count}.", number=index, count=others))

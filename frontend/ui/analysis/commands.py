@@ -52,4 +52,4 @@ class AnalysisCommands(Feature):
     def _find_mate(self) -> None:
         from frontend.ui.analysis.mate import MateSearch
 
-        self.tab.helper(MateSearch).start()
+        self.tab.helper(MateSearch).start(self.model.cursor)

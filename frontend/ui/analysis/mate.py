@@ -14,8 +14,8 @@ _SECONDS = 60
 class MateSearch(Asker):
     _node: Node
 
-    def start(self) -> None:
-        self._node = self._model.cursor
+    def start(self, node: Node) -> None:
+        self._node = node
         self._ask(Request(self._node.position, Limit(seconds=_SECONDS), seeks_mate=True), mark("Find mate"), BUILT_IN)
         self._model.notices.inform(
             Message("Looking for a mate…"), _KEY, [(mark("Cancel"), self._stop)], on_close=self._stop

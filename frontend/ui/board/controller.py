@@ -65,7 +65,7 @@ class BoardController(QObject):
         score = model.live_score or (node.notes.score if may_show else None)
         is_scored = score or (may_show and node.parent and node.parent.notes.score)
         outcome = node.position.outcome() if is_scored and not node.children else None
-        self._bar.show_score(score, outcome, model.flipped, model.rules)
+        self._bar.show_score(score, outcome, model.flipped, node.position)
 
     def _on_gesture(self, gesture: Gesture) -> None:
         self._premove = gesture if self._model.driver.can_premove else None

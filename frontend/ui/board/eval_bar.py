@@ -7,8 +7,9 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.i18n import decimal
 from frontend.drawing.colours import colours
 from frontend.game.outcome import Outcome, Side
-from frontend.game.rules import Rules
+from frontend.game.rules import Position
 from frontend.game.score import Score
+from frontend.text.numbers import mate_length
 from frontend.ui.language import keep
 
 _LIGHT, _DARK = "#fbfaf8", "#403d39"
@@ -23,7 +24,8 @@ class EvalBar(QWidget):
         self._white = Side.FIRST
         keep(self, self.setAccessibleName, "Evaluation")
 
-    def show_score(self, score: Score | None, outcome: Outcome | None, flipped: bool, rules: Rules) -> None:
+    def show_score(self, score: Score | None, outcome: Outcome | None, flipped: bool, position: Position) -> None:
+        rules = position.rules
         percent, text, white = None, "", rules.white
         if outcome:
             percent, text = (50.0, "½") if outcome.winner is None else (100.0 * outcome.winner.other, "#")
@@ -32,8 +34,9 @@ class EvalBar(QWidget):
 
             size = abs(score.value)
             percent = winning_percent(score, rules)
-            mate = "#" if score.is_mate_of_unknown_length else f"#{size}"
-            text = mate if score.mate else decimal(f"{size / 100:.{1 if size < 995 else 0}f}")
+            mate = "#" if score.is_mate_of_unknown_length else f"#{mate_length(score, position)}"
+            pawns = decimal(f"{size / 100:.{1 if size < 995 else 0}f}")
+            text = mate if score.mate else str(min(size, 9999)) if rules.scores_in_points else pawns
         if (percent, text, flipped, white) != (self.percent, self.text, self._flipped, self._white):
             self.percent, self.text, self._flipped, self._white = percent, text, flipped, white
             self.setAccessibleDescription("" if percent is None else f"{percent:.0f} %")
@@ -57,7 +60,7 @@ class EvalBar(QWidget):
 
         # The number stands at the end of the side that is ahead.
         is_first_ahead, font = self.percent >= 50, QFont(self.font())
-        font.setPixelSize(10)
+        font.setPixelSize(10 if len(self.text) < 4 else 8)
         font.setWeight(QFont.Weight.DemiBold)
         painter.setFont(font)
         painter.setPen(QColor(second if is_first_ahead else first))

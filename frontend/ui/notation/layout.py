@@ -102,7 +102,7 @@ class Typesetter:
             metrics = QFontMetrics(self._main_font)
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - PADDING)
             yield Box(Word(text, _move_colour(node), node, is_move=True), cell, self._main_font, padding=PADDING)
-            score = score_text(found) if self._shows_scores and (found := node.notes.score) else ""
+            score = score_text(found, node.position) if self._shows_scores and (found := node.notes.score) else ""
             if score and metrics.horizontalAdvance(text) + self._metrics.horizontalAdvance(score) < width - 2 * PADDING:
                 yield Box(Word(score, "muted"), cell, self._font, align.AlignRight, PADDING)
 
@@ -146,6 +146,6 @@ class Typesetter:
             text = self._notation.numbered(node.position, always=is_numbered or bool(lead)) + _suffix(node)
             after = list(self._comment(node)) if node.notes.comments else []
             if self._shows_scores and (score := node.notes.score):
-                after.insert(0, Word(f"({score_text(score)})", "muted", node))
+                after.insert(0, Word(f"({score_text(score, node.position)})", "muted", node))
             yield from (*lead, Word(text, _move_colour(node), node, is_move=True), *after)
             is_numbered = bool(after)

@@ -1,0 +1,1 @@
+"""Solving a tsume, which is shogi's kind of mating problem."""
