@@ -62,7 +62,7 @@ def library(window, games_file):
     down = lambda: QTest.keyClick(games.table, Qt.Key.Key_Down)  # noqa: E731
     watch("Down held in the list", int, after(8), down, FRAME_MS)
     games.table.selectRow(1)
-    watch("", games.accept, lambda: service.is_idle)
+    watch("", games.choose, lambda: service.is_idle)
     tab, presses = window.tabs.current, iter(range(10**6))
     watch("", lambda: tab.side.panels.open("explorer"), after(2))
 
@@ -77,12 +77,12 @@ def library(window, games_file):
 def large_file(window, path):
     service, files = window.context.library, window.frame.features["files"]
     watch("Listing a file of a million games", lambda: files.open(path), lambda: service.is_idle)
-    games = QApplication.activeModalWidget()
+    games = window.tabs.page.games
     letters = iter("carlsen")
     watch("Typing in its filter", int, after(2), lambda: games.filters.player.insert(next(letters, "")))
     games.table.selectRow(games.model.rowCount() - 1)
     watch("", int, lambda: service.is_idle)
-    watch("", games.accept, lambda: service.is_idle)
+    watch("", games.choose, lambda: service.is_idle)
     document = window.tabs.current.model.document
     window.tabs.current.model.driver.submit_move("h2h3")
     save("Saving one of its games", document.storage, path)
@@ -105,7 +105,7 @@ def my_games(window, home):
     games.table.selectAll()
     watch("Deleting them", games.delete.click, lambda: service.is_idle)
     assert len(list((home / "games/deleted").glob("*.pgn"))) >= 10_000
-    games.reject()
+    games.left.emit()
 
 
 def main():

@@ -54,11 +54,12 @@ def fill_list(path):
     context = AppContext(Settings())
     games = FileGames(None, context, open_source(path), str)
     games.show()
+    games.look_again()
     while games.model.rowCount() < GAMES:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         first = first or (games.model.rowCount() and time.perf_counter() - started)
     seconds = time.perf_counter() - started
-    games.reject()
+    games.hide()
     context.library.close()
     return first, seconds
 

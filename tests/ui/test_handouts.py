@@ -22,8 +22,7 @@ def open_games(open_window, tmp_path):
         path = tmp_path / "games.pgn"
         path.write_text("".join(f'[Event "Lesson {n}"]\n\n1. e4 e5 *\n\n' for n in range(1, count + 1)) + last, "utf-8")
         app = open_window(file=path)
-        for dialog in app.window.findChildren(QDialog):
-            dialog.reject()
+        app.tabs.show_tab(app.tab)
         app.keys("End")
         return app
 

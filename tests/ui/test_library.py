@@ -31,7 +31,7 @@ def imported(tmp_path):
 def browse(app):
     app.command("Browse the library…")
     app.wait_for_library()
-    return app.dialog
+    return app.games
 
 
 def said(games):
@@ -47,7 +47,7 @@ def test_dropping_imports_and_deleting_can_be_undone(app, tmp_path, problems):
     problems.expect("“Nc9” is not a move")
     (file := tmp_path / "club.pgn").write_text(GAMES + pgn("1. e4 Nc9"), "utf-8")
     games, data = browse(app), QMimeData()
-    assert "Drop PGN" in said(games)
+    assert "Drop PGN" in games.empty.advice.text() and games.empty.isVisible()
     data.setUrls([QUrl.fromLocalFile(str(file))])
     games.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
     app.press("Import", app.dialog)
@@ -64,7 +64,7 @@ def test_dropping_imports_and_deleting_can_be_undone(app, tmp_path, problems):
 def test_an_opened_game_saves_back_and_steps_through_the_list(imported, app, home):
     games = browse(app)
     games.table.selectRow(1)
-    games.accept()
+    games.choose()
     app.wait_for_library()
     app.command("End of the line")
     app.type("c4")
@@ -75,7 +75,7 @@ def test_an_opened_game_saves_back_and_steps_through_the_list(imported, app, hom
     assert "Saved in the library" in app.notices and "2. c4" in command("search").stdout.split("[Event")[2]
     assert count() == 3
     app.command("Next game")
-    assert app.model.game.tags["Black"] == "Carlsen,M" and len(app.titles) == 1
+    assert app.model.game.tags["Black"] == "Carlsen,M" and len(app.tabs.all) == 1
 
 
 def test_names_complete_and_a_selection_is_exported(imported, app, tmp_path):
@@ -93,13 +93,11 @@ def test_names_complete_and_a_selection_is_exported(imported, app, tmp_path):
 
 def test_preparing_against_a_player(imported, app, tmp_path):
     app.command("Player's page…")
-    page = app.dialog
+    page = app.tabs.page
     page.name.setText("carlsen")
     app.wait_for_library()
-    assert page.titles[0].text() == "White: 2 games, 75 %" and [rating for _, rating in page.plot.points] == [
-        2800,
-        2850,
-    ]
+    assert page.titles[0].text() == "White" and page.lists[0].lines[1].cells[1] == "2"
+    assert page.lists[0].lines[1].cells[-1] == "75 %" and [rating for _, rating in page.plot.points] == [2800, 2850]
     app.press("Prepare against them: I am Black", page)
     assert [cells[:2] for cells in lines(app)[1:3]] == [("d4", "1"), ("e4", "1")] and app.model.flipped
     explorer = app.panel("explorer")
@@ -117,7 +115,7 @@ def test_preparing_against_a_player(imported, app, tmp_path):
 
 def test_joining_names(imported, app):
     app.command("Player's page…")
-    page = app.dialog
+    page = app.tabs.page
     page.name.setText("carlsen")
     app.wait_for_library()
     app.press("Join names…", page)
@@ -167,10 +165,10 @@ def test_a_worker_that_dies_is_reported_and_replaced(imported, app, problems):
 def test_a_large_file_is_filtered_by_openings_from_its_moves(open_window, tmp_path, home):
     (file := tmp_path / "large.pgn").write_text(pgn("1. a3") * 3100 + pgn("1. e4 c6", White="Last"), "utf-8")
     app = open_window(file=file)
-    games = app.dialog
+    games = app.games
     games.filters.opening.setText("caro")
     assert app.listed() == [3101]
-    games.accept()
+    games.choose()
     app.wait_for_library()
     app.type("d4")
     app.save()
@@ -183,7 +181,7 @@ def test_pasted_shogi_games_are_listed(app):
     pytest.importorskip("rsshogi")
     app.commands.files.paste(SHOGI_KIF + SHOGI_KIF.replace("羽生", "谷川"))
     assert app.listed(field="first") == ["羽生善治", "谷川善治"]
-    assert app.dialog.model.headerData(1, Qt.Orientation.Horizontal) == "Sente"
+    assert app.games.model.headerData(1, Qt.Orientation.Horizontal) == "Sente"
 
 
 def test_an_import_can_be_cancelled_and_the_library_moved(imported, app, tmp_path):
@@ -199,7 +197,7 @@ def test_an_import_can_be_cancelled_and_the_library_moved(imported, app, tmp_pat
 
 
 def test_the_window_loads_no_numpy():
-    modules = ("commands", "window", "explorer_panel", "player_page", "novelty")
+    modules = ("commands", "library_list", "explorer_panel", "player_page", "novelty")
     program = (
         f"import sys, {', '.join(f'frontend.ui.library.{name}' for name in modules)}; print('numpy' in sys.modules)"
     )
@@ -213,14 +211,14 @@ def test_enter_waits_for_the_filter_and_export_leaves_the_selection(imported, ap
     assert app.dialog.windowTitle() == "Export 3 games" and len(games.table.selectionModel().selectedRows()) == 1
     app.dialog.reject()
     games.filters.player.setText("ana")
-    games.accept()
+    games.choose()
     app.wait_for_library()
     assert app.model.game.tags["White"] == "Ana"
 
 
 def test_saving_a_game_of_another_library_says_so(imported, app, tmp_path):
     (tmp_path / "other").mkdir()
-    browse(app).accept()
+    browse(app).choose()
     app.wait_for_library()
     app.context.settings[keys.LIBRARY_FOLDER] = str(tmp_path / "other")
     app.type("a3")
@@ -232,7 +230,7 @@ def test_saving_a_game_of_another_library_says_so(imported, app, tmp_path):
 def test_a_save_waits_for_a_library_that_is_away(imported, app, home, tmp_path, problems):
     problems.expect("The library is not in")
     games = browse(app)
-    games.accept()
+    games.choose()
     app.wait_for_library()
     app.context.library.ask(games, requests.Close())
     app.wait_for_library()
@@ -251,7 +249,7 @@ def test_the_window_makes_a_lost_catalogue_again(imported, app, home, problems):
     problems.expect("has been made again", "have been taken in from their files: 3")
     (home / "library/library.sqlite").unlink()
     shutil.rmtree(home / "library/copies")
-    assert app.listed(games := browse(app)) == [1, 2, 3] and "made again" in said(games)
+    assert app.listed(browse(app)) == [1, 2, 3] and "made again" in app.notices
 
 
 def test_doubles_are_compared_and_merged(app, tmp_path):

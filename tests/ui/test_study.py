@@ -296,7 +296,7 @@ def test_the_list_sorts_filters_and_opens(app, home):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(DATA / "clean.pgn"))])
     app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier))
-    games = app.dialog
+    games = app.games
     games.table.sortByColumn(list(Order).index(Order.DATE), Qt.SortOrder.DescendingOrder)
     assert app.listed() == [2, 1]
     for field, text, numbers in (
@@ -307,7 +307,7 @@ def test_the_list_sorts_filters_and_opens(app, home):
         games.filters.opening.clear()
         field.setText(text)
         assert app.listed() == numbers
-    games.accept()
+    app.keys("Return")
     app.wait_for_library()
     assert app.model.game.tags["White"] == "White, C"
     assert app.context.settings[keys.RECENT] == [str(DATA / "clean.pgn")]
@@ -317,7 +317,7 @@ def test_a_saved_game_can_be_deleted(app, home):
     app.type("e4")
     app.command("My games…")
     assert app.listed(field="plies") == [1]
-    app.press("Delete", app.dialog)
+    app.press("Delete", app.games)
     assert app.listed() == []
     assert [path.name for path in (home / "games").iterdir()] == ["deleted"] and app.moves == []
 

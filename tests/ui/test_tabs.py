@@ -160,8 +160,7 @@ def test_a_game_goes_on_in_a_hidden_tab_but_analysis_does_not(open_window, files
 def test_a_comment_is_there_after_a_visit_to_another_game(open_window, tmp_path, home):
     (file := tmp_path / "eight.pgn").write_text(numbered_games(8), "utf-8")
     app = open_window(file=file)
-    app.dialog.reject()
-    app.window.activateWindow()
+    app.keys("Escape")
     for _ in range(5):
         app.command("Next game")
     QTest.keyClicks(app.panel("comment").text, "Mine")
@@ -169,7 +168,7 @@ def test_a_comment_is_there_after_a_visit_to_another_game(open_window, tmp_path,
         for _ in range(4):
             app.command(command)
         assert (app.model.game.tags["Event"], app.panel("comment").text.toPlainText()) == (event, comment)
-    assert "not yet in eight.pgn" in app.notices and len(app.titles) == 1
+    assert "not yet in eight.pgn" in app.notices and len(app.tabs.all) == 1
     app.save()
     assert file.read_text("utf-8").count("[Event") == 8 and "Mine" in file.read_text("utf-8").split("[Event")[6]
     assert "not yet" not in app.notices and not my_games(home)
@@ -179,19 +178,19 @@ def test_the_list_keeps_its_filter_order_and_row(open_window, tmp_path):
     names = ("Ana", "Bor", "Anja", "Cene", "Anton")
     (file := tmp_path / "club.pgn").write_text("".join(f'[White "{name}"]\n\n1. e4 *\n\n' for name in names), "utf-8")
     app = open_window(file=file)
-    games = app.dialog
+    games = app.games
     assert app.listed() == [1, 2, 3, 4, 5]
     games.filters.player.setText("an")
     games.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
     app.wait_for_library()
-    games.accept()
+    app.keys("Return")
     app.wait_for_library()
     assert app.model.game.tags["White"] == "Anton"
     app.command("Next game")
     assert app.model.game.tags["White"] == "Anja"
     app.command("Games in this file…")
     assert app.listed() == [5, 3, 1]
-    assert app.dialog.table.currentIndex().row() == 1
+    assert app.games.table.currentIndex().row() == 1
 
 
 def test_a_move_clicked_in_a_book_is_stored(open_window, home):

@@ -104,6 +104,11 @@ class User:
     def dialog(self):
         return next(one for one in reversed(self.window.findChildren(QDialog)) if one.isVisible())
 
+    @property
+    def games(self):
+        """The list of games that is on show."""
+        return self.tabs.page.games
+
     def point(self, name):
         return self.board.board.rect(self.grid.square(name)).center().toPoint()
 
@@ -145,12 +150,13 @@ class User:
             self.wait_for_library()
 
     def wait_for_library(self):
+        QApplication.processEvents()  # A page asks for its games just after it has come into view.
         self.wait(lambda: self.context.library.is_idle)
 
     def listed(self, games=None, field="id"):
         """A field of each row of a short list of games."""
         self.wait_for_library()
-        model = (games or self.dialog).model
+        model = (games or self.games).model
         return [getattr(model.row_at(place), field) for place in range(model.rowCount())]
 
     def press(self, text, within=None):

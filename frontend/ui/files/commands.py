@@ -1,6 +1,6 @@
 """Opening games: from a file, the clipboard, the recent files or My games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.config.paths import games_folder, opened_folder
+from frontend.config.paths import from_config, games_folder, opened_folder
 from frontend.document import my_games
 from frontend.encoding import UnknownEncodingError
 from frontend.message import Message, PotezaError, mark
@@ -24,16 +24,23 @@ from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.remote.commands import RemoteCommands
 
 if TYPE_CHECKING:
+    from frontend.config.tab_list import Fields
     from frontend.game.files import Entry
     from frontend.library.records import Place
     from frontend.remote.lichess.site import Page
     from frontend.rules.source import Source
     from frontend.ui.files.game_list import FileGames
     from frontend.ui.library.game_list import GameList
+    from frontend.ui.shell.page import Page as TabPage
 
 _MOST_RECENT = 10
 
 _THIS_FILE = places.OPENING._replace(submenu=mark("This file"))
+
+
+def _key_of(source: "Source") -> object:
+    """Returns what tells one list from another: a file and its encoding, or the text that was pasted."""
+    return (source.path, source.file.chosen_encoding) if source.file.stamp else source
 
 
 class FileCommands(Feature):
@@ -43,7 +50,7 @@ class FileCommands(Feature):
         super().__init__(frame)
         self._remote = self.feature(RemoteCommands)
         self._library = library = self.feature(LibraryCommands)
-        self._lists: dict[object, FileGames] = {}
+        self._lists: list[FileGames] = []
         self._steps: list[int] = []
         """The steps through a list that are still to be taken."""
         self._stepping_in: object = None
@@ -61,16 +68,17 @@ class FileCommands(Feature):
         self.command(
             "files.previous_game", "Previous game", partial(self._step, -1), "PgUp", place=_THIS_FILE, when=in_a_file
         )
-        self.command(
+        self.window_command(
             "files.paste",
             "Paste a position or a game",
             lambda: self.paste(required(QApplication.clipboard()).text()),
             "Ctrl+V",
             place=places.CLIPBOARD,
         )
+        self.tabs.register("file", self._reopen_list)
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
-        """Each gets a tab. One that cannot be opened does not keep the others from it."""
+        """Opens each file in a tab. A file that cannot be opened does not stop the others."""
         problems = []
         for path in paths:
             try:
@@ -139,9 +147,7 @@ class FileCommands(Feature):
             self.model.notices.inform(guess, "encoding", [(mark("Change…"), self.list_file)])
 
     def list_file(self) -> None:
-        games, number = self._list_of(self.tab)
-        games.select(number)
-        games.show() if library_game_id(self.tab) else games.open()
+        self._show_list(*self._list_of(self.tab))
 
     def _open_source(self, source: "Source", offers_list: bool = True) -> None:
         from frontend.ui.open_games.opening import tab_of_file
@@ -154,38 +160,65 @@ class FileCommands(Feature):
         else:
             self.open_game(source, entries[0])
         if len(entries) > 1 and offers_list:
-            games, number = self._list_of(self.tab, source)
-            games.select(number)
-            games.open()
+            self._show_list(*self._list_of(self.tab, source))
         elif len(entries) > 1:
             more = Message("{file} has more games.", file=source.path.name)
             self.model.notices.inform(more, offers=[(mark("List them…"), self.list_file)])
 
     def _list_key(self, tab: GameTab) -> object:
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
-        return (origin.path, origin.encoding) if origin else pasted.source if pasted else None
+        return (origin.path, origin.encoding) if origin else _key_of(pasted.source) if pasted else None
+
+    def _show_list(self, games: "GameList", number: int) -> None:
+        from frontend.ui.library.list_page import show_list
+
+        games.select(number)
+        show_list(self.tabs, games)
+
+    def _reopen_list(self, fields: "Fields") -> "TabPage":
+        from frontend.rules.files import open_source
+        from frontend.ui.library.list_page import show_list
+
+        if "path" in fields:
+            source = open_source(from_config(fields["path"]), fields.get("encoding"))
+        elif text := fields.get("text"):
+            source = open_source(Path(fields["name"]), "utf-8", contents=text.encode(errors="replace"))
+        else:
+            raise PotezaError("These games were in no file, and were too many to be kept with the tabs.")
+        games = self._list_for(_key_of(source), lambda: source)
+        games.restore(fields)
+        return show_list(self.tabs, games)
 
     def _list_of(self, tab: GameTab, source: "Source | None" = None) -> "tuple[GameList, int]":
-        """The list of a tab's file, and the number of the tab's game there."""
+        """Returns the list of a tab's file, and the number of the tab's game there."""
         from frontend.rules.files import open_source
-        from frontend.ui.files.game_list import FileGames
 
         if source is None and (game_id := library_game_id(tab)):
             return self._library.games, game_id
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
-        key: object = (source.path, source.file.chosen_encoding) if source and source.file.stamp else source
-        key = key or self._list_key(tab)
-        for unused in self._lists.keys() - {key, *map(self._list_key, self.tabs.all)}:
-            self._lists[unused].discard()
-            self._lists.pop(unused).deleteLater()
-        if key not in self._lists:
-            source = source or (open_source(origin.path, origin.encoding) if origin else required(pasted).source)
-            self._lists[key] = games = FileGames(
-                self.window, self.context, source, lambda: self.model.cursor.position.fen()
-            )
+        games = self._list_for(
+            _key_of(source) if source else self._list_key(tab),
+            lambda: source or (open_source(origin.path, origin.encoding) if origin else required(pasted).source),
+        )
+        games.read_changes()
+        return games, origin.number if origin else pasted.entry.number if pasted else 1
+
+    def _list_for(self, key: object, source: "Callable[[], Source]") -> "FileGames":
+        """Returns the list that has this key, or a new one. Lists that no tab needs any more are discarded."""
+        from frontend.ui.files.game_list import FileGames
+        from frontend.ui.library.list_page import page_of
+
+        needed = {key, *map(self._list_key, self.tabs.all)}
+        for unused in [one for one in self._lists if _key_of(one.source) not in needed and not page_of(self.tabs, one)]:
+            self._lists.remove(unused)
+            unused.discard()
+            unused.deleteLater()
+        if (games := next((one for one in self._lists if _key_of(one.source) == key), None)) is None:
+            games = FileGames(self.window, self.context, source(), lambda: self.model.cursor.position.fen())
             games.chosen.connect(partial(self._on_chosen, games))
-        self._lists[key].refresh()
-        return self._lists[key], origin.number if origin else pasted.entry.number if pasted else 1
+            games.left.connect(lambda: self.tabs.show_tab(self.tab))
+            self._lists.append(games)
+        return games
 
     def _replaceable(self, source: "Source") -> GameTab | None:
         """Another game of the same file takes the current tab, unless a game is being played there."""

@@ -1,37 +1,52 @@
 """The games of one file."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.atomic import replacing
+from frontend.config.paths import to_config
+from frontend.config.tab_list import Fields
 from frontend.library import requests
 from frontend.library.records import Place
 from frontend.library.requests import SMALL_FILE_BYTES, Where
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
-from frontend.ui.controls import button, label
+from frontend.ui.controls import label
+from frontend.ui.language import keep
 from frontend.ui.library.game_list import GameList
 from frontend.ui.services.workers import Job
 from frontend.ui.widgets.encodings import encoding_box
 
+_MOST_RECORDED_BYTES = 2**20
+
 
 class FileGames(GameList):
-    """A game's id is its number in the file."""
+    """The id of each game in this list is its number in the file."""
+
+    kind = "file"
 
     def __init__(
         self, parent: QWidget | None, context: AppContext, source: Source, board_position: Callable[[], str]
     ) -> None:
-        super().__init__(parent, context, source.path.name, board_position)
+        super().__init__(parent, context, board_position)
         self.source = source
         self._job: Job | None = None
         self.encoding = encoding_box(source.file.chosen_encoding)
+        keep(self, lambda text: self.encoding.setItemText(0, text), "Guess")
         self.encoding.activated.connect(lambda: self.notices.attempt(self._reread))
         for place, widget in enumerate((label("Encoding"), self.encoding) if source.file.stamp else (), 1):
             self.footer.insertWidget(place, widget)
-        self.footer.addWidget(button("Open in a new tab", self._open_in_new_tab))
-        self._load()
+
+    @property
+    def title(self) -> str:
+        return self.source.path.name
+
+    @property
+    def tip(self) -> str:
+        return str(self.source.path) if self.source.file.stamp else ""
 
     @property
     def is_loading(self) -> bool:
@@ -40,10 +55,29 @@ class FileGames(GameList):
     def source_of(self, place: Place) -> Source:
         return self.source
 
-    def refresh(self) -> None:
+    def record(self) -> Fields:
+        """Games that are in no file, such as pasted ones, are recorded as text."""
+        path, file = self.source.path, self.source.file
+        if file.stamp:
+            return {"path": to_config(path), "encoding": file.chosen_encoding, **super().record()}
+        return {"name": path.name, "text": self._text, **super().record()}
+
+    def look_again(self) -> None:
+        if not self.read_changes():
+            self.show_changes()
+
+    def read_changes(self) -> bool:
+        """Lists the file if that has not been done, or if the file has changed since. Returns whether it does."""
         if self.source.file.has_changed():
             self.source = self.source.reopened()
-            self._load()
+        elif self.model.where:
+            return False
+        self._load()
+        return True
+
+    def apply_filter(self) -> None:
+        if self.model.where:  # Until the file has been read, the model would ask the library.
+            super().apply_filter()
 
     def discard(self) -> None:
         """Stops the reading of the file, and frees the space of its list."""
@@ -73,9 +107,12 @@ class FileGames(GameList):
         self._job = None
         self.show_changes()
 
-    def _open_in_new_tab(self) -> None:
-        self.reject()
-        self.choose(in_new_tab=True)
+    @cached_property
+    def _text(self) -> str:
+        file = self.source.file
+        with file.opened() as stream:
+            data = stream.read(_MOST_RECORDED_BYTES + 1)
+        return file.decode(data) if len(data) <= _MOST_RECORDED_BYTES else ""
 
     def _reread(self) -> None:
         self.source = open_source(self.source.path, self.encoding.currentData())

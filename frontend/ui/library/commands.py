@@ -1,4 +1,4 @@
-"""The Library menu, and opening what the library finds."""
+"""The library's commands and pages, and opening what the library finds."""
 
 from functools import partial
 from pathlib import Path
@@ -16,15 +16,18 @@ from frontend.ui.notices import Notices
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
+    from frontend.config.tab_list import Fields
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
     from frontend.ui.library.explorer_panel import ExplorerPanel
-    from frontend.ui.library.window import LibraryWindow
+    from frontend.ui.library.library_list import LibraryList
+    from frontend.ui.library.player_page import PlayerTab
     from frontend.ui.services.library import LibraryService
+    from frontend.ui.shell.page import Page
 
 
 def library_game_id(tab: GameTab) -> int | None:
-    """The id of the tab's game, if it was opened from the library."""
+    """Returns the id of the tab's game, if it was opened from the library."""
     origin = tab.model.document.storage.origin
     is_opened = origin and origin.path.is_relative_to(opened_folder()) and origin.path.parent.name.isdecimal()
     return int(origin.path.parent.name) if origin and is_opened else None
@@ -42,15 +45,13 @@ class LibraryCommands(Feature):
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
-        self._list: LibraryWindow | None = None
+        self._list: LibraryList | None = None
         self.window_command(
             "library.browse", "Browse the library…", self.show_list, "Ctrl+Shift+L", place=places.LIBRARY
         )
         self.panel_command("library.explorer", "Explorer", "explorer", keys="Ctrl+Shift+X")
         self.command("library.find_position", "Find this position…", self._find_position, place=places.LIBRARY)
-        self.window_command(
-            "library.player", "Player's page…", lambda: self._show_page(self.games.model.wanted), place=places.LIBRARY
-        )
+        self.window_command("library.player", "Player's page…", self.show_player, place=places.LIBRARY)
         self.window_command(
             "library.import", "Import games…", lambda: self.show_list().ask_for_files(), place=places.LIBRARY
         )
@@ -58,36 +59,37 @@ class LibraryCommands(Feature):
             "library.sync", "Sync an account…", lambda: self.show_list().ask_to_sync(), place=places.LIBRARY
         )
         self.tabs.rail.add(self.commands.action("library.browse"), mark("rail|Library"), "library", 30)
+        self.tabs.register("library", self._reopen_list)
+        self.tabs.register("player", self._reopen_player)
+        self.tabs.changed.connect(self._store_games)
         self.context.library_needed.connect(self._connect)
         self.tabs.for_each(self._watch)
 
     @property
-    def games(self) -> "LibraryWindow":
+    def games(self) -> "LibraryList":
         if self._list is None:
-            from frontend.ui.library.window import LibraryWindow
+            from frontend.ui.library.library_list import LibraryList
 
-            self._list = LibraryWindow(self.window, self.context, lambda: self.model.cursor.position.fen())
-            self._list.chosen.connect(
-                lambda place: self.commands.attempt(partial(self._open, place, self.games.model.wanted.fen))
-            )
+            self._list = LibraryList(self.window, self.context, lambda: self.model.cursor.position.fen())
+            self._list.chosen.connect(self._on_chosen)
+            self._list.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._list.explore_wanted.connect(self._explore)
-            self._list.page_wanted.connect(self._show_page)
+            self._list.page_wanted.connect(self.show_player)
             self._list.synced.connect(self.synced)
             self._list.deleting.connect(self._on_deleting)
         return self._list
 
-    def show_list(self, wanted: "Filter | None" = None) -> "LibraryWindow":
-        for tab in self.tabs.all:
-            tab.model.document.storage.flush()
+    def show_list(self, wanted: "Filter | None" = None) -> "LibraryList":
+        """Shows the library's tab. Without a filter, the list stays as it is."""
+        from frontend.ui.library.list_page import show_list
+
         if wanted is not None:
             self.games.show_filter(wanted)
-        self.games.show()
-        self.games.raise_()
-        self.games.activateWindow()
+        show_list(self.tabs, self.games)
         return self.games
 
     def show_my_games(self) -> None:
-        """The newest comes first."""
+        """Lists My games, with the newest first."""
         from PyQt6.QtCore import Qt
 
         from frontend.library.filters import Filter
@@ -97,6 +99,46 @@ class LibraryCommands(Feature):
         self.show_list(None if is_there else Filter(MY_GAMES))
         if not is_there:
             self.games.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+
+    def show_player(self, wanted: "Filter | None" = None) -> "PlayerTab":
+        """Shows a player's page. Without a filter it stays as it is, or begins with the list's player or the user."""
+        from frontend.config.i18n import tr
+        from frontend.library.filters import Filter
+        from frontend.library.records import ME
+        from frontend.ui.library.player_page import PlayerTab
+
+        def make() -> PlayerTab:
+            page, listed = PlayerTab(self.context), self._list.model.wanted if self._list else Filter()
+            page.list_wanted.connect(self.show_list)
+            page.prepare_wanted.connect(lambda games, game: self.commands.attempt(partial(self._prepare, games, game)))
+            page.set_filter(listed if listed.player else Filter(player=tr(ME)))
+            return page
+
+        page = self.tabs.show_only(PlayerTab, make)
+        if wanted is not None:
+            page.set_filter(wanted)
+        return page
+
+    def _reopen_list(self, fields: "Fields") -> "Page":
+        self.games.restore(fields)
+        self.show_list()
+        return self.tabs.page
+
+    def _reopen_player(self, fields: "Fields") -> "Page":
+        from frontend.ui.library.filter_record import recorded_filter
+
+        return self.show_player(recorded_filter(fields.get("filter", {})))
+
+    def _store_games(self) -> None:
+        """Writes what the tabs have not yet saved, so that a page of the library shows My games as they are."""
+        if self.tabs.page.kind in ("library", "player"):
+            for tab in self.tabs.all:
+                tab.model.document.storage.flush()
+
+    def _on_chosen(self, place: "Place", in_new_tab: bool) -> None:
+        """The game takes the tab of the last one from the library, if the user has only looked at that."""
+        is_free = library_game_id(self.tab) and not (in_new_tab or self.tab.is_modified or self.model.is_contest)
+        self.commands.attempt(partial(self._open, place, self.games.model.wanted.fen, self.tab if is_free else None))
 
     def _connect(self, service: "LibraryService") -> None:
         self.tabs.closing.connect(service.close)
@@ -134,12 +176,12 @@ class LibraryCommands(Feature):
 
         self.context.library.ask(self, GetPlace(game_id), lambda place: self._open(place, fen))
 
-    def _open(self, place: "Place", fen: str) -> None:
-        """The game opens at the position `fen`, if one is given."""
+    def _open(self, place: "Place", fen: str, into: GameTab | None = None) -> None:
+        """Opens a game, at the position `fen` if one is given."""
         from frontend.rules.files import open_source, read_position
         from frontend.ui.open_games.opening import show_game
 
-        if (tab := show_game(self.tabs, open_source(place.path), place.entry)) and fen:
+        if (tab := show_game(self.tabs, open_source(place.path), place.entry, into)) and fen:
             key = read_position(fen, tab.model.rules).key()
             tab.model.document.go_to(
                 next((one for one in tab.model.game.main_line if one.position.key() == key), tab.model.cursor)
@@ -151,23 +193,12 @@ class LibraryCommands(Feature):
         self.show_list(Filter(fen=self.model.cursor.position.fen()))
 
     def _explore(self, wanted: "Filter") -> None:
-        self.games.reject()
+        self.tabs.show_tab(self.tab)
         _explorer_of(self.tab).set_filter(wanted)
         self.tab.side.panels.open("explorer")
 
-    def _show_page(self, wanted: "Filter") -> None:
-        from frontend.ui.library.player_page import PlayerDialog
-
-        self.context.library.take_in_changes()
-        dialog = PlayerDialog(
-            self.games if self.games.isVisible() else self.window, self.context.library, self.notices, wanted
-        )
-        dialog.prepare_wanted.connect(lambda wanted, game: self.commands.attempt(partial(self._prepare, wanted, game)))
-        dialog.list_wanted.connect(self.show_list)
-        self.ask(dialog)
-
     def _prepare(self, wanted: "Filter", game: str) -> None:
-        """The user's side is at the bottom of a new board."""
+        """Opens a new board, with the user's side at the bottom and the opponent's games in the explorer."""
         self.tabs.new_game(rules_for(rules_for(game).family).start(), Setup()).model.set_flipped(not wanted.side)
         self._explore(wanted)
 

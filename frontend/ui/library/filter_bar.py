@@ -1,6 +1,7 @@
 """The fields above a list of games. The usual ones are always there, and the others unfold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
@@ -9,12 +10,14 @@ from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.library.filters import LAST_DATE, Filter, read_dates, read_material, read_range
 from frontend.library.records import RESULT_CODES, SPEEDS
+from frontend.message import mark
 from frontend.rules import GAME_NAMES
 from frontend.text.numbers import date_text
 from frontend.text.outcomes import result_text
-from frontend.ui.controls import check_box, combo_box, flat_button, select
+from frontend.ui.controls import check_box, select
 from frontend.ui.library.game_model import GameModel
 from frontend.ui.library.name_field import NameField, text_field
+from frontend.ui.widgets.choices import kept_combo_box, link_button
 
 _STRETCHES = (5, 4, 5, 4, 4, 5)
 
@@ -28,20 +31,18 @@ class FilterBar(QWidget):
         self._fen = ""
         self.player = text_field("Player", NameField(model.service, lambda: model.where))
         self.opponent = text_field("Opponent", NameField(model.service, lambda: model.where))
-        self.side = _choice(tr("Either colour"), (tr("With White"), Side.FIRST), (tr("With Black"), Side.SECOND))
-        self.outcome = _choice(tr("Any result"), *((result_text(one), one) for one in RESULT_CODES))
+        self.side = _choice(mark("Either colour"), {Side.FIRST: mark("With White"), Side.SECOND: mark("With Black")})
+        self.outcome = _choice(mark("Any result"), {one: one for one in RESULT_CODES}, result_text)
         self.date, self.opening = text_field("Date: 1990-1999"), text_field("Opening")
         self.event_name, self.material = text_field("Event"), text_field("Material: KRP v KR")
         self.rating, self.moves = text_field("Elo: 2000-2400"), text_field("Moves: 20-40")
-        self.speed = _choice(tr("Any speed"), *((tr(text), name) for name, text in SPEEDS.items()))
-        self.rated = _choice(tr("Rated or casual"), (tr("Rated"), True), (tr("Casual"), False))
-        self.game = _choice(tr("Chess or shogi"), *((tr(text), name) for name, text in GAME_NAMES.items()))
+        self.speed = _choice(mark("Any speed"), SPEEDS)
+        self.rated = _choice(mark("Rated or casual"), {True: mark("Rated"), False: mark("Casual")})
+        self.game = _choice(mark("Chess or shogi"), GAME_NAMES)
         self.position = check_box("Games that reach the position on the board")
         self.position.clicked.connect(self._take_position)
-        self.more = flat_button("More filters", self._fold, checkable=True)
-        self.more.setProperty("role", "link")
-        self.reset = flat_button("Clear the filters", lambda: self.show_filter(Filter()))
-        self.reset.setProperty("role", "link")
+        self.more = link_button(mark("More filters"), self._fold, checkable=True)
+        self.reset = link_button(mark("Clear the filters"), self.clear)
         usual = self.player, self.side, self.opponent, self.outcome, self.date, self.opening
         others = self.event_name, self.speed, self.material, self.rated, self.rating, self.moves, self.game
         self._fields: tuple[QLineEdit | QComboBox, ...] = *usual, *others
@@ -91,7 +92,12 @@ class FilterBar(QWidget):
             material=self.material.text().strip(),
         )
 
+    def clear(self) -> None:
+        self.show_filter(Filter())
+        self.changed.emit()
+
     def show_filter(self, wanted: Filter) -> None:
+        """Fills in the fields, without emitting `changed`."""
         texts = {
             self.player: wanted.player,
             self.opponent: wanted.opponent,
@@ -112,14 +118,13 @@ class FilterBar(QWidget):
         self._fen = wanted.fen
         self.position.setChecked(bool(wanted.fen))
         self._fold()
-        self.changed.emit()
 
     def _take_position(self) -> None:
         self._fen = self._board_position() if self.position.isChecked() else ""
         self.changed.emit()
 
     def _fold(self) -> None:
-        """A filter that is in use stays in view."""
+        """Shows or hides the rarer filters. They stay in view while one of them is in use."""
         is_used = any(
             one.text() if isinstance(one, QLineEdit) else one.currentIndex() for one in self._fields[len(_STRETCHES) :]
         )
@@ -128,10 +133,9 @@ class FilterBar(QWidget):
             widget.setVisible(self.more.isChecked())
 
 
-def _choice(any_text: str, *choices: tuple[str, object]) -> QComboBox:
-    box = combo_box([(any_text, None), *choices])
+def _choice(any_text: str, texts: Mapping[Any, str], spell: Callable[[str], str] = tr) -> QComboBox:
+    box = kept_combo_box(any_text, lambda: [(tr(any_text), None), *((spell(texts[one]), one) for one in texts)])
     box.setMinimumContentsLength(8)
-    box.setAccessibleName(any_text)
     return box
 
 

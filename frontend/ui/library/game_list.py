@@ -5,140 +5,107 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PyQt6.QtCore import QItemSelectionModel, Qt, pyqtSignal
+from PyQt6.QtCore import Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QResizeEvent
-from PyQt6.QtWidgets import QDialogButtonBox, QTableView, QWidget
+from PyQt6.QtWidgets import QAbstractButton, QWidget
 
 from frontend.config.i18n import say, tr, tr_n
+from frontend.config.tab_list import Fields
 from frontend.library import requests
 from frontend.library.filters import Filter
-from frontend.library.records import Order, Place
+from frontend.library.records import Place
 from frontend.library.requests import Request, Selection
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, mark
 from frontend.required import required
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
-from frontend.ui.controls import ElidedLabel, button, column, row
-from frontend.ui.dialog import Dialog, ask_file
+from frontend.ui.controls import ElidedLabel, button, card, column, row
+from frontend.ui.dialog import ask_file
+from frontend.ui.language import follow
 from frontend.ui.library.filter_bar import FilterBar
+from frontend.ui.library.filter_record import filter_record, recorded_filter
 from frontend.ui.library.game_model import COLUMNS, GameModel
+from frontend.ui.library.game_table import GameTable
 from frontend.ui.library.preview import Preview
 from frontend.ui.notices import Notice, Notices
 from frontend.ui.services.workers import Job
+from frontend.ui.widgets.choices import EmptyNote, main_button
 from frontend.ui.widgets.job_bar import JobBar
 from frontend.ui.widgets.notice_area import NoticeArea
 
 T = TypeVar("T")
 
-_SAMPLES = {
-    Order.NUMBER: "0000000",
-    Order.FIRST_RATING: "0000",
-    Order.SECOND_RATING: "0000",
-    Order.RESULT: "½–½",
-    Order.LENGTH: "000",
-    Order.DATE: "0000.00.00",
-}
-_SHARES = {Order.FIRST: 6, Order.SECOND: 6, Order.OPENING: 7, Order.EVENT: 5}
-_LEAST_WIDTHS = {Order.EVENT: 860, Order.LENGTH: 760, Order.NUMBER: 640}
-"""A narrower table leaves the column out."""
-_WIDTH_FOR_PREVIEW = 940
+_SIZE_FOR_PREVIEW = 900, 480
+_ROOMY_HEIGHT = 520
+_REMEMBER_AFTER_MS = 300
 
 
-class _Table(QTableView):
-    stepped = pyqtSignal(int)
-
-    def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        """Left and Right go through the previewed game."""
-        if event and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1)
-        else:
-            super().keyPressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        """The columns of text share the room that the figures leave."""
-        super().resizeEvent(event)
-        width = required(self.viewport()).width()
-        for order, least in _LEAST_WIDTHS.items():
-            self.setColumnHidden(COLUMNS.index(order), self.width() < least)
-        shares = {
-            COLUMNS.index(order): share
-            for order, share in _SHARES.items()
-            if not self.isColumnHidden(COLUMNS.index(order))
-        }
-        room = width - sum(self.columnWidth(COLUMNS.index(order)) for order in _SAMPLES)
-        for place, share in shares.items():
-            self.setColumnWidth(place, room * share // sum(shares.values()))
-
-    def keyboardSearch(self, search: str | None) -> None:
-        """Qt would look through every row."""
-
-
-class GameList(Dialog):
-    """It is kept while it is closed, and with it its filter, its order and its row."""
+class GameList(QWidget):
+    """A subclass says where the games are, and what its tab is called."""
 
     chosen = pyqtSignal(Place, bool)
-    """The flag asks for a new tab."""
+    """Emitted with the game to open, and whether it should get a new tab."""
+    left = pyqtSignal()
+    """Emitted when the user wants to go back to the board."""
+    changed = pyqtSignal()
+    """Emitted when the filter, the order or the row has changed."""
 
-    def __init__(
-        self, parent: QWidget | None, context: AppContext, title: str, board_position: Callable[[], str]
-    ) -> None:
-        super().__init__(parent, title, tr("Open"))
+    kind = ""
+    """The name under which the list's tab is recorded."""
+
+    def __init__(self, parent: QWidget | None, context: AppContext, board_position: Callable[[], str]) -> None:
+        super().__init__(parent)
+        self.hide()
         self.context = context
         self.service = context.library
         self.notices = Notices()
         self.model = GameModel(self, self.service)
         self.filters, self.preview = FilterBar(self.model, board_position), Preview(context)
-        self.status = ElidedLabel("muted")
-        self.table = self._make_table(title)
+        self.status, self.table = ElidedLabel("muted"), GameTable(self.model)
         self._previewed: object = None
         self._scrolled_to: int | None = None
         self._steps: Callable[[], None] | None = None
         """What waits for the list to be up to date: opening a game, or a step to the next."""
-        self.export = button("Export…", self._export)
-        self.footer = row(self.status, self.export)
-        self.footer.setStretch(0, 1)
-        self.above, self.jobs = row(), column(spacing=2)
-        self.fill(
-            self.above, self.filters, row(self.table, self.preview, spacing=10), self.jobs, NoticeArea(self.notices)
+        self._remember = QTimer(self)  # A held arrow key must not refresh the window's commands at each row.
+        self._remember.setSingleShot(True)
+        self._remember.timeout.connect(self.changed)
+        self.empty_offers = row()
+        self._clear = button("Clear the filters", self._clear_filters)
+        offers = QWidget()
+        offers.setLayout(self.empty_offers)
+        self.empty = EmptyNote(self._clear, offers)
+        required(self.table.viewport()).setLayout(column(self.empty))
+        self.empty.hide()
+        self._for_games = (
+            button("Export…", self._export),
+            button("Open in a new tab", partial(self.choose, in_new_tab=True)),
+            main_button(mark("Open"), self.choose),
         )
-        footer = QWidget()
-        footer.setLayout(self.footer)
-        self.beside_buttons(footer)
+        self.above, self.jobs, self.footer = row(), column(spacing=2), row(self.status, *self._for_games)
+        self.footer.setStretch(0, 1)
+        self._notice_area = NoticeArea(context.notices, self.notices)
+        self._notice_area.setFocusProxy(self.table)
+        middle = row(card(column(self.table, margin=2)), self.preview)
+        layout = column(self.above, self.filters, middle, self.jobs, self._notice_area, self.footer)
+        layout.setStretchFactor(middle, 1)
+        self.setLayout(layout)
         self.filters.changed.connect(self.apply_filter)
         self.model.listed.connect(self._on_listed)
         self.model.dataChanged.connect(self._on_row)
         self.model.failed.connect(self._on_failure)
-        self.accepted.connect(lambda: self.choose(in_new_tab=False))
-        required(self.buttons.button(QDialogButtonBox.StandardButton.Cancel)).setText(tr("Close"))
-        self.resize(1200, 660)
-        self.table.setFocus()
+        self.table.doubleClicked.connect(lambda: self.choose())
+        self.table.new_tab_wanted.connect(partial(self.choose, in_new_tab=True))
+        self.table.stepped.connect(self.preview.moves.step)
+        required(self.table.selectionModel()).currentRowChanged.connect(self._on_row)
+        follow(self, lambda: self._describe() if self.model.listing else None)
 
-    def _make_table(self, title: str) -> _Table:
-        table = _Table()
-        table.setModel(self.model)
-        table.setAccessibleName(title)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setShowGrid(False)
-        table.setWordWrap(False)
-        table.setTabKeyNavigation(False)
-        table.setAlternatingRowColors(True)
-        rows, header = required(table.verticalHeader()), required(table.horizontalHeader())
-        rows.hide()
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 9)
-        # With the table's selection, a header would ask of millions of rows whether its whole column is selected.
-        header.setSelectionModel(QItemSelectionModel(self.model, header))
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        for order, sample in _SAMPLES.items():
-            place, width = COLUMNS.index(order), self.fontMetrics().horizontalAdvance
-            header.resizeSection(
-                place, max(width(sample), width(self.model.headerData(place, header.orientation()))) + 16
-            )
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        table.setSortingEnabled(True)
-        table.doubleClicked.connect(self.accept)
-        table.stepped.connect(lambda step: self.preview.slider.setValue(self.preview.slider.value() + step))
-        required(table.selectionModel()).currentRowChanged.connect(self._on_row)
-        return table
+    @property
+    def title(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def tip(self) -> str:
+        return ""
 
     @property
     def is_loading(self) -> bool:
@@ -147,6 +114,33 @@ class GameList(Dialog):
 
     def source_of(self, place: Place) -> Source:
         raise NotImplementedError
+
+    def look_again(self) -> None:
+        """Brings the list up to date. It is called whenever the list comes into view."""
+        raise NotImplementedError
+
+    def record(self) -> Fields:
+        order, is_descending = self.model.order
+        wanted, game = filter_record(self.model.wanted), self.model.current_id
+        return {"filter": wanted, "order": order.value, "is_descending": is_descending, "game": game}
+
+    def restore(self, fields: Fields) -> None:
+        """Takes the filter, the order and the row from a record. The games are listed when they come into view."""
+        wanted = recorded_filter(fields.get("filter", {}))
+        place = next((at for at, order in enumerate(COLUMNS) if order.value == fields.get("order")), 0)
+        self.table.sortByColumn(place, Qt.SortOrder(int(bool(fields.get("is_descending")))))
+        self.set_filter(wanted)
+        self.model.current_id = int(fields.get("game", 0))
+
+    def set_filter(self, wanted: Filter) -> None:
+        """Fills in the filter's fields, without listing the games."""
+        self.filters.show_filter(wanted)
+        self.model.wanted = self.whole_filter()
+
+    def show_filter(self, wanted: Filter) -> None:
+        self.model.current_id = 0
+        self.set_filter(wanted)
+        self.apply_filter()
 
     def whole_filter(self) -> Filter:
         return self.filters.filter()
@@ -168,10 +162,12 @@ class GameList(Dialog):
             self.model.refresh()
 
     def select(self, game_id: int) -> None:
+        """Puts the cursor on a game the next time that the games are listed."""
+        if game_id != self.model.current_id:
+            self.table.clearSelection()
         self.model.current_id = game_id
-        self.apply_filter()
 
-    def choose(self, in_new_tab: bool) -> None:
+    def choose(self, in_new_tab: bool = False) -> None:
         if not self.model.is_up_to_date:
             self._steps = partial(self.choose, in_new_tab)
         elif self.model.rowCount():
@@ -208,7 +204,7 @@ class GameList(Dialog):
 
     @property
     def news(self) -> Notices:
-        """While the list is closed, its news goes to the main window."""
+        """Returns where the list's news will be seen, which is the window's notices while another tab is shown."""
         return self.notices if self.isVisible() else self.context.notices
 
     def _report(self, job: Job) -> None:
@@ -227,27 +223,44 @@ class GameList(Dialog):
         return sorted(ranges, key=lambda one: one.start)
 
     def _on_listed(self, place: int) -> None:
-        shown, wanted = self.model.rowCount(), self.model.current_id
+        wanted = self.model.current_id
         self.table.selectRow(place)
         if self._scrolled_to is not None:
             required(self.table.verticalScrollBar()).setValue(self._scrolled_to)
         self._on_row()
         if self.is_loading and wanted:  # The wanted game may not have been read yet.
             self.model.current_id = wanted
-        only = self.model.wanted.collection
-        total = sum(one.games for one in self.model.overview.collections if only in ("", one.name))
-        games = tr_n("{count} game", "{count} games", total)
-        self.status.setText(games if shown == total else tr("{games}; shown: {shown}", games=games, shown=shown))
-        for widget in (self.confirm, self.export):
-            widget.setEnabled(bool(shown))
+        self._describe()
+        self._fit_preview()
+        self.changed.emit()
         steps, self._steps = self._steps, None
         if steps:
             steps()
 
+    @property
+    def total(self) -> int:
+        """Returns the number of games that the list has without its filters."""
+        return sum(one.games for one in self.model.overview.collections)
+
+    def _describe(self) -> None:
+        shown, total = self.model.rowCount(), self.total
+        part = tr_n("{shown} of {count} game", "{shown} of {count} games", total, shown=shown)
+        self.status.setText(tr_n("{count} game", "{count} games", total) if shown == total else part)
+        for widget in self._for_games:
+            widget.setEnabled(bool(shown))
+        self.empty.say(tr("No game fits these filters.") if total else tr("There are no games here yet."))
+        self.empty.setVisible(not shown and not self.is_loading)
+        self._clear.setVisible(bool(total))
+
+    def _clear_filters(self) -> None:
+        self.filters.clear()
+        self.table.setFocus()
+
     def _on_row(self) -> None:
         game, fen = self.model.row_at(self.table.currentIndex().row()), self.model.wanted.fen
-        if game and self.model.is_up_to_date:
+        if game and self.model.is_up_to_date and game.id != self.model.current_id:
             self.model.current_id = game.id
+            self._remember.start(_REMEMBER_AFTER_MS)
         if game and (game, fen) != self._previewed and self.isVisible():
             self._previewed = game, fen
             self.model.ask(requests.GetLine(game.id), lambda line: self.preview.show_game(game, line, fen))
@@ -256,7 +269,7 @@ class GameList(Dialog):
             self.preview.show_game(None, None)
 
     def _exported_ranges(self) -> list[range]:
-        """With one row selected, which is just the cursor, the whole list is meant."""
+        """Returns the selected rows. One selected row is just the cursor, and stands for the whole list."""
         ranges = self._selected_ranges()
         return [range(self.model.rowCount())] if sum(map(len, ranges)) == 1 else ranges
 
@@ -274,6 +287,23 @@ class GameList(Dialog):
 
         self.run(requests.Export(selection.file, path.absolute()), done)
 
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """Enter opens the game under the cursor, also from a filter's field, and Escape goes back to the board."""
+        key, focus = event.key() if event else None, self.focusWidget()
+        if key == Qt.Key.Key_Escape:
+            self.left.emit()
+        elif not event or key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif isinstance(focus, QAbstractButton):
+            focus.click()
+        else:
+            self.choose(in_new_tab=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        self.preview.setVisible(self.width() >= _WIDTH_FOR_PREVIEW and self.height() >= 2 * self.preview.width())
+        self._notice_area.set_roomy(self.height() >= _ROOMY_HEIGHT)
+        self._fit_preview()
+
+    def _fit_preview(self) -> None:
+        width, height = _SIZE_FOR_PREVIEW
+        self.preview.set_width(max(1, min(self.width() * 27 // 100, self.height() // 2 - 30)))
+        self.preview.setVisible(self.width() >= width and self.height() >= height and self.model.rowCount() > 0)

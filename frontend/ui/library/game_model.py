@@ -78,7 +78,7 @@ class GameModel(QAbstractTableModel):
         self.overview = Overview([], (), False)
         self.listing = 0
         self.is_up_to_date = False
-        self._order = Order.NUMBER, False
+        self.order = Order.NUMBER, False
         self._count = 0
         self._listings: set[int] = set()
         """The one on show and the one that is coming, which the worker must keep."""
@@ -90,7 +90,7 @@ class GameModel(QAbstractTableModel):
         self.service.ask(self, request, answered, self.failed.emit, self.where, topic)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._order, self.current_id = (COLUMNS[max(column, 0)], order is Qt.SortOrder.DescendingOrder), 0
+        self.order, self.current_id = (COLUMNS[max(column, 0)], order is Qt.SortOrder.DescendingOrder), 0
         if self._listings:
             self.refresh()
 
@@ -98,7 +98,7 @@ class GameModel(QAbstractTableModel):
         number, self.is_up_to_date = self.service.new_number(), False
         self._listings = {self.listing, number}
         kept = frozenset(one for model in _MODELS for one in model._listings)
-        request = requests.MakeListing(number, kept, self.wanted, *self._order, self.current_id)
+        request = requests.MakeListing(number, kept, self.wanted, *self.order, self.current_id)
         self.ask(request, partial(self._show, number))
 
     def _show(self, number: int, listed: Listed) -> None:

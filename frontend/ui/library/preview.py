@@ -1,7 +1,7 @@
-"""A small board that shows the game under a list's cursor."""
+"""The board and the moves of the game under a list's cursor."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QSlider, QWidget
+from PyQt6.QtWidgets import QFrame
 
 from frontend.drawing.scene import Scene
 from frontend.game.rules import Position
@@ -12,56 +12,61 @@ from frontend.text.openings import opening_text
 from frontend.text.tags import value_text
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
-from frontend.ui.controls import ElidedLabel, column, plain_label
-from frontend.ui.language import keep
+from frontend.ui.controls import ElidedLabel, column
 from frontend.ui.library.game_model import shown_name
+from frontend.ui.widgets.move_list import MoveList
 
-WIDTH = 232
+_MARGIN = 8
 
 
-class Preview(QWidget):
+class Preview(QFrame):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
+        self.setProperty("role", "card")
         self._context = context
         self._positions: list[Position] = []
+        self._row: Row | None = None
         self.board = BoardCanvas(context.look_of(rules_for(GAMES[0])))
         self.board.animates = False
-        self.board.setFixedSize(WIDTH, WIDTH)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        keep(self, self.slider.setAccessibleName, "Moves")
-        self.slider.valueChanged.connect(self._draw)
-        self._names, self._move = [ElidedLabel("strong"), ElidedLabel("strong")], ElidedLabel()
-        self._details = plain_label(role="muted", wrap=True)
-        self._details.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._details.setMinimumHeight(1)
-        layout = column(self._names[1], self.board, self._names[0], self.slider, self._move, self._details, spacing=3)
-        layout.setStretchFactor(self._details, 1)
+        self.moves = MoveList(context.notation)
+        self.moves.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.moves.chosen.connect(self._draw)
+        self._names, self._details = [ElidedLabel("strong"), ElidedLabel("strong")], ElidedLabel("muted")
+        parts = self._names[1], self.board, self._names[0], self._details, self.moves
+        layout = column(*parts, margin=_MARGIN, spacing=4)
+        layout.setStretchFactor(self.moves, 1)
         self.setLayout(layout)
-        self.setFixedWidth(WIDTH)
+        context.settings_changed.connect(self._redraw)
+
+    def set_width(self, width: int) -> None:
+        self.setFixedWidth(width)
+        self._fit_board()
+
+    def _fit_board(self) -> None:
+        self.board.setFixedHeight(max(1, round((self.minimumWidth() - 2 * _MARGIN) / self.board.aspect)))
 
     def show_game(self, row: Row | None, line: Line | None, fen: str = "") -> None:
-        """It shows the position `fen` if the game has it, and otherwise the last one."""
+        """Shows the position `fen` if the game has it, and otherwise the last one."""
+        self._row = row
         self._positions = [rules_for(line.game).read_position(line.start)] if line else []
         for move in line.moves if line else ():
             self._positions.append(self._positions[-1].after(move))
-        for label, name in zip(self._names, (row.first, row.second) if row else ("", ""), strict=True):
-            label.setText(shown_name(name))
-        self._details.setText(
-            "\n".join(filter(None, (opening_text(row.opening), value_text(row.event)))) if row else ""
-        )
         last = max(0, len(self._positions) - 1)
         key = read_position(fen, rules_for(line.game)).key() if fen and line else None
-        self.slider.setRange(0, last)
-        self.slider.setEnabled(bool(last))
-        self.slider.setValue(next((ply for ply, one in enumerate(self._positions) if key and one.key() == key), last))
-        self._draw()
+        self._draw(next((ply for ply, one in enumerate(self._positions) if key and one.key() == key), last))
 
-    def _draw(self) -> None:
+    def _redraw(self) -> None:
+        self._draw(self.moves.moves.ply)
+
+    def _draw(self, ply: int) -> None:
+        row = self._row
+        players = ((row.first, row.first_rating), (row.second, row.second_rating)) if row else (("", 0),) * 2
+        for label, (name, rating) in zip(self._names, players, strict=True):
+            label.setText(f"{shown_name(name)}   {rating or ''}".strip())
+        details = (opening_text(row.opening), value_text(row.event)) if row else ()
+        self._details.setText(" · ".join(filter(None, details)))
+        self.moves.show_moves(self._positions, ply)
         if self._positions:
-            position = self._positions[min(self.slider.value(), len(self._positions) - 1)]
-            self.board.set_look(self._context.look_of(position.rules))
-            self.board.set_scene(Scene.of(position))
-            self._move.setText(self._context.notation.numbered(position))
-        else:
-            self.board.set_scene(Scene())
-            self._move.clear()
+            self.board.set_look(self._context.look_of(self._positions[ply].rules))
+            self._fit_board()
+        self.board.set_scene(Scene.of(self._positions[ply]) if self._positions else Scene())

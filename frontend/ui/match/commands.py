@@ -5,14 +5,18 @@ from typing import TYPE_CHECKING
 
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
-from frontend.message import PotezaError, mark
+from frontend.config.paths import from_config
+from frontend.message import mark
 from frontend.ui import places
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
+    from frontend.config.tab_list import Fields
     from frontend.match.spec import MatchSpec
-    from frontend.ui.match.window import MatchWindow
+    from frontend.match.standings import Standings
+    from frontend.ui.match.match_page import MatchPage
+    from frontend.ui.match.matches_page import MatchesPage
 
 _MATCHES = places.ENGINE_LIST._replace(submenu=mark("Matches"))
 
@@ -24,69 +28,72 @@ class MatchCommands(Feature):
         super().__init__(frame)
         settings = self.settings
         self._files = self.feature(FileCommands)
-        self.windows: list[MatchWindow] = []
-        self.window_command("matches.new_match", "New match…", self._set_up, place=_MATCHES)
+        show = self.window_command("matches.show", "Matches", self._show_matches)
+        self.window_command("matches.new_match", "New match…", self._show_matches, place=_MATCHES)
         self.window_command(
             "matches.resume_match",
             "Resume the last match",
-            lambda: self.open(Path(settings[keys.LAST_MATCH])),
+            lambda: self.resume(Path(settings[keys.LAST_MATCH])),
             place=_MATCHES,
             when=lambda: settings[keys.LAST_MATCH],
         )
-        self.window_command(
-            "matches.open_match",
-            "Open a match file…",
-            lambda: self.ask_file(tr("Open a match"), tr("Matches") + " (*.yaml *.yml)", self.open),
-            place=_MATCHES,
-        )
-        self.tabs.rail.add(self.commands.action("matches.new_match"), mark("rail|Match"), "match", 50)
-        self.tabs.closing.connect(self._close_all)
+        self.window_command("matches.open_match", "Open a match file…", self._ask_for_file, place=_MATCHES)
+        self.tabs.rail.add(show, mark("rail|Match"), "match", 50)
+        self.tabs.register("matches", lambda fields: self._show_matches())
+        self.tabs.register("match", self._reopen)
 
-    def open(self, path: Path) -> None:
+    def show(self, path: Path) -> "MatchPage":
+        """Shows the match of this file, without playing it."""
         from frontend.match.match_file import load_match
+        from frontend.ui.match.match_page import MatchPage
+        from frontend.ui.match.results import read_standings
 
-        self._run(load_match(path))
+        pages = (page for page in self.tabs.pages if isinstance(page, MatchPage))
+        if (page := next((one for one in pages if one.path.resolve() == path.resolve()), None)) is None:
+            page = self._add(path, read_standings(load_match(path), self.context.engines))
+            page.list_games_of(frozenset())
+        self.tabs.show_tab(page)
+        return page
+
+    def resume(self, path: Path) -> None:
+        self.show(path).resume()
         self.settings[keys.LAST_MATCH] = str(path.absolute())
 
-    def _set_up(self) -> None:
-        from frontend.ui.match.setup_dialog import MatchDialog
+    def _ask_for_file(self) -> None:
+        self.ask_file(tr("Open a match"), tr("Matches") + " (*.yaml *.yml)", self.resume)
 
-        self.ask(MatchDialog(self.window, self.context, self.rules, self._begin))
+    def _show_matches(self) -> "MatchesPage":
+        from frontend.ui.match.matches_page import MatchesPage
+
+        def make() -> MatchesPage:
+            page = MatchesPage(self.tabs, self.rules, self._begin)
+            page.match_chosen.connect(lambda path: self.commands.attempt(lambda: self.show(path)))
+            page.file_wanted.connect(self._ask_for_file)
+            return page
+
+        return self.tabs.show_only(MatchesPage, make)
+
+    def _reopen(self, fields: "Fields") -> "MatchPage":
+        page = self.show(from_config(fields["path"]))
+        page.list_games_of(frozenset(fields.get("entrants", ())), fields.get("game", 0))
+        return page
 
     def _begin(self, spec: "MatchSpec") -> None:
-        """The match is kept in a file beside its games, from which it can be resumed another day."""
+        """Starts a match, and keeps it in a file beside its games, from which it can be resumed another day."""
         from frontend.config.atomic import unused_name
         from frontend.match.match_file import save_match
+        from frontend.ui.match.match_page import make_runner
 
-        self._run(spec)
-        path = unused_name(spec.out.parent, spec.out.stem, ".yaml")
+        runner, path = make_runner(self.context, spec), unused_name(spec.out.parent, spec.out.stem, ".yaml")
+        page = self._add(path, runner.standings)
+        self.tabs.show_tab(page)
+        page.play(runner)
         self.commands.attempt(lambda: save_match(spec, path))
         self.settings[keys.LAST_MATCH] = str(path)
 
-    def _run(self, spec: "MatchSpec") -> None:
-        from frontend.match.runner import Runner
-        from frontend.ui.match.window import MatchWindow
+    def _add(self, path: Path, standings: "Standings") -> "MatchPage":
+        from frontend.ui.match.match_page import MatchPage
 
-        if ban := self.context.engine_service.ban:
-            raise PotezaError("{problem}", problem=ban)
-        runner = Runner(spec, self.context.engines, watch=True)
-        window = MatchWindow(self.window, self.context, runner)
-        window.study_wanted.connect(lambda path, number: self.commands.attempt(lambda: self._study(path, number)))
-        self.windows.append(window)
-        window.show()
-        runner.start()
-
-    def _study(self, path: Path, number: int) -> None:
-        from frontend.rules.files import open_source
-
-        source = open_source(path)
-        rounds = (one for one, data in source.spans() if (source.tags_of(one, data) or {}).get("Round") == str(number))
-        if (entry := next(rounds, None)) is None:
-            raise source.no_game()
-        self._files.open_game(source, entry)
-        self.window.raise_()
-        self.window.activateWindow()
-
-    def _close_all(self) -> None:
-        for window in self.windows:
-            window.close()
+        page = MatchPage(self.context, path.absolute(), standings)
+        page.study_wanted.connect(lambda *place: self.commands.attempt(lambda: self._files.open_game(*place)))
+        return self.tabs.add_page(page)

@@ -15,6 +15,8 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import button, combo_box, plain_label, plain_tip, select
 from frontend.ui.dialog import Dialog
 from frontend.ui.engines.option_form import OptionForm
+from frontend.ui.language import follow, keep
+from frontend.ui.widgets.choices import kept_combo_box
 
 _LIMITS = {
     "tc": (mark("Clock: seconds+increment"), str(DEFAULT_CONTROL)),
@@ -52,17 +54,20 @@ class EntrantRow:
         self.options: dict[str, str] = {}
         self._family = family
         self.engine = combo_box((spec.name, spec.name) for spec in context.engines.installed(family))
-        self.kind: QComboBox = combo_box(
-            ((tr(title), name) for name, (title, _) in _LIMITS.items()), above and above.kind.currentData()
+        self.kind: QComboBox = kept_combo_box(
+            mark("Limit"),
+            lambda: [(tr(title), name) for name, (title, _) in _LIMITS.items()],
+            above and above.kind.currentData(),
         )
-        self.kind.setMinimumContentsLength(20)
+        self.kind.setMinimumContentsLength(18)
         self.value: QLineEdit = QLineEdit(above.value.text() if above else _LIMITS["tc"][1])
-        self.value.setFixedWidth(90)
+        self.value.setFixedWidth(70)
         self._button = button("Options…", self._edit_options)
         self.remove = button("Remove", lambda: None)
         self.widgets = self.engine, self.kind, self.value, self._button, self.remove
-        for widget, name in zip(self.widgets, (tr("Engine"), tr("Limit"), tr("Value")), strict=False):
-            widget.setAccessibleName(name)
+        keep(self.engine, self.engine.setAccessibleName, "Engine")
+        keep(self.value, self.value.setAccessibleName, "Value")
+        follow(self._button, lambda: self._set_options(self.options))
         self.engine.activated.connect(lambda: self._set_options({}))
         self.kind.activated.connect(lambda: self.value.setText(_LIMITS[self.kind.currentData()][1]))
         self._above = self.kind.currentData(), self.value.text()
@@ -72,12 +77,13 @@ class EntrantRow:
 
     def offer(self, family: str) -> None:
         """Lists the engines that play this family of games."""
-        if family != self._family:
-            self._family, chosen = family, self.engine.currentData()
-            self.engine.clear()
-            for spec in self._engines.installed(family):
-                self.engine.addItem(spec.name, spec.name)
-            select(self.engine, chosen)
+        before = self._family, self.engine.currentData()
+        self._family = family
+        self.engine.clear()
+        for spec in self._engines.installed(family):
+            self.engine.addItem(spec.name, spec.name)
+        select(self.engine, before[1])
+        if (family, self.engine.currentData()) != before:
             self._set_options({})
 
     def entrant(self) -> Entrant:

@@ -1,4 +1,4 @@
-"""A running game of a match, rebuilt from its worker's events."""
+"""A game of a match, rebuilt from its worker's events or read from the match's file."""
 
 import time
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
+from frontend.game.tree import Game
 from frontend.match.messages import MovePlayed, PlayGame, SearchReport
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
@@ -30,6 +31,14 @@ class WatchedGame:
         first, second = (request.tags[name] for name in start.rules.side_names)
         clocks = tuple(control.at_start if control else None for control in controls)
         return WatchedGame((first, second), positions, [None] * len(positions), controls, clocks)
+
+    @staticmethod
+    def of_finished(game: Game) -> "WatchedGame":
+        first, second = (game.tags.get(name, "") for name in game.rules.side_names)
+        scores = (node.notes.score for node in game.main_line)
+        percents = [winning_percent(score, game.rules) if score else None for score in scores]
+        positions = [node.position for node in game.main_line]
+        return WatchedGame((first, second), positions, percents, [None, None], (None, None))
 
     def time_left(self, side: Side, running: bool) -> float | None:
         clock, is_thinking = self.clocks[side], running and side is self.positions[-1].side

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.i18n import tr
@@ -24,19 +24,28 @@ def _ticks(low: float, high: float, steps: tuple[int, ...], most: int) -> range:
 
 
 class TimePlot(QWidget):
+    chosen = pyqtSignal(float)
+    """Emitted at a click with the time of the nearest point, as a year with its fraction."""
+
     def __init__(self, name: str, when_empty: str, margin: float, highest: float = math.inf) -> None:
         """The texts are marked for translation. The scale goes `margin` beyond the values."""
         super().__init__()
         self._when_empty = when_empty
         self._margin, self._highest = margin, highest
         self.points: Sequence[tuple[float, float]] = []
+        self._places: list[float] = []
         self.setMinimumHeight(90)
         keep(self, self.setAccessibleName, name)
 
     def plot(self, points: Sequence[tuple[float, float]]) -> None:
         """Each point has a year with its fraction, and a value."""
-        self.points = points
+        self.points, self._places = points, []
         self.update()
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and self._places:
+            distances = [abs(place - event.position().x()) for place in self._places]
+            self.chosen.emit(self.points[distances.index(min(distances))][0])
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         painter, scheme, metrics = QPainter(self), colours(), self.fontMetrics()
@@ -67,6 +76,7 @@ class TimePlot(QWidget):
             place = QRectF(point(month, low).x() - label / 2, area.bottom() + 2, label, line)
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
         points = list(map(point, months, values))
+        self._places = [one.x() for one in points]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(qcolour(scheme.accent), 2, join=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline(QPolygonF(points))

@@ -1,33 +1,41 @@
-"""Setting up a match."""
+"""The form in which a match is set up."""
 
 import os
 import time
-from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from PyQt6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
-from frontend.config.i18n import say, tr
+from frontend.config.i18n import tr
 from frontend.config.paths import from_config, games_folder
 from frontend.game.rules import Rules
 from frontend.match.spec import Adjudication, MatchSpec
-from frontend.message import PotezaError, mark
+from frontend.message import mark
+from frontend.rules import GAME_NAMES
 from frontend.rules.formats import usual_format
 from frontend.ui.context import AppContext
-from frontend.ui.controls import add_row, button, check_box, combo_box, label, number_box, plain_label, row
-from frontend.ui.dialog import Dialog, form
+from frontend.ui.controls import add_row, button, check_box, column, label, number_box, row
+from frontend.ui.dialog import form
+from frontend.ui.language import follow, keep
 from frontend.ui.match.entrant_row import EntrantRow
 from frontend.ui.play.game_choice import GameChoice
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.choices import kept_combo_box
 
 _MOST_ENTRANTS = 12
 
 
-class MatchDialog(Dialog):
-    def __init__(self, parent: QWidget, context: AppContext, rules: Rules, start: Callable[[MatchSpec], None]) -> None:
-        super().__init__(parent, tr("New match"), tr("Start"))
+def matches_folder() -> Path:
+    return games_folder().parent / "matches"
+
+
+class MatchForm(QWidget):
+    def __init__(self, context: AppContext, rules: Rules) -> None:
+        super().__init__()
         self._context = context
-        self._start = start
+        self._suggested = ""
+        """The file for the games that was filled in, without its suffix. It is renewed unless the user changes it."""
         self.rows: list[EntrantRow] = []
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(3)
@@ -36,16 +44,15 @@ class MatchDialog(Dialog):
         self._grid.setColumnStretch(0, 1)
         self._add = button("Add an engine", self.add_entrant)
         self.games = number_box(1, 10**6, 20)
-        self.gauntlet = combo_box([(tr("Round robin"), False), (tr("Gauntlet: the first against the rest"), True)])
+        self.gauntlet = kept_combo_box(
+            mark("Pairings"), lambda: [(tr("Round robin"), False), (tr("Gauntlet: the first against the rest"), True)]
+        )
         self._choice, self._rules = GameChoice(rules.name), rules
         self.game = self._choice.combo
         self.game.currentIndexChanged.connect(self._on_game)
         self.concurrency = number_box(1, os.cpu_count() or 1, 1)
-        self.openings, self.out = (
-            QLineEdit(),
-            QLineEdit(str(games_folder().parent / "matches" / time.strftime("%Y-%m-%d_%H%M%S.pgn"))),
-        )
-        self.openings.setPlaceholderText(tr("Random"))
+        self.openings, self.out = QLineEdit(), QLineEdit()
+        keep(self, self.openings.setPlaceholderText, "Random")
         self.win_score = number_box(0, 100, 0, decimals=1, zero=mark("Off"))
         self.draw_score = number_box(0, 1, 0, decimals=2, zero=mark("Off"))
         self.draw_score.setSingleStep(0.05)
@@ -53,7 +60,6 @@ class MatchDialog(Dialog):
         self.syzygy = check_box("By the endgame tables")
         self.sprt = check_box("SPRT, between Elo")
         self.bounds = number_box(-1000, 1000, 0, decimals=1), number_box(-1000, 1000, 10, decimals=1)
-        self.problem = plain_label(role="problem", wrap=True)
 
         left, right, files = form(), form(), form()
         add_row(left, "Games of each pairing", self.games)
@@ -66,28 +72,43 @@ class MatchDialog(Dialog):
         right.addRow(self.syzygy)
         add_row(files, "Openings", self._file_row(self.openings, saving=False))
         add_row(files, "Save the games in", self._file_row(self.out, saving=True))
-        self.fill(
-            self._grid,
-            row(self._add, None),
-            row(left, right, spacing=20),
-            row(self.sprt, *self.bounds, None),
-            files,
-            self._choice.problem,
-            self.problem,
-            fits_contents=True,
+        playing = column(label("Games", role="strong"), left, None)
+        ending = column(label("Ending a game early", role="strong"), right, None)
+        self.setLayout(
+            column(
+                column(self._grid, row(self._add, None)),
+                self._choice.problem,
+                row(playing, ending, spacing=20),
+                row(self.sprt, *self.bounds, None),
+                column(label("Files", role="strong"), files),
+                None,
+                spacing=14,
+            )
         )
-        self.buttons.setMinimumWidth(660)
         self.add_entrant()
         self.add_entrant()
-        self._on_game()
+        self.refresh()
+        follow(self, self._name_games)
+
+    def refresh(self) -> None:
+        """Lists the engines that are installed now, and suggests a new file for the games."""
+        if os.path.splitext(self.out.text())[0] == self._suggested:  # noqa: PTH122
+            self._suggested = str(matches_folder() / time.strftime("%Y-%m-%d_%H%M%S"))
+            self.out.setText(self._suggested + usual_format(self._rules).suffixes[0])
+        for entrant in self.rows:
+            entrant.offer(self._rules.family)
+        has_tables = self._rules.has_tablebases and bool(self._context.engine_service.factory.tablebase_folders())
+        self.syzygy.setEnabled(has_tables)
+        self.syzygy.setChecked(self.syzygy.isChecked() and has_tables)
+
+    def _name_games(self) -> None:
+        for place in range(self.game.count()):
+            self.game.setItemText(place, tr(GAME_NAMES[self.game.itemData(place)]))
 
     def _on_game(self) -> None:
         self._rules = rules = self._choice.rules() or self._rules
-        for entrant in self.rows:
-            entrant.offer(rules.family)
-        self.syzygy.setEnabled(rules.has_tablebases and bool(self._context.engine_service.factory.tablebase_folders()))
-        self.syzygy.setChecked(self.syzygy.isChecked() and rules.has_tablebases)
         self.out.setText(os.path.splitext(self.out.text())[0] + usual_format(rules).suffixes[0])  # noqa: PTH122
+        self.refresh()
 
     def add_entrant(self) -> None:
         entrant = EntrantRow(self, self._context, self._rules.family, self.rows[-1] if self.rows else None)
@@ -96,6 +117,8 @@ class MatchDialog(Dialog):
         for place, widget in enumerate(entrant.widgets):
             self._grid.addWidget(widget, line, place)
         self.rows.append(entrant)
+        for before, after in pairwise([*(one for entrant in self.rows for one in entrant.widgets), self._add]):
+            self.setTabOrder(before, after)
         self._count_rows()
 
     def spec(self) -> MatchSpec:
@@ -117,15 +140,6 @@ class MatchDialog(Dialog):
             adjudication=rules,
             sprt=(self.bounds[0].value(), self.bounds[1].value()) if self.sprt.isChecked() else None,
         )
-
-    def accept(self) -> None:
-        """The dialog stays open if the match cannot start, so that nothing has to be entered again."""
-        try:
-            self._start(self.spec())
-        except PotezaError as error:
-            self.problem.setText(say(error.message))
-        else:
-            super().accept()
 
     def _remove(self, entrant: EntrantRow) -> None:
         self.rows.remove(entrant)

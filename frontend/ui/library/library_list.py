@@ -1,11 +1,11 @@
-"""The library's window: the list of games, with what only the library can do around it."""
+"""The library's list of games, with what only the library can do around it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from frontend.config import settings as keys
@@ -20,31 +20,36 @@ from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
-from frontend.ui.controls import button, combo_box, select
+from frontend.ui.controls import button, combo_box
 from frontend.ui.dialog import ask
+from frontend.ui.language import keep
 from frontend.ui.library.dialogs import ImportDialog, SyncDialog
 from frontend.ui.library.doubles_dialog import DoublesDialog
 from frontend.ui.library.game_list import GameList
+from frontend.ui.library.game_model import shown_name
 from frontend.ui.notices import Notice, Notices, Offer
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.choices import link_button
 
-_EMPTY = Message("The library has no imported games yet. Drop PGN or KIF files, folders or archives here.")
 
-
-class LibraryWindow(GameList):
+class LibraryList(GameList):
     explore_wanted = pyqtSignal(Filter)
     page_wanted = pyqtSignal(Filter)
     synced = pyqtSignal(object, str, Notices)
+    """Emitted after a sync, with its `ImportReport`, the account's name, and where to say more about it."""
     deleting = pyqtSignal(list)
-    """The tabs that show these files must let go of them."""
+    """Emitted with the files of My games that are about to be deleted, so that their tabs can close."""
+
+    kind = "library"
 
     def __init__(self, parent: QWidget, context: AppContext, board_position: Callable[[], str]) -> None:
-        super().__init__(parent, context, tr("Library"), board_position)
+        super().__init__(parent, context, board_position)
         self.setAcceptDrops(True)
-        self._collection_name = ""
-        self.collection = combo_box([(tr("All collections"), "")])
-        self.collection.setMinimumContentsLength(18)
-        self.collection.setAccessibleName(tr("Collection"))
+        self._collection_name, self._without_my_games = "", False
+        self.collection = combo_box([(tr("All collections"), Filter())])
+        self.collection.setMinimumContentsLength(22)
+        self.collection.setMinimumWidth(90)
+        keep(self, self.collection.setAccessibleName, "Collection")
         self.collection.activated.connect(self._on_collection)
         more, self._menu = button("More", lambda: None), QMenu(self)
         more.setMenu(self._menu)
@@ -52,16 +57,30 @@ class LibraryWindow(GameList):
         for widget in (self.collection, button("Import…", self.ask_for_files), button("Sync…", self.ask_to_sync), more):
             self.above.addWidget(widget)
         self.above.addStretch(1)
-        self.above.addWidget(button("Player's page", lambda: self.page_wanted.emit(self.model.wanted)))
-        self.above.addWidget(button("Explore these games", lambda: self.explore_wanted.emit(self.model.wanted)))
+        self.above.addWidget(link_button(mark("Player's page"), self._show_player))
+        self.above.addWidget(
+            link_button(mark("Explore these games"), lambda: self.explore_wanted.emit(self.model.wanted))
+        )
+        self._first_steps = button("Import games…", self.ask_for_files), button("Sync an account…", self.ask_to_sync)
+        for widget in self._first_steps:
+            self.empty_offers.addWidget(widget)
         self.delete = button("Delete", self._delete)
-        self.footer.addWidget(self.delete)
+        self.footer.insertWidget(1, self.delete)
         QShortcut(QKeySequence.StandardKey.Delete, self.table, self._delete, context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo, context=Qt.ShortcutContext.WidgetShortcut)
-        self.model.listed.connect(self._show_collections)
+        self.model.listed.connect(lambda: self.notices.clear("away"))
         self.service.changed.connect(self._on_changed)
         self.service.progressed.connect(self._on_progress)
-        self.service.news = lambda: self.news
+
+    @property
+    def title(self) -> str:
+        return tr(MY_GAMES) if self._collection_name == MY_GAMES else tr("Library")
+
+    @property
+    def total(self) -> int:
+        wanted = self.model.wanted
+        chosen = (one for one in self.model.overview.collections if wanted.collection in ("", one.name))
+        return sum(one.games for one in chosen if not (wanted.without_my_games and one.name == MY_GAMES))
 
     @property
     def is_loading(self) -> bool:
@@ -75,16 +94,15 @@ class LibraryWindow(GameList):
         return open_source(place.path)
 
     def whole_filter(self) -> Filter:
-        return super().whole_filter()._replace(collection=self._collection_name)
+        return (
+            super().whole_filter()._replace(collection=self._collection_name, without_my_games=self._without_my_games)
+        )
 
-    def show_filter(self, wanted: Filter) -> None:
-        self._collection_name, self.model.current_id = wanted.collection, 0
-        self.filters.show_filter(wanted)
+    def set_filter(self, wanted: Filter) -> None:
+        self._collection_name, self._without_my_games = wanted.collection, wanted.without_my_games
+        super().set_filter(wanted)
 
-    def showEvent(self, event: QShowEvent | None) -> None:
-        self._look_again()
-
-    def _look_again(self) -> None:
+    def look_again(self) -> None:
         if not is_away(self.service.where.folder):
             self.service.take_in_changes()
         self.show_changes()
@@ -101,7 +119,7 @@ class LibraryWindow(GameList):
 
     def _say_away(self) -> None:
         offers: list[Offer] = [
-            (mark("Try again"), self._look_again),
+            (mark("Try again"), self.look_again),
             (mark("Find it…"), self._ask_for_place),
             (mark("Start a new library"), partial(self.run, requests.StartAnew(), self._use)),
         ]
@@ -112,23 +130,38 @@ class LibraryWindow(GameList):
             self.show_changes()
 
     def _on_collection(self) -> None:
-        self._collection_name = self.collection.currentData()
+        chosen = Filter(*self.collection.currentData())
+        self._collection_name, self._without_my_games = chosen.collection, chosen.without_my_games
         self.apply_filter()
 
-    def _show_collections(self) -> None:
-        self.notices.clear("away")
+    def _show_player(self) -> None:
+        """Asks for the page of the player in the filter or, without one, of the first player of the current game."""
+        wanted, game = self.model.wanted, self.model.row_at(self.table.currentIndex().row())
+        self.page_wanted.emit(wanted._replace(player=wanted.player or (shown_name(game.first) if game else "")))
+
+    def _describe(self) -> None:
+        super()._describe()
         collections = self.model.overview.collections
-        titles = [(f"{tr(name) if name == MY_GAMES else name} ({games})", name) for name, games, _ in collections]
-        while self.collection.count() > 1:
-            self.collection.removeItem(1)
-        for title, name in titles:
-            self.collection.addItem(title, name)
-        select(self.collection, self._collection_name)
+        titles = {Filter(): tr("All collections"), Filter(without_my_games=True): tr("Imported games")}
+        titles |= {
+            Filter(name): f"{tr(name) if name == MY_GAMES else name} ({games})" for name, games, _ in collections
+        }
+        self.collection.clear()
+        for scope, title in titles.items():
+            self.collection.addItem(title, scope)
+            if scope == Filter(self._collection_name, self._without_my_games):
+                self.collection.setCurrentIndex(self.collection.count() - 1)
         self.delete.setEnabled(bool(self.model.rowCount()))
-        if len(collections) == 1 and not self._collection_name and not self.service.jobs:
-            self.notices.inform(_EMPTY, "empty")
-        else:
-            self.notices.clear("empty")
+        is_mine = self._collection_name == MY_GAMES
+        for widget in self._first_steps:
+            widget.setVisible(not self.total and not is_mine)
+        if not self.total:
+            advice = (
+                tr("Every game that you play or enter is kept here.")
+                if is_mine
+                else tr("Drop PGN or KIF files, folders or archives here, or fetch your games from a website.")
+            )
+            self.empty.say(tr("There are no games here yet."), advice)
 
     def _fill_menu(self) -> None:
         self._menu.clear()
@@ -153,6 +186,7 @@ class LibraryWindow(GameList):
 
     def dropEvent(self, event: QDropEvent | None) -> None:
         if event and (data := event.mimeData()):
+            event.acceptProposedAction()
             self.ask_to_import([Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()])
 
     def _ask_for_paths(self, title: str, mode: QFileDialog.FileMode, use: Callable[[list[Path]], object]) -> None:
@@ -173,7 +207,6 @@ class LibraryWindow(GameList):
             files = [path.absolute() for path in paths]
             request = requests.Import(files, dialog.collection.currentText(), dialog.encoding.currentData())
             self.run(request, self._on_imported)
-            self.notices.clear("empty")
 
         if paths:
             dialog = ImportDialog(self, paths, self.model.overview.collections, self._collection_name)
@@ -214,7 +247,6 @@ class LibraryWindow(GameList):
     def _open_both(self, double: Double) -> None:
         for game in double.games:
             self.model.ask(requests.GetPlace(game.id), lambda place: self.chosen.emit(place, True), f"open {game.id}")
-        self.reject()
 
     def _delete(self) -> None:
         def delete(selection: Selection) -> None:
@@ -257,7 +289,7 @@ class LibraryWindow(GameList):
         self._ask_for_paths(title, QFileDialog.FileMode.Directory, lambda paths: self.use_folder(paths[0]))
 
     def use_folder(self, folder: Path) -> None:
-        """A folder that has a library is used as it is. To any other, this library is moved."""
+        """Uses the library in this folder or, if the folder has none, moves the present library there."""
         self.service.ask(self, requests.Close())
         if holds_library(folder) and not is_cut_off_copy(folder, self.service.where.folder):
             self._use(folder)
