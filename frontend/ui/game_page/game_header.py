@@ -5,11 +5,12 @@ from PyQt6.QtGui import QHideEvent, QShowEvent
 from PyQt6.QtWidgets import QBoxLayout, QWidget
 
 from frontend.game.clock import TimeControl
-from frontend.game.outcome import Side
+from frontend.game.outcome import CASUAL_GAME, Side
 from frontend.message import excerpt
 from frontend.study.times import time_control
 from frontend.text.outcomes import result_text
 from frontend.text.strength import rank_text
+from frontend.text.tags import value_text
 from frontend.ui.controls import ElidedLabel, column, plain_label, plain_tip, row
 from frontend.ui.game_page.player_bar import PlayerBar
 from frontend.ui.tab_model import TabModel
@@ -74,9 +75,10 @@ class GameHeader(QWidget):
             if (setup := driver.seats.setup) and (elo := setup.seats[side].elo) and not bar.rating:
                 bar.rating = rank_text(elo, model.rules.family)
             bar.show_side(model.look, driver.position, side, excerpt(model.name_at_board(side), 100), not is_final)
-        is_casual = (tags.get("Event"), tags.get("Site")) == ("Casual game", "Poteza")
+        # A game that is being played here, or a study board, has no occasion worth a line.
+        is_casual = (tags.get("Event"), tags.get("Site")) in ((CASUAL_GAME, "Poteza"), (None, None))
         names = ("Date",) * (driver.head is None) if is_casual else ("Event", "Date", "Site")
-        self.occasion.setText("  ·  ".join(filter(None, (_known(tags.get(name, "")) for name in names))))
+        self.occasion.setText("  ·  ".join(filter(None, (_known(value_text(tags.get(name, ""))) for name in names))))
         self.occasion.setToolTip(plain_tip(self.occasion.text()))
         self.result.setText(result_text(outcome.result) if (outcome := model.game.outcome) else "")
         for label in (self.occasion, self.result):

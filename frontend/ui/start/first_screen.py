@@ -21,6 +21,8 @@ from frontend.ui.widgets.tiles import tile
 
 _WIDEST = 460
 _ROOMY_HEIGHT = 400
+_HEIGHT_FOR_TILES = 170
+"""Below this, as under an open panel in a low window, only Play the computer is offered."""
 _READ_AFTER_MS = 150
 _PEOPLE = (
     ("play.two_players", mark("Two players"), "people"),
@@ -91,10 +93,10 @@ class FirstScreen(QScrollArea):
         self._advice = label("Or move a piece, to try out moves.", role="muted", wrap=True)
         self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
-        self._others = QWidget()
+        self._others, self._reminders = QWidget(), QWidget()
+        self._reminders.setLayout(column(self.today, self.last_game, spacing=5))
         self._others.setLayout(column(row(*self._people), row(*self._games.values())))
-        self._parts = column(column(self.play, terms, spacing=4), self._others, self._advice)
-        self._parts.addLayout(column(self.today, self.last_game, spacing=5))
+        self._parts = column(column(self.play, terms, spacing=4), self._others, self._advice, self._reminders)
         self._parts.addStretch(1)
         body, page = QWidget(), QWidget()
         body.setLayout(self._parts)
@@ -132,6 +134,7 @@ class FirstScreen(QScrollArea):
         # The height alone places the buttons, so that none moves when a reminder appears below them.
         self._parts.setContentsMargins(margin, max(margin, (self.height() - _ROOMY_HEIGHT) // 2), margin, 0)
         self._parts.setSpacing(margin)
+        self._show_others()
         super().resizeEvent(event)
 
     def _tile(self, text: str, icon: str, on_click: Callable[[], object]) -> QToolButton:
@@ -143,6 +146,10 @@ class FirstScreen(QScrollArea):
         button.clicked.connect(lambda: on_click())
         keep(button, button.setText, text)
         return button
+
+    def _show_others(self) -> None:
+        self._others.setVisible(self._model.is_blank and self.height() >= _HEIGHT_FOR_TILES)
+        self._reminders.setVisible(not self._others.isHidden())
 
     def _read(self) -> None:
         from frontend.training.due import due_today
@@ -158,9 +165,9 @@ class FirstScreen(QScrollArea):
         model, last = self._model, self._last
         self.terms.setText(terms_text(model))
         self.play.setAccessibleDescription(self.terms.text())
-        self._others.setVisible(model.is_blank)
+        self._show_others()
         for name, button in self._games.items():
             button.setVisible(name != model.rules.name)
         due = tr_n("{count} card is due today.", "{count} cards are due today.", self._due)
-        self.today.say(due if self._due and model.is_blank else "", tr("Train"))
-        self.last_game.say(tr(last.text) if last and model.is_blank else "", tr(last.button) if last else "")
+        self.today.say(due if self._due else "", tr("Train"))
+        self.last_game.say(tr(last.text) if last else "", tr(last.button) if last else "")
