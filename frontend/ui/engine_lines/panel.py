@@ -112,7 +112,7 @@ class AnalysisPanel(QWidget):
             self._release()
             if should_run:
                 self._begin()
-        had_lines = self.has_lines
+        before = self.has_lines, self.shows_threat
         if position is not self._position or not may_help:
             self._position, self._passed = position if self.is_on and may_help else None, None
         self.threat.setChecked(self.shows_threat)
@@ -120,7 +120,7 @@ class AnalysisPanel(QWidget):
         self._start.setVisible(not self.is_on)
         for analysis in self.analyses:
             analysis.follow(self._passed or position)
-        if had_lines != self.has_lines:
+        if before != (self.has_lines, self.shows_threat):
             self._show_on_board()
             self.changed.emit()
 
