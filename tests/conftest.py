@@ -1,4 +1,5 @@
 # ruff: noqa: E402 (the environment is set before the imports that read it)
+import functools
 import gc
 import importlib.util
 import os
@@ -23,6 +24,7 @@ from frontend.engines.process import end_all
 from frontend.play.setup import Setup
 from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
+from frontend.rules.chess import openings
 from frontend.ui.context import AppContext
 from frontend.ui.window import Launch, Window
 from tests.helpers import NO_SHARED, OTHER_PLATFORM, POGON, missing
@@ -36,7 +38,12 @@ def pytest_configure(config):
         config.addinivalue_line("filterwarnings", f"error::pytest.{kind}")
 
 
-def pytest_collection_finish():
+def pytest_runtest_setup():
+    _freeze_modules(len(sys.modules) // 100)
+
+
+@functools.cache
+def _freeze_modules(hundreds):
     """Hides all that has been imported from the garbage collector, which would go through it after every window."""
     gc.collect()
     gc.freeze()
@@ -87,8 +94,28 @@ def problems(monkeypatch, qtlog):
     return Problems(monkeypatch, qtlog)
 
 
+@functools.cache
+def _usual_openings(load_all, system_tables):
+    list(load_all(table := openings.Openings(), None))
+    return table
+
+
 @pytest.fixture
-def open_window(qtbot, problems):
+def _shared_opening_names(monkeypatch):
+    """Each window would spend most of a second on the same tables. One that the user has chosen is still read."""
+    load_all = openings.Openings.load_all
+
+    def load_once(table, chosen):
+        if chosen:
+            yield from load_all(table, chosen)
+        else:
+            vars(table).update(vars(_usual_openings(load_all, tuple(openings.SYSTEM_TABLES))))
+
+    monkeypatch.setattr(openings.Openings, "load_all", load_once)
+
+
+@pytest.fixture
+def open_window(qtbot, _shared_opening_names, problems):
     """Opens a window as the `poteza` command does, reading the user's files afresh.
 
     The test fails if a window cannot save or shows a problem, unless the test has named that in `problems.expect`.
