@@ -56,7 +56,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         def start(finish: Callable[[], None]) -> None:
             reviews.append(review := Review(evaluator, game, limit, chosen))
             review.progressed.connect(lambda: show_progress(len(review.evaluations), review.total, title))
-            review.finished.connect(finish)
+            review.ended.connect(finish)
 
         sys.stdout.flush()
         if not failures or evaluator.has_searched:
@@ -64,9 +64,9 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
             clear_progress()
             reviews[0].annotate()
             _mark_novelty(game, settings)
-            if reviews[0].problem:
+            for problem in reviews[0].problems:
                 failures.append(number)
-                complain(Message("{place}: {problem}", place=title, problem=reviews[0].problem))
+                complain(Message("{place}: {problem}", place=title, problem=problem))
 
     with open_evaluator(settings, engines, options.concurrency) as evaluator:
         status = print_games(options, review_game)

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib.util
 import os
 import re
 import shutil
@@ -68,8 +69,9 @@ def _words_of_wrapper(path: Path) -> list[str]:
 
 @functools.cache
 def _pogon() -> object:
+    """Describes Pogon's own files, and whether it has the compiler that makes it far stronger."""
     paths = (Path(__file__).parent.parent / "pogon").rglob("*.*")
-    return _stamps(sorted(path for path in paths if path.suffix != ".pyc"))
+    return _stamps(sorted(path for path in paths if path.suffix != ".pyc")), bool(importlib.util.find_spec("numba"))
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -30,6 +30,7 @@ class Worker(QObject):
         self.fingerprint = made_as
         """What the engine's next search will run with."""
         self._searching_as: Fingerprint | None = None
+        self._first_spec = engine.spec  # An engine keeps its command when its entry changes.
         self._store = store
         self._search: Search | None = None
         self._began_at = self._reported_at = 0.0
@@ -73,7 +74,8 @@ class Worker(QObject):
         """An engine that is started again, as after a crash, may have been replaced on disk in the meantime."""
         if self.engine.state is State.AWAITING_HANDSHAKE:
             if self._has_been_started:
-                self.fingerprint = fingerprint(self.engine.spec, self.engine.defaults)
+                options = fingerprint(self.engine.spec, self.engine.defaults).options
+                self.fingerprint = Fingerprint(fingerprint(self._first_spec, {}).program, options)
             self._has_been_started = True
 
     def _on_ready(self) -> None:

@@ -6,8 +6,6 @@ verdict on a move, which `verdict.py` describes. A variation of six moves has `[
 `[%review end]` on its last. `[%review accuracy 91.2 -]`, before the first move, repeats the tags that it wrote.
 """
 
-from PyQt6.QtCore import QObject, pyqtSignal
-
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
@@ -15,6 +13,8 @@ from frontend.evaluation.inquiry import Priority
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, Notes, score_value
 from frontend.game.tree import Game, Node
+from frontend.jobs.job import Job
+from frontend.jobs.progress import Progress
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit
 from frontend.study.accuracy import judgement_of, summarise
@@ -25,31 +25,32 @@ _LONGEST_LINE = 8
 _NOT_OURS = "-"
 
 
-class Review(QObject):
-    progressed = pyqtSignal()
-    finished = pyqtSignal()
-    """Emitted when every position is judged, the engine has failed, or all help has been stopped."""
-
+class Review(Job):
     def __init__(self, evaluator: Evaluator, game: Game, limit: Limit, engine: EngineSpec | None = None) -> None:
         """The review begins from the event loop. It raises a `PotezaError` while help is banned."""
-        super().__init__()
+        super().__init__(None)
         self.game = game
         self.evaluations: dict[Node, Evaluation] = {}
-        self.problem: Message | None = None
         nodes = nodes_to_evaluate(game)
         self.total = len(nodes)
         self._nodes = {node.position: node for node in nodes}
         steps = evaluate_nodes(nodes, limit)
-        self.inquiry = evaluator.start(steps, mark("Review"), lambda _: self._end(), self._end, Priority.SOON, engine)
+        self.inquiry = evaluator.start(steps, mark("Review"), self._succeed, self._on_stopped, Priority.SOON, engine)
         self.inquiry.evaluated.connect(self._on_evaluated)
+        self._begin()
 
     def _on_evaluated(self, evaluation: Evaluation) -> None:
         self.evaluations[self._nodes[evaluation.position]] = evaluation
-        self.progressed.emit()
+        self._report(Progress(Message("Reviewing the game…"), len(self.evaluations) / self.total))
 
-    def _end(self, problem: Message | None = None) -> None:
-        self.problem = problem
-        self.finished.emit()
+    def _on_stopped(self, problem: Message | None) -> None:
+        if problem:
+            self._fail(problem)
+        else:
+            self.cancel()
+
+    def _stop_work(self) -> None:
+        self.inquiry.cancel()
 
     def annotate(self) -> None:
         """Writes what has been found so far, as one undo step."""

@@ -28,7 +28,7 @@ def review(qtbot, tmp_path_factory):
         (game,), store = games_in(text), Store(tmp_path_factory.mktemp("store"))
         evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), 1, store)
         running = Review(evaluator, game, Limit(depth=depth), installed("stockfish"))
-        qtbot.waitSignal(running.finished, timeout=LONG).wait()
+        qtbot.waitSignal(running.done, timeout=LONG).wait()
         running.annotate()
         evaluator.close()
         return games_in(write_game(game))[0]

@@ -83,7 +83,7 @@ class ReviewPanel(QWidget):
         self.setLayout(layout)
         model.tree_changed.connect(self._on_tree_changed)
         model.changed.connect(self._follow_cursor)
-        for signal in (model.replaced, model.context.settings_changed, self.runner.progressed):
+        for signal in (model.replaced, model.context.settings_changed, self.runner.changed):
             signal.connect(self._redraw)
 
     def showEvent(self, event: QShowEvent | None) -> None:

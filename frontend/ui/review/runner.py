@@ -10,7 +10,7 @@ from frontend.ui.tab_model import TabModel
 
 
 class ReviewRunner(QObject):
-    progressed = pyqtSignal()
+    changed = pyqtSignal()
 
     def __init__(self, model: TabModel) -> None:
         super().__init__(model)
@@ -19,7 +19,7 @@ class ReviewRunner(QObject):
         # Stored evaluations all arrive at once, and are reported together.
         self._reporting = QTimer(self)
         self._reporting.setSingleShot(True)
-        self._reporting.timeout.connect(self.progressed)
+        self._reporting.timeout.connect(self.changed)
         model.leaving.connect(self.finish)
         model.shown_changed.connect(self._rank)
 
@@ -29,20 +29,20 @@ class ReviewRunner(QObject):
             limit = Limit(seconds=model.context.settings[keys.REVIEW_SECONDS])
             self.review = Review(model.context.evaluator, model.game, limit)
             self.review.progressed.connect(self._reporting.start)
-            self.review.finished.connect(self.finish)
-            self.progressed.emit()
+            self.review.ended.connect(self.finish)
+            self.changed.emit()
 
     def finish(self) -> None:
         """Writes the findings into the game, also those of a review that was cancelled."""
         review, self.review = self.review, None
         if review is None:
             return
-        review.inquiry.cancel()
+        review.cancel()
         with self._model.document.edit():
             review.annotate()
-        self.progressed.emit()
-        if review.problem:
-            self._model.notices.problem(review.problem)
+        self.changed.emit()
+        for problem in review.problems:
+            self._model.notices.problem(problem)
 
     def _rank(self) -> None:
         if self.review:
