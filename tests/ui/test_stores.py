@@ -10,6 +10,7 @@ from PyQt6.QtGui import QDesktopServices
 from frontend.config import settings as keys
 from frontend.config.paths import restore_plan
 from frontend.config.settings import Settings
+from frontend.config.tab_list import FILE_NAME, TabList, write_tab_list
 from frontend.training.deck import Deck
 from frontend.training.people import Decks, people
 from frontend.training.progress import figures
@@ -52,11 +53,11 @@ def test_a_cancelled_backup_and_a_foreign_zip_change_nothing(app, tmp_path, prob
 def test_a_recovery_at_the_start_is_not_hidden_by_an_offer(open_window, home, problems):
     Settings()[keys.LINES] = 5
     (home / "settings.yaml").unlink()
-    (home / "games").mkdir()
-    (home / "games/a.pgn").write_text('[PotezaPlay "version=1&ply=1"]\n\n1. e4 *', "utf-8")
-    problems.expect("settings.yaml was missing")
+    (folder := home / "windows/1").mkdir(parents=True)
+    write_tab_list(folder / FILE_NAME, TabList([{"page": "unknown"}], [], 0))
+    problems.expect("settings.yaml was missing", "was set aside")
     app = open_window()
-    app.wait(lambda: list(app.context.notices.current) == ["resume", "repairs"])
+    app.wait(lambda: list(app.context.notices.current) == ["tabs", "repairs"])
 
 
 def test_a_second_window_prevents_a_restore(open_window, problems):
