@@ -2,7 +2,7 @@
 
 import time
 
-from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.engines.engine import Engine, State
 from frontend.engines.failure import Failure
@@ -13,6 +13,7 @@ from frontend.evaluation.store import Store
 from frontend.protocols.messages import Info, Request
 
 _MOST_MEN = 7
+_SAVING_MS = 1500
 
 
 class Worker(QObject):
@@ -35,6 +36,8 @@ class Worker(QObject):
         self._search: Search | None = None
         self._began_at = self._reported_at = 0.0
         self._used_tablebases = self._has_been_started = False
+        self._saving = QTimer(self)
+        self._saving.timeout.connect(self.save_analysis)
         engine.state_changed.connect(self._on_state)
         engine.ready.connect(self._on_ready)
         engine.failed.connect(self._on_failure)
@@ -46,10 +49,13 @@ class Worker(QObject):
         """Replaces the running search."""
         self.cancel()
         self._search = search = Search(request)
+        if request.is_endless:
+            self._saving.start(_SAVING_MS)
         self.engine.search(search)
         return search
 
     def cancel(self) -> None:
+        self._saving.stop()
         self.save_analysis()
         self._search = self._searching_as = None
         self.engine.cancel()

@@ -13,6 +13,7 @@ from PyQt6.QtCore import QCoreApplication
 
 from frontend.config.engine_list import BUILT_IN, EngineList
 from frontend.config.settings import Settings
+from frontend.engines.process import end_all
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.inquiry import Steps, evaluate
@@ -105,7 +106,10 @@ def main() -> int:
     # A puzzle's rating comes from shallow searches, which a store would answer with deep ones.
     evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), store=NoStore())
     evaluator.start(_mine(path), "", lambda _: application.quit(), lambda why: sys.exit(str(why)), engine=BUILT_IN)
-    return application.exec()
+    status = application.exec()
+    evaluator.close()
+    end_all()
+    return status
 
 
 if __name__ == "__main__":

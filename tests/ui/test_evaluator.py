@@ -2,6 +2,7 @@
 
 from PyQt6.QtCore import Qt
 
+from frontend.config import settings as keys
 from frontend.message import Message
 from frontend.ui import announcing
 from tests.helpers import installed, poteza
@@ -48,7 +49,7 @@ def test_lines_are_read_and_taken_by_keyboard(app, monkeypatch):
     assert app.moves[1:] == [moves.split()[1], moves.split()[3]]
 
 
-def test_the_explorer_shows_the_scores_that_a_review_has_left(open_window, tmp_path):
+def test_the_explorer_shows_the_scores_of_a_review_and_of_the_running_analysis(open_window, tmp_path):
     installed("stockfish")
     (reviewed := tmp_path / "one.pgn").write_text('[White "A"]\n\n1. a3 e5 1-0\n')
     (other := tmp_path / "two.pgn").write_text('[White "B"]\n\n1. h4 d5 0-1\n')
@@ -61,3 +62,6 @@ def test_the_explorer_shows_the_scores_that_a_review_has_left(open_window, tmp_p
     scores = {line.cells[0]: line.cells[-1] for line in explorer.lines[:3]}
     assert scores["Move"] == "Score" and "0." in scores["a3"] and scores["h4"] == ""
     assert not app.context.engine_service.purposes
+    app.context.settings[keys.LINES] = 20
+    app.command("Analyse")
+    app.wait(lambda: all(line.cells[-1] for line in explorer.lines[:3]))
