@@ -1,7 +1,7 @@
 """The two sides, and how a game between them ends."""
 
+from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import NamedTuple
 
 HUMAN_NAME = "Human"
 """What a saved game calls a human who has given no name."""
@@ -69,7 +69,8 @@ _TERMINATIONS = {
 }
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Outcome:
     winner: Side | None
     ending: Ending
 

@@ -1,6 +1,5 @@
 """An account's finished games on Chess.com, month by month."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -8,10 +7,12 @@ from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote, urljoin, urlsplit
 
+from msgspec import Struct
+
 from frontend.message import Message
 from frontend.remote.download import Gap, SiteGame, no_account, not_understood, refusal, request
 from frontend.remote.lichess.site import user_agent
-from frontend.remote.typed_json import from_json
+from frontend.remote.outside_json import read
 
 T = TypeVar("T")
 
@@ -23,11 +24,11 @@ _MONTHS_RECHECKED = 2
 """Games can reach an archive a day late, so the last month but one may still grow."""
 
 
-class _Archives(NamedTuple):
+class _Archives(Struct, frozen=True):
     archives: tuple[str, ...]
 
 
-class _Game(NamedTuple):
+class _Game(Struct, frozen=True):
     uuid: str = ""
     url: str = ""
     pgn: str = ""
@@ -35,7 +36,7 @@ class _Game(NamedTuple):
     rated: bool = False
 
 
-class _Month(NamedTuple):
+class _Month(Struct, frozen=True):
     games: tuple[_Game, ...]
 
 
@@ -100,8 +101,8 @@ def _get(path: str, headers: dict[str, str]) -> _Answer:
 
 def _read(kind: type[T], body: bytes) -> T | None:
     try:
-        return from_json(kind, json.loads(body))
-    except (ValueError, RecursionError):
+        return read(kind, body)
+    except ValueError:
         return None
 
 

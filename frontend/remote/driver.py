@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -36,7 +37,8 @@ class RemoteTag(NamedTuple):
         return RemoteTag(fields, side) if side is not None and fields.get("version") == TAG_VERSION else None
 
 
-class Played(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Played:
     move: str
     clock: float | None = None
     """The mover's seconds that were left after it."""

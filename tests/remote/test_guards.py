@@ -4,6 +4,7 @@ import http.client
 import json
 import socket
 import time
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
@@ -128,7 +129,7 @@ def test_a_stranger_uses_up_only_their_own_tries_of_the_code(app, link, open_win
     right, stranger, bor = read_invitation(app.driver.remote.invitation.codes[0]), open_window(), open_window()
     with monkeypatch.context() as patch:
         patch.setattr(QWebSocket, "peerAddress", lambda socket: QHostAddress("127.0.0.2"))
-        friends.join(stranger.tabs, right._replace(pin="1"))
+        friends.join(stranger.tabs, replace(right, pin="1"))
         for _ in range(server.CODE_TRIES_AT_ONCE):
             stranger.wait(lambda: "The invitation is wrong" in stranger.notices)
             stranger.press("Try again")

@@ -1,6 +1,7 @@
 """What someone who hears the traffic between two Potezas can learn, and can do with it."""
 
 import socket
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,7 +24,7 @@ def test_the_listener_reads_what_is_not_encrypted(app, open_relay, qtbot):
 def test_a_listener_learns_nothing_of_a_game_after_a_short_code(open_window, open_relay):
     ana, bor = open_window(), open_window()
     relay = open_relay(host(ana, name="Anastazija", tc="300"))
-    code = read_invitation(ana.driver.remote.invitation.codes[0])._replace(port=relay.port).code
+    code = replace(read_invitation(ana.driver.remote.invitation.codes[0]), port=relay.port).code
     friends.join(bor.tabs, read_invitation(code), "Borislav")
     ana.wait(lambda: ana.driver.prompt)
     ana.press("Accept")

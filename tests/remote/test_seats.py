@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -55,7 +56,7 @@ def test_the_released_game_goes_on_in_another_folder(open_window, home, qtbot):
         shutil.copytree(shared(f"released/e2dc21b/{folder}"), home / folder, copy_function=shutil.copyfile)
     (key, _), app = *stored_seats(), open_window()
     file = SeatFile(key)
-    file.save(file.seat._replace(address=file.seat.address._replace(port=0)))  # Another test may have the sample's.
+    file.save(replace(file.seat, address=replace(file.seat.address, port=0)))  # Another test may have the sample's.
     file.release()
     link = friends.host_or_go_on(app.tabs, friends.HostRequest())
     guest = Visitor(qtbot, link).hello(name="")
@@ -116,11 +117,11 @@ def test_the_moves_outlast_damage_to_both_files(closed, open_window, is_older, c
 
 def test_secrets_go_a_week_after_the_end_without_hosting_again(open_window, home, monkeypatch):
     seat, now = host_seat(HostTerms(CHESS.start(), Side.FIRST, bind="127.0.0.1")), time.time()
-    table = seat.room.table._replace(outcome=Outcome(Side.FIRST, Ending.RESIGNATION))
+    table = replace(seat.room.table, outcome=Outcome(Side.FIRST, Ending.RESIGNATION))
     seats = {
-        "finished": (seat._replace(is_finished=True), 8),
-        "unseen-result": (seat._replace(room=seat.room._replace(table=table)), 8),
-        "recent": (seat._replace(is_finished=True), 6),
+        "finished": (replace(seat, is_finished=True), 8),
+        "unseen-result": (replace(seat, room=replace(seat.room, table=table)), 8),
+        "recent": (replace(seat, is_finished=True), 6),
         "unfinished": (seat, 30),
     }
     for key, (one, days) in seats.items():

@@ -2,6 +2,7 @@
 
 import functools
 import time
+from dataclasses import replace
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
@@ -110,14 +111,14 @@ class HostedGame(QObject):
     def table(self) -> Table:
         moves = tuple(_played(node.position.move, node.notes) for node in self.game.head.path())
         clocks = tuple(round(max(0, left), 3) for left in map(self._referee.clock.left, Side) if left is not None)
-        return self._table._replace(moves=moves, clocks=clocks, outcome=self.game.outcome)
+        return replace(self._table, moves=moves, clocks=clocks, outcome=self.game.outcome)
 
     @property
     def running(self) -> Side | None:
         return self._referee.clock.running
 
     def change(self, **fields: object) -> None:
-        self._table = self._table._replace(**fields)  # type: ignore[arg-type]
+        self._table = replace(self._table, **fields)  # type: ignore[arg-type]
 
     def rename(self, side: Side, name: str) -> None:
         first, second = self._table.names
@@ -182,16 +183,16 @@ class HostedGame(QObject):
 
     def _offer(self, offer: OpenOffer) -> None:
         table, is_over = self._table, self.game.outcome is not None
-        is_repeat = table.declined and table.declined[1:] == offer[1:] and not is_over
+        is_repeat = table.declined and table.declined.terms == offer.terms and not is_over
         is_pointless = {
             OfferKind.TAKE_BACK: self._plies_back(offer.side) > self.game.head.ply,
             OfferKind.HELP: table.allows_help,
         }.get(offer.kind)
         if is_repeat or is_pointless or is_over != (offer.kind is OfferKind.REMATCH):
             self._notify(News.TOO_SOON if is_repeat else News.POINTLESS, offer.side)
-        elif table.offer and table.offer[1:] == (offer.side.other, offer.kind):
+        elif table.offer and table.offer.terms == (offer.side.other, offer.kind):
             self._answer(table.offer, accepts=True)
-        elif not table.offer or table.offer[1:] != offer[1:]:
+        elif not table.offer or table.offer.terms != offer.terms:
             self.change(offer=offer, declined=None, notice=None)
             if table.offer:
                 self._notify(_LAPSED[table.offer.kind], None)

@@ -1,6 +1,7 @@
 """A host's session, which runs the room and its port besides playing in it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from frontend.game.clock import TimeControl
@@ -35,7 +36,7 @@ def host_seat(terms: HostTerms, bind_setting: str = "") -> Seat:
     table = Table(1, terms.start.rules.name, terms.start.fen(), str(terms.control or ""), names)
     room = SavedRoom(table, key, new_key(), new_pin(), terms.side, (secret, ""))
     seat = Seat(Address("", terms.port, key), secret, name, room, side=terms.side, game=table.game)
-    return seat._replace(bind=terms.bind, bind_setting=bind_setting)
+    return replace(seat, bind=terms.bind, bind_setting=bind_setting)
 
 
 class HostSession(Session):
@@ -55,13 +56,13 @@ class HostSession(Session):
         seat = self.file.seat
         if not (self._server.http.port and seat.room):
             return None
-        addresses = [seat.address._replace(host=host, pin=seat.room.pin) for host in self._hosts]
+        addresses = [replace(seat.address, host=host, pin=seat.room.pin) for host in self._hosts]
         return Invitation(
             tuple(one.link for one in addresses),
             tuple(one.code for one in addresses),
             self._hosts.index(seat.address.host),
             self._choose,
-            seat.address._replace(key=seat.room.watchers_key).link,
+            replace(seat.address, key=seat.room.watchers_key).link,
         )
 
     def start(self) -> None:
@@ -109,7 +110,7 @@ class HostSession(Session):
         http, address = self._server.http, self.file.seat.address
         http.stop_listening()
         http.listen(bind if bind in _EVERYWHERE else host, address.port)
-        self.save(address=address._replace(host=host, port=http.port))
+        self.save(address=replace(address, host=host, port=http.port))
 
 
 def session_for(file: SeatFile, page: PageContent, bind_setting: Callable[[], str]) -> Session:

@@ -4,7 +4,7 @@ import ipaddress
 import re
 import secrets
 import string
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from PyQt6.QtNetwork import QAbstractSocket, QNetworkInterface
 
@@ -28,7 +28,8 @@ OLD_LINK = mark(
 CUT_LINK = mark("This link is incomplete. Ask your friend for all of it, with the letters after the # sign.")
 
 
-class Address(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Address:
     host: str
     port: int
     key: str = ""

@@ -4,14 +4,16 @@ import json
 from dataclasses import dataclass
 from enum import Enum
 from types import UnionType
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
+
+from msgspec import convert, to_builtins
 
 from frontend.game.outcome import Outcome, Side
-from frontend.game.rules import Gesture, Square
+from frontend.game.rules import Square
 from frontend.message import mark
+from frontend.remote import outside_json
 from frontend.remote.driver import DRAW_OFFERED, TAKE_BACK_ASKED, Played
 from frontend.remote.plain_text import plain_line
-from frontend.remote.typed_json import from_json, to_json
 
 VERSION = 2
 MOST_VISITOR_BYTES = 4096
@@ -178,13 +180,20 @@ class Chat:
     text: str
 
 
-class OpenOffer(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OpenOffer:
     id: int
     side: Side
     kind: OfferKind
 
+    @property
+    def terms(self) -> tuple[Side, OfferKind]:
+        """Says who offers what, which is the same when an offer is repeated."""
+        return self.side, self.kind
 
-class Notice(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class Notice:
     news: News
     side: Side | None
     """Whom it concerns, or `None` for both players."""
@@ -192,13 +201,15 @@ class Notice(NamedTuple):
     """It is dropped when the game has more moves than this."""
 
 
-class Said(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Said:
     name: str
     text: str
     side: Side | None = None
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Table:
     """What the players know of the game, and what the host keeps on disk. Watchers get it without the chat."""
 
     game: int
@@ -217,27 +228,41 @@ class Table(NamedTuple):
     notice: Notice | None = None
 
 
-class Placed(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Placed:
     square: Square
     piece: str
     held: int = 0
     """How many there are, in a hand."""
 
 
-class GameFile(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One way to enter a move on the board. It has the fields of a `Gesture`."""
+
+    origin: Square
+    target: Square
+    move: str
+    captures: bool = False
+    becomes: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GameFile:
     name: str
     text: str
 
 
-class View(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class View:
     """The game for a visitor that knows no rule."""
 
     side: Side
     pieces: tuple[Placed, ...]
     last_move: tuple[Square, ...]
     checked: Square | None
-    gestures: tuple[Gesture, ...]
-    premoves: tuple[Gesture, ...]
+    gestures: tuple[Entry, ...]
+    premoves: tuple[Entry, ...]
     notation: tuple[str, ...]
     result: str
     may_declare: bool
@@ -264,7 +289,8 @@ class State:
     view: View | None = None
 
 
-class Art(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Art:
     piece: str
     name: str
     picture: str
@@ -322,7 +348,7 @@ def plain_name(text: str) -> str:
 
 
 def encode(message: FromVisitor | FromHost) -> str:
-    return json.dumps({"type": type(message).__name__} | to_json(message), separators=(",", ":"))
+    return json.dumps({"type": type(message).__name__} | to_builtins(message), separators=(",", ":"))
 
 
 def from_visitor(text: str) -> FromVisitor:
@@ -337,13 +363,10 @@ def from_host(text: str) -> FromHost:
 
 def _decode(text: str, union: UnionType) -> Any:
     """Raises `ValueError` for anything that is not one of the union's messages."""
-    try:
-        data = json.loads(text)
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
+    data = outside_json.parse(text)
     kind = next((one for one in get_args(union) if isinstance(data, dict) and data.get("type") == one.__name__), None)
     if kind is None:
         raise ValueError("no known message")
     if kind is Hello and data.get("version") != VERSION:  # The rest may have another form in another version.
         raise VersionError
-    return from_json(kind, data)
+    return convert(data, kind)

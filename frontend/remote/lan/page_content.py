@@ -15,7 +15,7 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
 from frontend.game.tree import Game
 from frontend.message import PotezaError
-from frontend.remote.lan.messages import Art, GameFile, Placed, Theme, View
+from frontend.remote.lan.messages import Art, Entry, GameFile, Placed, Theme, View
 from frontend.remote.plain_text import plain_line
 from frontend.rules.formats import usual_format
 from frontend.text.notation import Notation
@@ -70,8 +70,8 @@ class PageContent(QObject):
                 tuple(Placed(square, piece, scene.hands.get(square, 0)) for square, piece in scene.pieces.items()),
                 scene.last_move,
                 scene.checked,
-                tuple(position.gestures() if is_to_move else ()),
-                tuple(position.premoves() if is_playing and not is_to_move else ()),
+                tuple(Entry(*one) for one in position.gestures()) if is_to_move else (),
+                tuple(Entry(*one) for one in position.premoves()) if is_playing and not is_to_move else (),
                 tuple(
                     self._notation.numbered(node.position, node.ply == 1 or game.rules.numbers_plies)
                     for node in game.head.path()

@@ -5,8 +5,11 @@ import hashlib
 import secrets
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import convert, to_builtins
 
 from frontend.config import repairs
 from frontend.config.locks import FileBusyError
@@ -18,12 +21,12 @@ from frontend.remote.lan import seat_store
 from frontend.remote.lan.invitation import Address, new_key, new_pin, new_secret
 from frontend.remote.lan.room import SavedRoom
 from frontend.remote.lan.seat_store import Stored
-from frontend.remote.typed_json import from_json, to_json
 
 _OWNER_ONLY = 0o700
 
 
-class Seat(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Seat:
     address: Address
     """For a host, where it listens."""
     secret: str
@@ -70,7 +73,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
 
 def _seat_in(stored: Stored | None) -> Seat | None:
     try:
-        return from_json(Seat, _from_version_1(stored.seat) if stored.version == 1 else stored.seat) if stored else None
+        return convert(_from_version_1(stored.seat) if stored.version == 1 else stored.seat, Seat) if stored else None
     except (ValueError, LookupError, TypeError, AttributeError):
         return None
 
@@ -123,7 +126,7 @@ class SeatFile:
         self.seat = seat
         is_over = seat.is_finished or (seat.room and seat.room.table.outcome)
         self._finished_at = (self._finished_at or time.time()) if is_over else None
-        seat_store.write(self.key, Stored(to_json(seat), self.saves + 1, self._finished_at))
+        seat_store.write(self.key, Stored(to_builtins(seat), self.saves + 1, self._finished_at))
         self.saves += 1
 
     def check_age(self, tag: RemoteTag) -> None:

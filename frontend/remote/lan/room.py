@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
@@ -64,7 +64,8 @@ class Ticket(Enum):
     CODE = auto()
 
 
-class SavedRoom(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SavedRoom:
     table: Table
     key: str
     watchers_key: str
@@ -110,7 +111,7 @@ class Room(QObject):
         The caller must store `saved` once before the first visitor enters.
         """
         super().__init__()
-        self._saved = saved._replace(runs=saved.runs + 1)
+        self._saved = replace(saved, runs=saved.runs + 1)
         self._store = store
         self._page = page
         self._revision = self._saved.runs * _REVISIONS_A_RUN
@@ -126,7 +127,7 @@ class Room(QObject):
 
     @property
     def saved(self) -> SavedRoom:
-        return self._saved._replace(table=self._game.table)
+        return replace(self._saved, table=self._game.table)
 
     @property
     def applicant(self) -> Visitor | None:
@@ -188,7 +189,7 @@ class Room(QObject):
     def free_seat(self) -> None:
         """Offers the seat of a guest who is away, perhaps on another device by now, to all who have the link."""
         if not self._is_present(_GUEST):
-            self._saved = self._saved._replace(secrets=(self._saved.secrets[_HOST], ""))
+            self._saved = replace(self._saved, secrets=(self._saved.secrets[_HOST], ""))
             self._save_and_tell()
 
     def beat(self) -> None:
@@ -249,7 +250,7 @@ class Room(QObject):
     def _admit(self, visitor: Visitor) -> None:
         assert visitor.join
         if visitor.join.wants_seat and self._may_sit(visitor):
-            self._saved = self._saved._replace(secrets=(self._saved.secrets[_HOST], visitor.join.secret))
+            self._saved = replace(self._saved, secrets=(self._saved.secrets[_HOST], visitor.join.secret))
             if visitor.name:
                 self._game.rename(self._side_of(_GUEST), visitor.name)
             self._save()
@@ -285,7 +286,7 @@ class Room(QObject):
             self._tell(visitor)
             return
         handled[seat] = action.number
-        self._saved = self._saved._replace(handled=(handled[0], handled[1]))
+        self._saved = replace(self._saved, handled=(handled[0], handled[1]))
         if isinstance(action, Chat):
             table, text = self._game.table, plain_line(action.text, LONGEST_CHAT_LINE)
             said = Said(table.names[side] or self._game.game.rules.side_names[side], text, side)
@@ -309,8 +310,8 @@ class Room(QObject):
     def _begin_rematch(self) -> None:
         old = self._game.table
         self._game.close()
-        self._saved, self.is_settled = self._saved._replace(host_side=self._saved.host_side.other), False
-        self._begin(old._replace(game=old.game + 1, names=old.names[::-1], moves=(), clocks=(), outcome=None))
+        self._saved, self.is_settled = replace(self._saved, host_side=self._saved.host_side.other), False
+        self._begin(replace(old, game=old.game + 1, names=old.names[::-1], moves=(), clocks=(), outcome=None))
 
     def _save(self) -> None:
         self._store(self.saved)
@@ -346,7 +347,7 @@ class Room(QObject):
         state = State(
             self._revision,
             self._saved.key if visitor.ticket is Ticket.CODE else "",
-            table._replace(chat=()) if side is None else table,
+            replace(table, chat=()) if side is None else table,
             side,
             0 if visitor.seat is None else self._saved.handled[visitor.seat],
             bool(self._saved.secrets[_GUEST]),

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
@@ -80,7 +81,7 @@ class Session(QObject):
     def move_to(self, address: Address) -> None:
         """The user has given the invitation again. The host may have another address by now."""
         known = self.file.seat.address
-        self.save(address=address._replace(key=address.key or known.key, pin=known.pin), key_prefix="")
+        self.save(address=replace(address, key=address.key or known.key, pin=known.pin), key_prefix="")
         if self.is_started and not self.is_connected:
             self.start()
 
@@ -102,7 +103,7 @@ class Session(QObject):
     def save(self, **changes: object) -> None:
         """The game goes on even if the disk fails, and `problem` then says so."""
         try:
-            self.file.save(self.file.seat._replace(**changes))  # type: ignore[arg-type]
+            self.file.save(replace(self.file.seat, **changes))  # type: ignore[arg-type]
             self.problem = None
         except PotezaError as error:
             self.problem = error.message
@@ -173,7 +174,7 @@ class Session(QObject):
         while self._actions and self._actions[0].number <= state.handled:
             self._actions.popleft()
         if state.key and state.key != self.file.seat.address.key:
-            self.save(address=self.file.seat.address._replace(key=state.key))
+            self.save(address=replace(self.file.seat.address, key=state.key))
         if is_confirmed or not was_connected:
             self._send_action()
         self.changed.emit()
@@ -211,7 +212,7 @@ class Session(QObject):
             self._agreed_to_take_back = any(
                 isinstance(one, Offer | Answer) and one.number > state.handled for one in self._actions
             )
-        self._agreed_to_take_back |= bool(table.offer and table.offer[1:] == (state.side, OfferKind.TAKE_BACK))
+        self._agreed_to_take_back |= bool(table.offer and table.offer.terms == (state.side, OfferKind.TAKE_BACK))
         seen, outcome = line[-1].outcome(), table.outcome
         if outcome and outcome.ending is Ending.DECLARATION:
             seen = line[-1].declare()

@@ -11,7 +11,7 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 from frontend.config.i18n import tr
 from frontend.engines.timers import single_shot_timer
 from frontend.message import Message, excerpt
-from frontend.remote import http_server
+from frontend.remote import http_server, outside_json
 from frontend.remote.lichess import records
 from frontend.remote.lichess.api import Api, Request
 
@@ -60,7 +60,7 @@ class BrowserLogin(QObject):
             form = {"grant_type": "authorization_code", "code": fields["code"], "code_verifier": self._verifier}
             self._api.ask(
                 Request("POST", "/api/token", self._common | form, needs_token=False),
-                lambda body: self.succeeded.emit(records.read(records.Token, body).access_token),
+                lambda body: self.succeeded.emit(outside_json.read(records.Token, body).access_token),
                 lambda failure: self.failed.emit(failure.message),
             )
         else:

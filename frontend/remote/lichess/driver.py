@@ -3,7 +3,7 @@
 import math
 import textwrap
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PyQt6.QtCore import QTimer
@@ -254,7 +254,7 @@ class LichessDriver(RemoteDriver):
         left = game.state.wtime / 1000, game.state.btime / 1000
         moves = [Played(position.move) for position in feed.line[1:]]
         if moves and feed.control and not feed.is_over:
-            moves[-1] = moves[-1]._replace(clock=max(0, left[feed.line[-2].side]))
+            moves[-1] = replace(moves[-1], clock=max(0, left[feed.line[-2].side]))
         if self._sent and not self._is_due(self._sent):
             self._sent = None
         # Lichess starts the clocks once both sides have moved, and they go on while our link is down.

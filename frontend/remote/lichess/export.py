@@ -1,15 +1,16 @@
 """An account's finished games on Lichess, oldest first."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from frontend.remote.download import Gap, SiteGame, no_account, refusal, request
 from frontend.remote.lichess import site
 from frontend.remote.lichess.records import GAMES, GOING_ON, Exported
-from frontend.remote.typed_json import from_json
+from frontend.remote.outside_json import read
 
 _NAME = "Lichess"
 _OPTIONS = "pgnInJson=true&clocks=true&evals=true&opening=true"
@@ -17,7 +18,7 @@ _MOST_IDS = 300
 _LONGEST_LINE = 2**20
 
 
-class _User(NamedTuple):
+class _User(Struct, frozen=True):
     disabled: bool = False
 
 
@@ -55,7 +56,7 @@ def _export(path: str, name: str, headers: dict[str, str], body: bytes | None = 
     with request(_NAME, site.address() + path, headers, body) as answer:
         if answer.status == HTTPStatus.OK:
             lines = iter(lambda: answer.readline(_LONGEST_LINE), b"")
-            yield from (from_json(Exported, json.loads(line)) for line in lines if line.strip())
+            yield from (read(Exported, line) for line in lines if line.strip())
             return
         if answer.status != HTTPStatus.NOT_FOUND:
             raise refusal(_NAME, answer.status)
@@ -63,6 +64,6 @@ def _export(path: str, name: str, headers: dict[str, str], body: bytes | None = 
     with request(_NAME, f"{site.address()}/api/user/{name}", headers | {"Accept": "application/json"}) as answer:
         if answer.status not in (HTTPStatus.OK, HTTPStatus.NOT_FOUND):
             raise refusal(_NAME, answer.status)
-        if answer.status != HTTPStatus.OK or from_json(_User, json.loads(answer.read(_LONGEST_LINE))).disabled:
+        if answer.status != HTTPStatus.OK or read(_User, answer.read(_LONGEST_LINE)).disabled:
             raise no_account(_NAME, name)
     raise refusal(_NAME, HTTPStatus.FORBIDDEN)

@@ -3,6 +3,7 @@
 import time
 from urllib.parse import quote
 
+from msgspec.structs import replace
 from PyQt6.QtCore import QLockFile, QObject, pyqtSignal
 
 from frontend.game.clock import TimeControl
@@ -10,6 +11,7 @@ from frontend.game.outcome import Ending, Outcome, Side
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, excerpt
 from frontend.play.parts import LONGEST_CHAT_LINE, ChatLine
+from frontend.remote import outside_json
 from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import NOT_UNDERSTOOD, Failure, Request
 from frontend.remote.lichess.lobby import Lobby
@@ -166,15 +168,15 @@ class Feed(QObject):
 
     def _on_line(self, line: bytes) -> None:
         try:
-            kind = records.read(records.Typed, line).type
+            kind = outside_json.read(records.Typed, line).type
             if kind == "gameFull":
-                self._rebuild(records.read(records.GameFull, line))
+                self._rebuild(outside_json.read(records.GameFull, line))
             elif kind == "gameState" and self.game:
-                self._take(self.game._replace(state=records.read(records.GameState, line)), self.line)
-            elif kind == "chatLine" and (said := records.read(records.ChatEvent, line)).room == "player":
+                self._take(replace(self.game, state=outside_json.read(records.GameState, line)), self.line)
+            elif kind == "chatLine" and (said := outside_json.read(records.ChatEvent, line)).room == "player":
                 self.chat = (*self.chat, _chat_line(said.username, said.text))[-_MOST_CHAT_LINES:]
             elif kind == "opponentGone":
-                gone = records.read(records.OpponentGone, line)
+                gone = outside_json.read(records.OpponentGone, line)
                 seconds = gone.claimWinInSeconds if gone.gone else None
                 self.claim_at = None if seconds is None else time.perf_counter() + seconds
         except (ValueError, PotezaError) as error:
@@ -211,9 +213,9 @@ class Feed(QObject):
             self.lobby.forget(self.id)
 
     def _on_past_chat(self, body: bytes) -> None:
-        lines = records.read(tuple[records.PastChatLine, ...], body)
+        lines = outside_json.read(tuple[records.PastChatLine, ...], body)
         if self._is_wanted and len(lines) >= len(self.chat):
-            self.chat = tuple(_chat_line(*one) for one in lines[-_MOST_CHAT_LINES:])
+            self.chat = tuple(_chat_line(one.user, one.text) for one in lines[-_MOST_CHAT_LINES:])
             self.changed.emit()
 
 

@@ -2,6 +2,7 @@
 
 import time
 
+from frontend.remote import outside_json
 from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import Api, Request
 
@@ -22,7 +23,7 @@ class LeftGames:
         self._next_check = time.perf_counter() + _SECONDS_BETWEEN_CHECKS
 
         def on_answer(body: bytes) -> None:
-            games = [records.read(records.Exported, line) for line in body.splitlines() if line.strip()]
+            games = [outside_json.read(records.Exported, line) for line in body.splitlines() if line.strip()]
             for game in games:
                 shared.renew_mark(game.id) if game.status in records.GOING_ON else shared.mark_ended(game.id)
             shared.forget_lapsed_games()

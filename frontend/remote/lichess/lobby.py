@@ -4,9 +4,11 @@ import contextlib
 from collections.abc import Callable
 from urllib.parse import quote
 
+from msgspec.structs import replace
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.message import Message, PotezaError, excerpt
+from frontend.remote import outside_json
 from frontend.remote.lichess import records, shared
 from frontend.remote.lichess.api import Api, Failure, Request
 from frontend.remote.lichess.events import Events
@@ -113,7 +115,7 @@ class Lobby(QObject):
 
         def on_answer(body: bytes) -> None:
             end()
-            created(records.read(records.Created, body).id)
+            created(outside_json.read(records.Created, body).id)
 
         def on_failure(failure: Failure) -> None:
             end()
@@ -164,11 +166,11 @@ class Lobby(QObject):
 
     def _on_event(self, line: bytes) -> None:
         try:
-            kind = records.read(records.Typed, line).type
+            kind = outside_json.read(records.Typed, line).type
             if kind in ("gameStart", "gameFinish"):
-                self._on_game(records.read(records.GameEvent, line).game, kind == "gameStart")
+                self._on_game(outside_json.read(records.GameEvent, line).game, kind == "gameStart")
             elif kind in ("challenge", "challengeCanceled", "challengeDeclined"):
-                self._on_challenge(records.read(records.ChallengeEvent, line), kind)
+                self._on_challenge(outside_json.read(records.ChallengeEvent, line), kind)
         except ValueError:
             return  # An event of a form that we do not know must not cost the others.
         self.changed.emit()
@@ -212,9 +214,9 @@ class Lobby(QObject):
                 self._end_search()
 
     def _on_playing(self, body: bytes) -> None:
-        for game in records.read(records.Playing, body).nowPlaying:
+        for game in outside_json.read(records.Playing, body).nowPlaying:
             if known := self.games.get(game.gameId):
-                self.games[game.gameId] = known._replace(isMyTurn=game.isMyTurn)
+                self.games[game.gameId] = replace(known, isMyTurn=game.isMyTurn)
             elif not game.is_real_time:
                 self.games[game.gameId] = game
         self.changed.emit()
@@ -227,7 +229,7 @@ class Lobby(QObject):
 
     def _on_search_line(self, line: bytes) -> None:
         with contextlib.suppress(ValueError):
-            self._challenge_id = records.read(records.Created, line).id or self._challenge_id
+            self._challenge_id = outside_json.read(records.Created, line).id or self._challenge_id
 
     def _on_search_ended(self, failure: Failure | None) -> None:
         """Only the event stream can tell whether there is a game, and the notice gives way if there is."""

@@ -9,6 +9,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.jobs.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError
+from frontend.remote import outside_json
 from frontend.remote.lichess import records, tokens
 from frontend.remote.lichess.api import Api, Failure, Request
 from frontend.remote.lichess.browser_login import BrowserLogin
@@ -105,7 +106,7 @@ class Login(QObject):
 
     def _ask_who(self, is_new: bool) -> None:
         def on_account(body: bytes) -> None:
-            self._set(records.read(records.Account, body))
+            self._set(outside_json.read(records.Account, body))
             if is_new:
                 self._in_thread(partial(tokens.store, self._api.address, self._api.token), self._on_stored)
 

@@ -1,11 +1,6 @@
 """The parts of Lichess's answers that we read. The fields have Lichess's names."""
 
-import json
-from typing import NamedTuple, TypeVar
-
-from frontend.remote.typed_json import from_json
-
-T = TypeVar("T")
+from msgspec import Struct
 
 GAMES = {"standard": "chess", "fromPosition": "chess", "chess960": "chess960"}
 """The variants that we play, with the names of our rules for them."""
@@ -14,46 +9,38 @@ GOING_ON = ("created", "started")
 """The statuses of a game that has not ended."""
 
 
-def read(kind: type[T], text: bytes) -> T:
-    """Raises `ValueError` if the text does not fit."""
-    try:
-        return from_json(kind, json.loads(text))
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
-
-
-class Typed(NamedTuple):
+class Typed(Struct, frozen=True):
     type: str = ""
 
 
-class Created(NamedTuple):
+class Created(Struct, frozen=True):
     id: str = ""
     done: str = ""
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     access_token: str
 
 
-class Account(NamedTuple):
+class Account(Struct, frozen=True):
     id: str
     username: str
 
 
-class Variant(NamedTuple):
+class Variant(Struct, frozen=True):
     key: str = "standard"
     name: str = ""
 
 
-class Compat(NamedTuple):
+class Compat(Struct, frozen=True):
     board: bool = True
 
 
-class Opponent(NamedTuple):
+class Opponent(Struct, frozen=True):
     username: str = "?"
 
 
-class Ongoing(NamedTuple):
+class Ongoing(Struct, frozen=True):
     gameId: str
     opponent: Opponent = Opponent()
     variant: Variant = Variant()
@@ -70,7 +57,7 @@ class Ongoing(NamedTuple):
         return self.compat.board and self.variant.key in GAMES
 
 
-class Exported(NamedTuple):
+class Exported(Struct, frozen=True):
     id: str
     createdAt: int
     status: str
@@ -79,28 +66,28 @@ class Exported(NamedTuple):
     pgn: str = ""
 
 
-class Playing(NamedTuple):
+class Playing(Struct, frozen=True):
     nowPlaying: tuple[Ongoing, ...]
 
 
-class GameEvent(NamedTuple):
+class GameEvent(Struct, frozen=True):
     game: Ongoing
 
 
-class Player(NamedTuple):
+class Player(Struct, frozen=True):
     id: str | None = None
     name: str = "?"
     rating: int | None = None
     aiLevel: int | None = None
 
 
-class ChallengeClock(NamedTuple):
+class ChallengeClock(Struct, frozen=True):
     limit: int | None = None
     increment: int = 0
     daysPerTurn: int | None = None
 
 
-class Challenge(NamedTuple):
+class Challenge(Struct, frozen=True):
     id: str
     challenger: Player | None = None
     destUser: Player | None = None
@@ -111,17 +98,17 @@ class Challenge(NamedTuple):
     initialFen: str | None = None
 
 
-class ChallengeEvent(NamedTuple):
+class ChallengeEvent(Struct, frozen=True):
     challenge: Challenge
     compat: Compat = Compat()
 
 
-class Expiration(NamedTuple):
+class Expiration(Struct, frozen=True):
     idleMillis: int
     millisToMove: int
 
 
-class GameState(NamedTuple):
+class GameState(Struct, frozen=True):
     moves: str
     wtime: int
     btime: int
@@ -138,12 +125,12 @@ class GameState(NamedTuple):
         return self.status not in GOING_ON
 
 
-class GameClock(NamedTuple):
+class GameClock(Struct, frozen=True):
     initial: int
     increment: int
 
 
-class GameFull(NamedTuple):
+class GameFull(Struct, frozen=True):
     white: Player
     black: Player
     state: GameState
@@ -156,17 +143,17 @@ class GameFull(NamedTuple):
     createdAt: int = 0
 
 
-class ChatEvent(NamedTuple):
+class ChatEvent(Struct, frozen=True):
     username: str
     text: str
     room: str
 
 
-class PastChatLine(NamedTuple):
+class PastChatLine(Struct, frozen=True):
     user: str
     text: str
 
 
-class OpponentGone(NamedTuple):
+class OpponentGone(Struct, frozen=True):
     gone: bool
     claimWinInSeconds: int | None = None

@@ -37,7 +37,8 @@ def _can_play(challenge: records.Challenge) -> bool:
 
 def challenge_rows(lobby: Lobby) -> Iterator[tuple[Message, list[Offer]]]:
     """Each challenge in words, with its answers. One that Poteza cannot play can only be declined."""
-    for key, (challenge, compat) in lobby.challenges.items():
+    for key, event in lobby.challenges.items():
+        challenge, compat = event.challenge, event.compat
         clock, player = challenge.timeControl, challenge.challenger or records.Player()
         times: object = Message("No clocks")
         if clock.limit is not None:

@@ -93,7 +93,10 @@ def test_each_game_of_a_file_keeps_its_own_headers():
     games, damage = read(f"作者：X\n{problem}\n作者：Y\n{problem}")
     assert [game.tags["作者"] for game in games] == ["X", "Y"] and not damage
     games, damage = read("$EVENT:a\nPI\n+\n+7776FU\n'summary:time up:p lose:q win\n$EVENT:b\nPI\n+\n")
-    assert [(game.tags["Event"], game.outcome) for game in games] == [("a", (Side.SECOND, Ending.TIME)), ("b", None)]
+    assert [(game.tags["Event"], game.outcome) for game in games] == [
+        ("a", Outcome(Side.SECOND, Ending.TIME)),
+        ("b", None),
+    ]
 
 
 def test_comments_stay_as_and_where_they_are():

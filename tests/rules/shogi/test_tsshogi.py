@@ -124,4 +124,4 @@ def test_an_adjudicated_win_keeps_its_winner(tmp_path, turn):
     arguments = ("--game", "shogi", "--games", 1, "--depth", 1, "--win-score", 500, "--openings", start)
     assert poteza("match", "pogon", "pogon", *arguments, "--out", tmp_path / "won.csa").returncode == 0
     [game], _ = read(text := (tmp_path / "won.csa").read_text(encoding="utf-8"))
-    assert game.outcome == (Side.FIRST, Ending.SCORE) and result_of(tsshogi([("csa", text)])[0], game) == "1-0"
+    assert game.outcome == Outcome(Side.FIRST, Ending.SCORE) and result_of(tsshogi([("csa", text)])[0], game) == "1-0"

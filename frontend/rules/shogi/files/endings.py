@@ -1,5 +1,6 @@
 """The markers with which KIF and CSA end a game, such as 投了 and %TORYO."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from frontend.game.outcome import UNFINISHED, Ending, Outcome
@@ -28,7 +29,7 @@ class EndMarker(NamedTuple):
         """When moves after `position` could not be read, their number still tells whose turn it was."""
         outcome = self.outcome(position)
         if outcome and outcome.winner is not None and unread % 2:
-            return outcome._replace(winner=outcome.winner.other)
+            return replace(outcome, winner=outcome.winner.other)
         return outcome
 
 
