@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PyQt6.QtWidgets import QMainWindow
 
@@ -77,7 +77,9 @@ class Window(QMainWindow):
         self.memory = TabMemory(tabs, self.slot.folder)
         self.commands = CommandSet(tabs, self.menus)
         self.frame = Frame(tabs, self.commands, self.memory, {})
-        self._files: FileCommands = [kind(self.frame) for kind in FEATURES][-1].feature(FileCommands)
+        with QSignalBlocker(tabs):  # No feature may hear of a change while another's commands are still missing.
+            features = [kind(self.frame) for kind in FEATURES]
+        self._files: FileCommands = features[0].feature(FileCommands)
         tabs.register("", self._reopen_game)
         self.is_open = True
         tabs.changed.connect(self._show_title)

@@ -153,7 +153,7 @@ def test_a_seek_leads_to_a_whole_game(site, ana, bor):
     ana.type("d4")
     study = ana.tab
     open_lobby(ana)
-    ana.press("Play")
+    ana.press("Play", ana.dialog)
     ana.wait(lambda: site.seeks and "Looking for an opponent" in ana.notices)
     bor.board.seek(10, 0)
     ana.wait(lambda: ana.driver.chat)
@@ -313,7 +313,7 @@ def test_the_computer_and_aborting(site, ana, problems):
     terms.minutes.setValue(1)
     assert "no faster game than blitz" in ana.dialog.problem.text() and not ana.dialog.confirm.isEnabled()
     terms.minutes.setValue(3)
-    ana.press("Play")
+    ana.press("Play", ana.dialog)
     ana.wait(lambda: ana.titles == ["Ana – Lichess AI 3"])
     play_by_mouse(ana, "e2e4")
     ana.press("Abort the game")
