@@ -63,7 +63,7 @@ class _Command(Reporter):
         miner.progressed.connect(lambda: show_progress(miner.games, miner.total, say(miner.report)))
 
         def start(finish: Callable[[], None]) -> None:
-            miner.finished.connect(finish)
+            miner.ended.connect(finish)
             miner.add(games)
 
         try:
@@ -77,8 +77,8 @@ class _Command(Reporter):
                 name=name,
             )
             complain(apart)
-        if miner.problem:
-            self.listener.problem(miner.problem)
+        for problem in miner.problems:
+            self.listener.problem(problem)
 
     def do_cards(self) -> None:
         """The list is printed as it is read, since it can hold millions of puzzles."""

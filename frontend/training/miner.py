@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PyQt6.QtCore import QObject, QTimer, pyqtSignal
+from PyQt6.QtCore import QTimer
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.inquiry import Inquiry, Priority, Steps
 from frontend.game.tree import Game
+from frontend.jobs.job import Job
+from frontend.jobs.progress import Progress
 from frontend.library.records import Row
 from frontend.library.requests import Task
 from frontend.message import Message, PotezaError, mark
@@ -29,15 +31,12 @@ def game_from_text(text: str) -> Game:
     return required(next(open_source(Path("game"), contents=text.encode(errors="replace")).readings()).game)
 
 
-class Miner(QObject):
-    progressed = pyqtSignal()
-    finished = pyqtSignal()
-
+class Miner(Job):
     def __init__(
         self, decks: Decks, limit: Limit, ask: Ask, evaluator: Evaluator, engine: EngineSpec | None = None
     ) -> None:
         """Games that `engine` does not play go to their analysis engine."""
-        super().__init__()
+        super().__init__(None)
         self._decks = decks
         self._limit = limit
         self._ask = ask
@@ -46,9 +45,7 @@ class Miner(QObject):
         self._inquiries: set[Inquiry] = set()
         self._is_fetching = False
         self._waiting: deque[PlayerGame | GameToMine] = deque()
-        self.is_running = False
         self.total = self.games = self.cards = 0
-        self.problem: Message | None = None
         self.others: set[str] = set()
         """The people other than the user whose games have been gone through."""
 
@@ -63,15 +60,19 @@ class Miner(QObject):
         new = list(games)
         self._waiting.extendleft(reversed(new))
         self.total += len(new)
-        self.is_running = True
+        if not self.is_running:
+            self._begin()
         QTimer.singleShot(0, self._next)
 
     def stop(self, problem: Message | None = None) -> None:
-        if self.is_running:
-            self.is_running, self.problem = False, problem
-            while self._inquiries:
-                self._inquiries.pop().cancel()
-            self.finished.emit()
+        if problem:
+            self._fail(problem)
+        else:
+            self.cancel()
+
+    def _stop_work(self) -> None:
+        while self._inquiries:
+            self._inquiries.pop().cancel()
 
     def _next(self) -> None:
         """The library answers only the latest request of a kind, so one game is fetched at a time."""
@@ -79,7 +80,7 @@ class Miner(QObject):
             return
         if not self._waiting:
             if not self._inquiries:
-                self.stop()
+                self._succeed()
         elif isinstance(waiting := self._waiting.popleft(), GameToMine):
             self._mine(waiting)
         else:
@@ -120,5 +121,5 @@ class Miner(QObject):
     def _count(self, cards: int) -> None:
         if self.is_running:
             self.games, self.cards = self.games + 1, self.cards + cards
-            self.progressed.emit()
+            self._report(Progress(self.report, self.games / self.total))
             QTimer.singleShot(0, self._next)

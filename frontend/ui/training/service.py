@@ -116,7 +116,7 @@ class TrainingService(QObject):
         if self.miner is None:
             self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self.context.evaluator)
             self.miner.progressed.connect(self.changed)
-            self.miner.finished.connect(self._on_mined)
+            self.miner.ended.connect(self._on_mined)
         self.miner.add(games)
         self.changed.emit()
 
@@ -133,5 +133,5 @@ class TrainingService(QObject):
         self._notices.inform(
             miner.report if miner.total else Message("All of these games have been gone through."), "mining"
         )
-        self._notices.problems([miner.problem] if miner.problem else [], "problem")
+        self._notices.problems(miner.problems, "problem")
         self.changed.emit()
