@@ -6,7 +6,9 @@ from collections import defaultdict
 from frontend.config.i18n import tr, tr_n
 from frontend.game.outcome import Ending, Side
 from frontend.game.rules import Position, Square
+from frontend.game.score import Score
 from frontend.message import mark
+from frontend.text.numbers import mate_length, score_text
 from frontend.text.outcomes import outcome_text, side_name
 
 _CASTLING = {"O-O": mark("{side} castles short."), "O-O-O": mark("{side} castles long.")}
@@ -54,6 +56,16 @@ def _move_sentences(before: Position, after: Position) -> list[str]:
 
 def turn_text(position: Position) -> str:
     return tr("{side} to move.", side=side_name(position.rules, position.side))
+
+
+def score_sentence(score: Score, position: Position) -> str:
+    """Says a score of `position`, from the first side's view."""
+    if not score.mate:
+        return tr("Score {score}.", score=score_text(score, position).lstrip("≤≥"))
+    winner = side_name(position.rules, Side(score.value < 0))
+    if score.is_mate_of_unknown_length:
+        return tr("{side} has a forced mate.", side=winner)
+    return tr("{side} mates in {count}.", side=winner, count=mate_length(score, position))
 
 
 def pieces_text(position: Position, side: Side) -> str:

@@ -136,6 +136,11 @@ class Window(QMainWindow):
         else:
             super().keyPressEvent(event)
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        from frontend.ui.shell.tab_order import focus_next
+
+        return focus_next(self, next)
+
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText()):
             event.acceptProposedAction()

@@ -7,6 +7,7 @@ from frontend.game.clock import TimeControl
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from tests.helpers import LONG
+from tests.ui.test_training import add_repertoire, start
 
 AGAINST_POGON = Setup((Seat(), Seat("Pogon")), Limit(depth=1))
 
@@ -60,6 +61,9 @@ def test_a_hint_a_take_back_and_a_resignation_are_announced(open_window):
     assert ear.expect("Hint: rook takes on e8 with mate.") == ""
     app.command("Take back")
     assert ear.expect("The move was taken back. White to move.") == ""
+    app.keys("Right")
+    ear.expect("Move 1: White rook from e2 to e8. Check. The move was taken back.")
+    app.keys("Left")
     app.command("Resign")
     ear.expect("Buttons:")
     app.keys("F6", "Return")
@@ -84,7 +88,9 @@ def test_the_keyboard_cursor_hears_why_nothing_moves(app):
 
 
 def test_the_notation_is_reached_and_read_with_its_notes(open_window, tmp_path):
-    (file := tmp_path / "study.pgn").write_text("1. e4! {Better than Nc3.} (1. d4 $14) 1... e5 0-1", "utf-8")
+    (file := tmp_path / "study.pgn").write_text(
+        "1. e4! {Better than Nc3.} (1. d4 $14 {[%eval #-3]}) 1... e5 0-1", "utf-8"
+    )
     app = open_window(file=file)
     app.wait(lambda: app.model.game.root.children)
     ear = Ear(app)
@@ -94,7 +100,9 @@ def test_the_notation_is_reached_and_read_with_its_notes(open_window, tmp_path):
     app.keys("Right")
     ear.expect("Move 1: White pawn from e2 to e4. Good move. Better than knight to c3. It has 1 variation.")
     app.keys("Down")
-    ear.expect("d2 to d4. White is slightly better. Variation 1 of 1. That is the last move of the line.")
+    ear.expect(
+        "d2 to d4. White is slightly better. Black mates in 3. Variation 1 of 1. That is the last move of the line."
+    )
     app.keys("Up", "End")
     ear.expect("Move 1: Black pawn from e7 to e5. Black wins.")
     app.shortcut("Shift+F9")
@@ -142,3 +150,25 @@ def test_a_system_without_a_voice_says_so(app, monkeypatch, problems):
     monkeypatch.setattr(voice, "ENGINE", "absent")
     app.shortcut("Shift+F8")
     assert "no working voice" in app.notices and app.commands.access.speaker.voice is None
+
+
+def test_the_palette_says_which_command_is_chosen(app):
+    ear = Ear(app)
+    app.shortcut("Ctrl+Shift+K")
+    field = QApplication.activePopupWidget().field
+    field.setText("list the pieces")
+    ear.expect("List the pieces, F7.")
+    field.setText("zzzz")
+    ear.expect("No command or setting has such a name.")
+    field.window().close()
+
+
+def test_a_drill_is_heard_from_its_question_to_its_verdict(app, tmp_path):
+    add_repertoire(tmp_path, "1. e4 Nf6 {Attacks e4.} *", "second")
+    ear = Ear(app)
+    start(app)
+    ear.expect("White pawn from e2 to e4.")
+    ear.expect("knight to f6")
+    app.type("Nf6")
+    ear.expect("Black knight from g8 to f6.")
+    ear.expect("Knight to f6 is right.")

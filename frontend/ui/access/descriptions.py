@@ -7,9 +7,8 @@ from frontend.game.notes import DIAGRAM_MARK, prose
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.play.driver import Phase
-from frontend.text.numbers import score_text
 from frontend.text.outcomes import outcome_text, side_name
-from frontend.text.speech import duration_text, spoken, turn_text
+from frontend.text.speech import duration_text, score_sentence, spoken, turn_text
 from frontend.ui.editing import symbols
 from frontend.ui.tab_model import TabModel
 
@@ -40,8 +39,11 @@ def move_with_notes(model: TabModel) -> str:
     else:
         parts.append(symbols_text(node))
     parts.append(notes.text[:_LONGEST_COMMENT].replace(DIAGRAM_MARK, ""))
-    if (score := notes.score) and (model.context.settings[keys.SHOW_LINES] or not model.driver.is_live):
-        parts.append(tr("Evaluation: {score}.", score=score_text(score, node.position)))
+    may_score = model.context.settings[keys.SHOW_LINES] or not model.driver.is_live
+    if model.is_taken_back(node):
+        parts.append(tr("The move was taken back."))
+    elif (score := notes.score) and may_score and not node.position.outcome():
+        parts.append(score_sentence(score, node.position))
     if others := len(node.siblings[1:]):
         if index := node.siblings.index(node):
             parts.append(tr("Variation {number} of {count}.", number=index, count=others))

@@ -4,7 +4,6 @@ from PyQt6.QtCore import QObject, QTimer
 
 from frontend.config.i18n import say, tr
 from frontend.game.rules import Gesture, Position, Square
-from frontend.game.tree import Node
 from frontend.play.driver import Phase
 from frontend.text.outcomes import side_name
 from frontend.text.speech import capitalised, spoken
@@ -23,7 +22,7 @@ class Narrator(QObject):
         super().__init__(tab)
         self._tab = tab
         self._model = model = tab.model
-        self._has_moved = self._has_ended = self._is_new = False
+        self._has_moved = self._has_ended = self._has_taken_back = self._is_new = False
         self._remember()
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
@@ -33,6 +32,7 @@ class Narrator(QObject):
         model.changed.connect(self._on_changed)
         model.moved.connect(self._on_moved)
         model.ended.connect(self._on_ended)
+        model.taken_back.connect(self._on_taken_back)
         model.replaced.connect(self._on_new)
         model.shown_changed.connect(self._on_new)
         tab.board.hold_changed.connect(self._on_hold_changed)
@@ -42,12 +42,12 @@ class Narrator(QObject):
 
     def _remember(self) -> None:
         model, driver = self._model, self._model.driver
-        self._cursor, self._head, self._flipped = model.cursor, driver.head, model.flipped
+        self._cursor, self._flipped = model.cursor, model.flipped
         self._glyphs, self._driver = model.cursor.notes.glyphs, driver
         self._is_paused = driver.phase is Phase.PAUSED and model.is_contest
         self._status = driver.status.template if driver.status else ""
         self._chat = driver.chat.lines if driver.chat else ()
-        self._has_moved = self._has_ended = self._is_new = False
+        self._has_moved = self._has_ended = self._has_taken_back = self._is_new = False
 
     def _announce(self, text: str) -> None:
         """In a hidden tab, only a game that the user plays is worth an interruption, and it is named."""
@@ -69,6 +69,10 @@ class Narrator(QObject):
 
     def _on_ended(self) -> None:
         self._has_ended = True
+        self._timer.start()
+
+    def _on_taken_back(self) -> None:
+        self._has_taken_back = True
         self._timer.start()
 
     def _on_new(self) -> None:
@@ -99,7 +103,7 @@ class Narrator(QObject):
                 announce(tr("You play {side}.", side=side_name(model.rules, sides[0])))
             announce(descriptions.state_text(model))
             return
-        if self._is_taken_back(self._head, driver.head):
+        if self._has_taken_back and not self._has_moved:
             announce(tr("The move was taken back."))
             announce(descriptions.state_text(model))
         elif model.cursor is not self._cursor and not self._has_moved:
@@ -113,9 +117,6 @@ class Narrator(QObject):
         if model.flipped != self._flipped:
             near = descriptions.sides_from_below(model)[0]
             announce(tr("{side} is at the bottom of the board.", side=side_name(model.rules, near)))
-
-    def _is_taken_back(self, old: Node | None, new: Node | None) -> bool:
-        return bool(old and new and new.ply < old.ply and self._model.driver is self._driver and self._model.is_contest)
 
     def _on_hold_changed(self) -> None:
         board, rules = self._tab.board, self._model.rules

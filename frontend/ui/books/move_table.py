@@ -26,6 +26,7 @@ class MoveTable(QWidget):
         self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.status.setMinimumSize(1, 1)
         self.table = table = QTableWidget(0, len(self.titles))
+        table.setTabKeyNavigation(False)
         table.setFrameShape(QFrame.Shape.NoFrame)
         table.setShowGrid(False)
         table.setMinimumHeight(40)

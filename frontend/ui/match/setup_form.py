@@ -2,7 +2,6 @@
 
 import os
 import time
-from itertools import pairwise
 from pathlib import Path
 
 from PyQt6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QLineEdit, QWidget
@@ -60,6 +59,8 @@ class MatchForm(QWidget):
         self.syzygy = check_box("By the endgame tables")
         self.sprt = check_box("SPRT, between Elo")
         self.bounds = number_box(-1000, 1000, 0, decimals=1), number_box(-1000, 1000, 10, decimals=1)
+        keep(self, self.bounds[0].setAccessibleName, "Lower Elo bound")
+        keep(self, self.bounds[1].setAccessibleName, "Upper Elo bound")
 
         left, right, files = form(), form(), form()
         add_row(left, "Games of each pairing", self.games)
@@ -117,8 +118,6 @@ class MatchForm(QWidget):
         for place, widget in enumerate(entrant.widgets):
             self._grid.addWidget(widget, line, place)
         self.rows.append(entrant)
-        for before, after in pairwise([*(one for entrant in self.rows for one in entrant.widgets), self._add]):
-            self.setTabOrder(before, after)
         self._count_rows()
 
     def spec(self) -> MatchSpec:

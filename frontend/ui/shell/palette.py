@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QApplication, QFrame, QHeaderView, QLineEdit, QTreeW
 from frontend.config.i18n import tr
 from frontend.required import required
 from frontend.text.words import words_of
+from frontend.ui.announcing import announce
 from frontend.ui.controls import column, label
 from frontend.ui.shell.commands import Command, CommandSet
 
@@ -55,6 +56,7 @@ class Palette(QFrame):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.found.itemClicked.connect(self._run)
+        self.found.currentItemChanged.connect(self._announce)
         self._nothing = label("No command or setting has such a name.", role="muted", wrap=True)
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = column(self.field, self.found, self._nothing, margin=8)
@@ -83,6 +85,13 @@ class Palette(QFrame):
             self.found.setCurrentItem(self.found.topLevelItem(0))
         self.found.setVisible(bool(matches))
         self._nothing.setVisible(not matches)
+        if not matches:
+            announce(self._nothing.text())
+
+    def _announce(self, item: QTreeWidgetItem | None) -> None:
+        """The focus stays in the field, so a screen reader would not read the chosen command by itself."""
+        if item:
+            announce(", ".join(filter(None, (item.text(0), item.text(1)))))
 
     def _run(self, item: QTreeWidgetItem | None) -> None:
         if item and not item.isDisabled():
