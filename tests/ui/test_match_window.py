@@ -42,13 +42,14 @@ def test_a_match_in_the_window(app, open_window, tmp_path, problems):
 
     again, played = open_window(), out.read_bytes()
     window = again.tabs.page
+    again.wait(lambda: not window.reader.is_running)
     assert window.runner is None and window.status.text() == "Paused: 1 of 4" and out.read_bytes() == played
     assert window.games.number == 1 and len(window.live.moves.moves.positions) > 10 and any(window.live.graph.percents)
     again.keys("Left")
     assert window.live.board.scene == Scene.of(window.live.game.positions[-2])
     again.command("Matches")
     again.wait(lambda: again.tabs.page.matches.lines)
-    assert [line.cells[1] for line in again.tabs.page.matches.lines] == ["Paused: 1 of 4"]
+    assert [line.cells[2] for line in again.tabs.page.matches.lines] == ["Paused: 1 of 4"]
     again.command("Resume the last match")
     window = again.tabs.page
     again.wait(lambda: window.status.text() == "Ended: 4 of 4")

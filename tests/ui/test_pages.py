@@ -60,6 +60,7 @@ def test_a_list_comes_back_with_its_filter_order_and_row(open_window, club, kind
 
 def test_a_list_in_the_background_is_not_read_at_the_start(open_window, club):
     app = open_window(file=club)
+    assert app.action("The whole file…").isEnabled() and not app.action("The game…").isEnabled()
     app.keys("Escape")
     app.window.close()
     again = open_window()
@@ -129,6 +130,7 @@ def test_a_tournaments_figures_lead_to_its_games(app, tmp_path, game):
     with app.qtbot.waitSignal(runner.ended, timeout=120_000):
         runner.start()
     page = app.commands.matches.show(path)
+    app.wait(lambda: not page.reader.is_running)
     assert page.runner is None and page.status.text() == "Ended: 3 of 3" and not page.pause.isVisible()
     assert page.standings.totals == runner.standings.totals and len(page.live.moves.moves.positions) > 1
     name = page.table.item(0, 1).text()

@@ -149,6 +149,10 @@ class FileCommands(Feature):
     def list_file(self) -> None:
         self._show_list(*self._list_of(self.tab))
 
+    def is_list_on_show(self, tab: GameTab) -> bool:
+        """Returns whether the page on show is the list of this tab's file."""
+        return any(one.parent() is self.tabs.page and _key_of(one.source) == self._list_key(tab) for one in self._lists)
+
     def _open_source(self, source: "Source", offers_list: bool = True) -> None:
         from frontend.ui.open_games.opening import tab_of_file
 

@@ -10,6 +10,7 @@ from frontend.config.i18n import tr
 from frontend.message import Message, mark
 from frontend.required import required
 from frontend.ui import places
+from frontend.ui.files.commands import FileCommands
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
 
@@ -26,8 +27,11 @@ class SaveCommands(Feature):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
 
+        files = self.feature(FileCommands)
+
         def in_a_file() -> object:
-            return self.document.storage.origin or self.model.pasted
+            is_on_show = self.tabs.page is self.tab or files.is_list_on_show(self.tab)
+            return is_on_show and (self.document.storage.origin or self.model.pasted)
 
         self.command("saving.save", "Save", self.save, "Ctrl+S", place=places.SAVING)
         self.command("saving.save_as", "Save as…", self.save_as, "Ctrl+Shift+S", place=places.SAVING)
@@ -38,7 +42,7 @@ class SaveCommands(Feature):
             "Ctrl+Shift+E",
             place=_EXPORT,
         )
-        self.command(
+        self.window_command(
             "saving.export_file",
             "The whole file as PDF or web page…",
             lambda: self._handouts().export(whole_file=True),
@@ -53,7 +57,7 @@ class SaveCommands(Feature):
             "Ctrl+Alt+P",
             place=_PRINT,
         )
-        self.command(
+        self.window_command(
             "saving.print_file",
             "The whole file…",
             lambda: self._handouts().print(whole_file=True),

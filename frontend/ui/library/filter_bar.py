@@ -1,6 +1,7 @@
 """The fields above a list of games. The usual ones are always there, and the others unfold."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PyQt6.QtCore import pyqtSignal
@@ -15,11 +16,13 @@ from frontend.rules import GAME_NAMES
 from frontend.text.numbers import date_text
 from frontend.text.outcomes import result_text
 from frontend.ui.controls import check_box, select
+from frontend.ui.language import follow
 from frontend.ui.library.game_model import GameModel
 from frontend.ui.library.name_field import NameField, text_field
 from frontend.ui.widgets.choices import kept_combo_box, link_button
 
 _STRETCHES = (5, 4, 5, 4, 4, 5)
+_ARROW_WIDTH = 32
 
 
 class FilterBar(QWidget):
@@ -58,6 +61,8 @@ class FilterBar(QWidget):
                 field.textChanged.connect(self.changed)
         for place, stretch in enumerate(_STRETCHES):
             grid.setColumnStretch(place, stretch)
+        for box in (self.side, self.outcome):
+            follow(box, partial(_fit_first_text, box))
         grid.addWidget(self.more, 0, len(usual))
         grid.addWidget(self.position, 2, 1, 1, 4)
         grid.addWidget(self.reset, 2, len(usual))
@@ -137,6 +142,10 @@ def _choice(any_text: str, texts: Mapping[Any, str], spell: Callable[[str], str]
     box = kept_combo_box(any_text, lambda: [(tr(any_text), None), *((spell(texts[one]), one) for one in texts)])
     box.setMinimumContentsLength(8)
     return box
+
+
+def _fit_first_text(box: QComboBox) -> None:
+    box.setMinimumWidth(box.fontMetrics().horizontalAdvance(box.itemText(0)) + _ARROW_WIDTH)
 
 
 def range_text(low: int, high: int) -> str:

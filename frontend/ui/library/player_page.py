@@ -55,6 +55,7 @@ class PlayerTab(Page):
         self._context = context
         self._service = context.library
         self._wanted = Filter()
+        self._has_bars = False
         self.page: PlayerPage | None = None
         self.name = text_field("Player", NameField(self._service))
         self.name.setFixedWidth(230)
@@ -126,7 +127,8 @@ class PlayerTab(Page):
         self.changed.emit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        if event and (event.size().width() < _WIDTH_FOR_BARS) != (event.oldSize().width() < _WIDTH_FOR_BARS):
+        if self._has_bars != (self.width() >= _WIDTH_FOR_BARS):
+            self._has_bars = not self._has_bars
             self._draw()
 
     def _on_name(self) -> None:
@@ -188,11 +190,11 @@ class PlayerTab(Page):
             self.prepare[side].setEnabled(bool(page.tallies[side].games))
 
     def _lines(self, side: Side, tally: Tally, openings: list[tuple[str, Tally]]) -> list[ListLine]:
-        games, points, has_bars = tr("Games"), tr("Points"), self.width() >= _WIDTH_FOR_BARS
+        games, points = tr("Games"), tr("Points")
         columns = Column(), Column(f"{games}\n{tally.games}", True), Column("0" * 18), Column(f"100 %\n{points}", True)
 
         def line(cells: tuple[str | Tally, ...], **narrower: Any) -> ListLine:
-            shown = [place for place in range(len(columns)) if place != 2 or has_bars]
+            shown = [place for place in range(len(columns)) if place != 2 or self._has_bars]
             act = partial(self.list_wanted.emit, self._wanted._replace(**narrower)) if narrower else None
             return ListLine([columns[place] for place in shown], [cells[place] for place in shown], act)
 

@@ -46,12 +46,12 @@ class MatchCommands(Feature):
         """Shows the match of this file, without playing it."""
         from frontend.match.match_file import load_match
         from frontend.ui.match.match_page import MatchPage
-        from frontend.ui.match.results import read_standings
+        from frontend.ui.match.results import blank_standings
 
         pages = (page for page in self.tabs.pages if isinstance(page, MatchPage))
         if (page := next((one for one in pages if one.path.resolve() == path.resolve()), None)) is None:
-            page = self._add(path, read_standings(load_match(path), self.context.engines))
-            page.list_games_of(frozenset())
+            page = self._add(path, blank_standings(load_match(path), self.context.engines))
+            page.read()
         self.tabs.show_tab(page)
         return page
 
@@ -75,7 +75,7 @@ class MatchCommands(Feature):
 
     def _reopen(self, fields: "Fields") -> "MatchPage":
         page = self.show(from_config(fields["path"]))
-        page.list_games_of(frozenset(fields.get("entrants", ())), fields.get("game", 0))
+        page.list_games_of(frozenset(fields.get("entrants", ())), int(fields.get("game", 0)))
         return page
 
     def _begin(self, spec: "MatchSpec") -> None:

@@ -30,17 +30,14 @@ class LiveView(QObject):
         """The move that the user has gone back to. With `None`, the board follows the game."""
         self._is_running = False
         self.board = BoardCanvas(context.look_of(rules))
-        self.board.set_scene(Scene.of(rules.start()))
-        self.board.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.bars = [PlayerBar(context.look_of(rules)) for _ in Side]
-        self.bars[Side.SECOND].is_white = rules.white is Side.SECOND
-        self.bars[Side.FIRST].is_white = rules.white is Side.FIRST
         self.moves, self.graph = MoveList(context.notation), ScoreGraph()
         self.graph.white = rules.white
         self.tables = [SearchTable(context.notation) for _ in Side]
         self._titles = [ElidedLabel("strong") for _ in Side]
         self.board_side, self.engines = QWidget(), QWidget()
-        self.board_side.setLayout(column(self.bars[Side.SECOND], self.board, self.bars[Side.FIRST], spacing=2))
+        self.board_side.setLayout(column(self.bars[Side.SECOND], self.board, self.bars[Side.FIRST], None, spacing=2))
+        self.board_side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         tables = row()
         for title, table in zip(self._titles, self.tables, strict=True):
             title.setContentsMargins(6, 3, 6, 1)
@@ -60,6 +57,13 @@ class LiveView(QObject):
             for position, info in reports:
                 table.search.add(position, position, info)
         self._redraw()
+
+    def fit(self, width: int, height: int) -> None:
+        """Makes the board as large as this room allows, with a player just above it and just below it."""
+        height -= sum(bar.height() + 2 for bar in self.bars)
+        width = max(120, min(width, round(height * self.board.aspect)))
+        self.board.setFixedSize(width, round(width / self.board.aspect))
+        self.board_side.setFixedWidth(width)
 
     def go_to(self, ply: int) -> None:
         """Shows the position after this many plies. At the last one, the board follows the game again."""

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QProgressBar
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.paths import to_config
 from frontend.config.tab_list import Fields
+from frontend.jobs.idle_task import IdleTask
 from frontend.match import report
 from frontend.match.match_file import load_match
 from frontend.match.messages import GameProgress, PlayGame
@@ -21,7 +22,7 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import ElidedLabel, button, card, column, plain_label, plain_tip, row
 from frontend.ui.language import follow
 from frontend.ui.match.live_view import LiveView
-from frontend.ui.match.results import PlayedGames, is_over
+from frontend.ui.match.results import PlayedGames, count_games, is_over
 from frontend.ui.match.tables import GamesTable, StandingsTable
 from frontend.ui.match.watched_game import WatchedGame
 from frontend.ui.shell.page import Page
@@ -30,7 +31,7 @@ from frontend.ui.widgets.notice_area import NoticeArea
 
 _MOST_REMARKS = 2
 _ROOMY_HEIGHT = 560
-_LEAST_SIDE_WIDTH = 340
+_LEAST_SIDE_WIDTH = 390
 
 
 def make_runner(context: AppContext, spec: MatchSpec) -> Runner:
@@ -48,7 +49,7 @@ def match_title(standings: Standings) -> str:
 
 
 class MatchPage(Page):
-    """It plays only once it has been given a runner, so a page that comes back after a restart just shows its games."""
+    """A match plays only once `play` has given it a runner, so a tab that comes back just shows its games."""
 
     study_wanted = pyqtSignal(object, object)
     """Emitted with the `Source` and the `Entry` of a finished game that should open in a tab."""
@@ -67,6 +68,11 @@ class MatchPage(Page):
         self._remarks: list[str] = []
         self._follows = True
         """Whether the board goes on to the next game that begins."""
+        self._wanted = 0
+        """The game to show once the match's file has been read."""
+        self.reader = IdleTask(self)
+        self.reader.failed.connect(context.notices.problem)
+        self.reader.ended.connect(lambda: self.list_games_of(self.games.entrants, self._wanted))
         self.live = LiveView(self, context, rules_for(standings.spec.game))
         self.status, self.verdict = ElidedLabel("title"), plain_label(role="muted", wrap=True)
         self.remarks, self.progress = plain_label(role="problem", wrap=True), QProgressBar()
@@ -117,14 +123,23 @@ class MatchPage(Page):
         return self.runner.state if self.runner else State.ENDED
 
     def record(self) -> Fields:
-        return {"path": to_config(self.path), "game": self.games.number, "entrants": sorted(self.games.entrants)}
+        number = self.games.number or self._wanted
+        return {"path": to_config(self.path), "game": number, "entrants": sorted(self.games.entrants)}
 
     def release(self, is_for_good: bool) -> None:
+        self.reader.blockSignals(True)
+        self.reader.cancel()
         if self.runner:
             self.runner.blockSignals(True)
             self.runner.stop()
 
+    def read(self) -> None:
+        """Counts the games that have been played, between frames, because there can be many thousands."""
+        self.reader.start(count_games(self.standings))
+        self._refresh()
+
     def play(self, runner: Runner) -> None:
+        self.reader.cancel()
         self.runner, self.standings, self._remarks, self._follows = runner, runner.standings, [], True
         self._played = PlayedGames(runner.spec.out)
         runner.began.connect(self._on_began)
@@ -148,13 +163,18 @@ class MatchPage(Page):
         """Lists the games in which all these entrants play, and shows game `number` or the one that was on show."""
         names, number = self.standings.names, number or self.games.number
         self.games.entrants = frozenset(one for one in entrants if len(names) > 2 and one in range(len(names)))
-        self.games.list_all(self.standings, self._running)
-        self.games.select(number)
+        if self.reader.is_running:
+            self._wanted = number
+        else:
+            self.games.list_all(self.standings, self._running)
+            self.games.select(number)
+        if not self.games.number:
+            self._show_start()
         self._refresh()
 
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
         """Lets Left and Right go through the game while Up and Down go through the list."""
-        is_press = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress
+        is_press = event and event.type() is QEvent.Type.KeyPress
         if is_press and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.live.moves.keyPressEvent(event)
             return True
@@ -166,9 +186,7 @@ class MatchPage(Page):
     def _arrange(self) -> None:
         """In a low window the engines' lines take turns with the standings."""
         live, is_roomy, line = self.live, self.height() >= _ROOMY_HEIGHT, self.fontMetrics().height()
-        room = min(self.width() - _LEAST_SIDE_WIDTH, self.width() * 55 // 100)
-        tallest = self.height() - sum(bar.height() + 2 for bar in live.bars)
-        live.board_side.setFixedWidth(max(120, min(room, round(tallest * live.board.aspect))))
+        live.fit(min(self.width() - _LEAST_SIDE_WIDTH, self.width() * 55 // 100), self.height() - 2)
         has_lines = self.games.number in self._running
         shows_lines = has_lines and (is_roomy or self._lines.isChecked())
         live.graph.setFixedHeight(self.height() // 11)
@@ -220,6 +238,11 @@ class MatchPage(Page):
             self._context.notices.attempt(lambda: self._show_finished(number))
         self._refresh()
 
+    def _show_start(self) -> None:
+        """Shows the first two engines at the starting position, for as long as there is no game to show."""
+        names, start = self.standings.names, rules_for(self.standings.spec.game).start()
+        self.live.show(WatchedGame((names[0], names[1]), [start], [None], [None, None], (None, None)))
+
     def _show_finished(self, number: int) -> None:
         source, entry = self._played.find(number)
         if game := source.read(entry).game:
@@ -245,12 +268,12 @@ class MatchPage(Page):
         if ban and runner:  # The match shows its engines' lines, so it waits while help is banned.
             runner.set_paused(True)
         state, total = self.state, standings.spec.total
-        self.status.setText(progress_text(standings, state))
+        self.status.setText(tr("Looking…") if self.reader.is_running else progress_text(standings, state))
         self.progress.setRange(0, total)
         self.progress.setValue(min(len(standings.outcomes), total))
         self.pause.setText(tr("Resume") if state in (State.PAUSED, State.ENDED) else tr("Pause"))
         self.pause.setEnabled(state is not State.AWAITING_ENGINES and not ban)
-        self.pause.setVisible(state is not State.ENDED or not is_over(standings))
+        self.pause.setVisible(state is not State.ENDED or not (self.reader.is_running or is_over(standings)))
         self._open.setEnabled(self.games.number in standings.outcomes)
         problems = runner.problems[:3] if runner else []
         lines = problems or ([say(ban)] if ban and state is State.PAUSED else self._remarks)

@@ -1,5 +1,6 @@
 """The games that a match has played, read from its file without taking the match up."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from frontend.config.engine_list import EngineList
@@ -14,16 +15,21 @@ from frontend.rules.formats import match_format
 from frontend.rules.source import Source
 
 
-def read_standings(spec: MatchSpec, engines: EngineList) -> Standings:
-    """Counts the finished games. Nothing is locked or written, and the engines need not be installed."""
-    names = distinct_names(spec.entrants, [engines.find(one.engine, missing_ok=True).name for one in spec.entrants])
-    standings, file_format = Standings(spec, names), match_format(rules_for(spec.game), spec.out)
-    if spec.out.is_file():
-        for _, data in open_source(spec.out).spans():
-            tags = file_format.finished_tags(data.strip().replace(b"\r\n", b"\n"))
-            if (outcome := Outcome.from_tags(tags)) and tags.get("Round", "").isdecimal() and "Seed" in tags:
-                standings.add(int(tags["Round"]), outcome)
-    return standings
+def blank_standings(spec: MatchSpec, engines: EngineList) -> Standings:
+    """Returns standings without games. The engines need not be installed."""
+    found = [engines.find(one.engine, missing_ok=True).name for one in spec.entrants]
+    return Standings(spec, distinct_names(spec.entrants, found))
+
+
+def count_games(standings: Standings) -> Iterator[None]:
+    """Adds the finished games of the match's file, and yields after each. Nothing is locked or written."""
+    spec = standings.spec
+    file_format = match_format(rules_for(spec.game), spec.out)
+    for _, data in open_source(spec.out).spans() if spec.out.is_file() else ():
+        tags = file_format.finished_tags(data.strip().replace(b"\r\n", b"\n"))
+        if (outcome := Outcome.from_tags(tags)) and tags.get("Round", "").isdecimal() and "Seed" in tags:
+            standings.add(int(tags["Round"]), outcome)
+        yield
 
 
 def is_over(standings: Standings) -> bool:

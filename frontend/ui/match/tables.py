@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem, QTreeWidget, QTreeWidgetItem
 
@@ -80,7 +80,7 @@ class StandingsTable(QTableWidget):
 
 
 class GamesTable(QTreeWidget):
-    """It lists the newest game first."""
+    """Lists a match's games, with the newest first."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,6 +94,8 @@ class GamesTable(QTreeWidget):
         self.setAlternatingRowColors(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumSize(1, 1)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Two entrants often differ only at the end of their names.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = required(self.header())
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(10)
@@ -126,6 +128,7 @@ class GamesTable(QTreeWidget):
             if self.entrants <= {first, second}:
                 if number not in self.items_by_number:
                     new.append(QTreeWidgetItem([str(number), standings.names[first], standings.names[second]]))
+                    new[-1].setSizeHint(0, QSize(1, self.fontMetrics().height() + 6))
                     self.items_by_number[number] = new[-1]
                 outcome = standings.outcomes.get(number)
                 self.items_by_number[number].setText(3, result_text(outcome.result) if outcome else "▶")

@@ -75,7 +75,7 @@ class MoveList(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumSize(1, 1)
+        self.setMinimumSize(self.fontMetrics().horizontalAdvance("000. Nbxd7 Nbxd7") + 44, 1)
         rows = required(self.verticalHeader())
         rows.hide()
         rows.setMinimumSectionSize(1)
@@ -118,7 +118,7 @@ class MoveList(QTableView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        number, width = self.fontMetrics().horizontalAdvance("000.") + 12, required(self.viewport()).width()
+        number, width = self.fontMetrics().horizontalAdvance("000.") + 8, required(self.viewport()).width()
         for place, share in enumerate((number, (width - number) // 2, (width - number) // 2)):
             self.setColumnWidth(place, share)
         self.scrollTo(self.moves.index_of(self.moves.ply))
