@@ -104,8 +104,9 @@ def test_a_damaged_repertoire_file_loses_neither_its_text_nor_progress(home, dam
     assert training_state() == right
 
 
-def test_a_damaged_cache_of_opening_names_is_made_again(home):
-    right, path = openings._named_positions(), home / "opening-names.json"
+def test_a_damaged_cache_of_opening_names_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(openings, "cache_folder", lambda: tmp_path)
+    right, path = openings._named_positions(), tmp_path / "opening-names.json"
     path.write_bytes(path.read_bytes().replace(b"Sicilian", b"Sicilion"))
     assert openings._named_positions() == right and b"Sicilian" in path.read_bytes()
 

@@ -41,7 +41,7 @@ _TITLE = rb"(?:(?!%s)[A-Za-z#\x80-\xff][^\r\n{}()]{0,99}[\r\n]\s*+)?" % _STARTS_
 _MOVE_ONE = rb"%s(?:\{[^{}\r\n]*\}[ \t]*)?1(?: ?\.(?! ?(?:\.|\xe2\x80\xa6))|\)? +(?=[A-Za-h]))" % _TITLE
 _END_OF_MARKUP = CLOSING_MARKUP.encode()
 _BODY = re.compile(
-    rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
+    rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*+\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
     rb"|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*+" % (_MOVE_ONE, _NEXT_GAME, _NEXT_GAME, _TAG_START, _END_OF_MARKUP)
 )
 _SPACE = re.compile(rb"\s+")
@@ -52,7 +52,8 @@ _LINE_END = re.compile(rb"(?<!\r)\r++\n|[\r\n]")
 _ONCE_A_GAME = frozenset((b"event", b"white", b"fen"))
 _ONCE_ABOVE_A_GAP = frozenset((b"site", b"date", b"round", b"black", b"result"))
 _LAST_WORD = re.compile(rb"(?:\*|-(?:1/2|0|1)|%s)\s*" % _END_OF_MARKUP)
-_COMMENT_END = re.compile(rb"\}|[\r\n](?=%s*+%s)" % (_BLANK, _TAG_START))
+# A pattern that begins with a single class is searched for many times faster than one that begins with a choice.
+_COMMENT_END = re.compile(rb"[}\r\n](?:(?<=\})|(?=%s*+%s))" % (_BLANK, _TAG_START))
 _EVENT = b"[Event "
 _EVENT_LINE = re.compile(rb"\[Event (?<=[\r\n]\[Event )")
 
