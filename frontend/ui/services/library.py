@@ -44,8 +44,6 @@ class LibraryService(QObject):
         super().__init__(parent)
         self._settings = settings
         self._notices = notices
-        self.news: Callable[[], Notices] = lambda: notices
-        """Returns where the user will see what has happened to the library."""
         self._scratch = own_folder / "lists" if own_folder else Path(tempfile.mkdtemp(prefix="poteza-"))
         shutil.rmtree(self._scratch, ignore_errors=True)
         self._numbers = count(1)
@@ -134,8 +132,8 @@ class LibraryService(QObject):
 
     def _on_heard(self, message: object) -> None:
         if isinstance(message, Remarked) and message.is_problem:
-            earlier = self.news().current.get("library problems")
-            self.news().problems([*(earlier.messages if earlier else ()), message.message], "library problems")
+            earlier = self._notices.current.get("library problems")
+            self._notices.problems([*(earlier.messages if earlier else ()), message.message], "library problems")
         if isinstance(message, Progress):
             self.progressed.emit(message)
         if not (isinstance(message, Answered | Failed) and (query := self._running)):
