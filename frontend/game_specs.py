@@ -22,6 +22,9 @@ class Family(NamedTuple):
     """These are the formats that can be written, by name. The first one stores a game without losing anything."""
     book: str
     book_builder: str
+    side_names: tuple[str, str]
+    numbers_plies: bool = False
+    """Whether each side's move has a number of its own. A list of games needs this and the sides without any rules."""
     needs: str = ""
     """This package is optional, and comes with the extra that has the family's name."""
 
@@ -57,6 +60,7 @@ _CHESS = Family(
     formats={"pgn": "pgn.format:PGN"},
     book="book:PolyglotBook",
     book_builder="book:PolyglotBuilder",
+    side_names=(mark("White"), mark("Black")),
 )
 _SHOGI = Family(
     name="shogi",
@@ -65,6 +69,8 @@ _SHOGI = Family(
     formats={"kif": "files.kif:KIF", "csa": "files.csa:CSA", "sfen": "files.sfen_lines:SFEN"},
     book="book:Joseki",
     book_builder="book:JosekiBuilder",
+    side_names=(mark("Sente"), mark("Gote")),
+    numbers_plies=True,
     needs="rsshogi",
 )
 _SHUFFLED_VARIANTS = {"uci": "uci_chess960", "cecp": "fischerandom"}

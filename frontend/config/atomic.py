@@ -77,9 +77,8 @@ def remove_leftovers(folder: Path, name: str | None = None) -> None:
     """
     with contextlib.suppress(OSError):
         for entry in os.listdir(folder):  # noqa: PTH208 (a folder may hold thousands of games)
-            # Release 0.1 put its process number into the name.
-            found = re.fullmatch(rf"\.(.+?)(?:(?:\.\d+)?\.{_TEMPORARY}|(\.write\.lock))", entry)
-            if found and (name is None or found[1] in (short_name(name), name[:100])):
+            found = re.fullmatch(rf"\.(.+?)(?:\.{_TEMPORARY}|(\.write\.lock))", entry)
+            if found and (name is None or found[1] == short_name(name)):
                 with contextlib.suppress(PotezaError), locked(folder / found[1], seconds=0):
                     if not found[2]:
                         (folder / entry).unlink(missing_ok=True)

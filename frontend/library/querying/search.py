@@ -6,7 +6,7 @@ import numpy as np
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
-from frontend.game_specs import SPEC_OF
+from frontend.game_specs import SPEC_OF, SPECS
 from frontend.library import interruption
 from frontend.library.filters import LAST_DATE, Filter
 from frontend.library.importing.speeds import speed_code
@@ -51,9 +51,10 @@ def position_of(wanted: Filter) -> Position:
 
 
 def _move_counts(arrays: Arrays) -> Array:
-    """Shogi counts the moves of both sides."""
+    """Returns each game's length in moves, as its own game numbers them."""
     plies = np.diff(arrays["move_offsets"])
-    return np.where(arrays["game"] == SPEC_OF["shogi"].code, plies, (plies + 1) // 2)
+    numbering_plies = [spec.code for spec in SPECS if spec.family.numbers_plies]
+    return np.where(np.isin(arrays["game"], numbering_plies), plies, (plies + 1) // 2)
 
 
 class Search:

@@ -7,6 +7,7 @@ import chess
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Grid, Position, Rules, Square, Tablebase
+from frontend.game_specs import FAMILIES
 from frontend.message import Message, mark
 from frontend.rules.chess.position import ChessPosition
 
@@ -41,7 +42,7 @@ _RIGHTS = {
 class ChessRules(Rules):
     family = "chess"
     grid = Grid(tuple("abcdefgh"), tuple("12345678"))
-    side_names = (mark("White"), mark("Black"))
+    side_names = FAMILIES[family].side_names
     piece_names = _PIECE_NAMES
     white = Side.FIRST
     rights = _RIGHTS

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules, Square
+from frontend.game_specs import FAMILIES
 from frontend.message import Message, mark
 from frontend.rules.shogi import art, sfen
 from frontend.rules.shogi.pieces import GRID, NUMERALS
@@ -47,7 +48,8 @@ _PIECE_NAMES = {
 class ShogiRules(Rules):
     name = family = "shogi"
     grid = GRID
-    side_names = (mark("Sente"), mark("Gote"))
+    side_names = FAMILIES[family].side_names
+    numbers_plies = FAMILIES[family].numbers_plies
     white = Side.SECOND
     piece_names = _PIECE_NAMES
     piece_sets: Mapping[str, str] = {"kanji": mark("Kanji"), "moves": mark("Letters and moves")}
@@ -62,9 +64,7 @@ class ShogiRules(Rules):
     shipped_book = Path(__file__).with_name("joseki.db")
     font = art.NOTATION_FONT
     longest_match_game = 512
-    has_directional_pieces = numbers_plies = scores_in_points = records_times = has_byoyomi = has_declaration = (
-        has_mate_solver
-    ) = True
+    has_directional_pieces = scores_in_points = records_times = has_byoyomi = has_declaration = has_mate_solver = True
     loses_on_own_turn = True
 
     def start(self) -> ShogiPosition:
