@@ -8,7 +8,6 @@ from typing import NamedTuple
 from frontend.game.files import Entry
 from frontend.game.outcome import RESULTS, UNFINISHED
 from frontend.game.tree import Game
-from frontend.jobs.progress import Progress as Progress
 from frontend.library.dates import certain_part
 from frontend.message import Message, mark
 

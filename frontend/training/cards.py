@@ -50,10 +50,6 @@ class Card(NamedTuple):
         return rules_for(self.game).read_position(self.fen)
 
 
-def position_key(position: Position) -> str:
-    return position.key()
-
-
 def card_key(kind: Kind, position: str) -> str:
     return f"{kind.value} {position}"
 

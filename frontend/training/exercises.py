@@ -14,7 +14,7 @@ from frontend.game.tree import Node
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
-from frontend.training.cards import Card, Grade, Kind, card_key, position_key
+from frontend.training.cards import Card, Grade, Kind, card_key
 from frontend.training.database import once_more_if_recovered
 from frontend.training.deck import Deck
 from frontend.training.graph import Edge, Graph, Vertex, is_bad
@@ -166,7 +166,7 @@ class _LinePlan:
         self._new_left = deck.new_left() - (card.due is None)
 
     def exercise(self) -> Exercise:
-        way = self._graph.way_to(position_key(self._position))
+        way = self._graph.way_to(self._position.key())
         steps, seen = [], {vertex.key for vertex in way}
         for vertex, reached in pairwise(way):
             edge = next(edge for edge in vertex.edges if edge.move == reached.move)

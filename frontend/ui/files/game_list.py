@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.atomic import replacing
 from frontend.config.paths import to_config
 from frontend.config.tab_list import Fields
+from frontend.jobs.job import Job
 from frontend.library import requests
 from frontend.library.records import Place
 from frontend.library.requests import SMALL_FILE_BYTES, Where
@@ -17,7 +18,6 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import label
 from frontend.ui.language import keep
 from frontend.ui.library.game_list import GameList
-from frontend.ui.services.workers import Job
 from frontend.ui.widgets.encodings import encoding_box
 
 _MOST_RECORDED_BYTES = 2**20

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QAbstractButton, QWidget
 
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.tab_list import Fields
+from frontend.jobs.job import Job
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import Place
@@ -28,7 +29,6 @@ from frontend.ui.library.game_model import COLUMNS, GameModel
 from frontend.ui.library.game_table import GameTable
 from frontend.ui.library.preview import Preview
 from frontend.ui.notices import Notice, Notices
-from frontend.ui.services.workers import Job
 from frontend.ui.widgets.choices import EmptyNote, main_button
 from frontend.ui.widgets.job_bar import JobBar
 from frontend.ui.widgets.notice_area import NoticeArea

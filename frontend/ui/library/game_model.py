@@ -9,7 +9,8 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, pyqtSign
 
 from frontend.config.i18n import tr
 from frontend.drawing.colours import colours
-from frontend.game.outcome import HUMAN_NAME
+from frontend.game.outcome import HUMAN_NAME, Side
+from frontend.game_specs import SPEC_OF, SPECS
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import Order, Overview, Row
@@ -33,7 +34,6 @@ _TITLES = {
     Order.OPENING: mark("Opening"),
     Order.EVENT: mark("Event"),
 }
-_SIDES = {Order.FIRST: (mark("White"), mark("Sente")), Order.SECOND: (mark("Black"), mark("Gote"))}
 _MOST_PAGES = 50
 _ROOT = QModelIndex()
 _MODELS: "weakref.WeakSet[GameModel]" = weakref.WeakSet()
@@ -55,7 +55,7 @@ def _cell(row: Row, column: Order) -> str:
         case Order.RESULT:
             return result_text(row.result)
         case Order.LENGTH:
-            return str((row.plies if row.game == "shogi" else (row.plies + 1) // 2) or "")
+            return str((row.plies if SPEC_OF[row.game].family.numbers_plies else (row.plies + 1) // 2) or "")
         case Order.DATE:
             return date_text(row.date)
         case Order.OPENING:
@@ -143,8 +143,9 @@ class GameModel(QAbstractTableModel):
             return None
         if (column := COLUMNS[section]) in _TITLES:
             return tr(_TITLES[column])
-        kinds = sorted({game == "shogi" for game in self.overview.games} or {False})
-        return " / ".join(tr(_SIDES[column][is_shogi]) for is_shogi in kinds)
+        specs = [SPEC_OF[game] for game in self.overview.games] or SPECS[:1]
+        side = Side.FIRST if column is Order.FIRST else Side.SECOND
+        return " / ".join(dict.fromkeys(tr(spec.family.side_names[side]) for spec in specs))
 
     def data(self, index: QModelIndex, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and (row := self.row_at(index.row())):

@@ -10,10 +10,11 @@ from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr
+from frontend.jobs.progress import Progress
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.places import ARCHIVE_SUFFIXES, AwayError, holds_library, is_away, is_cut_off_copy
-from frontend.library.records import ME, MY_GAMES, Collection, Double, ImportReport, Place, Progress
+from frontend.library.records import ME, MY_GAMES, Collection, Double, ImportReport, Place
 from frontend.library.requests import Selection
 from frontend.message import Message, mark
 from frontend.required import required

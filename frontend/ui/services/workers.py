@@ -6,7 +6,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.i18n import current_language
 from frontend.jobs import wire
-from frontend.jobs.job import Job as Job
+from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
 from frontend.jobs.worker import Worker
 from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked, Reply, Request, Where

@@ -8,6 +8,7 @@ from typing import Any
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config import settings as keys
+from frontend.jobs.job import Job
 from frontend.library.requests import Task
 from frontend.message import Message
 from frontend.training.deck import Deck
@@ -18,7 +19,6 @@ from frontend.training.puzzles import Puzzles, add_starter_set
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
 from frontend.ui.notices import Notice
-from frontend.ui.services.workers import Job
 
 
 class TrainingService(QObject):
