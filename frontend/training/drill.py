@@ -68,7 +68,7 @@ class Drill(Driver):
         self._hinted: set[int] = set()
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
-        self._timer.timeout.connect(lambda: self._play(self._step.move))
+        self._timer.timeout.connect(self._play_reply)
 
     def begin(self) -> None:
         self._annotate(self.exercise.comments if self._is_showing else ())
@@ -139,6 +139,14 @@ class Drill(Driver):
     def submit_move(self, move: str) -> None:
         if not (self.can_move and self.position.legal_move(move) == move):
             return
+        with self.document.one_change():
+            self._take_try(move)
+
+    def _play_reply(self) -> None:
+        with self.document.one_change():
+            self._play(self._step.move)
+
+    def _take_try(self, move: str) -> None:
         step, tried = self._step, self.position.after(move)
         if move == step.move:
             self._accept(move)

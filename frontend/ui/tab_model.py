@@ -80,6 +80,8 @@ class TabModel(QObject):
         self.notices = Notices()
         self.document = document
         self.pasted: Pasted | None = None
+        self.is_for_study = False
+        """Whether the user has asked for a study board, so that no game is offered beside it while it is empty."""
         self.is_shown = False
         """Whether this is the current tab."""
         self.chat_seen: tuple[ChatLine, ...] = ()
@@ -93,10 +95,6 @@ class TabModel(QObject):
         self._given_up_at: int | None = None
         self._listen(True)
         context.engine_service.ban_changed.connect(self._on_ban_changed)
-
-    @property
-    def game_driver(self) -> Driver:
-        return self.driver
 
     @property
     def game(self) -> Game:
@@ -117,13 +115,13 @@ class TabModel(QObject):
     @property
     def is_contest(self) -> bool:
         """Whether a game against an opponent is going on."""
-        driver = self.game_driver
+        driver = self.driver
         return driver.is_live and driver.seats.is_contest
 
     @property
     def no_help(self) -> Message | None:
         """Why a game against someone elsewhere, in this tab or in another, rules out all help here."""
-        return self.game_driver.permissions.no_help or self.context.engine_service.ban
+        return self.driver.permissions.no_help or self.context.engine_service.ban
 
     @property
     def may_help(self) -> bool:
@@ -164,24 +162,24 @@ class TabModel(QObject):
 
     def player_name(self, side: Side) -> str:
         """Returns the name of the game's own player, whoever plays on in a side line."""
-        return self._name(side, self._own_name(side), not self.game_driver.seats.is_side_line)
+        return self._name(side, self._own_name(side), not self.driver.seats.is_side_line)
 
     def name_at_board(self, side: Side) -> str:
         """Returns the name of whoever played the line on show."""
-        seats = self.game_driver.seats
+        seats = self.driver.seats
         return self._name(side, seats.seated_name(side), True) if seats.shows_side_line else self.player_name(side)
 
     def _own_name(self, side: Side) -> str:
-        return self.game_driver.seats.player_name(side) or self.game.tags.get(self.rules.side_names[side], "?")
+        return self.driver.seats.player_name(side) or self.game.tags.get(self.rules.side_names[side], "?")
 
     def _name(self, side: Side, name: str, may_be_user: bool) -> str:
         if name not in _UNNAMED:
             return name
-        return tr("You") if may_be_user and self.game_driver.user_sides == [side] else tr(self.rules.side_names[side])
+        return tr("You") if may_be_user and self.driver.user_sides == [side] else tr(self.rules.side_names[side])
 
     def is_taken_back(self, node: Node) -> bool:
         """Whether a move was played and then taken back, with no other played in its place yet."""
-        driver = self.game_driver
+        driver = self.driver
         head, seats = driver.head, driver.seats
         if head is None or not driver.is_live or (seats.is_side_line and head is seats.start):
             return False
@@ -191,8 +189,12 @@ class TabModel(QObject):
         self.flipped = flipped
         self.changed.emit()
 
+    def set_for_study(self, is_for_study: bool) -> None:
+        self.is_for_study = is_for_study
+        self.changed.emit()
+
     def set_shown(self, is_shown: bool) -> None:
-        self.is_shown, chat = is_shown, self.game_driver.chat
+        self.is_shown, chat = is_shown, self.driver.chat
         self.chat_seen = chat.lines if chat else ()
         self.shown_changed.emit()
 
@@ -231,6 +233,7 @@ class TabModel(QObject):
         self._listen(False)
         self.document, self.driver = document, driver or Driver(document)
         self.pasted, self.live_score, self._advice, self._given_up_at = None, None, {}, None
+        self.is_for_study = False
         self._listen(True)
         self.notices.clear(*self.notices.current)
         self.replaced.emit()
@@ -240,7 +243,7 @@ class TabModel(QObject):
     def require_stored(self) -> None:
         """Refuses to let go of a game that is on no disk, the first time that it is asked."""
         self.leaving.emit()
-        self.game_driver.do("play.pause")
+        self.driver.do("play.pause")
         storage, revision = self.document.storage, self.game.journal.revision
         storage.flush()
         if storage.is_at_risk and self._given_up_at != revision:
@@ -272,8 +275,8 @@ class TabModel(QObject):
             (driver.moved, self.moved),
             (driver.ended, self.ended),
             (driver.player_wanted, self.player_wanted),
-            (self.game_driver.finished, self._on_game_finished),
-            (self.game_driver.succeeded, self._on_succeeded),
+            (self.driver.finished, self._on_game_finished),
+            (self.driver.succeeded, self._on_succeeded),
         ]
         for signal, slot in links:
             (signal.connect if is_on else signal.disconnect)(slot)
@@ -285,8 +288,8 @@ class TabModel(QObject):
         """An engine that plays shows its lines too, so its game has to wait."""
         if self.context.engine_service.ban:
             self._advice, self.live_score = {}, None
-            if self.game_driver.seats.engines:
-                self.game_driver.do("play.pause")
+            if self.driver.seats.engines:
+                self.driver.do("play.pause")
         self.changed.emit()
 
     def _on_game_finished(self) -> None:

@@ -14,6 +14,7 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.ui.controls import select
 from frontend.ui.library.game_model import COLUMNS, GameModel
+from frontend.ui.play.study_pane import StudyPane
 from frontend.ui.tab_model import Pane
 from tests.helpers import list_engines, unruly
 from tests.study.test_verdict import games_in
@@ -100,11 +101,14 @@ def test_a_corrected_scoresheet_goes_on_from_its_new_end(app):
     with app.model.document.edit() as game:
         game.make_main_line(app.model.cursor)
     app.type("Nf3")
-    assert app.movetext == "1. e4 e5 ( 1... e6 ) 2. Nf3 1-0"
+    assert app.movetext == "1. e4 e5 ( 1... e6 ) 2. Nf3 1-0" and app.side.header.result.isVisible()
 
 
-def test_a_study_board_names_no_players_and_no_event(app):
+def test_the_rail_leads_to_a_study_board_that_names_no_players_and_no_event(app, open_window):
     app.window.commands.run("play.study")
+    app.window.close()
+    app = open_window()
+    assert isinstance(app.side.pane, StudyPane) and app.tab.section == "play.study"
     app.type("e4")
     assert "Human" not in app.saved() and "Casual" not in app.saved() and app.tab.section == "play.study"
 
@@ -187,6 +191,17 @@ def test_one_move_refreshes_each_view_once(open_window, home, tmp_path, kind):
     app.wait(lambda: app.model.cursor.ply == 3 + (kind == "engine"))
     app.wait_for_disk()
     assert views == commands == ([3, 4] if kind == "engine" else [3])
+
+
+def test_a_drills_moves_refresh_each_view_once_too(app):
+    app.type("e4 e5 Nf3")
+    app.command("Practise this line")
+    app.wait(lambda: app.driver.exercise and app.driver.can_move)
+    start, views = app.model.cursor.ply, []
+    app.model.changed.connect(lambda: views.append(app.model.cursor.ply - start))
+    app.type(["e4", "e5"][start])
+    app.wait(lambda: len(views) >= 2)
+    assert views == [1, 2]
 
 
 def test_a_new_driver_brings_its_own_command_buttons_and_pane(app):

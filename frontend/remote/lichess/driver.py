@@ -218,8 +218,8 @@ class LichessDriver(RemoteDriver):
                 self.feed.reconnect()
             else:
                 self._sent = None
+                self._on_feed()  # The move goes first, since a notice lasts only as long as its position.
                 self.feed.lobby.api.failed.emit(Message("Your move was not made. {problem}", problem=failure.message))
-                self._on_feed()
 
         sent.is_in_doubt = False
         self.feed.lobby.api.ask(

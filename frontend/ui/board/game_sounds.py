@@ -37,7 +37,7 @@ class GameSounds(QObject):
             self._play("check" if position.checked() else "capture" if is_capture else "move")
 
     def _watch_clock(self) -> None:
-        driver = self._model.game_driver
+        driver = self._model.driver
         side = driver.head.position.side if driver.head and driver.seats.is_clock_running else None
         clock = driver.seats.clock(side) if side is not None and side in driver.user_sides else None
         if clock is None:

@@ -86,7 +86,7 @@ class AnalysisPanel(QWidget):
 
     def _on_driver(self) -> None:
         """A game against an opponent starts without help."""
-        if self._model.is_contest and self._model.driver is self._model.game_driver:
+        if self._model.is_contest:
             self.set_on(False)
 
     def _specs(self) -> list[EngineSpec]:

@@ -68,7 +68,7 @@ class GameHeader(QWidget):
     def _refresh(self) -> None:
         model, driver = self._model, self._model.driver
         # The ratings, the event and the result are the game's own, and say nothing of a line that was played on.
-        tags = {} if model.game_driver.seats.shows_side_line else model.game.tags
+        tags = {} if model.driver.seats.shows_side_line else model.game.tags
         is_final = driver.outcome and (driver.is_at_head or not model.cursor.children)
         for side, bar in self._bars():
             bar.rating = excerpt(_known(tags.get(f"{model.rules.side_names[side]}Elo", "")), 8)
@@ -76,8 +76,9 @@ class GameHeader(QWidget):
                 bar.rating = rank_text(elo, model.rules.family)
             bar.show_side(model.look, driver.position, side, excerpt(model.name_at_board(side), 100), not is_final)
         # A game that is being played here, or a study board, has no occasion worth a line.
-        is_casual = (tags.get("Event"), tags.get("Site")) in ((CASUAL_GAME, "Poteza"), (None, None))
-        names = ("Date",) * (driver.head is None) if is_casual else ("Event", "Date", "Site")
+        is_casual = (tags.get("Event", "?"), tags.get("Site", "?")) in ((CASUAL_GAME, "Poteza"), ("?", "?"))
+        is_record = driver.head is None or (driver.is_live and model.game.outcome is not None)
+        names = ("Date",) * is_record if is_casual else ("Event", "Date", "Site")
         self.occasion.setText("  ·  ".join(filter(None, (_known(value_text(tags.get(name, ""))) for name in names))))
         self.occasion.setToolTip(plain_tip(self.occasion.text()))
         self.result.setText(result_text(outcome.result) if (outcome := model.game.outcome) else "")

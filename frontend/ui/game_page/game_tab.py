@@ -63,7 +63,7 @@ class GameTab(Page):
 
     @property
     def section(self) -> str:
-        driver = self.model.game_driver
+        driver = self.model.driver
         if driver.exercise:
             return "training.today"
         is_played = driver.seats.is_contest or (self.model.is_blank and not self._is_arranged)
@@ -75,7 +75,7 @@ class GameTab(Page):
 
     @property
     def _is_arranged(self) -> bool:
-        return bool(self.side.panels.current or self.side.is_analysing)
+        return bool(self.model.is_for_study or self.side.panels.current or self.side.is_analysing)
 
     @property
     def is_as_at_first_start(self) -> bool:
@@ -95,7 +95,7 @@ class GameTab(Page):
 
     def release(self, is_for_good: bool) -> None:
         if is_for_good:
-            self.model.game_driver.leave()
+            self.model.driver.leave()
         self.model.close()
 
     def _on_storage_changed(self) -> None:

@@ -61,7 +61,7 @@ class PanelArea(QFrame):
 
     @property
     def _has_chat(self) -> bool:
-        return self._model.game_driver.chat is not None
+        return self._model.driver.chat is not None
 
     def panel(self, name: str) -> QWidget:
         if name not in self._panels:

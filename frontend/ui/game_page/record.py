@@ -32,6 +32,7 @@ class TabRecord(NamedTuple):
     is_flipped: bool = False
     panel: str = ""
     is_analysing: bool = False
+    is_for_study: bool = False
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "TabRecord":
@@ -43,7 +44,7 @@ class TabRecord(NamedTuple):
 
 
 def record_of(model: TabModel, side: SideColumn) -> TabRecord:
-    game, storage, driver = model.game, model.document.storage, model.game_driver
+    game, storage, driver = model.game, model.document.storage, model.driver
     address = game.address(model.cursor)
     text = play = ""
     if driver.exercise:  # What is left of it is today's queue, so the tab comes back empty.
@@ -71,6 +72,7 @@ def record_of(model: TabModel, side: SideColumn) -> TabRecord:
         model.flipped,
         side.panels.current,
         side.is_analysing,
+        model.is_for_study,
     )
 
 

@@ -76,7 +76,7 @@ class TabReports(QObject):
     def _show_ban(self) -> None:
         """Says why help is off. In the game that bans it, the chat takes over saying so after the first move."""
         model = self._model
-        is_own = bool(model.game_driver.chat and model.is_contest and model.game_driver.user_sides)
+        is_own = bool(model.driver.chat and model.is_contest and model.driver.user_sides)
         ban = None if is_own and model.game.root.children else model.no_help
         if ban is not self._ban:
             self._ban = ban

@@ -44,7 +44,7 @@ class SideColumn(QWidget):
         self.banner = ResultBanner(model)
         self.notices = NoticeArea(model.context.notices, model.notices)
         self.entry = MoveEntry(model)
-        self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4)
+        self.steps, self.buttons = ButtonRow(spacing=0), ButtonRow(spacing=4, is_card=True)
         self.panels = PanelArea(model)
 
         self._controls = controls = column(row(self.steps, self.entry), margin=4, spacing=4)

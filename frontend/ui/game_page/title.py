@@ -10,13 +10,15 @@ from frontend.ui.tab_model import TabModel
 
 def title_of(model: TabModel) -> str:
     """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
-    driver, storage = model.game_driver, model.document.storage
+    driver, storage = model.driver, model.document.storage
     if driver.exercise:
         title = tr("Drill")
     elif any(map(model.is_named, Side)):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
     elif storage.origin:
         title = excerpt(storage.origin.path.name, 40)
+    elif model.is_for_study:
+        title = tr("Study board")
     else:
         title = tr("Game") if model.game.root.children else tr("New game")
     if driver.phase is Phase.OVER and driver.outcome and not driver.seats.is_side_line:

@@ -68,9 +68,7 @@ class TabSet(PageSet):
         document = new_game(start, setup)
         driver = LocalDriver(document, setup, self.context.engine_service, document.game.root)
         old = self.current.model
-        reuses = (
-            may_reuse and old.is_blank and old.driver.phase is not Phase.OVER and old.game_driver.permissions.reuse_tab
-        )
+        reuses = may_reuse and old.is_blank and old.driver.phase is not Phase.OVER and old.driver.permissions.reuse_tab
         tab = self.load(document, driver, self.current if reuses else self.add(document))
         driver.resume()
         return tab
@@ -78,7 +76,7 @@ class TabSet(PageSet):
     def load(self, document: GameDocument, driver: Driver | None, into: GameTab | None = None) -> GameTab:
         """Shows a game: in a given tab, or in the current one if that is unused, or in a new one."""
         old = self.current.model
-        is_unused = self.reuses_tabs and old.is_blank and not old.is_contest and old.game_driver.permissions.reuse_tab
+        is_unused = self.reuses_tabs and old.is_blank and not old.is_contest and old.driver.permissions.reuse_tab
         tab = into or (self.current if is_unused else self.add(document))
         if tab.model.document is not document:
             tab.model.require_stored()

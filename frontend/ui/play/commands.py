@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PyQt6.QtWidgets import QWidget
+
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.message import mark
@@ -11,7 +13,12 @@ from frontend.play.setup import Setup
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
-from frontend.ui.tab_model import TabModel
+from frontend.ui.tab_model import Pane, TabModel
+
+
+def _is_empty_study_board(model: TabModel) -> bool:
+    root = model.game.root
+    return model.is_for_study and not (root.children or root.notes.comments or model.is_contest)
 
 
 class PlayCommands(Feature):
@@ -66,6 +73,7 @@ class PlayCommands(Feature):
         study = self.window_command("play.study", "Go to the study board", self._show_study)
         self.tabs.rail.add(play, mark("rail|Play"), "play", 10)
         self.tabs.rail.add(study, mark("rail|Study"), "study", 20)
+        self.pane(Pane(_is_empty_study_board, self._study_pane))
         self.tabs.for_each(self._connect)
         self.tabs.changed.connect(self._choose_buttons)
 
@@ -79,7 +87,12 @@ class PlayCommands(Feature):
         if tab := self._last_of("play.study"):
             self.tabs.show_tab(tab)
         else:
-            self.tabs.new_game(self.rules.start(), Setup()).side.panels.open("comment")
+            self.tabs.new_game(self.rules.start(), Setup()).model.set_for_study(True)
+
+    def _study_pane(self, model: TabModel) -> QWidget:
+        from frontend.ui.play.study_pane import StudyPane
+
+        return StudyPane(self.commands.run)
 
     def _choose_buttons(self) -> None:
         """Shows the commands that the driver names. One that a feature suggests takes the first place."""
@@ -110,7 +123,9 @@ class PlayCommands(Feature):
         from frontend.ui.play.choices import against_the_computer
 
         model, root = self.model, self.model.game.root
-        is_set_up = not (model.is_blank or root.children or model.is_contest or model.driver.outcome)
+        is_set_up = not (
+            model.is_blank or root.children or model.is_contest or model.game.outcome or model.driver.outcome
+        )
         setup = against_the_computer(
             self.settings, self.context.engines, self.rules, root.position.side if is_set_up else None
         )
@@ -130,7 +145,7 @@ class PlayCommands(Feature):
         dialog = NewGameDialog(self.window, self.context, node.position, playing_on=True)
 
         def begin() -> None:
-            if model.game_driver.can("play.rematch"):  # This tab keeps the link to the opponent.
+            if model.driver.can("play.rematch"):  # This tab keeps the link to the opponent.
                 self.tabs.new_game(model.rules.read_position(node.position.fen()), as_contest(dialog.setup()))
             else:
                 model.document.go_to(node)

@@ -42,14 +42,14 @@ class ChatPanel(QWidget):
         follow(self, self._refresh)
 
     def _send(self) -> None:
-        chat = self._model.game_driver.chat
+        chat = self._model.driver.chat
         if chat and chat.say and (text := self.entry.text().strip()):
             chat.say(text)
         self.entry.clear()
         self._model.board_wanted.emit()
 
     def _refresh(self) -> None:
-        driver = self._model.game_driver
+        driver = self._model.driver
         chat = driver.chat or Chat()
         self.entry.setEnabled(chat.say is not None)
         no_help = driver.permissions.no_help if self._model.game.root.children else None  # Until then a notice says it.

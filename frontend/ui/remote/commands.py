@@ -135,7 +135,7 @@ class RemoteCommands(Feature):
         driver.begin()
 
     def _keep_ban(self) -> None:
-        remotes = (remote_of(tab.model.game_driver) for tab in self.tabs.all)
+        remotes = (remote_of(tab.model.driver) for tab in self.tabs.all)
         bans = (one.no_help for one in remotes if one and one.bans_all_help)
         self.context.engine_service.set_ban(
             next(bans, self._ban_watch.ban or (self._lobby.ban if self._lobby else None))
@@ -152,7 +152,7 @@ class _ChatAlert(QObject):
         tab.model.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        chat, side = self._tab.model.game_driver.chat, self._tab.side
+        chat, side = self._tab.model.driver.chat, self._tab.side
         seen, self._seen = self._seen, chat.lines if chat and chat.say else None
         if self._seen is not None and seen is None and side.is_roomy:
             side.panels.open("chat")

@@ -115,7 +115,7 @@ def _link_of(session: Session) -> str:
 
 def _free_port(tabs: TabSet, port: int) -> None:
     """A finished game keeps its port for a rematch, but gives way to a new invitation."""
-    for driver in [tab.model.game_driver for tab in tabs.all]:
+    for driver in [tab.model.driver for tab in tabs.all]:
         if (
             isinstance(driver, FriendDriver)
             and driver.remote.invitation
@@ -137,7 +137,7 @@ def _show(tabs: TabSet, driver: FriendDriver) -> None:
 
 
 def _driver_of(tab: GameTab, key: str) -> FriendDriver | None:
-    driver = tab.model.game_driver
+    driver = tab.model.driver
     return driver if isinstance(driver, FriendDriver) and driver.seat_key == key else None
 
 

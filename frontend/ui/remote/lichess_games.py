@@ -87,7 +87,7 @@ class LichessGames(QObject):
             show_game(self._tabs, source, first_entry(source))
         if tab := self._tab_of(game_id):
             self._tabs.show_tab(tab)
-            tab.model.game_driver.do("play.resume")
+            tab.model.driver.do("play.resume")
         elif game_id not in self._loading:
             self._loading[game_id] = feed = Feed(self._lobby, game_id)
             feed.changed.connect(self._show_loaded)
@@ -133,7 +133,7 @@ class LichessGames(QObject):
         self._lobby.login.with_stored_token(ask)
 
     def _tab_of(self, game_id: str) -> GameTab | None:
-        drivers = ((tab, tab.model.game_driver) for tab in self._tabs.all)
+        drivers = ((tab, tab.model.driver) for tab in self._tabs.all)
         return next((tab for tab, one in drivers if isinstance(one, LichessDriver) and one.feed.id == game_id), None)
 
     def _show_loaded(self) -> None:

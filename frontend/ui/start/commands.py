@@ -17,8 +17,8 @@ from frontend.ui.tab_model import Pane, TabModel
 
 def _is_empty(model: TabModel) -> bool:
     root, driver = model.game.root, model.driver
-    is_in_use = root.children or root.notes.comments or model.game_driver.seats.is_contest
-    return not (is_in_use or driver.outcome or driver.exercise)
+    is_in_use = root.children or root.notes.comments or model.driver.seats.is_contest
+    return not (is_in_use or model.is_for_study or model.game.outcome or driver.outcome or driver.exercise)
 
 
 class StartCommands(Feature):

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PyQt6.QtWidgets import QWIDGETSIZE_MAX, QFrame, QSizePolicy, QToolButton
 
 from frontend.ui.controls import row
 
 
-class ButtonRow(QWidget):
-    def __init__(self, spacing: int) -> None:
+class ButtonRow(QFrame):
+    def __init__(self, spacing: int, is_card: bool = False) -> None:
         super().__init__()
         self._layout = row(spacing=spacing)
         self._buttons: dict[tuple[QAction, bool], QToolButton] = {}
         self._shown: list[tuple[QAction, bool]] = []
         self.setLayout(self._layout)
+        self.setMaximumHeight(0)
+        if is_card:
+            self.setProperty("role", "card")
+            self._layout.setContentsMargins(2, 2, 2, 2)
 
     def show_actions(self, actions: Sequence[QAction], primary: Sequence[QAction] = ()) -> None:
         wanted = [(action, action in primary) for action in actions]
@@ -25,6 +29,7 @@ class ButtonRow(QWidget):
             self._layout.removeWidget(self._buttons[key])
             self._buttons[key].setVisible(key in wanted)
         self._shown = wanted
+        self.setMaximumHeight(QWIDGETSIZE_MAX if wanted else 0)
         for key in wanted:
             if key not in self._buttons:
                 self._buttons[key] = _button(*key)
