@@ -17,12 +17,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
 _CAN_FORK = sys.platform == "linux" and not os.environ.get("POTEZA_TEST_COLD")
 _COMMANDS = ("main", "arguments", "convert", "library", "match", "review", "train", "backup", "engines")
-_IMPORTED = (*(f"frontend.cli.{name}" for name in _COMMANDS), "frontend.rules.chess.pgn", "chardet", "numba", "rsshogi")
+_LAZY = ("frontend.backup.running", "frontend.rules.chess.pgn", "chardet", "filelock", "numba", "rsshogi")
 _TIMEOUT_SECONDS = 240
 _LONGEST_REQUEST = 1 << 20
 
@@ -53,6 +54,7 @@ def _ask(request, descriptors):
     except BaseException:
         # The server is still waiting for this command, so both end, and the next command gets a new server.
         os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
         _server.cache_clear()
         raise
 
@@ -71,7 +73,7 @@ def _server():
 def _serve():
     """Forks for each request, and answers with the exit status. Only a fork returns from here, with its request."""
     gc.disable()
-    for name in _IMPORTED:
+    for name in (*(f"frontend.cli.{command}" for command in _COMMANDS), *_LAZY):
         with contextlib.suppress(ModuleNotFoundError):  # An extra may be missing.
             importlib.import_module(name)
     gc.freeze()
@@ -95,6 +97,7 @@ def _become(arguments, env, cwd):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
+    time.tzset()
     flag, program, *rest = arguments
     sys.argv = [flag, *rest]
     if flag == "-m":

@@ -64,7 +64,7 @@ def long_game(plies):
     rng, position = random.Random(1), CHESS.start()
     while position.number * 2 <= plies:
         later = [position.after(one.move) for one in position.gestures() if not one.captures]
-        quiet = [one for one in later if not one.checked() and one.gestures()]
+        quiet = [one for one in later if not one.checked() and any(one.board.legal_moves)]
         wants_a_pawn_move = position.board.halfmove_clock > 80
         position = rng.choice([one for one in quiet if (not one.board.halfmove_clock) == wants_a_pawn_move] or later)
     return position
