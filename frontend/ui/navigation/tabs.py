@@ -1,4 +1,4 @@
-"""Opening, closing, ordering and switching self.tabs."""
+"""Opening, closing, ordering and switching tabs."""
 
 from frontend.message import mark
 from frontend.ui import places
@@ -16,16 +16,16 @@ class TabCommands(Feature):
         def has_others() -> bool:
             return len(self.tabs.pages) > 1
 
-        self.window_command("self.tabs.new", "New tab", self.tabs.new_tab, "Ctrl+Alt+N", place=_TABS)
+        self.window_command("tabs.new", "New tab", self.tabs.new_tab, "Ctrl+Alt+N", place=_TABS)
         self.window_command(
-            "self.tabs.close",
+            "tabs.close",
             "Close the tab",
             lambda: self.tabs.close_tab(self.tabs.page),
             "Ctrl+W Ctrl+F4",
             place=_TABS,
         )
         self.window_command(
-            "self.tabs.reopen",
+            "tabs.reopen",
             "Reopen the closed tab",
             frame.memory.reopen_last,
             "Ctrl+Shift+T",
@@ -33,7 +33,7 @@ class TabCommands(Feature):
             when=lambda: frame.memory.closed,
         )
         self.window_command(
-            "self.tabs.next",
+            "tabs.next",
             "Next tab",
             lambda: self.tabs.cycle(1),
             "Ctrl+Tab Ctrl+PgDown",
@@ -41,7 +41,7 @@ class TabCommands(Feature):
             when=has_others,
         )
         self.window_command(
-            "self.tabs.previous",
+            "tabs.previous",
             "Previous tab",
             lambda: self.tabs.cycle(-1),
             "Ctrl+Shift+Tab Ctrl+PgUp",
@@ -49,7 +49,7 @@ class TabCommands(Feature):
             when=has_others,
         )
         self.window_command(
-            "self.tabs.move_right",
+            "tabs.move_right",
             "Move the tab right",
             lambda: self.tabs.move_current(1),
             "Ctrl+Shift+PgDown",
@@ -57,7 +57,7 @@ class TabCommands(Feature):
             when=has_others,
         )
         self.window_command(
-            "self.tabs.move_left",
+            "tabs.move_left",
             "Move the tab left",
             lambda: self.tabs.move_current(-1),
             "Ctrl+Shift+PgUp",

@@ -43,19 +43,17 @@ class TabMemory(QObject):
         """A tab that cannot be opened, or that the last start did not survive, is set aside among the closed ones."""
         self._written = read_tab_list(self._file) if self._file else self._written
         records, current, self.closed = self._written.tabs, self._written.current, list(self._written.closed)
-        crashed, opened, problems = self._read_marker(), {}, []
+        crashed, opened, failures = self._read_marker(), {}, []
         for number, fields in enumerate(records):
-            title = excerpt(str(fields.get("title", "")))
             try:
                 if str(number) == crashed:
                     raise PotezaError("Poteza stopped while it was opening this game.")
                 self._mark(number)
-                opened[number] = self._tabs.reopen(fields)
+                opened[number] = self._open(fields)
                 self._tabs.reuses_tabs = False
                 self._tabs.repaint()
-            except Exception as error:  # Whatever is wrong with one tab must not cost the others.
-                reason = error.message if isinstance(error, PotezaError) else excerpt(repr(error))
-                problems.append(Message("The tab “{title}” was set aside. {problem}", title=title, problem=reason))
+            except PotezaError as error:
+                failures.append((fields, error))
                 self.closed.append(fields)
         self._mark(None)
         self._tabs.reuses_tabs = True
@@ -64,9 +62,7 @@ class TabMemory(QObject):
                 if not self._tabs.is_needed(unused):
                     self._tabs.close_tab(unused, can_reopen=False)
             self._tabs.show_tab(opened.get(current) or self._tabs.page)
-        self._tabs.context.notices.problems(
-            problems, "tabs", [(mark("Try again"), partial(self._retry, len(problems)))]
-        )
+        self._report(failures)
         QTimer.singleShot(0, self._tabs.context.put_repairs_in_front)
         self._is_ready = True
         self._schedule()
@@ -79,12 +75,39 @@ class TabMemory(QObject):
             self._writer.finish()
 
     def reopen_last(self) -> None:
-        self._tabs.reopen(self.closed.pop())
+        """A tab that cannot be opened just now goes behind the other closed ones, so it is kept and blocks none."""
+        fields = self.closed.pop()
+        try:
+            self._open(fields)
+        except PotezaError:
+            self.closed.insert(0, fields)
+            raise
 
-    def _retry(self, count: int) -> None:
-        for _ in range(min(count, len(self.closed))):
-            self._tabs.reopen(self.closed[-1])
-            self.closed.pop()
+    def _open(self, fields: Fields) -> Page:
+        try:
+            return self._tabs.reopen(fields)
+        except PotezaError:
+            raise
+        except Exception as error:  # Whatever is wrong with one tab must not cost the others.
+            raise PotezaError("{problem}", problem=excerpt(repr(error))) from error
+
+    def _report(self, failures: list[tuple[Fields, PotezaError]]) -> None:
+        def problem(fields: Fields, error: PotezaError) -> Message:
+            title = excerpt(str(fields.get("title", "")))
+            return Message("The tab “{title}” was set aside. {problem}", title=title, problem=error.message)
+
+        retry = partial(self._retry, [fields for fields, _ in failures])
+        self._tabs.context.notices.problems([problem(*one) for one in failures], "tabs", [(mark("Try again"), retry)])
+
+    def _retry(self, records: list[Fields]) -> None:
+        failures = []
+        for fields in (one for one in records if one in self.closed):
+            try:
+                self._open(fields)
+                self.closed = [one for one in self.closed if one != fields]
+            except PotezaError as error:
+                failures.append((fields, error))
+        self._report(failures)
 
     def _fields_of(self, page: Page) -> Fields:
         return {"title": page.title.strip("●* "), **({"page": page.kind} if page.kind else {}), **page.record()}
