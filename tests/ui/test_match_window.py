@@ -37,6 +37,7 @@ def test_a_match_in_the_window(app, open_window, tmp_path, problems):
     app.wait(lambda: "Paused" in window.status.text())
     app.wait(lambda: all(table.search.rowCount() for table in window.live.tables) and any(window.live.graph.percents))
     assert window.games.number == 2 and len(window.live.moves.moves.positions) > 10
+    assert app.window.focusWidget() is window.games
     window.games.select(1)
     app.window.close()
 

@@ -83,7 +83,7 @@ class SaveCommands(Feature):
             self.save_as()
 
     def save_as(self) -> None:
-        """A file that exists is never overwritten: the game joins the others in it."""
+        """Asks where to save the game. If that file exists, the game is added to those in it."""
         from frontend.rules.formats import usual_format
         from frontend.ui.widgets import file_kinds
 

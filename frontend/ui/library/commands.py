@@ -136,7 +136,7 @@ class LibraryCommands(Feature):
                 tab.model.document.storage.flush()
 
     def _on_chosen(self, place: "Place", in_new_tab: bool) -> None:
-        """The game takes the tab of the last one from the library, if the user has only looked at that."""
+        """Opens a game in place of the last one from the library, unless the user has changed that one."""
         is_free = library_game_id(self.tab) and not (in_new_tab or self.tab.is_modified or self.model.is_contest)
         self.commands.attempt(partial(self._open, place, self.games.model.wanted.fen, self.tab if is_free else None))
 

@@ -21,7 +21,7 @@ _LONGEST_VALUE = 200
 
 class DoublesDialog(Dialog):
     open_wanted = pyqtSignal(object)
-    """Carries the `Double` whose games should open in tabs."""
+    """Emitted with the `Double` whose games should open in tabs."""
 
     def __init__(self, parent: QWidget, service: LibraryService, doubles: list[Double]) -> None:
         super().__init__(parent, tr("Probable doubles"))

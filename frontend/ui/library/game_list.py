@@ -41,7 +41,7 @@ _REMEMBER_AFTER_MS = 300
 
 
 class GameList(QWidget):
-    """A subclass says where the games are, and what its tab is called."""
+    """A list of games with its filters and its preview. A subclass says where the games are."""
 
     chosen = pyqtSignal(Place, bool)
     """Emitted with the game to open, and whether it should get a new tab."""
@@ -155,7 +155,7 @@ class GameList(QWidget):
             self.model.refresh()
 
     def show_changes(self) -> None:
-        """The games have changed. The list stays where it is scrolled to, and keeps a selection of several games."""
+        """Lists the games again without scrolling. While more are coming, it waits if several are selected."""
         ranges = self._selected_ranges()
         if not self.is_loading or sum(map(len, ranges)) <= 1:
             self._scrolled_to = required(self.table.verticalScrollBar()).value() if ranges else None

@@ -65,7 +65,7 @@ def _cell(row: Row, column: Order) -> str:
 
 class GameModel(QAbstractTableModel):
     listed = pyqtSignal(int)
-    """A new listing is on show. It carries the row of `current_id`, or 0."""
+    """Emitted when a new listing is on show, with the row of `current_id` or else 0."""
     failed = pyqtSignal(Message)
 
     def __init__(self, parent: QObject, service: LibraryService) -> None:
@@ -81,7 +81,7 @@ class GameModel(QAbstractTableModel):
         self.order = Order.NUMBER, False
         self._count = 0
         self._listings: set[int] = set()
-        """The one on show and the one that is coming, which the worker must keep."""
+        """The numbers of the listing on show and of the next one. The worker must keep both."""
         _MODELS.add(self)
         self._pages: dict[int, list[Row]] = {}
         self._asked_pages: dict[int, int] = {}
@@ -114,7 +114,7 @@ class GameModel(QAbstractTableModel):
         self.listed.emit(listed.row)
 
     def row_at(self, place: int) -> Row | None:
-        """It is `None` until the row has come."""
+        """Returns the game in a row, or `None` until the worker has sent it."""
         page, inside = divmod(place, ROWS_IN_PAGE)
         # Two neighbouring pages can be on show. A request for any other is one that the user has scrolled past.
         if page not in self._pages and self._asked_pages.get(page % 2) != page and 0 <= place < self._count:

@@ -12,7 +12,7 @@ _WHITE, _GREY, _BLACK = ("#f8f7f5", "#2b2926"), ("#a9a49d", "#1c1b19"), ("#3a373
 
 
 def paint_result_bar(painter: QPainter, area: QRectF, tally: Tally, white: Side) -> None:
-    """The first side's wins are on the left. Games without a result are left out."""
+    """Paints the shares of wins, draws and losses, with the first side's wins on the left."""
     counts = tally.first_wins, tally.draws, tally.second_wins
     if not (total := sum(counts)):
         return

@@ -58,6 +58,10 @@ class LiveView(QObject):
                 table.search.add(position, position, info)
         self._redraw()
 
+    @property
+    def is_at_end(self) -> bool:
+        return self._ply is None
+
     def fit(self, width: int, height: int) -> None:
         """Makes the board as large as this room allows, with a player just above it and just below it."""
         height -= sum(bar.height() + 2 for bar in self.bars)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QEvent, QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QResizeEvent
-from PyQt6.QtWidgets import QProgressBar
+from PyQt6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.paths import to_config
@@ -26,7 +26,7 @@ from frontend.ui.match.results import PlayedGames, count_games, is_over
 from frontend.ui.match.tables import GamesTable, StandingsTable
 from frontend.ui.match.watched_game import WatchedGame
 from frontend.ui.shell.page import Page
-from frontend.ui.widgets.choices import link_button, main_button
+from frontend.ui.widgets.choices import EmptyNote, link_button, main_button
 from frontend.ui.widgets.notice_area import NoticeArea
 
 _MOST_REMARKS = 2
@@ -90,9 +90,22 @@ class MatchPage(Page):
         middle = row(card(column(only, self.games, margin=3, spacing=0)), card(column(self.live.moves, margin=3)))
         middle.setStretch(0, 3)
         middle.setStretch(1, 2)
-        parts = heading, self.progress, self._score, self.remarks, middle, self.live.graph, self.live.engines, footer
+        self._middle, self._none, games = QStackedWidget(), EmptyNote(), QWidget()
+        games.setLayout(middle)
+        self._middle.addWidget(card(column(self._none)))
+        self._middle.addWidget(games)
+        parts = (
+            heading,
+            self.progress,
+            self._score,
+            self.remarks,
+            self._middle,
+            self.live.graph,
+            self.live.engines,
+            footer,
+        )
         side = column(*parts)
-        side.setStretchFactor(middle, 1)
+        side.setStretchFactor(self._middle, 1)
         both = row(self.live.board_side, side, spacing=10)
         both.setStretch(1, 1)
         layout = column(both, NoticeArea(context.notices), spacing=2)
@@ -216,9 +229,13 @@ class MatchPage(Page):
         self._follow()
 
     def _follow(self) -> None:
-        """Goes on to a running game, unless the user is looking at a finished one of their own choice."""
+        """Goes on to a running game, unless the user has chosen a finished one or has gone back through the moves."""
         listed = [number for number in self._running if number in self.games.items_by_number]
-        if listed and self.games.number not in listed and (self._follows or not self.games.number):
+        if (
+            listed
+            and self.games.number not in listed
+            and ((self._follows and self.live.is_at_end) or not self.games.number)
+        ):
             self.games.select(max(listed))
         self._refresh()
 
@@ -283,6 +300,12 @@ class MatchPage(Page):
         for widget in (self._only, self._all):
             widget.setVisible(bool(self.games.entrants))
         self.live.set_running(state is State.PLAYING and self.games.number in self._running)
+        self._none.say("" if self.reader.is_running else tr("No game has been played yet."))
+        if self._middle.currentIndex() != (has_games := bool(self.games.number or self.games.entrants)):
+            self._middle.setCurrentIndex(has_games)
+            if has_games and self.isVisible() and self.isAncestorOf(self.focusWidget() or self):
+                self.games.setFocus()
+        self.live.graph.setVisible(has_games)
         self.table.show_standings(standings)
         self._arrange()
         self.changed.emit()
