@@ -70,6 +70,20 @@ def test_a_list_in_the_background_is_not_read_at_the_start(open_window, club):
     assert again.listed() == [1, 2, 3, 4] and len(again.titles) == 2
 
 
+def test_a_list_follows_its_file_and_says_when_that_is_gone(open_window, club, problems):
+    problems.expect("club.pgn")
+    app = open_window(file=club)
+    page = app.tabs.page
+    app.keys("Escape")
+    club.write_text(GAMES + pgn("1. f4"), "utf-8")
+    app.tabs.show_tab(page)
+    assert app.listed() == [1, 2, 3, 4, 5]
+    app.keys("Escape")
+    club.unlink()
+    app.tabs.show_tab(page)
+    app.wait(lambda: page.games.notices.current)
+
+
 def test_the_keyboard_goes_from_the_library_to_games_and_back(app, club):
     command("import", club)
     app.shortcut("Ctrl+Shift+L")

@@ -86,6 +86,7 @@ class LibraryService(QObject):
     ) -> None:
         """A query replaces the owner's earlier one on the same topic, which by default is the request's kind."""
         key = owner, topic or type(request).__name__
+        self._waiting.pop(key, None)  # The new query goes last, because it may depend on those asked since the old one.
         self._waiting[key] = _Query(key, where or self.where, request, answered, failed or self._tell_failure)
         if self._running is None:
             self._send_next()
