@@ -17,7 +17,7 @@ from frontend.rules.source import Source
 
 class Opened(NamedTuple):
     document: GameDocument | None
-    """`None` if nothing of the game could be read."""
+    """The document is `None` if nothing of the game could be read."""
     reading: Reading
     play_tag: str = ""
 
@@ -29,7 +29,7 @@ def first_entry(source: Source) -> Entry:
 
 
 def open_game(source: Source, entry: Entry) -> Opened:
-    """If My games holds changes to the game, it opens with them."""
+    """Opens a game of a file, with the changes to it that My games holds."""
     is_file = source.file.stamp is not None and source.path.is_file()
     if is_file and (copy := working_copy_of(source, entry)):
         try:
@@ -56,6 +56,6 @@ def _open(source: Source, entry: Entry, is_file: bool) -> Opened:
 
 
 def _is_in_my_games(source: Source) -> bool:
-    """A file of several games, or in another format, is not ours to rewrite even if it lies there."""
+    """A file in My games that holds several games, or has another format, is not ours to rewrite."""
     is_there = source.path.parent.resolve() == games_folder().resolve()
     return is_there and source.format is usual_format(source.rules) and len(list(islice(source.entries(), 2))) == 1

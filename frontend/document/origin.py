@@ -32,9 +32,9 @@ class Origin(NamedTuple):
     number: int
     digest: str
     encoding: str | None = None
-    """The one that the user chose."""
+    """The encoding that the user chose for the file."""
     code_page: str | None = None
-    """The one that was guessed."""
+    """The encoding that was guessed for the file."""
     is_clean: bool = False
     """Whether the text has neither damage nor prose around it."""
     start: int = 0
@@ -51,7 +51,7 @@ class Origin(NamedTuple):
         return os.path.realpath(path) == os.path.realpath(self.path)
 
     def locate(self, source: Source) -> Entry | None:
-        """Of several games with the same text, the one nearest to the old number."""
+        """Finds the game in its file. Of several with the same text, it takes the one nearest to the old number."""
         if self.number > _FAR and (entry := self._at_old_place(source)):
             return entry
         matches = []
@@ -63,7 +63,7 @@ class Origin(NamedTuple):
         return min(matches, key=lambda entry: abs(entry.number - self.number), default=None)
 
     def _at_old_place(self, source: Source) -> Entry | None:
-        """The bytes there must be the same, and a whole game still, with nothing of it after them."""
+        """The game is still in its old place if the bytes there are the same, and no more of it follows them."""
         entry = Entry(self.number, self.start, self.end, self.line)
         if self.start >= self.end or _digest(data := source.bytes_of(entry)) != self.digest:
             return None
@@ -94,7 +94,7 @@ class Link(NamedTuple):
 
     @staticmethod
     def from_tag(tag: str) -> "Link | None":
-        """`None` if the tag is damaged or from a later version. The game is then one of the user's own."""
+        """Returns `None` if the tag is damaged or from a later version. The game is then one of the user's own."""
         fields = dict(parse_qsl(tag, errors="surrogateescape"))
         try:
             place = from_config(from_earlier_folder(fields["path"])), int(fields["number"]), fields["digest"]
@@ -108,7 +108,7 @@ class Link(NamedTuple):
 
 
 def working_copy_of(source: Source, entry: Entry) -> Path | None:
-    """The newest file in My games that holds changes to this game."""
+    """Returns the newest file in My games that holds changes to this game."""
     digest = _digest(source.bytes_of(entry))
     for path in my_games.saved_games():
         tag = my_games.own_tag(path, my_games.ORIGIN_TAG)

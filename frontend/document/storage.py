@@ -45,11 +45,11 @@ class _Target(NamedTuple):
 class Storage(QObject):
     changed = pyqtSignal()
     captured = pyqtSignal()
-    """The game as it now stands is on its way to the disk."""
+    """Emitted when the game as it now stands is on its way to the disk."""
     saved = pyqtSignal(Message)
-    """`save_to` has succeeded."""
+    """Emitted with a report when `save_to` has succeeded."""
     refused = pyqtSignal(PotezaError)
-    """`save_to` has failed."""
+    """Emitted with the error when `save_to` has failed."""
 
     def __init__(
         self, game: Game, file: SavedFile | None = None, link: "Link | None" = None, is_own: bool = True
@@ -78,7 +78,7 @@ class Storage(QObject):
 
     @property
     def path(self) -> Path | None:
-        """The game's file in My games."""
+        """Returns the game's file in My games."""
         return self._file.path if self._file else None
 
     @property
@@ -87,7 +87,7 @@ class Storage(QObject):
         return self.problem is not None and (self.origin is None or self.is_modified)
 
     def schedule(self, at_once: bool) -> None:
-        """The game has changed."""
+        """Notes that the game has changed, and has it written at once or after a short delay."""
         self._is_stale = True
         self.is_modified = self.origin is not None and self._game_state() != self._state_at_origin
         if at_once or not self._timer.isActive():
@@ -95,7 +95,7 @@ class Storage(QObject):
         self._enter(SaveState.WRITING if self.state is SaveState.WRITING else SaveState.AWAITING_WRITE)
 
     def save_to(self, path: Path, as_new_game: bool = False) -> None:
-        """In the origin's file the game takes its old place. In any other, it joins the games that are there."""
+        """Saves the game in its old place if this is the file that it came from, and otherwise at the file's end."""
         if path == self.path:
             self.flush()
         else:
@@ -111,7 +111,7 @@ class Storage(QObject):
             self._task.finish()
 
     def _game_state(self) -> object:
-        """The tags count by themselves, because a driver fills in the players' names without an undo step."""
+        """Returns a value that changes with the game. It has the tags, which a driver sets without an undo step."""
         return self._game.journal.state, self._game.tags
 
     def _enter(self, state: SaveState) -> None:
@@ -190,7 +190,7 @@ class Storage(QObject):
         return tags
 
     def _text(self, written_as: "Format", own_tags: dict[str, str]) -> Generator[None, None, str]:
-        """The game as it stands now, even if it changes before the text is complete."""
+        """Returns the text of the game as it stands now, even if it changes before the text is complete."""
         game, snapshot = copy.copy(self._game), Snapshot(self._game.journal)
         game.tags = own_tags | {name: value for name, value in game.tags.items() if name not in OWN_TAGS}
         self.captured.emit()

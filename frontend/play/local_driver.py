@@ -273,7 +273,7 @@ class LocalDriver(Driver, Seats):
             self.referee.resume()
 
     def close(self) -> None:
-        """The game stays unfinished on disk if storage is flushed before this."""
+        """Stops play. The game stays unfinished on disk if storage is flushed before this."""
         self.referee.changed.disconnect(self._on_referee_changed)
         self.document.edited.disconnect(self._follow_edit)
         self.document.storage.play_tag = lambda: None
@@ -349,7 +349,7 @@ class LocalDriver(Driver, Seats):
         self.referee.conclude(Outcome(None, Ending.AGREEMENT))
 
     def _rate(self, outcome: Outcome) -> None:
-        """Only a game's first result counts, and only if both sides have moved."""
+        """Updates the player's rating. Only a game's first result counts, and only if both sides have moved."""
         opponent, self._opponent_rating = self._opponent_rating, None
         if opponent and self.head.ply >= 2:
             settings, family = self._service.factory.settings, self.document.game.rules.family
@@ -375,7 +375,7 @@ class LocalDriver(Driver, Seats):
             self.changed.emit()
 
     def _outlasts_change(self, old_head: Node) -> bool:
-        """The user can still answer a question when it was only the engine that moved meanwhile."""
+        """Whether an open question stays, which it does if only the engine has moved meanwhile."""
         has_engine_moved = self.head.parent is old_head and self.user_sides == [self.referee.side]
         return self.phase is Phase.PLAYING and has_engine_moved
 

@@ -41,9 +41,9 @@ class RemoteTag(NamedTuple):
 class Played:
     move: str
     clock: float | None = None
-    """The mover's seconds that were left after it."""
+    """The seconds that the mover had left after the move."""
     seconds: float | None = None
-    """How long it took."""
+    """The seconds that the move took."""
 
 
 def add_played(game: Game, parent: Node, played: Played) -> Node:
@@ -221,7 +221,7 @@ class RemoteDriver(LinkedDriver, Seats):
         self._set_question(topic, Prompt(question, choices))
 
     def _stop_playing(self) -> None:
-        """The game stays as it is, as one like any other."""
+        """Leaves the game unfinished, and hands it to the user to edit like any other."""
         self.finished.emit()
         self.document.store_play_state()
 
@@ -233,7 +233,7 @@ class RemoteDriver(LinkedDriver, Seats):
         return self.side is not None and self.is_at_head and not self._is_paused
 
     def _can_take_back(self) -> bool:
-        """The user must have made a move."""
+        """Whether the game is going on and the user has made a move in it."""
         has_moved = self.head.ply > (self.head.position.side is self.side)
         return self.side is not None and self.phase is Phase.PLAYING and has_moved
 
@@ -253,7 +253,7 @@ class RemoteDriver(LinkedDriver, Seats):
         return urlencode({"version": TAG_VERSION, **fields, "side": self.side.name.lower()})
 
     def _set_clocks(self, control: TimeControl | None, left: Sequence[float], running: Side | None, at: float) -> None:
-        """`at` is when the clocks read so."""
+        """Sets the clocks to the seconds that were `left` at the moment `at`, by `time.perf_counter`."""
         self._clock = Clock((control, control))
         for side, seconds in zip(Side, left, strict=False):
             self._clock.set(side, seconds - (time.perf_counter() - at) * (side is running))

@@ -120,7 +120,7 @@ class TabModel(QObject):
 
     @property
     def no_help(self) -> Message | None:
-        """Why a game against someone elsewhere, in this tab or in another, rules out all help here."""
+        """Returns why a game against someone elsewhere, in this tab or in another, rules out all help here."""
         return self.driver.permissions.no_help or self.context.engine_service.ban
 
     @property

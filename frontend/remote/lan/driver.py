@@ -198,7 +198,7 @@ class FriendDriver(RemoteDriver):
 
     @property
     def _is_settled(self) -> bool:
-        """A host keeps a finished game open until the guest has seen the result."""
+        """Whether the game is over for both sides. A host keeps it open until the guest has seen the result."""
         return self._is_over and (self._host is None or self._host.room.is_settled)
 
     def _note_progress(self) -> None:
@@ -236,7 +236,7 @@ class FriendDriver(RemoteDriver):
         self._follow(moves, table.outcome, tags_of(table))
 
     def _hand_over(self, state: State) -> None:
-        """The session has gone on to another game, or its user has taken a seat or lost one."""
+        """Gives the session to a new driver, because another game has begun or the user's seat has changed."""
         self._let_go()
         self._set_prompt(None)
         self.session.save(game=state.table.game, side=state.side, file="", is_finished=False, is_open=True)

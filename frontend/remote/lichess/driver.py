@@ -34,7 +34,7 @@ class _SentMove:
     spelt: str
     """The move as Lichess wants it."""
     fen: str
-    """The position in which it was made."""
+    """The position in which the move was made."""
     is_answered: bool = False
     is_in_doubt: bool = False
     """Whether its request got no answer, so that only the game's stream can tell whether it has arrived."""
@@ -48,7 +48,7 @@ def _as_king_onto_rook(position: Position, move: str) -> str:
 
 class LichessDriver(RemoteDriver):
     def __init__(self, document: GameDocument, feed: Feed, side: Side | None, is_real_time: bool) -> None:
-        """With a feed that has not told the game yet, it begins paused and contacts nobody."""
+        """If the feed has not fetched the game yet, the driver begins paused and contacts nobody."""
         super().__init__(document, side)
         self.feed = feed
         self._is_real_time = is_real_time
@@ -162,7 +162,7 @@ class LichessDriver(RemoteDriver):
 
     @property
     def _is_ready(self) -> bool:
-        """A move can be sent while the stream is down, since it goes by a request of its own."""
+        """Whether a move can be sent. The stream may be down, since a move goes by a request of its own."""
         return bool(self.feed.game and self.feed.lobby.login.account and not self.feed.failure)
 
     def _may_play(self) -> bool:
@@ -183,7 +183,7 @@ class LichessDriver(RemoteDriver):
         )
 
     def _answer(self, kind: str, accepts: bool) -> None:
-        """A `yes` also makes an offer, so it is not sent once the opponent's has lapsed."""
+        """Answers the opponent's offer, unless it has lapsed: Lichess would take a late `yes` for a new offer."""
 
         def ask_again(failure: Failure) -> None:
             self._answered.discard(kind)

@@ -2,7 +2,8 @@
 
 import re
 
-from PyQt6.QtCore import QDate, QLocale
+from PyQt6.QtCore import QDate, QLocale, Qt
+from PyQt6.QtGui import QTextCharFormat
 from PyQt6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QToolButton, QWidgetAction
 
 from frontend.config.i18n import current_language, tr
@@ -33,6 +34,8 @@ def calendar_button(field: QLineEdit) -> QToolButton:
     calendar.setLocale(QLocale(current_language()))
     calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
     calendar.setAccessibleName(tr("Calendar"))
+    for day in Qt.DayOfWeek:  # Qt's red weekends are hard to read on a dark ground.
+        calendar.setWeekdayTextFormat(day, QTextCharFormat())
     holder = QWidgetAction(menu)
     holder.setDefaultWidget(calendar)
     menu.addAction(holder)

@@ -71,7 +71,7 @@ class PanelArea(QFrame):
         return self._panels[name]
 
     def open(self, name: str) -> None:
-        """An empty name closes the open panel."""
+        """Opens the panel with this key in `PANELS`. An empty name closes the open panel."""
         self.current = name
         if name:
             self._stack.setCurrentWidget(self.panel(name))

@@ -16,16 +16,16 @@ class TabRecord(NamedTuple):
 
     title: str = ""
     file: str = ""
-    """Its name in My games."""
+    """The name of the game's file in My games."""
     origin: str = ""
-    """As in the tag `PotezaOrigin`."""
+    """The game's place in another file, written as in the tag `PotezaOrigin`."""
     text: str = ""
     """A game that is in no file: one that was pasted, watched or drilled, or has no moves yet."""
     is_pasted: bool = False
     play: str = ""
     """The players of a game without moves, as in the tag `PotezaPlay`."""
     ply: int = -1
-    """With `turns`, the move on show. -1 stands for the move at which play stands."""
+    """This and `turns` give the move on show. -1 stands for the move at which play stands."""
     turns: str = ""
     previewed: str = ""
     """Moves after the one on show that an earlier release kept only here. They become part of the game."""

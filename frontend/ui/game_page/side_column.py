@@ -28,7 +28,7 @@ _WIDTH_FOR_TWO_COLUMNS = 800
 
 class SideColumn(QWidget):
     changed = pyqtSignal()
-    """A panel has opened or closed, or analysis has started or stopped."""
+    """Emitted when a panel has opened or closed, or analysis has started or stopped."""
 
     def __init__(self, model: TabModel) -> None:
         super().__init__()
@@ -68,7 +68,7 @@ class SideColumn(QWidget):
 
     @property
     def is_roomy(self) -> bool:
-        """The window's height decides, since a new tab has none of its own yet."""
+        """Whether the column is high. The window's height decides, since a new tab has none of its own yet."""
         return required(self.window()).height() >= _ROOMY_HEIGHT
 
     @property

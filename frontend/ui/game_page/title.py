@@ -9,7 +9,7 @@ from frontend.ui.tab_model import TabModel
 
 
 def title_of(model: TabModel) -> str:
-    """A hidden tab shows when it needs the user, and a star marks changes that are not yet in the game's file."""
+    """Returns a tab's text. A dot marks a hidden tab that needs the user, and a star marks unsaved changes."""
     driver, storage = model.driver, model.document.storage
     if driver.exercise:
         title = tr("Drill")

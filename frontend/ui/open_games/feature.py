@@ -31,12 +31,12 @@ class Frame(NamedTuple):
     commands: CommandSet
     memory: TabMemory
     features: dict[str, "Feature"]
-    """Those that have been made so far, by name."""
+    """The features that have been made so far, by name."""
 
 
 class Feature(QObject):
     name = ""
-    """It begins the ids of the feature's commands."""
+    """The ids of the feature's commands begin with this name."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame.tabs)

@@ -8,7 +8,7 @@ from frontend.ui.open_games.tab_set import TabSet
 
 
 def load_with_tag(tabs: TabSet, document: GameDocument, tag: str, into: GameTab | None = None) -> GameTab:
-    """A game that cannot be taken up opens for study."""
+    """Shows a game with the driver that its play tag names. One that cannot be taken up opens for study."""
     if (resumer := tabs.resumer_of(tag)) is None:
         return tabs.load(
             document, LocalDriver.interrupted(document, tag, tabs.context.engine_service) if tag else None, into

@@ -15,7 +15,7 @@ from frontend.ui.tab_model import Pasted
 
 
 def tab_of_file(tabs: TabSet, source: Source) -> GameTab | None:
-    """A tab that shows a game of this file, as the file now has it."""
+    """Returns a tab that shows a game of this file, as the file now has it."""
     for tab in (tabs.current, *tabs.all):
         origin = tab.model.document.storage.origin
         if (

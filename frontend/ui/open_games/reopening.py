@@ -22,7 +22,7 @@ from frontend.ui.open_games.tab_set import TabSet
 
 
 def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
-    """The tab becomes the current one. If its game cannot be found or read, a `PotezaError` says why."""
+    """Opens a tab again and shows it. If its game cannot be found or read, a `PotezaError` says why."""
     tab = _open_game(tabs, record)
     model, game = tab.model, tab.model.game
     if record.ply >= 0:

@@ -36,7 +36,7 @@ def _can_play(challenge: records.Challenge) -> bool:
 
 
 def challenge_rows(lobby: Lobby) -> Iterator[tuple[Message, list[Offer]]]:
-    """Each challenge in words, with its answers. One that Poteza cannot play can only be declined."""
+    """Gives each challenge in words, with its answers. One that Poteza cannot play can only be declined."""
     for key, event in lobby.challenges.items():
         challenge, compat = event.challenge, event.compat
         clock, player = challenge.timeControl, challenge.challenger or records.Player()

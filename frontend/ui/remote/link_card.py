@@ -21,7 +21,7 @@ _ROOMY_HEIGHT = 300
 
 
 class QrCode(QWidget):
-    """It is black on white in any colour scheme, since cameras expect that."""
+    """The QR code is black on white in any colour scheme, since cameras expect that."""
 
     def __init__(self) -> None:
         super().__init__()
