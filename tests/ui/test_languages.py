@@ -53,13 +53,15 @@ def test_switching_leaves_no_english_and_takes_slovene_letters(app):
     app.type("Sf6")
     assert app.notation == ["1 Sf3 Sf6"]
     assert "1. Nf3 Nf6" in app.saved()
+    opening = "A05 Zukertortova otvoritev: simetrična varianta"
+    app.wait(lambda: app.side.opening.text() == opening)
     app.command("New game…")
     shown = [widget.text() for widget in app.window.findChildren((QLabel, QAbstractButton)) if widget.isVisible()]
     shown += [action.text() for menu in app.window.findChildren(QMenu) for action in menu.actions()]
     assert "Prekliči" in shown
     assert not [text for text in shown if i18n.lookup(text) not in (None, text)]
     translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
-    names = {"English", "Slovenščina", "Odpri", *(spec.name for spec in app.context.engines.all())}
+    names = {"English", "Slovenščina", "Odpri", opening, *(spec.name for spec in app.context.engines.all())}
     words = {re.sub(r" +Ctrl\+.*|\d+ min( \+ \d+ s)?", "", text) for text in shown}  # Keys and times have no language.
     assert words - translations - {""} <= names
 
