@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PyQt6.QtCore import QObject, pyqtBoundSignal, pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
+from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.document.document import Change, GameDocument
 from frontend.drawing.look import Look
@@ -127,6 +128,11 @@ class TabModel(QObject):
     def may_help(self) -> bool:
         """Whether engines, books and tables may be used."""
         return self.driver.permissions.engine_help and not self.context.engine_service.ban
+
+    @property
+    def shows_scores(self) -> bool:
+        """Whether scores are on show. The user can turn them off for as long as a game is being played."""
+        return self.context.settings[keys.SHOW_LINES] or not self.driver.is_live
 
     @property
     def is_blank(self) -> bool:

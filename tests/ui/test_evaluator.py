@@ -62,6 +62,10 @@ def test_the_explorer_shows_the_scores_of_a_review_and_of_the_running_analysis(o
     scores = {line.cells[0]: line.cells[-1] for line in explorer.lines[:3]}
     assert scores["Move"] == "Score" and "0." in scores["a3"] and scores["h4"] == ""
     assert not app.context.engine_service.purposes
+    for last_column in ("Last", "Score"):
+        app.command("Show lines and scores")
+        app.wait_for_library()
+        assert explorer.lines[0].cells[-1] == last_column
     app.context.settings[keys.LINES] = 20
     app.command("Analyse")
     app.wait(lambda: all(line.cells[-1] for line in explorer.lines[:3]))

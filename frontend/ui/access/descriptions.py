@@ -1,6 +1,5 @@
 """What is said about a tab's game: the move on show, the state of play and the clocks."""
 
-from frontend.config import settings as keys
 from frontend.config.i18n import tr, tr_n
 from frontend.game.glyphs import SIDED_GLYPHS
 from frontend.game.notes import DIAGRAM_MARK, prose
@@ -39,10 +38,9 @@ def move_with_notes(model: TabModel) -> str:
     else:
         parts.append(symbols_text(node))
     parts.append(notes.text[:_LONGEST_COMMENT].replace(DIAGRAM_MARK, ""))
-    may_score = model.context.settings[keys.SHOW_LINES] or not model.driver.is_live
     if model.is_taken_back(node):
         parts.append(tr("The move was taken back."))
-    elif (score := notes.score) and may_score and not node.position.outcome():
+    elif (score := notes.score) and model.shows_scores and not node.position.outcome():
         parts.append(score_sentence(score, node.position))
     if others := len(node.siblings[1:]):
         if index := node.siblings.index(node):

@@ -61,7 +61,7 @@ class BoardController(QObject):
 
     def _show_score(self) -> None:
         model, node, driver = self._model, self._model.cursor, self._model.driver
-        may_show = driver.permissions.browse and (model.context.settings[keys.SHOW_LINES] or not driver.is_live)
+        may_show = driver.permissions.browse and model.shows_scores
         score = model.live_score or (node.notes.score if may_show else None)
         is_scored = score or (may_show and node.parent and node.parent.notes.score)
         outcome = node.position.outcome() if is_scored and not node.children else None

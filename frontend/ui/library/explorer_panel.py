@@ -97,7 +97,8 @@ class ExplorerPanel(QWidget):
 
     def _refresh(self) -> None:
         model = self._model
-        position, state = model.cursor.position, (model.cursor.position, self.wanted, model.may_help)
+        position = model.cursor.position
+        state = position, self.wanted, model.may_help, model.shows_scores
         if not self.isVisible() or state == self._asked:
             return
         self._asked, text = state, filter_text(self.wanted, model.rules)
@@ -151,6 +152,8 @@ class ExplorerPanel(QWidget):
         self.list.show()
 
     def _known_scores(self, position: Position, found: Exploration) -> list[str]:
+        if not self._model.shows_scores:
+            return [""] * len(found.moves)
         reached = [position.after(one.move) for one in found.moves]
         scores = known_scores(self._model.context.evaluator, position, reached)
         return [score_text(score, after) if score else "" for score, after in zip(scores, reached, strict=True)]

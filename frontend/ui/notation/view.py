@@ -80,7 +80,7 @@ class NotationView(QAbstractScrollArea):
         model, context = self._model, self._model.context
         # The scroll bar's width is always left free, so that nothing wraps anew when it appears.
         width = self.width() - self._bar.sizeHint().width()
-        shows_scores = context.settings[keys.SHOW_LINES] or not model.driver.is_live
+        shows_scores = model.shows_scores
         style = width, shows_scores, current_language(), context.settings[keys.OF_FAMILY[model.rules.family].notation]
         if is_new := style != self._style:
             self._style, self.typesetter = style, Typesetter(context.notation, self.font(), width, shows_scores)
