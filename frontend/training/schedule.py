@@ -27,6 +27,23 @@ def _scheduler(kind: Kind) -> fsrs.Scheduler:
     return fsrs.Scheduler(learning_steps=steps, enable_fuzzing=False)
 
 
+class _Memory:
+    """A card's state after some answers. It is compared by identity, so that it can be a part of a cache's key."""
+
+    def __init__(self, card: fsrs.Card) -> None:
+        self.card = card
+
+
+_UNSEEN = _Memory(fsrs.Card(card_id=1))
+
+
+@functools.lru_cache(maxsize=8192)
+def _after_answer(kind: Kind, before: _Memory, grade: int, time: float) -> _Memory:
+    """Returns the state after one more answer. A card's whole log is replayed at each answer, so steps are cached."""
+    rating = fsrs.Rating(Grade(grade))
+    return _Memory(_scheduler(kind).review_card(before.card, rating, datetime.fromtimestamp(time, UTC))[0])
+
+
 def schedule_of(kind: Kind, answers: Sequence[tuple[float, int]], now: float) -> Schedule:
     """`answers` has each one's time and grade, in the order in which they were given.
 
@@ -37,11 +54,11 @@ def schedule_of(kind: Kind, answers: Sequence[tuple[float, int]], now: float) ->
     for time, _ in reversed(answers):
         ceiling = time if time <= now + CLOCK_TOLERANCE else ceiling
         times.append(ceiling)
-    card, last = fsrs.Card(card_id=1), float(DAY)
+    memory, last = _UNSEEN, float(DAY)
     for time, (_, grade) in zip(reversed(times), answers, strict=True):
         last = max(last, time)
-        card = _scheduler(kind).review_card(card, fsrs.Rating(Grade(grade)), datetime.fromtimestamp(last, UTC))[0]
-    return Schedule(card.due.timestamp(), max(last, answers[-1][0]))
+        memory = _after_answer(kind, memory, grade, last)
+    return Schedule(memory.card.due.timestamp(), max(last, answers[-1][0]))
 
 
 def day_of(time: float) -> tuple[float, float]:
