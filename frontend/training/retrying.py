@@ -16,6 +16,12 @@ from frontend.training.exercises import Exercise, Mode, Progress, Step
 _SHORTEST_SEARCH_SECONDS = 0.3
 
 
+def _verdict_on_the_game(node: Node, notation: Notation) -> Message:
+    """Names the game's move before its verdict, which would otherwise seem to judge the move just found."""
+    move, verdict = notation.numbered(node.position), verdict_text(node, notation)
+    return Message("The game had {move}. {verdict}", move=move, verdict=verdict)
+
+
 def retry_exercises(
     game: Game, side: Side, seconds: float, notation: Notation, show: Callable[[Node], object]
 ) -> list[Exercise]:
@@ -36,7 +42,7 @@ def retry_exercises(
                 played=node.position.move,
                 limit=Limit(seconds=max(_SHORTEST_SEARCH_SECONDS, seconds)),
                 takes_any_good_move=True,
-                after=partial(verdict_text, node, notation),
+                after=partial(_verdict_on_the_game, node, notation),
                 open_game=partial(show, node),
             )
         )

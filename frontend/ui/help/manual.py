@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, QUrl
-from PyQt6.QtGui import QDesktopServices, QTextCursor, QTextFrameFormat, QTextTable
+from PyQt6.QtGui import QDesktopServices, QTextCharFormat, QTextCursor, QTextFrameFormat, QTextTable
 from PyQt6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QTextBrowser
 
 from frontend.config.i18n import ENGLISH, current_language, tr
@@ -87,7 +87,7 @@ class ManualPage(Page):
         self.changed.emit()
 
     def _restyle(self) -> None:
-        """Qt sets Markdown's tables with heavy borders, and its headings without room."""
+        """Gives tables light borders, headings room and links the present colour, and lets commands wrap."""
         document = required(self.text.document())
         document.setDocumentMargin(14)
         for table in (one for one in required(document.rootFrame()).childFrames() if isinstance(one, QTextTable)):
@@ -99,11 +99,18 @@ class ManualPage(Page):
             look.setTopMargin(6)
             look.setBottomMargin(10)
             table.setFormat(look)
-        block = document.begin()
+        block, link = document.begin(), QTextCharFormat()
+        link.setForeground(qcolour(colours().accent))
         while block.isValid():
             if (style := block.blockFormat()).headingLevel() > 1:
                 style.setTopMargin(20)
-                QTextCursor(block).setBlockFormat(style)
+            style.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(style)
+            for part in (one for one in block.textFormats() if one.format.isAnchor()):
+                cursor = QTextCursor(block)
+                cursor.setPosition(block.position() + part.start)
+                cursor.setPosition(cursor.position() + part.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(link)
             block = block.next()
 
     def _filter(self) -> None:

@@ -1,7 +1,7 @@
 """The field for typing a move, and the symbols that go with it."""
 
 from PyQt6.QtCore import QEvent, Qt
-from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtGui import QKeyEvent, QResizeEvent
 from PyQt6.QtWidgets import QLineEdit
 
 from frontend.config.i18n import tr, typed_letters
@@ -14,6 +14,7 @@ from frontend.ui.language import follow, keep
 from frontend.ui.tab_model import TabModel
 
 _LONGEST_ENTRY = 40
+_FRAME_WIDTH = 8
 
 
 class MoveEntry(QLineEdit):
@@ -28,7 +29,17 @@ class MoveEntry(QLineEdit):
 
     def _prompt(self) -> None:
         self.clear()
-        self.setPlaceholderText(tr(self._model.rules.move_prompt))
+        self._fit_prompt()
+
+    def _fit_prompt(self) -> None:
+        """Leaves the example move out of the prompt where the field is too narrow for it."""
+        width_of, whole = self.fontMetrics().horizontalAdvance, tr(self._model.rules.move_prompt)
+        fits = width_of(whole) <= self.width() - _FRAME_WIDTH
+        self.setPlaceholderText(whole if fits else min(whole, tr("Type a move"), key=width_of))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._fit_prompt()
 
     def begin(self, text: str) -> None:
         self.setFocus()

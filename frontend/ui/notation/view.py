@@ -97,9 +97,18 @@ class NotationView(QAbstractScrollArea):
     def _on_tree_changed(self, change: Change) -> None:
         self._revision = self._model.game.journal.revision
         if change.children or change.notes:
-            anchor = self._anchor()
+            anchor, was_in_view = self._anchor(), self._is_current_in_view()
             self.outline.apply(change)
             self._place_rows(anchor)
+            # A review adds many rows above the current move, which must not push it out of view.
+            if was_in_view and self._current is self._model.cursor:
+                self._reveal()
+
+    def _is_current_in_view(self) -> bool:
+        row = self.outline.row_of.get(self._current) if self._current else None
+        index = self.outline.index_of(row) if row else None
+        top = self._bar.value()
+        return index is not None and top < self._tops[index + 1] and self._tops[index] < top + self._viewport.height()
 
     def _refresh(self) -> None:
         cursor, may_show = self._model.cursor, self._model.driver.permissions.browse

@@ -75,8 +75,8 @@ class OptionsPage(Page):
         left = QWidget()
         left.setLayout(column(self.search, self._list))
         left.setMaximumWidth(_WIDEST_LIST)
-        both = row(left, column(self.preview, self._families, None), None, spacing=10)
-        both.setStretch(0, 100)
+        both = row(None, left, column(self.preview, self._families, None), None, spacing=10)
+        both.setStretch(1, 10_000)
         self.setLayout(column(both, NoticeArea(context.notices), spacing=0))
         self.setFocusProxy(self.search)
         # A tile that changes the language must outlive its own click, so the page is built again afterwards.
@@ -137,7 +137,11 @@ class OptionsPage(Page):
         section, rows = self._new_section(title)
         for option in (one for one in OPTIONS if one.section == title):
             widget = self.fields.make(option)
-            if option.field in (Field.SWITCH, Field.THEME, Field.PIECES):
+            if option.field in (Field.THEME, Field.PIECES):
+                pictures, widget = widget, QWidget()
+                widget.setLayout(column(label(option.title, role="muted"), pictures, spacing=3))
+                rows.addRow(widget)
+            elif option.field is Field.SWITCH:
                 rows.addRow(widget)
             else:
                 rows.addRow(caption := label(option.title), widget)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import QWidget
 
@@ -36,6 +36,7 @@ def _kings(look: Look, ratio: float, *sides: Side) -> QIcon:
     picture.setDevicePixelRatio(ratio)
     picture.fill(Qt.GlobalColor.transparent)
     painter, width = QPainter(picture), _ICON_SIZE // len(sides)
+    look.light.paint(painter, QRectF(0, 0, _ICON_SIZE, _ICON_SIZE))  # A black king would vanish on a dark tile.
     for index, side in enumerate(sides):
         king = next(start.pieces()[at] for at, kind in start.kinds(side).items() if kind.name == "king")
         painter.setClipRect(index * width, 0, width, _ICON_SIZE)

@@ -28,6 +28,7 @@ _JUDGEMENTS = {
     Judgement.BLUNDER: (mark("Blunders"), "bad"),
 }
 _WIDTH_FOR_WORDS = 470
+_WIDTH_FOR_GAPS = 340
 _HEIGHT_FOR_ALL = 130
 _TALLEST_GRAPH = 260
 
@@ -57,16 +58,17 @@ class ReviewPanel(QWidget):
             row(label("Reviewing the game…"), self.progress, flat_button("Cancel", self.runner.finish))
         )
 
-        grid = QGridLayout(self._figures)
+        self._grid = grid = QGridLayout(self._figures)
         grid.setContentsMargins(2, 0, 0, 0)
-        grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(0, 1)
         self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
         self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
         self.retry_buttons = [flat_button("Retry", partial(model.retry_wanted.emit, side)) for side in Side]
         self.train_buttons = [flat_button("Train", partial(model.training_wanted.emit, side)) for side in Side]
-        for place, title in enumerate(self._titles, 1):
+        # The title of the accuracy reaches over the names, so that a long word takes no room from them.
+        grid.addWidget(self._titles[0], 0, 0, 1, 2, Qt.AlignmentFlag.AlignRight)
+        for place, title in enumerate(self._titles[1:], 2):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
         for side in Side:
             grid.addWidget(self.cells[side][0], side + 1, 0)
@@ -147,6 +149,7 @@ class ReviewPanel(QWidget):
         """A narrow panel has signs for titles, and a low one leaves the times out."""
         is_wide, is_tall = self.width() >= _WIDTH_FOR_WORDS, self.height() >= _HEIGHT_FOR_ALL
         self.times.setVisible(any(self.times.seconds) and (is_tall or self.graph.isHidden()))
+        self._grid.setHorizontalSpacing(10 if self.width() >= _WIDTH_FOR_GAPS else 4)
         self._titles[0].setText(tr("Accuracy"))
         for title, (judgement, (name, _)) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):
             title.setText(tr(name) if is_wide else sign_of(judgement.value))

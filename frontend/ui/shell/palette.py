@@ -13,6 +13,7 @@ from frontend.ui.shell.commands import Command, CommandSet
 
 _SIZE = 560, 400
 _BELOW_THE_TOP = 28
+_AROUND_THE_LIST = 28
 _KEYS_OF_THE_LIST = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -62,7 +63,10 @@ class Palette(QFrame):
         layout = column(self.field, self.found, self._nothing, margin=8)
         layout.setStretchFactor(self._nothing, 1)
         self.setLayout(layout)
-        self.resize(min(_SIZE[0], window.width() - 20), min(_SIZE[1], window.height() - 2 * _BELOW_THE_TOP))
+        self.setFixedWidth(min(_SIZE[0], window.width() - 20))
+        self._tallest = min(_SIZE[1], window.height() - 2 * _BELOW_THE_TOP)
+        self.found.setMinimumHeight(1)
+        self.ensurePolished()
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, _BELOW_THE_TOP)))
         self._fill()
         self.field.setFocus()
@@ -85,8 +89,14 @@ class Palette(QFrame):
             self.found.setCurrentItem(self.found.topLevelItem(0))
         self.found.setVisible(bool(matches))
         self._nothing.setVisible(not matches)
+        self._fit(len(matches))
         if not matches:
             announce(self._nothing.text())
+
+    def _fit(self, rows: int) -> None:
+        """Makes the palette only as tall as its matches, so that it covers no more than it must."""
+        below = rows * self.found.sizeHintForRow(0) if rows else 2 * self._nothing.sizeHint().height()
+        self.setFixedHeight(min(self._tallest, self.field.sizeHint().height() + below + _AROUND_THE_LIST))
 
     def _announce(self, item: QTreeWidgetItem | None) -> None:
         """The focus stays in the field, so a screen reader would not read the chosen command by itself."""
