@@ -11,10 +11,10 @@ from typing import NamedTuple
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.locks import locked
 from frontend.config.paths import games_folder
+from frontend.game.outcome import PLAY_TAG
 from frontend.game.tree import Game
 from frontend.message import unwritable
 
-PLAY_TAG = "PotezaPlay"
 ORIGIN_TAG = "PotezaOrigin"
 OWN_TAGS = (PLAY_TAG, ORIGIN_TAG)
 """These tags name programs to run and files to write, so they are believed only in this folder."""

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from frontend.config.paths import games_folder
 from frontend.document.document import GameDocument
-from frontend.document.my_games import ORIGIN_TAG, PLAY_TAG, SavedFile
+from frontend.document.my_games import ORIGIN_TAG, SavedFile
 from frontend.document.origin import Link, Origin, working_copy_of
 from frontend.document.storage import Storage
 from frontend.game.files import Entry, Reading
+from frontend.game.outcome import PLAY_TAG
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import usual_format

@@ -15,8 +15,9 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from frontend.config.paths import opened_folder
 from frontend.document import my_games
-from frontend.document.my_games import ORIGIN_TAG, OWN_TAGS, PLAY_TAG, SavedFile
+from frontend.document.my_games import ORIGIN_TAG, OWN_TAGS, SavedFile
 from frontend.game.journal import Snapshot
+from frontend.game.outcome import PLAY_TAG
 from frontend.game.tree import Game
 from frontend.jobs.idle_task import IdleTask, in_thread
 from frontend.message import Message, PotezaError

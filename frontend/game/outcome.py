@@ -7,6 +7,8 @@ HUMAN_NAME = "Human"
 """What a saved game calls a human who has given no name."""
 CASUAL_GAME = "Casual game"
 """What a saved game calls the event of a game that was played in Poteza."""
+PLAY_TAG = "PotezaPlay"
+"""The tag that a saved game has for as long as it is being played."""
 
 
 class Side(IntEnum):

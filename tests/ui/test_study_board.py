@@ -55,6 +55,7 @@ def test_a_draw_is_only_announced_and_the_game_goes_on_after_a_restart(open_wind
     assert words in app.result and "Claim a draw" in buttons(app) and app.model.game.outcome is None
     app.window.close()
     again = open_window()
+    assert "Claim a draw" in buttons(again) and games_in(again.saved())[0].outcome is None
     again.type(next_move)
     [saved] = games_in(again.saved())
     assert saved.end.ply == len(moves.split()) + 1 and saved.outcome is None

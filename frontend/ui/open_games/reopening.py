@@ -10,6 +10,7 @@ from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.document.origin import Link
+from frontend.game.outcome import PLAY_TAG
 from frontend.game.tree import Address
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
@@ -43,9 +44,7 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
 def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
     entry = None
     if tabs.resumer_of(record.play):  # Its first move may have been saved just before a crash.
-        saved = (
-            path for path in my_games.unfinished_games() if my_games.own_tag(path, my_games.PLAY_TAG) == record.play
-        )
+        saved = (path for path in my_games.unfinished_games() if my_games.own_tag(path, PLAY_TAG) == record.play)
         record = next((TabRecord(file=path.name) for path in saved), record)
     own, link = games_folder() / Path(record.file).name, Link.from_tag(record.origin)
     if record.file and (own.exists() or not link):

@@ -10,7 +10,7 @@ from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.game.clock import TimeControl
-from frontend.game.outcome import Side
+from frontend.game.outcome import PLAY_TAG, Side
 from frontend.game.tree import Game
 from frontend.message import PotezaError
 from frontend.remote.driver import RemoteTag
@@ -170,7 +170,7 @@ def _retake(
 def _open_seat(tabs: TabSet, file: SeatFile) -> None:
     seat, tab = file.seat, None
     for path in my_games.unfinished_games() if seat.room else ():  # An older seat may not know its game's file yet.
-        if (tag := RemoteTag.read(my_games.own_tag(path, my_games.PLAY_TAG))) and tag.fields.get("friend") == file.key:
+        if (tag := RemoteTag.read(my_games.own_tag(path, PLAY_TAG))) and tag.fields.get("friend") == file.key:
             file.check_age(tag)
     file.release()
     if seat.file and (path := games_folder() / seat.file).is_file():

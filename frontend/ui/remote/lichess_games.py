@@ -9,6 +9,7 @@ from PyQt6.QtCore import QObject
 from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
+from frontend.game.outcome import PLAY_TAG
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.remote.lichess import records
@@ -77,11 +78,7 @@ class LichessGames(QObject):
     def take_up(self, game_id: str) -> None:
         """A game that is in a tab or in My games goes on there, so that it stays one game."""
         self._notices.clear(_NEWS)
-        saved = (
-            path
-            for path in my_games.saved_games()
-            if f"&lichess={game_id}&" in my_games.own_tag(path, my_games.PLAY_TAG)
-        )
+        saved = (path for path in my_games.saved_games() if f"&lichess={game_id}&" in my_games.own_tag(path, PLAY_TAG))
         if self._tab_of(game_id) is None and (path := next(saved, None)):
             source = open_source(path)
             show_game(self._tabs, source, first_entry(source))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from frontend.game.outcome import UNFINISHED, Ending, Outcome
+from frontend.game.outcome import PLAY_TAG, UNFINISHED, Ending, Outcome
 from frontend.game.rules import Position
 from frontend.game.tree import Game
 
@@ -75,7 +75,8 @@ def perpetual_check(position: Position) -> Outcome | None:
 
 
 def final_outcome(game: Game) -> Outcome | None:
-    return game.outcome or game.root.end().position.outcome()
+    """A game without a result gets that of its last position, unless it is still being played on a study board."""
+    return game.outcome or (None if PLAY_TAG in game.tags else game.root.end().position.outcome())
 
 
 def end_marker_for(game: Game) -> EndMarker:
