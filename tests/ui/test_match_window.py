@@ -13,6 +13,7 @@ def test_a_match_in_the_window(app, open_window, tmp_path, problems):
     app.command("New match…")
     page = app.tabs.page
     form = page.form
+    select(form.rows[1].engine, "Pogon")
     select(form.rows[0].kind, "depth")
     form.rows[0].value.setText("two")
     page.start()

@@ -7,7 +7,7 @@ from PyQt6.QtCore import Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from frontend.config.i18n import say, tr
+from frontend.config.i18n import say, tr, tr_n
 from frontend.config.tab_list import Fields
 from frontend.game.outcome import Side
 from frontend.library import requests
@@ -157,7 +157,8 @@ class PlayerTab(Page):
 
     def _show_names(self) -> None:
         found = self.page.names[:MOST_NAMES] if self.page else []
-        names, rest = [f"{shown_name(name)} ({games})" for name, games in found], self._wanted._replace(player="")
+        names = [f"{shown_name(name)} ({tr_n('{count} game', '{count} games', games)})" for name, games in found]
+        rest = self._wanted._replace(player="")
         self.found.setText(" · ".join(names))
         self.found.setToolTip("".join(map(plain_tip, names)))
         self._join.setEnabled(bool(names))

@@ -54,6 +54,8 @@ class EntrantRow:
         self.options: dict[str, str] = {}
         self._family = family
         self.engine = combo_box((spec.name, spec.name) for spec in context.engines.installed(family))
+        if above and (strongest := context.engines.strongest(family).name) != above.engine.currentData():
+            select(self.engine, strongest)
         self.kind: QComboBox = kept_combo_box(
             mark("Limit"),
             lambda: [(tr(title), name) for name, (title, _) in _LIMITS.items()],

@@ -48,7 +48,9 @@ class StandingsTable(QTableWidget):
         self.setColumnCount(shown)
         self.setRowCount(len(rows))
         self.setHorizontalHeaderLabels(titles[:shown])
-        required(self.horizontalHeaderItem(_NAME)).setTextAlignment(Qt.AlignmentFlag.AlignLeft)
+        required(self.horizontalHeaderItem(_NAME)).setTextAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
         for rank, cells in enumerate(rows):
             for place, text in enumerate(cells[:shown]):
                 item = QTableWidgetItem(text)

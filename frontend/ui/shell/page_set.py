@@ -18,8 +18,15 @@ from frontend.ui.shell.sizes import BELOW_TAB_BAR, MARGIN, tab_bar_height
 
 P = TypeVar("P", bound=Page)
 
+_LETTERS_IN_A_TAB = 20
+
 
 class _Bar(QTabBar):
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        """Keeps enough of each title to tell the tabs apart. When they no longer fit, the bar scrolls."""
+        whole = self.tabSizeHint(index)
+        return QSize(min(whole.width(), _LETTERS_IN_A_TAB * self.fontMetrics().averageCharWidth()), whole.height())
+
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
         index = self.tabAt(event.position().toPoint()) if event else -1
         if event and event.button() is Qt.MouseButton.MiddleButton and index >= 0:
