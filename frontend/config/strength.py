@@ -10,6 +10,8 @@ FULL_RATING = RATINGS[-1]
 """The rating that Pogon is given for full strength."""
 LOWEST_RATING, HIGHEST_RATING, RATING_STEP = 400, 2500, 100
 """Pogon plays at any rating between these, and at full strength above."""
+COMPILING, COMPILED = "The plain search plays until the compiled one is ready.", "The compiled search is ready."
+"""Between these two remarks Pogon is far weaker than usual."""
 
 LINES_OPTION = re.compile(r"(?i)(?:u[cs]i_)?multi ?pv")
 _STRENGTH_OPTION = re.compile(

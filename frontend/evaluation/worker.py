@@ -4,6 +4,7 @@ import time
 
 from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
+from frontend.config.strength import COMPILED, COMPILING
 from frontend.engines.engine import Engine, State
 from frontend.engines.failure import Failure
 from frontend.engines.search import Search
@@ -35,12 +36,13 @@ class Worker(QObject):
         self._store = store
         self._search: Search | None = None
         self._began_at = self._reported_at = 0.0
-        self._used_tablebases = self._has_been_started = False
+        self._used_tablebases = self._has_been_started = self._is_compiling = False
         self._saving = QTimer(self)
         self._saving.timeout.connect(self.save_analysis)
         engine.state_changed.connect(self._on_state)
         engine.ready.connect(self._on_ready)
         engine.failed.connect(self._on_failure)
+        engine.remarked.connect(self._on_remark)
         engine.began.connect(self._on_began)
         engine.informed.connect(self._on_info)
         engine.finished.connect(self._on_finished)
@@ -82,7 +84,7 @@ class Worker(QObject):
             if self._has_been_started:
                 options = fingerprint(self.engine.spec, self.engine.defaults).options
                 self.fingerprint = Fingerprint(fingerprint(self._first_spec, {}).program, options)
-            self._has_been_started = True
+            self._has_been_started, self._is_compiling = True, False
 
     def _on_ready(self) -> None:
         self.ready.emit(self)
@@ -91,8 +93,15 @@ class Worker(QObject):
         self._search = None
         self.failed.emit(self, failure)
 
+    def _on_remark(self, text: str) -> None:
+        """What Pogon finds before its search is compiled is not stored, or it would stand in for far better results."""
+        if text == COMPILING:
+            self._is_compiling, self._searching_as = True, None
+        elif text == COMPILED:
+            self._is_compiling = False
+
     def _on_began(self) -> None:
-        self._searching_as, self._began_at = self.fingerprint, time.perf_counter()
+        self._searching_as, self._began_at = None if self._is_compiling else self.fingerprint, time.perf_counter()
         self._reported_at, self._used_tablebases = self._began_at, False
 
     def _on_info(self, search: Search, info: Info) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from frontend.config.commands import module_command
+from frontend.config.strength import COMPILED, COMPILING
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.compiled import cache
 
@@ -45,7 +46,7 @@ class CompiledLoader:
     def _begin(self, required: bool) -> None:
         if cache.has_numba() and not self._cache.is_ready():
             if not required:
-                self._remark("The plain search plays until the compiled one is ready.")
+                self._remark(COMPILING)
             self._thread = threading.Thread(target=self._compile, daemon=True)
             self._thread.start()
             return
@@ -66,7 +67,7 @@ class CompiledLoader:
         self._problem = excerpt(errors.strip().rpartition("\n")[2], 200) or "compiling failed"
         if self._cache.is_ready():
             self._load()
-        self._remark("The compiled search is ready." if self._memory else f"The plain search plays: {self._problem}.")
+        self._remark(COMPILED if self._memory else f"The plain search plays: {self._problem}.")
 
     def _load(self) -> None:
         try:

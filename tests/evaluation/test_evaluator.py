@@ -1,10 +1,11 @@
 """The evaluator shares engines and answers between all who ask."""
 
+import sys
 import zipfile
 
 import pytest
 
-from frontend.config.engine_list import EngineList, EngineSpec
+from frontend.config.engine_list import BUILT_IN, EngineList, EngineSpec
 from frontend.config.settings import Settings
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.inquiry import Priority, evaluate
@@ -16,7 +17,7 @@ from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
 from frontend.study.review import Review
 from frontend.training.mining import mine
-from tests.helpers import CHESS, LONG, installed, poteza
+from tests.helpers import CHESS, LONG, installed, only_on, poteza
 from tests.study.test_verdict import games_in
 
 GAME = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *"
@@ -111,6 +112,19 @@ def test_the_ban_stops_work_and_covers_stored_scores(session):
         one.run(evaluate(Request(start, QUICK)))
     one.service.set_ban(None)
     assert one.evaluator.known([start], one.stockfish)[0].depth == 6
+
+
+@only_on(sys.platform == "linux", "the cache's folder is set by XDG_CACHE_HOME")
+def test_what_pogon_finds_while_it_compiles_is_not_kept(session, compiled, monkeypatch, tmp_path):
+    request = Request(CHESS.start(), Limit(depth=1), lines=1)
+    for is_compiled in (False, True):
+        with monkeypatch.context() as patch:
+            if not is_compiled:
+                patch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+            evaluator = (one := session()).evaluator
+            assert one.run(evaluate(request), BUILT_IN).lines
+            assert bool(evaluator.known([request.position], BUILT_IN)[0]) == is_compiled
+            evaluator.close()
 
 
 def test_an_engine_that_fails_is_named_and_started_once(session):
