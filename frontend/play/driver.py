@@ -32,8 +32,6 @@ class Permissions(NamedTuple):
 
     edit: bool = True
     engine_help: bool = True
-    browse: bool = True
-    """Whether the notation is shown and can be stepped through."""
     reuse_tab: bool = True
     """Whether another game may take the tab while its board is empty."""
     no_help: Message | None = None

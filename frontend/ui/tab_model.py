@@ -222,9 +222,8 @@ class TabModel(QObject):
         """Shows the next move or the one before. Forward leads towards where play stands, if that lies ahead."""
         node, head = self.cursor, self.driver.head
         to_head = self.game.ancestor(head, node.ply + 1) if head and forward else None
-        if self.driver.permissions.browse:
-            ahead = to_head if to_head and to_head.parent is node else (*node.children, node)[0]
-            self.document.go_to(ahead if forward else node.parent or node)
+        ahead = to_head if to_head and to_head.parent is node else (*node.children, node)[0]
+        self.document.go_to(ahead if forward else node.parent or node)
 
     def set_driver(self, driver: Driver | None) -> None:
         """Replaces the driver, which must have been closed. With `None`, nobody plays."""

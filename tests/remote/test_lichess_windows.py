@@ -107,8 +107,8 @@ def test_a_window_that_is_not_logged_in_stops_its_engine_and_its_match(site, ana
     (match := tmp_path / "match.yaml").write_text(
         "engines: [Pogon, {engine: Pogon, name: Other}]\ngames: 100\ndepth: 1\nout: games.pgn\n"
     )
-    other.commands.matches.open(match)
-    (window,) = other.commands.matches.windows
+    other.commands.matches.resume(match)
+    window = other.tabs.page
     game = start(site, ana)
     other.wait(lambda: "forbids all help" in other.notices and "Paused" in window.status.text())
     assert not (other.context.engine_service.has_loans or window.pause.isEnabled() or open_window().model.may_help)

@@ -39,7 +39,6 @@ class AccessCommands(Feature):
             self._read_moves,
             "Shift+F9",
             place=place,
-            when=lambda: self.driver.permissions.browse,
         )
         self.switch("access.speak", "Speak moves and messages", keys.SPEAK, "Shift+F8", place=place)
         self.switch("access.announce", "Always announce to a screen reader", keys.ANNOUNCE, place=place)
@@ -126,9 +125,9 @@ class AccessCommands(Feature):
         self._answer(clocks_text(self.model))
 
     def _describe_move(self) -> None:
-        from frontend.ui.access.descriptions import last_move_text, state_text
+        from frontend.ui.access.descriptions import move_with_notes, state_text
 
-        self._answer(last_move_text(self.model), state_text(self.model))
+        self._answer(move_with_notes(self.model), state_text(self.model))
 
     def _read_moves(self) -> None:
         """Announces the moves without a notice, since the notation shows them already."""

@@ -75,11 +75,6 @@ def sides_from_below(model: TabModel) -> list[Side]:
     return [near, near.other]
 
 
-def last_move_text(model: TabModel) -> str:
-    """Says the move on show, but not its notes where an exercise hides the notation."""
-    return move_with_notes(model) if model.driver.permissions.browse else spoken(model.driver.position)
-
-
 def line_text(last: Node) -> str:
     """Says the moves that lead to a node, or only the latest of a very long game."""
     return " ".join(map(numbered_move, last.path()[-_MOST_MOVES_READ:] or [last]))

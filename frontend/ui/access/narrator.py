@@ -83,7 +83,7 @@ class Narrator(QObject):
         model, driver = self._model, self._model.driver
         if self._has_ended:
             self._announce(descriptions.result_text(model))
-        elif model.is_shown and driver.permissions.browse:
+        elif model.is_shown:
             self._tell_of_the_board()
         # A status that counts seconds is told once, and not at each of them.
         if driver.status and driver.status.template != self._status and not model.is_prompt_in_pane:

@@ -51,7 +51,7 @@ class BoardController(QObject):
         model, node = self._model, self._model.cursor
         spans = [(position.span(move), colour) for move, colour in model.driver.arrows]
         shapes = model.advice(position)
-        if model.driver.permissions.browse and node.notes.comments:
+        if node.notes.comments:
             shapes += shapes_in(node.notes, model.rules.grid)
             if node.parent and node.notes.command("review"):
                 from frontend.study.verdict import best_move
@@ -60,8 +60,8 @@ class BoardController(QObject):
         return shapes + [Shape(*span, colour) for span, colour in spans if span]
 
     def _show_score(self) -> None:
-        model, node, driver = self._model, self._model.cursor, self._model.driver
-        may_show = driver.permissions.browse and model.shows_scores
+        model, node = self._model, self._model.cursor
+        may_show = model.shows_scores
         score = model.live_score or (node.notes.score if may_show else None)
         is_scored = score or (may_show and node.parent and node.parent.notes.score)
         outcome = node.position.outcome() if is_scored and not node.children else None

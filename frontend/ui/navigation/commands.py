@@ -22,16 +22,16 @@ class NavigationCommands(Feature):
         super().__init__(frame)
 
         def has_past() -> object:
-            return self._may_browse() and self.model.cursor.parent
+            return self.model.cursor.parent
 
         def has_future() -> object:
-            return self._may_browse() and self.model.cursor.children
+            return self.model.cursor.children
 
         def has_siblings() -> object:
-            return self._may_browse() and self.model.cursor.siblings[1:]
+            return self.model.cursor.siblings[1:]
 
         def has_moves() -> object:
-            return self._may_browse() and self.model.game.root.children
+            return self.model.game.root.children
 
         self._steps = [
             self.command(
@@ -139,9 +139,6 @@ class NavigationCommands(Feature):
 
     def _add_buttons(self, tab: GameTab) -> None:
         tab.side.steps.show_actions(self._steps)
-
-    def _may_browse(self) -> bool:
-        return self.driver.permissions.browse
 
     def _branch(self) -> Node | None:
         return self.model.game.branch(self.model.cursor)

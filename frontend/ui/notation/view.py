@@ -111,11 +111,7 @@ class NotationView(QAbstractScrollArea):
         return index is not None and top < self._tops[index + 1] and self._tops[index] < top + self._viewport.height()
 
     def _refresh(self) -> None:
-        cursor, may_show = self._model.cursor, self._model.driver.permissions.browse
-        self._viewport.setVisible(may_show)
-        self.setEnabled(may_show)
-        policy = Qt.ScrollBarPolicy
-        self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if may_show else policy.ScrollBarAlwaysOff)
+        cursor = self._model.cursor
         if self._restyle() or cursor is not self._current:
             self._current = cursor
             self._describe()
@@ -125,9 +121,7 @@ class NotationView(QAbstractScrollArea):
     def _describe(self) -> None:
         """Sets what a screen reader says on coming here. Steps taken from here are announced, so it then stays."""
         cursor = self._model.cursor
-        if not self._model.driver.permissions.browse:
-            self.setAccessibleDescription("")
-        elif not self.hasFocus():
+        if not self.hasFocus():
             self.setAccessibleDescription(f"{spoken(cursor.position)} {cursor.notes.text[:1000]}".strip())
 
     def _anchor(self) -> tuple[Row, int] | None:

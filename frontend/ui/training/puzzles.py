@@ -9,10 +9,11 @@ from frontend.ui.controls import label, plain_label, row
 from frontend.ui.dialog import ask_file
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
-from frontend.ui.training.section import Actions, ListCard, Section, lead_card, link, stacked
+from frontend.ui.training.section import Actions, ListCard, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
 from frontend.ui.training.themes import theme_name
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.choices import link_button
 
 
 class PuzzlesSection(Section):
@@ -26,7 +27,7 @@ class PuzzlesSection(Section):
         advice = label(
             "Import Lichess's puzzle file, packed or not, or any PGN, EPD or KIF of exercises.", role="muted", wrap=True
         )
-        importing = row(None, link("Import puzzles…", self._ask_for_file), None)
+        importing = row(None, link_button("Import puzzles…", self._ask_for_file), None)
         self.setLayout(stacked(lead_card((self.headline, advice), (self.start, importing)), self.themes))
 
     def begin(self) -> None:

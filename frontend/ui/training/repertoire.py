@@ -16,9 +16,10 @@ from frontend.ui.controls import ElidedLabel, add_row, card, column, combo_box, 
 from frontend.ui.dialog import Dialog, ask, ask_file, form
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
-from frontend.ui.training.section import MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, link, stacked
+from frontend.ui.training.section import MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.choices import link_button
 
 _LAST_PLIES = 10
 
@@ -87,7 +88,10 @@ class RepertoireSection(Section):
             name = ElidedLabel("strong")
             name.setText(title)
             name.setToolTip(plain_tip(str(one.path)))
-            links = link("Open", partial(self._actions.edit, one, ())), link("Remove", partial(self._remove, one))
+            links = (
+                link_button("Open", partial(self._actions.edit, one, ())),
+                link_button("Remove", partial(self._remove, one)),
+            )
             for each in links:
                 each.setAccessibleDescription(title)
             widget.setLayout(layout := row(name, *links))

@@ -59,12 +59,6 @@ class Section(QWidget):
         return widget
 
 
-def link(text: str, on_click: Callable[[], object]) -> QToolButton:
-    widget = flat_button(text, on_click)
-    widget.setProperty("role", "link")
-    return widget
-
-
 def lead_card(texts: Sequence[QWidget | QLayout], controls: Sequence[QWidget | QLayout]) -> QFrame:
     """Returns the card that opens a section: what there is to do on the left, and how to begin on the right."""
     layout = row(column(*texts, spacing=4), column(*controls), margin=PADDING, spacing=2 * PADDING)

@@ -15,8 +15,9 @@ from frontend.ui.dialog import form
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
 from frontend.ui.training.progress import titled
-from frontend.ui.training.section import GAP, MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, link
+from frontend.ui.training.section import GAP, MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card
 from frontend.ui.training.service import TrainingService
+from frontend.ui.widgets.choices import link_button
 from frontend.ui.widgets.plots import BarPlot
 
 _MORE_CARDS = 10
@@ -42,7 +43,7 @@ class _Source(QFrame):
         self.setProperty("role", "card")
         self._kind, (section, text) = kind, _SOURCES[kind]
         self.name, self.state = plain_label(role="title"), plain_label(role="muted", wrap=True)
-        to_section = link(text, partial(actions.show_section, section))
+        to_section = link_button(text, partial(actions.show_section, section))
         for words in (self.name, self.state):
             words.setIndent(_LINK_PADDING)
         self.setLayout(
@@ -68,7 +69,7 @@ class TodaySection(Section):
         super().__init__(service, actions)
         self._has_cards = False
         self.headline, self.details = plain_label(role="headline", wrap=True), plain_label(role="muted", wrap=True)
-        self.start, self.more = self.main_button(), link("Learn more new cards today", self._learn_more)
+        self.start, self.more = self.main_button(), link_button("Learn more new cards today", self._learn_more)
         self.sources = {kind: _Source(kind, actions) for kind in Kind}
         self._sources = QFrame()
         self._sources.setLayout(sources := row(spacing=GAP))
