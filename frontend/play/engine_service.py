@@ -99,13 +99,13 @@ class EngineService(QObject):
             self.changed.emit()
 
     def lend(self, purpose: str, rules: Rules, stop: Callable[[], object], spec: EngineSpec) -> "Engine":
-        """Lends an engine that is to be asked for its options. Searches go through the evaluator.
+        """Lends an engine that is to be asked for its options, which no ban forbids. Searches go through the evaluator.
 
         `purpose` is marked for translation. `recall_all` calls `stop`, which must give the engine back.
         """
-        self.require_no_ban()
         engine = self.adviser(purpose, rules, spec)
-        self.begin_help(engine, stop)
+        self._loans[engine] = stop
+        self.changed.emit()
         return engine
 
     def give_back(self, engine: "Engine") -> None:

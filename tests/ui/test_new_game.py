@@ -7,6 +7,7 @@ from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
+from frontend.message import Message
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.ui.controls import select
@@ -20,6 +21,19 @@ def test_one_click_from_the_first_screen_is_a_game(app):
     app.wait_for_plies(2)
     assert app.titles == ["You – Pogon (1000)"] and app.side.notation.isVisible()
     assert app.side.engines.cards[0].lines.isVisible()
+
+
+def test_an_engines_strengths_are_listed_while_help_is_banned(open_window, home):
+    list_engines(home, unruly("skilled"))
+    app = open_window()
+    app.command("New game…")
+    (watch := app.commands.remote._ban_watch).stop()
+    watch.ban = Message("No help")
+    watch.changed.emit()
+    opponent = app.dialog.opponent
+    select(opponent.player, "skilled")
+    app.wait(lambda: opponent.strength.count() > 1)
+    assert app.context.engine_service.ban and not app.context.engine_service.has_loans
 
 
 def test_names_a_preset_and_time_odds_reach_the_game_and_its_rematch(app, open_window):
