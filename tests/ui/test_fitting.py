@@ -72,3 +72,14 @@ def test_retry_says_that_its_verdict_is_on_the_move_of_the_game(app):
     app.wait(lambda: app.driver.can_move)
     app.type("Qxf7")
     app.wait(lambda: "The game had 4. d3. Blunder." in app.side.pane.details.text())
+
+
+def test_a_low_review_leaves_out_the_novelty_before_it_crushes_the_figures(app):
+    app.commands.files.paste(REVIEWED)
+    app.side.panels.open("review")
+    panel = app.panel("review")
+    for height, is_shown in ((80, False), (160, True)):
+        panel.setFixedHeight(height)
+        panel.novelty.show()
+        app.window.grab()
+        assert panel.novelty.isVisible() == is_shown

@@ -29,6 +29,7 @@ _JUDGEMENTS = {
 }
 _WIDTH_FOR_WORDS = 470
 _WIDTH_FOR_GAPS = 340
+_HEIGHT_FOR_NOVELTY = 110
 _HEIGHT_FOR_ALL = 130
 _TALLEST_GRAPH = 260
 
@@ -48,7 +49,8 @@ class ReviewPanel(QWidget):
         for graph in (self.graph, self.times):
             graph.chosen.connect(self._go_to)
             graph.setMaximumHeight(_TALLEST_GRAPH if graph is self.graph else _TALLEST_GRAPH // 2)
-        self.novelty = Novelty(model)
+        self.novelty, self._novelty_place = Novelty(model), QWidget()
+        self._novelty_place.setLayout(column(self.novelty))
         self.progress = QProgressBar()
         self.progress.setTextVisible(False)
         self._idle, self._busy, self._figures = QWidget(), QWidget(), QWidget()
@@ -77,9 +79,8 @@ class ReviewPanel(QWidget):
             for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 1):
                 link.setProperty("role", "link")
                 grid.addWidget(link, side + 1, place)
-        layout = column(
-            self.graph, self.times, self._idle, self._busy, self._figures, self.novelty, None, margin=5, spacing=3
-        )
+        parts = self.graph, self.times, self._idle, self._busy, self._figures, self._novelty_place
+        layout = column(*parts, None, margin=5, spacing=3)
         for place, stretch in enumerate((200, 100)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
@@ -146,9 +147,10 @@ class ReviewPanel(QWidget):
         self._follow_cursor()
 
     def _fit(self) -> None:
-        """A narrow panel has signs for titles, and a low one leaves the times out."""
+        """A narrow panel has signs for titles, and a low one leaves out the times and the novelty."""
         is_wide, is_tall = self.width() >= _WIDTH_FOR_WORDS, self.height() >= _HEIGHT_FOR_ALL
         self.times.setVisible(any(self.times.seconds) and (is_tall or self.graph.isHidden()))
+        self._novelty_place.setVisible(self.height() >= _HEIGHT_FOR_NOVELTY or self._figures.isHidden())
         self._grid.setHorizontalSpacing(10 if self.width() >= _WIDTH_FOR_GAPS else 4)
         self._titles[0].setText(tr("Accuracy"))
         for title, (judgement, (name, _)) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):

@@ -80,7 +80,7 @@ class TodaySection(Section):
         self.limit = number_box(0, 1000, service.context.settings[keys.NEW_CARDS])
         self.limit.valueChanged.connect(self._set_limit)
         add_row(limit := form(), "New cards a day", self.limit)
-        self.plot = BarPlot(mark("No card is due in the next three weeks."), is_upright=True)
+        self.plot = BarPlot(mark("No card comes back in the next three weeks."), is_upright=True)
         self._weeks = weeks = titled(mark("Cards due, by day"), self.plot, limit)
         weeks.setMaximumHeight(_TALLEST_PLOT)
         lead = lead_card((self.headline, self.details), (self.start, row(None, self.more, None)))
