@@ -12,6 +12,14 @@ from frontend.game.files import RecordFormat
 from frontend.game.outcome import Outcome
 from frontend.message import PotezaError, unwritable
 
+_STANDARD_OUTPUT = 1
+
+
+def _is_standard_output(path: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return path.is_file() and os.path.samestat(path.stat(), os.fstat(_STANDARD_OUTPUT))
+    return False
+
 
 class ResultsFile:
     """Appends a match's games to its file, and reads those of an earlier run.
@@ -34,7 +42,9 @@ class ResultsFile:
         self._stream: BinaryIO | None = None
         with contextlib.ExitStack() as cleanup:
             try:
-                if path.exists() and not path.is_file():
+                if _is_standard_output(path):  # Opened a second time, its games would be overwritten by the standings.
+                    self._stream = cleanup.enter_context(os.fdopen(os.dup(_STANDARD_OUTPUT), "wb"))
+                elif path.exists() and not path.is_file():
                     self._stream = cleanup.enter_context(path.open("ab"))
                 else:
                     self._claim(cleanup)

@@ -83,7 +83,7 @@ def main():
     home = os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
     rounds = [(run(EMPTY), run(POTEZA)) for _ in range(32)][1:]
     figures = (
-        ("Start-up", "seconds", "s", 1.6),
+        ("Start-up", "seconds", "s", 1.5),
         ("Ready for input", "ready", "s", None),
         ("Memory", "memory", "MB", 1.5),
     )

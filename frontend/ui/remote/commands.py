@@ -17,7 +17,7 @@ from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.open_games.tab_set import Resumer
 from frontend.ui.remote.resuming import friend_driver, lichess_driver
-from frontend.ui.remote.seats import keep_removing_expired_seats
+from frontend.ui.remote.seats import SeatExpiry
 from frontend.ui.tab_model import Pane, TabModel
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class RemoteCommands(Feature):
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
-        keep_removing_expired_seats(self.tabs)
+        self._seat_expiry = SeatExpiry(self.tabs)
         self.window_command("remote.host", "Play a friend…", self._host, place=places.OTHER_PLAYERS)
         self.window_command("remote.join", "Join a friend…", self._join, place=places.OTHER_PLAYERS)
         self.window_command("remote.lichess", "Play on Lichess…", self._play_on_lichess, place=places.OTHER_PLAYERS)
@@ -127,6 +127,7 @@ class RemoteCommands(Feature):
             if not tab.findChild(ChoiceRow):
                 ChoiceRow(tab.model, tab.side)
             self.frame.memory.write_now()
+            self._seat_expiry.start()
 
     def _show_next_game(self, tab: GameTab, driver: Driver) -> None:
         """A finished game stays open for review. A tab that was only waiting for its game is reused."""

@@ -7,16 +7,18 @@ from frontend.config.paths import seats_folder
 _HOUR_MS = 3_600_000
 
 
-def _remove_expired() -> None:
-    if seats_folder().is_dir():
-        from frontend.remote.lan.seat_store import remove_expired
+class SeatExpiry(QTimer):
+    """Looks when it is made, before any tab takes up its seat, and then every hour for as long as there are seats."""
 
-        remove_expired()
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self.setInterval(_HOUR_MS)
+        self.timeout.connect(self._look)
+        self._look()
 
+    def _look(self) -> None:
+        if seats_folder().is_dir():
+            from frontend.remote.lan.seat_store import remove_expired
 
-def keep_removing_expired_seats(owner: QObject) -> None:
-    """Looks now, before any tab takes up its seat, and then every hour for as long as `owner` lives."""
-    _remove_expired()
-    timer = QTimer(owner)
-    timer.timeout.connect(_remove_expired)
-    timer.start(_HOUR_MS)
+            remove_expired()
+        self.start() if any(seats_folder().glob("*.json")) else self.stop()

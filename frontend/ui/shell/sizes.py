@@ -5,7 +5,8 @@ from PyQt6.QtWidgets import QWidget
 MARGIN = 6
 BELOW_TAB_BAR = 4
 _TAB_BAR_PADDING = 12
-_RAIL_LETTERS = 9
+_RAIL_LINES = 4.5
+"""The rail is this many lines of text wide. Measuring a text instead would delay the first frame."""
 
 
 def tab_bar_height(widget: QWidget) -> int:
@@ -13,4 +14,4 @@ def tab_bar_height(widget: QWidget) -> int:
 
 
 def rail_width(widget: QWidget) -> int:
-    return widget.fontMetrics().horizontalAdvance("x" * _RAIL_LETTERS)
+    return round(widget.fontMetrics().height() * _RAIL_LINES)
