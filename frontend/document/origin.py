@@ -52,7 +52,7 @@ class Origin(NamedTuple):
 
     def locate(self, source: Source) -> Entry | None:
         """Finds the game in its file. Of several with the same text, it takes the one nearest to the old number."""
-        if self.number > _FAR and (entry := self._at_old_place(source)):
+        if entry := self.at_old_place(source):
             return entry
         matches = []
         for entry, data in source.spans():
@@ -62,10 +62,13 @@ class Origin(NamedTuple):
                     break
         return min(matches, key=lambda entry: abs(entry.number - self.number), default=None)
 
-    def _at_old_place(self, source: Source) -> Entry | None:
-        """The game is still in its old place if the bytes there are the same, and no more of it follows them."""
+    def at_old_place(self, source: Source) -> Entry | None:
+        """Finds a game that lies far into its file without a search, or returns `None`.
+
+        The game is still in its old place if the bytes there are the same, and no more of it follows them.
+        """
         entry = Entry(self.number, self.start, self.end, self.line)
-        if self.start >= self.end or _digest(data := source.bytes_of(entry)) != self.digest:
+        if self.number <= _FAR or self.start >= self.end or _digest(data := source.bytes_of(entry)) != self.digest:
             return None
         following = next(source.file.pieces(self.end), b"")
         nearby = type(source)(TextFile(source.path, contents=data + following))
@@ -141,5 +144,6 @@ def save_into(path: Path, old: Origin | None, rules: Rules, text: str, written_a
 
             write_receipt(path, before)
         source = source.reopened()
-        found = next((one for one, _ in source.spans() if one.end >= saved.end), saved)
+        found = Origin.of(source, saved).at_old_place(source) if old and old.is_clean else None
+        found = found or next((one for one, _ in source.spans() if one.end >= saved.end), saved)
         return Origin.of(source, found, old is None or old.is_clean), bool(entry and entry.number != saved.number)

@@ -102,6 +102,23 @@ def test_of_two_games_with_the_same_text_the_edited_one_is_replaced(tmp_path):
     assert comments_in(file) == ["", "Middle", ""]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("number", [1100, 1200])
+def test_a_game_far_into_a_file_is_saved_without_a_search(tmp_path, monkeypatch, number, line_end):
+    (file := tmp_path / "large.pgn").write_text(numbered_games(1200), "utf-8", newline=line_end)
+    document, found = opened(file, number), []
+    kind = type(open_source(file))
+    spans = kind.spans
+    with monkeypatch.context() as patch:
+        patch.setattr(kind, "spans", lambda source: (found.append(span) or span for span in spans(source)))
+        for comment in ("A long first comment", "Short"):
+            document.type_comment(comment)
+            assert save(document) is None
+    assert 0 < len(found) < 10
+    assert document.storage.origin == opened(file, number).storage.origin
+    assert comments_in(file) == [*[""] * (number - 1), "Short", *[""] * (1200 - number)]
+
+
 def test_an_edit_that_is_undone_leaves_no_working_copy(file, home):
     document = opened(file)
     document.type_comment("Mine")

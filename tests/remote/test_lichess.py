@@ -316,6 +316,7 @@ def test_the_computer_and_aborting(site, ana, problems):
     ana.press("Play", ana.dialog)
     ana.wait(lambda: ana.titles == ["Ana – Lichess AI 3"])
     play_by_mouse(ana, "e2e4")
+    ana.wait(lambda: len(ana.driver.feed.line) == 2)  # Or the abort could arrive first, and leave no move to save.
     ana.press("Abort the game")
     ana.wait(lambda: ana.result == "The game was aborted." and ana.model.may_help)
     assert '[Result "*"]' in ana.saved() and "PotezaPlay" not in ana.saved()
