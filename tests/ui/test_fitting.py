@@ -4,8 +4,10 @@ from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
 from frontend.game.outcome import Side
+from frontend.ui.library.filter_record import recorded_filter
 from frontend.ui.shell.palette import Palette
 from tests.helpers import program
+from tests.library.helpers import pgn
 
 REVIEWED = "1. e4 {[%eval 0.3]} e5 {[%eval 0.3]} 2. Bc4 Nc6 3. Qh5 Nf6 4. d3 {[%eval -6] [%review blunder]} *"
 
@@ -63,6 +65,21 @@ def test_the_word_for_the_user_follows_the_language(app):
     app.window.commands.run("options.language_en")
     assert (section.player.text(), section.start.text()) == ("me", "Find my mistakes")
     assert app.context.settings[keys.TRAINED_PLAYER] == ""
+
+
+def test_a_search_for_the_user_finds_their_games_in_either_language(app, home):
+    (home / "games").mkdir(exist_ok=True)
+    (home / "games" / "one.pgn").write_text(pgn(White="Human", Black="Pogon", result="1-0"), "utf-8")
+    library = app.window.frame.features["library"]
+    games, page = library.show_list(), library.show_player()
+    games.filters.player.setText("me")
+    for code, word in (("sl", "jaz"), ("en", "me"), ("sl", "jaz")):
+        app.window.commands.run(f"options.language_{code}")
+        assert games.model.wanted.player == page.name.text() == word
+        app.wait(lambda: page.page and app.context.library.is_idle)
+        assert page.page.names == [("Human", 1)]
+        assert page.record()["filter"] == {"player": "me"}
+        assert recorded_filter(games.record()["filter"]).player == word
 
 
 def test_retry_says_that_its_verdict_is_on_the_move_of_the_game(app):

@@ -18,7 +18,7 @@ from frontend.text.outcomes import result_text
 from frontend.ui.controls import check_box, select
 from frontend.ui.language import follow
 from frontend.ui.library.game_model import GameModel
-from frontend.ui.library.name_field import NameField, text_field
+from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.widgets.choices import kept_combo_box, link_button
 
 _STRETCHES = (5, 4, 5, 4, 4, 5)
@@ -32,8 +32,8 @@ class FilterBar(QWidget):
         super().__init__()
         self._board_position = board_position
         self._fen = ""
-        self.player = text_field("Player", NameField(model.service, lambda: model.where))
-        self.opponent = text_field("Opponent", NameField(model.service, lambda: model.where))
+        self.player = text_field("Player", PlayerField(model.service, lambda: model.where))
+        self.opponent = text_field("Opponent", PlayerField(model.service, lambda: model.where))
         self.side = _choice(mark("Either colour"), {Side.FIRST: mark("With White"), Side.SECOND: mark("With Black")})
         self.outcome = _choice(mark("Any result"), {one: one for one in RESULT_CODES}, result_text)
         self.date, self.opening = text_field("Date: 1990-1999"), text_field("Opening")

@@ -1,16 +1,26 @@
 """A filter as a part of a tab's record."""
 
+from frontend.config.i18n import tr
 from frontend.config.tab_list import Fields
 from frontend.library.filters import Filter
+from frontend.library.records import ME
+
+
+def _with_me_as(wanted: Filter, old: str, new: str) -> Filter:
+    """Respells the word for the user. A record has it in English, since the next start may be in another language."""
+    player, opponent = (new if name.lower() == old else name for name in (wanted.player, wanted.opponent))
+    return wanted._replace(player=player, opponent=opponent)
 
 
 def filter_record(wanted: Filter) -> Fields:
     """Returns the fields that do not let every game pass, by name."""
-    return {name: value for name, value in wanted._asdict().items() if value != Filter._field_defaults[name]}
+    fields = _with_me_as(wanted, tr(ME), ME)._asdict()
+    return {name: value for name, value in fields.items() if value != Filter._field_defaults[name]}
 
 
 def recorded_filter(fields: Fields) -> Filter:
     """Fields that this Poteza does not know are passed over."""
     import msgspec
 
-    return msgspec.convert([fields.get(name, default) for name, default in Filter._field_defaults.items()], Filter)
+    values = [fields.get(name, default) for name, default in Filter._field_defaults.items()]
+    return _with_me_as(msgspec.convert(values, Filter), ME, tr(ME))

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from PyQt6.QtCore import QStringListModel, pyqtSignal
 from PyQt6.QtWidgets import QCompleter, QLineEdit
 
+from frontend.config.i18n import tr
 from frontend.library import requests
+from frontend.library.records import ME
 from frontend.library.requests import Where
 from frontend.required import required
-from frontend.ui.language import keep
+from frontend.ui.language import follow, keep
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.services.library import LibraryService
 
@@ -47,3 +49,22 @@ class NameField(QLineEdit):
             completer.complete()
         else:
             required(completer.popup()).hide()
+
+
+class PlayerField(NameField):
+    """A field that asks whose games are wanted, and so also takes the word for the user."""
+
+    def __init__(self, service: LibraryService, where: Callable[[], Where | None] = lambda: None) -> None:
+        super().__init__(service, where)
+        self._me = tr(ME)
+        follow(self, self._translate_me)
+
+    @property
+    def says_me(self) -> bool:
+        return self.text().strip().lower() == self._me
+
+    def _translate_me(self) -> None:
+        """In another language, the old word for the user would be taken for somebody else's name."""
+        says_me, self._me = self.says_me, tr(ME)
+        if says_me:
+            self.setText(self._me)

@@ -27,7 +27,7 @@ from frontend.ui.library.filter_record import filter_record
 from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.join_dialog import MOST_NAMES, JoinDialog
-from frontend.ui.library.name_field import NameField, text_field
+from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.shell.page import Page
 from frontend.ui.widgets.choices import EmptyNote, link_button
 from frontend.ui.widgets.notice_area import NoticeArea
@@ -57,7 +57,7 @@ class PlayerTab(Page):
         self._wanted = Filter()
         self._has_bars = False
         self.page: PlayerPage | None = None
-        self.name = text_field("Player", NameField(self._service))
+        self.name = text_field("Player", PlayerField(self._service))
         self.name.setFixedWidth(230)
         self.name.textChanged.connect(self._on_name)
         self.found, self._scope = ElidedLabel("muted"), ElidedLabel("muted")

@@ -14,9 +14,9 @@ from frontend.training.cards import Card
 from frontend.training.people import is_the_user
 from frontend.ui.controls import button, card, label, plain_label, row
 from frontend.ui.dialog import Dialog, ask
-from frontend.ui.language import follow, keep
+from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
-from frontend.ui.library.name_field import NameField, text_field
+from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.training.section import MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
 
@@ -24,11 +24,9 @@ from frontend.ui.training.service import TrainingService
 class MistakesSection(Section):
     def __init__(self, service: TrainingService, actions: Actions) -> None:
         super().__init__(service, actions)
-        self.player = text_field("Player", NameField(service.context.library))
+        self.player = PlayerField(service.context.library)
+        text_field("Player", self.player)
         self.player.setText(service.context.settings[keys.TRAINED_PLAYER] or tr(ME))
-        self._me = tr(ME)
-        """The word for the user, in the language that the field was last filled in."""
-        follow(self, self._translate_me)
         self.player.textChanged.connect(self._name_button)
         self.start, self.bar = self.main_button(), QProgressBar()
         self.bar.setTextVisible(False)
@@ -49,21 +47,13 @@ class MistakesSection(Section):
         lead = lead_card((self.headline, advice, self.bar, self.status), (self.player, self.start))
         self.setLayout(stacked(lead, self._for_others, self.found))
 
-    @property
-    def _says_me(self) -> bool:
-        return self.player.text().strip().lower() == self._me
-
-    def _translate_me(self) -> None:
-        """In another language, the old word for the user would be taken for somebody else's name."""
-        if self._says_me:
-            self.player.setText(tr(ME))
-        self._me = tr(ME)
-
     def begin(self) -> None:
         if self._service.miner:
             self._service.stop_mining()
         else:
-            self._service.context.settings[keys.TRAINED_PLAYER] = "" if self._says_me else self.player.text().strip()
+            self._service.context.settings[keys.TRAINED_PLAYER] = (
+                "" if self.player.says_me else self.player.text().strip()
+            )
             self._service.find_mistakes(self.player.text())
 
     def refresh(self) -> None:
