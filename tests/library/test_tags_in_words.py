@@ -3,12 +3,14 @@
 import pytest
 
 from frontend.library.filters import LAST_DATE, read_date, read_dates
+from frontend.library.importing import scanning
 from frontend.library.importing.ratings import read_rating
 from frontend.library.importing.speeds import speed_of_control
 from frontend.library.querying.players import completions
 from frontend.library.records import SPEEDS, date_of
 from frontend.message import PotezaError
 from frontend.rules import limits
+from frontend.rules.chess.pgn import splitter
 from tests.library.helpers import SHOGI_KIF, add, found, pgn
 
 NAMES = ["", *SPEEDS]
@@ -151,7 +153,9 @@ def test_an_opening_is_found_by_its_spelt_out_name(library, tmp_path):
 
 
 def test_a_game_past_the_size_limit_is_named_and_not_added(library, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_GAME_BYTES", 9000)
+    monkeypatch.setattr(scanning, "_BLOCK_BYTES", 2000)  # As with the real sizes, such a game spans several blocks.
+    for module in (scanning, splitter, limits):
+        monkeypatch.setattr(module, "MAX_GAME_BYTES", 9000)
     report, said = add(library, tmp_path, pgn("1. d4 {" + "long " * 2000 + "}") + pgn())
     assert (report.added, report.has_problems, found(library)) == (1, True, [1])
     assert "games.pgn, line 1, game 1: the game is larger than the limit" in said
