@@ -30,5 +30,6 @@ def open_evaluator(settings: Settings, engines: EngineList, concurrency: int | N
 
     service.loading_changed.connect(report_loading)
     service.problems_found.connect(report)
-    with contextlib.closing(Evaluator(service, concurrency)) as evaluator:
+    with contextlib.closing(Evaluator(service, concurrency, is_patient=True)) as evaluator:
+        evaluator.forecaster.remarked.connect(complain)
         yield evaluator

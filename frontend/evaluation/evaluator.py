@@ -1,4 +1,4 @@
-"""The one way to ask an engine about a position."""
+"""The one way to ask an engine, or the model of people, about a position."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -14,6 +14,8 @@ from frontend.engines.timers import single_shot_timer
 from frontend.evaluation.capacity import capacity
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.fingerprint import Fingerprint, fingerprint
+from frontend.evaluation.forecast import Forecast, Question
+from frontend.evaluation.forecaster import Forecaster
 from frontend.evaluation.inquiry import Inquiry, Priority, Steps
 from frontend.evaluation.store import Store
 from frontend.evaluation.worker import Worker
@@ -46,8 +48,17 @@ class Evaluator(QObject):
     stored = pyqtSignal()
     """Emitted when the store has gained an evaluation."""
 
-    def __init__(self, service: EngineService, concurrency: int | None = None, store: Store | None = None) -> None:
-        """`concurrency` is the number of engines that long work may use. By default it suits the cores."""
+    def __init__(
+        self,
+        service: EngineService,
+        concurrency: int | None = None,
+        store: Store | None = None,
+        is_patient: bool = False,
+    ) -> None:
+        """`concurrency` is the number of engines that long work may use. By default it suits the cores.
+
+        The forecasts of a patient evaluator wait until Pogon's search has been compiled, which is done once.
+        """
         super().__init__()
         self._service = service
         self._concurrency = concurrency
@@ -61,6 +72,9 @@ class Evaluator(QObject):
         self._capacities: dict[Fingerprint, int] = {}
         self._cooling = single_shot_timer(self, self._close_warm)
         self._scheduling = single_shot_timer(self, self._schedule)
+        self.forecaster = Forecaster(self, is_patient)
+        self.forecaster.answered.connect(self._on_forecasts)
+        self.forecaster.failed.connect(self._stop)
         service.recalled.connect(self._on_recalled)
         service.reconfigured.connect(self._follow_options)
 
@@ -127,7 +141,7 @@ class Evaluator(QObject):
 
     def _advance(self, inquiry: Inquiry) -> None:
         """Goes from step to step, until one needs an engine."""
-        while inquiry in self._inquiries and len(inquiry.answers) == len(inquiry.requests):
+        while inquiry in self._inquiries and len(inquiry.answers) == len(inquiry.requests) + len(inquiry.questions):
             answers = [answer for _, answer in sorted(inquiry.answers.items())]
             try:
                 is_new, inquiry.has_begun = not inquiry.has_begun, True
@@ -145,8 +159,11 @@ class Evaluator(QObject):
                 self._begin_step(inquiry, requests)
         self._schedule()
 
-    def _begin_step(self, inquiry: Inquiry, requests: list[Request]) -> None:
-        inquiry.requests, inquiry.answers = requests, {}
+    def _begin_step(self, inquiry: Inquiry, step: list[Request] | list[Question]) -> None:
+        inquiry.requests = requests = [one for one in step if isinstance(one, Request)]
+        inquiry.questions, inquiry.answers = [one for one in step if isinstance(one, Question)], {}
+        if inquiry.questions:
+            self.forecaster.add(inquiry)
         if not requests:
             return
         inquiry.engine = self._identify(inquiry.chosen, requests[0].position.rules)
@@ -233,6 +250,11 @@ class Evaluator(QObject):
         inquiry.evaluated.emit(evaluation)
         self._advance(inquiry)
 
+    def _on_forecasts(self, inquiry: Inquiry, place: int, forecasts: list[Forecast]) -> None:
+        inquiry.answers[place] = forecasts
+        inquiry.foreseen.emit(forecasts)
+        self._advance(inquiry)
+
     def _on_failure(self, worker: Worker, failure: Failure) -> None:
         if worker in self._warm:
             self._warm.remove(worker)
@@ -250,6 +272,7 @@ class Evaluator(QObject):
 
     def _forget(self, inquiry: Inquiry) -> None:
         self._inquiries.remove(inquiry)
+        self.forecaster.forget(inquiry)
         for worker in [worker for worker, task in self._tasks.items() if task.inquiry is inquiry]:
             del self._tasks[worker]
             self._put_back(worker)
@@ -258,6 +281,7 @@ class Evaluator(QObject):
 
     def _on_recalled(self) -> None:
         self._close_warm()
+        self.forecaster.close()
         self._store.close()
 
     def _follow_options(self, engine: Engine) -> None:

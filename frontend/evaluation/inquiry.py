@@ -1,7 +1,7 @@
 """A piece of work that needs evaluations. It is written as a generator, which yields requests and is sent answers."""
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,6 +9,8 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.forecast import Forecast, Question
+from frontend.game.rules import Position
 from frontend.message import Message
 from frontend.protocols.messages import Request
 
@@ -16,12 +18,25 @@ if TYPE_CHECKING:
     from frontend.evaluation.fingerprint import Fingerprint
 
 T = TypeVar("T")
-Steps = Generator[list[Request], list[Evaluation], T]
-"""The requests of one step are about one kind of game, and may be searched at the same time."""
+Steps = Generator[list[Request] | list[Question], list[Any], T]
+"""A step yields requests for an engine or questions for the model of people, all about one kind of game.
+
+It is sent an `Evaluation` for each request, or a list of forecasts for each question.
+"""
 
 
 def evaluate(request: Request) -> Steps[Evaluation]:
-    return (yield [request])[0]
+    evaluation: Evaluation = (yield [request])[0]
+    return evaluation
+
+
+def forecasts(questions: Sequence[Question]) -> Steps[list[list[Forecast]]]:
+    """Returns, for each question, the forecast at each of its ratings."""
+    return (yield list(questions))
+
+
+def forecast(position: Position, rating: int) -> Steps[Forecast]:
+    return (yield from forecasts([Question(position, [rating])]))[0][0]
 
 
 class Priority(IntEnum):
@@ -33,6 +48,8 @@ class Priority(IntEnum):
 class Inquiry(QObject):
     evaluated = pyqtSignal(Evaluation)
     """Emitted with each answer as it comes, before its step is complete."""
+    foreseen = pyqtSignal(list)
+    """Emitted with the forecasts for each question as they come."""
     cancelled = pyqtSignal(object)
 
     def __init__(
@@ -53,8 +70,9 @@ class Inquiry(QObject):
         self.chosen = chosen
         self.has_begun = False
         self.requests: list[Request] = []
-        self.answers: dict[int, Evaluation] = {}
-        """The answers of the present step, by the place of their request."""
+        self.questions: list[Question] = []
+        self.answers: dict[int, Any] = {}
+        """The answers of the present step, by the place of their request or question."""
         self.runs: deque[deque[int]] = deque()
         """The places of the requests that wait for an engine. Each run goes to one engine, in its order."""
         self.engine: tuple[EngineSpec, Fingerprint] | None = None
