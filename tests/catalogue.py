@@ -7,6 +7,7 @@ from pathlib import Path
 import polib
 from babel.messages.extract import extract_from_file
 
+from frontend.add_ons.catalogue import TRANSLATED, catalogue
 from frontend.message import split_context
 
 ROOT = Path(__file__).parent.parent
@@ -35,6 +36,8 @@ def source_texts():
             texts[singular] = plural or texts.get(singular)
     for row in (ROOT / "frontend/rules/chess/openings.tsv").read_text(encoding="utf-8").splitlines()[1:]:
         texts |= dict.fromkeys(row.split("\t")[1].split(": "))
+    for add_on in catalogue().values():
+        texts |= dict.fromkeys(getattr(add_on, field) for field in TRANSLATED)
     return texts
 
 

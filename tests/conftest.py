@@ -81,6 +81,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("POTEZA_LICHESS_URL", "http://127.0.0.1:1")
     monkeypatch.setenv("POTEZA_CHESSCOM_URL", "http://127.0.0.1:1")
+    monkeypatch.setenv("POTEZA_DOWNLOAD_URL", "http://127.0.0.1:1")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LICHESS_TOKEN"):
         monkeypatch.delenv(name, raising=False)
