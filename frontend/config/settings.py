@@ -220,11 +220,15 @@ class Settings:
             return
         self._values |= changes
         self._unsaved |= changes
-        for listener in self.on_change:
-            listener(set(changes))
+        self.announce(set(changes))
         if problem := self._save():
             for report in self.on_problem:
                 report(problem)
+
+    def announce(self, changed: set[Setting[Any]]) -> None:
+        """Tells the listeners that these settings have changed, or that the files which they stand for have."""
+        for listener in self.on_change:
+            listener(changed)
 
     def stored(self, setting: Setting[T]) -> T:
         """Returns the value that is in the file now, which another window may have changed."""

@@ -6,10 +6,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.config import values
-from frontend.config.paths import config_folder, shipped
+from frontend.config.paths import config_folder, data_folder, shipped
 from frontend.config.settings import OF_FAMILY
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError, excerpt, unreadable
+
+ADD_ON_SET = "pieces-"
+"""The name of every piece set that is an add-on begins with this."""
+
+_LISHOGI_KINDS = {
+    "p": "fu", "l": "ky", "n": "ke", "s": "gi", "g": "ki", "b": "ka", "r": "hi",
+    "+p": "to", "+l": "ny", "+n": "nk", "+s": "ng", "+b": "um", "+r": "ry",
+}  # fmt: skip
+_LISHOGI_NAMES = {side + kind: name for side in "sg" for kind, name in _LISHOGI_KINDS.items()}
+_LISHOGI_NAMES |= {"sk": "gy", "gk": "ou"}
+_KING_FILES = {"chess": "wK.svg", "shogi": "0GY.svg"}
+"""An installed set belongs to the family whose king it has."""
 
 
 class Theme(NamedTuple):
@@ -68,18 +80,32 @@ def load_theme(key: str) -> Theme:
 
 def piece_sets(family: str) -> dict[str, Path]:
     """Returns the piece sets that are folders of pictures, by name."""
-    return {path.name.lower(): path for path in _entries(_pieces_key(family)) if path.is_dir()}
+    installed = sorted(king.parent for king in (data_folder() / "add-ons").glob(f"{ADD_ON_SET}*/{_KING_FILES[family]}"))
+    return {path.name.lower(): path for path in (*_entries(_pieces_key(family)), *installed) if path.is_dir()}
 
 
-def piece_files(folder: Path, codes: Iterable[str]) -> tuple[dict[str, Path], Message | None]:
-    """Returns a folder's pictures by piece code, and a message if any are missing."""
+def piece_set_title(name: str) -> str:
+    return name.removeprefix(ADD_ON_SET).replace("_", " ").capitalize()
+
+
+def _lishogi_name(code: str, flipped: bool) -> str:
+    """Returns Lishogi's name for a shogi piece's picture. It begins with 0 if the piece points up, and else with 1."""
+    return f"{int(code.startswith('g') != flipped)}{_LISHOGI_NAMES.get(code)}"
+
+
+def piece_files(folder: Path, codes: Iterable[str], flipped: bool = False) -> tuple[dict[str, Path], Message | None]:
+    """Returns a folder's pictures by piece code, and a message if any are missing.
+
+    With `flipped` it returns those that are drawn for a flipped board, which only sets named as Lishogi's have.
+    """
     try:
         # Sorted so that an SVG, which is sharp at any size, wins over a PNG.
         pictures = sorted(path for path in folder.iterdir() if path.suffix.lower() in (".png", ".svg"))
     except OSError as error:
         return {}, unreadable(folder, error).message
     files = {path.stem.lower(): path for path in sorted(pictures, key=lambda path: path.suffix.lower())}
-    found = {code: files[code] for code in codes if code in files}
+    found = {code: files[name] for code in codes if (name := _lishogi_name(code, flipped)) in files}
+    found |= {code: files[code] for code in codes if code in files and not flipped}
     if missing := [code for code in codes if code not in found]:
         return found, Message("{folder} has no SVG or PNG file for: {names}.", folder=folder, names=", ".join(missing))
     return found, None

@@ -13,7 +13,7 @@ from PyQt6.QtSvg import QSvgRenderer
 from frontend.config import settings as keys
 from frontend.config.paths import config_folder, from_config
 from frontend.config.settings import Setting, Settings
-from frontend.config.themes import load_theme, piece_files, piece_sets
+from frontend.config.themes import ADD_ON_SET, load_theme, piece_files, piece_sets
 from frontend.config.yaml_file import Key, YamlFile
 from frontend.game.rules import Rules
 from frontend.message import Message, PotezaError, excerpt, unreadable
@@ -22,6 +22,8 @@ from frontend.required import required
 MAX_IMAGE_SIDE = 4096
 MAX_IMAGE_BYTES = 16 * 2**20
 MAX_SVG_BYTES = 2**20
+HAS_GRADIENT = "has_gradient"
+"""This property of a loaded SVG picture says whether it is shaded."""
 _MAX_SVG_REFERENCES = 32  # Nested references multiply the work of drawing.
 _KEPT_SIDE = 512
 _CACHED_PIECES = 100
@@ -50,16 +52,19 @@ class Look:
         self.piece_set = next(iter(rules.piece_sets))
         """The built-in set that draws the pieces which are not in `art`."""
         self.art: dict[str, Art] = {}
+        self.flipped_art: dict[str, Art] = {}
+        """A flipped board shows these pictures. A directional piece that has none is turned instead."""
         self.problems: list[Message] = []
         self._pixmaps: dict[tuple[str, int, float, bool], QPixmap] = {}
 
     def draw_piece(self, painter: QPainter, piece: str, area: QRectF, flipped: bool = False) -> None:
-        art = self.art.get(piece) or _built_in(self.rules.piece_art(piece, self.piece_set, flipped))
+        turned = self.flipped_art.get(piece) if flipped else None
+        art = turned or self.art.get(piece) or _built_in(self.rules.piece_art(piece, self.piece_set, flipped))
         natural = art.viewBoxF().size() if isinstance(art, QSvgRenderer) else QSizeF(art.size())
         fitted = QRectF(area.topLeft(), natural.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
         fitted.moveCenter(area.center())
         painter.save()
-        if flipped and self.rules.has_directional_pieces and piece in self.art:
+        if flipped and self.rules.has_directional_pieces and piece in self.art and turned is None:
             painter.translate(area.center() * 2)
             painter.rotate(180)
         _draw(painter, art, fitted)
@@ -130,6 +135,7 @@ def load_art(path: Path) -> Art:
     if is_svg:
         renderer = QSvgRenderer()
         renderer.setAnimationEnabled(False)
+        renderer.setProperty(HAS_GRADIENT, b"Gradient" in drawing)
         is_safe = b"<svg" in drawing and b"<!ENTITY" not in drawing and drawing.count(b"<use") <= _MAX_SVG_REFERENCES
         if is_safe and (feature := _unsupported_feature(drawing)):
             raise PotezaError(
@@ -206,19 +212,31 @@ def load_look(settings: Settings, rules: Rules) -> Look:
             except PotezaError as error:
                 complain(file, key, error.message)
 
-    name, base, file, key = sources(keys.OF_FAMILY[rules.family].pieces, theme.pieces[rules.family] or look.piece_set)[
-        0
-    ]
     folders = piece_sets(rules.family)
-    if name.lower() in rules.piece_sets and name.lower() not in folders:
-        look.piece_set = name.lower()
+    for name, base, file, key in sources(keys.OF_FAMILY[rules.family].pieces, theme.pieces[rules.family]):
+        folder = folders.get(name.lower(), from_config(name, base))
+        if not name or (name.startswith(ADD_ON_SET) and not folder.is_dir()):  # The add-on has been removed.
+            continue
+        if name.lower() in rules.piece_sets and name.lower() not in folders:
+            look.piece_set = name.lower()
+        elif missing := _load_pieces(look, folder):
+            complain(file, key, missing)
         return look
-    files, missing = piece_files(folders.get(name.lower(), from_config(name, base)), rules.piece_names)
-    if missing:
-        complain(file, key, missing)
-    for piece, path in files.items():
+    if look.piece_set in folders and (missing := _load_pieces(look, folders[look.piece_set])):
+        look.problems.append(missing)
+    return look
+
+
+def _load_pieces(look: Look, folder: Path) -> Message | None:
+    """Loads a folder of pictures into the look, and returns a message if any are missing."""
+    files, missing = piece_files(folder, look.rules.piece_names)
+    flipped, _ = piece_files(folder, look.rules.piece_names, flipped=True)
+    loaded: dict[Path, Art] = {}
+    for path in dict.fromkeys((*files.values(), *flipped.values())):
         try:
-            look.art[piece] = load_art(path)
+            loaded[path] = load_art(path)
         except PotezaError as error:
             look.problems.append(error.message)
-    return look
+    look.art = {piece: loaded[path] for piece, path in files.items() if path in loaded}
+    look.flipped_art = {piece: loaded[path] for piece, path in flipped.items() if path in loaded}
+    return missing

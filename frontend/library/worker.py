@@ -5,10 +5,12 @@ import queue
 import time
 
 from frontend.config import i18n, repairs
+from frontend.config.add_on_folders import add_on_folder
 from frontend.jobs.progress import Progress
 from frontend.jobs.serving import listen, send
 from frontend.library import interruption
 from frontend.library.answers import Answers
+from frontend.library.indexing.openings import opening_table
 from frontend.library.listener import Listener
 from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked
 from frontend.library.storing.store import reporting_errors
@@ -61,8 +63,11 @@ def main() -> None:
             lambda: send(Committed()),
         )
     )
+    names = None
     while True:
         asked = waiting.get()
+        if names != (names := add_on_folder("openings")):  # The add-on has been installed or removed.
+            opening_table.cache_clear()
         where, request = asked.where, asked.request()
         i18n.set_language(asked.language)
         reporter.remarks = [0, 0]

@@ -1,11 +1,11 @@
 """Makes engines as the user's settings want them."""
 
-import os
 from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from frontend.config import in_use
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList, EngineSpec
 from frontend.config.paths import from_config
@@ -62,8 +62,7 @@ class EngineFactory:
         return replace(spec, options=usable(spec.in_protocol(protocol).options)).with_options(options), defaults
 
     def tablebase_folders(self) -> str:
-        folders = filter(None, self.settings[keys.SYZYGY].split(os.pathsep))
-        return os.pathsep.join(str(from_config(folder)) for folder in folders)
+        return in_use.tablebase_folders(self.settings)
 
     def analysis_engine(self, rules: Rules) -> EngineSpec:
         """The engine for hints, analysis and review."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import chess
 import numpy as np
 
-from frontend.config import settings as keys
+from frontend.config import in_use
 from frontend.config.atomic import write_file
-from frontend.config.paths import cache_folder, from_config
+from frontend.config.paths import cache_folder
 from frontend.config.settings import Settings
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.chess_coding import exact_hash
@@ -48,8 +48,7 @@ def opening_table() -> OpeningTable:
 
 
 def _named_positions() -> list[tuple[int, str]]:
-    setting = Settings()[keys.OPENINGS]
-    chosen, cache = from_config(setting) if setting else None, cache_folder() / "opening-names.json"
+    chosen, cache = in_use.opening_names(Settings()), cache_folder() / "opening-names.json"
     files = [SHIPPED, *([chosen, *sorted(chosen.glob("*.tsv"))] if chosen else SYSTEM_TABLES)]
     stamp = [_VERSION, *(f"{file} {file.stat().st_mtime_ns}" for file in filter(Path.exists, files))]
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError):

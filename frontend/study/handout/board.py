@@ -4,7 +4,7 @@ from PyQt6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PyQt6.QtGui import QColor, QImage, QPainter, QPen
 
 from frontend.config.settings import Settings
-from frontend.drawing.look import load_look
+from frontend.drawing.look import HAS_GRADIENT, load_look
 from frontend.drawing.painting import paint_counts, paint_shape, paint_squares
 from frontend.drawing.scene import MARGIN, Geometry, Scene
 from frontend.game.outcome import Side
@@ -43,6 +43,8 @@ class DiagramBoard:
         for piece, art in look.art.items():
             if isinstance(art, QImage):
                 look.art[piece] = art.scaled(_SQUARE, _SQUARE, aspect.KeepAspectRatio, smooth)
+            elif art.property(HAS_GRADIENT):  # Qt's PDF and SVG writers distort a shaded drawing.
+                look.art[piece] = look.pixmap(piece, _SQUARE, 1).toImage()
         look.light, look.dark = (
             surface._replace(picture=surface.picture.scaled(_SQUARE, _SQUARE, aspect.IgnoreAspectRatio, smooth))
             if isinstance(surface.picture, QImage)

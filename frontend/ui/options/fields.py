@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import QColorDialog, QFileDialog, QLayout, QLineEdit, QWidg
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
-from frontend.config.themes import load_theme, piece_sets, theme_files
+from frontend.config.themes import load_theme, piece_set_title, piece_sets, theme_files
 from frontend.drawing.look import Look, Surface, load_art
 from frontend.game.rules import Rules
 from frontend.message import mark
@@ -97,7 +97,7 @@ class Fields:
         family, setting = self._rules.family, keys.OF_FAMILY[self._rules.family].pieces
         self.tiles[option.setting] = tiles = Tiles()
         folders = piece_sets(family)
-        titles = {**self._rules.piece_sets, **{name: name.capitalize() for name in folders}}
+        titles = {**self._rules.piece_sets, **{name: piece_set_title(name) for name in folders}}
         for name, title in titles.items():
             picture = thumbnails.of_pieces(self._look, name, folders.get(name))
             tiles.add(name, tr(title), partial(self._set, setting, name), picture)

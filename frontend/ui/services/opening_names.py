@@ -1,12 +1,12 @@
 """Opening names for the window. The tables load between frames, when a name is first wanted."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
+from frontend.config import in_use
 from frontend.config import settings as keys
-from frontend.config.paths import from_config
-from frontend.config.settings import Settings
+from frontend.config.settings import Setting, Settings
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.jobs.idle_task import IdleTask
@@ -26,7 +26,8 @@ class OpeningNames(QObject):
     def __init__(self, parent: QObject, settings: Settings, notices: Notices) -> None:
         super().__init__(parent)
         self._settings = settings
-        self._loaded: tuple[str, Openings] | None = None
+        self._loaded: Openings | None = None
+        settings.on_change.append(self._follow)
         self._loader = IdleTask(self, seconds=0.003)
         for signal in (self._loader.done, self._loader.failed):  # A table that fails has still loaded some names.
             signal.connect(self.loaded)
@@ -48,12 +49,15 @@ class OpeningNames(QObject):
     def _table(self) -> "Openings":
         from frontend.rules.chess.openings import Openings
 
-        chosen = self._settings[keys.OPENINGS]
-        if self._loaded is None or self._loaded[0] != chosen:
-            table = Openings()
-            self._loaded = chosen, table
-            self._loader.start(table.load_all(from_config(chosen) if chosen else None))
-        return self._loaded[1]
+        if self._loaded is None:
+            self._loaded = Openings()
+            self._loader.start(self._loaded.load_all(in_use.opening_names(self._settings)))
+        return self._loaded
+
+    def _follow(self, changed: set[Setting[Any]]) -> None:
+        if keys.OPENINGS in changed and self._loaded is not None:
+            self._loaded = None
+            self._table()
 
     def stop(self) -> None:
         self._loader.cancel()
