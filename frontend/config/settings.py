@@ -85,6 +85,7 @@ SYZYGY = _path_setting("study.syzygy", separator=os.pathsep)
 LIBRARY_FOLDER = _path_setting("library.folder", is_always_a_path=True)
 NEW_CARDS = _setting("training.new_cards_a_day", 20, values.whole(0, 1000))
 TRAINED_PLAYER = _setting("training.player", "", values.text)
+SPARRED_PLAYER = _setting("sparring.player", "", values.text)
 REMOTE_NAME = _setting("remote.name", "", values.text)
 REMOTE_BIND = _setting("remote.bind", "", values.text)
 REMOTE_PORT = _setting("remote.port", 0, values.whole(0, 65_535))
@@ -121,6 +122,8 @@ class SeatSettings(NamedTuple):
     """Pogon plays at this rating, or at `match` or `full`."""
     matches: Setting[str]
     """If another engine follows the player's rating, this is the range that it can play in, such as `1350-2850`."""
+    human_pace: Setting[bool]
+    """Whether Pogon, when it plays at a rating, takes a person's time over its moves."""
 
 
 def rating_range(value: object) -> tuple[int, int]:
@@ -142,6 +145,7 @@ def _seat_settings(prefix: str, player: str) -> SeatSettings:
         _setting(f"new_game.{prefix}_skill", "", lambda value: str(values.whole(-1000, 1000)(value))),
         _setting(f"new_game.{prefix}_strength", "1000", _pogons_strength),
         _setting(f"new_game.{prefix}_matches", "", lambda value: "{}-{}".format(*rating_range(value))),
+        _setting(f"new_game.{prefix}_human_pace", False, values.switch),
     )
 
 
@@ -195,6 +199,8 @@ OF_FAMILY = {
         *_rating_settings("shogi"),
     ),
 }
+_CHESS_SCALE = _setting("rating.chess_scale", "", values.text)
+"""It is saved with the count of rated chess games. A count without it is from before ratings were those of Lichess."""
 
 
 class Settings:
@@ -266,6 +272,8 @@ def _absolute_paths_in(file: YamlFile) -> dict[Setting[Any], Any]:
 
 
 def _apply(changes: dict[Setting[Any], Any], data: dict[Any, Any]) -> None:
+    if OF_FAMILY["chess"].rated_games in changes:
+        changes = changes | {_CHESS_SCALE: "lichess"}
     for setting, value in changes.items():
         section = data
         for name in setting.key[:-1]:
@@ -302,6 +310,8 @@ def _read(file: YamlFile) -> dict[Setting[Any], Any]:
                 file.complain(key, error.message)
         elif meant := _probably_meant(key, [*known, *((name,) for name in sections)]):
             file.complain(key, Message("unknown key; did you mean {key}?", key=meant))
+    if _CHESS_SCALE not in found:  # The rating is kept, and moves as quickly as a new one until it fits the scale.
+        found.pop(OF_FAMILY["chess"].rated_games, None)
     return found
 
 

@@ -10,15 +10,17 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineSpec
 from frontend.config.settings import Setting
 from frontend.config.strength import HIGHEST_RATING
+from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
 from frontend.message import Message, PotezaError, mark
 from frontend.play.engine_factory import EngineFactory, Use
 from frontend.play.players import EnginePlayer, Human, Player
-from frontend.play.setup import Seat
+from frontend.play.setup import Seat, Sparring
 from frontend.protocols.messages import Limit
 
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
+    from frontend.play.guide import Guide
 
 _IDLE_ENGINES_IN_LOG = 6
 
@@ -43,6 +45,9 @@ class EngineService(QObject):
     """Emitted when `slow_to_load` has changed."""
     problems_found = pyqtSignal(list)
     """Emitted with messages about an engine's options, or about the book."""
+
+    make_guide: "Callable[[Sparring, Side, int], Guide]"
+    """The window sets this. It is given whose openings an engine plays, the engine's side and its rating."""
 
     def __init__(self, factory: EngineFactory) -> None:
         super().__init__()
@@ -127,13 +132,22 @@ class EngineService(QObject):
             self.recall_all()
         self.ban_changed.emit()
 
-    def player(self, seat: Seat, rules: Rules, limit: Limit) -> Player:
+    def player(self, seat: Seat, side: Side, rules: Rules, limit: Limit) -> Player:
         if seat.engine is None:
             return Human(seat.name)
         # An engine that has gone from the list fails when its turn comes, which offers the choice of another.
         spec = self.factory.engines.find(seat.engine, missing_ok=True)
         options, suffix = _strength(seat, spec)
-        player = EnginePlayer(self._make(mark("Game"), spec, _Order(rules, Use.PLAY, options)), limit, suffix=suffix)
+        if seat.human_pace and spec.is_pogon:
+            options["HumanPace" if spec.protocol_for(rules.family) == "usi" else "Human Pace"] = "true"
+        engine = self._make(mark("Game"), spec, _Order(rules, Use.PLAY, options))
+        if seat.sparring:
+            from frontend.play.sparring_player import SparringPlayer
+
+            guide = self.make_guide(seat.sparring, side, min(seat.elo or HIGHEST_RATING, HIGHEST_RATING))
+            player: EnginePlayer = SparringPlayer(engine, limit, suffix, guide)
+        else:
+            player = EnginePlayer(engine, limit, suffix=suffix)
         player.ponders, player.book = self.factory.settings[keys.PONDER], self._book_move
         player.objection = lambda: self.ban
         self._players.add(player)

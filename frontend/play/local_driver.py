@@ -44,7 +44,8 @@ def as_contest(setup: Setup) -> Setup:
 def new_game(start: Position, setup: Setup) -> GameDocument:
     tags = {"Date": time.strftime("%Y.%m.%d")}
     if setup.is_contest:
-        tags = {"Event": CASUAL_GAME, "Site": "Poteza", **tags, "Round": "-"}
+        event = next((seat.sparring.title for seat in setup.seats if seat.sparring), CASUAL_GAME)
+        tags = {"Event": event, "Site": "Poteza", **tags, "Round": "-"}
     first, second = setup.controls
     if first != second:
         tags |= {
@@ -85,7 +86,7 @@ class LocalDriver(Driver, Seats):
         self._service = service
         self._names = ["", ""]
         self._taken_over: list[tuple[Side, Seat]] = []
-        players = self._player(setup.seats[0]), self._player(setup.seats[1])
+        players = self._player(Side.FIRST), self._player(Side.SECOND)
         terms = Terms(setup.main_line, start=start, free_first_move=True, is_study=not setup.is_contest)
         self.referee = Referee(document.game, players, Clock(setup.controls), terms)
         self._stored = self._play_state()
@@ -158,7 +159,10 @@ class LocalDriver(Driver, Seats):
 
     @property
     def status(self) -> Message | None:
-        return _CLAIMS.get(claim.ending) if (claim := self._claimable) else None
+        if claim := self._claimable:
+            return _CLAIMS.get(claim.ending)
+        players = self.referee.players if self.is_live and self.is_at_head else ()
+        return next(filter(None, (player.remark(self.head.position) for player in players)), None)
 
     @property
     def start(self) -> Node:
@@ -269,7 +273,7 @@ class LocalDriver(Driver, Seats):
             self.setup = self.setup.with_seat(side, matched(seat, settings, family))
             self._opponent_rating = None
             self.referee.terms = self.referee.terms._replace(is_study=False)
-            self.referee.replace_player(side, self._player(self.setup.seats[side]))
+            self.referee.replace_player(side, self._player(side))
             self.referee.resume()
 
     def close(self) -> None:
@@ -330,8 +334,10 @@ class LocalDriver(Driver, Seats):
         )
         return {command_id: handler for command_id, handler, is_possible in offers if is_possible}
 
-    def _player(self, seat: Seat) -> Player:
-        player = self._service.player(seat, self.document.game.rules, self.setup.engine_limit)
+    def _player(self, side: Side) -> Player:
+        seat = self.setup.seats[side]
+        player = self._service.player(seat, side, self.document.game.rules, self.setup.engine_limit(seat))
+        player.remark_changed.connect(self.changed)
         for engine in player.engines:
             engine.ready.connect(self.changed)  # Its own name and its complaints about options are known by then.
         return player

@@ -27,13 +27,16 @@ def matched(seat: Seat, settings: Settings, family: str) -> Seat:
 
 
 def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int | None:
-    """Returns Pogon's rating if a human plays it on even terms from the start, and otherwise `None`."""
+    """Returns Pogon's rating if a human plays it on even terms from the start, and otherwise `None`.
+
+    Sparring does not count, since its opening is not Pogon's own and is often one that the player has prepared for.
+    """
     machines = [seat for seat in setup.seats if seat.engine]
     spec = engines.named(machines[0].engine or "") if len(machines) == 1 else None
     first, second = setup.controls
     if not (spec and spec.is_pogon and setup.main_line) or first != second or setup.limit.depth or setup.limit.nodes:
         return None
-    if start.pieces().keys() != start.rules.start().pieces().keys():
+    if machines[0].sparring or start.pieces().keys() != start.rules.start().pieces().keys():
         return None
     rating = machines[0].elo
     is_plain = spec.options.get("Search", "").lower() == "plain" or importlib.util.find_spec("numba") is None

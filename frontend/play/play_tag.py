@@ -13,7 +13,7 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.tree import Address, Game, Node
 from frontend.message import PotezaError
-from frontend.play.setup import Seat, Setup
+from frontend.play.setup import Seat, Setup, Sparring
 from frontend.protocols.messages import Limit
 
 _VERSION = "1"
@@ -33,6 +33,9 @@ def write_play_tag(game: Game, state: PlayState) -> str:
         own = {"elo": seat.elo, "skill": seat.skill, "name": seat.name or None, "tc": seat.control}
         own["matches"] = 1 if seat.matches_player else None
         own["range"] = "{}-{}".format(*seat.elo_range) if seat.matches_player else None
+        own["pace"] = 1 if seat.human_pace else None
+        if seat.sparring:
+            own |= {"sparring": seat.sparring.title, "games": seat.sparring.games or None}
         own["clock"] = None if left is None else f"{max(left, 0):.3f}"
         fields[side.name.lower()] = seat.engine and to_config(seat.engine)
         fields |= {f"{side.name.lower()}_{name}": value for name, value in own.items()}
@@ -66,6 +69,9 @@ def read_play_tag(game: Game, tag: str) -> PlayState | None:
         found = Seat(
             engine, elo=elo, skill=skill, name=name, control=control(f"{side}_tc"), matches_player=matches_player
         )
+        found = found._replace(human_pace=f"{side}_pace" in fields)
+        if title := fields.get(f"{side}_sparring"):
+            found = found._replace(sparring=Sparring(title, fields.get(f"{side}_games", "")))
         return found._replace(elo_range=rating_range(fields[f"{side}_range"])) if f"{side}_range" in fields else found
 
     try:

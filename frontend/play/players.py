@@ -49,6 +49,7 @@ class Player(QObject):
     """The player has begun to think. The clock runs from now, so an engine is not charged for starting up."""
     replied = pyqtSignal(Turn, Reply)
     failed = pyqtSignal(Failure)
+    remark_changed = pyqtSignal()
 
     is_human = False
     grace = 0.0
@@ -65,6 +66,10 @@ class Player(QObject):
     @property
     def name(self) -> str:
         return HUMAN_NAME
+
+    def remark(self, position: Position) -> Message | None:
+        """Returns what the user should be told about the opening, when play stands at this position."""
+        return None
 
     def prepare(self) -> None:
         """Is called when play begins or resumes."""
@@ -168,9 +173,15 @@ class EnginePlayer(Player):
         super().ask(turn)
         if objection := self.objection():
             QTimer.singleShot(0, lambda: self.failed.emit(Failure(objection)))
-            return
-        self._book_move = self.book(turn.position) if self.book else None
-        if self._book_move:
+        else:
+            self._choose(turn)
+
+    def _choose(self, turn: Turn) -> None:
+        self._play_or_search(turn, self.book(turn.position) if self.book else None)
+
+    def _play_or_search(self, turn: Turn, book_move: str | None) -> None:
+        self._book_move = book_move
+        if book_move:
             self._search = None
             self.engine.cancel()
             self._book_timer.start(0)

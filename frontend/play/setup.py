@@ -7,6 +7,17 @@ from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.protocols.messages import NO_LIMIT, Limit
 
+_LONGEST_THOUGHT_SECONDS = 20
+
+
+class Sparring(NamedTuple):
+    """Whose openings an engine plays before it begins to search."""
+
+    title: str
+    """It becomes the game's event. The player's tag names only the engine, so that nobody is credited with the game."""
+    games: str = ""
+    """The library's filter for one player's games, as JSON. Without it, the engine follows the user's repertoire."""
+
 
 class Seat(NamedTuple):
     engine: str | None = None
@@ -23,6 +34,9 @@ class Seat(NamedTuple):
     """Whether `elo` is set to the player's own rating for each new game."""
     elo_range: tuple[int, int] = (LOWEST_RATING, HIGHEST_RATING)
     """An engine that matches the player stays between these ratings, since it can play at no others."""
+    human_pace: bool = False
+    """Whether Pogon takes a person's time over its moves."""
+    sparring: Sparring | None = None
 
 
 class Setup(NamedTuple):
@@ -43,9 +57,13 @@ class Setup(NamedTuple):
     def controls(self) -> tuple[TimeControl | None, TimeControl | None]:
         return self.seats[0].control or self.control, self.seats[1].control or self.control
 
-    @property
-    def engine_limit(self) -> Limit:
-        """Returns the limit of an engine's search. Without one it would never move, so it then gets a second."""
+    def engine_limit(self, seat: Seat) -> Limit:
+        """Returns the limit of an engine's search. Without one it would never move, so it then gets a second.
+
+        A time for each move also cuts short the thinking of an engine at a person's pace, so that one gets more.
+        """
+        if seat.human_pace and not self.control:
+            return self.limit._replace(seconds=_LONGEST_THOUGHT_SECONDS)
         return self.limit if self.limit or self.control else Limit(seconds=1)
 
     @property

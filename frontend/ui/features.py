@@ -16,6 +16,7 @@ from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
 from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
+from frontend.ui.sparring.commands import SparringCommands
 from frontend.ui.start.commands import StartCommands
 from frontend.ui.training.commands import TrainingCommands
 from frontend.ui.tsume.commands import TsumeCommands
@@ -31,6 +32,7 @@ FEATURES: tuple[type[Feature], ...] = (
     AnalysisCommands,
     ReviewCommands,
     TrainingCommands,
+    SparringCommands,
     TsumeCommands,
     MatchCommands,
     EngineCommands,

@@ -96,3 +96,17 @@ def test_shogi_alone_has_kyu_and_dan():
     ranks = [rank_text(rating, "shogi") for rating in (400, 1699, 1700, 1799, 1800, 2500)]
     assert ranks == [f"about {rank}" for rank in ("14 kyu", "2 kyu", "1 kyu", "1 kyu", "1 dan", "4 dan")]
     assert rank_text(1800, "chess") == ""
+
+
+def test_a_chess_rating_of_the_earlier_scale_is_kept_and_moves_quickly_once(home):
+    path = Settings().path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("version: 1\nrating: {chess: 1500, chess_games: 60, shogi: 1300, shogi_games: 60}\n")
+    settings, shogi, lost = Settings(), keys.OF_FAMILY["shogi"], Outcome(Side.SECOND, Ending.MATE)
+    record_result(settings, "shogi", 1300, lost, AT_1000)
+    assert [Settings()[key] for key in (shogi.rating, shogi.rated_games, CHESS_KEYS.rating)] == [1280, 61, 1500]
+    record_result(settings, "chess", 1500, lost, AT_1000)
+    assert Settings()[CHESS_KEYS.rating] == 1300
+    record_result(Settings(), "chess", 1300, lost, AT_1000)
+    assert [Settings()[key] for key in (CHESS_KEYS.rating, CHESS_KEYS.rated_games)] == [1150, 2]
+    assert not Settings().file.problems

@@ -42,6 +42,8 @@ class LibraryCommands(Feature):
 
     synced = pyqtSignal(object, str, Notices)
     """Emitted after a sync, with its `ImportReport`, the account's name, and where to say more about it."""
+    sparring_wanted = pyqtSignal(object)
+    """Emitted with the `Filter` for the games of a player whom the user wants to spar against."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
@@ -110,6 +112,7 @@ class LibraryCommands(Feature):
         def make() -> PlayerTab:
             page, listed = PlayerTab(self.context), self._list.model.wanted if self._list else Filter()
             page.list_wanted.connect(self.show_list)
+            page.sparring_wanted.connect(self.sparring_wanted)
             page.prepare_wanted.connect(lambda games, game: self.commands.attempt(partial(self._prepare, games, game)))
             page.set_filter(listed if listed.player else Filter(player=tr(ME)))
             return page

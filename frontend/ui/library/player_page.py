@@ -47,6 +47,8 @@ class PlayerTab(Page):
     """Emitted with the filter for the games behind a figure that was clicked."""
     prepare_wanted = pyqtSignal(Filter, str)
     """Emitted with the filter for the player's games with one side, and the name of the game that they play."""
+    sparring_wanted = pyqtSignal(Filter)
+    """Emitted with the filter for the games whose openings the user wants to play against."""
 
     kind = "player"
 
@@ -67,6 +69,7 @@ class PlayerTab(Page):
         self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
         self.plot.chosen.connect(self._list_year)
         self._join = button("Join names…", self._ask_to_join)
+        self._spar = button("Spar…", self._ask_to_spar)
         self.titles, self.lists = [ElidedLabel("title") for _ in Side], [FigureList() for _ in Side]
         self.prepare = [QPushButton() for _ in Side]
         sides = row()
@@ -84,7 +87,7 @@ class PlayerTab(Page):
         self._figures.setLayout(figures)
         self._body.addWidget(card(column(self.empty)))
         self._body.addWidget(self._figures)
-        top, scope = row(self.name, self.found, self._join, spacing=10), row(self._scope, self._widen)
+        top, scope = row(self.name, self.found, self._spar, self._join, spacing=10), row(self._scope, self._widen)
         top.setStretch(1, 1)
         scope.setStretch(0, 1)
         layout = column(top, scope, self._body, NoticeArea(context.notices))
@@ -161,11 +164,12 @@ class PlayerTab(Page):
         rest = self._wanted._replace(player="")
         self.found.setText(" · ".join(names))
         self.found.setToolTip("".join(map(plain_tip, names)))
-        self._join.setEnabled(bool(names))
+        for widget in (self._spar, self._join):
+            widget.setEnabled(bool(names))
         scope = filter_text(rest, rules_for(self.page.game if self.page else "chess"))
         self._scope.setText(tr("Only these games count: {filter}", filter=scope))
-        for widget in (self._scope, self._widen):
-            widget.setVisible(rest != Filter())
+        for part in (self._scope, self._widen):
+            part.setVisible(rest != Filter())
 
     def _draw(self) -> None:
         page = self.page
@@ -227,6 +231,9 @@ class PlayerTab(Page):
 
     def _prepare(self, side: Side) -> None:
         self.prepare_wanted.emit(self._wanted._replace(side=side), required(self.page).game)
+
+    def _ask_to_spar(self) -> None:
+        self.sparring_wanted.emit(self._wanted._replace(game=required(self.page).game))
 
     def _ask_to_join(self) -> None:
         dialog = JoinDialog(self, self._service, required(self.page), self._wanted.player)

@@ -24,9 +24,8 @@ def usable_player(name: str, engines: EngineList, family: str) -> str:
     return name if name == HUMAN or engines.named(name) in engines.installed(family) else _FALLBACK_ENGINE
 
 
-def pogons_strength(chosen: Choices, own: SeatSettings) -> str:
+def playable_strength(strength: str) -> str:
     """Returns `match`, `full` or a rating that Pogon can play at."""
-    strength: str = chosen(own.strength)
     if not strength.isdigit():
         return strength
     return str(max(int(strength), LOWEST_RATING)) if int(strength) <= HIGHEST_RATING else "full"
@@ -37,10 +36,11 @@ def seat_from(chosen: Choices, own: SeatSettings, engines: EngineList, family: s
     if name == HUMAN:
         return Seat(name=chosen(own.name))
     if (spec := engines.named(name)) and spec.is_pogon:
-        strength = pogons_strength(chosen, own)
+        strength = playable_strength(chosen(own.strength))
         if strength == "full":
             return Seat(name, elo=FULL_RATING)
-        return Seat(name, matches_player=True) if strength == "match" else Seat(name, elo=int(strength))
+        seat = Seat(name, matches_player=True) if strength == "match" else Seat(name, elo=int(strength))
+        return seat._replace(human_pace=chosen(own.human_pace))
     if chosen(own.matches):
         return Seat(name, matches_player=True, elo_range=keys.rating_range(chosen(own.matches)))
     return Seat(name, elo=chosen(own.elo) or None, skill=int(chosen(own.skill)) if chosen(own.skill) else None)

@@ -1,11 +1,14 @@
 """Starting a game, and what a player can do in one."""
 
+from collections.abc import Callable
 from functools import partial
 
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
+from frontend.game.rules import Rules
 from frontend.message import mark
 from frontend.play.driver import Phase
 from frontend.play.local_driver import LocalDriver, as_contest
@@ -24,8 +27,13 @@ def _is_empty_study_board(model: TabModel) -> bool:
 class PlayCommands(Feature):
     name = "play"
 
+    sparring_wanted = pyqtSignal(dict)
+    """Emitted with New game's choices, when the user turns from there to a sparring game."""
+
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
+        self.rematch_terms: Callable[[Setup, Rules], Setup] = lambda setup, rules: setup.swapped()
+        """Returns the terms of a rematch, given those of the finished game."""
 
         def can_start_here() -> bool:
             return self.driver.permissions.edit and self.model.cursor.position.outcome() is None
@@ -116,6 +124,7 @@ class PlayCommands(Feature):
         from frontend.ui.play.new_game import NewGameDialog
 
         dialog = NewGameDialog(self.window, self.context, self.driver.position)
+        dialog.sparring_wanted.connect(self.sparring_wanted)
         self.ask(dialog, lambda: self.tabs.new_game(dialog.start(), as_contest(dialog.setup())))
 
     def _play_the_computer(self) -> None:
@@ -166,7 +175,8 @@ class PlayCommands(Feature):
         """The new game gets a tab of its own, so that the finished one stays open for review."""
         seats = self.driver.seats
         if seats.setup and seats.start:
-            self.tabs.new_game(self.rules.read_position(seats.start.position.fen()), seats.setup.swapped())
+            start = self.rules.read_position(seats.start.position.fen())
+            self.tabs.new_game(start, self.rematch_terms(seats.setup, self.rules))
         else:
             self.driver.do("play.rematch")
 

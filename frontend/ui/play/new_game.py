@@ -2,16 +2,13 @@
 
 from typing import Any
 
-from PyQt6.QtCore import QRectF, Qt
-from PyQt6.QtGui import QIcon, QPainter, QPixmap
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
-from frontend.drawing.look import Look
-from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import mark
 from frontend.play.setup import Setup
@@ -24,28 +21,14 @@ from frontend.ui.play.choices import remember, setup_from
 from frontend.ui.play.clock_picker import ClockPicker
 from frontend.ui.play.game_choice import GameChoice, list_handicaps
 from frontend.ui.play.seat import SeatPicker, stockfish_note
-from frontend.ui.widgets.tiles import Tiles
-
-_ICON_SIZE = 28
-
-
-def _kings(look: Look, ratio: float, *sides: Side) -> QIcon:
-    """Returns a picture of one side's king, or of both kings, each half seen."""
-    start = look.rules.start()
-    picture = QPixmap(round(_ICON_SIZE * ratio), round(_ICON_SIZE * ratio))
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(Qt.GlobalColor.transparent)
-    painter, width = QPainter(picture), _ICON_SIZE // len(sides)
-    look.light.paint(painter, QRectF(0, 0, _ICON_SIZE, _ICON_SIZE))  # A black king would vanish on a dark tile.
-    for index, side in enumerate(sides):
-        king = next(start.pieces()[at] for at, kind in start.kinds(side).items() if kind.name == "king")
-        painter.setClipRect(index * width, 0, width, _ICON_SIZE)
-        painter.drawPixmap(0, 0, look.pixmap(king, _ICON_SIZE, ratio))
-    painter.end()
-    return QIcon(picture)
+from frontend.ui.play.side_picker import SidePicker
+from frontend.ui.widgets.choices import link_button
 
 
 class NewGameDialog(Dialog):
+    sparring_wanted = pyqtSignal(dict)
+    """Emitted with the choices so far, when the dialog has been closed in favour of a sparring game."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -66,14 +49,14 @@ class NewGameDialog(Dialog):
         self.player = SeatPicker(context, shown.rules, keys.NEW_PLAYER, settings.__getitem__, has_tiles=False)
         self.opponent = SeatPicker(context, shown.rules, keys.NEW_OPPONENT, settings.__getitem__)
         side = shown.side.name.lower() if playing_on else settings[keys.NEW_SIDE]
-        self.side = combo_box([("", "first"), ("", "second"), (tr("Random"), "random")], side)
+        self._sides = SidePicker(context, side)
+        self.side = self._sides.combo
         self.movetime = number_box(0, 3600, settings[keys.NEW_MOVETIME], decimals=2, unit="s", zero=mark("No limit"))
         self.depth_limit = number_box(0, 99, settings[keys.NEW_DEPTH], zero=mark("No limit"))
         self.nodes = number_box(0, 10**12, settings[keys.NEW_NODES], zero=mark("No limit"))
         self.nodes.setSingleStep(1000)
         self._note = plain_label(role="muted", wrap=True)
         self._advice = plain_label(role="muted", wrap=True)
-        self._sides = Tiles(self.side, columns=3)
         self.more = flat_button("More options", self._refresh, checkable=True)
         self.more.setProperty("role", "link")
 
@@ -95,6 +78,8 @@ class NewGameDialog(Dialog):
         self.fill(rows, self._note, self._advice, self._choice.problem, fits_contents=True)
         self.beside_buttons(self.more)
         self._footer.insertStretch(1, 1000)
+        if not playing_on:
+            self._footer.insertWidget(1, link_button(mark("Sparring…"), self._spar_instead))
         for signal in (self.player.changed, self.opponent.changed, self.clocks.changed):
             signal.connect(self._refresh)
         for box in (self.movetime, self.depth_limit, self.nodes):
@@ -113,6 +98,11 @@ class NewGameDialog(Dialog):
 
     def setup(self) -> Setup:
         return setup_from(self._choices().__getitem__, self._context.engines, self._rules)
+
+    def _spar_instead(self) -> None:
+        choices = self._choices()
+        self.reject()
+        self.sparring_wanted.emit(choices | {keys.NEW_GAME: self._rules.name})
 
     def _has_unusual_terms(self, shown: Position) -> bool:
         """Returns whether a folded row would change the game unseen."""
@@ -146,11 +136,7 @@ class NewGameDialog(Dialog):
     def _on_game(self) -> None:
         before, self._rules = self._rules, self._choice.rules() or self._rules
         rules = self._rules
-        for index, name in enumerate(rules.side_names):
-            self.side.setItemText(index, tr(name))
-        for index, sides in enumerate(([Side.FIRST], [Side.SECOND], list(Side))):
-            self.side.setItemIcon(index, _kings(self._context.look_of(rules), self.devicePixelRatioF(), *sides))
-        self._sides.refresh()
+        self._sides.offer(rules)
         for picker in (self.player, self.opponent) if rules.family != before.family else ():
             picker.offer(rules)
         list_handicaps(self.handicap, rules)
@@ -162,14 +148,15 @@ class NewGameDialog(Dialog):
     def _refresh(self) -> None:
         setup = self.setup()
         has_engine = any(seat.engine for seat in setup.seats)
-        is_bounded = bool(setup.limit or setup.control)
+        needs_limit = any(seat.engine and not seat.human_pace for seat in setup.seats)
+        is_bounded = bool(setup.limit or setup.control) or not needs_limit
         is_open = self.more.isChecked()
         self.more.setText(tr("Fewer options") if is_open else tr("More options"))
         self._form.setRowVisible(self._game_row, is_open and not self._playing_on)
         self.handicap.setVisible(is_open and bool(self._rules.handicaps) and not self._playing_on)
         self._form.setRowVisible(self.player, is_open)
         self.clocks.show_odds(is_open)
-        self._form.setRowVisible(self.movetime, is_open and has_engine and not setup.control)
+        self._form.setRowVisible(self.movetime, is_open and needs_limit and not setup.control)
         for box in (self.depth_limit, self.nodes):
             self._form.setRowVisible(box, is_open and has_engine)
         self._note.setVisible(has_engine and (is_open or not is_bounded))
@@ -179,4 +166,4 @@ class NewGameDialog(Dialog):
             else tr("Give the engine a time, a depth or a number of nodes.")
         )
         is_ready = self._rules.name == self.game.currentData() and self.player.is_settled and self.opponent.is_settled
-        self.confirm.setEnabled(is_ready and (is_bounded or not has_engine))
+        self.confirm.setEnabled(is_ready and is_bounded)

@@ -10,11 +10,10 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
 from frontend.config.i18n import say, tr
 from frontend.config.settings import SeatSettings, Setting, Settings
-from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATING_STEP, limits_strength
+from frontend.config.strength import RATING_STEP, limits_strength
 from frontend.engines.failure import stockfish_advice
 from frontend.game.rules import Rules
 from frontend.message import mark
-from frontend.play.own_rating import matching_rating
 from frontend.play.setup import Seat
 from frontend.protocols.messages import Option
 from frontend.required import required
@@ -22,7 +21,8 @@ from frontend.text.strength import rating_text
 from frontend.ui.context import AppContext
 from frontend.ui.controls import column, combo_box, plain_label, row, select
 from frontend.ui.dialog import Dialog
-from frontend.ui.play.choices import Choices, computer_choices, pogons_strength, seat_from, usable_player
+from frontend.ui.play.choices import Choices, computer_choices, playable_strength, seat_from, usable_player
+from frontend.ui.play.pogon_picker import PaceRow, matching_text, pogons_strengths
 from frontend.ui.widgets.tiles import Tiles
 
 if TYPE_CHECKING:
@@ -33,23 +33,6 @@ _ARROW_WIDTH = 36
 _TILES = 4
 
 
-def _matching_text(settings: Settings, family: str, elo_range: tuple[int, int]) -> str:
-    rating = matching_rating(settings, family, elo_range)
-    if rating == matching_rating(settings, family, (0, 10_000)):
-        return tr("Match my strength ({rating})", rating=rating_text(rating, family))
-    return tr("Nearest to my strength ({rating})", rating=rating_text(rating, family))
-
-
-def _pogons_strengths(settings: Settings, family: str, chosen: str) -> list[tuple[str, str]]:
-    steps = range(LOWEST_RATING, HIGHEST_RATING + 1, RATING_STEP)
-    ratings = sorted({*steps, int(chosen)}) if chosen.isdigit() else steps
-    return [
-        (_matching_text(settings, family, (LOWEST_RATING, HIGHEST_RATING)), "match"),
-        *((f"Elo {rating_text(rating, family)}", str(rating)) for rating in ratings),
-        (tr("Full strength"), "full"),
-    ]
-
-
 def _strengths(settings: Settings, family: str, options: dict[str, Option]) -> list[tuple[str, str]]:
     """Returns an engine's ratings or, if it takes none, its skill levels. Each value is a kind and a number."""
     elo, skill = options.get("uci_elo") if "uci_limitstrength" in options else None, options.get("skill level")
@@ -57,7 +40,7 @@ def _strengths(settings: Settings, family: str, options: dict[str, Option]) -> l
         low, high = max(elo.low, 0), min(elo.high, 10_000)
         steps = range(low // RATING_STEP * RATING_STEP + RATING_STEP, high + 1, RATING_STEP)[:_MOST_STRENGTHS]
         ratings = [(f"Elo {rating_text(rating, family)}", f"elo {rating}") for rating in (low, *steps) if rating]
-        return [(_matching_text(settings, family, (low, high)), f"match {low}-{high}"), *ratings] if low <= high else []
+        return [(matching_text(settings, family, (low, high)), f"match {low}-{high}"), *ratings] if low <= high else []
     if skill and skill.low is not None and skill.high is not None:
         levels = range(skill.low, skill.high)[:_MOST_STRENGTHS]
         return [(tr("Level {level}", level=level), f"skill {level}") for level in levels]
@@ -73,7 +56,7 @@ class SeatPicker(QWidget):
         super().__init__()
         self._context, self._rules, self._own = context, rules, own
         self._wanted: str = chosen(own.player)
-        self._pogons = pogons_strength(chosen, own)
+        self._pogons = playable_strength(chosen(own.strength))
         stored = {"match": chosen(own.matches), "elo": chosen(own.elo), "skill": chosen(own.skill)}
         self._strength: str | None = next((f"{kind} {value}" for kind, value in stored.items() if value), "")
         """This is the strength of an engine other than Pogon. It is `None` until a newly chosen one has answered."""
@@ -84,17 +67,22 @@ class SeatPicker(QWidget):
         self.name.setAccessibleName(tr("Name"))
         self.name.setMaxLength(60)
         self._tiles = Tiles(self.player, _TILES, height=44) if has_tiles else None
+        self.pace = PaceRow(chosen(own.human_pace))
         if self._tiles:
+            policy = self.pace.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # The tiles below stay where they are, whoever is chosen.
+            self.pace.setSizePolicy(policy)
             self.name.setFixedHeight(self.strength.sizeHint().height())
-            self.setLayout(column(self._tiles, self.strength, self.name, spacing=4))
+            self.setLayout(column(self._tiles, self.strength, self.name, self.pace, spacing=4))
         else:
             layout = row(self.player, self.strength, self.name)
             for index in range(layout.count()):
                 layout.setStretch(index, 1)
-            self.setLayout(layout)
+            self.setLayout(column(layout, self.pace, spacing=4))
         self.setFocusProxy(self._tiles or self.player)
         self.player.currentIndexChanged.connect(self._on_player)
         self.strength.currentIndexChanged.connect(self._on_strength)
+        self.pace.box.toggled.connect(self.changed)
         self.offer(rules)
 
     @property
@@ -128,6 +116,7 @@ class SeatPicker(QWidget):
             own.player: self.player.currentData(),
             own.name: self.name.text().strip(),
             own.strength: self._pogons,
+            own.human_pace: self.pace.box.isChecked(),
             own.elo: int(number) if kind == "elo" else 0,
             own.skill: number if kind == "skill" else "",
             own.matches: number if kind == "match" else "",
@@ -147,6 +136,8 @@ class SeatPicker(QWidget):
     def _on_strength(self) -> None:
         if (spec := self._spec()) and spec.is_pogon:
             self._pogons = self.strength.currentData()
+            self.pace.follow(self._rules.family, self._pogons)
+            self.changed.emit()
         else:
             self._strength = self.strength.currentData()
 
@@ -155,8 +146,10 @@ class SeatPicker(QWidget):
         spec = self._spec()
         self.name.setVisible(spec is None)
         self.strength.setVisible(spec is not None)
+        self.pace.setVisible(bool(spec and spec.is_pogon))
         if spec and spec.is_pogon:
-            self._list(_pogons_strengths(self._context.settings, self._rules.family, self._pogons), self._pogons)
+            self.pace.follow(self._rules.family, self._pogons)
+            self._list(pogons_strengths(self._context.settings, self._rules.family, self._pogons), self._pogons)
         elif spec:
             # Only the engine knows which strengths it has, so it is started and asked.
             self._list([(tr("Asking the engine…"), self._strength)], self._strength)

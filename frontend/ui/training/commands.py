@@ -107,7 +107,7 @@ class TrainingCommands(Feature):
     def trainer(self) -> "Trainer":
         from frontend.ui.training.trainer import Trainer
 
-        return Trainer(self.tabs)
+        return Trainer(self.tabs, self.commands.run)
 
     @property
     def _drill(self) -> "Drill | None":

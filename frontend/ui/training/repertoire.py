@@ -12,7 +12,18 @@ from frontend.rules.files import open_source
 from frontend.text.outcomes import side_name
 from frontend.training.gaps import gaps
 from frontend.training.repertoires import Repertoire, add_repertoire, remove_repertoire, repertoires
-from frontend.ui.controls import ElidedLabel, add_row, card, column, combo_box, label, plain_label, plain_tip, row
+from frontend.ui.controls import (
+    ElidedLabel,
+    add_row,
+    button,
+    card,
+    column,
+    combo_box,
+    label,
+    plain_label,
+    plain_tip,
+    row,
+)
 from frontend.ui.dialog import Dialog, ask, ask_file, form
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
@@ -47,7 +58,8 @@ class RepertoireSection(Section):
         )
         self._list = column(margin=PADDING)
         self._files = card(self._list)
-        lead = lead_card((label("Repertoire", role="headline"), advice), (self.start,))
+        spar = button("Spar with my repertoire…", partial(actions.run_command, "sparring.repertoire"))
+        lead = lead_card((label("Repertoire", role="headline"), advice), (self.start, spar))
         self.setLayout(stacked(lead, self._files, self.gaps))
 
     def begin(self) -> None:

@@ -30,6 +30,7 @@ class Actions(NamedTuple):
     edit: Callable[[Repertoire, Sequence[Position]], object]
     open_game: Callable[[Deck, Card], object]
     show_section: Callable[[str], object]
+    run_command: Callable[[str], object]
 
 
 class Section(QWidget):

@@ -41,9 +41,10 @@ from frontend.ui.training.service import TrainingService
 
 
 class Trainer(QObject):
-    def __init__(self, tabs: TabSet) -> None:
+    def __init__(self, tabs: TabSet, run_command: Callable[[str], object]) -> None:
         super().__init__(tabs)
         self._tabs = tabs
+        self._run_command = run_command
         self._context = tabs.context
         self._notices = tabs.context.notices
         self.service = TrainingService(self, tabs.context)
@@ -59,7 +60,7 @@ class Trainer(QObject):
             return lambda *arguments: self._notices.attempt(lambda: act(*arguments))
 
         acts: list[Callable[..., object]] = [self.train, self.solve, self.edit, self._open_game, self.show_page]
-        actions = Actions(*map(reporting, acts))
+        actions = Actions(*map(reporting, [*acts, self._run_command]))
         page = self._tabs.find_page(TrainingPage) or self._tabs.add_page(TrainingPage(self.service, actions))
         page.show_section(section)
         self._tabs.show_tab(page)

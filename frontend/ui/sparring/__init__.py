@@ -1,0 +1,1 @@
+"""Games against Pogon in which it plays a library player's openings, or follows the user's repertoire."""
