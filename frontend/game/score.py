@@ -8,6 +8,10 @@ from frontend.game.outcome import Side
 _MATE_VALUE = 100_000
 UNKNOWN_LENGTH = 9999
 """The `value` of a mate whose length is not known. It ranks below every mate of a known length."""
+DECIDED_LOGIT = 3.68208
+"""No score counts for more than a winning percentage of 97.5, which in chess is ten pawns."""
+BLUNDER_LOSS = 15
+"""A move that loses this many points of winning percentage is a blunder."""
 
 
 class Bound(IntEnum):

@@ -1,17 +1,19 @@
 """Pogon's chess: the position that it was given, and the search for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import chess
 
+from frontend.config.add_on_folders import add_on_folder
 from frontend.config.paths import from_config
-from frontend.game.rules import Square
+from frontend.evaluation.forecast import MAIA, OWN
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.chess_board import ChessBoard
 from frontend.pogon.evaluation import Evaluation
 from frontend.pogon.game import Game, no_position
+from frontend.pogon.levels import Level
 from frontend.pogon.options import Options
 from frontend.pogon.tables import SHIPPED, Tables, load_tables
 from frontend.pogon.timing import SearchControl
@@ -21,6 +23,18 @@ from frontend.rules.chess.rules import CHESS
 
 if TYPE_CHECKING:
     from frontend.pogon.compiled.memory import Root
+
+_OPENING_TURNS, _OPENING_PIECES = 6, 28
+
+
+def _move_logits(board: chess.Board, ratings: Sequence[int], model: str) -> list[dict[str, float]]:
+    from frontend.pogon.policy import maia, network
+
+    if model == OWN:
+        return network.load().move_logits(board, ratings)
+    if (folder := add_on_folder("maia")) is None:
+        raise PotezaError("Pogon's option Model is set to Maia, but the add-on Maia is not installed.")
+    return maia.move_logits(folder, board, ratings)
 
 
 class ChessGame(Game):
@@ -33,6 +47,7 @@ class ChessGame(Game):
         self._board: chess.Board | None = chess.Board()
         self._sent: list[str] = []
         """What the board was made from: its FEN, whether it is Chess960, and the moves."""
+        self._loaded: tuple[str, int] | None = None
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
 
@@ -49,6 +64,9 @@ class ChessGame(Game):
     def get_ready(self) -> None:
         self._current_evaluation()
         super().get_ready()
+        if (rating := self.options.rating) and self._loaded != (policy := (self.model(), rating)):
+            _move_logits(chess.Board(), [rating], self.model())  # This loads the policy before the clock runs.
+            self._loaded = policy
 
     def on_option(self, name: str) -> None:
         if name in ("Hash", "Clear Hash", "Evaluation", "Tables File"):
@@ -84,9 +102,18 @@ class ChessGame(Game):
     def position(self) -> ChessPosition:
         return ChessPosition(CHESS, self._position())
 
-    def _last_target(self) -> Square | None:
-        moves = self._position().move_stack
-        return (moves[-1].to_square % 8, moves[-1].to_square // 8) if moves and moves[-1] else None
+    def model(self) -> str:
+        """Maia has seen no Chess960."""
+        chosen = OWN if self.options.is_on("UCI_Chess960") else self.options["Model"]
+        return chosen if chosen != "Auto" else MAIA if add_on_folder("maia") else OWN
+
+    def level(self, rating: int, mopping_up: bool) -> Level:
+        level, board = super().level(rating, mopping_up), self._position()
+        is_opening = board.fullmove_number <= _OPENING_TURNS and board.occupied.bit_count() >= _OPENING_PIECES
+        return level.in_the_opening() if is_opening else level
+
+    def move_logits(self, ratings: Sequence[int], model: str | None = None) -> list[dict[str, float]]:
+        return _move_logits(self._position(), ratings, model or self.model())
 
     def _root(self) -> "Root":
         from frontend.pogon.compiled.chess.root import ChessRoot

@@ -10,6 +10,7 @@ from frontend.pogon.deepening import Report, think
 from frontend.pogon.game import Game
 from frontend.pogon.go import Go, parse_go
 from frontend.pogon.options import UCI_OPTIONS, USI_OPTIONS, Options
+from frontend.pogon.pace import thinking_share
 from frontend.pogon.scores import MATE, moves_to_mate
 from frontend.pogon.timing import SearchControl
 from frontend.rules import rules_for
@@ -131,11 +132,16 @@ class CommandLoop:
 
     def _search(self, go: Go, control: SearchControl) -> None:
         moves: tuple[str, ...] = ()
+        game, share = self._game, 0.0
         try:
             moves = self._best_line(go, control)
+            if moves and (rating := game.options.rating) and game.options.is_on("Human Pace") and not go.mate:
+                share = thinking_share(game.move_logits([rating])[0].values(), game.position().turns)
         except PotezaError as error:
             self._remark(f"ERROR: {error}")
         control.wait_for_release()
+        if share:
+            control.linger(share)
         control.is_busy = False
         self._send(
             f"bestmove {moves[0] if moves else self._game.no_move}" + (f" ponder {moves[1]}" if moves[1:] else "")

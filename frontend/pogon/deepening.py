@@ -1,6 +1,6 @@
 """Iterative deepening over any `Searcher`: several lines, the time to stop, and the level's choice of move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
@@ -58,7 +58,7 @@ class Policy(Protocol):
 
     def level(self, rating: int, mopping_up: bool) -> Level: ...
 
-    def move_logits(self) -> dict[str, float]: ...
+    def move_logits(self, ratings: Sequence[int]) -> list[dict[str, float]]: ...
 
 
 class Searcher(Protocol):
@@ -143,8 +143,8 @@ def think(
         if not lines:
             return Line(0, (moves[0],))
         chosen = lines[0]
-        if level and game and level.largest_loss and chosen.score < MATE_BOUND:
-            logits = game.move_logits()
+        if rating and level and game and level.largest_loss and chosen.score < MATE_BOUND:
+            logits = game.move_logits([rating])[0]
             chosen = _choose(searcher, depth, chosen, level, {move: logits.get(move, 0) for move in moves})
     if chosen is not lines[0]:
         report(1, chosen)

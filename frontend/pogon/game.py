@@ -1,18 +1,19 @@
 """What Pogon needs of each game that it plays."""
 
+import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from frontend.config.paths import from_config
-from frontend.game.rules import Position, Square
+from frontend.evaluation.forecast import OWN
+from frontend.game.rules import Position
 from frontend.message import PotezaError
 from frontend.pogon.compiled_loader import CompiledLoader
 from frontend.pogon.deepening import Searcher
 from frontend.pogon.levels import Level, level_for, plain_rating
 from frontend.pogon.options import Options
-from frontend.pogon.policy import move_logits
 from frontend.pogon.search import Board, PlainSearch, TranspositionTable
 from frontend.pogon.timing import SearchControl
 from frontend.rules.formats import open_book
@@ -57,6 +58,11 @@ class Game(ABC):
             memory.configure(options.number("Threads"), options.number("Hash"))
             self._memory = memory
 
+    def wait_for_compiled_search(self) -> None:
+        """If compiling fails, the plain search remains."""
+        with contextlib.suppress(PotezaError):
+            self._loader.memory(required=True)
+
     def on_option(self, name: str) -> None:
         if name in ("Hash", "Clear Hash", "Evaluation"):
             self.new_game()
@@ -68,14 +74,21 @@ class Game(ABC):
     @abstractmethod
     def position(self) -> Position: ...
 
-    @abstractmethod
-    def _last_target(self) -> Square | None: ...
+    @property
+    def is_compiled(self) -> bool:
+        return self._memory is not None
+
+    def model(self) -> str:
+        """Returns the name of the model that says how natural the moves look."""
+        return OWN
 
     def level(self, rating: int, mopping_up: bool) -> Level:
-        return level_for(rating if self._memory else plain_rating(rating, self.name), self.name, mopping_up)
+        level = level_for(rating if self._memory else plain_rating(rating, self.name), self.name, self.model())
+        return level.mopping_up() if mopping_up else level
 
-    def move_logits(self) -> dict[str, float]:
-        return move_logits(self.position(), self._last_target())
+    @abstractmethod
+    def move_logits(self, ratings: Sequence[int], model: str | None = None) -> list[dict[str, float]]:
+        """Returns each legal move's logit at each rating. A logit higher by 1 means a move played e times as often."""
 
     @abstractmethod
     def _root(self) -> "Root | None":

@@ -6,7 +6,10 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from frontend.evaluation.forecast import MAIA, OWN
+
 _MOPPING_UP_NODES = 5000
+_OPENING_CARE = 1.5
 _SMALL_LOSS = 40  # Players tell a small loss from none much better than a large loss from a larger one.
 _MOST_ALTERNATIVES = 8
 _SCORE_UNITS = {"chess": 1.0, "shogi": 2.0}
@@ -24,6 +27,14 @@ class Level(NamedTuple):
     """What the policy's logits are multiplied by. At 1 the moves vary as a crowd's do, and at 0 they are random."""
     unit: float = 1
     """The game's score for an advantage like a centipawn's in chess."""
+
+    def mopping_up(self) -> "Level":
+        """Far ahead, every level plays its best move and looks far enough to finish the game."""
+        return self._replace(nodes=max(self.nodes, _MOPPING_UP_NODES), largest_loss=0)
+
+    def in_the_opening(self) -> "Level":
+        """Players choose their openings by taste, so even the strongest level varies them."""
+        return self._replace(care=min(self.care, _OPENING_CARE), sharpness=min(self.sharpness, 1))
 
     def alternatives(self, logits: dict[str, float], best: str) -> Iterator[tuple[str, float]]:
         """Yields the moves that appeal more than the best one this time, each with the margin, the largest first.
@@ -45,7 +56,7 @@ class Level(NamedTuple):
 
 
 # Each row begins a `Level`. docs/measurements.md says how they were rated. The ratings between are interpolated.
-_LEVELS = {
+_SHOGI = {
     400: (1, 0.1, 3000, 0.33),
     600: (1, 0.1, 3000, 0.54),
     800: (1, 0.1, 3000, 0.76),
@@ -59,6 +70,17 @@ _LEVELS = {
     2350: (17000, 26, 110, 2),
     2500: (34000, 45, 60, 2),
 }
+_MAIA = {
+    400: (1, 0.02, 3000, 0.45),
+    900: (1, 0.1, 1400, 0.9),
+    1200: (1, 0.3, 480, 1),
+    1500: (100, 0.4, 480, 1),
+    1800: (400, 0.6, 480, 1),
+    2100: (1500, 1, 420, 1),
+    2500: (10000, 4, 200, 1),
+}
+_OWN = _MAIA
+_LEVELS = {("chess", MAIA): _MAIA, ("chess", OWN): _OWN, ("shogi", OWN): _SHOGI}
 
 
 def plain_rating(rating: int, family: str) -> int:
@@ -70,14 +92,12 @@ def plain_rating(rating: int, family: str) -> int:
     return rating + round(extra)
 
 
-def level_for(rating: int, family: str, mopping_up: bool = False) -> Level:
-    """Far ahead, every level plays its best move and looks far enough to finish the game."""
-    ratings = list(_LEVELS)
+def level_for(rating: int, family: str, model: str = OWN) -> Level:
+    rows = _LEVELS[family, model]
+    ratings = list(rows)
     index = bisect.bisect_left(ratings, rating, 1, len(ratings) - 1)
     low, high = ratings[index - 1 : index + 1]
     share = min(max((rating - low) / (high - low), 0), 1)
-    pairs = zip(_LEVELS[low], _LEVELS[high], strict=True)
+    pairs = zip(rows[low], rows[high], strict=True)
     nodes, care, largest_loss, sharpness = (a ** (1 - share) * b**share for a, b in pairs)
-    if mopping_up:
-        nodes, largest_loss = max(nodes, _MOPPING_UP_NODES), 0
     return Level(nodes, care, largest_loss, sharpness, _SCORE_UNITS[family])

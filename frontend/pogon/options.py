@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from frontend.config import values
 from frontend.config.strength import FULL_STRENGTH, HIGHEST_RATING, RATINGS
+from frontend.evaluation.forecast import MAIA, OWN
 from frontend.message import PotezaError, excerpt
 
 
@@ -44,6 +45,7 @@ _SHARED = (
     _Option("UCI_LimitStrength", "check", "false"),
     # The range is wider than the ratings, so that a saved value stays valid when the levels are rated again.
     _Option("UCI_Elo", "spin", "1500", 150, 3200),
+    _Option("Model", "combo", "Auto", choices=("Auto", MAIA, OWN)),
 )
 _LINES = _Option("MultiPV", "spin", "1", 1, 256)
 _BOOK = _Option("OwnBook", "check", "true"), _Option("BookFile", "string")
@@ -52,6 +54,7 @@ USI_OPTIONS = (
     _Option("USI_Hash", "spin", "32", 1, 16384),
     _LINES,
     _Option("USI_Ponder", "check", "false"),
+    _Option("HumanPace", "check", "false"),
     _Option("MoveOverhead", "spin", "50", 0, 5000),
     *_BOOK,
 )
@@ -62,6 +65,7 @@ UCI_OPTIONS = (
     _Option("Clear Hash", "button"),
     _LINES,
     _Option("Ponder", "check", "false"),
+    _Option("Human Pace", "check", "false"),
     _Option("Move Overhead", "spin", "20", 0, 5000),
     *_BOOK,
     _Option("UCI_Chess960", "check", "false"),

@@ -12,6 +12,9 @@ _INCREMENT_SHARE = 0.8
 _SOFT_SHARE = 0.65
 _HARD_FACTOR = 4
 _MOST_OF_CLOCK = 0.6
+# At a person's pace an average move takes this many seconds without a clock, and never more than the longest.
+_PACE_WITHOUT_CLOCK, _LONGEST_PACE = 4, 15
+_PACE_OF_CLOCK = 0.6  # A person spends this part of the move's soft share on an average move.
 _MOVETIME_RESERVE = 0.003  # These seconds are kept for ending the search and writing the answer.
 
 
@@ -38,7 +41,7 @@ class SearchControl:
         self._infinite = go.infinite or (self._hard == math.inf and all(limit is None for limit in limits))
         if go.infinite:
             self._soft = self._hard = math.inf
-        self._released = threading.Event()
+        self._released, self._stopping = threading.Event(), threading.Event()
         if not self.is_endless:
             self._released.set()
 
@@ -56,6 +59,7 @@ class SearchControl:
 
     def stop(self) -> None:
         self.stopped = True
+        self._stopping.set()
         self._released.set()
 
     def ponder_hit(self) -> None:
@@ -75,6 +79,11 @@ class SearchControl:
         Time spent pondering counts towards that share, since it has gone into the same search.
         """
         return self.seconds_left() > 0 and (self._pondering or self.elapsed < self._soft * time_factor)
+
+    def linger(self, share: float) -> None:
+        """Blocks until the move has taken `share` times as long as a person's average move, or until `stop`."""
+        usual = min(self._soft * _PACE_OF_CLOCK, _LONGEST_PACE) if self.uses_clock else _PACE_WITHOUT_CLOCK
+        self._stopping.wait(min(share * usual - (time.perf_counter() - self._clock_started), self.seconds_left()))
 
     def wait_for_release(self) -> None:
         """Blocks until an answer is allowed. An endless search must wait for `stop` or `ponderhit`, even if done."""

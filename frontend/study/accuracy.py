@@ -7,10 +7,9 @@ from enum import Enum
 from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Rules
-from frontend.game.score import Score
+from frontend.game.score import BLUNDER_LOSS, DECIDED_LOGIT, Score
 from frontend.game.tree import Game, Node
 
-_DECIDED_LOGIT = 3.68208  # No score counts for more than 97.5%, which in chess is ten pawns.
 _WINDOW_SIZES = (2, 8)
 _WEIGHTS = (0.5, 12)
 
@@ -23,12 +22,12 @@ class Judgement(Enum):
     INACCURACY = 6
 
 
-LOSSES = {Judgement.BLUNDER: 15, Judgement.MISTAKE: 10, Judgement.INACCURACY: 5}
+LOSSES = {Judgement.BLUNDER: BLUNDER_LOSS, Judgement.MISTAKE: 10, Judgement.INACCURACY: 5}
 """The least loss, in points of winning percentage, that earns each judgement."""
 
 
 def winning_percent(score: Score, rules: Rules) -> float:
-    logit = max(-_DECIDED_LOGIT, min(_DECIDED_LOGIT, rules.winning_slope * score.centipawns))
+    logit = max(-DECIDED_LOGIT, min(DECIDED_LOGIT, rules.winning_slope * score.centipawns))
     return 100 / (1 + math.exp(-logit))
 
 

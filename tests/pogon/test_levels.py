@@ -1,10 +1,7 @@
 """Playing at a rating: the levels, the move policy and the choice of move."""
 
-import json
 import math
 import random
-import subprocess
-import sys
 from collections import Counter
 from itertools import pairwise
 
@@ -17,10 +14,7 @@ from frontend.pogon.chess_game import ChessGame
 from frontend.pogon.deepening import think
 from frontend.pogon.go import Go
 from frontend.pogon.options import UCI_OPTIONS, Options
-from frontend.pogon.policy import move_logits
-from frontend.pogon.policy.features import move_features
 from frontend.pogon.timing import SearchControl
-from tests.helpers import CHESS, position_after
 from tests.pogon.test_pogon import talk
 
 
@@ -85,26 +79,6 @@ def test_an_attacked_queen_is_saved(compiled, search, rating):
         for one in (*line.split(), move):
             board.push_uci(one)
         assert not board.is_attacked_by(chess.WHITE, board.pieces(chess.QUEEN, chess.BLACK).pop()), move
-
-
-def test_the_policy_takes_back_and_sees_both_colours_alike():
-    logits = move_logits(position_after("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6"), (2, 5))
-    assert set(sorted(logits, key=logits.get)[-2:]) == {"d7c6", "b7c6"}
-    board = chess.Board("r2q1rk1/pb1nbppp/1p2pn2/2pp4/2PP4/1PN1PN2/PB2BPPP/2RQ1RK1 b - - 3 11")
-    black, white = (
-        sorted(move_features(CHESS.read_position(one.fen()), last).values())
-        for one, last in ((board, (2, 0)), (board.mirror(), (2, 7)))
-    )
-    assert black == white and len(black) == board.legal_moves.count()
-
-
-def test_fitting_learns_what_was_played(tmp_path):
-    (tmp_path / "games.pgn").write_text("1. a4 h5 *\n\n" * 20, "utf-8")
-    command = "-m", "frontend.pogon.training.fit_policy", "games.pgn", "--out=weights.json"
-    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
-    weights = json.loads((tmp_path / "weights.json").read_text("utf-8"))["weights"]
-    moves = move_features(CHESS.start(), None)
-    assert max(moves, key=lambda move: sum(weights.get(name, 0) for name in moves[move])) == "a2a4"
 
 
 def test_shogi_has_ratings_too(compiled):

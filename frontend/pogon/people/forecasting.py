@@ -1,55 +1,81 @@
 """Makes a forecast from how natural each move looks and what a quick search makes of it."""
 
-import math
 from collections.abc import Callable
+
+import numpy as np
 
 from frontend.evaluation.forecast import OWN
 from frontend.evaluation.forecast_records import Answered, Asked
 from frontend.game.score import Score
 from frontend.message import Message
 from frontend.pogon.chess_game import ChessGame
-from frontend.pogon.deepening import SearchSettings
+from frontend.pogon.compiled import cache
 from frontend.pogon.game import Game
-from frontend.pogon.go import Go
-from frontend.pogon.levels import level_for
 from frontend.pogon.options import UCI_OPTIONS, USI_OPTIONS, Options
-from frontend.pogon.scores import INFINITE, moves_to_mate
-from frontend.pogon.timing import SearchControl
-from frontend.rules import rules_for
+from frontend.pogon.people import blending
+from frontend.pogon.people.scoring import MoveScores, score_moves
+from frontend.pogon.scores import moves_to_mate
+
+_COMPILED_NODES, _PLAIN_NODES = 16_000, 1_000
+_USUAL_RATING = 1500
+
+
+def _new_game(name: str) -> Game:
+    if name == "shogi":
+        from frontend.pogon.shogi.game import ShogiGame
+
+        game: Game = ShogiGame(Options(USI_OPTIONS), lambda remark: None)
+    else:
+        game = ChessGame(Options(UCI_OPTIONS), lambda remark: None)
+        game.options.set(f"setoption name UCI_Chess960 value {name == 'chess960'}")
+    game.options.set("setoption name Hash value 1")
+    return game
+
+
+def _score(value: int) -> Score:
+    return Score(value) if (moves := moves_to_mate(value)) is None else Score(moves, mate=True)
 
 
 class Forecasting:
     def __init__(self, remark: Callable[[Message], None]) -> None:
+        self._remark = remark
         self._games: dict[str, Game] = {}
 
-    def _game(self, name: str) -> Game:
-        if name not in self._games:
-            if name == "shogi":
-                from frontend.pogon.shogi.game import ShogiGame
-
-                self._games[name] = ShogiGame(Options(USI_OPTIONS), lambda text: None)
-            else:
-                self._games[name] = ChessGame(Options(UCI_OPTIONS), lambda text: None)
-                self._games[name].options.set(f"setoption name UCI_Chess960 value {name == 'chess960'}")
-        return self._games[name]
+    def game_at(self, asked: Asked) -> Game:
+        """Returns Pogon's game, set to the position."""
+        if asked.game not in self._games:
+            game = self._games[asked.game] = _new_game(asked.game)
+            if asked.is_patient and cache.has_numba() and not cache.SEARCHES[game.name].is_ready():
+                self._remark(Message("Pogon's search is being compiled. This is done once, and takes up to a minute."))
+                game.wait_for_compiled_search()
+        game = self._games[asked.game]
+        game.set_position(["sfen" if game.name == "shogi" else "fen", *asked.fen.split(), "moves", *asked.moves])
+        return game
 
     def answer(self, asked: Asked) -> Answered:
-        rules, game = rules_for(asked.game), self._game(asked.game)
-        game.set_position(["sfen" if asked.game == "shogi" else "fen", *asked.fen.split(), "moves", *asked.moves])
-        searcher, logits = game.searcher(), game.move_logits()
-        with searcher.running(SearchSettings(SearchControl(Go(depth=3), False), 10**6)):
-            lines = {move: searcher.search_above(3, move, -INFINITE) for move in searcher.root_moves()}
-        values = {move: line.score for move, line in lines.items() if line}
-        best, shares, risks = max(values.values(), default=0), [], []
+        game = self.game_at(asked)
+        return answer_from(game, quick_scores(game), asked.ratings, game.model())
 
-        def percent(value: int) -> float:
-            return 50 + 50 * math.tanh(rules.winning_slope * value / 2)
 
-        for rating in asked.ratings:
-            level = level_for(rating, rules.family)
-            odds = [math.exp(logits[move] - level.cost(best - value) / 4) for move, value in values.items()]
-            shares.append([one / sum(odds) for one in odds])
-            pairs = zip(shares[-1], values.values(), strict=True)
-            risks.append(sum(share for share, value in pairs if percent(best) - percent(value) >= 15))
-        scores = [Score(mate, True) if (mate := moves_to_mate(one)) else Score(one) for one in values.values()]
-        return Answered(OWN, list(values), scores, shares, risks)
+def quick_scores(game: Game) -> MoveScores:
+    """The scores depend on neither the model, the rating nor an earlier search."""
+    game.new_game()
+    searcher = game.searcher()
+    nodes = _COMPILED_NODES if game.is_compiled else _PLAIN_NODES
+    return score_moves(searcher, game.move_logits([_USUAL_RATING], OWN)[0], nodes)
+
+
+def answer_from(game: Game, scores: MoveScores, ratings: tuple[int, ...], model: str) -> Answered:
+    moves, weights = list(scores.with_thought), blending.calibration(model)
+    answer = Answered(model, moves, [_score(scores.with_thought[move]) for move in moves], [], [])
+    sight = blending.Sight.of(scores, moves, game.position().rules.winning_slope)
+    for rating, logits in zip(ratings, game.move_logits(ratings, model), strict=True):
+        if len(moves) < 2:
+            answer.shares.append([1.0] * len(moves))
+            answer.risks.append(0)
+            continue
+        terms = blending.move_terms(np.array([logits[move] for move in moves]), sight, rating)
+        shares = blending.shares_of(terms, weights)
+        answer.shares.append(shares.tolist())
+        answer.risks.append(blending.risk_of(blending.risk_terms(shares, sight, rating), weights))
+    return answer

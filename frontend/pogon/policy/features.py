@@ -1,5 +1,6 @@
 """What a player notices about a move at a glance, in chess and in shogi. Each feature is a short text."""
 
+import functools
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -39,14 +40,17 @@ def _shogi_kinds() -> dict[str, _Kind]:
     }
 
 
-def _distance(first: Square, second: Square | None) -> int:
+@functools.cache
+def distance(first: Square, second: Square | None) -> int:
     return min(max(abs(first[0] - second[0]), abs(first[1] - second[1])), _FAR) if second else _FAR
 
 
-class _View:
+class View:
     """The position as the side to move sees it, playing upwards."""
 
     def __init__(self, position: Position, last_target: Square | None) -> None:
+        """`last_target` is the square to which the opponent has just moved."""
+        self._gestures = {one.move: one for one in reversed(position.gestures())}
         self._grid = grid = position.rules.grid
         self._kinds = _CHESS if position.rules.family == "chess" else _shogi_kinds()
         self._side, self._size, self._turns = position.side, len(grid.rows), position.turns
@@ -68,6 +72,9 @@ class _View:
         is_ending = not grid.hands and len(self._letters) <= _ENDING_PIECES
         self._stage = "late" if is_ending else "early" if self._turns <= _OPENING_TURNS else "middle"
         self._endangered = [square for square in self._own if self._danger(self._letters[square], square) == "lost"]
+
+    def move_features(self) -> dict[str, list[str]]:
+        return {move: self._features(gesture) for move, gesture in self._gestures.items()}
 
     def _turned(self, square: Square) -> Square:
         if not self._side:
@@ -93,7 +100,7 @@ class _View:
         is_guarded = any(guard != left for guard in self._guards[square])
         return "held" if is_guarded and attacker >= self._kinds[letter].value else "lost"
 
-    def features(self, gesture: Gesture) -> list[str]:
+    def _features(self, gesture: Gesture) -> list[str]:
         dropped, target = self._grid.hands.get(gesture.origin), self._turned(gesture.target)
         origin = None if dropped else self._turned(gesture.origin)
         letter = self._letters[origin] if origin else (dropped or "")[1:]
@@ -105,9 +112,9 @@ class _View:
             f"{stage} {piece}",
             f"{stage} {piece} to {at}",
             f"{piece} {danger} taking {victim}",
-            f"{piece} near king {_distance(target, self._kings.get(False))} {stage}",
-            f"{piece} near own king {_distance(target, self._kings.get(True))} {stage}",
-            f"near last move {_distance(target, self._last_target)} {danger}",
+            f"{piece} near king {distance(target, self._kings.get(False))} {stage}",
+            f"{piece} near own king {distance(target, self._kings.get(True))} {stage}",
+            f"near last move {distance(target, self._last_target)} {danger}",
         ]
         if victim:
             found.append(f"takes {victim} {danger}{' back' if target == self._last_target else ''}")
@@ -138,9 +145,3 @@ class _View:
             elif square in self._endangered:
                 found.add(f"defends {other}")
         return sorted(found)
-
-
-def move_features(position: Position, last_target: Square | None) -> dict[str, list[str]]:
-    """`last_target` is the square to which the opponent has just moved."""
-    view, gestures = _View(position, last_target), {one.move: one for one in reversed(position.gestures())}
-    return {move: view.features(gesture) for move, gesture in gestures.items()}

@@ -1,15 +1,15 @@
 """Pogon's shogi: the position that it was given, and the searches for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rsshogi.core import Board, Move32
 
 from frontend.game.outcome import Side
-from frontend.game.rules import Square
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.game import Game, no_position
 from frontend.pogon.options import Options
+from frontend.pogon.policy import linear
 from frontend.pogon.shogi.board import ShogiBoard
 from frontend.pogon.shogi.tsume import Solver
 from frontend.pogon.timing import SearchControl
@@ -53,9 +53,8 @@ class ShogiGame(Game):
             raise no_position()
         return self._position
 
-    def _last_target(self) -> Square | None:
-        span = self.position().last_span()
-        return span and span[1]
+    def move_logits(self, ratings: Sequence[int], model: str | None = None) -> list[dict[str, float]]:
+        return [linear.move_logits(self.position())] * len(ratings)
 
     def _root(self) -> "Root | None":
         """A mating problem may lack a king, and only the plain search knows `Tables`."""

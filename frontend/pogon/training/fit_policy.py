@@ -1,4 +1,4 @@
-"""Fits the move policy to the moves of a file of games, by logistic regression over each position's legal moves.
+"""Fits the shogi policy to the moves of a file of games, by logistic regression over each position's legal moves.
 
 python -m frontend.pogon.training.fit_policy GAMES [--every N] [--out FILE]
 """
@@ -14,8 +14,8 @@ import numpy as np
 
 from frontend.config.atomic import write_file
 from frontend.game.tree import Game
-from frontend.pogon.policy import weights_file
-from frontend.pogon.policy.features import move_features
+from frontend.pogon.policy import linear
+from frontend.pogon.policy.features import View
 from frontend.rules.files import open_source
 
 _STEPS, _RATE = 150, 0.08
@@ -29,7 +29,7 @@ def fit(games: Iterable[Game]) -> dict[str, float]:
     for game in games:
         for before, after in pairwise(node.position for node in game.main_line):
             span = before.last_span()
-            moves = move_features(before, span and span[1])
+            moves = View(before, span and span[1]).move_features()
             move_counts.append(len(moves))
             for move, found in moves.items():
                 features += [numbers[name] for name in found]
@@ -50,14 +50,14 @@ def fit(games: Iterable[Game]) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the move policy of Pogon's levels to games.")
+    parser = argparse.ArgumentParser(description="Fit the move policy of Pogon's levels to shogi games.")
     parser.add_argument("games", type=Path)
     parser.add_argument("--every", type=int, default=1, help="use only each Nth game, and leave the rest for testing")
-    parser.add_argument("--out", type=Path, help="by default the weights that Pogon plays with")
+    parser.add_argument("--out", type=Path, default=linear.FILE, help="by default the weights that Pogon plays with")
     arguments = parser.parse_args()
     games = [one.game for one in open_source(arguments.games).readings() if one.game][:: arguments.every]
     text = json.dumps({"version": 1, "weights": fit(games)}, indent=0)
-    write_file(arguments.out or weights_file(games[0].rules.family), text + "\n")
+    write_file(arguments.out, text + "\n")
 
 
 if __name__ == "__main__":
