@@ -54,9 +54,7 @@ class Forecaster(QObject):
         self._cooling.stop()
         inquiry = min(self._waiting, key=lambda one: one.priority)
         self._asked = inquiry, len(inquiry.answers)
-        position, ratings = inquiry.questions[self._asked[1]]
-        start, moves = position.history(_HISTORY_PLIES)
-        self._worker.send(Asked(position.rules.name, start.fen(), tuple(moves), tuple(ratings), self._is_patient))
+        self._worker.send(asked_for(inquiry.questions[self._asked[1]], self._is_patient))
 
     def _on_heard(self, heard: Answered | Failed | Remarked) -> None:
         if isinstance(heard, Remarked):
@@ -70,14 +68,19 @@ class Forecaster(QObject):
             if isinstance(heard, Failed):
                 self.failed.emit(inquiry, heard.problem)
             else:
-                self.answered.emit(inquiry, place, _forecasts(inquiry.questions[place], heard))
+                self.answered.emit(inquiry, place, forecasts_from(inquiry.questions[place], heard))
         self._ask_next()
 
     def _on_crashed(self, reason: str) -> None:
         self._on_heard(Failed(Message("The model of people has stopped: {reason}", reason=reason)))
 
 
-def _forecasts(question: Question, answer: Answered) -> list[Forecast]:
+def asked_for(question: Question, is_patient: bool) -> Asked:
+    start, moves = question.position.history(_HISTORY_PLIES)
+    return Asked(start.rules.name, start.fen(), tuple(moves), tuple(question.ratings), is_patient)
+
+
+def forecasts_from(question: Question, answer: Answered) -> list[Forecast]:
     forecasts = []
     for rating, shares, risk in zip(question.ratings, answer.shares, answer.risks, strict=True):
         choices = sorted(map(Choice, answer.moves, shares, answer.scores), key=lambda choice: -choice.share)
