@@ -45,3 +45,9 @@ def add_on_folder(name: str) -> Path | None:
     """
     folders, record = folders_of(name), read_record(name)
     return next((path for path in reversed(folders) if record.get("folder", path.name) == path.name), None)
+
+
+def installed_folders(prefix: str = "") -> dict[str, Path]:
+    """Returns the folder of each installed add-on whose name begins with `prefix`."""
+    names = sorted({path.name.partition(".")[0] for path in add_ons_folder().glob(f"{prefix}*")})
+    return {name: folder for name in names if name and (folder := add_on_folder(name))}

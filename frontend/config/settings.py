@@ -93,6 +93,7 @@ CONTACT = _setting("remote.contact", "", values.text)
 LAST_MATCH = _path_setting("last_match", is_always_a_path=True)
 RECENT: Setting[list[str]] = _setting("recent_files", [], lambda value: [*map(_absolute, values.texts(value))])
 RECENT.write = lambda paths: [*map(to_config, paths)]
+DECLINED_ADD_ONS: Setting[list[str]] = _setting("declined_add_ons", [], lambda value: [*values.texts(value)])
 NEW_SIDE = _setting("new_game.side", "first", values.one_of("first", "second", "random"))
 NEW_GAME = _setting("new_game.game", "chess", values.one_of(*SPEC_OF))
 NEW_HANDICAP = _setting("new_game.handicap", "", values.text)

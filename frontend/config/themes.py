@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.config import values
-from frontend.config.paths import config_folder, data_folder, shipped
+from frontend.config.add_on_folders import installed_folders
+from frontend.config.paths import config_folder, shipped
 from frontend.config.settings import OF_FAMILY
 from frontend.config.yaml_file import YamlFile
 from frontend.message import Message, PotezaError, excerpt, unreadable
@@ -80,12 +81,9 @@ def load_theme(key: str) -> Theme:
 
 def piece_sets(family: str) -> dict[str, Path]:
     """Returns the piece sets that are folders of pictures, by name."""
-    installed = sorted(king.parent for king in (data_folder() / "add-ons").glob(f"{ADD_ON_SET}*/{_KING_FILES[family]}"))
-    return {path.name.lower(): path for path in (*_entries(_pieces_key(family)), *installed) if path.is_dir()}
-
-
-def piece_set_title(name: str) -> str:
-    return name.removeprefix(ADD_ON_SET).replace("_", " ").capitalize()
+    sets = {path.name.lower(): path for path in _entries(_pieces_key(family)) if path.is_dir()}
+    installed = installed_folders(ADD_ON_SET).items()
+    return sets | {name: folder for name, folder in installed if os.access(folder / _KING_FILES[family], os.F_OK)}
 
 
 def _lishogi_name(code: str, flipped: bool) -> str:

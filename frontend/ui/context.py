@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from frontend.play.engine_service import EngineService
     from frontend.remote.lan.page_content import PageContent
     from frontend.remote.lichess.lobby import Lobby
+    from frontend.ui.services.add_ons import AddOnService
     from frontend.ui.services.library import LibraryService
     from frontend.ui.services.opening_names import OpeningNames
     from frontend.ui.services.sound import Sounds
@@ -114,6 +115,12 @@ class AppContext(QObject):
         service = LibraryService(self, self.settings, self.notices, self.own_folder)
         self.library_needed.emit(service)
         return service
+
+    @functools.cached_property
+    def add_ons(self) -> "AddOnService":
+        from frontend.ui.services.add_ons import AddOnService
+
+        return AddOnService(self, self.settings, self.engines, self.notices, lambda: self.library)
 
     @functools.cached_property
     def sounds(self) -> "Sounds":

@@ -1,6 +1,7 @@
 """The features of the window, a line each. They are made in this order, which is also that of the menus' entries."""
 
 from frontend.ui.access.commands import AccessCommands
+from frontend.ui.add_ons.commands import AddOnCommands
 from frontend.ui.analysis.commands import AnalysisCommands
 from frontend.ui.editing.commands import EditCommands
 from frontend.ui.engines.commands import EngineCommands
@@ -38,6 +39,7 @@ FEATURES: tuple[type[Feature], ...] = (
     EngineCommands,
     TabCommands,
     AccessCommands,
+    AddOnCommands,
     OptionCommands,
     HelpCommands,
     StartCommands,  # It shows the first screen at once, and so needs the others' commands.

@@ -12,6 +12,8 @@ from frontend.required import required
 
 _SHEET = """
 QLabel[role="muted"] {{ color: {c.muted}; }}
+QLabel[role="small"] {{ color: {c.muted}; font-size: 8pt; }}
+QLabel[role="good"] {{ color: {c.good}; }}
 QLabel[role="strong"] {{ font-weight: 600; }}
 QLabel[role="problem"] {{ color: {c.bad}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.line}; border-radius: 6px; }}
@@ -87,6 +89,8 @@ _OUTLINES = {
     "globe": "M12 3.5a8.5 8.5 0 1 0 .01 0zM12 3.5c-5 5-5 12 0 17c5-5 5-12 0-17zM3.5 12h17",
     "die": "M5 4.5h14v15H5zM8.5 8h.5v.5h-.5zM11.8 11.8h.5v.5h-.5zM15 15.5h.5v.5H15z",
     "koma": "M12 3l5.5 3 2 14.5h-15l2-14.5zM9 10h6M9.5 13.5h5M8.5 17h7M12 10v7",
+    "tag": "M4 4h8l8.5 8.5-8 8L4 12zM8.3 8.3h.01",
+    "flag": "M6 21V4M6 4.5h13l-3 4.5 3 4.5H6",
     "options": "M4 7h9M17 7h3M15 4.5v5M4 17h3M11 17h9M9 14.5v5",
 }
 

@@ -45,8 +45,8 @@ class MoveTable(QWidget):
         model.changed.connect(self.refresh)
         self.context.settings_changed.connect(self.refresh)
 
-    def lay_out(self, *controls: QWidget | None) -> None:
-        layout = column(self.table, self.status, row(*controls), margin=3, spacing=2)
+    def lay_out(self, *controls: QWidget | None, offer: QWidget | None = None) -> None:
+        layout = column(self.table, self.status, *filter(None, [offer]), row(*controls), margin=3, spacing=2)
         layout.setStretch(0, 100)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -10,6 +10,7 @@ from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.language import keep
 from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets.add_on_offer import AddOnOffer
 
 _RESULTS = {
     2: mark("Win"),
@@ -27,7 +28,14 @@ class TablebasePanel(MoveTable):
         super().__init__(model)
         self._loaded: tuple[tuple[str, str], Tablebase] | None = None
         keep(self, self.table.setToolTip, "Distance: plies to mate, a capture or a pawn move.")
-        self.lay_out(None, flat_button("Choose the folder…", self._choose))
+        self.offer = AddOnOffer(self.context.add_ons, "syzygy")
+        self.lay_out(None, flat_button("Choose the folder…", self._choose), offer=self.offer)
+
+    def refresh(self) -> None:
+        self.offer.set_wanted(not self.context.settings[keys.SYZYGY])
+        if self._loaded and self._loaded[0][0] != self.context.engine_service.factory.tablebase_folders():
+            self._loaded = None
+        super().refresh()
 
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
         folders = self.context.engine_service.factory.tablebase_folders()

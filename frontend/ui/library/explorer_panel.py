@@ -26,6 +26,7 @@ from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.tab_model import TabModel
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.add_on_offer import AddOnOffer
 from frontend.ui.widgets.job_bar import JobBar
 
 # The game that is being looked at is in My games too, and would count as one that went just this way.
@@ -65,10 +66,13 @@ class ExplorerPanel(QWidget):
         self._menu.aboutToShow.connect(self._fill_menu)
         self._count.setContentsMargins(6, 0, 0, 0)
         self._empty = QWidget()
+        self.offer = AddOnOffer(model.context.add_ons, "games")
         self._empty.setLayout(column(None, self.status, row(None, self._import, None), None))
         footer = row(self._count, self._choices)
         footer.setStretch(0, 1)
-        self._layout = column(self.list, self._empty, footer, margin=1, spacing=2)
+        self._layout = column(self.list, self._empty, self.offer, footer, margin=1, spacing=2)
+        self._layout.setStretch(0, 1)
+        self._layout.setStretch(1, 1)
         self.setLayout(self._layout)
         self._show_status(Message("Looking…"))
         model.changed.connect(self._refresh)
@@ -114,9 +118,15 @@ class ExplorerPanel(QWidget):
     def _show_status(self, message: Message, offers_import: bool = False) -> None:
         self.status.setText(say(message))
         self._import.setVisible(offers_import)
+        self._offer_games(offers_import)
         self._count.clear()
         self.list.hide()
         self._empty.show()
+
+    def _offer_games(self, is_empty: bool) -> None:
+        """The offer stays while it shows its progress, although the first games have arrived by then."""
+        is_under_way = self.offer.add_on.name in self._model.context.add_ons.jobs
+        self.offer.set_wanted((is_empty or is_under_way) and self._model.rules.family == self.offer.add_on.family)
 
     def _show_nothing(self) -> None:
         if len(self._overview.collections) == 1 and self.wanted == _IMPORTED:
@@ -148,6 +158,7 @@ class ExplorerPanel(QWidget):
         self.list.white = position.rules.white
         self.list.show_lines(lines)
         self._count.setText(tr_n("{count} game", "{count} games", found.total.games))
+        self._offer_games(False)
         self._empty.hide()
         self.list.show()
 

@@ -31,7 +31,8 @@ _NOTATION = Place("", submenu=mark("Notation"))
 _LANGUAGE = Place("", submenu=mark("Language"))
 _OPTIONS = Place("", submenu=mark("Options"))
 _ON_THE_PAGE = (
-    "engines.manage options.back_up options.restore options.folder options.settings_folder options.add_to_menu"
+    "add_ons.show engines.manage options.back_up options.restore"
+    " options.folder options.settings_folder options.add_to_menu"
 )
 _MY_FOLDER = places.SAVING._replace(submenu=mark("My folder"))
 

@@ -10,10 +10,11 @@ from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtGui import QColor, QFontDatabase, QIcon
 from PyQt6.QtWidgets import QColorDialog, QFileDialog, QLayout, QLineEdit, QWidget
 
+from frontend.add_ons.catalogue import catalogue
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.settings import Setting
-from frontend.config.themes import load_theme, piece_set_title, piece_sets, theme_files
+from frontend.config.themes import load_theme, piece_sets, theme_files
 from frontend.drawing.look import Look, Surface, load_art
 from frontend.game.rules import Rules
 from frontend.message import mark
@@ -24,6 +25,7 @@ from frontend.ui.options import thumbnails
 from frontend.ui.options.catalogue import Field, Option
 from frontend.ui.options.tiles import Tiles
 from frontend.ui.shell.commands import CommandSet
+from frontend.ui.widgets.add_on_offer import AddOnOffer
 
 _SHIPPED_NAMES = (
     mark("Classic"), mark("Forest"), mark("Glacier"), mark("High contrast"), mark("Slate"), mark("Walnut"),
@@ -52,6 +54,8 @@ class Fields:
         self._preview = preview
         self._followers: list[Callable[[], object]] = []
         self.tiles: dict[Setting[Any], Tiles] = {}
+        self.shows_more_sets = False
+        """Whether the piece sets that can be installed are listed."""
 
     @property
     def _look(self) -> Look:
@@ -97,7 +101,9 @@ class Fields:
         family, setting = self._rules.family, keys.OF_FAMILY[self._rules.family].pieces
         self.tiles[option.setting] = tiles = Tiles()
         folders = piece_sets(family)
-        titles = {**self._rules.piece_sets, **{name: piece_set_title(name) for name in folders}}
+        titles = {**self._rules.piece_sets, **{name: name.capitalize() for name in folders}}
+        add_ons = [one for one in catalogue().values() if one.kind == "pieces" and one.family == family]
+        titles |= {one.name: one.title for one in add_ons if one.name in folders}
         for name, title in titles.items():
             picture = thumbnails.of_pieces(self._look, name, folders.get(name))
             tiles.add(name, tr(title), partial(self._set, setting, name), picture)
@@ -106,6 +112,7 @@ class Fields:
         def show(chosen: str) -> None:
             theme = self._settings[keys.THEME].lower()
             usual = load_theme(theme).pieces[family] if theme in theme_files() else ""
+            chosen = "" if chosen in (one.name for one in add_ons) and chosen not in folders else chosen
             tiles.mark((chosen or usual or next(iter(titles))).lower())
             of_theme.setEnabled(bool(chosen))
             for name, tile in tiles.tiles.items():
@@ -113,7 +120,17 @@ class Fields:
 
         self._follow(tiles, show, setting)
         own = button("Folder…", lambda: self._choose_folder(tr("Choose a folder of pieces"), setting))
-        return _holding(column(tiles, row(of_theme, own, None)))
+        offers = [AddOnOffer(self._context.add_ons, one.name) for one in add_ons if one.name not in folders]
+        listed = _holding(column(*offers, spacing=4))
+
+        def toggle() -> None:
+            self.shows_more_sets = listed.isHidden()
+            listed.setVisible(self.shows_more_sets)
+
+        more = [button("More sets…", toggle)] if offers else []
+        chooser = _holding(column(tiles, row(*more, of_theme, own, None), listed))
+        listed.setVisible(self.shows_more_sets and bool(offers))
+        return chooser
 
     def _surface(self, setting: Setting[str]) -> Surface:
         return self._look.light if setting is keys.LIGHT_SQUARE else self._look.dark

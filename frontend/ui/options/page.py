@@ -18,6 +18,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from frontend.add_ons.catalogue import catalogue
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.drawing.scene import Scene
@@ -85,6 +86,7 @@ class OptionsPage(Page):
         self._rebuilding.timeout.connect(self._build)
         follow(self, lambda: self._rebuilding.start(0) if self._rows else self._build())
         context.settings_changed.connect(self._refresh)
+        context.add_ons.contents_changed.connect(self._follow_add_on)
 
     @property
     def title(self) -> str:
@@ -94,6 +96,10 @@ class OptionsPage(Page):
     def section(self) -> str:
         return "options.show"
 
+    def _follow_add_on(self, name: str) -> None:
+        if catalogue()[name].kind in ("pieces", "engine"):
+            self._rebuilding.start(0)
+
     def _show_family(self, family: str) -> None:
         self.rules = rules_for(family)
         self.family_shown.emit(self.rules)
@@ -101,7 +107,9 @@ class OptionsPage(Page):
 
     def _build(self) -> None:
         place, body = required(self._list.verticalScrollBar()).value(), QWidget()
-        self.fields = Fields(self, self._context, self._commands, self.rules, self.preview.set_look)
+        shows_more_sets: bool = bool(self._rows) and self.fields.shows_more_sets
+        self.fields: Fields = Fields(self, self._context, self._commands, self.rules, self.preview.set_look)
+        self.fields.shows_more_sets = shows_more_sets
         self._rows, self._switches = [], dict[str, QCheckBox]()
         sections = [section for title in SECTIONS if (section := self._section(title))]
         self._nothing = label("No option has such a name.", role="muted")

@@ -20,7 +20,8 @@ from frontend.ui.dialog import Dialog, form
 from frontend.ui.play.choices import remember, setup_from
 from frontend.ui.play.clock_picker import ClockPicker
 from frontend.ui.play.game_choice import GameChoice, list_handicaps
-from frontend.ui.play.seat import SeatPicker, stockfish_note
+from frontend.ui.play.offers import OpponentOffers
+from frontend.ui.play.seat import SeatPicker
 from frontend.ui.play.side_picker import SidePicker
 from frontend.ui.widgets.choices import link_button
 
@@ -56,7 +57,7 @@ class NewGameDialog(Dialog):
         self.nodes = number_box(0, 10**12, settings[keys.NEW_NODES], zero=mark("No limit"))
         self.nodes.setSingleStep(1000)
         self._note = plain_label(role="muted", wrap=True)
-        self._advice = plain_label(role="muted", wrap=True)
+        self.offers = OpponentOffers(context, self.opponent, shown.rules)
         self.more = flat_button("More options", self._refresh, checkable=True)
         self.more.setProperty("role", "link")
 
@@ -75,7 +76,7 @@ class NewGameDialog(Dialog):
         # The captions keep one width, so that the tiles stay where they are when rows come and go.
         captions = [required(rows.itemAt(index, rows.ItemRole.LabelRole)).widget() for index in range(rows.rowCount())]
         required(captions[0]).setMinimumWidth(max(required(caption).sizeHint().width() for caption in captions))
-        self.fill(rows, self._note, self._advice, self._choice.problem, fits_contents=True)
+        self.fill(rows, self._note, self.offers, self._choice.problem, fits_contents=True)
         self.beside_buttons(self.more)
         self._footer.insertStretch(1, 1000)
         if not playing_on:
@@ -141,8 +142,7 @@ class NewGameDialog(Dialog):
             picker.offer(rules)
         list_handicaps(self.handicap, rules)
         select(self.handicap, self._offered[keys.NEW_HANDICAP])
-        self._advice.setText(stockfish_note(self._context.engines, rules.family))
-        self._advice.setVisible(bool(self._advice.text()))
+        self.offers.offer(rules)
         self.clocks.offer(rules)
 
     def _refresh(self) -> None:

@@ -13,6 +13,7 @@ from frontend.ui.training.section import Actions, ListCard, Section, lead_card, 
 from frontend.ui.training.service import TrainingService
 from frontend.ui.training.themes import theme_name
 from frontend.ui.widgets import file_kinds
+from frontend.ui.widgets.add_on_offer import AddOnOffer
 from frontend.ui.widgets.choices import link_button
 
 
@@ -28,7 +29,8 @@ class PuzzlesSection(Section):
             "Import Lichess's puzzle file, packed or not, or any PGN, EPD or KIF of exercises.", role="muted", wrap=True
         )
         importing = row(None, link_button("Import puzzles…", self._ask_for_file), None)
-        self.setLayout(stacked(lead_card((self.headline, advice), (self.start, importing)), self.themes))
+        self.offer = AddOnOffer(service.context.add_ons, "puzzles", can_decline=True)
+        self.setLayout(stacked(lead_card((self.headline, advice), (self.start, importing)), self.offer, self.themes))
 
     def begin(self) -> None:
         self._actions.solve("")

@@ -38,6 +38,11 @@ class TrainingService(QObject):
         self._refreshing: Job | None = None
         self._is_stale = False
         self._imports: list[Job] = []
+        context.add_ons.contents_changed.connect(self._follow_add_on)
+
+    def _follow_add_on(self, name: str) -> None:
+        if name == "puzzles":
+            self.changed.emit()
 
     @functools.cached_property
     def puzzles(self) -> Puzzles:
