@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.config.add_on_folders import ADD_ONS
 from frontend.config.paths import restore_plan
 from frontend.message import PotezaError, excerpt
 
@@ -17,7 +18,7 @@ FORMAT_VERSION = 1
 NAME = "poteza-backup.json"
 CONFIG, DATA, LIBRARY, OUTSIDE = "config", "data", "library", "outside"
 SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER = ".backup", restore_plan().parent.name, "replaced"
-OF_THIS_COMPUTER = (SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER, "remote", "known-libraries", "evaluations")
+OF_THIS_COMPUTER = (SCRATCH_FOLDER, WORK_FOLDER, KEPT_FOLDER, "remote", "known-libraries", "evaluations", ADD_ONS)
 """The folders in the user's folder that no backup has, and that no restore touches."""
 _LARGEST = 64 * 2**20
 

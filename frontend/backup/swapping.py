@@ -12,6 +12,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.add_ons.catalogue import add_on_named
+from frontend.add_ons.placing import forget_import
 from frontend.backup.manifest import KEPT_FOLDER, OF_THIS_COMPUTER, WORK_FOLDER
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.copies import COPIES_FOLDER
@@ -87,6 +89,9 @@ def carry_out() -> list[Message]:
     plan = _stored_plan()
     try:
         restore_plan().with_name("begun").touch()
+        forget_import(add_on_named("puzzles"))
+        if "library" in plan.emptied[1] or (unpacked(data_folder()) / "library").exists():
+            forget_import(add_on_named("games"))
         for folder, emptied in zip(_folders(), plan.emptied, strict=True):
             new = sorted(unpacked(folder).iterdir()) if unpacked(folder).is_dir() else []
             for name in (*emptied, *(path.name for path in new)):

@@ -137,6 +137,22 @@ def _restore() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_ons() -> argparse.ArgumentParser:
+    parser = new_parser("add-ons", tr("Fetch Stockfish, piece sets, puzzles, games and more from their makers."))
+    actions = parser.add_subparsers(dest="action")
+    listing = actions.add_parser("list", help=tr("list the add-ons, with their sizes, licences and credits"))
+    install = actions.add_parser("install", help=tr("install or update an add-on"))
+    install.add_argument(
+        "--from", dest="folder", metavar="FOLDER", type=Path, help=tr("take its files from this folder")
+    )
+    remove = actions.add_parser("remove", help=tr("remove an add-on"))
+    for action in (install, remove):
+        action.add_argument("name", metavar="NAME", help=tr("a name from the list, such as stockfish"))
+    for action in (listing, install, remove):
+        action.add_argument("--language", metavar="CODE", type=checked(i18n.resolve), help=argparse.SUPPRESS)
+    return parser
+
+
 def _add_name(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", metavar="NAME", help=tr("your name, as the other player sees it"))
 
@@ -170,6 +186,7 @@ _WITHOUT_WINDOW = {
     "train": _train,
     "backup": _backup,
     "restore": _restore,
+    "add-ons": _add_ons,
 }
 _COMMANDS = _WITHOUT_WINDOW | {"host": _host, "join": _join}
 

@@ -15,7 +15,7 @@ from frontend.system_locale import platform_locales
 
 _INTERRUPTED = 130
 _WITH_WINDOW = ("window", "host", "join")
-_WRITING_COMMANDS = ("library", "train", "match", "backup")
+_WRITING_COMMANDS = ("library", "train", "match", "backup", "add-ons")
 
 
 class _NoOptions:
@@ -69,7 +69,7 @@ def main(argv: list[str] | None = None) -> int:
         if command not in _WITH_WINDOW:
             repairs.listen(complain)
         with _holding_the_folder(command):
-            status: int = import_module(f"frontend.cli.{command}").run(options, settings)
+            status: int = import_module(f"frontend.cli.{command.replace('-', '_')}").run(options, settings)
         sys.stdout.flush()
     except PotezaError as error:
         (complain if has_console else complain_in_box)(error.message)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from frontend.config import values
+from frontend.config.add_on_folders import add_on_folder
 from frontend.config.commands import is_path, module_command, own_file
 from frontend.config.edited_file import EditedFile
 from frontend.config.locks import locked
@@ -19,6 +20,8 @@ from frontend.message import Message, PotezaError, excerpt
 
 HUMAN = "human"
 POGON = "pogon"
+STOCKFISH = "stockfish"
+"""The name of the add-on and of its program. Once that is installed, it is what this command runs."""
 PROTOCOLS_OF = {family: tuple(SPEC_OF[family].protocols) for family in FAMILIES}
 """The protocols that play each family of games."""
 PROTOCOLS = tuple(name for names in PROTOCOLS_OF.values() for name in names)
@@ -61,6 +64,8 @@ def _find_program(program: str) -> str | None:
     import shutil
 
     folders = [os.environ.get("PATH", os.defpath), *map(os.path.expanduser, _USUAL_FOLDERS)]
+    if program == STOCKFISH and (add_on := add_on_folder(STOCKFISH)):
+        folders.insert(0, str(add_on))
     return shutil.which(program, path=os.pathsep.join(folders))
 
 
@@ -129,7 +134,12 @@ class EngineSpec:
 
 
 BUILT_IN = EngineSpec("Pogon", (POGON,), ("uci", "usi"))
-_ANALYSIS_ENGINES = {"chess": ("Stockfish", "Pogon"), "shogi": ("YaneuraOu", "Fairy-Stockfish", "Pogon")}
+_OFFICIAL = EngineSpec("Stockfish (official)", (STOCKFISH,), ("uci",))
+"""The add-on is listed so if the user has given the name Stockfish to another program."""
+_ANALYSIS_ENGINES = {
+    "chess": ("Stockfish", _OFFICIAL.name, "Pogon"),
+    "shogi": ("YaneuraOu", "Fairy-Stockfish", "Pogon"),
+}
 
 
 class _Contents(NamedTuple):
@@ -158,14 +168,20 @@ class EngineList:
     def problems(self) -> list[Message]:
         return self._contents.problems
 
+    def _by_name(self) -> dict[str, EngineSpec]:
+        specs = self._contents.listed | self._contents.own
+        if all(spec.command != _OFFICIAL.command for spec in specs.values()) and add_on_folder(STOCKFISH):
+            specs.setdefault(_OFFICIAL.name.lower(), _OFFICIAL)
+        return specs
+
     def all(self) -> list[EngineSpec]:
-        return list((self._contents.listed | self._contents.own).values())
+        return list(self._by_name().values())
 
     def installed(self, family: str) -> list[EngineSpec]:
         return [spec for spec in self.all() if spec.plays(family) and spec.arguments()]
 
     def named(self, name: str) -> EngineSpec | None:
-        return (self._contents.listed | self._contents.own).get(name.strip().lower())
+        return self._by_name().get(name.strip().lower())
 
     def is_own(self, spec: EngineSpec) -> bool:
         return spec.name.lower() in self._contents.own

@@ -38,7 +38,7 @@ class _NoRedirect(urllib.request.HTTPRedirectHandler):
 
 
 @functools.cache
-def _system_trust() -> ssl.SSLContext:
+def system_trust() -> ssl.SSLContext:
     """Returns a context that trusts what the system does. Python's own list is empty or out of date on some systems."""
     import truststore
 
@@ -52,7 +52,7 @@ def request(
     """Yields the answer, unless it turns us away altogether. That, or a wrong body, raises a `PotezaError`."""
     try:
         try:
-            opener = urllib.request.build_opener(_NoRedirect, urllib.request.HTTPSHandler(context=_system_trust()))
+            opener = urllib.request.build_opener(_NoRedirect, urllib.request.HTTPSHandler(context=system_trust()))
             answer = opener.open(urllib.request.Request(url, body, dict(headers)), timeout=_TIMEOUT_SECONDS)
         except urllib.error.HTTPError as error:
             answer = error

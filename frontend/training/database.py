@@ -86,6 +86,13 @@ class Database:
                 except UNREADABLE as error:
                     self._recover(error)
 
+    def shrink(self) -> None:
+        """Frees the room of deleted rows. SQLite's VACUUM might renumber the others, and so spoil their checksums."""
+        with self._reporting_errors(), locked(self.path, _WAIT_SECONDS):
+            self._follow_replacement()
+            self._connection.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._replace(lambda recovery: recovery.copy(self._connection))
+
     def sound(self, table: str) -> str:
         """Returns an SQL expression that is true. If the table's current row is damaged, it starts a recovery."""
         return f"require({checksums.matches_sum(self._tables, table)})"

@@ -23,6 +23,8 @@ USUAL_RATING = 1500
 STARTER_SET = Path(__file__).with_name("starter_set.csv")
 ENGINE_MADE = "engineMade"
 """The theme of every puzzle of the starter set."""
+FROM_ADD_ON = "lichessAddOn"
+"""The theme of every puzzle that the add-on has brought, by which it is removed again."""
 
 _FIRST_RATING = 1200
 _SPREAD = 75

@@ -68,6 +68,11 @@ class Recovery:
         self.finish(last + 1)
         return is_whole
 
+    def copy(self, source: Sqlite) -> None:
+        """Builds the database from the rows of a sound one, without the room that its deleted rows have left."""
+        self._take(source)
+        self.finish(checksums.save_number(source))
+
     def _take_copies(self) -> int | None:
         """Takes the newest sound copy, and returns its number of saves. Without one, it takes what each still has."""
         for copy in copies_of(self._path):

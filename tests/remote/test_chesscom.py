@@ -86,8 +86,8 @@ def test_the_systems_certificates_decide(tmp_path, monkeypatch):
             with pytest.raises(PotezaError, match="certificate"):
                 fetch({})
             monkeypatch.setenv("SSL_CERT_FILE", str(pem))
-            download._system_trust.cache_clear()
-            assert fetch({}) == ("123", []) and isinstance(download._system_trust(), truststore.SSLContext)
+            download.system_trust.cache_clear()
+            assert fetch({}) == ("123", []) and isinstance(download.system_trust(), truststore.SSLContext)
         finally:
-            download._system_trust.cache_clear()
+            download.system_trust.cache_clear()
             site.shutdown()

@@ -4,7 +4,7 @@ import re
 
 from frontend.config.i18n import tr
 from frontend.message import mark
-from frontend.training.puzzles import ENGINE_MADE
+from frontend.training.puzzles import ENGINE_MADE, FROM_ADD_ON
 
 _NAMES = {
     "": mark("Any theme"), ENGINE_MADE: mark("Engine-made starter set"), "opening": mark("Opening"),
@@ -29,7 +29,7 @@ _NAMES = {
     "hookMate": mark("Hook mate"), "doubleBishopMate": mark("Mate with two bishops"),
     "dovetailMate": mark("Dovetail mate"), "vukovicMate": mark("Vuković's mate"), "killBoxMate": mark("Kill-box mate"),
     "master": mark("From a master's game"), "masterVsMaster": mark("From a game of two masters"),
-    "superGM": mark("From a top player's game"),
+    "superGM": mark("From a top player's game"), FROM_ADD_ON: mark("Lichess's puzzles"),
 }  # fmt: skip
 
 
