@@ -12,7 +12,7 @@ from frontend.game.score import Score
 from frontend.protocols.messages import Request
 
 # It is longer than the gap between the repeats of a held key, so that positions which only flash by are never sent.
-_SETTLE_MS = 70
+SETTLE_MS = 70
 
 
 class Analysis(QObject):
@@ -49,7 +49,7 @@ class Analysis(QObject):
         if position is not self.position:
             self._worker.cancel()
             self.position, self._search = position, None
-            self._settle.start(_SETTLE_MS)
+            self._settle.start(SETTLE_MS)
             self._recall()
 
     def stop(self) -> None:

@@ -136,7 +136,7 @@ def test_analysis_follows_fast_stepping_and_adds_lines(open_window, home, engine
     point, best = QPoint(card.lines.line_left + 12, 8), model.latest_rows()[0]
     QTest.mouseMove(card.lines, point + QPoint(1, 0))
     QTest.mouseMove(card.lines, point)
-    assert card.pointers[0].preview.scene.pieces == model.line(best)[0].pieces()
+    assert card.pointers[0].preview.board.scene.pieces == model.line(best)[0].pieces()
     score = model.score(best)
     QTest.mouseClick(card.lines, LEFT, pos=point)
     assert app.model.cursor.parent is before and app.model.cursor.notes.score == Score(score.value)

@@ -1,4 +1,4 @@
-"""Analysis, the threat and the mate search."""
+"""Analysis, the threat, what people play, and the searches for traps and for mate."""
 
 from frontend.config import settings as keys
 from frontend.ui import places
@@ -32,6 +32,15 @@ class AnalysisCommands(Feature):
             when=may_help,
             checked=lambda: self.tab.side.is_analysing and self.tab.side.engines.analysis.shows_threat,
         )
+        self.panel_command("analysis.people", "What people play", "people", keys="Ctrl+Shift+H")
+        self.command(
+            "analysis.traps",
+            "Find traps",
+            self._find_traps,
+            "Ctrl+Shift+F",
+            place=places.ANALYSIS,
+            when=lambda: may_help() and self.model.cursor.position.outcome() is None,
+        )
         self.switch("analysis.full_table", "Full search table", keys.FULL_TABLE)
         self.command(
             "analysis.mate",
@@ -48,6 +57,15 @@ class AnalysisCommands(Feature):
         side.engines.analysis.set_on(not side.is_analysing)
         if side.is_analysing and side.is_roomy and not side.panels.has_been_used:
             side.panels.open("comment")
+
+    def _find_traps(self) -> None:
+        from frontend.ui.people.panel import PeoplePanel
+
+        panels = self.tab.side.panels
+        panels.open("people")
+        panel = panels.panel("people")
+        assert isinstance(panel, PeoplePanel)
+        panel.find_traps()
 
     def _find_mate(self) -> None:
         from frontend.ui.analysis.mate import MateSearch

@@ -25,6 +25,7 @@ class _Kind(NamedTuple):
 PANELS = {
     "chat": _Kind(mark("Chat"), "remote.chat_panel", "ChatPanel", is_always_listed=False),
     "comment": _Kind(mark("Comment"), "editing.comment_panel", "CommentPanel"),
+    "people": _Kind(mark("People"), "people.panel", "PeoplePanel"),
     "explorer": _Kind(mark("Explorer"), "library.explorer_panel", "ExplorerPanel"),
     "review": _Kind(mark("Review"), "review.panel", "ReviewPanel"),
     "book": _Kind(mark("Book"), "books.book_panel", "BookPanel"),
@@ -87,6 +88,7 @@ class PanelArea(QFrame):
 
     def _drop_unfit(self) -> None:
         fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
+        fits["people"] = not self._model.is_contest  # A game against an opponent starts without help.
         if not fits.get(self.current, True):
             self.open("")
         elif self._buttons["chat"].isHidden() == self._has_chat:

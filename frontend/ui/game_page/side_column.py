@@ -98,7 +98,7 @@ class SideColumn(QWidget):
     def _arrange(self) -> None:
         is_wide = self.width() >= _WIDTH_FOR_TWO_COLUMNS and self.panels.current
         self._lower.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
-        self._lower.share = keys.EXPLORER_SHARE if self.panels.current == "explorer" else keys.PANEL_SHARE
+        self._lower.share = keys.EXPLORER_SHARE if self.panels.current in ("explorer", "people") else keys.PANEL_SHARE
         self._lower.divide()
         self.notices.set_roomy(self.is_roomy)
         self.banner.set_roomy(self.is_roomy)

@@ -1,0 +1,68 @@
+"""The moves that people of a rating play in a position, each with the engine's score and its part in a trap."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from frontend.evaluation.forecast import Forecast
+from frontend.evaluation.inquiry import Steps, forecast
+from frontend.game.rules import Position
+from frontend.study.accuracy import Judgement, judgement_for
+from frontend.study.traps import (
+    PROOF,
+    Assessed,
+    Trap,
+    assess,
+    is_punished,
+    likely_replies,
+    loss_of,
+    prove,
+    suspected_trap,
+)
+
+_MOST_MOVES = 6
+_RAREST_MOVE = 0.02
+_POPULAR_SHARE = 0.1
+
+
+class PopularMove(NamedTuple):
+    reached: Position
+    share: float
+    assessed: Assessed | None = None
+    """It is `None` until the engine has searched the move."""
+    is_best: bool = False
+    judgement: Judgement | None = None
+    is_fall: bool = False
+    """Whether the move falls into a trap: many people play it, and the engine punishes it."""
+    trap: Trap | None = None
+    """The trap that the move sets."""
+
+
+def popular_moves(
+    position: Position, rating: int, with_scores: bool, show: Callable[[Forecast, list[PopularMove]], object]
+) -> Steps[None]:
+    """Calls `show` with the shares, and again with each finding. The engine's move is listed even if it is rare."""
+    foreseen = yield from forecast(position, rating)
+    choices = [one for one in foreseen.choices[:_MOST_MOVES] if one.share >= _RAREST_MOVE] or foreseen.choices[:1]
+    moves = [PopularMove(position.after(choice.move), choice.share) for choice in choices]
+    show(foreseen, list(moves))
+    if not with_scores:
+        return
+    before = yield from assess(position, PROOF)
+    if (best := before.best_move) and all(move.reached.move != best for move in moves):
+        moves.append(PopularMove(position.after(best), foreseen.share_of([best])))
+    for place, move in enumerate(moves):
+        after = yield from assess(move.reached, PROOF)
+        moves[place] = move._replace(
+            assessed=after,
+            is_best=move.reached.move == best,
+            judgement=judgement_for(loss_of(before, after)),
+            is_fall=move.share >= _POPULAR_SHARE and is_punished(before, after),
+        )
+        show(foreseen, list(moves))
+    for place, move in enumerate(moves):
+        if move.assessed and move.judgement is None:
+            replies = yield from likely_replies(move.assessed, rating)
+            suspect = suspected_trap((move.reached,), 1, move.assessed, replies)
+            if suspect and (trap := (yield from prove(suspect))):
+                moves[place] = move._replace(trap=trap)
+                show(foreseen, list(moves))

@@ -1,0 +1,165 @@
+"""The search for traps: first those that one move sets, then those that spring later along people's likely replies."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from frontend.config.engine_list import EngineSpec
+from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.inquiry import Steps, forecast
+from frontend.game.rules import Position
+from frontend.jobs.job import Job
+from frontend.jobs.progress import Progress
+from frontend.message import Message, mark
+from frontend.protocols.messages import Limit
+from frontend.study.traps import (
+    GLANCE,
+    SOUND_LOSS,
+    Trap,
+    assess,
+    is_punished,
+    likely_replies,
+    loss_of,
+    prove,
+    suspected_trap,
+)
+
+_MOST_PLIES = 5
+_LEAST_REACH = 0.2
+_LEAST_OVERALL_SHARE = 0.15
+_MOST_TRAPS = 6
+_DEEPER_SECONDS = 8
+# The first moves take about this part of the whole search.
+_FIRST_PART = 0.4
+
+
+class _Breadth(NamedTuple):
+    """How many moves are tried in a position: the engine's best, people's favourites, and in all."""
+
+    limit: Limit
+    best: int
+    popular: int
+    most: int
+
+
+_AT_FIRST = _Breadth(Limit(depth=12, seconds=0.6), 8, 6, 24)
+_DEEPER = _Breadth(Limit(depth=9, seconds=0.12), 3, 1, 3)
+
+
+class _Lead(NamedTuple):
+    """A position that is worth a look, with the side that sets the traps to move."""
+
+    path: tuple[Position, ...]
+    reach: float
+    """The part of all players whose replies follow the path."""
+    lost: float
+    """The points of winning percentage that the setter's own moves have given away."""
+    slip: float = 0
+    """The points that the last reply gave away."""
+
+    @property
+    def promise(self) -> float:
+        """Traps are likelier after good moves, and after a reply that was already a little wrong."""
+        return self.reach * (1 + self.slip / SOUND_LOSS) / (1 + self.lost / SOUND_LOSS)
+
+
+class TrapFinder:
+    """The steps of one search. `traps` holds what has been proven so far, with the trap that catches most first."""
+
+    def __init__(self, position: Position, rating: int, report: Callable[[Progress], object]) -> None:
+        self.position, self.rating = position, rating
+        self.traps: list[Trap] = []
+        self._report = report
+        self._leads: list[_Lead] = []
+        self._seen = {position.key()}
+
+    def steps(self, deeper_seconds: float = _DEEPER_SECONDS) -> Steps[list[Trap]]:
+        def report_first(share: float) -> None:
+            self._report(Progress(Message("Trying moves…"), _FIRST_PART * share))
+
+        def spent() -> float:
+            return (time.perf_counter() - began) / deeper_seconds
+
+        def report_deeper(_: float) -> None:
+            self._report(Progress(Message("Looking deeper…"), _FIRST_PART + (1 - _FIRST_PART) * min(1, spent())))
+
+        yield from self._try_moves(self.position, _Lead((), 1, 0), _AT_FIRST, report_first)
+        began = time.perf_counter()
+        while self._leads and spent() < 1:
+            self._leads.remove(lead := max(self._leads, key=lambda one: one.promise))
+            yield from self._try_moves(lead.path[-1], lead, _DEEPER, report_deeper)
+        return self.traps
+
+    def _try_moves(
+        self, position: Position, lead: _Lead, breadth: _Breadth, report: Callable[[float], None]
+    ) -> Steps[None]:
+        before = yield from assess(position, breadth.limit, breadth.best)
+        if before.evaluation is None:
+            return
+        choices = (yield from forecast(position, self.rating)).choices
+        named = [position.legal_move(line.moves[0]) for line in before.evaluation.lines if line.moves]
+        ranked = (*choices[: breadth.popular], *sorted(choices, key=lambda choice: -choice.score.centipawns))
+        moves = list(dict.fromkeys([*filter(None, named), *(choice.move for choice in ranked)]))[: breadth.most]
+        for done, move in enumerate(moves, 1):
+            baited = yield from assess(position.after(move), GLANCE)
+            path, lost = (*lead.path, baited.position), lead.lost + loss_of(before, baited)
+            if lost < SOUND_LOSS and self._is_new(baited.position):
+                replies = yield from likely_replies(baited, self.rating)
+                suspect = suspected_trap(path, lead.reach, baited, replies)
+                if suspect and self._is_wanted(suspect) and (trap := (yield from prove(suspect))):
+                    self._keep(trap)
+                for share, after in replies if len(path) < _MOST_PLIES else ():
+                    reach = lead.reach * share
+                    if reach >= _LEAST_REACH and not is_punished(baited, after) and self._is_new(after.position):
+                        self._leads.append(_Lead((*path, after.position), reach, lost, loss_of(baited, after)))
+            report(done / len(moves))
+
+    def _is_new(self, position: Position) -> bool:
+        is_new = position.key() not in self._seen
+        self._seen.add(position.key())
+        return is_new
+
+    def _is_wanted(self, trap: Trap) -> bool:
+        """Of traps with one idea, only the one that catches most is shown."""
+        rivals = [one for one in self.traps if one.idea == trap.idea] + self.traps[_MOST_TRAPS - 1 :]
+        share = trap.overall_share
+        return share >= _LEAST_OVERALL_SHARE and all(share > one.overall_share for one in rivals)
+
+    def _keep(self, trap: Trap) -> None:
+        if self._is_wanted(trap):
+            others = (one for one in self.traps if one.idea != trap.idea)
+            self.traps = sorted([*others, trap], key=lambda one: -one.overall_share)[:_MOST_TRAPS]
+
+
+class TrapSearch(Job):
+    """Emits `committed` whenever `traps` has changed."""
+
+    def __init__(self, evaluator: Evaluator, position: Position, rating: int, engine: EngineSpec | None = None) -> None:
+        """The search begins from the event loop. It raises a `PotezaError` while help is banned."""
+        super().__init__(None)
+        self.position, self.rating = position, rating
+        self.traps: list[Trap] = []
+        self.is_complete = False
+        self._finder = TrapFinder(position, rating, self._on_progress)
+        steps = self._finder.steps()
+        self._inquiry = evaluator.start(steps, mark("Find traps"), self._on_done, self._on_stopped, engine=engine)
+        self._begin()
+
+    def _on_progress(self, progress: Progress) -> None:
+        if self.traps != self._finder.traps:
+            self.traps = self._finder.traps
+            self.committed.emit()
+        self._report(progress)
+
+    def _on_done(self, traps: list[Trap]) -> None:
+        self.is_complete = True
+        self._succeed(traps)
+
+    def _on_stopped(self, problem: Message | None) -> None:
+        if problem:
+            self._fail(problem)
+        else:
+            self.cancel()
+
+    def _stop_work(self) -> None:
+        self._inquiry.cancel()

@@ -1,0 +1,161 @@
+"""What a trap is: a sound move after which many people choose a reply that the engine punishes.
+
+The shares come from the model of people. Each claim about a move's worth comes from the engine, which first glances at
+many positions and then searches again, for longer, those on which a trap rests.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.inquiry import Steps, evaluate, forecast
+from frontend.game.outcome import Side
+from frontend.game.rules import Position
+from frontend.game.score import Score
+from frontend.message import PotezaError
+from frontend.protocols.messages import Limit, Request
+from frontend.required import required
+from frontend.study.accuracy import LOSSES, Judgement
+from frontend.study.judging import chances_of
+
+SOUND_LOSS = LOSSES[Judgement.INACCURACY]
+"""A sound move gives away fewer points of winning percentage than this."""
+LEAST_SHARE = 0.3
+"""At least this part of the players who face a trap must go wrong."""
+GLANCE = Limit(depth=9, seconds=0.05)
+PROOF = Limit(depth=18, seconds=0.3)
+# A slow engine or a busy computer gets more time, because a very shallow search proves nothing.
+_SECOND_TRY = Limit(depth=6, seconds=2)
+_MOST_REPLIES = 6
+_RAREST_REPLY = 0.04
+# A glance may see only a part of a loss, so it sends smaller ones to be proven too.
+_GLANCE_MARGIN = 3
+_LINE_PLIES = 7
+
+
+class Assessed(NamedTuple):
+    """A position with the engine's evaluation. One in which the game is over has none."""
+
+    position: Position
+    evaluation: Evaluation | None
+
+    @property
+    def score(self) -> Score | None:
+        return self.evaluation.score if self.evaluation else None
+
+    @property
+    def best_move(self) -> str | None:
+        return self.evaluation.move if self.evaluation else None
+
+    @property
+    def line(self) -> list[Position]:
+        """The first positions of the engine's best line."""
+        if self.evaluation is None or self.best_move is None:
+            return []
+        return self.evaluation.best_line()[:_LINE_PLIES] or [self.position.after(self.best_move)]
+
+    def chances(self, side: Side) -> float:
+        return required(chances_of(self.position, self.evaluation, side))
+
+
+class Reply(NamedTuple):
+    share: float
+    after: Assessed
+
+
+class Trap(NamedTuple):
+    path: tuple[Position, ...]
+    """The moves from the position that was searched. The last one sets the trap, and those before lead up to it."""
+    reach: float
+    """The part of all players who follow the path. It is 1 for a trap that is set at once."""
+    defended: Assessed
+    """The trap as it is set. Its line is the right defence."""
+    falls: tuple[Reply, ...]
+    """The wrong replies, the likeliest first. The line of each is its punishment."""
+
+    @property
+    def share(self) -> float:
+        """The part of the players who go wrong, of those who face the trap."""
+        return sum(fall.share for fall in self.falls)
+
+    @property
+    def overall_share(self) -> float:
+        return self.reach * self.share
+
+    @property
+    def idea(self) -> tuple[str, str | None]:
+        """The likeliest wrong reply and its punishment. Many quiet moves can leave the same pair in the position."""
+        return self.falls[0].after.position.move, self.falls[0].after.best_move
+
+
+def assess(position: Position, limit: Limit, lines: int = 1) -> Steps[Assessed]:
+    if position.outcome() or not position.gestures():
+        return Assessed(position, None)
+    found = yield from evaluate(Request(position, limit, lines=lines))
+    is_shallow = found.depth < required(_SECOND_TRY.depth) and not (found.score and found.score.mate)
+    if found.score is None or (limit is PROOF and is_shallow):
+        found = yield from evaluate(Request(position, _SECOND_TRY, lines=lines))
+    if found.score is None:
+        raise PotezaError("{engine} gives no scores. Choose another engine for analysis.", engine=found.engine)
+    return Assessed(position, found)
+
+
+def loss_of(before: Assessed, after: Assessed) -> float:
+    """Returns the points of winning percentage that the move between two positions gives away."""
+    mover = before.position.side
+    return 0 if after.position.move == before.best_move else max(0, before.chances(mover) - after.chances(mover))
+
+
+def is_punished(before: Assessed, after: Assessed, margin: float = 0) -> bool:
+    """Says whether a move is a mistake that leaves its player no better off than the opponent."""
+    is_mistake = loss_of(before, after) >= LOSSES[Judgement.MISTAKE] - margin
+    return is_mistake and after.chances(before.position.side) <= 50 + margin
+
+
+def likely_replies(baited: Assessed, rating: int) -> Steps[list[Reply]]:
+    """Glances at people's replies, the likeliest first, for as long as enough of them may still go wrong."""
+    replies: list[Reply] = []
+    if baited.evaluation is None:
+        return replies
+    choices = (yield from forecast(baited.position, rating)).choices[:_MOST_REPLIES]
+    choices = tuple(choice for choice in choices if choice.share >= _RAREST_REPLY)
+    possible = sum(choice.share for choice in choices)
+    for choice in choices:
+        if possible < LEAST_SHARE and choice.share < LEAST_SHARE:
+            break
+        replies.append(Reply(choice.share, (yield from assess(baited.position.after(choice.move), GLANCE))))
+        if not is_punished(baited, replies[-1].after, _GLANCE_MARGIN):
+            possible -= choice.share
+    return replies
+
+
+def suspected_trap(path: tuple[Position, ...], reach: float, baited: Assessed, replies: list[Reply]) -> Trap | None:
+    """Returns the trap that glances suggest. It must be proven before it is shown."""
+    falls = tuple(reply for reply in replies if is_punished(baited, reply.after, _GLANCE_MARGIN))
+    trap = Trap(path, reach, baited, falls)
+    return trap if trap.share >= LEAST_SHARE else None
+
+
+def prove(suspect: Trap) -> Steps[Trap | None]:
+    """Searches again all that a trap claims, and returns it with those wrong replies that are confirmed."""
+    baited = yield from assess(suspect.path[-1], PROOF)
+    falls, possible = [], suspect.share
+    for share, glanced in suspect.falls:
+        after = yield from assess(glanced.position, PROOF)
+        if is_punished(baited, after):
+            falls.append(Reply(share, after))
+        elif (possible := possible - share) < LEAST_SHARE:
+            return None
+    if not baited.line:
+        return None
+    # The defence is played out too, since an engine may think better of a move than of the position that it leads to.
+    held = yield from assess(baited.line[0], PROOF)
+    defender = baited.position.side
+    least = held.chances(defender) - LOSSES[Judgement.MISTAKE]
+    trap = suspect._replace(defended=baited, falls=tuple(one for one in falls if one.after.chances(defender) <= least))
+    if trap.share < LEAST_SHARE:
+        return None
+    lost = 0.0
+    for before, reached in list(pairwise((required(trap.path[0].parent), *trap.path)))[::2]:
+        lost += loss_of((yield from assess(before, PROOF)), (yield from assess(reached, PROOF)))
+    return trap if lost < SOUND_LOSS else None

@@ -1,0 +1,158 @@
+"""The People panel and the search for traps, with real engines and the real model."""
+
+import pytest
+from PyQt6.QtCore import QPoint
+from PyQt6.QtTest import QTest
+
+from frontend.config import settings as keys
+from frontend.evaluation import forecaster
+from frontend.game.outcome import Side
+from frontend.message import Message
+from frontend.ui import announcing
+from tests.helpers import program
+from tests.ui.test_fitting import REVIEWED
+from tests.ui.user import LEFT
+
+ENGLUND = "1. d4 e5 2. dxe5 Nc6 3. Nf3 Qe7 4. Bf4 Qb4+ 5. Bd2 Qxb2 6. Nc3 Bb4 1-0"
+
+
+@pytest.fixture
+def tempted(monkeypatch):
+    """Seven in ten play Bc3 where it attacks the queen on b2, whatever the model thinks."""
+    real = forecaster._forecasts
+
+    def forecasts(question, answer):
+        found = real(question, answer)
+        if question.position.notation != "Qxb2" or "d2c3" not in answer.moves:
+            return found
+        shares = {"d2c3": 0.7, "b1c3": 0.3}
+        choices = sorted((one._replace(share=shares.get(one.move, 0)) for one in found[0].choices), key=lambda c: -c[1])
+        return [found[0]._replace(choices=tuple(choices))]
+
+    monkeypatch.setattr(forecaster, "_forecasts", forecasts)
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    monkeypatch.setattr(announcing, "listeners", [(texts := []).append])
+    return texts
+
+
+def show(app, text=ENGLUND, ply=0):
+    app.commands.files.paste(text)
+    app.model.document.go_to(app.model.game.main_line[ply])
+    app.command("What people play")
+    return app.panel("people")
+
+
+def rows(app):
+    view = app.panel("people").moves.rows
+    app.wait(lambda: view.rows and not view.is_stale)
+    return view
+
+
+@pytest.mark.parametrize("game", ["chess", "chess960", "shogi"])
+def test_a_move_is_scored_shown_and_played(open_window, game):
+    if game == "shogi":
+        pytest.importorskip("rsshogi", reason="needs the shogi extra")
+    app = open_window(game=game)
+    app.window.commands.run("play.study")
+    app.command("What people play")
+    view = rows(app)
+    app.wait(lambda: view.rows[0].score)
+    (reached,), point = view.rows[0].line, QPoint(view.width() // 2, view.row_height // 2)
+    QTest.mouseMove(app.board)
+    QTest.mouseMove(view, point)
+    assert view._preview.board.isVisible() and view._preview.board.scene.pieces == reached.pieces()
+    QTest.mouseClick(view, LEFT, pos=point)
+    QTest.mouseClick(view, LEFT, pos=point)  # The rows are still those of the position before.
+    assert app.moves == [reached.notation] and not view._preview.board.isVisible()
+
+
+def test_a_popular_mistake_is_marked_and_read_aloud(app, tempted, heard):
+    program("stockfish")
+    show(app, ply=10)
+    view = rows(app)
+    app.wait(lambda: view.rows[0].note)
+    assert view.rows[0].note == "Falls into a trap" and "6… Bb4" in view.rows[0].tip
+    view.setFocus()
+    assert heard[-1].startswith("White bishop from d2 to c3. 70\xa0% play this. Falls into a trap.")
+    app.keys("Down", "Return")
+    assert app.moves[-1] == "Nc3"
+
+
+def test_the_rating_is_the_users_until_another_is_chosen(app):
+    app.context.settings[keys.OF_FAMILY["chess"].rating] = 1437
+    panel, ratings = show(app), []
+    panel.moves.foreseen.connect(lambda forecast: ratings.append(forecast.rating))
+    app.wait(lambda: ratings)
+    assert (ratings[0], panel.ratings.currentText(), panel.source.text()) == (1437, "1437 (mine)", "by Pogon")
+    panel.ratings.setCurrentText("2000")
+    app.wait(lambda: ratings[-1] == 2000)
+
+
+def test_positions_that_flash_by_and_a_closed_panel_ask_nothing(app):
+    panel = show(app)
+    rows(app)
+    for _ in range(8):
+        app.command("Next move")
+        assert not app.context.engine_service.has_loans
+    assert rows(app).rows[0].line[0].parent is app.model.cursor.position
+    app.command("What people play")
+    app.command("Next move")
+    assert not app.context.engine_service.has_loans and not panel.moves._settle.isActive()
+
+
+def test_a_ban_and_a_drill_leave_nothing_on_show(app, monkeypatch):
+    panel, service = show(app, REVIEWED), app.context.engine_service
+    view = rows(app)
+    app.command("Find traps")
+    search = panel.traps.search
+    set_ban = service.set_ban
+    monkeypatch.setattr(service, "set_ban", lambda reason: None)  # The window would lift a ban that no game needs.
+    set_ban(Message("No help."))
+    assert not search.is_running and panel.traps.search is None and not app.action("Find traps").isEnabled()
+    assert (view.rows, panel.moves.status.text()) == ([], "No help.")
+    set_ban(None)
+    rows(app)
+    app.commands.training.retry(app.tab, Side.FIRST)
+    app.wait(lambda: app.driver.exercise and app.driver.can_move)
+    app.side.panels.open("people")
+    assert app.panel("people").moves.rows.rows == [] and not app.panel("people").search_button.isEnabled()
+
+
+def test_a_game_against_an_opponent_starts_without_the_panel(app):
+    show(app, ply=4)
+    app.command("Play on from here…")
+    app.dialog.accept()
+    assert app.model.is_contest and app.side.panels.current != "people"
+
+
+def test_a_trap_is_found_played_through_and_added_as_one_step(app, tempted):
+    program("stockfish")
+    panel = show(app, ply=9)
+    before = app.movetext
+    app.command("Find traps")
+    app.wait(lambda: panel.traps.cards)
+    if panel.traps.search.is_running:
+        app.press("Cancel")
+    card = panel.traps.cards[0]
+    assert card.title.text() == "5… Qxb2 catches 70\xa0%" and not app.context.engine_service.has_loans
+    assert [row.line[0].notation for row in card.rows.rows] == ["Qxb2", "Bc3", "Bb4", "Nc3"]
+    QTest.mouseClick(card.rows, LEFT, pos=card.rows.area_of(2, 0).center())
+    assert app.moves[-3:] == ["Qxb2", "Bc3", "Bb4"] and panel.traps.cards[0] is card
+    app.command("Undo")
+    card.add.click()
+    assert app.moves[-1] == "Qxb2" and "70 % of players rated 1000 go wrong" in app.model.cursor.notes.text
+    defence, wrong = app.model.cursor.children
+    assert (defence.notes.text, wrong.notes.glyphs) == ("The right defence.", (2,))
+    assert app.model.game.is_main(defence) and wrong.children[0].position.notation == "Bb4"
+    app.command("Undo")
+    assert app.movetext == before
+
+
+def test_a_search_that_finds_nothing_says_so(app, heard):
+    panel = show(app, '[FEN "7k/8/8/8/8/8/6q1/7K w - - 0 1"]\n\n*')
+    app.command("Find traps")
+    app.wait(lambda: not panel.traps.search.is_running)
+    assert heard[-1] == panel.traps.summary.text() == "No trap for players rated 1000 was found at the start."
