@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from frontend.add_ons.catalogue import size_text
-from frontend.message import PotezaError, excerpt
+from frontend.message import PotezaError, excerpt, mark
 from frontend.remote.download import not_understood, system_trust
 
 _MIRROR = "POTEZA_DOWNLOAD_URL"
@@ -105,11 +105,15 @@ def _refusal(address: str, status: int) -> PotezaError:
     return PotezaError("{site} has answered with the error {status}.", site=site, status=status)
 
 
+def _cut_off(address: str) -> _LinkError:
+    return _LinkError(mark("The download from {site} has been cut off."), site=_site_of(address))
+
+
 def _pieces(answer: http.client.HTTPResponse, address: str) -> Iterator[bytes]:
     with _reporting_link_errors(address):
         yield from iter(lambda: answer.read1(_PIECE_BYTES), b"")
     if answer.length:
-        raise _LinkError("The download from {site} has been cut off.", site=_site_of(address))
+        raise _cut_off(address)
 
 
 def fetch_list(address: str) -> str:
@@ -161,7 +165,7 @@ def _complete(wanted: Wanted, part: Path, limit: int, report: Callable[[int, int
         try:
             _continue(wanted, part, limit, report)
             if bytes_in(part) < wanted.size:
-                raise _LinkError("The download from {site} has been cut off.", site=_site_of(wanted.address))
+                raise _cut_off(wanted.address)
             return
         except _LinkError as error:
             if not bytes_in(part):

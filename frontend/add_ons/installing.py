@@ -228,6 +228,9 @@ class _Install:
             (receipts / digest).touch()
             shutil.rmtree(notes, ignore_errors=True)
             (self._downloads / wanted.name).unlink(missing_ok=True)
+        if not store.count():
+            placing.forget_import(self._add_on)
+            raise PotezaError("The files of “{name}” hold nothing that Poteza can add.", name=self._add_on.label)
         with placing.new_folder(self._add_on.name, self._record) as folder:
             for digest in done:
                 (folder / digest).touch()

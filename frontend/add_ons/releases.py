@@ -10,6 +10,7 @@ import msgspec
 from frontend.add_ons.catalogue import AddOn
 from frontend.add_ons.downloading import Wanted, fetch_list
 from frontend.add_ons.stockfish import choose_archive
+from frontend.config.add_on_folders import add_on_folder
 from frontend.message import PotezaError, unreadable
 from frontend.remote.download import not_understood
 
@@ -127,6 +128,9 @@ def release_in(folder: Path, add_on: AddOn) -> Release:
         raise PotezaError("{folder} holds none of the files of “{name}”.", folder=folder, name=add_on.label)
     if missing := [name for name in names if name not in paths]:
         raise PotezaError("{folder} lacks these files: {names}.", folder=folder, names=", ".join(missing))
+    if add_on.kind == "tables" and (present := add_on_folder(add_on.name)):  # A few tables add to the others.
+        paths = {path.name: path for path in present.iterdir()} | paths
+        names = _names(add_on, paths)
     digests |= add_on.digests
     if add_on.kind == "engine" and names[0] not in digests:
         raise PotezaError(
