@@ -88,6 +88,9 @@ def _convert() -> argparse.ArgumentParser:
 
 def _review() -> argparse.ArgumentParser:
     parser = _reader("review", tr("Print a file's games with an engine's scores, verdicts and better lines."))
+    parser.add_argument("--json", action="store_true", help=tr("print the findings on each move as JSON"))
+    text = tr("compare the moves with people of this rating, whatever the Elo tags say")
+    parser.add_argument("--rating", metavar="N", type=checked(values.whole(100, 4000)), help=text)
     add_evaluating(parser)
     return parser
 

@@ -79,6 +79,10 @@ class Evaluator(QObject):
         service.reconfigured.connect(self._follow_options)
 
     @property
+    def store(self) -> Store:
+        return self._store
+
+    @property
     def most_engines(self) -> int:
         """The most searches that long work can have running at one time."""
         return self._concurrency or max(self._capacities.values(), default=1)

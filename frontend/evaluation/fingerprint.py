@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.config.add_on_folders import add_on_folder
 from frontend.config.commands import own_file
 from frontend.config.engine_list import EngineSpec
 
@@ -38,6 +39,12 @@ def fingerprint(spec: EngineSpec, defaults: dict[str, str]) -> Fingerprint:
     named = [folder / part for value in options.values() for part in value.split(os.pathsep) if part]
     files = _stamps(file for path in named for file in (_files_in(path) or [path]))
     return Fingerprint(repr((spec.protocols, _program(spec, folder))), repr((options, files)))
+
+
+def model_fingerprint() -> object:
+    """Tells one model of people from another."""
+    maia = add_on_folder("maia")
+    return _pogon(), maia and _stamps(_files_in(maia))
 
 
 def _program(spec: EngineSpec, folder: Path) -> object:

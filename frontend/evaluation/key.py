@@ -25,7 +25,7 @@ def _fifty_move_count(position: Position) -> int | None:
     return int(fields[4]) if len(fields) > 4 else None
 
 
-def _digest(*parts: object) -> bytes:
+def digest(*parts: object) -> bytes:
     return hashlib.blake2b(repr(parts).encode(errors="replace"), digest_size=16).digest()
 
 
@@ -41,8 +41,8 @@ class Key:
         length = position.number if count is None and position.number >= _TELLING_LENGTH else 0
         common = position.rules.name, position.key(), length, engine, seeks_mate
         has_repeated = len({position.key(), *self._earlier}) <= len(self._earlier)
-        self._exact = _digest(common, self._count, self._earlier)
-        self._shared = None if has_repeated or self._count >= _TELLING_COUNT else _digest(common)
+        self._exact = digest(common, self._count, self._earlier)
+        self._shared = None if has_repeated or self._count >= _TELLING_COUNT else digest(common)
 
     @property
     def readable(self) -> list[bytes]:

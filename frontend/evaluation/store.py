@@ -4,6 +4,7 @@ import contextlib
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -11,8 +12,10 @@ from frontend.config.paths import evaluations_folder
 from frontend.config.sqlite import UNREADABLE, LaterVersionError, Sqlite, is_damage
 from frontend.evaluation.evaluation import Evaluation, Line, count_moves
 from frontend.evaluation.fingerprint import Fingerprint
-from frontend.evaluation.key import Key
+from frontend.evaluation.key import Key, digest
 from frontend.protocols.messages import Limit, MateAnswer, Request
+
+T = TypeVar("T")
 
 MOST_BYTES = 64 * 2**20
 _FILE_NAME = "evaluations-1.sqlite"
@@ -94,6 +97,18 @@ class Store:
             return True
         return False
 
+    def recall(self, key: object, kind: type[T]) -> T | None:
+        """Returns what `remember` was given under a key with the same `repr`."""
+        with self._forgiving():
+            if (self._database or self.path.exists()) and (data := self._read_bytes(digest(key))):
+                return msgspec.msgpack.decode(data, type=kind)
+        return None
+
+    def remember(self, key: object, value: object) -> None:
+        """Keeps a result that is no engine's evaluation."""
+        with self._forgiving():
+            self._write(digest(key), value)
+
     def close(self) -> None:
         database, self._database = self._database, None
         if database:
@@ -109,16 +124,19 @@ class Store:
         return self._database
 
     def _read(self, key: bytes) -> list[_Record]:
+        return msgspec.msgpack.decode(data, type=list[_Record]) if (data := self._read_bytes(key)) else []
+
+    def _read_bytes(self, key: bytes) -> bytes:
         """The checksum covers the key too, so a damaged index cannot lead to another position's row."""
         query = "SELECT records, checksum FROM evaluations WHERE key = ?"
         for data, checksum in self._opened().run(query, [key]).fetchall():
             if isinstance(data, bytes) and zlib.crc32(key + data) == checksum:
-                return msgspec.msgpack.decode(data, type=list[_Record])
-        return []
+                return data
+        return b""
 
-    def _write(self, key: bytes, records: list[_Record]) -> None:
+    def _write(self, key: bytes, value: object) -> None:
         """When the file is full, the tenth of its rows that was written longest ago makes room."""
-        database, data = self._opened(), msgspec.msgpack.encode(records)
+        database, data = self._opened(), msgspec.msgpack.encode(value)
         with database.transaction():
             database.run("INSERT OR REPLACE INTO evaluations VALUES (?, ?, ?)", (key, data, zlib.crc32(key + data)))
             pages = database.one("PRAGMA page_count") - database.one("PRAGMA freelist_count")

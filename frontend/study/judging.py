@@ -1,5 +1,6 @@
 """Judging a move or a whole game by an engine's evaluations. Reviews, mining and drills all judge this way."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from frontend.evaluation.evaluation import Evaluation
@@ -91,10 +92,11 @@ def evaluate_nodes(nodes: list[Node], limit: Limit) -> Steps[dict[Node, Evaluati
     return dict(zip(nodes, (yield [Request(node.position, limit, lines=1) for node in nodes]), strict=True))
 
 
-def judged_moves(game: Game, evaluations: dict[Node, Evaluation]) -> dict[Node, JudgedMove]:
+def judged_moves(game: Game, evaluations: Mapping[Node, Evaluation]) -> dict[Node, JudgedMove]:
     """Judges each move of the main line for which the positions before and after it have been evaluated."""
     return {
         node: JudgedMove.of(node.position, evaluations[node.parent], evaluations.get(node))
         for node in game.root.continuation()
-        if node.parent in evaluations and (node in evaluations or (not node.children and node.position.outcome()))
+        if node.parent and node.parent in evaluations
+        if node in evaluations or (not node.children and node.position.outcome())
     }

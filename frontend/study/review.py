@@ -1,143 +1,158 @@
-"""Reviewing a game: an engine judges each position of the main line, and the findings become notes.
+"""Reviewing a game: an engine judges each position of the main line, while the model of people foresees its move.
 
-Whatever a review adds is marked, so that the next one can take it out again and leave all other notes alone.
-`[%judged 0.31 eval]` is its score, with `eval` if it wrote the `%eval` too. `[%review mistake best=d1d2 glyph]` is its
-verdict on a move, which `verdict.py` describes. A variation of six moves has `[%review line 6]` on its first move and
-`[%review end]` on its last. `[%review accuracy 91.2 -]`, before the first move, repeats the tags that it wrote.
+Then the engine tries the other moves that people would play, which shows how hard a good one was to find.
 """
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PyQt6.QtCore import pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Priority
-from frontend.game.glyphs import MOVE_GLYPHS
-from frontend.game.notes import NO_NOTES, Notes, score_value
+from frontend.evaluation.inquiry import Inquiry, Priority, Steps
+from frontend.game.outcome import Side
 from frontend.game.tree import Game, Node
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit
-from frontend.study.accuracy import judgement_of, summarise
+from frontend.study.finders import Finders
 from frontend.study.judging import JudgedMove, evaluate_nodes, judged_moves, nodes_to_evaluate
-from frontend.study.verdict import verdict_value
+from frontend.study.outlook import Outlook, count_finders, foresee
+from frontend.study.rating_estimate import FITTED, Estimate, estimate
+from frontend.study.review_notes import write_estimates, write_figures, write_judgements
 
-_LONGEST_LINE = 8
-_NOT_OURS = "-"
+T = TypeVar("T")
 
 
 class Review(Job):
-    def __init__(self, evaluator: Evaluator, game: Game, limit: Limit, engine: EngineSpec | None = None) -> None:
-        """The review begins from the event loop. It raises a `PotezaError` while help is banned."""
+    """It fails only if the engine does. If just the figures on people are missing, it is done and has a problem."""
+
+    judged = pyqtSignal()
+    """Emitted when the engine has judged all moves. The figures on people are still to come."""
+
+    def __init__(
+        self, evaluator: Evaluator, game: Game, limit: Limit, ratings: Sequence[int], engine: EngineSpec | None = None
+    ) -> None:
+        """The review begins from the event loop. It raises a `PotezaError` while help is banned.
+
+        `ratings` has each side's rating.
+        """
         super().__init__(None)
         self.game = game
         self.evaluations: dict[Node, Evaluation] = {}
-        nodes = nodes_to_evaluate(game)
+        self.moves: dict[Node, JudgedMove] | None = None
+        """This is `None` until the engine has judged all moves."""
+        self.outlooks: dict[Node, Outlook] = {}
+        self.finders: dict[Node, Finders] = {}
+        self._evaluator, self._limit, self._engine = evaluator, limit, engine
+        self._priority, self._inquiries = Priority.SOON, list[Inquiry]()
+        self._played, nodes = list(game.main_line[1:]), nodes_to_evaluate(game)
         self.total = len(nodes)
         self._nodes = {node.position: node for node in nodes}
-        steps = evaluate_nodes(nodes, limit)
-        self.inquiry = evaluator.start(steps, mark("Review"), self._succeed, self._on_stopped, Priority.SOON, engine)
-        self.inquiry.evaluated.connect(self._on_evaluated)
+        self._is_foreseeing = True
+        judging = self._inquire(evaluate_nodes(nodes, limit), self._on_judged, self._on_engine_stopped)
+        judging.evaluated.connect(self._on_evaluated)
+        steps = foresee(self._played, ratings, evaluator.store, self._on_outlook)
+        self._inquire(steps, self._on_foreseen, self._on_model_stopped)
         self._begin()
+
+    def set_priority(self, priority: Priority) -> None:
+        self._priority = priority
+        for inquiry in self._inquiries:
+            inquiry.priority = priority
+
+    @property
+    def is_foreseen(self) -> bool:
+        return len(self.outlooks) == len(self._played)
+
+    @property
+    def model(self) -> str | None:
+        """The name of the model of people that has answered."""
+        return next((outlook.model for outlook in self.outlooks.values()), None)
+
+    def estimate(self, side: Side) -> Estimate | None:
+        """Returns the rating that the side has played at, once all moves are foreseen and if they are enough."""
+        own = [outlook for node, outlook in self.outlooks.items() if node.position.side is not side]
+        likelihoods = [outlook.likelihoods for outlook in own if outlook.likelihoods]
+        return estimate(likelihoods, FITTED[self.model]) if self.model and self.is_foreseen else None
+
+    def annotate_judgements(self) -> None:
+        """Writes what the engine has found so far. The caller makes an undo step of it."""
+        write_judgements(self.game, self.evaluations, bool(self.evaluations) and len(self.evaluations) == self.total)
+
+    def annotate_figures(self) -> None:
+        """Adds the figures on people that have been found so far to the judgements."""
+        write_figures(self.game, self.outlooks, self.finders)
+        if self.is_foreseen:
+            write_estimates(self.game, [self.estimate(side) for side in Side], self._played)
+
+    def annotate(self) -> None:
+        """Writes all that has been found so far, as one undo step."""
+        with self.game.edit(self.game.root):
+            self.annotate_judgements()
+            if self.evaluations:
+                self.annotate_figures()
+
+    def _inquire(
+        self, steps: Steps[T], done: Callable[[T], object], stopped: Callable[[Message | None], object]
+    ) -> Inquiry:
+        inquiry = self._evaluator.start(steps, mark("Review"), done, stopped, self._priority, self._engine)
+        self._inquiries.append(inquiry)
+        return inquiry
 
     def _on_evaluated(self, evaluation: Evaluation) -> None:
         self.evaluations[self._nodes[evaluation.position]] = evaluation
         self._report(Progress(Message("Reviewing the game…"), len(self.evaluations) / self.total))
 
-    def _on_stopped(self, problem: Message | None) -> None:
+    def _on_outlook(self, node: Node, outlook: Outlook) -> None:
+        self.outlooks[node] = outlook
+        if self.moves is not None:
+            self._report_figures()
+
+    def _report_figures(self) -> None:
+        self._report(Progress(Message("Comparing with people…"), len(self.outlooks) / (len(self._played) + 1)))
+
+    def _on_judged(self, evaluations: dict[Node, Evaluation]) -> None:
+        self.moves = judged_moves(self.game, evaluations)
+        self._report_figures()
+        self.judged.emit()
+        self._count_finders()
+
+    def _on_foreseen(self, _: None) -> None:
+        self._is_foreseeing = False
+        self._count_finders()
+
+    def _count_finders(self) -> None:
+        if self.is_running and self.moves is not None and not self._is_foreseeing:
+            moves = {node: judged for node, judged in self.moves.items() if node in self.outlooks}
+            self._inquire(count_finders(moves, self.outlooks, self._limit), self._on_counted, self._on_engine_stopped)
+
+    def _on_counted(self, finders: dict[Node, Finders]) -> None:
+        self.finders = finders
+        self._succeed()
+
+    def _on_engine_stopped(self, problem: Message | None) -> None:
         if problem:
             self._fail(problem)
         else:
             self.cancel()
 
+    def _on_model_stopped(self, problem: Message | None) -> None:
+        if problem is None:
+            self.cancel()
+            return
+        self.problems.append(
+            Message(
+                "The review lacks the risks, the ratings and how hard the moves were to find. {problem}",
+                problem=problem,
+            )
+        )
+        self._on_foreseen(None)
+
     def _stop_work(self) -> None:
-        self.inquiry.cancel()
-
-    def annotate(self) -> None:
-        """Writes what has been found so far, as one undo step."""
-        game = self.game
-        with game.edit(game.root):
-            _adopt_unmarked_review(game)
-            for node, evaluation in self.evaluations.items():
-                if score := evaluation.score:
-                    game.annotate(node, _with_score(node.notes, score_value(score)))
-            for node, judged in judged_moves(game, self.evaluations).items():
-                _forget_review(game, node)
-                _write_verdict(game, node, judged)
-            if self.evaluations and len(self.evaluations) == self.total:
-                _write_accuracies(game)
-
-
-def _with_score(notes: Notes, value: str) -> Notes:
-    """Adds the review's score. It becomes the `%eval` too, unless someone else has written that."""
-    old = notes.command("eval")
-    if old is None or notes.command("judged") == f"{old} eval":
-        return notes.with_command("eval", value).with_command("judged", f"{value} eval")
-    return notes.with_command("judged", value)
-
-
-def _accuracies(game: Game) -> dict[str, str]:
-    """Returns both sides' accuracy tags, as the game's scores give them. A side that has none gets a dash."""
-    pairs = zip(game.rules.side_names, summarise(game), strict=True)
-    return {f"{side}Accuracy": f"{one.accuracy:.1f}" if one.accuracy else _NOT_OURS for side, one in pairs}
-
-
-def _write_accuracies(game: Game) -> None:
-    words = (game.root.notes.command("review") or "").split()
-    earlier = words[1:] if len(words) == 3 and words[0] == "accuracy" else [_NOT_OURS, _NOT_OURS]
-    written = {
-        tag: value if game.tags.get(tag, old) == old else _NOT_OURS
-        for (tag, value), old in zip(_accuracies(game).items(), earlier, strict=True)
-    }
-    game.set_tags(game.tags | {tag: value for tag, value in written.items() if value != _NOT_OURS})
-    game.annotate(game.root, game.root.notes.with_command("review", " ".join(["accuracy", *written.values()])))
-
-
-def _adopt_unmarked_review(game: Game) -> None:
-    """Marks the notes of a review by an earlier release, which marked neither its scores nor the ends of its lines.
-
-    That review replaced every score. It is known by its accuracy tags, which are just what those scores give.
-    """
-    nodes = list(game.main_line)
-    if any(node.notes.command("judged") for node in nodes):
-        return
-    for first in (first for node in nodes for first in node.children[1:]):
-        last = first.end()
-        if last is not first and first.notes.command("review") == f"line {last.ply - first.ply + 1}":
-            game.annotate(last, last.notes.with_command("review", "end"))
-    accuracies = {tag: value for tag, value in _accuracies(game).items() if value != _NOT_OURS}
-    if accuracies and accuracies.items() <= game.tags.items():
-        for node in nodes:
-            if (score := node.notes.score) and node.notes.command("eval") == score_value(score):
-                game.annotate(node, node.notes.with_command("judged", f"{score_value(score)} eval"))
-        value = " ".join(["accuracy", *_accuracies(game).values()])
-        game.annotate(game.root, game.root.notes.with_command("review", value))
-
-
-def _forget_review(game: Game, node: Node) -> None:
-    notes, judgement = node.notes, judgement_of(node)
-    if judgement and (notes.command("review") or "").endswith("glyph"):
-        notes = notes._replace(glyphs=tuple(glyph for glyph in notes.glyphs if glyph != judgement.value))
-    game.annotate(node, notes.with_command("review", None) if judgement else notes)
-    for first in node.siblings[1:]:
-        line = [first, *first.descendants()]
-        is_untouched = all(one.notes.with_command("review", None) == NO_NOTES for one in line) and game.head not in line
-        has_own_end = len(line) == 1 or line[-1].notes.command("review") == "end"
-        if is_untouched and has_own_end and first.notes.command("review") == f"line {len(line)}":
-            game.remove(first)
-
-
-def _write_verdict(game: Game, node: Node, judged: JudgedMove) -> None:
-    parent, best, judgement = node.parent, judged.best.move, judged.judgement
-    if parent is None or best is None or judgement is None:
-        return
-    notes, value = node.notes, verdict_value(judgement, best, judged.reason)
-    if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
-        notes, value = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{value} glyph"
-    game.annotate(node, notes.with_command("review", value))
-    if parent.child(best) is None:
-        line = [one.move for one in judged.best.best_line()[:_LONGEST_LINE]] or [best]
-        last = first = game.add(parent, line[0])
-        for later in line[1:]:
-            last = game.add(last, later)
-        game.annotate(last, last.notes.with_command("review", "end"))
-        game.annotate(first, first.notes.with_command("review", f"line {len(line)}"))
+        inquiries, self._inquiries = self._inquiries, []
+        for inquiry in inquiries:
+            inquiry.cancel()

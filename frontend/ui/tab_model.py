@@ -24,6 +24,7 @@ from frontend.ui.notices import Notices
 if TYPE_CHECKING:
     from frontend.game.files import Entry
     from frontend.rules.source import Source
+    from frontend.study.player_ratings import User
 
 
 _UNNAMED = (HUMAN_NAME, "?", "")
@@ -182,6 +183,15 @@ class TabModel(QObject):
         if name not in _UNNAMED:
             return name
         return tr("You") if may_be_user and self.driver.user_sides == [side] else tr(self.rules.side_names[side])
+
+    @property
+    def reviewed_user(self) -> "User | None":
+        """The user's side and rating, if the game has a review that speaks of ratings."""
+        if not self.game.root.notes.command("risk"):
+            return None
+        from frontend.study.player_ratings import user_of
+
+        return user_of(self.game, self.context.settings)
 
     def is_taken_back(self, node: Node) -> bool:
         """Whether a move was played and then taken back, with no other played in its place yet."""

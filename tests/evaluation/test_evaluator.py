@@ -43,7 +43,7 @@ class Session:
         return ends[0]
 
     def review(self):
-        review = Review(self.evaluator, games_in(GAME)[0], QUICK, self.stockfish)
+        review = Review(self.evaluator, games_in(GAME)[0], QUICK, (1500, 1500), self.stockfish)
         self.qtbot.waitSignal(review.done, timeout=LONG).wait()
         review.annotate()
         self.evaluator.close()
@@ -60,16 +60,16 @@ def session(qtbot):
 
 def test_a_second_review_and_mining_search_nothing(session):
     first, second = session(), session()
-    assert first.review() == second.review() and first.searches == [17]
+    assert first.review() == second.review() and len(first.searches) == 1 and first.searches[0] >= 17
     findings = second.run(mine(games_in(GAME)[0], Side.FIRST, Limit(5, 1)))
     assert findings.accuracy > 50 and second.searches == []
 
 
 def test_two_engines_share_a_review_and_find_what_one_finds(session, monkeypatch, tmp_path):
-    alone = session(1).review()
+    alone = (one := session(1)).review()
     monkeypatch.setenv("POTEZA_HOME", str(tmp_path / "other"))
     both = session(2)
-    assert both.review() == alone and len(both.searches) == 2 and sum(both.searches) == 17
+    assert both.review() == alone and len(both.searches) == 2 and sum(both.searches) == sum(one.searches)
 
 
 def test_one_warm_engine_answers_question_after_question(session):

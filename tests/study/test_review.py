@@ -27,7 +27,7 @@ def review(qtbot, tmp_path_factory):
     def review_(text, depth):
         (game,), store = games_in(text), Store(tmp_path_factory.mktemp("store"))
         evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), 1, store)
-        running = Review(evaluator, game, Limit(depth=depth), installed("stockfish"))
+        running = Review(evaluator, game, Limit(depth=depth), (1500, 1500), installed("stockfish"))
         qtbot.waitSignal(running.done, timeout=LONG).wait()
         running.annotate()
         evaluator.close()

@@ -1,6 +1,7 @@
 """Verdicts and their reasons: from set lines, from files, and from real engines."""
 
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -239,7 +240,8 @@ def test_a_review_stores_its_reason_and_the_next_replaces_it(engine, game, verdi
         return done.stdout
 
     once = review(game)
-    assert verdicts(once)[-1].startswith("Blunder. ") and verdicts(once)[-1].endswith(f" was best. {verdict}")
+    told = rf"Blunder\. \S+ was best\. [\w ]+ players rated 1000 finds? this[\w ]*\. {re.escape(verdict)}"
+    assert re.fullmatch(told, verdicts(once)[-1])
     assert review(once) == once and review(once.replace("best=", "best=x missed=3 ")) == once
     assert [node.notes.text for node in games_in(once)[0].root.descendants()].count("mine") == game.count("mine")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import QRect, Qt
 from PyQt6.QtGui import QFont, QFontMetrics
@@ -13,6 +13,9 @@ from frontend.game.tree import Node
 from frontend.text.notation import Notation
 from frontend.text.numbers import score_text
 from frontend.ui.notation.rows import Kind, Row, column_of
+
+if TYPE_CHECKING:
+    from frontend.study.player_ratings import User
 
 PADDING = 8
 INDENT = 14
@@ -65,7 +68,10 @@ def _words(text: str, colour: str, node: Node) -> Iterator[Word]:
 
 
 class Typesetter:
-    def __init__(self, notation: Notation, font: QFont, width: int, shows_scores: bool) -> None:
+    def __init__(
+        self, notation: Notation, font: QFont, width: int, shows_scores: bool, user: "User | None" = None
+    ) -> None:
+        self._user = user
         self._notation = notation
         self._width = width
         self._shows_scores = shows_scores
@@ -134,9 +140,10 @@ class Typesetter:
 
     def _comment(self, node: Node) -> Iterator[Word]:
         if node.notes.command("review"):
-            from frontend.study.verdict import verdict_text
+            from frontend.study.verdict import is_hard, verdict_text
 
-            yield from _words(verdict_text(node, self._notation), _move_colour(node), node)
+            colour = "good" if is_hard(node) else _move_colour(node)
+            yield from _words(verdict_text(node, self._notation, self._user), colour, node)
         yield from _words(node.notes.text, "comment", node)
 
     def _variation(self, row: Row) -> Iterator[Word]:

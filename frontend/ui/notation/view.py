@@ -80,10 +80,11 @@ class NotationView(QAbstractScrollArea):
         model, context = self._model, self._model.context
         # The scroll bar's width is always left free, so that nothing wraps anew when it appears.
         width = self.width() - self._bar.sizeHint().width()
-        shows_scores = model.shows_scores
-        style = width, shows_scores, current_language(), context.settings[keys.OF_FAMILY[model.rules.family].notation]
+        shows_scores, user = model.shows_scores, model.reviewed_user
+        notation = context.settings[keys.OF_FAMILY[model.rules.family].notation]
+        style = width, shows_scores, user, current_language(), notation
         if is_new := style != self._style:
-            self._style, self.typesetter = style, Typesetter(context.notation, self.font(), width, shows_scores)
+            self._style, self.typesetter = style, Typesetter(context.notation, self.font(), width, shows_scores, user)
         return is_new
 
     def _on_replaced(self) -> None:

@@ -6,7 +6,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
-from frontend.config.i18n import decimal, tr
+from frontend.config.i18n import decimal, say, tr
 from frontend.document.document import Change
 from frontend.drawing.colours import colours
 from frontend.game.glyphs import sign_of
@@ -14,9 +14,12 @@ from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import mark
 from frontend.study.accuracy import Judgement, chances, judgement_of, score_of, summarise, winning_percent
+from frontend.study.figures import estimates_of, risk_of
 from frontend.study.times import seconds_spent
-from frontend.ui.controls import ElidedLabel, button, column, flat_button, label, plain_label, row
+from frontend.text.strength import rank_text
+from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain_label, row
 from frontend.ui.library.novelty import Novelty
+from frontend.ui.review.risk_graph import RiskGraph
 from frontend.ui.review.runner import ReviewRunner
 from frontend.ui.review.score_graph import ScoreGraph
 from frontend.ui.review.time_graph import TimeGraph
@@ -35,7 +38,7 @@ _TALLEST_GRAPH = 260
 
 
 def _plotted(node: Node) -> object:
-    return score_of(node), judgement_of(node), node.notes.clock
+    return score_of(node), judgement_of(node), node.notes.clock, risk_of(node), node.notes.command("strength")
 
 
 class ReviewPanel(QWidget):
@@ -45,10 +48,10 @@ class ReviewPanel(QWidget):
         self.runner = ReviewRunner(model)
         self._plotted: dict[Node, object] = {}
         self._is_stale = True
-        self.graph, self.times = ScoreGraph(), TimeGraph()
-        for graph in (self.graph, self.times):
+        self.graph, self.risks, self.times = self._graphs = ScoreGraph(), RiskGraph(), TimeGraph()
+        for graph in self._graphs:
             graph.chosen.connect(self._go_to)
-            graph.setMaximumHeight(_TALLEST_GRAPH if graph is self.graph else _TALLEST_GRAPH // 2)
+            graph.setMaximumHeight(_TALLEST_GRAPH if graph is self.graph else _TALLEST_GRAPH // 3)
         self.novelty, self._novelty_place = Novelty(model), QWidget()
         self._novelty_place.setLayout(column(self.novelty))
         self.progress = QProgressBar()
@@ -56,15 +59,15 @@ class ReviewPanel(QWidget):
         self._idle, self._busy, self._figures = QWidget(), QWidget(), QWidget()
         self._start = button("Review this game", self.runner.start)
         self._idle.setLayout(row(None, self._start, None))
-        self._busy.setLayout(
-            row(label("Reviewing the game…"), self.progress, flat_button("Cancel", self.runner.finish))
-        )
+        self._work = plain_label()
+        self._busy.setLayout(row(self._work, self.progress, flat_button("Cancel", self.runner.finish)))
 
         self._grid = grid = QGridLayout(self._figures)
         grid.setContentsMargins(2, 0, 0, 0)
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(0, 1)
         self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
+        self._estimate_title, self.estimates = plain_label(role="muted"), [plain_label() for _ in Side]
         self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
         self.retry_buttons = [flat_button("Retry", partial(model.retry_wanted.emit, side)) for side in Side]
         self.train_buttons = [flat_button("Train", partial(model.training_wanted.emit, side)) for side in Side]
@@ -72,16 +75,17 @@ class ReviewPanel(QWidget):
         grid.addWidget(self._titles[0], 0, 0, 1, 2, Qt.AlignmentFlag.AlignRight)
         for place, title in enumerate(self._titles[1:], 2):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self._estimate_title, 0, len(self._titles) + 1, Qt.AlignmentFlag.AlignRight)
         for side in Side:
             grid.addWidget(self.cells[side][0], side + 1, 0)
-            for place, cell in enumerate(self.cells[side][1:], 1):
+            for place, cell in enumerate([*self.cells[side][1:], self.estimates[side]], 1):
                 grid.addWidget(cell, side + 1, place, Qt.AlignmentFlag.AlignRight)
-            for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 1):
+            for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 2):
                 link.setProperty("role", "link")
                 grid.addWidget(link, side + 1, place)
-        parts = self.graph, self.times, self._idle, self._busy, self._figures, self._novelty_place
+        parts = *self._graphs, self._idle, self._busy, self._figures, self._novelty_place
         layout = column(*parts, None, margin=5, spacing=3)
-        for place, stretch in enumerate((200, 100)):
+        for place, stretch in enumerate((200, 80, 80)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
         model.tree_changed.connect(self._on_tree_changed)
@@ -113,7 +117,7 @@ class ReviewPanel(QWidget):
     def _follow_cursor(self) -> None:
         model = self._model
         detour = model.game.path_from_main_line(model.cursor)
-        for graph in (self.graph, self.times):
+        for graph in self._graphs:
             graph.set_current(detour[0].ply - 1 if detour else model.cursor.ply)
         self.setEnabled(model.may_help)
 
@@ -125,9 +129,11 @@ class ReviewPanel(QWidget):
         nodes = list(game.main_line)
         self._plotted = {node: _plotted(node) for node in nodes}
         self.graph.white = game.rules.white
+        is_judging = review is not None and review.moves is None
         if review:
-            self.progress.setRange(0, review.total)
-            self.progress.setValue(len(review.evaluations))
+            self._work.setText(tr("Reviewing the game…") if is_judging else say(review.progress.text))
+            self.progress.setValue(round(100 * (review.progress.share or 0)))
+        if review and is_judging:
             scores = (review.evaluations[node].score if node in review.evaluations else None for node in nodes)
             self.graph.plot([winning_percent(score, game.rules) if score else None for score in scores])
         else:
@@ -135,11 +141,12 @@ class ReviewPanel(QWidget):
             marks = {ply: getattr(scheme, _JUDGEMENTS[judgement][1]) for ply, judgement in judged if judgement}
             self.graph.plot([chances(node) for node in nodes], marks)
             self._show_figures()
+        self.risks.plot([None if is_judging else risk_of(node) for node in nodes])
         self.times.plot(seconds_spent(game), game.root.position.side)
         has_scores, is_reviewed = any(map(score_of, nodes)), score_of(game.root) is not None
         self.graph.setVisible(bool(review) or has_scores)
         self._busy.setVisible(review is not None)
-        self._figures.setVisible(review is None and has_scores)
+        self._figures.setVisible(not is_judging and has_scores)
         self._idle.setVisible(review is None and not is_reviewed)
         self._start.setEnabled(len(nodes) > 1)
         self.novelty.refresh()
@@ -150,6 +157,7 @@ class ReviewPanel(QWidget):
         """A narrow panel has signs for titles, and a low one leaves out the times and the novelty."""
         is_wide, is_tall = self.width() >= _WIDTH_FOR_WORDS, self.height() >= _HEIGHT_FOR_ALL
         self.times.setVisible(any(self.times.seconds) and (is_tall or self.graph.isHidden()))
+        self.risks.setVisible(any(self.risks.risks))
         self._novelty_place.setVisible(self.height() >= _HEIGHT_FOR_NOVELTY or self._figures.isHidden())
         self._grid.setHorizontalSpacing(10 if self.width() >= _WIDTH_FOR_GAPS else 4)
         self._titles[0].setText(tr("Accuracy"))
@@ -157,8 +165,24 @@ class ReviewPanel(QWidget):
             title.setText(tr(name) if is_wide else sign_of(judgement.value))
             title.setToolTip(tr(name))
 
+    def _show_estimates(self) -> None:
+        estimates = estimates_of(self._model.game)
+        meaning = tr(
+            "The rating that these moves suggest. Four times in five, a chess player's own is within the margin."
+        )
+        self._estimate_title.setText(tr("Played at"))
+        self._estimate_title.setToolTip(meaning)
+        self._estimate_title.setVisible(any(estimates))
+        for cell, found in zip(self.estimates, estimates, strict=True):
+            rank = rank_text(found.rating, self._model.rules.family) if found else ""
+            cell.setText(f"{found.rating} ± {found.margin}" if found else "–")
+            cell.setToolTip(f"{rank}\n{meaning}".strip() if found else tr("There are too few moves for an estimate."))
+            cell.setAccessibleName(f"{tr('Played at')} {cell.text()}")
+            cell.setVisible(any(estimates))
+
     def _show_figures(self) -> None:
         model, scheme = self._model, colours()
+        self._show_estimates()
         for side, summary in zip(Side, summarise(model.game), strict=True):
             name, accuracy, *counts = self.cells[side]
             name.setText(model.player_name(side))

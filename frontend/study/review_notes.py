@@ -1,0 +1,127 @@
+"""Writes a review's findings into a game's notes.
+
+Whatever a review adds is marked, so that the next one can take it out again and leave all other notes alone.
+`[%judged 0.31 eval]` is its score, with `eval` if it wrote the `%eval` too. `[%review mistake best=d1d2 glyph]` is its
+verdict on a move, which `verdict.py` describes. A variation of six moves has `[%review line 6]` on its first move and
+`[%review end]` on its last. `[%review accuracy 91.2 -]`, before the first move, repeats the tags that it wrote.
+`figures.py` describes the rest.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from frontend.evaluation.evaluation import Evaluation
+from frontend.game.glyphs import MOVE_GLYPHS
+from frontend.game.notes import NO_NOTES, Notes, score_value
+from frontend.game.tree import Game, Node
+from frontend.required import required
+from frontend.study.accuracy import judgement_of, summarise
+from frontend.study.figures import Risk, with_estimates, with_risk
+from frontend.study.finders import Finders
+from frontend.study.judging import JudgedMove, judged_moves
+from frontend.study.outlook import Outlook
+from frontend.study.rating_estimate import Estimate
+from frontend.study.verdict import is_hard, verdict_value, with_finders
+
+_LONGEST_LINE = 8
+_NOT_OURS = "-"
+
+
+def write_judgements(game: Game, evaluations: Mapping[Node, Evaluation], is_whole: bool) -> None:
+    """Only a whole review gets the tags of accuracy."""
+    _adopt_unmarked_review(game)
+    for node, evaluation in evaluations.items():
+        if score := evaluation.score:
+            game.annotate(node, _with_score(node.notes, score_value(score)))
+    for node, judged in judged_moves(game, evaluations).items():
+        _forget_review(game, node)
+        _write_verdict(game, node, judged)
+    if is_whole:
+        _write_accuracies(game)
+
+
+def write_figures(game: Game, outlooks: Mapping[Node, Outlook], finders: Mapping[Node, Finders]) -> None:
+    for node, found in finders.items():
+        game.annotate(node, with_finders(node, found))
+    for node, outlook in outlooks.items():
+        before = required(node.parent)
+        game.annotate(before, with_risk(before.notes, Risk(outlook.blunder_risk, outlook.rating)))
+
+
+def write_estimates(game: Game, estimates: Sequence[Estimate | None], moves: Sequence[Node]) -> None:
+    game.annotate(game.root, with_estimates(game.root.notes, estimates, moves))
+
+
+def _with_score(notes: Notes, value: str) -> Notes:
+    """Adds the review's score. It becomes the `%eval` too, unless someone else has written that."""
+    old = notes.command("eval")
+    if old is None or notes.command("judged") == f"{old} eval":
+        return notes.with_command("eval", value).with_command("judged", f"{value} eval")
+    return notes.with_command("judged", value)
+
+
+def _accuracies(game: Game) -> dict[str, str]:
+    """Returns both sides' accuracy tags, as the game's scores give them. A side that has none gets a dash."""
+    pairs = zip(game.rules.side_names, summarise(game), strict=True)
+    return {f"{side}Accuracy": f"{one.accuracy:.1f}" if one.accuracy else _NOT_OURS for side, one in pairs}
+
+
+def _write_accuracies(game: Game) -> None:
+    words = (game.root.notes.command("review") or "").split()
+    earlier = words[1:] if len(words) == 3 and words[0] == "accuracy" else [_NOT_OURS, _NOT_OURS]
+    written = {
+        tag: value if game.tags.get(tag, old) == old else _NOT_OURS
+        for (tag, value), old in zip(_accuracies(game).items(), earlier, strict=True)
+    }
+    game.set_tags(game.tags | {tag: value for tag, value in written.items() if value != _NOT_OURS})
+    game.annotate(game.root, game.root.notes.with_command("review", " ".join(["accuracy", *written.values()])))
+
+
+def _adopt_unmarked_review(game: Game) -> None:
+    """Marks the notes of a review by an earlier release, which marked neither its scores nor the ends of its lines.
+
+    That review replaced every score. It is known by its accuracy tags, which are just what those scores give.
+    """
+    nodes = list(game.main_line)
+    if any(node.notes.command("judged") for node in nodes):
+        return
+    for first in (first for node in nodes for first in node.children[1:]):
+        last = first.end()
+        if last is not first and first.notes.command("review") == f"line {last.ply - first.ply + 1}":
+            game.annotate(last, last.notes.with_command("review", "end"))
+    accuracies = {tag: value for tag, value in _accuracies(game).items() if value != _NOT_OURS}
+    if accuracies and accuracies.items() <= game.tags.items():
+        for node in nodes:
+            if (score := node.notes.score) and node.notes.command("eval") == score_value(score):
+                game.annotate(node, node.notes.with_command("judged", f"{score_value(score)} eval"))
+        value = " ".join(["accuracy", *_accuracies(game).values()])
+        game.annotate(game.root, game.root.notes.with_command("review", value))
+
+
+def _forget_review(game: Game, node: Node) -> None:
+    notes, judgement = node.notes, judgement_of(node)
+    if judgement and (notes.command("review") or "").endswith("glyph"):
+        notes = notes._replace(glyphs=tuple(glyph for glyph in notes.glyphs if glyph != judgement.value))
+    game.annotate(node, notes.with_command("review", None) if judgement or is_hard(node) else notes)
+    for first in node.siblings[1:]:
+        line = [first, *first.descendants()]
+        is_untouched = all(one.notes.with_command("review", None) == NO_NOTES for one in line) and game.head not in line
+        has_own_end = len(line) == 1 or line[-1].notes.command("review") == "end"
+        if is_untouched and has_own_end and first.notes.command("review") == f"line {len(line)}":
+            game.remove(first)
+
+
+def _write_verdict(game: Game, node: Node, judged: JudgedMove) -> None:
+    parent, best, judgement = node.parent, judged.best.move, judged.judgement
+    if parent is None or best is None or judgement is None:
+        return
+    notes, value = node.notes, verdict_value(judgement, best, judged.reason)
+    if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
+        notes, value = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{value} glyph"
+    game.annotate(node, notes.with_command("review", value))
+    if parent.child(best) is None:
+        line = [one.move for one in judged.best.best_line()[:_LONGEST_LINE]] or [best]
+        last = first = game.add(parent, line[0])
+        for later in line[1:]:
+            last = game.add(last, later)
+        game.annotate(last, last.notes.with_command("review", "end"))
+        game.annotate(first, first.notes.with_command("review", f"line {len(line)}"))
