@@ -42,7 +42,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
 
     def start(finish: Callable[[], None]) -> None:
         if options.save:
-            save_match(spec, options.save)
+            save_match(runner.spec, options.save)
         if standings.outcomes:
             complain(Message("Resuming {file}; games played: {count}.", file=spec.out, count=len(standings.outcomes)))
         runner.ended.connect(finish)

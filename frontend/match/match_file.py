@@ -9,7 +9,9 @@ from frontend.config import values
 from frontend.config.locks import locked
 from frontend.config.paths import from_config, from_earlier_folder, to_config
 from frontend.config.yaml_file import Key, YamlFile
+from frontend.evaluation.forecast import OWN
 from frontend.game.clock import TimeControl
+from frontend.match.model_pin import MODELS, model_named
 from frontend.match.spec import OPEN_ENDED, Adjudication, Entrant, MatchSpec
 from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
@@ -48,6 +50,7 @@ MATCH: Readers = {
     "concurrency": values.whole(1, 1024),
     "sprt": _bounds,
 }
+_PINS: Readers = {"pogon_model": lambda value: model_named(values.one_of(*map(str.lower, MODELS))(value))}
 _ENTRANT: Readers = {"engine": values.text, "name": values.text, "options": values.options, **TERMS}
 
 
@@ -88,7 +91,7 @@ def _as_stored(path: Path | str, folder: Path) -> str:
 def load_match(path: Path) -> MatchSpec:
     """Relative paths in the file start from the file's folder."""
     file, folder = YamlFile(path, required=True), path.absolute().parent
-    fields = _section(file, (), file.data, MATCH | TERMS, ("version", "engines", "adjudication"))
+    fields = _section(file, (), file.data, MATCH | TERMS | _PINS, ("version", "engines", "adjudication"))
     adjudication = file.data.get("adjudication")
     is_off = not adjudication or values.as_yaml_reads(adjudication) == "false"
     rules = _section(file, ("adjudication",), {} if is_off else adjudication, ADJUDICATION)
@@ -107,6 +110,7 @@ def load_match(path: Path) -> MatchSpec:
     if not file.problems and "games" not in fields and "sprt" not in fields:
         file.complain(("games",), Message("this key is missing"))
     fields.setdefault("games", OPEN_ENDED)
+    fields.setdefault("pogon_model", OWN)
     if file.problems:
         raise PotezaError("{problem}", problem=file.problems[0])
     suffix = usual_format(rules_for(fields.get("game", GAMES[0]))).suffixes[0]
@@ -137,7 +141,7 @@ def save_match(spec: MatchSpec, path: Path) -> None:
             given({"engine": _as_stored(one.engine, folder), "name": one.name, "options": one.options, **one.terms()})
             for one in spec.entrants
         ]
-        fields = {name: getattr(spec, name) for name in MATCH} | {
+        fields = {name: getattr(spec, name) for name in MATCH | _PINS} | {
             "out": beside(spec.out),
             "openings": beside(spec.openings),
         }

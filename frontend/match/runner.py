@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import chain
 from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -16,6 +17,7 @@ from frontend.config.i18n import current_language, say, tr
 from frontend.config.paths import to_config
 from frontend.config.values import as_yaml_reads
 from frontend.engines.quirks import match_options
+from frontend.evaluation.forecast import MAIA, OWN
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
@@ -26,6 +28,7 @@ from frontend.match.messages import (
     WorkerFailed,
     WorkerRemark,
 )
+from frontend.match.model_pin import AUTO, identifying_options, installed_model, with_model
 from frontend.match.pool import LocalPool, Pool
 from frontend.match.results_file import ResultsFile
 from frontend.match.spec import MatchSpec, ScheduledGame, distinct_names
@@ -44,14 +47,29 @@ class State(Enum):
     ENDED = auto()
 
 
-def _identity_in(spec: MatchSpec, engines: list[EngineSpec]) -> str:
-    """Paths in the user's folder count as relative ones, unless the results file was begun when they were absolute."""
+def _options(spec: MatchSpec, engines: list[EngineSpec]) -> list[dict[str, str]]:
+    """Returns what each entrant's engine is given on top of the options of its entry."""
+    return [
+        with_model(engine, match_options(engine, one.options), spec.pogon_model)
+        for engine, one in zip(engines, spec.entrants, strict=True)
+    ]
+
+
+def _settled(spec: MatchSpec, engines: list[EngineSpec]) -> tuple[MatchSpec, str]:
+    """Returns the match with Pogon's model chosen, and its identity. One that has begun goes on as it began.
+
+    Paths in the user's folder count as relative ones, unless the results file was begun when they were absolute.
+    """
+    head = b""
     with contextlib.suppress(OSError):
         if spec.out.is_file():
             with spec.out.open("rb") as file:
-                if (earlier := _identity(spec, engines, str)).encode() in file.read(1024):
-                    return earlier
-    return _identity(spec, engines, to_config)
+                head = file.read(1024)
+    models = (installed_model(spec.game), OWN, MAIA) if spec.pogon_model == AUTO else (spec.pogon_model,)
+    pinned = [replace(spec, pogon_model=model) for model in dict.fromkeys(models)]
+    candidates = ((one, _identity(one, engines, stored)) for one in pinned for stored in (to_config, str))
+    new = next(candidates)
+    return next((one for one in chain([new], candidates) if one[1].encode() in head), new) if head else new
 
 
 def _identity(spec: MatchSpec, engines: list[EngineSpec], stored: Callable[[str], str]) -> str:
@@ -64,13 +82,14 @@ def _identity(spec: MatchSpec, engines: list[EngineSpec], stored: Callable[[str]
     def typed(options: dict[str, str]) -> dict[str, str]:
         return {name: as_yaml_reads(value) for name, value in options.items()}
 
+    engines = [one.with_options(options) for one, options in zip(engines, _options(spec, engines), strict=True)]
     named = tuple(replace(one, name=as_yaml_reads(one.name), options=typed(one.options)) for one in spec.entrants)
     names = distinct_names(named, [as_yaml_reads(engine.name) for engine in engines])
     entrants = [
         [
             name,
             list(map(stored, engine.command)),
-            {key.lower(): stored(value) for key, value in typed(engine.options).items()},
+            {key.lower(): stored(value) for key, value in typed(identifying_options(engine)).items()},
             one.terms(),
         ]
         for name, one, engine in zip(names, spec.entrants, engines, strict=True)
@@ -94,7 +113,6 @@ class Runner(QObject):
     ) -> None:
         super().__init__()
         spec.check()
-        self.spec = spec
         self.rules = rules = rules_for(spec.game)
         self.state = State.AWAITING_ENGINES
         self.problems: list[str] = []
@@ -110,11 +128,12 @@ class Runner(QObject):
             for one, found in zip(spec.entrants, specs, strict=True)
         ]
         specs = [found.in_protocol(found.protocol_for(rules.family)) for found in specs]
-        self._options = [match_options(found, one.options) for found, one in zip(specs, spec.entrants, strict=True)]
+        spec, identity = _settled(spec, specs)
+        self.spec = spec
+        self._options = _options(spec, specs)
         names = distinct_names(spec.entrants, [found.name for found in specs])
-        configured = [found.with_options(options) for found, options in zip(specs, self._options, strict=True)]
         self._format = match_format(rules, spec.out)
-        self.results_file = ResultsFile(spec.out, _identity_in(spec, configured), self._format)
+        self.results_file = ResultsFile(spec.out, identity, self._format)
         try:
             if None not in (spec.seed, self.results_file.seed) and spec.seed != self.results_file.seed:
                 raise PotezaError(

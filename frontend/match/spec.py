@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from frontend.config.values import as_yaml_reads
 from frontend.game.clock import TimeControl
+from frontend.match.model_pin import AUTO
 from frontend.message import PotezaError
 from frontend.protocols.messages import NO_LIMIT, Limit
 
@@ -77,6 +78,8 @@ class MatchSpec:
     concurrency: int | None = None
     adjudication: Adjudication = field(default_factory=Adjudication)
     sprt: tuple[float, float] | None = None
+    pogon_model: str = AUTO
+    """The model of people for each Pogon that names none. The runner settles `Auto`."""
 
     def check(self) -> None:
         if len(self.entrants) < 2:

@@ -231,3 +231,26 @@ def test_time_spent_is_plotted_where_there_are_clocks(app):
     app.commands.files.paste("1. e4 e5 *")
     app.command("Evaluation graph")
     assert not app.panel("review").times.isVisible()
+
+
+@pytest.mark.parametrize(("game", "option", "move"), [("chess", "Human Pace", "e4"), ("shogi", "HumanPace", "7g7f")])
+def test_a_persons_pace_is_remembered_resumed_and_not_cut_short(open_window, game, option, move):
+    app = open_window(game=game)
+    app.command("New game…")
+    assert not app.dialog.opponent.pace.box.isChecked() and app.dialog.opponent.pace.scale.isVisible() == (
+        game == "chess"
+    )
+    app.dialog.opponent.pace.box.click()
+    app.dialog.accept()
+    app.type(move)
+    app.window.close()
+    app = open_window()
+    app.command("Resume")
+    engine = app.driver.engines[0]
+    app.wait_for_plies(2)
+    assert f"> setoption name {option} value true" in engine.log and not engine.option_problems
+    assert any(line.startswith("> go") and line.endswith(" 20000") for line in engine.log)
+    app.command("New game…")
+    assert app.dialog.opponent.pace.box.isChecked()
+    select(app.dialog.opponent.strength, "full")
+    assert not any(seat.human_pace for seat in app.dialog.setup().seats)

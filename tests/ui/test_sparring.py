@@ -211,3 +211,11 @@ def test_prepared_replies_come_up_most_and_rare_moves_never():
     assert chances["e5"] > chances["d5"] > chances["h5"] > 0
     assert chances["c5"] / chances["e6"] == pytest.approx(0.3 / 0.09) and chances["c5"] + chances["e6"] < 0.1
     assert reply_chances({}, {"e5", "d5"}) == {"e5": 0.5, "d5": 0.5}
+
+
+def test_a_shogi_repertoire_is_found_and_followed(app, tmp_path, never_leaves):
+    add_repertoire(tmp_path, SHOGI_KIF, side="second", name="lines.kifu")
+    app.command("Spar with my repertoire…")
+    app.dialog.confirm.click()
+    app.wait_for_plies(1)
+    assert app.model.game.head.position.move == "7g7f" and play(app, "3c3d") == "8h2b+"

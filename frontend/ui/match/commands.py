@@ -88,7 +88,7 @@ class MatchCommands(Feature):
         page = self._add(path, runner.standings)
         self.tabs.show_tab(page)
         page.play(runner)
-        self.commands.attempt(lambda: save_match(spec, path))
+        self.commands.attempt(lambda: save_match(runner.spec, path))
         self.settings[keys.LAST_MATCH] = str(path)
 
     def _add(self, path: Path, standings: "Standings") -> "MatchPage":
