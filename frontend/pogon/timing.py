@@ -24,6 +24,7 @@ class SearchControl:
         self.stopped = False
         self.is_busy = True
         self._pondering = go.ponder
+        self._has_movetime = go.movetime is not None
         self._soft = self._hard = math.inf
         left, increment = (go.btime, go.binc) if is_black else (go.wtime, go.winc)
         if left is not None:
@@ -82,7 +83,8 @@ class SearchControl:
 
     def linger(self, share: float) -> None:
         """Blocks until the move has taken `share` times as long as a person's average move, or until `stop`."""
-        usual = min(self._soft * _PACE_OF_CLOCK, _LONGEST_PACE) if self.uses_clock else _PACE_WITHOUT_CLOCK
+        has_clock = self.uses_clock and not self._has_movetime  # In USI, a time for each move comes as byoyomi too.
+        usual = min(self._soft * _PACE_OF_CLOCK, _LONGEST_PACE) if has_clock else _PACE_WITHOUT_CLOCK
         self._stopping.wait(min(share * usual - (time.perf_counter() - self._clock_started), self.seconds_left()))
 
     def wait_for_release(self) -> None:
