@@ -5,7 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from frontend.config.engine_list import EngineSpec
+from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.forecast import Forecast
 from frontend.evaluation.inquiry import Steps, forecast
 from frontend.game.rules import Position
 from frontend.jobs.job import Job
@@ -14,6 +16,7 @@ from frontend.message import Message, mark
 from frontend.protocols.messages import Limit
 from frontend.study.traps import (
     GLANCE,
+    LEAST_REACH,
     SOUND_LOSS,
     Trap,
     assess,
@@ -25,7 +28,6 @@ from frontend.study.traps import (
 )
 
 _MOST_PLIES = 5
-_LEAST_REACH = 0.2
 _LEAST_OVERALL_SHARE = 0.15
 _MOST_TRAPS = 6
 _DEEPER_SECONDS = 8
@@ -34,16 +36,20 @@ _FIRST_PART = 0.4
 
 
 class _Breadth(NamedTuple):
-    """How many moves are tried in a position: the engine's best, people's favourites, and in all."""
+    """How many moves are tried in a position."""
 
     limit: Limit
     best: int
+    """This many come from the engine's search with the `limit`."""
     popular: int
+    has_quiet_moves: bool
+    """Whether any other move may be tried, and not just captures and checks."""
     most: int
+    most_sound: int
 
 
-_AT_FIRST = _Breadth(Limit(depth=12, seconds=0.6), 8, 6, 24)
-_DEEPER = _Breadth(Limit(depth=9, seconds=0.12), 3, 1, 3)
+_AT_FIRST = _Breadth(Limit(depth=12, seconds=0.6), 8, 5, True, 48, 18)
+_DEEPER = _Breadth(Limit(depth=9, seconds=0.12), 3, 1, False, 9, 4)
 
 
 class _Lead(NamedTuple):
@@ -63,12 +69,25 @@ class _Lead(NamedTuple):
         return self.reach * (1 + self.slip / SOUND_LOSS) / (1 + self.lost / SOUND_LOSS)
 
 
+def _candidates(evaluation: Evaluation, foreseen: Forecast, breadth: _Breadth) -> list[str]:
+    """Captures and checks come first, because a short search overlooks the sacrifices that make the best traps."""
+    position, men = foreseen.position, len(foreseen.position.pieces())
+    ranked = [choice.move for choice in sorted(foreseen.choices, key=lambda choice: -choice.score.centipawns)]
+    forcing = [one.move for one in map(position.after, ranked) if one.checked() or len(one.pieces()) < men]
+    best = [move for line in evaluation.lines if line.moves and (move := position.legal_move(line.moves[0]))]
+    popular = [choice.move for choice in foreseen.choices[: breadth.popular]]
+    others = ranked if breadth.has_quiet_moves else []
+    return list(dict.fromkeys([*best[:1], *forcing[: breadth.most // 2], *best, *popular, *others]))[: breadth.most]
+
+
 class TrapFinder:
     """The steps of one search. `traps` holds what has been proven so far, with the trap that catches most first."""
 
     def __init__(self, position: Position, rating: int, report: Callable[[Progress], object]) -> None:
         self.position, self.rating = position, rating
         self.traps: list[Trap] = []
+        self.model = ""
+        """The name of the model of people, once it has answered."""
         self._report = report
         self._leads: list[_Lead] = []
         self._seen = {position.key()}
@@ -96,23 +115,24 @@ class TrapFinder:
         before = yield from assess(position, breadth.limit, breadth.best)
         if before.evaluation is None:
             return
-        choices = (yield from forecast(position, self.rating)).choices
-        named = [position.legal_move(line.moves[0]) for line in before.evaluation.lines if line.moves]
-        ranked = (*choices[: breadth.popular], *sorted(choices, key=lambda choice: -choice.score.centipawns))
-        moves = list(dict.fromkeys([*filter(None, named), *(choice.move for choice in ranked)]))[: breadth.most]
+        foreseen = yield from forecast(position, self.rating)
+        self.model, moves, sound = foreseen.model, _candidates(before.evaluation, foreseen, breadth), 0
         for done, move in enumerate(moves, 1):
             baited = yield from assess(position.after(move), GLANCE)
             path, lost = (*lead.path, baited.position), lead.lost + loss_of(before, baited)
             if lost < SOUND_LOSS and self._is_new(baited.position):
+                sound += 1
                 replies = yield from likely_replies(baited, self.rating)
                 suspect = suspected_trap(path, lead.reach, baited, replies)
                 if suspect and self._is_wanted(suspect) and (trap := (yield from prove(suspect))):
                     self._keep(trap)
                 for share, after in replies if len(path) < _MOST_PLIES else ():
                     reach = lead.reach * share
-                    if reach >= _LEAST_REACH and not is_punished(baited, after) and self._is_new(after.position):
+                    if reach >= LEAST_REACH and not is_punished(baited, after) and self._is_new(after.position):
                         self._leads.append(_Lead((*path, after.position), reach, lost, loss_of(baited, after)))
-            report(done / len(moves))
+            report(max(done / len(moves), sound / breadth.most_sound))
+            if sound == breadth.most_sound:
+                break
 
     def _is_new(self, position: Position) -> bool:
         is_new = position.key() not in self._seen
@@ -144,6 +164,10 @@ class TrapSearch(Job):
         steps = self._finder.steps()
         self._inquiry = evaluator.start(steps, mark("Find traps"), self._on_done, self._on_stopped, engine=engine)
         self._begin()
+
+    @property
+    def model(self) -> str:
+        return self._finder.model
 
     def _on_progress(self, progress: Progress) -> None:
         if self.traps != self._finder.traps:

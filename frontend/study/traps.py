@@ -22,6 +22,8 @@ SOUND_LOSS = LOSSES[Judgement.INACCURACY]
 """A sound move gives away fewer points of winning percentage than this."""
 LEAST_SHARE = 0.3
 """At least this part of the players who face a trap must go wrong."""
+LEAST_REACH = 0.2
+"""A line is followed in search of a later trap while this part of all players would stay in it."""
 GLANCE = Limit(depth=9, seconds=0.05)
 PROOF = Limit(depth=18, seconds=0.3)
 # A slow engine or a busy computer gets more time, because a very shallow search proves nothing.
@@ -113,7 +115,7 @@ def is_punished(before: Assessed, after: Assessed, margin: float = 0) -> bool:
 
 
 def likely_replies(baited: Assessed, rating: int) -> Steps[list[Reply]]:
-    """Glances at people's replies, the likeliest first, for as long as enough of them may still go wrong."""
+    """Glances at people's replies, the likeliest first, until the rest can neither make a trap nor lead to one."""
     replies: list[Reply] = []
     if baited.evaluation is None:
         return replies
@@ -121,7 +123,7 @@ def likely_replies(baited: Assessed, rating: int) -> Steps[list[Reply]]:
     choices = tuple(choice for choice in choices if choice.share >= _RAREST_REPLY)
     possible = sum(choice.share for choice in choices)
     for choice in choices:
-        if possible < LEAST_SHARE and choice.share < LEAST_SHARE:
+        if possible < LEAST_SHARE and choice.share < LEAST_REACH:
             break
         replies.append(Reply(choice.share, (yield from assess(baited.position.after(choice.move), GLANCE))))
         if not is_punished(baited, replies[-1].after, _GLANCE_MARGIN):

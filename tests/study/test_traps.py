@@ -105,6 +105,15 @@ def test_a_trap_two_moves_on_counts_only_those_who_get_there():
     assert world.traps() == []
 
 
+def test_a_sacrifice_that_the_short_search_overlooks_is_tried():
+    world = World({"e4 e5 Nf3 Nc6 Nxe5 f6": 300}, {"e4 e5 Nf3 Nc6 Nxe5": {"f6": 0.6, "Nxe5": 0.4}})
+    position = CHESS.start().line(["e2e4", "e7e5", "g1f3", "b8c6"])[-1]
+    world.shares["e4 e5 Nf3 Nc6"] = {"Bb5": 0.5, "Bc4": 0.2, "d4": 0.1, "Nc3": 0.1, "c3": 0.1, "Nxe5": 0}
+    world.scores["e4 e5 Nf3 Nc6 Bb5"] = 10
+    (trap,) = world.run(TrapFinder(position, 1200, lambda progress: None).steps(1e-9))
+    assert trap.path[0].notation == "Nxe5"
+
+
 def test_moves_that_leave_the_same_trap_give_one_result():
     shares = {"": {"a3": 0.5, "h3": 0.5}, "a3": {"f6": 0.6, "e5": 0.4}, "h3": {"f6": 0.7, "e5": 0.3}}
     scores = {"a3 f6": 300, "h3 f6": 300, "a3 f6 e4": 301, "h3 f6 e4": 301}

@@ -5,9 +5,12 @@ from PyQt6.QtCore import QPoint
 from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
-from frontend.evaluation import forecaster
+from frontend.evaluation.forecast import Choice
+from frontend.evaluation.inquiry import forecast
 from frontend.game.outcome import Side
+from frontend.game.score import Score
 from frontend.message import Message
+from frontend.study import popular_moves, traps
 from frontend.ui import announcing
 from tests.helpers import program
 from tests.ui.test_fitting import REVIEWED
@@ -19,17 +22,15 @@ ENGLUND = "1. d4 e5 2. dxe5 Nc6 3. Nf3 Qe7 4. Bf4 Qb4+ 5. Bd2 Qxb2 6. Nc3 Bb4 1-
 @pytest.fixture
 def tempted(monkeypatch):
     """Seven in ten play Bc3 where it attacks the queen on b2, whatever the model thinks."""
-    real = forecaster._forecasts
 
-    def forecasts(question, answer):
-        found = real(question, answer)
-        if question.position.notation != "Qxb2" or "d2c3" not in answer.moves:
+    def given(position, rating):
+        found = yield from forecast(position, rating)
+        if position.notation != "Qxb2" or not position.legal_move("d2c3"):
             return found
-        shares = {"d2c3": 0.7, "b1c3": 0.3}
-        choices = sorted((one._replace(share=shares.get(one.move, 0)) for one in found[0].choices), key=lambda c: -c[1])
-        return [found[0]._replace(choices=tuple(choices))]
+        return found._replace(choices=(Choice("d2c3", 0.7, Score(0)), Choice("b1c3", 0.3, Score(0))))
 
-    monkeypatch.setattr(forecaster, "_forecasts", forecasts)
+    for module in (traps, popular_moves):
+        monkeypatch.setattr(module, "forecast", given)
 
 
 @pytest.fixture
@@ -83,12 +84,12 @@ def test_a_popular_mistake_is_marked_and_read_aloud(app, tempted, heard):
 
 def test_the_rating_is_the_users_until_another_is_chosen(app):
     app.context.settings[keys.OF_FAMILY["chess"].rating] = 1437
-    panel, ratings = show(app), []
-    panel.moves.foreseen.connect(lambda forecast: ratings.append(forecast.rating))
-    app.wait(lambda: ratings)
-    assert (ratings[0], panel.ratings.currentText(), panel.source.text()) == (1437, "1437 (mine)", "by Pogon")
+    panel = show(app)
+    rows(app)
+    assert (panel.moves.forecast.rating, panel.ratings.currentText()) == (1437, "1437 (mine)")
+    assert panel.moves.source.text.text() == "Pogon estimates the shares." and panel.moves.source.offer.isVisible()
     panel.ratings.setCurrentText("2000")
-    app.wait(lambda: ratings[-1] == 2000)
+    app.wait(lambda: panel.moves.forecast.rating == 2000)
 
 
 def test_positions_that_flash_by_and_a_closed_panel_ask_nothing(app):

@@ -5,14 +5,17 @@ from importlib import import_module
 from typing import NamedTuple
 
 from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QFrame, QStackedWidget, QToolButton, QWidget
 
 from frontend.message import mark
 from frontend.ui.controls import column, flat_button, row
+from frontend.ui.language import follow
 from frontend.ui.tab_model import TabModel
 
 _NO_MAXIMUM = 2**24 - 1
 _LEAST_LINES = 5
+_BAR_MARGINS = 8
 
 
 class _Kind(NamedTuple):
@@ -55,6 +58,7 @@ class PanelArea(QFrame):
         self.setLayout(column(self._bar, self._stack, margin=1, spacing=0))
         self.open("")
         model.driver_replaced.connect(self._drop_unfit)
+        follow(self, self._list_buttons)
 
     @property
     def has_been_used(self) -> bool:
@@ -77,19 +81,30 @@ class PanelArea(QFrame):
         if name:
             self._stack.setCurrentWidget(self.panel(name))
         self._stack.setVisible(bool(name))
-        for key, button in self._buttons.items():
-            button.setChecked(key == name)
-            button.setVisible(key == name or PANELS[key].is_always_listed or (key == "chat" and self._has_chat))
+        self._list_buttons()
         self.setMaximumHeight(_NO_MAXIMUM if name else self._bar.sizeHint().height() + 4)
         self.changed.emit()
 
     def toggle(self, name: str) -> None:
         self.open("" if name == self.current else name)
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._list_buttons()
+
+    def _list_buttons(self) -> None:
+        """The last titles are left out where they would be cut short. The View menu still has their panels."""
+        listed = [key for key, kind in PANELS.items() if kind.is_always_listed or (key == "chat" and self._has_chat)]
+        room = self.width() - _BAR_MARGINS
+        for key in dict.fromkeys(filter(None, [self.current, *listed, *PANELS])):
+            button = self._buttons[key]
+            room -= button.sizeHint().width() + self._bar.spacing()
+            button.setChecked(key == self.current)
+            button.setVisible(key == self.current or (key in listed and room >= 0))
+
     def _drop_unfit(self) -> None:
         fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
         fits["people"] = not self._model.is_contest  # A game against an opponent starts without help.
         if not fits.get(self.current, True):
             self.open("")
-        elif self._buttons["chat"].isHidden() == self._has_chat:
-            self.open(self.current)
+        else:
+            self._list_buttons()

@@ -1,6 +1,6 @@
 """The moves that people play in the position on show. It works only while it can be seen."""
 
-from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QHideEvent, QShowEvent
 
 from frontend.config import settings as keys
@@ -16,20 +16,21 @@ from frontend.ui.engine_lines.preview import Preview
 from frontend.ui.language import follow, keep
 from frontend.ui.people.move_rows import MoveRows
 from frontend.ui.people.scroller import Scroller
+from frontend.ui.people.source_note import SourceNote
 from frontend.ui.people.wording import move_row
 from frontend.ui.tab_model import TabModel
 
 
 class MovesView(Scroller):
-    foreseen = pyqtSignal(Forecast)
-
     def __init__(self, model: TabModel, preview: Preview, rating: int) -> None:
         self.rows = MoveRows(model, preview, is_numbered=False)
         self.status = plain_label(role="muted", wrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.status.setMargin(6)
-        super().__init__(column(self.rows, self.status, None, spacing=0))
+        self.source = SourceNote(model)
+        super().__init__(column(self.rows, self.status, None, self.source, spacing=0))
         self._model, self._rating = model, rating
+        self.forecast: Forecast | None = None
         self.moves: list[PopularMove] = []
         self.inquiry: Inquiry | None = None
         self._message: Message | None = None
@@ -42,6 +43,7 @@ class MovesView(Scroller):
         model.changed.connect(self._refresh)
         model.leaving.connect(self._forget)
         model.context.settings_changed.connect(self._on_settings)
+        model.context.add_ons.contents_changed.connect(self._start_again)
         follow(self, self._show)
 
     def set_rating(self, rating: int) -> None:
@@ -54,6 +56,11 @@ class MovesView(Scroller):
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         self._forget()
+
+    def _start_again(self) -> None:
+        """Another model may answer now."""
+        self._forget()
+        self._refresh()
 
     def _on_settings(self) -> None:
         if not self.rows.is_stale:
@@ -96,9 +103,8 @@ class MovesView(Scroller):
             self._on_end(error.message)
 
     def _on_found(self, forecast: Forecast, moves: list[PopularMove]) -> None:
-        self.moves, self._message = moves, None
+        self.forecast, self.moves, self._message = forecast, moves, None
         self._show()
-        self.foreseen.emit(forecast)
 
     def _on_end(self, problem: Message | None) -> None:
         self.inquiry = None
@@ -109,10 +115,11 @@ class MovesView(Scroller):
             self._show()
 
     def _tell(self, message: Message) -> None:
-        self.moves, self._message = [], message
+        self.forecast, self.moves, self._message = None, [], message
         self._show()
 
     def _show(self) -> None:
         self.rows.show_rows([move_row(move, self._model.context.notation) for move in self.moves])
         self.status.setText(say(self._message) if self._message else "")
         self.status.setVisible(bool(self._message))
+        self.source.name_model(self.forecast.model if self.forecast else "")

@@ -6,8 +6,7 @@ from PyQt6.QtWidgets import QStackedWidget, QWidget
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATING_STEP
-from frontend.evaluation.forecast import MAIA, Forecast
-from frontend.ui.controls import ElidedLabel, column, row
+from frontend.ui.controls import column, row
 from frontend.ui.engine_lines.preview import Preview
 from frontend.ui.language import follow
 from frontend.ui.people.moves_view import MovesView
@@ -21,7 +20,7 @@ _OWN_RATING = 0
 class PeoplePanel(QWidget):
     def __init__(self, model: TabModel) -> None:
         super().__init__()
-        self._model, self._model_name = model, ""
+        self._model = model
         self.ratings = kept_combo_box("Rating", self._rating_items)
         self.ratings.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.ratings.setMinimumContentsLength(7)
@@ -29,15 +28,12 @@ class PeoplePanel(QWidget):
         self.moves, self.traps = MovesView(model, preview, self.rating), TrapsView(model, preview)
         self.back = link_button("Moves", self._show_moves)
         self.search_button = link_button("Find traps", lambda: model.notices.attempt(self.find_traps))
-        self.source = ElidedLabel("muted")
         self._stack = QStackedWidget()
         for view in (self.moves, self.traps):
             self._stack.addWidget(view)
-        heading = row(self.ratings, self.source, self.back, self.search_button, margin=3)
-        heading.setStretch(1, 1)
+        heading = row(self.ratings, None, self.back, self.search_button, margin=3)
         self.setLayout(column(heading, self._stack, spacing=0))
         self.ratings.currentIndexChanged.connect(self._on_rating)
-        self.moves.foreseen.connect(self._on_forecast)
         model.changed.connect(self._refresh)
         model.context.settings_changed.connect(self._refresh)
         model.leaving.connect(self._show_moves)
@@ -73,11 +69,6 @@ class PeoplePanel(QWidget):
         if start := self.traps.start:
             self._model.notices.attempt(lambda: self.traps.begin(start, self.rating))
 
-    def _on_forecast(self, forecast: Forecast) -> None:
-        if forecast.model != self._model_name:
-            self._model_name = forecast.model
-            self._refresh()
-
     def _refresh(self) -> None:
         model = self._model
         if not model.may_help:
@@ -86,6 +77,3 @@ class PeoplePanel(QWidget):
         self.moves.set_rating(self.rating)
         self.back.setVisible(self.traps.search is not None)
         self.search_button.setEnabled(model.may_help and model.cursor.position.outcome() is None)
-        source = tr("by Maia") if self._model_name == MAIA else tr("by Pogon")
-        self.source.setText(source if self._model_name and not self.traps.search else "")
-        self.source.setToolTip(tr("The shares are a model's estimate of what people of this rating play."))

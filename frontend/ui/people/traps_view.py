@@ -18,6 +18,7 @@ from frontend.ui.engine_lines.preview import Preview
 from frontend.ui.language import follow
 from frontend.ui.people.move_rows import MoveRows
 from frontend.ui.people.scroller import Scroller
+from frontend.ui.people.source_note import SourceNote
 from frontend.ui.people.trap_notes import add_trap
 from frontend.ui.people.wording import trap_details, trap_rows, trap_title
 from frontend.ui.tab_model import TabModel
@@ -62,7 +63,8 @@ class TrapsView(QWidget):
         self.cards: list[TrapCard] = []
         self.summary = plain_label(role="muted", wrap=True)
         self.summary.setContentsMargins(6, 0, 6, 0)
-        self._list = column(self.summary, None, spacing=8)
+        self.source = SourceNote(model)
+        self._list = column(self.summary, None, self.source, spacing=8)
         self._scroller = Scroller(self._list)
         self._layout = column(self._scroller, spacing=0)
         self.setLayout(self._layout)
@@ -136,6 +138,7 @@ class TrapsView(QWidget):
 
     def _sum_up(self) -> None:
         self.summary.setText(say(self._summary(self.search)) if self.search else "")
+        self.source.name_model(self.search.model if self.search else "")
 
     def _summary(self, search: TrapSearch) -> Message:
         position = search.position
@@ -148,5 +151,5 @@ class TrapsView(QWidget):
         if not search.traps and not search.is_running:
             return Message("The search was stopped before it found a trap.")
         if search.is_complete and search.traps[0].overall_share < _MOST:
-            return Message("Nothing found {place} catches most players rated {rating}. These come closest:", **values)
+            return Message("Traps {place}. None catches most players rated {rating}.", **values)
         return Message("Traps {place}, for players rated {rating}:", **values)

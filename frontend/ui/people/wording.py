@@ -51,7 +51,7 @@ def _note(move: PopularMove, notation: Notation) -> tuple[str, str, str]:
             share=share_text(trap.share),
             reply=notation.numbered(trap.falls[0].after.position),
         )
-        return tr("Sets a trap for {share}", share=share_text(trap.share)), "good", tip
+        return tr("Sets a trap: {share}", share=share_text(trap.share)), "good", tip
     if move.judgement:
         return tr(_FAULTS[move.judgement]).rstrip("."), "muted", ""
     return tr("The engine's move") if move.is_best else "", "muted", ""
