@@ -223,13 +223,9 @@ class EngineList:
             file = EditedFile(self.path)
             _read_entries(file, self._contents.listed)
             file.update(change)
-        self.read_again(old_name, spec.name if spec else "")
-
-    def read_again(self, name: str, new_name: str = "") -> None:
-        """Takes note that the entry `name`, or its program, has changed on the disk."""
-        vars(self).pop("_contents", None)
+        del self._contents
         for listener in self.on_change:
-            listener(name, new_name or name)
+            listener(old_name, spec.name if spec else old_name)
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -120,7 +120,7 @@ class AppContext(QObject):
     def add_ons(self) -> "AddOnService":
         from frontend.ui.services.add_ons import AddOnService
 
-        return AddOnService(self, self.settings, self.engines, self.notices, lambda: self.library)
+        return AddOnService(self, self.settings, self.notices, lambda: self.library)
 
     @functools.cached_property
     def sounds(self) -> "Sounds":

@@ -3,7 +3,8 @@
 import contextlib
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QBoxLayout, QWidget
 
 from frontend.add_ons.catalogue import AddOn, size_text
 from frontend.add_ons.state import State, state_of
@@ -28,6 +29,7 @@ _ICONS = {
     "openings": "tag",
     "tables": "flag",
 }
+_MOST_MESSAGES = 3
 _ICON_SIZE = QSize(26, 26)
 _THUMBNAIL = QSize(68, 34)
 
@@ -40,11 +42,18 @@ class _Card(AddOnView):
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.remove = link_button("Remove", self._remove)
         self.setProperty("role", "card")
-        context.settings_changed.connect(self.refresh)
+        context.settings_changed.connect(self._refresh_if_shown)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self.refresh()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()
 
     def show_state(self, state: State, is_busy: bool) -> None:
         can_update = state.is_outdated or self.add_on.can_change
-        self.install.setVisible(not state.is_installed or state.is_unfinished or can_update)
+        self.install.setVisible(not is_busy and (not state.is_installed or state.is_unfinished or can_update))
         self.remove.setVisible((state.is_installed or state.is_unfinished) and not is_busy)
         self.remove.setAccessibleName(f"{self.remove.text()}: {tr(self.add_on.title)}")
 
@@ -63,11 +72,16 @@ class AddOnCard(_Card):
         super().__init__(context, add_on)
         self.status, self.report = plain_label(role="good"), plain_label(role="muted", wrap=True)
         self._room = plain_label(role="small", wrap=True)
-        title = label(add_on.title, role="title")
+        self.report.setMinimumWidth(1)
+        # Cancel keeps clear of the place where Install was, so that a double click does not cancel.
+        self.progress_row.setDirection(QBoxLayout.Direction.RightToLeft)
+        title = label(add_on.title, role="title", wrap=True)
+        heading = row(self.picture, title, spacing=8)
+        heading.setStretch(1, 1)
         foot = row(self.status, None, self.remove, self.install, spacing=10)
         terms = column(self.terms, self._room, spacing=1)
         parts = label(add_on.gives, wrap=True), terms, None, self.problem, self.report, self.progress, foot
-        self.setLayout(column(row(self.picture, title, None, spacing=8), *parts, margin=12))
+        self.setLayout(column(heading, *parts, margin=12))
         follow(self, self.refresh)
 
     def show_state(self, state: State, is_busy: bool) -> None:
@@ -78,7 +92,10 @@ class AddOnCard(_Card):
         self._room.setText(tr("From {maker}. It takes about {room} on the disk.", maker=add_on.maker, room=room))
         installed = tr("Installed: {release}", release=state.release) if state.release else tr("Installed")
         self.status.setText(f"✓ {installed}" if state.is_installed else "")
-        self.report.setText(" ".join(map(say, outcome.messages)) if outcome and not outcome.is_problem else "")
+        self.status.setVisible(not is_busy)
+        self.report.setText(
+            " ".join(map(say, outcome.messages[:_MOST_MESSAGES])) if outcome and not outcome.is_problem else ""
+        )
         self.report.setVisible(bool(self.report.text()))
 
     def _remove(self) -> None:

@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QFileDialog
 from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.game.rules import Position, Tablebase
-from frontend.message import Message, PotezaError, excerpt, mark
+from frontend.message import Message, excerpt, mark
 from frontend.ui.books.move_table import MoveTable
 from frontend.ui.controls import flat_button
 from frontend.ui.language import keep
@@ -40,7 +40,7 @@ class TablebasePanel(MoveTable):
     def find_moves(self, position: Position) -> tuple[Message, list[tuple[str, ...]]]:
         folders = self.context.engine_service.factory.tablebase_folders()
         if not folders:
-            raise PotezaError("Choose a folder of Syzygy tables. Engines will use it too.")
+            return Message(""), []  # The offer says what is missing.
         if self._loaded is None or self._loaded[0] != (folders, position.rules.family):
             self._loaded = (folders, position.rules.family), position.rules.open_tablebase(folders)
         verdicts, missing = self._loaded[1].verdicts(position)

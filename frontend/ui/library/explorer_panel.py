@@ -124,9 +124,9 @@ class ExplorerPanel(QWidget):
         self._empty.show()
 
     def _offer_games(self, is_empty: bool) -> None:
-        """The offer stays while it shows its progress, although the first games have arrived by then."""
-        is_under_way = self.offer.add_on.name in self._model.context.add_ons.jobs
-        self.offer.set_wanted((is_empty or is_under_way) and self._model.rules.family == self.offer.add_on.family)
+        """The offer stays while it shows its progress or a failure, even if the first games have arrived."""
+        is_wanted = is_empty or (self.offer.has_news and not self.offer.isHidden())
+        self.offer.set_wanted(is_wanted and self._model.rules.family == self.offer.add_on.family)
 
     def _show_nothing(self) -> None:
         if len(self._overview.collections) == 1 and self.wanted == _IMPORTED:

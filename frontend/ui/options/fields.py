@@ -26,6 +26,7 @@ from frontend.ui.options.catalogue import Field, Option
 from frontend.ui.options.tiles import Tiles
 from frontend.ui.shell.commands import CommandSet
 from frontend.ui.widgets.add_on_offer import AddOnOffer
+from frontend.ui.widgets.choices import link_button
 
 _SHIPPED_NAMES = (
     mark("Classic"), mark("Forest"), mark("Glacier"), mark("High contrast"), mark("Slate"), mark("Walnut"),
@@ -127,8 +128,8 @@ class Fields:
             self.shows_more_sets = listed.isHidden()
             listed.setVisible(self.shows_more_sets)
 
-        more = [button("More sets…", toggle)] if offers else []
-        chooser = _holding(column(tiles, row(*more, of_theme, own, None), listed))
+        more = [row(link_button(mark("More sets…"), toggle), None)] if offers else []
+        chooser = _holding(column(tiles, *more, listed, row(of_theme, own, None)))
         listed.setVisible(self.shows_more_sets and bool(offers))
         return chooser
 

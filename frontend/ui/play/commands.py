@@ -181,7 +181,7 @@ class PlayCommands(Feature):
             self.driver.do("play.rematch")
 
     def _choose_player(self, model: TabModel, side: Side) -> None:
-        from frontend.ui.play.seat import SeatDialog
+        from frontend.ui.play.seat_dialog import SeatDialog
 
         title, driver = tr("Who plays {side}?", side=tr(model.rules.side_names[side])), model.driver
         dialog = SeatDialog(self.window, self.context, model.rules, title)

@@ -6,12 +6,10 @@ from PyQt6.QtCore import QSignalBlocker, pyqtSignal
 from PyQt6.QtGui import QStandardItemModel
 from PyQt6.QtWidgets import QLineEdit, QWidget
 
-from frontend.config import settings as keys
-from frontend.config.engine_list import HUMAN, EngineList, EngineSpec
-from frontend.config.i18n import say, tr
+from frontend.config.engine_list import HUMAN, EngineSpec
+from frontend.config.i18n import tr
 from frontend.config.settings import SeatSettings, Setting, Settings
 from frontend.config.strength import RATING_STEP, limits_strength
-from frontend.engines.failure import stockfish_advice
 from frontend.game.rules import Rules
 from frontend.message import mark
 from frontend.play.setup import Seat
@@ -19,9 +17,8 @@ from frontend.protocols.messages import Option
 from frontend.required import required
 from frontend.text.strength import rating_text
 from frontend.ui.context import AppContext
-from frontend.ui.controls import column, combo_box, plain_label, row, select
-from frontend.ui.dialog import Dialog
-from frontend.ui.play.choices import Choices, computer_choices, playable_strength, seat_from, usable_player
+from frontend.ui.controls import column, combo_box, row, select
+from frontend.ui.play.choices import Choices, playable_strength, seat_from, usable_player
 from frontend.ui.play.pogon_picker import PaceRow, matching_text, pogons_strengths
 from frontend.ui.widgets.tiles import Tiles
 
@@ -189,23 +186,3 @@ class SeatPicker(QWidget):
             self._asked = None
             self._context.engine_service.give_back(engine)
             self.changed.emit()
-
-
-def stockfish_note(engines: EngineList, family: str) -> str:
-    spec = engines.named("Stockfish")
-    if spec is None or spec.arguments() or not spec.plays(family):
-        return ""
-    return tr("Stockfish is not installed, but Pogon is ready to play. {advice}", advice=say(stockfish_advice()))
-
-
-class SeatDialog(Dialog):
-    def __init__(self, parent: QWidget, context: AppContext, rules: Rules, title: str) -> None:
-        super().__init__(parent, title, tr("Continue"))
-        chosen = computer_choices(context.settings)
-        self.picker = SeatPicker(context, rules, keys.NEW_OPPONENT, chosen.__getitem__)
-        self.picker.changed.connect(lambda: self.confirm.setEnabled(self.picker.is_settled))
-        self.finished.connect(self.picker.stop_asking)
-        self.picker.setAccessibleName(title)
-        note = stockfish_note(context.engines, rules.family)
-        self.fill(plain_label(title), self.picker, *([plain_label(note, role="muted", wrap=True)] if note else []))
-        self.setMinimumWidth(440)

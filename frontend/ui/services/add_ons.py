@@ -9,7 +9,6 @@ from frontend.add_ons.catalogue import AddOn, catalogue
 from frontend.add_ons.state import state_of
 from frontend.add_ons.tasks import InstallAddOn, RemoveAddOn
 from frontend.config import settings as keys
-from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.jobs.job import Job
 from frontend.message import Message
@@ -31,13 +30,12 @@ class AddOnService(QObject):
         self,
         parent: QObject,
         settings: Settings,
-        engines: EngineList,
         notices: Notices,
         library: Callable[[], LibraryService],
     ) -> None:
         """The library's workers do the work, so `library` is not called before there is some."""
         super().__init__(parent)
-        self._settings, self._engines, self._notices, self._library = settings, engines, notices, library
+        self._settings, self._notices, self._library = settings, notices, library
         self.jobs: dict[str, Job] = {}
         self.removing: set[str] = set()
         """The jobs of these add-ons remove them."""
@@ -62,6 +60,11 @@ class AddOnService(QObject):
     def is_declined(self, add_on: AddOn) -> bool:
         return add_on.name in self._settings[keys.DECLINED_ADD_ONS]
 
+    def problem_of(self, add_on: AddOn) -> Message | None:
+        """Returns why the add-on's last job has failed."""
+        outcome = self.outcomes.get(add_on.name)
+        return outcome.messages[0] if outcome and outcome.is_problem else None
+
     def choose_pieces(self, add_on: AddOn) -> None:
         self._settings[keys.OF_FAMILY[add_on.family].pieces] = add_on.name
 
@@ -76,14 +79,12 @@ class AddOnService(QObject):
         """Makes the window use the add-on as it is on the disk now."""
         if (add_on := catalogue().get(name)) is None:
             return
-        if add_on.kind == "engine":
-            self._engines.read_again(add_on.title)
         if add_on.kind == "pieces":
             self._settings.announce({keys.OF_FAMILY[add_on.family].pieces})
         elif setting := _SETTING_OF_KIND.get(add_on.kind):
             self._settings.announce({setting})
         else:
-            self._settings.announce(set())
+            self._settings.announce(set())  # Views then ask again which engine or model there is.
         self.contents_changed.emit(name)
         self.changed.emit(name)
 

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QSizePolicy
 
 from frontend.add_ons.catalogue import catalogue
 from frontend.add_ons.state import State
@@ -19,7 +18,7 @@ _PITCHES = {
     "maia": mark("With Maia, Pogon plays more like people."),
     "games": mark("Get recent games of strong players."),
     "puzzles": mark("Get Lichess's six million rated puzzles."),
-    "syzygy": mark("Get the Syzygy tables for up to five pieces."),
+    "syzygy": mark("Get the Syzygy endgame tables."),
 }
 
 
@@ -36,16 +35,24 @@ class AddOnOffer(AddOnView):
         self._is_wanted = True
         self.pitch = plain_label(wrap=True)
         self.decline = icon_button("close", "Do not offer this here again", partial(service.decline, self.add_on))
-        top = row(column(self.pitch, self.terms, spacing=1), self.install, self.decline, spacing=6)
+        top = row(
+            column(self.pitch, self.terms, self.progress, self.problem, spacing=1),
+            self.install,
+            self.decline,
+            spacing=6,
+        )
         top.setStretch(0, 1)
         for one in (self.install, self.decline):
             top.setAlignment(one, Qt.AlignmentFlag.AlignVCenter)
-        layout = column(top, self.progress, self.problem, spacing=2)
-        layout.setContentsMargins(10, 6, 6, 6)
-        self.setLayout(layout)
+        top.setContentsMargins(10, 5, 6, 5)
+        self.setLayout(top)
         self.setProperty("role", "card")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         follow(self, self.refresh)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it has progress or a failure to show."""
+        return self.add_on.name in self.service.jobs or self.service.problem_of(self.add_on) is not None
 
     def set_wanted(self, is_wanted: bool) -> None:
         """Says whether the add-on would be of use in this place just now. At first it is."""
@@ -55,6 +62,7 @@ class AddOnOffer(AddOnView):
 
     def show_state(self, state: State, is_busy: bool) -> None:
         self.pitch.setText(tr(self._pitch))
+        self.terms.setVisible(not self.has_news)  # The news takes their place, so that the offer fits a low panel.
         self.decline.setVisible(self._can_decline)
         self.decline.setEnabled(not is_busy)
         is_declined = self._can_decline and self.service.is_declined(self.add_on)
@@ -62,7 +70,7 @@ class AddOnOffer(AddOnView):
         is_due = self._is_wanted and not is_declined and (is_installing or not state.is_installed)
         if not is_due or self.parentWidget():  # A widget that is shown without a parent becomes a window.
             self.setVisible(is_due)
-        else:
+        else:  # It appears with the parent that it is going to get.
             self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
 
     def _install(self) -> None:

@@ -1,6 +1,6 @@
 """What every view of an add-on has: its terms, the button that installs it, its progress, and why it has failed."""
 
-from PyQt6.QtCore import QMargins
+from PyQt6.QtCore import QMargins, Qt
 from PyQt6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from frontend.add_ons.catalogue import AddOn, size_text
@@ -24,7 +24,9 @@ class AddOnView(QFrame):
         self.cancel = link_button("Cancel", lambda: service.cancel(add_on))
         self.stage, self.bar, self.progress = ElidedLabel("small"), QProgressBar(), QWidget()
         self.bar.setTextVisible(False)
-        layout = row(column(self.bar, self.stage, spacing=3), self.cancel, spacing=10)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.problem.setMinimumWidth(1)  # A long address in it must not widen the view.
+        self.progress_row = layout = row(column(self.bar, self.stage, spacing=3), self.cancel, spacing=10)
         layout.setStretch(0, 1)
         layout.setContentsMargins(QMargins(0, 4, 0, 0))
         self.progress.setLayout(layout)
@@ -33,13 +35,12 @@ class AddOnView(QFrame):
 
     def refresh(self) -> None:
         add_on, state, title = self.add_on, state_of(self.add_on), tr(self.add_on.title)
-        is_busy, outcome = add_on.name in self.service.jobs, self.service.outcomes.get(add_on.name)
-        problems = outcome.messages if outcome and outcome.is_problem else []
+        is_busy, problem = add_on.name in self.service.jobs, self.service.problem_of(add_on)
         had_focus = self.install.hasFocus() or self.cancel.hasFocus()
         self.terms.setText(" · ".join((size_text(add_on.size), tr(add_on.licence), tr(add_on.credit))))
-        self.problem.setText(" ".join(map(say, problems)))
-        self.problem.setVisible(bool(problems))
-        self.install.setText(self._verb(state, bool(problems)))
+        self.problem.setText(say(problem) if problem else "")
+        self.problem.setVisible(problem is not None)
+        self.install.setText(self._verb(state, problem is not None))
         self.install.setToolTip(plain_tip(say(add_on.terms)))
         self.install.setAccessibleDescription(" ".join((self.problem.text(), say(add_on.terms))).strip())
         self.install.setEnabled(not is_busy)
