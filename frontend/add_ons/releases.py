@@ -28,7 +28,7 @@ _NAME = {
 """For the kinds whose files the catalogue does not list, how they are named. A table has up to five pieces."""
 _TABLE_FOLDERS = {".rtbw": "3-4-5-wdl/", ".rtbz": "3-4-5-dtz/"}
 _DIGEST = r"[0-9a-fA-F]{64}"
-_DIGEST_LINE = re.compile(rf"(?m)^\W*(?:sha256:)?({_DIGEST})[ \t]+\*?(?:\S*/)?([^\s/]+)\s*$")
+_DIGEST_LINE = re.compile(rf"(?m)^[ \t]*(?:sha256:)?({_DIGEST})[ \t]+\*?(?:\S*/)?([^\s/]+)\s*$")
 _SIZE_LINE = re.compile(r"(?m)^(\d{1,15})\s+(\S+)\s*$")
 _LOCAL_LISTS = ("sha256sums.txt", "sha256")
 _LONGEST_LIST = 4 * 2**20
@@ -54,7 +54,7 @@ class _GitHubRelease(msgspec.Struct):
 
 def _digests_in(text: str) -> dict[str, str]:
     """Reads a list as `sha256sum` writes it."""
-    return {name: digest.lower() for digest, name in _DIGEST_LINE.findall(text)}
+    return {name: digest.lower() for digest, name in _DIGEST_LINE.findall(text.replace("\r", "\n"))}
 
 
 def _names(add_on: AddOn, offered: Collection[str]) -> list[str]:

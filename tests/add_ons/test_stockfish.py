@@ -128,7 +128,7 @@ def test_an_answer_that_is_no_release_is_refused(host):
 def test_an_archive_in_a_folder_needs_its_digest_too(tmp_path, unchecked, encoding):
     folder = laid(tmp_path / "in", {ASSET: (data := packed(ASSET, {program_member(ASSET): b"program"}))})
     assert f"{ASSET}.sha256" in refusal("stockfish", folder)
-    (folder / "sha256sums.txt").write_text(f"{digest(b'other')} *{ASSET}\r\n", encoding)
+    (folder / "sha256sums.txt").write_text(f"# Digests\r{digest(b'other')} *{ASSET}\r", encoding)
     assert "is damaged" in refusal("stockfish", folder) and not unchecked
     (folder / f"{ASSET}.sha256").write_text(f"sha256:{digest(data).upper()}\r\n", encoding)
     assert "has passed" in install("stockfish", folder) and (folder / ASSET).exists()
