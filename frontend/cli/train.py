@@ -2,10 +2,11 @@
 
 import argparse
 import contextlib
+import functools
 import json
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 
 from frontend.cli.console import complain, run_loop
 from frontend.cli.evaluating import open_evaluator
@@ -17,26 +18,36 @@ from frontend.config.i18n import say, tr
 from frontend.config.settings import Settings
 from frontend.evaluation.evaluator import Evaluator
 from frontend.game.outcome import Side
+from frontend.library.listener import Listener
 from frontend.library.records import ME
 from frontend.library.storing.store import Library
 from frontend.message import Message, PotezaError
 from frontend.protocols.messages import Limit
+from frontend.training import estimating
 from frontend.training.cards import KIND_NAMES, Card, Kind
+from frontend.training.estimator import Estimator
 from frontend.training.library_games import is_alias_of_user, library_if_usable
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT
 from frontend.training.people import USER, Decks, find_person, is_the_user, people
-from frontend.training.puzzles import Puzzles
+from frontend.training.puzzles import USUAL_RATING, Puzzles
 from frontend.training.repertoires import add_repertoire
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 
 
 class _Command(Reporter):
-    def __init__(self, decks: Decks, options: argparse.Namespace, settings: Settings) -> None:
+    def __init__(
+        self, decks: Decks, options: argparse.Namespace, settings: Settings, closing: contextlib.ExitStack
+    ) -> None:
         super().__init__()
+        self._closing = closing
         self._decks = decks
         self._options = options
         self._settings = settings
+
+    @functools.cached_property
+    def puzzles(self) -> Puzzles:
+        return self._closing.enter_context(contextlib.closing(Puzzles()))
 
     def do_add(self) -> None:
         options, deck = self._options, self._decks.own
@@ -79,10 +90,65 @@ class _Command(Reporter):
             complain(apart)
         for problem in miner.problems:
             self.listener.problem(problem)
+        if miner.cards:
+            self._estimate(self._mistakes_to_rate(), complain)
+
+    def _mistakes_to_rate(self) -> Iterator[estimating.Piece]:
+        for person in (USER, *people()):
+            yield from estimating.mistakes_to_rate(self._decks.of(person), self._settings)
+
+    def _estimate(self, pieces: Iterator[estimating.Piece], tell: Callable[[Message], object], total: int = 0) -> int:
+        """Returns how many pieces were done. If there are none, the model is not even started."""
+        if not (first := list(islice(pieces, estimating.PUZZLES_AT_ONCE if not total else 1))):
+            return 0
+        with open_evaluator(self._settings, EngineList(), None) as evaluator:
+            job = Estimator(evaluator)
+            expected = total or len(first)
+            job.progressed.connect(lambda: show_progress(job.count, max(expected, job.count), tr("Estimating…")))
+
+            def start(finish: Callable[[], None]) -> None:
+                job.ended.connect(finish)
+                job.add("", chain(first, pieces))
+
+            run_loop(start)
+        clear_progress()
+        for problem in job.problems:
+            tell(problem)
+        return job.count
+
+    def _estimate_cards(self, tell: Callable[[Message], object]) -> int:
+        missed = estimating.missed_puzzles_to_rate(self._decks.own, lambda: self.puzzles)
+        return self._estimate(chain(self._mistakes_to_rate(), missed), tell)
+
+    def _foresee_replies(self, tell: Callable[[Message], object]) -> None:
+        """The model's answers change which positions are likely, so this goes on until it is asked nothing new."""
+        while self._estimate(estimating.replies_to_foresee(self._decks.own, self._settings), tell):
+            RefreshRepertoires().run(None, Listener())
+
+    def do_rate(self) -> None:
+        self._refresh()
+        self._foresee_replies(tell := self.listener.problem)
+        cards = self._estimate_cards(tell)
+        puzzles = self._estimate(estimating.puzzles_to_rate(self.puzzles), tell, self.puzzles.count_unrated())
+        self.print(tr("Cards rated: {cards}. Puzzles rated: {puzzles}.", cards=cards, puzzles=puzzles))
+
+    def _estimate_for_listing(self) -> None:
+        """Makes the estimates on which the list depends. The list is still printed if the model fails."""
+        options = self._options
+        if options.due:
+            self._foresee_replies(complain)
+        if options.due or options.json:
+            self._estimate_cards(complain)
+        if options.json and not options.due and (options.player is None or self._person(options.player) == USER):
+            waiting = estimating.puzzles_to_rate(self.puzzles)
+            self._estimate(islice(waiting, estimating.PUZZLES_AT_ONCE), complain)
+            if next(waiting, None):
+                complain(Message("Some puzzles are not yet rated. To rate them all, type: poteza train rate"))
 
     def do_cards(self) -> None:
         """The list is printed as it is read, since it can hold millions of puzzles."""
         self._refresh()
+        self._estimate_for_listing()
         cards = self._cards()
         if not self._options.json:
             for person, card in cards:
@@ -122,9 +188,8 @@ class _Command(Reporter):
             raise
 
     def _untried_puzzles(self) -> Iterator[Card]:
-        with contextlib.closing(Puzzles()) as store:
-            store.check()
-            yield from (card for puzzle in store.imported() if not self._decks.own.card((card := puzzle.card()).key))
+        self.puzzles.check()
+        yield from (card for one in self.puzzles.imported() if not self._decks.own.card((card := one.card()).key))
 
     def do_players(self) -> None:
         self._refresh()
@@ -151,15 +216,26 @@ class _Command(Reporter):
         self._refresh()
         for person in (USER, *people()):
             self._decks.of(person).rebuild()
-        with contextlib.closing(Puzzles()) as store:
-            store.check()
+        self.puzzles.check()
 
 
 def _as_json(card: Card) -> dict[str, object]:
     due = datetime.fromtimestamp(card.due, UTC).isoformat(timespec="seconds") if card.due else None
     fields = {"kind": card.kind.value, "game": card.game, "fen": card.fen, "answers": card.answers, "due": due}
-    extras = {name: card.details[name] for name in ("played", "name", "rating") if name in card.details}
-    return fields | {"is_suspended": card.is_suspended} | extras
+    return fields | {"is_suspended": card.is_suspended} | _extras(card)
+
+
+def _extras(card: Card) -> dict[str, object]:
+    details, rating = card.details, card.details.get("rating")
+    if card.kind is Kind.REPERTOIRE:
+        return {}
+    is_estimate = card.kind is Kind.MISTAKE or details.get("is_estimate")
+    source = None if rating is None else "model" if is_estimate else "file"
+    if card.kind is Kind.PUZZLE:
+        return {"name": details["name"], "rating": USUAL_RATING if rating is None else rating, "rated_by": source}
+    return {name: details.get(name) for name in ("played", "rating", "player_rating", "found_by")} | {
+        "rated_by": source
+    }
 
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
@@ -167,7 +243,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         options.refuse(tr("a repertoire needs --side"))
     if options.action == "add" and options.kind == "repertoire" and options.encoding:
         options.refuse(tr("--encoding is only for puzzles. Convert a repertoire first, with poteza convert"))
-    with contextlib.closing(Decks(lambda: settings[keys.NEW_CARDS])) as decks:
-        command = _Command(decks, options, settings)
+    with contextlib.closing(Decks(lambda: settings[keys.NEW_CARDS])) as decks, contextlib.ExitStack() as closing:
+        command = _Command(decks, options, settings, closing)
         getattr(command, f"do_{options.action}")()
     return command.status

@@ -28,6 +28,7 @@ def parser() -> argparse.ArgumentParser:
     cards.add_argument("--due", action="store_true", help=tr("only those of today's queue"))
     cards.add_argument("--json", action="store_true", help=tr("print JSON"))
     cards.add_argument("--player", metavar="NAME", help=tr("only this player's, or with me your own"))
+    action("rate", tr("estimate the ratings of all cards and puzzles that have none"))
     action("players", tr("list the players whose mistakes have been looked for"))
     for name, text in (
         ("adopt", tr("say that a player is you, which makes the mistakes your own")),

@@ -21,15 +21,21 @@ from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.training.cards import Card, Kind
 from frontend.training.deck import Deck
+from frontend.training.gaps import ESTIMATED_GAPS
 from frontend.training.graph import Edge, is_bad
 from frontend.training.library_games import without_library
 from frontend.training.repertoires import Repertoire, make_paths_relative, repertoires, text_to_train
+from frontend.training.replies import RAREST_REPLY, Replies, note_silent, replies_version, stored_replies
 
 _MOST_GAPS = 200
 _RAREST_LOOKED_UP = 1e-4
 """The library is not asked about a position that comes up less often than this."""
 _UNSEEN_GAMES = 0.5
 """A reply that the library does not have counts as played in this many games."""
+_ENOUGH_GAMES = 10
+"""Where the library has fewer games than this, the model of people makes up the rest."""
+_RAREST_FORESEEN, _MOST_FORESEEN = 1e-3, 300
+"""The model is asked only about positions that come up this often, and only about this many."""
 
 
 @dataclass
@@ -41,21 +47,29 @@ class _Place:
     parent: str = ""
     move: str = ""
     likelihood: float = 0
+    is_silent: bool = False
+    """Whether the opponent is to move, and the library has too few games to say how."""
+    is_estimate: bool = False
+    """Whether the model of people has had a say in the way here, or in the replies."""
 
 
 def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
-    """Builds everything anew if a file or the library has changed, and returns whether it has.
+    """Builds everything anew if a file, the library or the model's replies have changed, and returns whether it has.
 
-    Without a library, what was built with one stays until a file changes. Then all replies count as equally likely.
+    Without a library, what was built with one stays until a file changes. Where neither the library nor the model has
+    spoken, the prepared replies count as equally likely.
     """
     make_paths_relative(deck)
     listed = repertoires(deck)
     texts = [text_to_train(deck, one, listener.remark) for one in listed]
     games = sum(one.count for one in library.segments if one.collection != MY_GAMES_ID) if library and listed else 0
     digest = hashlib.sha256(repr(([(one.id, one.side) for one in listed], texts)).encode()).hexdigest()
-    if digest == deck.fact("repertoires") and (library is None or games == deck.fact("library games")):
+    version, had_games = replies_version(deck), deck.fact("library games")
+    is_current = (games, version) == (had_games, deck.fact("built with replies"))
+    if digest == deck.fact("repertoires") and (is_current or (library is None and had_games)):
         return False
-    builders = [_Builder(side) for side in Side]
+    replies = stored_replies(deck)
+    builders = [_Builder(side, replies) for side in Side]
     for repertoire, text in zip(listed, texts, strict=True):
         listener.progress(Progress(Message("Reading {file}…", file=repertoire.path.name)))
         for game in _games(repertoire, text, listener):
@@ -70,6 +84,10 @@ def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
         return refresh(deck, None, Listener(listener.progress))
     cards = [card for builder in builders for card in builder.cards()]
     rows = [row for builder in builders for row in builder.rows()]
+    places = (place for builder in builders for place in builder.places.values() if place.is_silent)
+    silent = heapq.nlargest(_MOST_FORESEEN, places, key=lambda place: place.likelihood)
+    gaps = heapq.nlargest(_MOST_GAPS, gaps)
+    estimated = {key for _, side, key, _ in gaps if builders[side].places[key].is_estimate}
     with deck.changing():
         deck.rows("UPDATE cards SET is_active = 0 WHERE kind = ?", Kind.REPERTOIRE.value)
         deck.put(cards)
@@ -78,7 +96,10 @@ def refresh(deck: Deck, library: Library | None, listener: Listener) -> bool:
         deck.rows("DELETE FROM positions")
         deck.for_all("INSERT INTO positions VALUES (?, ?, ?)", rows)
         deck.rows("DELETE FROM gaps")
-        deck.for_all("INSERT INTO gaps VALUES (?, ?, ?, ?)", heapq.nlargest(_MOST_GAPS, gaps))
+        deck.for_all("INSERT INTO gaps VALUES (?, ?, ?, ?)", gaps)
+        deck.set_fact(ESTIMATED_GAPS, json.dumps(sorted(estimated)))
+        note_silent(deck, [place.position for place in silent], {key for builder in builders for key in builder.places})
+        deck.set_fact("built with replies", version)
         deck.for_all(
             "UPDATE repertoires SET copy = ? WHERE id = ?", zip(texts, (one.id for one in listed), strict=True)
         )
@@ -99,9 +120,10 @@ def _games(repertoire: Repertoire, text: bytes, listener: Listener) -> Iterator[
 
 
 class _Builder:
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Side, replies: Replies) -> None:
         self._side = side
-        self._places: dict[str, _Place] = {}
+        self._replies = replies
+        self.places: dict[str, _Place] = {}
         self._starts: dict[str, None] = {}
         self._reached: list[str] = []
 
@@ -109,10 +131,10 @@ class _Builder:
         """A move that is marked in one game is left out of all."""
         start = game.root.position.key()
         self._starts[start], waiting = None, deque([(game.root, start)])
-        self._places.setdefault(start, _Place(game.root.position, repertoire)).comments += game.root.notes.comments
+        self.places.setdefault(start, _Place(game.root.position, repertoire)).comments += game.root.notes.comments
         while waiting:
             node, key = waiting.popleft()
-            edges = self._places[key].edges
+            edges = self.places[key].edges
             for child in node.children:
                 move, notes, target = child.position.move, child.notes, child.position.key()
                 old = edges.get(move, Edge(move, target, [], is_bad=False))
@@ -121,22 +143,22 @@ class _Builder:
                 comments = list(dict.fromkeys([*old.comments, *notes.lead, *notes.comments]))
                 edges[move] = Edge(move, target if is_trained else "", comments, is_wrong)
                 if is_trained:
-                    self._places.setdefault(target, _Place(child.position, repertoire))
+                    self.places.setdefault(target, _Place(child.position, repertoire))
                     waiting.append((child, target))
 
     def weigh(self, library: Library | None) -> Iterator[tuple[float, int, str, str]]:
         """Finds how often each position comes up, and the shortest way to it. Yields the gaps."""
         seen: set[str] = set()
         # A chapter that begins in the middle of another's line is reached by that line.
-        for start in sorted(self._starts, key=lambda key: self._places[key].position.number):
+        for start in sorted(self._starts, key=lambda key: self.places[key].position.number):
             waiting = deque([start] if start not in seen else [])
             for key in waiting:
-                self._places[key].likelihood = 1
+                self.places[key].likelihood = 1
                 seen.add(key)
             while waiting:
                 self._reached.append(key := waiting.popleft())
-                place = self._places[key]
-                shares = self._shares(place, library)
+                place = self.places[key]
+                shares = self._shares(key, place, library)
                 for move, share in sorted(shares.items(), key=lambda item: -item[1]):
                     edge = place.edges.pop(move, None)
                     if edge:
@@ -144,32 +166,40 @@ class _Builder:
                     target = edge.target if edge else place.position.after(move).key()
                     if target and place.position.side is not self._side and not self._is_answered(place, move, target):
                         yield place.likelihood * share, self._side.value, key, move
-                    if target in self._places:
-                        self._places[target].likelihood += place.likelihood * share
+                    if target in self.places:
+                        self.places[target].likelihood += place.likelihood * share
+                        self.places[target].is_estimate |= place.is_estimate
                     if edge and target not in seen:
-                        self._places[target].parent, self._places[target].move = key, move
+                        self.places[target].parent, self.places[target].move = key, move
                         seen.add(target)
                         waiting.append(target)
 
     def _is_answered(self, place: _Place, move: str, target: str) -> bool:
-        has_answer = target in self._places and any(edge.target for edge in self._places[target].edges.values())
+        has_answer = target in self.places and any(edge.target for edge in self.places[target].edges.values())
         return has_answer or place.position.after(move).outcome() is not None
 
-    def _shares(self, place: _Place, library: Library | None) -> dict[str, float]:
+    def _shares(self, key: str, place: _Place, library: Library | None) -> dict[str, float]:
         """How the games that reach a position go on. The user's own moves share them equally."""
         counts = {move: _UNSEEN_GAMES for move, edge in place.edges.items() if edge.target}
+        if place.position.side is not self._side and place.likelihood >= _RAREST_LOOKED_UP:
+            found = explore(library, Filter(without_my_games=True), place.position).moves if library else ()
+            played = {one.move: one.tally.games for one in found}
+            missing = _ENOUGH_GAMES - sum(played.values())
+            place.is_silent = missing > 0 and place.likelihood >= _RAREST_FORESEEN
+            if missing > 0 and (foreseen := self._replies.get(key)):
+                place.is_estimate = True
+                shares = dict.fromkeys([*counts, *played], RAREST_REPLY) | foreseen
+                counts = {move: played.get(move, 0) + missing * share for move, share in shares.items()}
+            else:
+                counts |= played
         total = sum(counts.values())
-        if library and place.position.side is not self._side and place.likelihood >= _RAREST_LOOKED_UP:
-            played = explore(library, Filter(without_my_games=True), place.position).moves
-            counts |= {one.move: one.tally.games for one in played}
-            total = sum(counts.values())
         return {
             move: count / total for move, count in counts.items() if move not in place.edges or place.edges[move].target
         }
 
     def cards(self) -> Iterator[tuple[Card, float]]:
         """A likelier position comes first. Among equals the earlier one does, so a line is learnt from its start."""
-        for place in map(self._places.__getitem__, self._reached):
+        for place in map(self.places.__getitem__, self._reached):
             answers = [move for move, edge in place.edges.items() if edge.target]
             if place.position.side is self._side and answers:
                 yield (
@@ -179,7 +209,7 @@ class _Builder:
 
     def rows(self) -> Iterator[tuple[int, str, str]]:
         for key in self._reached:
-            place = self._places[key]
+            place = self.places[key]
             facts = (
                 place.position.rules.name,
                 place.position.fen(),

@@ -165,6 +165,13 @@ class Deck(Database):
         query = f"{self._select} WHERE is_active AND kind = ? ORDER BY rowid DESC LIMIT ?"
         return list(map(_card, self.rows(query, Kind.MISTAKE.value, most)))
 
+    def of_kind(self, kind: Kind, condition: str, *values: object) -> list[Card]:
+        """Returns the cards of a kind that meet a condition in SQL, the latest first. It reads no other kind's rows."""
+        query = (
+            f"{self._select} WHERE key > '{kind.value} ' AND key < '{kind.value}!' AND {condition} ORDER BY +rowid DESC"
+        )
+        return list(map(_card, self.rows(query, *values)))
+
     def game_of(self, card: Card) -> str:
         """Returns the text of the game in which a card's mistake was made, or nothing if that game was lost."""
         return self.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"]) or ""

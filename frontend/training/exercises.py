@@ -109,7 +109,24 @@ def _mistake(deck: Deck, card: Card) -> Exercise:
     else:
         title = Message("Your mistake in {players}", players=players)
     exercise = Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
-    return exercise._replace(played=card.details["played"], refutation=card.details["refutation"])
+    played, refutation = card.details["played"], card.details["refutation"]
+    return exercise._replace(played=played, refutation=refutation, after=partial(_how_hard, card))
+
+
+def _how_hard(mistake: Card) -> Message | None:
+    if "rating" not in (details := mistake.details):
+        return None
+    return Message(
+        "As a puzzle, this would be rated about {rating}. Of players rated {level}, about {share} % find a good move.",
+        rating=details["rating"],
+        level=details["player_rating"],
+        share=whole_percent(details["found_by"]),
+    )
+
+
+def whole_percent(share: float) -> int:
+    """An estimate never says nobody or everybody."""
+    return min(99, max(1, round(100 * share)))
 
 
 def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
@@ -120,16 +137,24 @@ def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
     return Exercise(Kind.PUZZLE, title, start, side, steps)
 
 
-def puzzle_exercises(deck: Deck, store: Puzzles, theme: str) -> Iterator[Exercise]:
+def puzzle_exercises(
+    deck: Deck, store: Puzzles, theme: str, on_chosen: Callable[[], object] = lambda: None
+) -> Iterator[Exercise]:
     rng, grades = random.Random(), list[Grade]()
 
     def grade(puzzle: Puzzle, step: Step, grade: Grade) -> None:
         grades.append(grade)
-        once_more_if_recovered(lambda: note_result(deck, puzzle, grade))
+        # The puzzle may have got its rating while it was on the board.
+        once_more_if_recovered(lambda: note_result(deck, store.named(puzzle.name) or puzzle, grade))
 
     while puzzle := store.choose(deck, theme, rng):
+        on_chosen()
         if ENGINE_MADE in puzzle.themes:
             title = Message("Engine-made puzzle, rated about {rating}", rating=puzzle.rating)
+        elif puzzle.rating is None:
+            title = Message("Puzzle, not yet rated")
+        elif puzzle.is_estimate:
+            title = Message("Puzzle rated about {rating}", rating=puzzle.rating)
         else:
             title = Message("Puzzle rated {rating}", rating=puzzle.rating)
         yield _puzzle(puzzle, title)._replace(

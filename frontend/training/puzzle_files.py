@@ -26,7 +26,7 @@ from frontend.rules.limits import line_too_long
 from frontend.rules.source import Source
 from frontend.training import puzzle_epd
 from frontend.training.puzzle_games import exercise_of
-from frontend.training.puzzles import USUAL_RATING, Puzzle, Puzzles, is_mate, mating_moves
+from frontend.training.puzzles import Puzzle, Puzzles, is_mate, mating_moves
 
 _AT_ONCE = 5000
 _COLUMNS = ["puzzleid", "fen", "moves", "rating", "ratingdeviation", "popularity", "nbplays", "themes"]
@@ -63,8 +63,7 @@ def _from_row(row: dict[str, str]) -> Puzzle:
     if not (row.get("fen") and row.get("moves")):
         raise PotezaError("the row needs a position and moves.")
     fen, moves, written = row["fen"], row["moves"].split(), row.get("rating", "")
-    rating = USUAL_RATING if written.lower() in _NO_RATING else read_rating(written)
-    if rating is None:
+    if (rating := read_rating(written)) is None and written.lower() not in _NO_RATING:
         raise PotezaError("“{text}” is not a rating.", text=excerpt(written))
     if len(moves) < 2:
         raise PotezaError("the puzzle has no solution.")
@@ -211,7 +210,9 @@ class _PuzzleReader:
     def _is_stored(self, row: dict[str, str]) -> bool:
         """Recognises a row that is written just as it is stored, which spares checking its moves again."""
         old = self._store.named(row.get("puzzleid", ""))
-        return old is not None and (old.fen, f"{old.lead_in} {old.moves}") == (row.get("fen"), row.get("moves"))
+        if old is None or not (old.is_rated_by_its_file or row.get("rating", "").lower() in _NO_RATING):
+            return False
+        return (old.fen, f"{old.lead_in} {old.moves}") == (row.get("fen"), row.get("moves"))
 
     def _games(self, source: Source) -> _Makers:
         for entry, data in source.spans():

@@ -3,11 +3,13 @@
 import csv
 import hashlib
 import heapq
+import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from frontend.config.paths import training_folder
 from frontend.config.strength import expected_score
@@ -18,8 +20,10 @@ from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind
 from frontend.training.database import Database
 from frontend.training.deck import Deck
+from frontend.training.difficulty import Solution
 
 USUAL_RATING = 1500
+"""Earlier versions stored this for a puzzle that came without a rating."""
 STARTER_SET = Path(__file__).with_name("starter_set.csv")
 ENGINE_MADE = "engineMade"
 """The theme of every puzzle of the starter set."""
@@ -29,6 +33,16 @@ FROM_ADD_ON = "lichessAddOn"
 _FIRST_RATING = 1200
 _SPREAD = 75
 _SCORES = {Grade.AGAIN: 0, Grade.HARD: 0.5, Grade.GOOD: 1}
+_IN_STOCK, _DRAWN, _BESIDE = 10, 500, 3
+# A row's themes can end with `#` and one of these marks, which says where its rating is from. A real rating has its
+# mark only if it is 1500.
+_ESTIMATE, _REAL = "estimate", "real"
+_UNRATED = (
+    "rating IS NULL",
+    f"rating = {USUAL_RATING} AND NOT instr(themes, '#') AND NOT instr(themes, '{ENGINE_MADE}')",
+)
+_BY_RATING = "puzzles INDEXED BY puzzles_by_rating"
+_OF_THEME = "instr(' ' || themes || ' ', ?1)"
 # The index has the themes too, so that looking for a rare one reads nothing else.
 _SCHEMA = """
 CREATE TABLE puzzles (
@@ -50,8 +64,14 @@ class Puzzle(NamedTuple):
     moves: str
     also: str = ""
     """Other first moves that are right."""
-    rating: int = USUAL_RATING
+    rating: int | None = None
+    """It is `None` if the file had none and the model of people has not yet given one."""
     themes: str = ""
+    is_estimate: bool = False
+
+    @property
+    def is_rated_by_its_file(self) -> bool:
+        return self.rating is not None and not self.is_estimate
 
     @property
     def start(self) -> Position:
@@ -63,8 +83,13 @@ class Puzzle(NamedTuple):
         position = [field for field in self.fen.split() if not field.isdecimal()]
         return repr((position, self.lead_in, self.moves, sorted(self.also.split())))
 
-    def card(self) -> Card:
+    @property
+    def solution(self) -> Solution:
         position = self.start.after(self.lead_in) if self.lead_in else self.start
+        return Solution(position, self.moves.split(), self.also.split())
+
+    def card(self) -> Card:
+        position = self.solution.position
         answers = dict.fromkeys([self.moves.split()[0], *self.also.split(), *mating_moves(position)])
         return Card.of(Kind.PUZZLE, position, list(answers), self._asdict())
 
@@ -87,10 +112,11 @@ def puzzle_rating(deck: Deck) -> int:
 
 
 def note_result(deck: Deck, puzzle: Puzzle, grade: Grade) -> None:
-    """A puzzle that was not solved without help joins the queue."""
+    """A puzzle that was not solved without help joins the queue. One without a rating counts as an even match."""
+    rating = puzzle_rating(deck) if puzzle.rating is None else puzzle.rating
     with deck.changing():
         query = "INSERT OR IGNORE INTO puzzle_answers (puzzle, time, rating, grade) VALUES (?, ?, ?, ?)"
-        deck.rows(query, puzzle.name, deck.now(), puzzle.rating, grade.value)
+        deck.rows(query, puzzle.name, deck.now(), rating, grade.value)
         if grade is not Grade.GOOD:
             deck.put([(card := puzzle.card(), 0)])
             deck.answer(card.key, Grade.AGAIN)
@@ -113,10 +139,32 @@ class Puzzles(Database):
         return bool(self.one("SELECT 1 FROM puzzles WHERE name = ?", name))
 
     def named(self, name: str) -> Puzzle | None:
-        return next(map(Puzzle._make, self.rows("SELECT * FROM puzzles WHERE name = ?", name)), None)
+        return next(map(self._puzzle, self.rows("SELECT rowid, * FROM puzzles WHERE name = ?", name)), None)
+
+    def _puzzle(self, row: Sequence[Any]) -> Puzzle:
+        """Reads a row that begins with its rowid."""
+        puzzle = Puzzle(*row[1:])
+        themes, _, mark = puzzle.themes.partition(" #")
+        is_unrated = puzzle.rating == USUAL_RATING and not mark and not self._seems_rated(row[0], puzzle)
+        rating = None if is_unrated else puzzle.rating
+        return puzzle._replace(rating=rating, themes=themes, is_estimate=mark == _ESTIMATE or ENGINE_MADE in themes)
+
+    def _seems_rated(self, number: int, puzzle: Puzzle) -> bool:
+        """Says whether a 1500 without a mark is a real rating. It is if similar puzzles beside it have others."""
+        if ENGINE_MADE in puzzle.themes:
+            return True
+        query = (
+            "SELECT 1 FROM puzzles NOT INDEXED WHERE rowid BETWEEN ?1 - ?2 AND ?1 + ?2 AND rating != ?3"
+            " AND NOT instr(themes, '#') AND NOT instr(themes, ?4) AND (themes = '') = ?5"
+        )
+        is_from_a_table = puzzle.lead_in and puzzle.name != puzzle.solution.position.key()
+        return bool(is_from_a_table and self.one(query, number, _BESIDE, USUAL_RATING, ENGINE_MADE, not puzzle.themes))
 
     def add(self, puzzles: Sequence[Puzzle]) -> int:
-        """Returns how many were new. If another puzzle has the name already, a new one gets a longer name."""
+        """Returns how many were new. If another puzzle has the name already, a new one gets a longer name.
+
+        A puzzle that is there without a rating from a file takes the one that it is now given.
+        """
         with self.changing():
             added: dict[str, Puzzle] = {}
             for one in puzzles:
@@ -126,50 +174,117 @@ class Puzzles(Database):
                     added |= {} if self.has(name) else {name: one._replace(name=name)}
                 elif not other:
                     added[one.name] = one
+                elif one.is_rated_by_its_file and not other.is_rated_by_its_file:
+                    self.store_rating(rated := other._replace(rating=one.rating, is_estimate=False))
+                    added |= {one.name: rated} if one.name in added else {}
             new = list(added.values())
-            self.for_all("INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new)
+            self.for_all("INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, new))
             counts = Counter(theme for one in new for theme in {"", *one.themes.split()})
             query = "INSERT INTO themes VALUES (?, ?) ON CONFLICT DO UPDATE SET puzzles = puzzles + excluded.puzzles"
             self.for_all(query, counts.items())
         return len(new)
 
+    def store_rating(self, puzzle: Puzzle) -> None:
+        self.rows("UPDATE puzzles SET rating = ?, themes = ? WHERE name = ?", *_row(puzzle)[-2:], puzzle.name)
+
     def themes(self) -> dict[str, int]:
         """The number of puzzles with each theme. The empty theme has all."""
-        return dict(self.rows("SELECT name, puzzles FROM themes"))
+        return dict(self.rows("SELECT name, puzzles FROM themes WHERE NOT instr(name, '#')"))
 
     def imported(self) -> Iterator[Puzzle]:
-        query = f"SELECT * FROM puzzles WHERE NOT instr(themes, ?) AND {self.sound('puzzles')}"
-        return map(Puzzle._make, self.each(query, ENGINE_MADE))
+        query = f"SELECT rowid, * FROM puzzles WHERE NOT instr(themes, ?) AND {self.sound('puzzles')}"
+        return map(self._puzzle, self.each(query, ENGINE_MADE))
+
+    def unrated(self, theme: str, rng: random.Random) -> Iterator[Puzzle]:
+        """Yields the puzzles that have no rating, each as it is when it is wanted.
+
+        The first are drawn from all over the store, since a file is often sorted by difficulty.
+        """
+        last, seen = self.one("SELECT max(rowid) FROM puzzles") or 0, set[int]()
+        drawn = json.dumps(rng.sample(range(1, last + 1), min(last, _DRAWN)))
+        query = f"SELECT puzzles.rowid FROM json_each(?2) CROSS JOIN puzzles ON puzzles.rowid = value WHERE {_OF_THEME}"
+        numbers = self.rows(f"{query} AND ({' OR '.join(_UNRATED)})", _word(theme), drawn)
+        while True:
+            for (number,) in numbers:
+                seen.add(number)
+                if (puzzle := self._numbered(number)) and puzzle.rating is None:
+                    yield puzzle
+                elif puzzle:  # With its mark, a real rating of 1500 is not looked into again.
+                    self.store_rating(puzzle)
+            if not (numbers := self._next_unrated(theme, seen)):
+                return
+
+    def _next_unrated(self, theme: str, seen: set[int]) -> list[Any]:
+        queries = (f"SELECT rowid FROM {_BY_RATING} WHERE {_OF_THEME} AND {one}" for one in _UNRATED)
+        rows = (row for query in queries for row in self.each(query, _word(theme)))
+        return list(islice((row for row in rows if row[0] not in seen), _DRAWN))
+
+    def count_unrated(self) -> int:
+        return sum(self.one(f"SELECT count(*) FROM {_BY_RATING} WHERE {one}") for one in _UNRATED)
+
+    def has_estimates_near(self, deck: Deck, theme: str) -> bool:
+        """Says whether enough untried puzzles have been estimated near the player's rating to choose from."""
+        query = (
+            f"SELECT name FROM {_BY_RATING} WHERE {_OF_THEME} AND instr(themes, ?2)"
+            " AND rating BETWEEN ?3 - ?4 AND ?3 + ?4"
+        )
+        near = self.each(query, _word(theme), f"#{_ESTIMATE}", puzzle_rating(deck), _SPREAD)
+        return len(list(islice((name for (name,) in near if not _is_tried(deck, name)), _IN_STOCK))) == _IN_STOCK
+
+    def _numbered(self, number: int) -> Puzzle | None:
+        query = f"SELECT rowid, * FROM puzzles WHERE rowid = ? AND {self.sound('puzzles')}"
+        return next(map(self._puzzle, self.rows(query, number)), None)
 
     def choose(self, deck: Deck, theme: str, rng: random.Random) -> Puzzle | None:
-        """An untried puzzle near the player's rating. The starter set is used only when no other fits."""
+        """Returns an untried puzzle near the player's rating.
+
+        One without a rating is taken only when no rated one is left, and one of the starter set only after those.
+        """
         aim = puzzle_rating(deck) + rng.randint(-_SPREAD, _SPREAD)
         query = (
-            "SELECT abs(rating - ?1), rowid FROM puzzles INDEXED BY puzzles_by_rating"
-            " WHERE instr(' ' || themes || ' ', ?2) AND (instr(themes, ?3) > 0) = ?4 AND rating "
+            f"SELECT abs(rating - ?2), rowid FROM {_BY_RATING}"
+            f" WHERE {_OF_THEME} AND (instr(themes, ?3) > 0) = ?4 AND rating "
         )
         for is_starter in (False, True):
-            values = aim, f" {theme} " if theme else " ", ENGINE_MADE, is_starter
+            values = _word(theme), aim, ENGINE_MADE, is_starter
             sides = (
-                self.each(query + side, *values) for side in (">= ?1 ORDER BY rating", "< ?1 ORDER BY rating DESC")
+                self.each(query + side, *values) for side in (">= ?2 ORDER BY rating", "< ?2 ORDER BY rating DESC")
             )
-            for _, number in heapq.merge(*sides):
-                found = self.rows(f"SELECT * FROM puzzles WHERE rowid = ? AND {self.sound('puzzles')}", number)
-                if not found:  # A recovery has just lost it.
+            for _, number in chain(heapq.merge(*sides), self.each(query + "IS NULL", *values)):
+                if (puzzle := self._numbered(number)) is None:  # A recovery has just lost it.
                     return self.choose(deck, theme, rng)
-                puzzle = Puzzle._make(found[0])
-                if not deck.one("SELECT 1 FROM puzzle_answers WHERE puzzle = ?", puzzle.name):
+                if not _is_tried(deck, puzzle.name):
                     return puzzle
         return None
 
 
-def add_starter_set(store: Puzzles) -> None:
+def _word(theme: str) -> str:
+    return f" {theme} " if theme else " "
+
+
+def _is_tried(deck: Deck, name: str) -> bool:
+    return bool(deck.one("SELECT 1 FROM puzzle_answers WHERE puzzle = ?", name))
+
+
+def _row(puzzle: Puzzle) -> tuple[object, ...]:
+    mark = _ESTIMATE if puzzle.is_estimate else _REAL if puzzle.rating == USUAL_RATING else ""
+    is_marked = mark and ENGINE_MADE not in puzzle.themes
+    return *puzzle[:-2], f"{puzzle.themes} #{mark}" if is_marked else puzzle.themes
+
+
+def starter_set() -> list[Puzzle]:
     with STARTER_SET.open(encoding="utf-8") as file:
-        rows = list(csv.reader(file))[1:]
-    if not store.has(rows[-1][0]):
-        store.add(
-            [
-                Puzzle(name, "chess", fen, moves.split()[0], moves.partition(" ")[2], "", int(rating), themes)
-                for name, fen, moves, rating, themes in rows
-            ]
-        )
+        return [
+            Puzzle(name, "chess", fen, moves.split()[0], moves.partition(" ")[2], "", int(rating), themes, True)
+            for name, fen, moves, rating, themes in list(csv.reader(file))[1:]
+        ]
+
+
+def add_starter_set(store: Puzzles) -> None:
+    """Adds the starter set, or gives one that was stored earlier this version's ratings."""
+    if changed := [(one, old) for one in starter_set() if (old := store.named(one.name)) != one]:
+        with store.changing():
+            store.add([one for one, _ in changed])
+            for one, old in changed:
+                if old and old.is_estimate and old.contents == one.contents:
+                    store.store_rating(one)

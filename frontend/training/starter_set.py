@@ -2,6 +2,7 @@
 
 The games are Pogon's against itself at weak levels. A game gives its first short mate, or its first chance to win.
 Each move of the solution must be the only one that does so, in a quick search by Pogon and again in a deep one.
+Without a file of games, it rates the present set again.
 """
 
 import csv
@@ -25,8 +26,10 @@ from frontend.protocols.messages import Limit, Request
 from frontend.rules.files import open_source
 from frontend.study.accuracy import winning_percent
 from frontend.study.judging import chances_of
-from frontend.training.puzzles import ENGINE_MADE, is_mate
+from frontend.training.difficulty import Solution, estimate_rating
+from frontend.training.puzzles import ENGINE_MADE, STARTER_SET, is_mate, starter_set
 
+_COLUMNS = ("PuzzleId", "FEN", "Moves", "Rating", "Themes")
 _QUICK, _CHECK, _DEEP = Limit(nodes=15_000), Limit(nodes=100_000), Limit(nodes=1_000_000)
 _LEVEL, _WON, _MARGIN = 68, 75, 18
 _LONGEST_SOLUTION, _LONGEST_MATE = 7, 3
@@ -58,18 +61,19 @@ def _solution(position: Position, limit: Limit) -> Steps[list[Position]]:
     return line[:-1]
 
 
-def _rating(position: Position, line: list[Position]) -> Steps[int]:
-    """An estimate from the solution's length, whether it begins quietly, and how much search it needs."""
-    is_quiet = line[0].checked() is None and len(line[0].pieces()) == len(position.pieces())
-    rating = 700 + 150 * (len(line) - 1) + 250 * is_quiet
-    for depth in (1, 3, 5):
-        rating += 120 * ((yield from evaluate(Request(position, Limit(depth=depth), lines=1))).move != line[0].move)
-    return rating
+def _rate_again() -> Steps[None]:
+    """Gives the puzzles that are in the set the ratings that the model of people now finds."""
+    rows = [_COLUMNS]
+    for one in starter_set():
+        rating = yield from estimate_rating(one.solution)
+        rows.append((one.name, one.fen, f"{one.lead_in} {one.moves}", str(rating), one.themes))
+    with STARTER_SET.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def _mine(path: Path) -> Steps[None]:
     writer, count = csv.writer(sys.stdout, lineterminator="\n"), 0
-    writer.writerow(("PuzzleId", "FEN", "Moves", "Rating", "Themes"))
+    writer.writerow(_COLUMNS)
     for game in filter(None, (reading.game for reading in open_source(path).readings())):
         positions, chances = [node.position for node in game.main_line], []
         for position in positions:
@@ -88,7 +92,7 @@ def _mine(path: Path) -> Steps[None]:
                 continue
             if (moves := [one.move for one in line]) == [one.move for one in (yield from _solution(position, _DEEP))]:
                 themes = f"mate mateIn{(len(line) + 1) // 2}" if is_mate(line[-1]) else "advantage"
-                count, rating = count + 1, (yield from _rating(position, line))
+                count, rating = count + 1, (yield from estimate_rating(Solution(position, moves)))
                 writer.writerow(
                     (
                         f"pogon{count}",
@@ -102,10 +106,10 @@ def _mine(path: Path) -> Steps[None]:
 
 
 def main() -> int:
-    application, path = QCoreApplication([]), Path(sys.argv[1])
-    # A puzzle's rating comes from shallow searches, which a store would answer with deep ones.
-    evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), store=NoStore())
-    evaluator.start(_mine(path), "", lambda _: application.quit(), lambda why: sys.exit(str(why)), engine=BUILT_IN)
+    application, steps = QCoreApplication([]), _mine(Path(sys.argv[1])) if sys.argv[1:] else _rate_again()
+    # A store would answer the quick searches with deep ones.
+    evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), store=NoStore(), is_patient=True)
+    evaluator.start(steps, "", lambda _: application.quit(), lambda why: sys.exit(str(why)), engine=BUILT_IN)
     status = application.exec()
     evaluator.close()
     end_all()

@@ -123,4 +123,5 @@ def test_a_table_as_a_spreadsheet_or_a_chat_gives_it(add):
     rows = f'a,{GREEDY},a8a2 d1d8,９００,"mate\nbackRank"\n'
     rows += f'b,{GREEDY},a8a3 d1d8,n/a,"open\n,{LOOSE_ROOK},h3h2 d5c7,,c\u030c'
     _, puzzles, said = add("sheet.csv", f"```csv\nWeek 1,,\n,,\nPuzzleId,FEN,Moves,Rating,Themes\n{rows}\n```\n")
-    assert [one[-2:] for one in puzzles] == [(900, "mate backRank"), (1500, "open"), (1500, "č")] and not said
+    assert [(one.rating, one.themes) for one in puzzles] == [(900, "mate backRank"), (None, "open"), (None, "č")]
+    assert not said

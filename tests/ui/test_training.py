@@ -103,7 +103,8 @@ def test_a_new_line_is_shown_and_then_asked(app, tmp_path, home):
 
 
 def test_building_from_the_explorer_and_closing_a_gap(app, tmp_path, home):
-    (file := tmp_path / "games.pgn").write_text(pgn("1. e4 c5") + pgn("1. d4 d5") + pgn("1. d4 Nf6"), "utf-8")
+    games = (pgn(line, White=at) for line in ("1. e4 c5", "1. d4 d5", "1. d4 Nf6") for at in range(4))
+    (file := tmp_path / "games.pgn").write_text("".join(games), "utf-8")
     command("import", file)
     app.command("Flip the board")
     app.type("e4 c5")
@@ -324,3 +325,29 @@ def test_removing_a_player_ends_their_drill(app):
     assert app.driver.exercise
     trainer.service.remove("Ana")
     assert app.driver.exercise is None
+
+
+def test_without_a_library_the_model_ranks_the_gaps_and_says_so(app, tmp_path):
+    add_repertoire(tmp_path, "1. e4 e5 *", "second")
+    app.command("Repertoire and gaps")
+    shown = app.tabs.page.shown
+    app.wait(lambda: len(shown.gaps.list.lines) > 4)
+    likeliest = [line.cells for line in shown.gaps.list.lines[1:5]]
+    assert shown.estimated.isVisible() and all(cells[0].startswith("≈") for cells in likeliest)
+    assert {"1. d4", "2. Nf3"} & {cells[1] for cells in likeliest}
+
+
+def test_imported_puzzles_and_stored_mistakes_are_rated_in_the_background(app, tmp_path):
+    with contextlib.closing(Decks()) as decks:
+        stores.add_mistake(decks.own, "e4 e5", "game")
+    (file := tmp_path / "one.epd").write_text("6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;", "utf-8")
+    app.command("Find my mistakes")
+    service, found = app.commands.training.trainer.service, app.tabs.page.shown.found.list
+    app.wait(lambda: found.lines[1].cells[2].startswith("≈"))
+    service.import_puzzles(file)
+    app.wait(lambda: any(one.is_estimate for one in service.puzzles.imported()))
+    start(app, "Puzzles")
+    assert "Puzzle rated about" in pane(app)
+    start(app)
+    answer(app, "Nf3")
+    assert "Of players rated 1000, about" in pane(app)

@@ -11,6 +11,7 @@ from frontend.config.i18n import say, tr, tr_n
 from frontend.library.records import ME
 from frontend.message import excerpt
 from frontend.training.cards import Card
+from frontend.training.exercises import whole_percent
 from frontend.training.people import is_the_user
 from frontend.ui.controls import button, card, label, plain_label, row
 from frontend.ui.dialog import Dialog, ask
@@ -72,18 +73,27 @@ class MistakesSection(Section):
             self.status.setText(say(miner.report))
             self.bar.setRange(0, miner.total)
             self.bar.setValue(miner.games)
-        titles = tr("Mistake"), tr("Game"), tr("Comes back")
-        columns = Column(f"000… Qa1xh8+  \n{titles[0]}"), Column(), Column(f"0000.00.00\n{titles[2]}", True)
+        titles = tr("Mistake"), tr("Game"), tr("Difficulty"), tr("Avoided by"), tr("Comes back")
+        columns = (
+            Column(f"000… Qa1xh8+  \n{titles[0]}"),
+            Column(),
+            Column(f"≈ 0000\n{titles[2]}", True),
+            Column(f"≈ 00 %\n{titles[3]}", True),
+            Column(f"0000.00.00\n{titles[4]}", True),
+        )
         lines = [
             ListLine(columns, self._cells(one), partial(self._actions.open_game, deck, one))
             for one in deck.latest_mistakes(MOST_LISTED)
         ]
         self.found.show_lines(ListLine(columns, titles), lines)
 
-    def _cells(self, mistake: Card) -> tuple[str, str, str]:
+    def _cells(self, mistake: Card) -> tuple[str, ...]:
+        details = mistake.details
         return (
-            self._service.context.notation.numbered(mistake.position.after(mistake.details["played"])),
-            " – ".join(excerpt(name, 40) for name in mistake.details["players"]),
+            self._service.context.notation.numbered(mistake.position.after(details["played"])),
+            " – ".join(excerpt(name, 40) for name in details["players"]),
+            f"≈ {details['rating']}" if "rating" in details else "",
+            f"≈ {whole_percent(details['found_by'])} %" if "found_by" in details else "",
             datetime.fromtimestamp(mistake.due).strftime("%Y.%m.%d") if mistake.due else tr("new"),
         )
 

@@ -98,6 +98,7 @@ class TrainingPage(Page):
         if is_shown:
             self._refresh()
             self._notices.attempt(self._service.refresh_repertoires)
+            self._service.estimate_cards()
 
     def show_section(self, name: str) -> None:
         """Shows a section by its name. A name that this version does not have leads to Today."""

@@ -49,8 +49,14 @@ class RepertoireSection(Section):
         super().__init__(service, actions)
         self._shown: list[tuple[Repertoire, str]] = []
         self.start, self._rows = self.main_button(), list[QWidget]()
+        self.estimated = label(
+            "≈ marks an estimate of what people of your rating play, where the library has too few games.",
+            role="muted",
+            wrap=True,
+        )
         self.gaps = ListCard(
-            label("Gaps", role="title"), label("Gaps are found from the games in the library.", role="muted", wrap=True)
+            column(label("Gaps", role="title"), self.estimated),
+            label("Likely replies that your repertoire does not answer will be listed here.", role="muted", wrap=True),
         )
         keep(self, self.gaps.list.setAccessibleName, "Gaps")
         advice = label(
@@ -71,18 +77,20 @@ class RepertoireSection(Section):
         self._list_files(listed := repertoires(deck))
         titles = tr("Met in"), tr("Reply without an answer"), tr("After")
         by_id = {one.id: one for one in listed}
-        columns = Column(f"100.0 %\n{titles[0]}", True), Column(titles[1] + " "), Column()
+        columns = Column(f"≈ 100.0 %\n{titles[0]}", True), Column(titles[1] + " "), Column()
+        found = gaps(deck, MOST_LISTED)
+        self.estimated.setVisible(any(gap.is_estimate for gap in found))
         lines = [
             ListLine(
                 columns,
                 (
-                    decimal(f"{100 * share:.1f} %"),
+                    "≈ " * is_estimate + decimal(f"{100 * share:.1f} %"),
                     notation.numbered(line[-1]),
                     " ".join(notation.line(line[1:-1][-_LAST_PLIES:])),
                 ),
                 partial(self._actions.edit, by_id[number], line),
             )
-            for share, number, line in gaps(deck, MOST_LISTED)
+            for share, number, line, is_estimate in found
             if number in by_id
         ]
         self.gaps.show_lines(ListLine(columns, titles), lines)

@@ -1,7 +1,8 @@
 """Training as one window uses it: the deck, the puzzles and the work that goes on in the background."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,14 @@ from frontend.config import settings as keys
 from frontend.jobs.job import Job
 from frontend.library.requests import Task
 from frontend.message import Message
+from frontend.training import estimating
 from frontend.training.deck import Deck
+from frontend.training.estimator import Estimator
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT, GameToMine, PlayerGame
 from frontend.training.people import USER, Decks, people
 from frontend.training.puzzles import Puzzles, add_starter_set
+from frontend.training.replies import replies_version
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
 from frontend.ui.notices import Notice
@@ -38,6 +42,9 @@ class TrainingService(QObject):
         self._refreshing: Job | None = None
         self._is_stale = False
         self._imports: list[Job] = []
+        self.estimator = Estimator(context.evaluator)
+        self.estimator.ended.connect(self._on_estimated)
+        self._estimates_shown = 0
         context.add_ons.contents_changed.connect(self._follow_add_on)
 
     def _follow_add_on(self, name: str) -> None:
@@ -60,10 +67,12 @@ class TrainingService(QObject):
 
     def show_person(self, person: str) -> None:
         self._person = person
+        self.estimate_cards()
         self.changed.emit()
 
     def adopt(self, person: str) -> None:
         self.stop_mining()
+        self.estimator.cancel()
         self.deck_closing.emit(self.decks.of(person))
         self.decks.adopt(person)
         self.show_person(USER)
@@ -71,6 +80,7 @@ class TrainingService(QObject):
 
     def remove(self, person: str) -> None:
         self.stop_mining()
+        self.estimator.cancel()
         self.deck_closing.emit(self.decks.of(person))
         self.decks.remove(person)
         self.show_person(USER)
@@ -91,9 +101,42 @@ class TrainingService(QObject):
         self._refreshing = None
         if self._is_stale:
             self.refresh_repertoires()
+        else:
+            self.estimator.add("replies", self._replies_to_foresee())
+
+    def _replies_to_foresee(self) -> Iterator[estimating.Piece]:
+        """Has the repertoires built again once the model has answered, which ranks the gaps by its answers."""
+        version = replies_version(self.deck)
+        yield from estimating.replies_to_foresee(self.deck, self.context.settings)
+        if replies_version(self.deck) != version:
+            self.refresh_repertoires()
+
+    def estimate_cards(self) -> None:
+        """Has the model of people rate, in the background, those cards of the player on show that it has not yet."""
+        self.estimator.add("missed", estimating.missed_puzzles_to_rate(self.deck, lambda: self.puzzles))
+        self._estimate_mistakes(self.person)
+
+    def _estimate_mistakes(self, person: str) -> None:
+        def pieces() -> Iterator[estimating.Piece]:
+            yield from estimating.mistakes_to_rate(self.decks.of(person), self.context.settings)
+
+        self.estimator.add(f"mistakes of {person}", pieces())
+
+    def estimate_puzzles(self, theme: str = "") -> None:
+        """Rates more puzzles if too few are near the user's level. An import holds the store, so it goes first."""
+        pieces = estimating.puzzles_to_stock(self.puzzles, self.deck, theme)
+        self.estimator.add("puzzles", takewhile(lambda piece: not self.imports, pieces))
+
+    def _on_estimated(self) -> None:
+        if self.estimator.problems:
+            self._notices.problems(self.estimator.problems, "estimating")
+        if self.estimator.count != self._estimates_shown:
+            self._estimates_shown = self.estimator.count
+            self.changed.emit()
 
     def import_puzzles(self, path: Path) -> None:
         job = self._start(ImportPuzzles(path.absolute()), lambda report: self._notices.inform(report), "puzzles")
+        job.done.connect(lambda: self._notices.attempt(self.estimate_puzzles))
         self._imports.append(job)
         self.job_started.emit()
 
@@ -139,4 +182,6 @@ class TrainingService(QObject):
             miner.report if miner.total else Message("All of these games have been gone through."), "mining"
         )
         self._notices.problems(miner.problems, "problem")
+        for person in (USER, *miner.others) if miner.cards else ():
+            self._estimate_mistakes(person)
         self.changed.emit()

@@ -90,7 +90,8 @@ class Trainer(QObject):
         )
 
     def solve(self, theme: str) -> None:
-        puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
+        keep_in_stock = partial(self.service.estimate_puzzles, theme)
+        puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme, keep_in_stock)
         offer = mark("Import puzzles…"), partial(self.show_page, "puzzles")
         self._drill(puzzles, Message("You have tried all of these puzzles."), offer)
 

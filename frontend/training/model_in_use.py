@@ -1,0 +1,9 @@
+"""Which model of people is to answer, so that what was estimated by another can be estimated again."""
+
+from frontend.config.add_on_folders import add_on_folder
+from frontend.evaluation.forecast import MAIA, OWN
+
+
+def model_for(game: str) -> str:
+    """Goes by what is installed. A damaged Maia, for which our own policy stands in, is thus not asked for ever."""
+    return MAIA if game == "chess" and add_on_folder("maia") else OWN
