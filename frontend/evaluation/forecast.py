@@ -26,6 +26,8 @@ class Forecast(NamedTuple):
     """Every legal move, the likeliest first. Their shares add up to 1."""
     blunder_risk: float
     """The chance that a player of the rating blunders here."""
+    is_provisional: bool = False
+    """Whether Pogon's search was still being compiled, so that the forecast is rougher and is not to be stored."""
 
     @property
     def likeliest(self) -> str | None:

@@ -26,6 +26,7 @@ class Answered:
     """For each rating, the share of each move."""
     risks: list[float]
     """For each rating, the chance of a blunder."""
+    is_provisional: bool = False
 
 
 @dataclass(frozen=True, slots=True)

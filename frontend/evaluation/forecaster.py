@@ -84,5 +84,5 @@ def forecasts_from(question: Question, answer: Answered) -> list[Forecast]:
     forecasts = []
     for rating, shares, risk in zip(question.ratings, answer.shares, answer.risks, strict=True):
         choices = sorted(map(Choice, answer.moves, shares, answer.scores), key=lambda choice: -choice.share)
-        forecasts.append(Forecast(question.position, rating, answer.model, tuple(choices), risk))
+        forecasts.append(Forecast(question.position, rating, answer.model, tuple(choices), risk, answer.is_provisional))
     return forecasts

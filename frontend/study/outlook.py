@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from frontend.evaluation.fingerprint import model_fingerprint
 from frontend.evaluation.forecast import Forecast, Question
+from frontend.evaluation.forecaster import asked_for
 from frontend.evaluation.inquiry import Steps, forecasts
+from frontend.evaluation.key import digest
 from frontend.evaluation.store import Store
 from frontend.game.rules import NULL_MOVE
 from frontend.game.tree import Node
@@ -20,7 +22,6 @@ HARD_SHARE = 0.25
 _MOST_TRIED = 5
 _NEGLIGIBLE_SHARE = 0.05
 _NOTICEABLY_MORE = 1.2
-_HISTORY_PLIES = 8
 # The engine has only to tell a good move from a bad one, for which a short search will do.
 _TIME_DIVISOR, _LEAST_SECONDS, _FEWER_PLIES, _LEAST_DEPTH = 10, 0.03, 4, 6
 
@@ -37,12 +38,12 @@ class Outlook(NamedTuple):
     """The played move's share at each rating of the grid. It is empty if the move tells nothing of the rating."""
 
 
-def question_on(node: Node, rating: int) -> Question:
+def _question_on(node: Node, rating: int) -> Question:
     return Question(required(node.position.parent), [rating, *(GRID if is_telling(node.position, node.ply) else ())])
 
 
-def outlook_of(node: Node, found: Sequence[Forecast]) -> Outlook:
-    """Takes the answer to `question_on`."""
+def _outlook_of(node: Node, found: Sequence[Forecast]) -> Outlook:
+    """Takes the answer to `_question_on`."""
     own, *others = found
     shares = {choice.move: choice.share for choice in own.choices}
     return Outlook(
@@ -54,14 +55,15 @@ def foresee(
     nodes: Sequence[Node], ratings: Sequence[int], store: Store, found: Callable[[Node, Outlook], object]
 ) -> Steps[None]:
     """Calls `found` with the outlook of each move. The model is asked only for those that the store lacks."""
-    model = model_fingerprint()
+    model = digest(model_fingerprint())
     for node in nodes:
-        question = question_on(node, ratings[node.position.side.other])
-        start, moves = question.position.history(_HISTORY_PLIES)
-        key = Outlook._fields, model, start.rules.name, start.fen(), moves, node.position.move, question.ratings
+        question = _question_on(node, ratings[node.position.side.other])
+        key = Outlook._fields, model, asked_for(question, is_patient=True), node.position.move
         if (outlook := store.recall(key, Outlook)) is None:
             (answer,) = yield from forecasts([question])
-            store.remember(key, outlook := outlook_of(node, answer))
+            outlook = _outlook_of(node, answer)
+            if not answer[0].is_provisional:
+                store.remember(key, outlook)
         found(node, outlook)
 
 

@@ -13,10 +13,10 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from frontend.evaluation.forecast import MAIA, OWN
-from frontend.evaluation.forecast_records import Asked
+from frontend.evaluation.forecast import MAIA, OWN, Question
+from frontend.evaluation.forecaster import asked_for
 from frontend.game.outcome import Side
-from frontend.pogon.people.forecasting import Forecasting
+from frontend.pogon.people.forecasting import Forecasting, answer_from, quick_scores
 from frontend.rules.files import open_source
 from frontend.study.rating_estimate import (
     COVERAGE,
@@ -31,7 +31,6 @@ from frontend.study.rating_estimate import (
 from tests.benchmarks.report import finish, report
 from tests.helpers import public
 
-HISTORY_PLIES = 8
 WEIGHTS = [step / 20 for step in range(1, 31)]
 TOLERANCE = 0.07
 
@@ -42,29 +41,32 @@ def games(first):
     return ((index, one.game) for index, one in readings if "bullet" not in one.game.tags["Event"].lower())
 
 
-def likelihoods(forecasting, model, tried):
-    start, moves = tried.parent.history(HISTORY_PLIES)
-    answer = forecasting.answer(Asked("chess", start.fen(), tuple(moves), GRID, is_patient=True))
-    assert answer.model == model, f"{answer.model} has answered in place of {model}."
-    return [shares[answer.moves.index(tried.move)] for shares in answer.shares]
+def likelihoods(forecasting, moves):
+    """Returns, for each model, each move's share at the ratings of the grid. One search serves both models."""
+    found = {MAIA: [], OWN: []}
+    for tried in moves:
+        game = forecasting.game_at(asked_for(Question(tried.parent, GRID), is_patient=True))
+        assert game.model() == MAIA, "Maia's nets could not be read."
+        scores = quick_scores(game)
+        for model, rows in found.items():
+            answer = answer_from(game, scores, GRID, model)
+            rows.append([shares[answer.moves.index(tried.move)] for shares in answer.shares])
+    return found
 
 
-def players(model, first, count, cache):
-    """Returns the rating and the likelihoods of each player who has made enough moves for an estimate."""
-    found = []
+def players(first, count, cache):
+    """Yields the rating and the likelihoods of each player who has made enough moves for an estimate."""
     with tempfile.TemporaryDirectory() as home:
         os.environ["POTEZA_HOME"] = home
-        if model == MAIA:
-            shutil.copytree(public("maia"), Path(home, "add-ons", "maia"))
+        shutil.copytree(public("maia"), Path(home, "add-ons", "maia"))
         forecasting = Forecasting(print)
         for index, game in itertools.islice(games(first), count):
             for side in Side:
                 nodes = game.main_line[1 + side :: 2]
                 if len(moves := [one.position for one in nodes if is_telling(one.position, one.ply)]) >= FEWEST_MOVES:
-                    if not (file := Path(cache or home, f"{model}-{index}-{side:d}.json")).exists():
-                        file.write_text(json.dumps([likelihoods(forecasting, model, move) for move in moves]))
-                    found.append((int(game.tags[f"{game.rules.side_names[side]}Elo"]), json.loads(file.read_text())))
-    return found
+                    if not (file := Path(cache or home, f"{index}-{side:d}.json")).exists():
+                        file.write_text(json.dumps(likelihoods(forecasting, moves)))
+                    yield int(game.tags[f"{game.rules.side_names[side]}Elo"]), json.loads(file.read_text())
 
 
 def fit(found):
@@ -106,10 +108,10 @@ if __name__ == "__main__":
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--games", type=int, help="use only the first so many games")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the forecasts; empty it when a model changes")
-    parser.add_argument("--model", choices=(MAIA, OWN), action="append")
     options = parser.parse_args()
-    for model in options.model or (MAIA, OWN):
-        found = players(model, 0 if options.fit else 1, options.games, options.cache)
+    both = list(players(0 if options.fit else 1, options.games, options.cache))
+    for model in (MAIA, OWN):
+        found = [(rating, moves[model]) for rating, moves in both]
         if options.fit:
             print(f"{model}, on {len(found)} players: {fit(found)}", flush=True)
         else:

@@ -15,6 +15,7 @@ from frontend.play.engine_factory import EngineFactory
 from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
+from frontend.study.outlook import foresee
 from frontend.study.review import Review
 from frontend.training.mining import mine
 from tests.helpers import CHESS, LONG, installed, only_on, poteza
@@ -125,6 +126,20 @@ def test_what_pogon_finds_while_it_compiles_is_not_kept(session, compiled, monke
             assert one.run(evaluate(request), BUILT_IN).lines
             assert bool(evaluator.known([request.position], BUILT_IN)[0]) == is_compiled
             evaluator.close()
+
+
+@only_on(sys.platform == "linux", "the cache's folder is set by XDG_CACHE_HOME")
+def test_what_a_review_foresees_while_pogon_compiles_is_not_kept(session, compiled, monkeypatch, tmp_path):
+    moves = games_in(GAME)[0].main_line[1:2]
+    for is_compiled in (False, True):
+        with monkeypatch.context() as patch:
+            if not is_compiled:
+                patch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+            store, found = (one := session()).evaluator.store, {}
+            one.run(foresee(moves, (1500, 1500), store, found.__setitem__))
+            is_asked_again = bool(next(foresee(moves, (1500, 1500), store, found.__setitem__), None))
+            assert found and is_asked_again != is_compiled
+            one.evaluator.close()
 
 
 def test_an_engine_that_fails_is_named_and_started_once(session):

@@ -1,6 +1,7 @@
 """Makes a forecast from how natural each move looks and what a quick search makes of it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,7 +55,8 @@ class Forecasting:
 
     def answer(self, asked: Asked) -> Answered:
         game = self.game_at(asked)
-        return answer_from(game, quick_scores(game), asked.ratings, game.model())
+        answer = answer_from(game, quick_scores(game), asked.ratings, game.model())
+        return replace(answer, is_provisional=cache.has_numba() and not game.is_compiled)
 
 
 def quick_scores(game: Game) -> MoveScores:
