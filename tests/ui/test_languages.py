@@ -63,6 +63,8 @@ def test_switching_leaves_no_english_and_takes_slovene_letters(app):
     translations = {entry.msgstr for entry in polib.pofile(str(ROOT / "translations/sl.po"))}
     names = {"English", "Slovenščina", "Odpri", opening, *(spec.name for spec in app.context.engines.all())}
     words = {re.sub(r" +Ctrl\+.*|\d+ min( \+ \d+ s)?", "", text) for text in shown}  # Keys and times have no language.
+    words = {part for text in words for part in re.sub(r"^\d+ MB · ", "", text).split(" · ")}  # An add-on's terms.
+    translations |= {text.partition(", »")[0] for text in translations}  # An offer leaves a paper's title out.
     assert words - translations - {""} <= names
 
 

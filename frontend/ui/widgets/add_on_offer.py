@@ -1,5 +1,6 @@
 """The offer of an add-on, in the place where it is missed."""
 
+import re
 from functools import partial
 
 from PyQt6.QtCore import Qt
@@ -13,6 +14,8 @@ from frontend.ui.language import follow
 from frontend.ui.services.add_ons import AddOnService
 from frontend.ui.widgets.add_on_view import AddOnView
 
+_CITATION = re.compile(", [“»].*")
+"""An offer credits a paper's authors, and leaves its title to the button's tooltip and the Add-ons page."""
 _PITCHES = {
     "stockfish": mark("Get Stockfish, the strongest chess engine."),
     "maia": mark("With Maia, Pogon plays more like people."),
@@ -62,6 +65,7 @@ class AddOnOffer(AddOnView):
 
     def show_state(self, state: State, is_busy: bool) -> None:
         self.pitch.setText(tr(self._pitch))
+        self.terms.setText(_CITATION.sub("", self.terms.text()))
         self.terms.setVisible(not self.has_news)  # The news takes their place, so that the offer fits a low panel.
         self.decline.setVisible(self._can_decline)
         self.decline.setEnabled(not is_busy)
