@@ -1,45 +1,41 @@
-"""Matches between Pogon's ratings, and against Stockfish at the same `UCI_Elo`.
+"""Matches between Pogon's ratings, in which each rating plays the one 200 below.
 
-`python -m tests.benchmarks.levels chess|shogi|stockfish [GAMES [RATING...]]`. In the first two, each rating plays the
-one 100 below.
+`python -m tests.benchmarks.levels Maia|Own|shogi [GAMES [RATING...]]`. The first two are chess, with that model.
 """
 
 import os
 import sys
 import tempfile
+from pathlib import Path
 
-from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING, RATING_STEP
+from frontend.config.strength import HIGHEST_RATING, LOWEST_RATING
 from tests.benchmarks.matches import match
 from tests.benchmarks.report import finish, report
+from tests.pogon.test_policy import install_maia
 
-SURE_OF_A_WIN = 1900
-"""From this rating on, lopsided games are adjudicated."""
+GAP = 200
+SURE_OF_A_WIN = 2000
+"""Above this rating, lopsided games are adjudicated."""
 
 
 def at(number, rating):
     return f"--option={number}:UCI_LimitStrength=true", f"--option={number}:UCI_Elo={rating}"
 
 
-def step(game, games, rating):
-    terms = [f"--game={game}", "--movetime=0.1", *at(1, rating), *at(2, rating - RATING_STEP)]
-    terms += [f"--win-score={700 if game == 'chess' else 2500}", "--draw-score=10"] * (rating > SURE_OF_A_WIN)
+def step(part, games, rating):
+    game = "shogi" if part == "shogi" else "chess"
+    terms = [f"--game={game}", "--depth=99", *at(1, rating), *at(2, rating - GAP)]
+    terms += [f"--win-score={900 if game == 'chess' else 2500}", "--draw-score=10"] * (rating > SURE_OF_A_WIN)
     score, forfeits, _ = match("pogon", "pogon", games, *terms)
-    detail = f"{games} games of {game}, {forfeits} forfeits"
-    report(f"{rating} against {rating - RATING_STEP}", score, detail, at_least=0.6, at_most=0.85)
-
-
-def against_stockfish(games, rating):
-    terms = "--movetime=1:1", "--movetime=2:0.03", *at(1, rating), *at(2, rating)
-    report(f"Against Stockfish, both at {rating}", match("pogon", "stockfish", games, *terms)[0], f"{games} games")
+    detail = f"{games} games, {forfeits} forfeits"
+    report(f"{part}: {rating} against {rating - GAP}", score, detail, at_least=0.65, at_most=0.9)
 
 
 if __name__ == "__main__":
     os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
-    part, games, ratings = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 200, list(map(int, sys.argv[3:]))
-    if part == "stockfish":
-        for rating in ratings or (1400, 1700, 2000, 2300):
-            against_stockfish(games, rating)
-    else:
-        for rating in ratings or range(LOWEST_RATING + RATING_STEP, HIGHEST_RATING + 1, RATING_STEP):
-            step(part, games, rating)
+    part, games, ratings = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 100, list(map(int, sys.argv[3:]))
+    if part == "Maia":
+        install_maia(Path(os.environ["POTEZA_HOME"]))
+    for rating in ratings or (*range(LOWEST_RATING + GAP, HIGHEST_RATING, GAP), HIGHEST_RATING):
+        step(part, games, rating)
     finish()

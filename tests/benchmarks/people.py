@@ -1,81 +1,113 @@
-"""How like people Pogon's ratings play, on Lichess games that its move policy was not fitted to.
+"""How well the model of people foresees moves and blunders, and how like people Pogon's ratings blunder.
 
-`python -m tests.benchmarks.people [POSITIONS [OTHER]]`. `OTHER` is a UCI engine to measure too, such as a release.
+`python -m tests.benchmarks.people [forecasts|blunders]` measures, with Maia and without, on games that nothing was
+fitted to. `python -m tests.benchmarks.people split FOLDER` writes the other games, for training and for calibrating.
 """
 
+import io
+import lzma
+import os
 import random
 import sys
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+import tempfile
+from pathlib import Path
 
-import chess
-import chess.engine
 import chess.pgn
+import numpy as np
 
-from frontend.game.score import Score
-from frontend.study.accuracy import LOSSES, Judgement, winning_percent
+from frontend.evaluation.forecast import MAIA, OWN
+from frontend.pogon.deepening import think
+from frontend.pogon.go import Go
+from frontend.pogon.people.forecasting import Forecasting, answer_from, quick_scores
+from frontend.pogon.timing import SearchControl
+from frontend.pogon.training.people_moves import Judge, people_moves
 from tests.benchmarks.pogon import open_engine
-from tests.helpers import CHESS, public
+from tests.benchmarks.report import finish, report
+from tests.helpers import public
+from tests.pogon.test_policy import install_maia
 
-RATINGS, NEAR = (900, 1200, 1500, 1800, 2100), 150
-JUDGE = chess.engine.Limit(depth=8)
-OPENING_PLIES = 10
-
-
-def human_moves(first=1):
-    """Yields the rating and node of each move in every second game, except for bullet. The policy had the others."""
-    with public("lichess/games.pgn").open(encoding="utf-8") as file:
-        games = list(iter(lambda: chess.pgn.read_game(file), None))[first::2]
-    for game in games:
-        for node in game.mainline() if "bullet" not in game.headers["Event"].lower() else ():
-            yield int(game.headers["WhiteElo" if node.ply() % 2 else "BlackElo"]), node
+RATINGS, NEAR, MOST_POSITIONS, TRIES = (900, 1200, 1500, 1800, 2100), 150, 3000, 2
+LIKELIEST = {MAIA: 0.5, OWN: 0.42}
 
 
-def sample(moves, rating, count):
-    near = [node for own, node in moves if abs(own - rating) <= NEAR]
-    return random.Random(1).sample(near, min(count, len(near)))
+def texts_of(use):
+    """Returns the text of each game that is set aside for `testing`, `calibrating` or `training`."""
+    amateur = public("lichess/games.pgn").read_text("utf-8")
+    league = lzma.decompress(public("lichess/league_games.pgn.xz").read_bytes()).decode()
+    amateur, league = (["[Event " + game for game in text.split("[Event ")[1:]] for text in (amateur, league))
+    return {
+        "testing": amateur[1::2] + league[::20],
+        "calibrating": amateur[::2] + league[1::20],
+        "training": [game for index, game in enumerate(league) if index % 10 > 1],
+    }[use]
 
 
-def judged(judge, board, move=None):
-    """Returns the mover's winning percentage, and whether the best reply takes the queen for less than a rook."""
-    info = judge.analyse(board, JUDGE, root_moves=move and [move])
-    line, taken = info["pv"], False
-    if line[1:] and board.piece_type_at(line[0].to_square) not in (chess.QUEEN, chess.ROOK):
-        board.push(line[0])
-        taken = board.piece_type_at(line[1].to_square) == chess.QUEEN != board.piece_type_at(line[1].from_square)
-        board.pop()
-    return winning_percent(Score(info["score"].relative.score(mate_score=100_000)), CHESS), taken
+def moves_of(use):
+    return list(people_moves(chess.pgn.read_game(io.StringIO(text)) for text in texts_of(use)))
 
 
-def measure(rating, nodes, others):
-    with ExitStack() as stack:
-        judge = stack.enter_context(open_engine("stockfish"))
-        engines = {"Pogon": stack.enter_context(open_engine("pogon", Search="Compiled"))}
-        engines |= {name: stack.enter_context(chess.engine.SimpleEngine.popen_uci(name)) for name in others}
-        for engine in engines.values():
-            engine.configure({"UCI_LimitStrength": True, "UCI_Elo": rating, "Hash": 1})
-        counts = {name: Counter() for name in ("People", *engines)}
-        for node in nodes:
-            board = node.parent.board()
-            moves = {name: one.play(board, chess.engine.Limit(time=1)).move for name, one in engines.items()}
-            moves["People"] = node.move
-            verdicts = {move: judged(judge, board, move) for move in (None, *set(moves.values()))}
-            for name, move in moves.items():
-                is_blunder = verdicts[None][0] - verdicts[move][0] >= LOSSES[Judgement.BLUNDER]
-                is_opening, is_same = node.ply() <= OPENING_PLIES, move == node.move
-                counts[name].update(same=is_same, openings=is_opening, same_opening=is_same and is_opening)
-                counts[name].update(blunders=is_blunder, queens=is_blunder and verdicts[move][1])
-    return [
-        f"{rating}, {name}: the same move {count['same'] / len(nodes):.1%}, in the opening"
-        f" {count['same_opening'] / count['openings']:.1%}; blunders {count['blunders'] / len(nodes):.1%};"
-        f" queens given away {count['queens']:d} in {len(nodes)}"
-        for name, count in counts.items()
-    ]
+def area_under_curve(risks, blunders):
+    """Returns the chance that a blunder's position was given a higher risk than another position."""
+    others = np.sort(risks[~blunders])
+    return np.mean([np.searchsorted(others, risks[blunders], side) for side in ("left", "right")]) / len(others)
+
+
+def measure_forecasts(moves, judge):
+    forecasting, rows = Forecasting(print), {MAIA: [], OWN: []}
+    for one in moves:
+        game = forecasting.game_at(one.asked())
+        scores, is_blunder = quick_scores(game), judge.is_blunder(one.board, one.move)
+        for model, own in rows.items():
+            answer = answer_from(game, scores, (one.rating,), model)
+            own.append((answer.moves[np.argmax(answer.shares[0])] == one.move, answer.risks[0], is_blunder))
+    for model, own in rows.items():
+        hits, risks, blunders = map(np.array, zip(*own, strict=True))
+        report(f"{model}: the likeliest move is played", hits.mean(), f"{len(own)} moves", at_least=LIKELIEST[model])
+        report(f"{model}: blunder risk, AUC", area_under_curve(risks, blunders), f"{blunders.sum()}", at_least=0.85)
+        for number, tenth in enumerate(np.array_split(np.argsort(risks), 10), 1):
+            said, real = risks[tenth].mean(), blunders[tenth].mean()
+            error = abs(said - real) / max(real / 4, 0.02)
+            report(f"{model}: tenth {number}, error / allowed", error, f"{said:.1%} for {real:.1%}", at_most=1)
+
+
+def pogons_move(game, rating, model):
+    for name, value in (("UCI_LimitStrength", "true"), ("UCI_Elo", rating), ("Model", model)):
+        game.options.set(f"setoption name {name} value {value}")
+    go = Go(depth=99)
+    return think(game.searcher(), go, SearchControl(go, False), game.options, id, game).moves[0]
+
+
+def measure_blunders(moves, judge, ratings=RATINGS, models=(MAIA, OWN), most=MOST_POSITIONS):
+    forecasting = Forecasting(print)
+    for rating in ratings:
+        near = [one for one in moves if abs(one.rating - rating) <= NEAR]
+        near = random.Random(1).sample(near, min(most, len(near)))
+        real = np.mean([judge.is_blunder(one.board, one.move) for one in near])
+        for model in models:
+            blunders = []
+            for one in near * (TRIES if len(near) < most / 2 else 1):
+                (game := forecasting.game_at(one.asked())).new_game()
+                blunders.append(judge.is_blunder(one.board, pogons_move(game, rating, model)))
+            detail = f"{np.mean(blunders):.1%} against {real:.1%} in {len(near)} positions"
+            report(f"{model}: blunders at {rating}", np.mean(blunders) / real, detail, at_least=0.75, at_most=1.25)
+
+
+def main(part="both", folder="."):
+    if part == "split":
+        for use in ("training", "calibrating"):
+            (Path(folder) / f"{use}.pgn").write_text("".join(texts_of(use)), "utf-8")
+        return
+    os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
+    install_maia(Path(os.environ["POTEZA_HOME"]))
+    random.seed(1)
+    with open_engine("stockfish") as engine:
+        moves, judge = moves_of("testing"), Judge(engine)
+        if part != "blunders":
+            measure_forecasts([one for one in moves if one.board.fullmove_number % 2], judge)
+        if part != "forecasts":
+            measure_blunders(moves, judge)
+    finish()
 
 
 if __name__ == "__main__":
-    moves, count = list(human_moves()), int(sys.argv[1]) if sys.argv[1:] else 1500
-    with ThreadPoolExecutor(2) as pool:
-        for lines in pool.map(lambda rating: measure(rating, sample(moves, rating, count), sys.argv[2:]), RATINGS):
-            print(*lines, sep="\n", flush=True)
+    main(*sys.argv[1:])
