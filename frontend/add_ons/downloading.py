@@ -161,7 +161,7 @@ def wrong_digest(file: object) -> PotezaError:
 
 def _complete(wanted: Wanted, part: Path, limit: int, report: Callable[[int, int], object]) -> None:
     """Connects again after a failed link, for as long as each attempt gets further than all before it."""
-    while not 0 < wanted.size <= (before := bytes_in(part)):
+    while (before := bytes_in(part)) < wanted.size or not wanted.size:
         try:
             _continue(wanted, part, limit, report)
             if bytes_in(part) < wanted.size:

@@ -263,3 +263,13 @@ def test_each_real_set_loads_whole_and_is_shaded_only_as_a_picture_on_paper(home
     assert not look.problems and set(look.art) == set(look.rules.piece_names)
     is_shaded = any(b"Gradient" in data for data in pictures.values())
     assert any(isinstance(art, QImage) for art in look.art.values()) == is_shaded
+
+
+def test_a_download_that_is_cut_off_says_so_and_is_tried_again(host, app, problems):
+    problems.expect("cut off")
+    host.cut_off("c.tsv")
+    card = card_of(app, "openings")
+    install(app, card)
+    assert "cut off" in card.problem.text()
+    install(app, card)
+    assert card.status.text() == "✓ Installed" and not card.problem.isVisible()
