@@ -43,7 +43,7 @@ def test_the_judgements_come_first_and_one_undo_takes_back_all(opened):
         1400,
         None,
     ]
-    assert not panel.estimates[Side.FIRST].isVisible()
+    assert not panel.estimates.isVisible()
     app.command("Undo")
     assert app.movetext == before and not panel.risks.isVisible()
 
@@ -72,7 +72,7 @@ def test_the_figures_are_there_after_reopening_and_a_second_review_asks_nothing(
     again = open_window(file=tmp_path / "game.pgn")
     first, second = app.panel("review"), again.panel("review")
     assert second.risks.risks == first.risks.risks and second.risks.accessibleDescription().endswith("%")
-    assert "±" in second.estimates[0].text() == first.estimates[0].text() and second.estimates[0].isVisible()
+    assert "±" in second.estimates.text() == first.estimates.text() and second.estimates.isVisible()
     again.context.evaluator.forecaster._worker._module = "frontend.no_such_module"
     again.command("Review")
     again.wait(lambda: second.runner.review is None)

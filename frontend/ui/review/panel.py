@@ -34,6 +34,7 @@ _WIDTH_FOR_WORDS = 470
 _WIDTH_FOR_GAPS = 340
 _HEIGHT_FOR_NOVELTY = 110
 _HEIGHT_FOR_ALL = 130
+_HEIGHT_FOR_RISKS, _HEIGHT_OF_RISKS = 115, 35
 _TALLEST_GRAPH = 260
 
 
@@ -67,7 +68,7 @@ class ReviewPanel(QWidget):
         grid.setVerticalSpacing(0)
         grid.setColumnStretch(0, 1)
         self._titles = [plain_label(role="muted") for _ in range(1 + len(_JUDGEMENTS))]
-        self._estimate_title, self.estimates = plain_label(role="muted"), [plain_label() for _ in Side]
+        self.estimates = plain_label(wrap=True)
         self.cells = [[ElidedLabel(), plain_label(role="strong"), *(plain_label() for _ in _JUDGEMENTS)] for _ in Side]
         self.retry_buttons = [flat_button("Retry", partial(model.retry_wanted.emit, side)) for side in Side]
         self.train_buttons = [flat_button("Train", partial(model.training_wanted.emit, side)) for side in Side]
@@ -75,17 +76,17 @@ class ReviewPanel(QWidget):
         grid.addWidget(self._titles[0], 0, 0, 1, 2, Qt.AlignmentFlag.AlignRight)
         for place, title in enumerate(self._titles[1:], 2):
             grid.addWidget(title, 0, place, Qt.AlignmentFlag.AlignRight)
-        grid.addWidget(self._estimate_title, 0, len(self._titles) + 1, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self.estimates, len(Side) + 1, 0, 1, -1)
         for side in Side:
             grid.addWidget(self.cells[side][0], side + 1, 0)
-            for place, cell in enumerate([*self.cells[side][1:], self.estimates[side]], 1):
+            for place, cell in enumerate(self.cells[side][1:], 1):
                 grid.addWidget(cell, side + 1, place, Qt.AlignmentFlag.AlignRight)
-            for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 2):
+            for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 1):
                 link.setProperty("role", "link")
                 grid.addWidget(link, side + 1, place)
         parts = *self._graphs, self._idle, self._busy, self._figures, self._novelty_place
         layout = column(*parts, None, margin=5, spacing=3)
-        for place, stretch in enumerate((200, 80, 80)):
+        for place, stretch in enumerate((200, 130, 80)):
             layout.setStretch(place, stretch)
         self.setLayout(layout)
         model.tree_changed.connect(self._on_tree_changed)
@@ -154,11 +155,13 @@ class ReviewPanel(QWidget):
         self._follow_cursor()
 
     def _fit(self) -> None:
-        """A narrow panel has signs for titles, and a low one leaves out the times and the novelty."""
-        is_wide, is_tall = self.width() >= _WIDTH_FOR_WORDS, self.height() >= _HEIGHT_FOR_ALL
-        self.times.setVisible(any(self.times.seconds) and (is_tall or self.graph.isHidden()))
-        self.risks.setVisible(any(self.risks.risks))
-        self._novelty_place.setVisible(self.height() >= _HEIGHT_FOR_NOVELTY or self._figures.isHidden())
+        """A narrow panel has signs for titles, and a low one leaves out the times, the novelty and the risks."""
+        has_risks = any(self.risks.risks) and self.height() >= _HEIGHT_FOR_RISKS
+        self.risks.setVisible(has_risks)
+        self.estimates.setVisible(bool(self.estimates.text()) and self.height() >= _HEIGHT_FOR_RISKS)
+        is_wide, height = self.width() >= _WIDTH_FOR_WORDS, self.height() - has_risks * _HEIGHT_OF_RISKS
+        self.times.setVisible(any(self.times.seconds) and (height >= _HEIGHT_FOR_ALL or self.graph.isHidden()))
+        self._novelty_place.setVisible(height >= _HEIGHT_FOR_NOVELTY or self._figures.isHidden())
         self._grid.setHorizontalSpacing(10 if self.width() >= _WIDTH_FOR_GAPS else 4)
         self._titles[0].setText(tr("Accuracy"))
         for title, (judgement, (name, _)) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):
@@ -166,19 +169,15 @@ class ReviewPanel(QWidget):
             title.setToolTip(tr(name))
 
     def _show_estimates(self) -> None:
-        estimates = estimates_of(self._model.game)
-        meaning = tr(
-            "The rating that these moves suggest. Four times in five, a chess player's own is within the margin."
+        rules, parts = self._model.rules, []
+        for name, found in zip(rules.side_names, estimates_of(self._model.game), strict=True):
+            if found:
+                rank = rank_text(found.rating, rules.family)
+                parts.append(f"{tr(name)}\xa0{found.rating}\xa0±\xa0{found.margin}{rank and f' ({rank})'}")
+        self.estimates.setText(tr("Played at: {ratings}", ratings=", ".join(parts)) if parts else "")
+        self.estimates.setToolTip(
+            tr("The rating that these moves suggest. Four times in five, a chess player's own is within the margin.")
         )
-        self._estimate_title.setText(tr("Played at"))
-        self._estimate_title.setToolTip(meaning)
-        self._estimate_title.setVisible(any(estimates))
-        for cell, found in zip(self.estimates, estimates, strict=True):
-            rank = rank_text(found.rating, self._model.rules.family) if found else ""
-            cell.setText(f"{found.rating} ± {found.margin}" if found else "–")
-            cell.setToolTip(f"{rank}\n{meaning}".strip() if found else tr("There are too few moves for an estimate."))
-            cell.setAccessibleName(f"{tr('Played at')} {cell.text()}")
-            cell.setVisible(any(estimates))
 
     def _show_figures(self) -> None:
         model, scheme = self._model, colours()

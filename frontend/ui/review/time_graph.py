@@ -44,5 +44,9 @@ class TimeGraph(PlyGraph):
         painter.setPen(qcolour(scheme.muted))
         caption = tr("Time spent") + ("" if seconds is None else f": {seconds_text(seconds)}")
         if self.height() >= 2 * painter.fontMetrics().height():
-            painter.drawText(self.rect().adjusted(2, 0, 0, 0), Qt.AlignmentFlag.AlignTop, caption)
+            area = painter.boundingRect(self.rect().adjusted(2, 0, 0, 0), Qt.AlignmentFlag.AlignTop, caption)
+            veil = qcolour(scheme.base)
+            veil.setAlphaF(0.75)  # In a low graph the bars reach up to the caption.
+            painter.fillRect(area, veil)
+            painter.drawText(area, Qt.AlignmentFlag.AlignTop, caption)
         self.setToolTip(caption)
