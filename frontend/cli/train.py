@@ -98,7 +98,7 @@ class _Command(Reporter):
             yield from estimating.mistakes_to_rate(self._decks.of(person), self._settings)
 
     def _estimate(self, pieces: Iterator[estimating.Piece], tell: Callable[[Message], object], total: int = 0) -> int:
-        """Returns how many pieces were done. If there are none, the model is not even started."""
+        """Returns how many estimates were made. Without any piece of work, the model is not even started."""
         if not (first := list(islice(pieces, estimating.PUZZLES_AT_ONCE if not total else 1))):
             return 0
         with open_evaluator(self._settings, EngineList(), None) as evaluator:
@@ -142,7 +142,7 @@ class _Command(Reporter):
         if options.json and not options.due and (options.player is None or self._person(options.player) == USER):
             waiting = estimating.puzzles_to_rate(self.puzzles)
             self._estimate(islice(waiting, estimating.PUZZLES_AT_ONCE), complain)
-            if next(waiting, None):
+            if any(piece.asks_the_model for piece in waiting):
                 complain(Message("Some puzzles are not yet rated. To rate them all, type: poteza train rate"))
 
     def do_cards(self) -> None:

@@ -11,6 +11,7 @@ from frontend.evaluation.forecast import Forecast, Question
 from frontend.evaluation.inquiry import Steps, forecasts
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
+from frontend.required import required
 from frontend.study.accuracy import winning_percent
 
 WEIGHTS = Path(__file__).with_name("difficulty.json")
@@ -62,8 +63,8 @@ def describe(solution: Solution) -> Steps[Description]:
         {move, *(solution.also if number == 0 else ()), *_mates(turn[0])}
         for number, (turn, move) in enumerate(zip(turns, solution.moves[::2], strict=False))
     ]
-    features = _of_people(turns, rights) | _of_search([turn[0] for turn in turns], rights) | _of_line(line)
-    return Description(turns[0][0].model, {"base": 1, **features})
+    features = _of_people(turns, rights) | _of_search([turn[0] for turn in turns], rights)
+    return Description(turns[0][0].model, {"base": 1, **features, **_of_line(line), **_of_squares(line)})
 
 
 def _mates(forecast: Forecast) -> list[str]:
@@ -120,5 +121,24 @@ def _of_line(line: list[Position]) -> dict[str, float]:
         "sacrifice": min(gains) < 0,
         "material won": 0 if is_mate else max(0, min(_MOST_PAWNS, gains[-1])),
         "begins in check": start.checked() is not None,
+        "material lead": max(-_MOST_PAWNS, min(_MOST_PAWNS, start.material_lead(start.side))),
+        "first takes": min(_MOST_PAWNS, gains[1]),
+        "most given": min(_MOST_PAWNS, -min(gains)),
         "pieces": math.log(min(_MOST_PIECES, len(start.pieces()))),
+    }
+
+
+def _of_squares(line: list[Position]) -> dict[str, float]:
+    """Describes how the solver's pieces travel. A drop counts as a step forwards."""
+    start, spans = line[0], [required(one.last_span()) for one in line[1::2]]
+    forward, targets, last = -1 if start.side else 1, [target for _, target in spans], start.last_span()
+    steps = [
+        (0, 1) if origin in start.rules.grid.hands else (target[0] - origin[0], forward * (target[1] - origin[1]))
+        for origin, target in spans
+    ]
+    return {
+        "first recaptures": last is not None and last[1] == targets[0],
+        "share of retreats": sum(ahead < 0 for _, ahead in steps) / len(steps),
+        "distance": sum(max(map(abs, step)) for step in steps) / len(steps),
+        "pieces moved": math.log(max(1, sum(origin not in targets for origin, _ in spans))),
     }

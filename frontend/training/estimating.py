@@ -32,6 +32,7 @@ class Piece(NamedTuple):
     name: str
     """It tells this piece from all others, so that one which has failed is not tried over and over."""
     steps: Steps[None]
+    asks_the_model: bool = True
 
 
 def own_ratings(settings: Settings) -> dict[str, int]:
@@ -102,9 +103,12 @@ def _rate_missed(deck: Deck, store: Puzzles, card: Card) -> Steps[None]:
 
 def puzzles_to_rate(store: Puzzles, theme: str = "") -> Iterator[Piece]:
     def rate(puzzle: Puzzle) -> Steps[None]:
-        yield from _with_estimate(store, puzzle)
+        if puzzle.rating is None:
+            yield from _with_estimate(store, puzzle)
+        else:  # This gives the rating its mark, so that it is not looked into again.
+            store.store_rating(puzzle)
 
-    return (Piece(f"puzzle {one.name}", rate(one)) for one in store.unrated(theme, random.Random()))
+    return (Piece(f"puzzle {one.name}", rate(one), one.rating is None) for one in store.unrated(theme, random.Random()))
 
 
 def puzzles_to_stock(store: Puzzles, deck: Deck, theme: str) -> Iterator[Piece]:

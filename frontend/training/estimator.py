@@ -24,7 +24,7 @@ class Estimator(Job):
         self._failed: set[str] = set()
         self._failures_in_a_row = 0
         self.count = 0
-        """How many pieces have been done."""
+        """How many estimates have been made."""
 
     def add(self, kind: str, pieces: Iterator[Piece]) -> None:
         """Puts work ahead of what is waiting, and in the place of earlier work of its kind."""
@@ -52,10 +52,9 @@ class Estimator(Job):
         if piece is None:
             self._succeed()
             return
+        done, stopped = partial(self._on_done, piece), partial(self._on_stopped, piece.name)
         try:
-            self._inquiry = self._evaluator.start(
-                piece.steps, mark("Training"), self._on_done, partial(self._on_stopped, piece.name), Priority.LATER
-            )
+            self._inquiry = self._evaluator.start(piece.steps, mark("Training"), done, stopped, Priority.LATER)
         except PotezaError:  # Help is banned for now. Nobody has asked for this work, so nobody needs to be told.
             self.cancel()
 
@@ -66,9 +65,9 @@ class Estimator(Job):
             del self._waiting[kind]
         return None
 
-    def _on_done(self, _: None) -> None:
+    def _on_done(self, piece: Piece, _: None) -> None:
         self._inquiry, self._failures_in_a_row = None, 0
-        self.count += 1
+        self.count += piece.asks_the_model
         self._report(Progress(Message("Estimates made: {count}", count=self.count)))
         self._next()
 

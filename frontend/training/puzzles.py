@@ -196,7 +196,7 @@ class Puzzles(Database):
         return map(self._puzzle, self.each(query, ENGINE_MADE))
 
     def unrated(self, theme: str, rng: random.Random) -> Iterator[Puzzle]:
-        """Yields the puzzles that have no rating, each as it is when it is wanted.
+        """Yields the puzzles that have no rating, and those whose real rating of 1500 has no mark yet.
 
         The first are drawn from all over the store, since a file is often sorted by difficulty.
         """
@@ -207,10 +207,7 @@ class Puzzles(Database):
         while True:
             for (number,) in numbers:
                 seen.add(number)
-                if (puzzle := self._numbered(number)) and puzzle.rating is None:
-                    yield puzzle
-                elif puzzle:  # With its mark, a real rating of 1500 is not looked into again.
-                    self.store_rating(puzzle)
+                yield from filter(None, [self._numbered(number)])
             if not (numbers := self._next_unrated(theme, seen)):
                 return
 

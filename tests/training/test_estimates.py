@@ -45,7 +45,7 @@ def work(pieces, shares=lambda position, rating: {}):
 
     count = 0
     for piece in pieces:
-        sent, count = None, count + 1
+        sent, count = None, count + piece.asks_the_model
         with contextlib.suppress(StopIteration):
             while True:
                 sent = [[foresee(one.position, rating) for rating in one.ratings] for one in piece.steps.send(sent)]

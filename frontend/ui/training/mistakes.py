@@ -77,9 +77,9 @@ class MistakesSection(Section):
         columns = (
             Column(f"000… Qa1xh8+  \n{titles[0]}"),
             Column(),
-            Column(f"≈ 0000\n{titles[2]}", True),
-            Column(f"≈ 00 %\n{titles[3]}", True),
-            Column(f"0000.00.00\n{titles[4]}", True),
+            Column(f"≈ 0000\n  {titles[2]}", True),
+            Column(f"≈ 00 %\n  {titles[3]}", True),
+            Column(f"0000.00.00\n  {titles[4]}", True),
         )
         lines = [
             ListLine(columns, self._cells(one), partial(self._actions.open_game, deck, one))

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PyQt6.QtGui import QShowEvent
+
 from frontend.config.i18n import tr
 from frontend.library.places import ARCHIVE_SUFFIXES
 from frontend.training.puzzles import puzzle_rating
@@ -34,6 +36,10 @@ class PuzzlesSection(Section):
 
     def begin(self) -> None:
         self._actions.solve("")
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        """Starts rating unrated puzzles, so that even the first one can be chosen for the user's level."""
+        self._notices.attempt(self._service.estimate_puzzles)
 
     def refresh(self) -> None:
         themes, titles = self._service.puzzles.themes(), (tr("Theme"), tr("Puzzles"))
