@@ -102,7 +102,7 @@ class _Command(Reporter):
         if not (first := list(islice(pieces, estimating.PUZZLES_AT_ONCE if not total else 1))):
             return 0
         with open_evaluator(self._settings, EngineList(), None) as evaluator:
-            job = Estimator(evaluator)
+            job = Estimator(evaluator, is_patient=True)
             expected = total or len(first)
             job.progressed.connect(lambda: show_progress(job.count, max(expected, job.count), tr("Estimating…")))
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ _LOOKED_AT_STOCK_AFTER = 20
 class Piece(NamedTuple):
     name: str
     """It tells this piece from all others, so that one which has failed is not tried over and over."""
-    steps: Steps[None]
+    steps: Callable[[], Steps[None]]
     asks_the_model: bool = True
 
 
@@ -50,7 +51,7 @@ def priority_of(loss: float, found_by: float) -> float:
 def mistakes_to_rate(deck: Deck, settings: Settings) -> Iterator[Piece]:
     condition = "json_extract(details, '$.model') IS NOT iif(game = 'chess', ?, ?)"
     for card in deck.of_kind(Kind.MISTAKE, condition, model_for("chess"), model_for("")):
-        yield Piece(f"{deck.person} {card.key}", _rate_mistake(deck, card, own_ratings(settings)))
+        yield Piece(f"{deck.person} {card.key}", partial(_rate_mistake, deck, card, own_ratings(settings)))
 
 
 def _rate_mistake(deck: Deck, card: Card, ratings: dict[str, int]) -> Steps[None]:
@@ -80,14 +81,16 @@ def _rating_in_game(deck: Deck, card: Card) -> int | None:
 def replies_to_foresee(deck: Deck, settings: Settings) -> Iterator[Piece]:
     ratings = own_ratings(settings)
     for position in silent_positions(deck, ratings):
-        yield Piece(f"replies {position.key()}", foresee_replies(deck, position, ratings[position.rules.family]))
+        yield Piece(
+            f"replies {position.key()}", partial(foresee_replies, deck, position, ratings[position.rules.family])
+        )
 
 
 def missed_puzzles_to_rate(deck: Deck, open_store: Callable[[], Puzzles]) -> Iterator[Piece]:
     """A missed puzzle's card has a copy of the puzzle, which may be from before it was rated."""
     condition = "(json_extract(details, '$.rating') IS NULL OR json_extract(details, '$.is_estimate') IS NULL)"
     for card in deck.of_kind(Kind.PUZZLE, condition):
-        yield Piece(card.key, _rate_missed(deck, open_store(), card))
+        yield Piece(card.key, partial(_rate_missed, deck, open_store(), card))
 
 
 def _rate_missed(deck: Deck, store: Puzzles, card: Card) -> Steps[None]:
@@ -108,7 +111,10 @@ def puzzles_to_rate(store: Puzzles, theme: str = "") -> Iterator[Piece]:
         else:  # This gives the rating its mark, so that it is not looked into again.
             store.store_rating(puzzle)
 
-    return (Piece(f"puzzle {one.name}", rate(one), one.rating is None) for one in store.unrated(theme, random.Random()))
+    return (
+        Piece(f"puzzle {one.name}", partial(rate, one), one.rating is None)
+        for one in store.unrated(theme, random.Random())
+    )
 
 
 def puzzles_to_stock(store: Puzzles, deck: Deck, theme: str) -> Iterator[Piece]:

@@ -5,7 +5,9 @@ from functools import partial
 
 from PyQt6.QtCore import QTimer
 
+from frontend.engines.timers import single_shot_timer
 from frontend.evaluation.evaluator import Evaluator
+from frontend.evaluation.forecast import Forecast
 from frontend.evaluation.inquiry import Inquiry, Priority
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
@@ -13,16 +15,20 @@ from frontend.message import Message, PotezaError, mark
 from frontend.training.estimating import Piece
 
 _MOST_FAILURES_IN_A_ROW = 3
+PAUSE_MS, _MOST_PAUSES = 5000, 60
 
 
 class Estimator(Job):
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, is_patient: bool = False) -> None:
+        """`is_patient` says that the evaluator itself waits until Pogon's search has been compiled."""
         super().__init__(None)
         self._evaluator = evaluator
         self._waiting: dict[str, Iterator[Piece]] = {}
         self._inquiry: Inquiry | None = None
         self._failed: set[str] = set()
         self._failures_in_a_row = 0
+        self._pauses_left = 0 if is_patient else _MOST_PAUSES
+        self._pause = single_shot_timer(self, self._next)
         self.count = 0
         """How many estimates have been made."""
 
@@ -37,6 +43,7 @@ class Estimator(Job):
 
     def _stop_work(self) -> None:
         self._waiting.clear()
+        self._pause.stop()
         if self._inquiry:
             self._inquiry.cancel()
             self._inquiry = None
@@ -54,9 +61,19 @@ class Estimator(Job):
             return
         done, stopped = partial(self._on_done, piece), partial(self._on_stopped, piece.name)
         try:
-            self._inquiry = self._evaluator.start(piece.steps, mark("Training"), done, stopped, Priority.LATER)
+            self._inquiry = self._evaluator.start(piece.steps(), mark("Training"), done, stopped, Priority.LATER)
         except PotezaError:  # Help is banned for now. Nobody has asked for this work, so nobody needs to be told.
             self.cancel()
+        else:
+            self._inquiry.foreseen.connect(partial(self._on_foreseen, piece))
+
+    def _on_foreseen(self, piece: Piece, forecasts: list[Forecast]) -> None:
+        """An estimate is kept for good, so a rough forecast will do only if the search never gets compiled."""
+        if forecasts[0].is_provisional and self._inquiry and self._pauses_left:
+            self._inquiry.cancel()
+            self._inquiry, self._pauses_left = None, self._pauses_left - 1
+            self.add("paused", iter([piece]))
+            self._pause.start(PAUSE_MS)
 
     def _take_piece(self) -> Piece | None:
         for kind, pieces in reversed(list(self._waiting.items())):

@@ -45,10 +45,10 @@ def work(pieces, shares=lambda position, rating: {}):
 
     count = 0
     for piece in pieces:
-        sent, count = None, count + piece.asks_the_model
+        steps, sent, count = piece.steps(), None, count + piece.asks_the_model
         with contextlib.suppress(StopIteration):
             while True:
-                sent = [[foresee(one.position, rating) for rating in one.ratings] for one in piece.steps.send(sent)]
+                sent = [[foresee(one.position, rating) for rating in one.ratings] for one in steps.send(sent)]
     return count
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from dataclasses import replace
 
 import pytest
 from PyQt6.QtWidgets import QLabel
@@ -9,11 +10,15 @@ from PyQt6.QtWidgets import QLabel
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineSpec
 from frontend.config.paths import training_folder
+from frontend.evaluation import forecaster
+from frontend.evaluation.inquiry import forecast
 from frontend.game.outcome import Side
+from frontend.message import PotezaError
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from frontend.training import drill
+from frontend.training import drill, estimator
 from frontend.training.deck import Deck
+from frontend.training.estimating import Piece
 from frontend.training.people import Decks
 from frontend.ui import announcing
 from tests import stores
@@ -351,3 +356,24 @@ def test_imported_puzzles_and_stored_mistakes_are_rated_in_the_background(app, t
     start(app)
     answer(app, "Nf3")
     assert "Of players rated 1000, about" in pane(app)
+
+
+def test_an_estimate_waits_for_the_compiled_search_and_a_failing_one_holds_up_no_other(app, monkeypatch):
+    real, rough, stored = forecaster.forecasts_from, [True, True], []
+
+    def forecasts_from(question, answer):
+        return real(question, replace(answer, is_provisional=bool(rough and rough.pop())))
+
+    def estimate():
+        stored.append((yield from forecast(CHESS.start(), 1500)))
+
+    def fail():
+        yield from ()
+        raise PotezaError("The file is empty.")
+
+    monkeypatch.setattr(forecaster, "forecasts_from", forecasts_from)
+    monkeypatch.setattr(estimator, "PAUSE_MS", 0)
+    job = estimator.Estimator(app.context.evaluator)
+    job.add("", iter([Piece("bad", fail), Piece("bad", fail), Piece("good", estimate)]))
+    app.wait(lambda: not job.is_running)
+    assert [one.is_provisional for one in stored] == [False] and not rough and len(job.problems) == job.count == 1
