@@ -1,5 +1,8 @@
 """Add-ons in the window, installed from a stand-in host."""
 
+import base64
+import sys
+
 import pytest
 from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QImage
@@ -11,6 +14,7 @@ from frontend.config import settings as keys
 from frontend.config.add_on_folders import add_on_folder
 from frontend.config.settings import Settings
 from frontend.drawing.look import load_look
+from frontend.library import requests
 from frontend.library.storing.zstd import zstd
 from frontend.play.engine_factory import Use
 from frontend.play.setup import Setup
@@ -19,7 +23,7 @@ from frontend.study.handout.board import DiagramBoard
 from frontend.ui.add_ons.page import AddOnsPage
 from frontend.ui.widgets.add_on_offer import AddOnOffer
 from tests.add_ons.host import NEW_ASSETS, PIECES, SVG, Host
-from tests.helpers import poteza, program, public
+from tests.helpers import only_on, poteza, program, public
 
 RED = "#ff0000"
 NAMES = {f"{letter}.tsv": b"eco\tname\tpgn\nA00\tKadas Opening\t1. h4\n" for letter in "abcde"}
@@ -155,6 +159,7 @@ def test_a_large_add_on_is_removed_only_after_a_question(host, app):
     assert add_on_folder("openings") is None and card.install.text() == "Install"
 
 
+@only_on(sys.platform != "win32", "the stand-in for the program is a shell script")
 def test_new_game_installs_stockfish_and_lists_it(host, open_window, monkeypatch, tmp_path):
     from frontend.add_ons.stockfish import choose_archive
 
@@ -273,3 +278,26 @@ def test_a_download_that_is_cut_off_says_so_and_is_tried_again(host, app, proble
     assert "cut off" in card.problem.text()
     install(app, card)
     assert card.status.text() == "✓ Installed" and not card.problem.isVisible()
+
+
+def test_a_running_library_names_openings_by_the_installed_table(host, app, tmp_path):
+    def import_game(year):
+        (file := tmp_path / f"{year}.pgn").write_text(f'[Date "{year}.01.01"]\n\n1. h4 *\n')
+        app.context.library.ask(app.window, requests.Import([file], "Club"))
+        app.wait_for_library()
+
+    host.offer("openings", {file: data.replace(b"Kadas", b"Stand-in") for file, data in NAMES.items()})
+    import_game(2020)
+    install(app, card_of(app, "openings"))
+    import_game(2021)
+    app.window.commands.run("library.browse")
+    assert sorted("Stand-in" in name for name in app.listed(field="opening")) == [False, True]
+
+
+def test_a_friends_page_gets_the_installed_pieces(home, open_window):
+    put_set(home, "pieces-merida", dict.fromkeys(PIECES["chess"], SVG))
+    Settings()[keys.PIECES] = "pieces-merida"
+    app = open_window()
+    theme = app.context.page_content.theme(app.model.rules, False, ["en"])
+    pictures = [QImage.fromData(base64.b64decode(one.picture.partition(",")[2])) for one in theme.art]
+    assert [one.pixelColor(one.rect().center()).name() for one in pictures] == [RED] * 12
