@@ -73,12 +73,12 @@ def test_the_first_game_offered_is_friendly_and_choices_are_remembered(app, open
     assert (again.window.width(), again.window.height()) == (777, 555)
 
 
-def test_without_stockfish_the_dialog_says_how_to_get_it(home, open_window):
+def test_without_stockfish_the_dialog_offers_to_install_it(home, open_window):
     (home / "engines.yaml").write_text("engines: [{name: Stockfish, command: /nowhere/stockfish}]")
     (home / "settings.yaml").write_text("new_game: {opponent: Stockfish}")
     app = open_window()
     app.command("New game…")
-    assert any("stockfishchess.org" in label.text() for label in app.dialog.findChildren(QLabel))
+    assert app.dialog.offers.install.isVisible() and "Stockfish" in app.dialog.offers.pitch.text()
     assert app.dialog.opponent.seat().engine == "Pogon"
 
 
