@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterable
 
-_OBVIOUS, _PER_DOUBT = 0.2, 0.6
+_OBVIOUS, _PER_DOUBT = 0.15, 0.45
 _SPREAD = 0.4
 _OPENING_TURNS = 10
 _LONGEST = 3.0

@@ -13,7 +13,7 @@ _SOFT_SHARE = 0.65
 _HARD_FACTOR = 4
 _MOST_OF_CLOCK = 0.6
 # At a person's pace an average move takes this many seconds without a clock, and never more than the longest.
-_PACE_WITHOUT_CLOCK, _LONGEST_PACE = 4, 15
+_PACE_WITHOUT_CLOCK, _LONGEST_PACE = 3, 15
 _PACE_OF_CLOCK = 0.6  # A person spends this part of the move's soft share on an average move.
 _MOVETIME_RESERVE = 0.003  # These seconds are kept for ending the search and writing the answer.
 
