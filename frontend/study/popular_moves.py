@@ -6,7 +6,7 @@ from typing import NamedTuple
 from frontend.evaluation.forecast import Forecast
 from frontend.evaluation.inquiry import Steps, forecast
 from frontend.game.rules import Position
-from frontend.study.accuracy import Judgement, judgement_for
+from frontend.study.accuracy import LOSSES, Judgement, judgement_for
 from frontend.study.traps import (
     PROOF,
     Assessed,
@@ -50,13 +50,16 @@ def popular_moves(
     before = yield from assess(position, PROOF)
     if (best := before.best_move) and all(move.reached.move != best for move in moves):
         moves.append(PopularMove(position.after(best), foreseen.share_of([best])))
+    # A move is faulted only if it is also worse than the score that the engine's own move is shown with.
+    standard = (yield from assess(position.after(best), PROOF)) if best else before
     for place, move in enumerate(moves):
         after = yield from assess(move.reached, PROOF)
+        lost = min(loss_of(before, after), standard.chances(position.side) - after.chances(position.side))
         moves[place] = move._replace(
             assessed=after,
             is_best=move.reached.move == best,
-            judgement=judgement_for(loss_of(before, after)),
-            is_fall=move.share >= _POPULAR_SHARE and is_punished(before, after),
+            judgement=judgement_for(lost),
+            is_fall=move.share >= _POPULAR_SHARE and lost >= LOSSES[Judgement.MISTAKE] and is_punished(before, after),
         )
         show(foreseen, list(moves))
     for place, move in enumerate(moves):

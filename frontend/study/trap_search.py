@@ -30,7 +30,7 @@ from frontend.study.traps import (
 _MOST_PLIES = 5
 _LEAST_OVERALL_SHARE = 0.15
 _MOST_TRAPS = 6
-_DEEPER_SECONDS = 8
+_FIRST_SECONDS, _DEEPER_SECONDS = 15, 8
 # The first moves take about this part of the whole search.
 _FIRST_PART = 0.4
 
@@ -90,24 +90,27 @@ class TrapFinder:
         """The name of the model of people, once it has answered."""
         self._report = report
         self._leads: list[_Lead] = []
+        self._deadline = 0.0
         self._seen = {position.key()}
 
     def steps(self, deeper_seconds: float = _DEEPER_SECONDS) -> Steps[list[Trap]]:
         def report_first(share: float) -> None:
             self._report(Progress(Message("Trying moves…"), _FIRST_PART * share))
 
-        def spent() -> float:
-            return (time.perf_counter() - began) / deeper_seconds
-
         def report_deeper(_: float) -> None:
-            self._report(Progress(Message("Looking deeper…"), _FIRST_PART + (1 - _FIRST_PART) * min(1, spent())))
+            left = max(0, self._seconds_left / deeper_seconds)
+            self._report(Progress(Message("Looking deeper…"), 1 - (1 - _FIRST_PART) * left))
 
         yield from self._try_moves(self.position, _Lead((), 1, 0), _AT_FIRST, report_first)
-        began = time.perf_counter()
-        while self._leads and spent() < 1:
+        self._deadline = time.perf_counter() + deeper_seconds
+        while self._leads and self._seconds_left > 0:
             self._leads.remove(lead := max(self._leads, key=lambda one: one.promise))
             yield from self._try_moves(lead.path[-1], lead, _DEEPER, report_deeper)
         return self.traps
+
+    @property
+    def _seconds_left(self) -> float:
+        return self._deadline - time.perf_counter()
 
     def _try_moves(
         self, position: Position, lead: _Lead, breadth: _Breadth, report: Callable[[float], None]
@@ -117,6 +120,8 @@ class TrapFinder:
             return
         foreseen = yield from forecast(position, self.rating)
         self.model, moves, sound = foreseen.model, _candidates(before.evaluation, foreseen, breadth), 0
+        if not lead.path:  # The engine and the model have started by now, however long that took.
+            self._deadline = time.perf_counter() + _FIRST_SECONDS
         for done, move in enumerate(moves, 1):
             baited = yield from assess(position.after(move), GLANCE)
             path, lost = (*lead.path, baited.position), lead.lost + loss_of(before, baited)
@@ -131,7 +136,7 @@ class TrapFinder:
                     if reach >= LEAST_REACH and not is_punished(baited, after) and self._is_new(after.position):
                         self._leads.append(_Lead((*path, after.position), reach, lost, loss_of(baited, after)))
             report(max(done / len(moves), sound / breadth.most_sound))
-            if sound == breadth.most_sound:
+            if sound == breadth.most_sound or self._seconds_left <= 0:
                 break
 
     def _is_new(self, position: Position) -> bool:

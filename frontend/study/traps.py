@@ -32,7 +32,7 @@ _MOST_REPLIES = 6
 _RAREST_REPLY = 0.04
 # A glance may see only a part of a loss, so it sends smaller ones to be proven too.
 _GLANCE_MARGIN = 3
-_LINE_PLIES = 7
+_SHORTEST_LINE, _LONGEST_LINE = 3, 7
 
 
 class Assessed(NamedTuple):
@@ -54,7 +54,7 @@ class Assessed(NamedTuple):
         """The first positions of the engine's best line."""
         if self.evaluation is None or self.best_move is None:
             return []
-        return self.evaluation.best_line()[:_LINE_PLIES] or [self.position.after(self.best_move)]
+        return self.evaluation.best_line()[:_LONGEST_LINE] or [self.position.after(self.best_move)]
 
     def chances(self, side: Side) -> float:
         return required(chances_of(self.position, self.evaluation, side))
@@ -160,4 +160,20 @@ def prove(suspect: Trap) -> Steps[Trap | None]:
     lost = 0.0
     for before, reached in list(pairwise((required(trap.path[0].parent), *trap.path)))[::2]:
         lost += loss_of((yield from assess(before, PROOF)), (yield from assess(reached, PROOF)))
-    return trap if lost < SOUND_LOSS else None
+    if lost >= SOUND_LOSS:
+        return None
+    falls = []
+    for share, after in trap.falls:
+        falls.append(Reply(share, (yield from _played_out(after))))
+    return trap._replace(defended=(yield from _played_out(baited)), falls=tuple(falls))
+
+
+def _played_out(assessed: Assessed) -> Steps[Assessed]:
+    """Lengthens a line that is too short to show its point, as an engine's often is when its time runs out."""
+    line, evaluation = assessed.line, assessed.evaluation
+    if evaluation is None or not line:
+        return assessed
+    while len(line) < _SHORTEST_LINE and (more := (yield from assess(line[-1], GLANCE)).line):
+        line += more
+    best = evaluation.lines[0]._replace(moves=tuple(position.move for position in line))
+    return assessed._replace(evaluation=evaluation._replace(lines=(best,)))

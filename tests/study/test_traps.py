@@ -71,6 +71,7 @@ def test_a_trap_has_its_wrong_replies_their_punishment_and_the_defence():
     assert [name_of(one) for one in trap.path] == ["e4"] and trap.share == pytest.approx(0.65)
     assert [(share, after.position.notation) for share, after in trap.falls] == [(0.4, "f5"), (0.25, "g5")]
     assert name_of(trap.falls[0].after.line[0]) == "e4 f5 exf5" and name_of(trap.defended.line[0]) == "e4 e5"
+    assert len(trap.falls[0].after.line) == len(trap.defended.line) == 3  # The engine gave one move at a time.
 
 
 @pytest.mark.parametrize(
@@ -145,3 +146,10 @@ def test_shares_come_before_any_search_and_both_kinds_of_trap_are_marked():
         ("f3", Judgement.BLUNDER, False, False, False),
         ("d4", None, False, False, True),
     ]
+
+
+def test_no_move_is_faulted_against_a_score_that_no_move_reaches():
+    first_moves = {name_of(CHESS.start().after(one.move)): 0 for one in CHESS.start().gestures()}
+    world, shown = World(first_moves | {"": 300}, {"": {"e4": 0.5, "d4": 0.5}}), []
+    world.run(popular_moves(CHESS.start(), 1200, True, lambda _, moves: shown.append(moves)))
+    assert {(one.judgement, one.is_fall) for one in shown[-1]} == {(None, False)} and shown[-1][1].assessed
