@@ -11,7 +11,6 @@ from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.navigation.replay import Replay
 from frontend.ui.open_games.feature import Feature, Frame
 
-_GO_TO = places.THE_BOARD._replace(submenu=mark("Go to"))
 _FOLDS = places.THE_BOARD._replace(submenu=mark("Fold variations"))
 
 
@@ -39,7 +38,7 @@ class NavigationCommands(Feature):
                 "Start of the game",
                 self._to_start,
                 "Home",
-                place=_GO_TO,
+                place=places.GO_TO,
                 icon="first",
                 when=has_past,
             ),
@@ -48,7 +47,7 @@ class NavigationCommands(Feature):
                 "Previous move",
                 lambda: self.model.step(False),
                 "Left Alt+Left",
-                place=_GO_TO,
+                place=places.GO_TO,
                 icon="back",
                 when=has_past,
             ),
@@ -57,12 +56,12 @@ class NavigationCommands(Feature):
                 "Next move",
                 lambda: self.model.step(True),
                 "Right Alt+Right",
-                place=_GO_TO,
+                place=places.GO_TO,
                 icon="forward",
                 when=has_future,
             ),
             self.command(
-                "navigation.end", "End of the line", self._to_end, "End", place=_GO_TO, icon="last", when=has_future
+                "navigation.end", "End of the line", self._to_end, "End", place=places.GO_TO, icon="last", when=has_future
             ),
         ]
         self.command(
@@ -70,7 +69,7 @@ class NavigationCommands(Feature):
             "Previous variation",
             lambda: self._sideways(-1),
             "Up",
-            place=_GO_TO,
+            place=places.GO_TO,
             when=has_siblings,
         )
         self.command(
@@ -78,7 +77,7 @@ class NavigationCommands(Feature):
             "Next variation",
             lambda: self._sideways(1),
             "Down",
-            place=_GO_TO,
+            place=places.GO_TO,
             when=has_siblings,
         )
         self.command(
@@ -110,7 +109,7 @@ class NavigationCommands(Feature):
             "Replay the game",
             lambda: self.tab.helper(Replay).toggle(),
             "Ctrl+Shift+P",
-            place=_GO_TO,
+            place=places.GO_TO,
             checked=lambda: self.tab.helper(Replay).is_running,
             when=has_moves,
         )
@@ -122,7 +121,7 @@ class NavigationCommands(Feature):
             "Move with the keyboard cursor",
             lambda: self.tab.board.squares.enter(),
             "Ctrl+B",
-            place=_GO_TO,
+            place=places.GO_TO,
         )
         self.window_command(
             "navigation.opening_names",

@@ -23,7 +23,7 @@ class ReviewCommands(Feature):
             "Next mistake",
             partial(self._jump, forward=True),
             "Ctrl+Right",
-            place=places.REVIEW,
+            place=places.GO_TO,
             when=has_moves,
         )
         self.command(
@@ -31,7 +31,7 @@ class ReviewCommands(Feature):
             "Previous mistake",
             partial(self._jump, forward=False),
             "Ctrl+Left",
-            place=places.REVIEW,
+            place=places.GO_TO,
             when=has_moves,
         )
 

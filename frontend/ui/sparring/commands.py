@@ -22,7 +22,7 @@ class SparringCommands(Feature):
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
-        self.window_command("sparring.player", "Spar against a player…", self._ask, place=places.OTHER_PLAYERS)
+        self.window_command("sparring.player", "Spar against a player…", self._ask, place=places.TRAINING)
         self.window_command(
             "sparring.repertoire",
             "Spar with my repertoire…",
