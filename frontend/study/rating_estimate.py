@@ -35,7 +35,7 @@ class Constants(NamedTuple):
     """The margin, in standard deviations of the estimate."""
 
 
-FITTED = {MAIA: Constants(1600, 350, 0.5, 1.3), OWN: Constants(1600, 350, 0.3, 1.3)}
+FITTED = {MAIA: Constants(1657, 373, 0.5, 1.4), OWN: Constants(1657, 373, 0.8, 1.57)}
 
 
 class Estimate(NamedTuple):
