@@ -1,5 +1,6 @@
 """The one way to ask an engine, or the model of people, about a position."""
 
+import contextlib
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,10 +17,11 @@ from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.fingerprint import Fingerprint, fingerprint
 from frontend.evaluation.forecast import Forecast, Question
 from frontend.evaluation.forecaster import Forecaster
-from frontend.evaluation.inquiry import Inquiry, Priority, Steps
+from frontend.evaluation.inquiry import Inquiry, Priority
+from frontend.evaluation.steps import Steps
 from frontend.evaluation.store import Store
 from frontend.evaluation.worker import Worker
-from frontend.game.rules import Position, Rules
+from frontend.game.rules import Position, Rules, Tablebase
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import Use
 from frontend.play.engine_service import EngineService
@@ -70,6 +72,7 @@ class Evaluator(QObject):
         self._reserved: list[Worker] = []
         self._warm: list[Worker] = []
         self._capacities: dict[Fingerprint, int] = {}
+        self._tablebases: dict[str, Tablebase] = {}
         self._cooling = single_shot_timer(self, self._close_warm)
         self._scheduling = single_shot_timer(self, self._schedule)
         self.forecaster = Forecaster(self, is_patient)
@@ -114,6 +117,14 @@ class Evaluator(QObject):
             return [None] * len(positions)
         identity = self._identify(engine, positions[0].rules)[1]
         return [self._store.get(identity, Request(position)) for position in positions]
+
+    def tablebase(self, rules: Rules) -> Tablebase | None:
+        """Returns the user's endgame tables, if the game has any. The tablebase panel says why a folder has none."""
+        folders = self._service.factory.tablebase_folders() if rules.has_tablebases else ""
+        if folders and folders not in self._tablebases:
+            with contextlib.suppress(PotezaError):
+                self._tablebases = {folders: rules.open_tablebase(folders)}
+        return self._tablebases.get(folders)
 
     def known_to(self, worker: Worker, request: Request) -> Evaluation | None:
         """Returns the stored lines to show until a reserved engine has searched deeper."""
@@ -161,6 +172,9 @@ class Evaluator(QObject):
                 raise
             else:
                 self._begin_step(inquiry, requests)
+                if not requests:
+                    QTimer.singleShot(0, partial(self._advance, inquiry))
+                    break
         self._schedule()
 
     def _begin_step(self, inquiry: Inquiry, step: list[Request] | list[Question]) -> None:

@@ -1,42 +1,21 @@
-"""A piece of work that needs evaluations. It is written as a generator, which yields requests and is sent answers."""
+"""A piece of work that the evaluator is doing, with its priority and the answers that it has so far."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
-from frontend.evaluation.forecast import Forecast, Question
-from frontend.game.rules import Position
+from frontend.evaluation.forecast import Question
+from frontend.evaluation.steps import Steps
 from frontend.message import Message
 from frontend.protocols.messages import Request
 
 if TYPE_CHECKING:
     from frontend.evaluation.fingerprint import Fingerprint
-
-T = TypeVar("T")
-Steps = Generator[list[Request] | list[Question], list[Any], T]
-"""A step yields requests for an engine or questions for the model of people, all about one kind of game.
-
-It is sent an `Evaluation` for each request, or a list of forecasts for each question.
-"""
-
-
-def evaluate(request: Request) -> Steps[Evaluation]:
-    evaluation: Evaluation = (yield [request])[0]
-    return evaluation
-
-
-def forecasts(questions: Sequence[Question]) -> Steps[list[list[Forecast]]]:
-    """Returns, for each question, the forecast at each of its ratings."""
-    return (yield list(questions))
-
-
-def forecast(position: Position, rating: int) -> Steps[Forecast]:
-    return (yield from forecasts([Question(position, [rating])]))[0][0]
 
 
 class Priority(IntEnum):

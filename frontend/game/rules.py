@@ -55,10 +55,14 @@ class PieceKind(NamedTuple):
     """The English name, without the colour or side."""
     value: int
     """What a capture of it wins, in pawns."""
+    slides: tuple[Square, ...] = ()
+    """The directions in which the first side's piece moves any distance. The second side's are the opposite ones."""
 
 
 KING = PieceKind(mark("king"), 1000)
 PAWN = PieceKind(mark("pawn"), 1)
+STRAIGHT = (1, 0), (0, 1), (-1, 0), (0, -1)
+DIAGONAL = (1, 1), (-1, 1), (-1, -1), (1, -1)
 
 
 class Position(ABC):
@@ -214,6 +218,9 @@ class Tablebase(Protocol):
 
         There are no verdicts if no move can be probed.
         """
+
+    def result(self, position: Position) -> int | None:
+        """Returns the result for the side to move, as in a verdict, or `None` if the tables cannot tell."""
 
     def outcome(self, position: Position) -> Outcome | None: ...
 

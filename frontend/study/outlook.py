@@ -6,15 +6,15 @@ from typing import NamedTuple
 from frontend.evaluation.fingerprint import model_fingerprint
 from frontend.evaluation.forecast import Forecast, Question
 from frontend.evaluation.forecaster import asked_for
-from frontend.evaluation.inquiry import Steps, forecasts
+from frontend.evaluation.judging import JudgedMove
 from frontend.evaluation.key import digest
+from frontend.evaluation.steps import Steps, forecasts, shortened
 from frontend.evaluation.store import Store
 from frontend.game.rules import NULL_MOVE
 from frontend.game.tree import Node
 from frontend.protocols.messages import Limit, Request
 from frontend.required import required
 from frontend.study.finders import Finders
-from frontend.study.judging import JudgedMove
 from frontend.study.rating_estimate import GRID, is_telling
 
 HARD_SHARE = 0.25
@@ -22,8 +22,6 @@ HARD_SHARE = 0.25
 _MOST_TRIED = 5
 _NEGLIGIBLE_SHARE = 0.05
 _NOTICEABLY_MORE = 1.2
-# The engine has only to tell a good move from a bad one, for which a short search will do.
-_TIME_DIVISOR, _LEAST_SECONDS, _FEWER_PLIES, _LEAST_DEPTH = 10, 0.03, 4, 6
 
 
 class Outlook(NamedTuple):
@@ -106,15 +104,6 @@ class _Tally:
         return self.is_worth_telling and len(self._tried) < _MOST_TRIED and self._rest > _NEGLIGIBLE_SHARE
 
 
-def _shortened(limit: Limit) -> Limit:
-    depth, seconds, nodes = limit
-    return Limit(
-        depth and min(depth, max(_LEAST_DEPTH, depth - _FEWER_PLIES)),
-        seconds and min(seconds, max(_LEAST_SECONDS, seconds / _TIME_DIVISOR)),
-        nodes and max(1, nodes // _TIME_DIVISOR),
-    )
-
-
 def count_finders(
     moves: Mapping[Node, JudgedMove], outlooks: Mapping[Node, Outlook], limit: Limit
 ) -> Steps[dict[Node, Finders]]:
@@ -131,7 +120,7 @@ def count_finders(
         tries = [tally.judged.best.position.after(tally.untried[0]) for tally in waiting]
         going_on = [one for one in tries if one.outcome() is None]
         replies = dict(
-            zip(going_on, (yield [Request(one, _shortened(limit), lines=1) for one in going_on]), strict=True)
+            zip(going_on, (yield [Request(one, shortened(limit), lines=1) for one in going_on]), strict=True)
         )
         for tally, tried in zip(waiting, tries, strict=True):
             tally.note_next(JudgedMove.of(tried, tally.judged.best, replies.get(tried)).judgement is None)

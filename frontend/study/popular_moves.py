@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from frontend.evaluation.accuracy import LOSSES, Judgement, judgement_for
 from frontend.evaluation.forecast import Forecast
-from frontend.evaluation.inquiry import Steps, forecast
+from frontend.evaluation.steps import Steps, forecast
 from frontend.game.rules import Position
-from frontend.study.accuracy import LOSSES, Judgement, judgement_for
 from frontend.study.traps import (
     PROOF,
     Assessed,

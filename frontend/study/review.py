@@ -1,28 +1,34 @@
 """Reviewing a game: an engine judges each position of the main line, while the model of people foresees its move.
 
-Then the engine tries the other moves that people would play, which shows how hard a good one was to find.
+The coach explains the bad moves. Then the engine tries the other moves that people would play, which shows how hard a
+good one was to find, and which good moves have earned praise.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from PyQt6.QtCore import pyqtSignal
 
+from frontend.coach.explaining import Explanation, explain
+from frontend.coach.praise import Praise, praise
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Inquiry, Priority, Steps
+from frontend.evaluation.inquiry import Inquiry, Priority
+from frontend.evaluation.judging import JudgedMove, evaluate_nodes, judged_moves, nodes_to_evaluate
+from frontend.evaluation.steps import Steps, together
 from frontend.game.outcome import Side
 from frontend.game.tree import Game, Node
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
 from frontend.message import Message, mark
 from frontend.protocols.messages import Limit
+from frontend.required import required
 from frontend.study.finders import Finders
-from frontend.study.judging import JudgedMove, evaluate_nodes, judged_moves, nodes_to_evaluate
 from frontend.study.outlook import Outlook, count_finders, foresee
 from frontend.study.rating_estimate import FITTED, Estimate, estimate
-from frontend.study.review_notes import write_estimates, write_figures, write_judgements
+from frontend.study.review_notes import write_estimates, write_figures, write_judgements, write_praise
 
 T = TypeVar("T")
 
@@ -31,7 +37,7 @@ class Review(Job):
     """It fails only if the engine does. If just the figures on people are missing, it is done and has a problem."""
 
     judged = pyqtSignal()
-    """Emitted when the engine has judged all moves. The figures on people are still to come."""
+    """Emitted when all moves are judged and explained. The figures on people are still to come."""
 
     def __init__(
         self, evaluator: Evaluator, game: Game, limit: Limit, ratings: Sequence[int], engine: EngineSpec | None = None
@@ -44,7 +50,9 @@ class Review(Job):
         self.game = game
         self.evaluations: dict[Node, Evaluation] = {}
         self.moves: dict[Node, JudgedMove] | None = None
-        """This is `None` until the engine has judged all moves."""
+        """This is `None` until all moves are judged and explained."""
+        self.explanations: dict[Node, Explanation] = {}
+        self.praised: dict[Node, Praise] = {}
         self.outlooks: dict[Node, Outlook] = {}
         self.finders: dict[Node, Finders] = {}
         self._evaluator, self._limit, self._engine = evaluator, limit, engine
@@ -81,10 +89,12 @@ class Review(Job):
 
     def annotate_judgements(self) -> None:
         """Writes what the engine has found so far. The caller makes an undo step of it."""
-        write_judgements(self.game, self.evaluations, bool(self.evaluations) and len(self.evaluations) == self.total)
+        is_whole = bool(self.evaluations) and len(self.evaluations) == self.total
+        write_judgements(self.game, self.evaluations, self.explanations, is_whole)
 
     def annotate_figures(self) -> None:
         """Adds the figures on people that have been found so far to the judgements."""
+        write_praise(self.game, self.praised)
         write_figures(self.game, self.outlooks, self.finders)
         if self.is_foreseen:
             write_estimates(self.game, [self.estimate(side) for side in Side], self._played)
@@ -116,7 +126,12 @@ class Review(Job):
         self._report(Progress(Message("Comparing with people…"), len(self.outlooks) / (len(self._played) + 1)))
 
     def _on_judged(self, evaluations: dict[Node, Evaluation]) -> None:
-        self.moves = judged_moves(self.game, evaluations)
+        moves, tablebase = judged_moves(self.game, evaluations), self._evaluator.tablebase(self.game.rules)
+        steps = together({node: explain(judged, self._limit, tablebase) for node, judged in moves.items()})
+        self._inquire(steps, partial(self._on_explained, moves), self._on_engine_stopped)
+
+    def _on_explained(self, moves: dict[Node, JudgedMove], explanations: dict[Node, Explanation]) -> None:
+        self.moves, self.explanations = moves, explanations
         self._report_figures()
         self.judged.emit()
         self._count_finders()
@@ -127,12 +142,24 @@ class Review(Job):
 
     def _count_finders(self) -> None:
         if self.is_running and self.moves is not None and not self._is_foreseeing:
-            moves = {node: judged for node, judged in self.moves.items() if node in self.outlooks}
-            self._inquire(count_finders(moves, self.outlooks, self._limit), self._on_counted, self._on_engine_stopped)
+            self._inquire(self._compare(self.moves), lambda _: self._succeed(), self._on_engine_stopped)
 
-    def _on_counted(self, finders: dict[Node, Finders]) -> None:
-        self.finders = finders
-        self._succeed()
+    def _compare(self, moves: dict[Node, JudgedMove]) -> Steps[None]:
+        """Other moves are judged by the winning chances alone, so a move that the coach has overruled is left out."""
+        agreed = {
+            node: one for node, one in moves.items() if (self.explanations[node].judgement is None) == one.is_good
+        }
+        foreseen = {node: one for node, one in agreed.items() if node in self.outlooks}
+        self.finders = yield from count_finders(foreseen, self.outlooks, self._limit)
+        shares = {node: outlook.shares.get(node.position.move, 0) for node, outlook in self.outlooks.items()}
+        found = yield from together(
+            {
+                node: praise(one, moves.get(required(node.parent)), shares.get(node, 1), self._limit)
+                for node, one in agreed.items()
+                if one.is_good
+            }
+        )
+        self.praised = {node: one for node, one in found.items() if one}
 
     def _on_engine_stopped(self, problem: Message | None) -> None:
         if problem:

@@ -9,34 +9,50 @@ verdict on a move, which `verdict.py` describes. A variation of six moves has `[
 
 from collections.abc import Mapping, Sequence
 
+from frontend.coach.explaining import Explanation
+from frontend.coach.praise import Praise
+from frontend.coach.reasons import Merit
+from frontend.coach.stored import with_reasons
+from frontend.evaluation.accuracy import Judgement, judgement_of, summarise
 from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.judging import JudgedMove, judged_moves
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, Notes, score_value
 from frontend.game.tree import Game, Node
 from frontend.required import required
-from frontend.study.accuracy import judgement_of, summarise
 from frontend.study.figures import Risk, with_estimates, with_risk
 from frontend.study.finders import Finders
-from frontend.study.judging import JudgedMove, judged_moves
 from frontend.study.outlook import Outlook
 from frontend.study.rating_estimate import Estimate
-from frontend.study.verdict import is_hard, verdict_value, with_finders
+from frontend.study.verdict import merit_of, verdict_value, with_finders
 
 _LONGEST_LINE = 8
 _NOT_OURS = "-"
+_GLYPHS: dict[Judgement | Merit | None, int] = {Merit.ONLY_MOVE: 1, Merit.SACRIFICE: 3} | {
+    judgement: judgement.value for judgement in Judgement
+}
 
 
-def write_judgements(game: Game, evaluations: Mapping[Node, Evaluation], is_whole: bool) -> None:
-    """Only a whole review gets the tags of accuracy."""
+def write_judgements(
+    game: Game, evaluations: Mapping[Node, Evaluation], explanations: Mapping[Node, Explanation], is_whole: bool
+) -> None:
+    """Only a whole review gets the tags of accuracy. A move that has not been explained yet gets no reasons."""
     _adopt_unmarked_review(game)
     for node, evaluation in evaluations.items():
         if score := evaluation.score:
             game.annotate(node, _with_score(node.notes, score_value(score)))
     for node, judged in judged_moves(game, evaluations).items():
         _forget_review(game, node)
-        _write_verdict(game, node, judged)
+        _write_verdict(
+            game, node, judged, explanations.get(node) or Explanation(judged.judgement, judged.best.move, [])
+        )
     if is_whole:
         _write_accuracies(game)
+
+
+def write_praise(game: Game, praised: Mapping[Node, Praise]) -> None:
+    for node, (merit, reasons) in praised.items():
+        game.annotate(node, with_reasons(_with_verdict(node.notes, merit, merit), reasons))
 
 
 def write_figures(game: Game, outlooks: Mapping[Node, Outlook], finders: Mapping[Node, Finders]) -> None:
@@ -98,10 +114,10 @@ def _adopt_unmarked_review(game: Game) -> None:
 
 
 def _forget_review(game: Game, node: Node) -> None:
-    notes, judgement = node.notes, judgement_of(node)
-    if judgement and (notes.command("review") or "").endswith("glyph"):
-        notes = notes._replace(glyphs=tuple(glyph for glyph in notes.glyphs if glyph != judgement.value))
-    game.annotate(node, notes.with_command("review", None) if judgement or is_hard(node) else notes)
+    notes, verdict = node.notes, judgement_of(node) or merit_of(node)
+    if verdict and (notes.command("review") or "").endswith("glyph"):
+        notes = notes._replace(glyphs=tuple(glyph for glyph in notes.glyphs if glyph != _GLYPHS.get(verdict)))
+    game.annotate(node, with_reasons(notes.with_command("review", None), []) if verdict else notes)
     for first in node.siblings[1:]:
         line = [first, *first.descendants()]
         is_untouched = all(one.notes.with_command("review", None) == NO_NOTES for one in line) and game.head not in line
@@ -110,16 +126,20 @@ def _forget_review(game: Game, node: Node) -> None:
             game.remove(first)
 
 
-def _write_verdict(game: Game, node: Node, judged: JudgedMove) -> None:
-    parent, best, judgement = node.parent, judged.best.move, judged.judgement
+def _with_verdict(notes: Notes, verdict: Judgement | Merit, value: str) -> Notes:
+    if verdict in _GLYPHS and not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
+        notes, value = notes._replace(glyphs=(_GLYPHS[verdict], *notes.glyphs)), f"{value} glyph"
+    return notes.with_command("review", value)
+
+
+def _write_verdict(game: Game, node: Node, judged: JudgedMove, explanation: Explanation) -> None:
+    parent, (judgement, best, reasons) = node.parent, explanation
     if parent is None or best is None or judgement is None:
         return
-    notes, value = node.notes, verdict_value(judgement, best, judged.reason)
-    if not any(glyph in MOVE_GLYPHS for glyph in notes.glyphs):
-        notes, value = notes._replace(glyphs=(judgement.value, *notes.glyphs)), f"{value} glyph"
-    game.annotate(node, notes.with_command("review", value))
+    game.annotate(node, with_reasons(_with_verdict(node.notes, judgement, verdict_value(judgement, best)), reasons))
     if parent.child(best) is None:
-        line = [one.move for one in judged.best.best_line()[:_LONGEST_LINE]] or [best]
+        better = judged.best.best_line() if best == judged.best.move else reasons[0].line
+        line = [one.move for one in better[:_LONGEST_LINE]] or [best]
         last = first = game.add(parent, line[0])
         for later in line[1:]:
             last = game.add(last, later)

@@ -8,7 +8,7 @@ from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.forecast import Forecast
-from frontend.evaluation.inquiry import Steps, forecast
+from frontend.evaluation.steps import Steps, forecast
 from frontend.game.rules import Position
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress

@@ -7,16 +7,16 @@ many positions and then searches again, for longer, those on which a trap rests.
 from itertools import pairwise
 from typing import NamedTuple
 
+from frontend.evaluation.accuracy import LOSSES, Judgement
 from frontend.evaluation.evaluation import Evaluation
-from frontend.evaluation.inquiry import Steps, evaluate, forecast
+from frontend.evaluation.judging import chances_of
+from frontend.evaluation.steps import Steps, evaluate, forecast
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.message import PotezaError
 from frontend.protocols.messages import Limit, Request
 from frontend.required import required
-from frontend.study.accuracy import LOSSES, Judgement
-from frontend.study.judging import chances_of
 
 SOUND_LOSS = LOSSES[Judgement.INACCURACY]
 """A sound move gives away fewer points of winning percentage than this."""

@@ -1,35 +1,41 @@
 """A review's verdict on a move, as it is stored and as it is told.
 
-The move's notes hold a command such as `[%review blunder best=d1d2 fork=b5c7,e8,a8 glyph]`. The judgement comes first,
-and `glyph`, if the review added the move's symbol, comes last. Older files have only those two words.
-A word such as `found=0.125,1500` says how many people find a good move. `[%review hard found=0.125,1500]` praises one.
+The move's notes hold a command such as `[%review blunder best=d1d2 glyph]`. The judgement or the merit comes first, and
+`glyph`, if the review added the move's symbol, comes last. A word such as `found=0.125,1500` says how many people find
+a good move. The reasons are in a command of their own, which `coach/stored.py` describes.
 """
 
+from frontend.coach.arrows import Arrow, arrows_at
+from frontend.coach.reasons import Merit, Reason
+from frontend.coach.stored import read_reasons, read_short_reason
+from frontend.coach.wording import reasons_text, told
 from frontend.config.i18n import tr
+from frontend.evaluation.accuracy import Judgement, judgement_of
 from frontend.game.notes import Notes
+from frontend.game.rules import Position
 from frontend.game.tree import Node
 from frontend.message import mark
-from frontend.study.accuracy import Judgement, judgement_of
 from frontend.study.finders import Finders, finders_text, read_finders
 from frontend.study.player_ratings import User
-from frontend.study.reasons import Reason, read_reason, reason_text
 from frontend.text.notation import Notation
 
-HARD = "hard"
-"""The judgement of a good move that few people find."""
 _BEST = "best="
 # The user's rating moves from game to game, and within this distance it is still the one that was reviewed.
 _SAME_RATING = 100
-_SENTENCES = {
+SENTENCES: dict[Judgement | Merit, str] = {
     Judgement.INACCURACY: mark("Inaccuracy."),
     Judgement.MISTAKE: mark("Mistake."),
     Judgement.BLUNDER: mark("Blunder."),
+    Merit.SACRIFICE: mark("A sound sacrifice."),
+    Merit.ONLY_MOVE: mark("The only move."),
+    Merit.CHANCE: mark("The chance is taken."),
+    Merit.HARD: mark("A good move, and hard to find."),
 }
 
 
-def verdict_value(judgement: Judgement, best: str, reason: Reason | None) -> str:
+def verdict_value(judgement: Judgement, best: str) -> str:
     """Returns the argument of `%review`, up to `glyph`."""
-    return " ".join([judgement.name.lower(), _BEST + best, *([reason.word()] if reason else [])])
+    return f"{judgement.name.lower()} {_BEST}{best}"
 
 
 def _words(node: Node) -> list[str]:
@@ -37,13 +43,13 @@ def _words(node: Node) -> list[str]:
     return [*(node.notes.command("review") or "").split(maxsplit=3), "", "", ""][:3]
 
 
-def is_hard(node: Node) -> bool:
-    return _words(node)[0] == HARD
+def merit_of(node: Node) -> Merit | None:
+    return next((merit for merit in Merit if merit == _words(node)[0]), None)
 
 
 def with_finders(node: Node, finders: Finders) -> Notes:
     """Adds how many people find a good move to the verdict on a bad move, or makes that the verdict on a good one."""
-    words = (node.notes.command("review") or "").split() if judgement_of(node) else [HARD]
+    words = (node.notes.command("review") or "").split() if judgement_of(node) or merit_of(node) else [Merit.HARD.value]
     words.insert(len(words) - (words[-1] == "glyph"), finders.word())
     return node.notes.with_command("review", " ".join(words))
 
@@ -68,16 +74,33 @@ def best_move(node: Node) -> str | None:
     return move if move != node.position.move else None
 
 
+def reasons_of(node: Node) -> list[Reason]:
+    """Returns why the review has marked or praised the move."""
+    if node.parent is None or not (judgement_of(node) or merit_of(node)):
+        return []
+    return read_reasons(node.notes, node.position) or read_short_reason(_words(node)[2], node.position, best_move(node))
+
+
+def judged_text(judgement: Judgement | None, better: Position | None, reasons: list[Reason], notation: Notation) -> str:
+    """Returns a text such as "Blunder. Now Qxf7# is mate. g6 was best."."""
+    names_the_best = any(one.is_missed and not one.ply for one in told(reasons))
+    best = tr("{move} was best.", move=notation.move(better)) if judgement and better and not names_the_best else ""
+    return " ".join(filter(None, (judgement and tr(SENTENCES[judgement]), reasons_text(reasons, notation), best)))
+
+
 def verdict_text(node: Node, notation: Notation, user: User | None = None) -> str:
-    """Returns a text such as "Blunder. Qd2 was best." with the reason, or nothing for a move that is not marked."""
-    if node.parent and is_hard(node):
-        return f"{tr('A good move, and hard to find.')} {_finders_text(node, user)}".strip()
+    """Returns the whole verdict, or nothing for a move that the review has neither marked nor praised."""
+    if node.parent and (merit := merit_of(node)):
+        sentences = tr(SENTENCES[merit]), reasons_text(reasons_of(node), notation), _finders_text(node, user)
+        return " ".join(filter(None, sentences))
     if node.parent is None or (judgement := judgement_of(node)) is None:
         return ""
-    sentences = [tr(_SENTENCES[judgement])]
-    if move := best_move(node):
-        sentences.append(tr("{move} was best.", move=notation.move(node.parent.position.after(move))))
-        sentences.append(_finders_text(node, user))
-    if reason := read_reason(_words(node)[2], node.position):
-        sentences.append(reason_text(reason, node.position, notation))
-    return " ".join(filter(None, sentences))
+    better = node.parent.position.after(move) if (move := best_move(node)) else None
+    text = judged_text(judgement, better, reasons_of(node), notation)
+    return f"{text} {_finders_text(node, user)}".strip() if better else text
+
+
+def verdict_arrows(node: Node) -> list[Arrow]:
+    """Returns what is drawn on the position after the move: the best move, the punishment and its point."""
+    span = node.parent.position.span(best_move(node) or "") if node.parent else None
+    return list(dict.fromkeys([*([Arrow(*span, "G")] if span else []), *arrows_at(reasons_of(node), node.position)]))

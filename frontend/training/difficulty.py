@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from frontend.evaluation.accuracy import winning_percent
 from frontend.evaluation.forecast import Forecast, Question
-from frontend.evaluation.inquiry import Steps, forecasts
+from frontend.evaluation.steps import Steps, forecasts
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
 from frontend.required import required
-from frontend.study.accuracy import winning_percent
 
 WEIGHTS = Path(__file__).with_name("difficulty.json")
 """For each model of people, what each feature adds to the rating. `fit_difficulty.py` writes it."""

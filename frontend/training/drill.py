@@ -10,7 +10,9 @@ from PyQt6.QtCore import QTimer, pyqtSignal
 from frontend.document.document import GameDocument
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Inquiry, Steps, evaluate
+from frontend.evaluation.inquiry import Inquiry
+from frontend.evaluation.judging import JudgedMove, judge_move
+from frontend.evaluation.steps import Steps, evaluate
 from frontend.game.notes import Notes, prose
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Position
@@ -18,8 +20,6 @@ from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, mark
 from frontend.play.driver import Actions, Choice, Driver, Permissions, Prompt
 from frontend.protocols.messages import Request
-from frontend.study.judging import JudgedMove, judge_move
-from frontend.study.reasons import reason_text
 from frontend.text.notation import Notation
 from frontend.training.cards import Grade, Kind
 from frontend.training.exercises import Exercise, Mode, Step
@@ -369,8 +369,7 @@ class Drill(Driver):
     def _on_judged(self, may_be_good: bool, judged: JudgedMove) -> None:
         tried = judged.tried
         if not (may_be_good and judged.is_good):
-            reason = reason_text(found, tried, self._notation) if (found := judged.reason) else ""
-            self._refute(tried, judged.refutation, reason)
+            self._refute(tried, judged.refutation)
         elif self.exercise.takes_any_good_move:
             self._accept_other(tried.move)
         else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
-from frontend.evaluation.inquiry import Steps, forecast
+from frontend.evaluation.steps import Steps, forecast
 from frontend.library.importing.ratings import read_rating
 from frontend.message import PotezaError
 from frontend.rules import rules_for

@@ -9,7 +9,8 @@ from PyQt6.QtCore import QTimer
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Inquiry, Priority, Steps
+from frontend.evaluation.inquiry import Inquiry, Priority
+from frontend.evaluation.steps import Steps
 from frontend.game.tree import Game
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress

@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
+from frontend.coach.explaining import explain
+from frontend.coach.reasons import main_reason
+from frontend.evaluation.accuracy import LOSSES, Judgement, summarise, winning_percent
 from frontend.evaluation.evaluation import count_moves
-from frontend.evaluation.inquiry import Steps, evaluate
+from frontend.evaluation.judging import JudgedMove, chances_of, evaluate_nodes, judged_moves, nodes_to_evaluate
+from frontend.evaluation.steps import Steps, evaluate
 from frontend.game.notes import score_value
 from frontend.game.outcome import Side
 from frontend.game.rules import KING, NULL_MOVE, PAWN, Position
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
-from frontend.study.accuracy import LOSSES, Judgement, summarise, winning_percent
-from frontend.study.judging import JudgedMove, chances_of, evaluate_nodes, judged_moves, nodes_to_evaluate
 from frontend.study.times import time_control
 from frontend.training.cards import Card, Kind, game_key
 from frontend.training.deck import Deck
@@ -33,7 +35,7 @@ class Loss(NamedTuple):
     points: float
     phase: str
     kind: str
-    """A `ReasonKind`'s value, or nothing."""
+    """A `Motif`'s value, or nothing."""
     clock: float | None
     """The share of the starting time that was left."""
 
@@ -65,7 +67,8 @@ def mine(game: Game, side: Side, limit: Limit) -> Steps[Findings]:
         before, after = judged.before, judged.after
         if node.position.side is side or not judged.judgement or before is None or after is None:
             continue
-        kind = reason.kind.value if (reason := judged.reason) else ""
+        reason = main_reason((yield from explain(judged, limit)).reasons)
+        kind = reason.motif if reason else ""
         losses.append(Loss(before - after, _phase(judged.best.position), kind, _clock_share(game, node, side)))
         # A win that the opponent's last move has just offered does not make the game a decided one.
         earlier = moves[node.parent].best if node.parent in moves else judged.best

@@ -7,7 +7,7 @@ uses its answers. Both are kept among the deck's facts.
 import json
 from collections.abc import Container, Iterable, Iterator
 
-from frontend.evaluation.inquiry import Steps, forecast
+from frontend.evaluation.steps import Steps, forecast
 from frontend.game.rules import Position
 from frontend.rules import rules_for
 from frontend.training.deck import Deck

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from frontend.evaluation.accuracy import summarise
 from frontend.game.outcome import Side
 from frontend.game.tree import Game, Node
 from frontend.message import Message
 from frontend.protocols.messages import Limit
-from frontend.study.accuracy import summarise
 from frontend.study.verdict import best_move, verdict_text
 from frontend.text.notation import Notation
 from frontend.training.cards import Kind

@@ -15,17 +15,17 @@ from PyQt6.QtCore import QCoreApplication
 from frontend.config.engine_list import BUILT_IN, EngineList
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
+from frontend.evaluation.accuracy import winning_percent
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Steps, evaluate
+from frontend.evaluation.judging import chances_of
+from frontend.evaluation.steps import Steps, evaluate
 from frontend.evaluation.store import NoStore
 from frontend.game.rules import Position
 from frontend.play.engine_factory import EngineFactory
 from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.files import open_source
-from frontend.study.accuracy import winning_percent
-from frontend.study.judging import chances_of
 from frontend.training.difficulty import Solution, estimate_rating
 from frontend.training.puzzles import ENGINE_MADE, STARTER_SET, is_mate, starter_set
 

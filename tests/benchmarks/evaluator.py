@@ -12,7 +12,7 @@ from PyQt6.QtCore import QCoreApplication, QEventLoop
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import evaluate
+from frontend.evaluation.steps import evaluate
 from frontend.play.engine_factory import EngineFactory
 from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit, Request

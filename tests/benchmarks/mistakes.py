@@ -11,8 +11,8 @@ from pathlib import Path
 import chess
 import chess.engine
 
+from frontend.evaluation.accuracy import winning_percent
 from frontend.game.score import Score
-from frontend.study.accuracy import winning_percent
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, POTEZA, program, public
 

@@ -8,7 +8,8 @@ import pytest
 from frontend.config.engine_list import BUILT_IN, EngineList, EngineSpec
 from frontend.config.settings import Settings
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Priority, evaluate
+from frontend.evaluation.inquiry import Priority
+from frontend.evaluation.steps import evaluate
 from frontend.game.outcome import Side
 from frontend.message import Message, PotezaError
 from frontend.play.engine_factory import EngineFactory

@@ -3,7 +3,7 @@
 import pytest
 
 from frontend.evaluation.forecast import OWN, Question
-from frontend.evaluation.inquiry import forecasts
+from frontend.evaluation.steps import forecasts
 from frontend.rules import rules_for
 from tests.evaluation.test_evaluator import session  # noqa: F401 (a fixture)
 

@@ -6,13 +6,13 @@ import re
 import pytest
 
 import tests.rules.shogi  # noqa: F401 (it skips these tests where the shogi extra is missing)
+from frontend.evaluation.accuracy import winning_percent
 from frontend.game.score import Score
 from frontend.pogon.compiled import cache
 from frontend.pogon.compiled.shogi.codes import encode, move_name
 from frontend.pogon.compiled.shogi.root import ShogiRoot
 from frontend.pogon.scores import INFINITE, MATE
 from frontend.rules.shogi.declaration import objection_to_declaring
-from frontend.study.accuracy import winning_percent
 from tests.pogon.test_shogi import pogon_says
 from tests.rules.shogi.helpers import ENTERED, PAWN_DROP_MATE, PERFTS, SHOGI, after, random_game
 

@@ -9,6 +9,7 @@ from frontend.config import i18n
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.evaluation.evaluation import Evaluation, Line
+from frontend.evaluation.judging import JudgedMove
 from frontend.game.outcome import Side
 from frontend.game.score import Score
 from frontend.game.tree import Game
@@ -16,7 +17,6 @@ from frontend.protocols.messages import Limit
 from frontend.rules.formats import write_game
 from frontend.study.figures import estimates_of, risk_of, with_estimates
 from frontend.study.finders import Finders, finders_text
-from frontend.study.judging import JudgedMove
 from frontend.study.outlook import Outlook, count_finders
 from frontend.study.player_ratings import User, ratings_of, user_of
 from frontend.study.rating_estimate import FEWEST_MOVES, GRID, Constants, Estimate, estimate, is_telling

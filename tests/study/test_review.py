@@ -6,13 +6,13 @@ import pytest
 
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
+from frontend.evaluation.accuracy import Judgement, judgement_of
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.store import Store
 from frontend.play.engine_factory import EngineFactory
 from frontend.play.engine_service import EngineService
 from frontend.protocols.messages import Limit
 from frontend.rules.formats import write_game
-from frontend.study.accuracy import Judgement, judgement_of
 from frontend.study.review import Review
 from tests.helpers import LONG, installed
 from tests.study.test_verdict import games_in

@@ -2,11 +2,11 @@
 
 import pytest
 
+from frontend.evaluation.accuracy import Judgement
 from frontend.evaluation.evaluation import Evaluation, Line
 from frontend.evaluation.forecast import OWN, Choice, Forecast, Question
 from frontend.game.score import Score
 from frontend.message import PotezaError
-from frontend.study.accuracy import Judgement
 from frontend.study.popular_moves import popular_moves
 from frontend.study.trap_search import TrapFinder
 from frontend.study.traps import PROOF

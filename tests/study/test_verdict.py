@@ -7,19 +7,19 @@ import sys
 from pathlib import Path
 
 import pytest
+from frontend.study.reasons import reason_text
+from frontend.study.tactics import proven_reason
 
 from frontend.config import i18n
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
+from frontend.evaluation.accuracy import Judgement
 from frontend.evaluation.evaluation import Evaluation, Line
 from frontend.game.notes import Notes
 from frontend.game.score import Bound, Score
 from frontend.game.tree import Game
 from frontend.rules import rules_for
 from frontend.rules.files import open_source
-from frontend.study.accuracy import Judgement
-from frontend.study.reasons import reason_text
-from frontend.study.tactics import proven_reason
 from frontend.study.verdict import best_move, verdict_text, verdict_value
 from frontend.text.notation import Notation
 from tests.helpers import position_after, poteza, program

@@ -6,7 +6,7 @@ from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
 from frontend.evaluation.forecast import Choice
-from frontend.evaluation.inquiry import forecast
+from frontend.evaluation.steps import forecast
 from frontend.game.outcome import Side
 from frontend.game.score import Score
 from frontend.message import Message

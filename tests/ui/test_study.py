@@ -10,6 +10,7 @@ from PyQt6.QtSvg import QSvgRenderer
 from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
+from frontend.evaluation.accuracy import move_accuracy, winning_percent
 from frontend.game.outcome import Side
 from frontend.game.score import Score
 from frontend.library.records import Order
@@ -18,7 +19,6 @@ from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
 from frontend.rules.chess.book import PolyglotBook
 from frontend.rules.chess.openings import SHIPPED, Openings
-from frontend.study.accuracy import move_accuracy, winning_percent
 from frontend.ui.controls import select
 from tests.helpers import CHESS, installed, list_engines, position_after, poteza, program, public, unruly
 from tests.rules.chess.test_pgn import CLEAN, DATA

@@ -11,7 +11,7 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineSpec
 from frontend.config.paths import training_folder
 from frontend.evaluation import forecaster
-from frontend.evaluation.inquiry import forecast
+from frontend.evaluation.steps import forecast
 from frontend.game.outcome import Side
 from frontend.message import PotezaError
 from frontend.play.setup import Seat, Setup

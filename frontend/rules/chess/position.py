@@ -5,16 +5,16 @@ from collections.abc import Hashable, Mapping
 import chess
 
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.game.rules import KING, NULL_MOVE, PAWN, Gesture, PieceKind, Position, Rules, Square
+from frontend.game.rules import DIAGONAL, KING, NULL_MOVE, PAWN, STRAIGHT, Gesture, PieceKind, Position, Rules, Square
 from frontend.message import PotezaError, mark
 
 _COLOURS = (chess.WHITE, chess.BLACK)
 _KINDS = {
     chess.PAWN: PAWN,
     chess.KNIGHT: PieceKind(mark("knight"), 3),
-    chess.BISHOP: PieceKind(mark("bishop"), 3),
-    chess.ROOK: PieceKind(mark("rook"), 5),
-    chess.QUEEN: PieceKind(mark("queen"), 9),
+    chess.BISHOP: PieceKind(mark("bishop"), 3, DIAGONAL),
+    chess.ROOK: PieceKind(mark("rook"), 5, STRAIGHT),
+    chess.QUEEN: PieceKind(mark("queen"), 9, STRAIGHT + DIAGONAL),
     chess.KING: KING,
 }
 _PAWN_VALUES = {piece_type: kind.value for piece_type, kind in _KINDS.items() if kind is not KING}

@@ -70,6 +70,15 @@ class Syzygy:
         verdicts = [verdict for _, verdict in sorted(ranked, key=lambda item: item[0])]
         return verdicts if any(verdict.result is not None for verdict in verdicts) else [], sorted(missing)
 
+    def result(self, position: Position) -> int | None:
+        board = board_of(position)
+        result, distance = self._probe(board.copy(), set())
+        if result is None or abs(result) < 2 or not board.halfmove_clock:
+            return result
+        if distance is None:
+            return None
+        return result // 2 if abs(distance) + board.halfmove_clock > _FIFTY_MOVE_PLIES else result
+
     def outcome(self, position: Position) -> Outcome | None:
         """Gives a result only right after a capture or pawn move, when the fifty-move rule cannot change it."""
         board = board_of(position)

@@ -2,6 +2,7 @@
 
 from frontend.game.rules import KING, PAWN, PieceKind
 from frontend.message import mark
+from frontend.rules.shogi.pieces import SLIDES
 
 _UNPROMOTED = {
     "P": PAWN,
@@ -22,7 +23,9 @@ _PROMOTED_NAMES = {
     "R": mark("dragon"),
 }
 
-PIECE_KINDS = _UNPROMOTED | {
-    f"+{kind}": _UNPROMOTED[kind]._replace(name=name) for kind, name in _PROMOTED_NAMES.items()
+_PROMOTED = {f"+{kind}": _UNPROMOTED[kind]._replace(name=name) for kind, name in _PROMOTED_NAMES.items()}
+
+PIECE_KINDS = {
+    code: one._replace(slides=tuple(SLIDES.get(code, ()))) for code, one in (_UNPROMOTED | _PROMOTED).items()
 }
 """A promoted piece has its unpromoted value, because that is what its captor gets in hand."""

@@ -32,9 +32,9 @@ def move_with_notes(model: TabModel) -> str:
     node, notes = model.cursor, model.cursor.notes
     parts = [prose(notes.lead)[:_LONGEST_COMMENT], numbered_move(node)]
     if notes.command("review"):
-        from frontend.study.verdict import is_hard, verdict_text
+        from frontend.study.verdict import merit_of, verdict_text
 
-        parts.append(symbols_text(node) if is_hard(node) else "")
+        parts.append(symbols_text(node) if merit_of(node) else "")
         parts.append(verdict_text(node, model.context.notation, model.reviewed_user))
     else:
         parts.append(symbols_text(node))

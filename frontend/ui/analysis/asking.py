@@ -4,7 +4,8 @@ from PyQt6.QtCore import QObject
 
 from frontend.config.engine_list import EngineSpec
 from frontend.evaluation.evaluation import Evaluation
-from frontend.evaluation.inquiry import Inquiry, evaluate
+from frontend.evaluation.inquiry import Inquiry
+from frontend.evaluation.steps import evaluate
 from frontend.message import Message
 from frontend.protocols.messages import Request
 from frontend.ui.tab_model import TabModel

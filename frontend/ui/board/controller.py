@@ -54,9 +54,9 @@ class BoardController(QObject):
         if node.notes.comments:
             shapes += shapes_in(node.notes, model.rules.grid)
             if node.parent and node.notes.command("review"):
-                from frontend.study.verdict import best_move
+                from frontend.study.verdict import verdict_arrows
 
-                spans.append((node.parent.position.span(best_move(node) or ""), "G"))
+                shapes += [Shape(*arrow) for arrow in verdict_arrows(node)]
         return shapes + [Shape(*span, colour) for span, colour in spans if span]
 
     def _show_score(self) -> None:

@@ -30,7 +30,7 @@ class EvalBar(QWidget):
         if outcome:
             percent, text = (50.0, "½") if outcome.winner is None else (100.0 * outcome.winner.other, "#")
         elif score:
-            from frontend.study.accuracy import winning_percent
+            from frontend.evaluation.accuracy import winning_percent
 
             size = abs(score.value)
             percent = winning_percent(score, rules)

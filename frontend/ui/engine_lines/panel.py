@@ -11,11 +11,11 @@ from frontend.config.engine_list import EngineSpec
 from frontend.config.i18n import tr
 from frontend.drawing.scene import Shape
 from frontend.engines.failure import Failure
+from frontend.evaluation.accuracy import winning_percent
 from frontend.game.rules import Position
 from frontend.game.score import Score
 from frontend.message import PotezaError, mark
 from frontend.required import required
-from frontend.study.accuracy import winning_percent
 from frontend.study.analysis import Analysis, score_after
 from frontend.ui.controls import column, flat_button, icon_button
 from frontend.ui.engine_lines.engine_card import EngineCard

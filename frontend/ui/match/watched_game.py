@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
+from frontend.evaluation.accuracy import winning_percent
 from frontend.game.clock import TimeControl
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
@@ -10,7 +11,6 @@ from frontend.game.tree import Game
 from frontend.match.messages import MovePlayed, PlayGame, SearchReport
 from frontend.protocols.messages import Info
 from frontend.rules import rules_for
-from frontend.study.accuracy import winning_percent
 
 
 @dataclass(slots=True)

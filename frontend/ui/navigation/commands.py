@@ -61,7 +61,13 @@ class NavigationCommands(Feature):
                 when=has_future,
             ),
             self.command(
-                "navigation.end", "End of the line", self._to_end, "End", place=places.GO_TO, icon="last", when=has_future
+                "navigation.end",
+                "End of the line",
+                self._to_end,
+                "End",
+                place=places.GO_TO,
+                icon="last",
+                when=has_future,
             ),
         ]
         self.command(

@@ -140,9 +140,9 @@ class Typesetter:
 
     def _comment(self, node: Node) -> Iterator[Word]:
         if node.notes.command("review"):
-            from frontend.study.verdict import is_hard, verdict_text
+            from frontend.study.verdict import merit_of, verdict_text
 
-            colour = "good" if is_hard(node) else _move_colour(node)
+            colour = "good" if merit_of(node) else _move_colour(node)
             yield from _words(verdict_text(node, self._notation, self._user), colour, node)
         yield from _words(node.notes.text, "comment", node)
 

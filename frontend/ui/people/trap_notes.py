@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from frontend.config.i18n import tr
 from frontend.document.document import GameDocument
+from frontend.evaluation.accuracy import Judgement
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.rules import Position
 from frontend.game.tree import Node
-from frontend.study.accuracy import Judgement
 from frontend.study.traps import Trap
 
 

@@ -1,9 +1,9 @@
 """Popular moves and traps as rows and sentences."""
 
 from frontend.config.i18n import tr
+from frontend.evaluation.accuracy import Judgement
 from frontend.game.rules import Position
 from frontend.message import mark
-from frontend.study.accuracy import Judgement
 from frontend.study.popular_moves import PopularMove
 from frontend.study.traps import Assessed, Trap
 from frontend.text.notation import Notation

@@ -46,7 +46,7 @@ class ReviewCommands(Feature):
 
     def _jump(self, forward: bool) -> None:
         """A move that the user has marked as a mistake counts too."""
-        from frontend.study.accuracy import Judgement, judgement_of
+        from frontend.evaluation.accuracy import Judgement, judgement_of
 
         game, cursor = self.model.game, self.model.cursor
         detour, glyphs = game.path_from_main_line(cursor), {judgement.value for judgement in Judgement}

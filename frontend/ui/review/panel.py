@@ -9,11 +9,11 @@ from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
 from frontend.config.i18n import decimal, say, tr
 from frontend.document.document import Change
 from frontend.drawing.colours import colours
+from frontend.evaluation.accuracy import Judgement, chances, judgement_of, score_of, summarise, winning_percent
 from frontend.game.glyphs import sign_of
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import mark
-from frontend.study.accuracy import Judgement, chances, judgement_of, score_of, summarise, winning_percent
 from frontend.study.figures import estimates_of, risk_of
 from frontend.study.times import seconds_spent
 from frontend.text.strength import rank_text

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING
 
 from frontend.evaluation.forecast import Forecast
-from frontend.evaluation.inquiry import Inquiry, forecast
+from frontend.evaluation.inquiry import Inquiry
+from frontend.evaluation.steps import forecast
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.message import Message, PotezaError, mark

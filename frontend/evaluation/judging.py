@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from frontend.evaluation.accuracy import Judgement, judgement_for, outcome_percent, winning_percent
 from frontend.evaluation.evaluation import Evaluation
-from frontend.evaluation.inquiry import Steps
+from frontend.evaluation.steps import Steps
 from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.required import required
-from frontend.study.accuracy import Judgement, judgement_for, outcome_percent, winning_percent
-from frontend.study.reasons import Reason
-from frontend.study.tactics import proven_reason
 
 REFUTATION_PLIES = 5
 
@@ -60,10 +58,6 @@ class JudgedMove(NamedTuple):
     def is_good(self) -> bool:
         """Whether a review would find no fault with the move."""
         return self.loss is not None and self.judgement is None
-
-    @property
-    def reason(self) -> Reason | None:
-        return proven_reason(self.tried, self.best, self.reply)
 
     @property
     def refutation(self) -> list[Position]:

@@ -1,0 +1,194 @@
+"""Explains a bad move. The engine is asked again only to lengthen a line that is too short, or to test a claim."""
+
+from typing import NamedTuple
+
+from frontend.coach import tactics
+from frontend.coach.causes import cause_of, threat_in, trade_into_a_pawn_ending
+from frontend.coach.comparing import SHORTEST_LINE, lasting_differences
+from frontend.coach.endings import exact_verdict
+from frontend.coach.plies import Ply, Proof, last_ply
+from frontend.coach.reasons import Motif, Reason, Start
+from frontend.coach.tactics import PIECE, plies_in, reasons_of, sees_mate, tested_reasons
+from frontend.evaluation.accuracy import Judgement
+from frontend.evaluation.evaluation import Evaluation
+from frontend.evaluation.judging import JudgedMove
+from frontend.evaluation.steps import Steps, evaluate, shortened
+from frontend.game.rules import NULL_MOVE, Tablebase
+from frontend.game.score import DECIDED_LOGIT
+from frontend.protocols.messages import Limit, Request
+from frontend.required import required
+
+# These are in centipawns. A move that gives up material and loses less than this has compensation for it.
+_LEAST_FOR_A_PIECE, _LEAST_FOR_A_PAWN = 120, 50
+# A pawn cannot account for a larger loss than this, unless nothing else does.
+_MOST_FOR_A_PAWN = 450
+_LEAST_FOR_A_THREAT = 200
+# In a decided game, the winning chances hardly move. A piece or a mate that is lost within so many plies still counts.
+_PLAIN_PLIES, _WHOLE_PIECE = 3, 3
+_SHOWN_PLIES, _LONGEST_THREAT = 6, 7
+
+
+class Explanation(NamedTuple):
+    judgement: Judgement | None
+    best: str | None
+    reasons: list[Reason]
+    """They are in the order of telling: the cause, the punishment, and then what was missed."""
+
+
+def _drop(judged: JudgedMove) -> float:
+    """Returns the score that the move has lost, on the scale of chess."""
+    if judged.best.score is None:
+        return 0
+    mover, slope = judged.best.position.side, judged.tried.rules.winning_slope
+    after = judged.reply.score.seen_by(mover).centipawns if judged.reply and judged.reply.score else 0
+    return (judged.best.score.seen_by(mover).centipawns - after) * slope * 1000 / DECIDED_LOGIT
+
+
+def lengthened(evaluation: Evaluation, limit: Limit) -> Steps[Evaluation]:
+    """An engine cuts its line short where it has the rest in its table. This searches on from the line's end."""
+    line = evaluation.best_line()
+    if not line or line[-1].outcome():
+        return evaluation
+    is_mate = evaluation.lines[0].score.mate
+    if not is_mate and len(line) > SHORTEST_LINE:
+        return evaluation
+    rest = yield from evaluate(Request(line[-1], limit if is_mate else shortened(limit), lines=1))
+    moves = tuple(one.move for one in (*line, *rest.best_line()))
+    return evaluation._replace(lines=(evaluation.lines[0]._replace(moves=moves),))
+
+
+class _Case:
+    """A move with its two lines: the best one in its place, and the best answer to it."""
+
+    def __init__(self, judged: JudgedMove) -> None:
+        self.judged, self.tried, self.drop = judged, judged.tried, _drop(judged)
+        self.mover = judged.best.position.side
+        self.move = required(last_ply(judged.tried))
+        self.best, self.answer = plies_in(judged.best), plies_in(judged.reply)
+
+    def _is_worth(self, net: int) -> bool:
+        """Whether the score bears out a difference of `net` pawns between the two lines."""
+        return self.drop >= (_LEAST_FOR_A_PIECE if net >= PIECE else _LEAST_FOR_A_PAWN)
+
+    def allowed(self) -> Proof | None:
+        reply = self.judged.reply
+        if reply is None or sees_mate(self.judged.best, self.mover.other) or not self.best:
+            return None
+        if mate := tactics.mate_in(reply, self.answer):
+            return mate
+        if sees_mate(reply, self.mover):
+            return None
+        # What the move itself took, and what is lost in the best line too, is not the move's fault.
+        kept = tactics.kept_material(self.best)
+        proof = tactics.material_in(self.answer, owed := max(0, self.move.gain - kept))
+        if proof and all(ply.takes(self.move.target) for ply in proof.plies):
+            proof = tactics.material_in(self.answer, owed := max(owed, self.move.gain))
+        if proof is None or not self._is_worth(proof.gain - owed):
+            return None
+        return proof._replace(gain=proof.gain - min(owed, self.move.gain))
+
+    def missed(self) -> Proof | None:
+        best, reply = self.judged.best, self.judged.reply
+        if sees_mate(reply, self.mover) or ((outcome := self.tried.outcome()) and outcome.winner is self.mover):
+            return None
+        if mate := tactics.mate_in(best, self.best):
+            return mate
+        got = max(0, self._got())
+        proof = tactics.material_in(self.best, got)
+        return proof if proof and self._is_worth(proof.gain - got) else None
+
+    def _got(self) -> int:
+        """Returns the most that the move's own line wins, for what is only won later has not been missed."""
+        proof = tactics.material_in([self.move, *self.answer])
+        return proof.gain if proof else 0
+
+    def drawn(self) -> list[Reason]:
+        judged = self.judged
+        if (outcome := self.tried.outcome()) and outcome.winner is None:
+            return [Reason(Motif.DRAW, Start.AFTER, self.tried, [])]
+        allowed = tactics.forced_draw(judged.reply, self.answer, Start.AFTER, self.tried) if judged.reply else []
+        return allowed or tactics.forced_draw(judged.best, self.best, Start.INSTEAD, self.tried)
+
+    def is_plain(self, proof: Proof | None) -> bool:
+        return bool(proof and len(proof.plies) <= _PLAIN_PLIES and (proof.is_mate or proof.gain >= _WHOLE_PIECE))
+
+
+def _is_a_pawn(proof: Proof | None) -> bool:
+    return proof is not None and not proof.is_mate and proof.gain < PIECE
+
+
+def _mate_threat(plies: list[Ply], start: Start, case: _Case, limit: Limit) -> Steps[list[Reason]]:
+    """Passing after the line's first move shows whether it threatens mate."""
+    if not plies or case.drop < _LEAST_FOR_A_THREAT:
+        return []
+    threat = yield from threat_in(plies[0].position, limit)
+    if threat is None or not threat.is_mate or not all(ply.is_check for ply in threat.plies[::2]):
+        return []
+    if len(threat.plies) > _LONGEST_THREAT:
+        return []
+    line, first = [ply.position for ply in plies[:_SHOWN_PLIES]], threat.plies[0]
+    return [Reason(Motif.MATE_THREAT, start, case.tried, line, 0, (first.origin, first.target), len(threat.plies))]
+
+
+def _tactical(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Limit) -> Steps[list[Reason]]:
+    """A pawn is not told beside a piece or a mate, and of two gains the larger comes first."""
+
+    def size(proof: Proof) -> tuple[bool, int]:
+        return proof.is_mate, proof.gain
+
+    proofs = sorted(filter(None, (allowed, missed)), key=size, reverse=True)
+    reasons = []
+    for proof in proofs[: 1 if proofs and _is_a_pawn(proofs[-1]) else 2]:
+        if proof is allowed:
+            reasons += yield from cause_of(case.move, proof, limit)
+        reasons += yield from tested_reasons(
+            proof, Start.AFTER if proof is allowed else Start.INSTEAD, case.tried, limit
+        )
+    return reasons
+
+
+def _reasons(case: _Case, limit: Limit) -> Steps[list[Reason]]:
+    allowed, missed = case.allowed(), case.missed()
+    tactical = yield from _tactical(case, allowed, missed, limit)
+    is_only_a_pawn = all(map(_is_a_pawn, filter(None, (allowed, missed))))
+    if tactical and not (is_only_a_pawn and case.drop > _MOST_FOR_A_PAWN):
+        return tactical
+    others = (
+        case.drawn()
+        or (yield from _mate_threat(case.answer, Start.AFTER, case, limit))
+        or (yield from _mate_threat(case.best, Start.INSTEAD, case, limit))
+        or trade_into_a_pawn_ending(case.move, case.answer)
+    )
+    if not others and case.best:
+        differences = lasting_differences(case.tried, [case.move, *case.answer], case.best, case.drop)
+        others = [difference] if (difference := next(differences, None)) else []
+    line = [ply.position for ply in case.answer[:_SHOWN_PLIES]]
+    return others + tactical or ([Reason(Motif.DEEP, Start.AFTER, case.tried, line)] if line else [])
+
+
+def explain(judged: JudgedMove, limit: Limit, tablebase: Tablebase | None = None) -> Steps[Explanation]:
+    """Returns no reasons for a move without fault. `limit` is that of the searches which judged it.
+
+    The judgement is by the winning chances, with two exceptions. The tablebases overrule the engine, and a piece or a
+    mate that is plainly lost is a mistake even in a decided game.
+    """
+    judgement, best = judged.judgement, judged.best.move
+    if judged.tried.move == NULL_MOVE:
+        return Explanation(None, best, [])
+    exact = exact_verdict(judged.tried, tablebase)
+    if exact and exact.reason:
+        case = _Case(judged)
+        allowed = None if judged.tried.move == best else case.allowed()
+        also = reasons_of(allowed, Start.AFTER, judged.tried) if allowed else case.drawn()
+        return Explanation(Judgement.BLUNDER, exact.best, [exact.reason, *(one for one in also if not one.is_missed)])
+    if exact or judged.loss is None or judged.tried.move == best:
+        return Explanation(None, best, [])
+    if judgement is None and _drop(judged) < _LEAST_FOR_A_THREAT:
+        return Explanation(None, best, [])
+    reply = (yield from lengthened(judged.reply, limit)) if judged.reply else None
+    case = _Case(judged._replace(best=(yield from lengthened(judged.best, limit)), reply=reply))
+    if judgement in (None, Judgement.INACCURACY):
+        missed = case.missed()
+        if case.is_plain(case.allowed()) or (missed and missed.is_mate and case.is_plain(missed)):
+            judgement = Judgement.MISTAKE
+    return Explanation(judgement, best, (yield from _reasons(case, shortened(limit))) if judgement else [])
