@@ -7,10 +7,11 @@ from frontend.coach.reasons import main_reason
 from frontend.evaluation.accuracy import LOSSES, Judgement, summarise, winning_percent
 from frontend.evaluation.evaluation import count_moves
 from frontend.evaluation.judging import JudgedMove, chances_of, evaluate_nodes, judged_moves, nodes_to_evaluate
+from frontend.evaluation.phases import phase_of
 from frontend.evaluation.steps import Steps, evaluate
 from frontend.game.notes import score_value
 from frontend.game.outcome import Side
-from frontend.game.rules import KING, NULL_MOVE, PAWN, Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
@@ -28,7 +29,6 @@ _UNSURE_LOSSES = (3.5, 6)
 """A move that loses between these might be good or not, so its position is searched deeper still."""
 _MOST_GOOD_MOVES = 3
 _MOST_CARDS, _MOST_CHECKED = 2, 3
-_LAST_OPENING_TURN, _ENDGAME_PIECES, _SHOGI_ENDGAME_TURN = 12, 6, 45
 
 
 class Loss(NamedTuple):
@@ -69,7 +69,7 @@ def mine(game: Game, side: Side, limit: Limit) -> Steps[Findings]:
             continue
         reason = main_reason((yield from explain(judged, limit)).reasons)
         kind = reason.motif if reason else ""
-        losses.append(Loss(before - after, _phase(judged.best.position), kind, _clock_share(game, node, side)))
+        losses.append(Loss(before - after, phase_of(judged.best.position), kind, _clock_share(game, node, side)))
         # A win that the opponent's last move has just offered does not make the game a decided one.
         earlier = moves[node.parent].best if node.parent in moves else judged.best
         was_won = min(before, chances_of(earlier.position, earlier, side) or 0) > _WON
@@ -125,13 +125,6 @@ def _confirm(game: Game, node: Node, shallow: JudgedMove, limit: Limit) -> Steps
         "lead_in": [position.parent.fen(), position.move] if position.parent and position.move != NULL_MOVE else [],
     }
     return Card.of(Kind.MISTAKE, position, answers, details), before - after
-
-
-def _phase(position: Position) -> str:
-    """In shogi the pieces come back, so only the length of the game can tell the endgame."""
-    pieces = sum(kind not in (KING, PAWN) for side in Side for kind in position.kinds(side).values())
-    is_endgame = position.turns > _SHOGI_ENDGAME_TURN if position.rules.grid.hands else pieces <= _ENDGAME_PIECES
-    return "endgame" if is_endgame else "opening" if position.turns <= _LAST_OPENING_TURN else "middlegame"
 
 
 def _clock_share(game: Game, node: Node, side: Side) -> float | None:
