@@ -1,71 +1,41 @@
-"""The driver that takes the user through one exercise. Its moves are only previews, so nothing goes to My games."""
+"""The driver that takes the user through one exercise's line, and grades the answers."""
 
-from collections.abc import Callable, Sequence
-from enum import Enum, auto
+from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
-from PyQt6.QtCore import QTimer, pyqtSignal
+from PyQt6.QtCore import QTimer
 
-from frontend.document.document import GameDocument
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.inquiry import Inquiry
-from frontend.evaluation.judging import JudgedMove, judge_move
-from frontend.evaluation.steps import Steps, evaluate
+from frontend.evaluation.steps import evaluate
 from frontend.game.notes import Notes, prose
-from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Position
-from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, mark
-from frontend.play.driver import Actions, Choice, Driver, Permissions, Prompt
+from frontend.play.driver import Actions
 from frontend.protocols.messages import Request
+from frontend.study.hints import HintStep
+from frontend.study.punishment import Punishment
 from frontend.text.notation import Notation
 from frontend.training.cards import Grade, Kind
+from frontend.training.exercise_driver import ExerciseDriver, State
 from frontend.training.exercises import Exercise, Mode, Step
 from frontend.training.puzzles import is_mate
-from frontend.training.telling import WATCHING, Telling, Verdict, names_of, question_of
-
-T = TypeVar("T")
+from frontend.training.telling import WATCHING, Verdict, names_of, question_of
+from frontend.training.tries import Try, Worth, judge_try
 
 QUICK_MS, REPLY_MS = 190, 450
 """The pause before a move that is well known, and before one that the user has to see."""
 
 
-class _State(Enum):
-    WAITING = auto()  # A move is about to be played for the user, or the engine is looking for the answer.
-    ASKING = auto()
-    TRIED = auto()  # A try is on the board, and is being checked or has been refuted.
-    PAUSED = auto()  # The user has something to read before going on.
-    DONE = auto()
-
-
-class Drill(Driver):
-    exercise: Exercise
-
-    next_wanted = pyqtSignal()
-    failed = pyqtSignal(Message)
-    """Emitted when an answer could not be stored."""
-
+class Drill(ExerciseDriver):
     def __init__(self, exercise: Exercise, evaluator: Evaluator, notation: Notation) -> None:
-        super().__init__(GameDocument(Game(exercise.start)))
-        self.exercise = exercise
-        self.telling = Telling(WATCHING)
-        self._steps = list(exercise.steps)
-        self._evaluator = evaluator
-        self._notation = notation
-        self._inquiry: Inquiry | None = None
+        super().__init__(exercise, evaluator, notation)
         self._is_showing = any(step.mode is Mode.NEW for step in exercise.steps)
         """Whether this is the first time through a line, in which its new moves are shown."""
-        self._add([step.move for step in exercise.steps[: exercise.first_ply]])
-        self._node = self.document.cursor
-        self._state = _State.WAITING
-        self._verdict: Verdict | None = None
-        self._arrows: list[tuple[str, str]] = []
-        self._arrows_at = self._node
         self._grades: dict[int, Grade] = {}
         self._last_asked = ""
-        self._hinted: set[int] = set()
+        self._helped: set[int] = set()
+        """The questions that have had a hint, or a second try after a move that was good too."""
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._play_reply)
@@ -75,40 +45,7 @@ class Drill(Driver):
         self._go_on()
 
     @property
-    def permissions(self) -> Permissions:
-        return Permissions(edit=False, engine_help=self.is_done)
-
-    @property
-    def status(self) -> Message:
-        return self.exercise.title
-
-    @property
-    def head(self) -> Node:
-        return self._node
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return None
-
-    @property
-    def user_sides(self) -> list[Side]:
-        return [self.exercise.side]
-
-    @property
-    def arrows(self) -> list[tuple[str, str]]:
-        return self._arrows if self.document.cursor is self._arrows_at else []
-
-    @property
-    def can_move(self) -> bool:
-        return self._state is _State.ASKING and self.is_at_head
-
-    @property
-    def is_done(self) -> bool:
-        return self._state is _State.DONE
-
-    @property
     def share_done(self) -> float:
-        """Returns how much of the whole sitting has been done, from 0 to 1."""
         asked = [ply for ply, step in enumerate(self._steps) if self._is_for_user(step)]
         own = 1 if self.is_done else sum(ply < self._node.ply for ply in asked) / max(1, len(asked))
         if any(step.mode is Mode.NEW for step in self._steps):  # The line is played twice.
@@ -118,7 +55,6 @@ class Drill(Driver):
 
     @property
     def card_key(self) -> str:
-        """Returns the key of the card that is asked, or that was asked last."""
         return self.exercise.card.key if self.exercise.card else self._last_asked
 
     def actions(self) -> Actions:
@@ -127,7 +63,7 @@ class Drill(Driver):
             handlers = {"training.open_game": exercise.open_game} if exercise.open_game else {}
             return Actions((*handlers, "analysis.toggle"), handlers=handlers)
         buttons = ["play.hint", "training.answer_button"]
-        if self._state in (_State.ASKING, _State.TRIED) and not self._is_showing:
+        if self._state in (State.ASKING, State.TRIED) and not self._is_showing:
             handlers = {"play.hint": self._hint, "training.answer": self._reveal}
         if exercise.card or any(step.key for step in self._steps):
             buttons.append("training.suspend_button")
@@ -135,12 +71,6 @@ class Drill(Driver):
             buttons.append("training.skip")
             handlers["training.skip"] = self.next_wanted.emit
         return Actions(buttons, handlers=handlers)
-
-    def submit_move(self, move: str) -> None:
-        if not (self.can_move and self.position.legal_move(move) == move):
-            return
-        with self.document.one_change():
-            self._take_try(move)
 
     def _play_reply(self) -> None:
         with self.document.one_change():
@@ -160,20 +90,9 @@ class Drill(Driver):
         else:
             self._examine(move)
 
-    def dismiss_prompt(self) -> None:
-        self.finished.emit()
-
     def close(self) -> None:
         self._timer.stop()
-        self._stop_asking()
-
-    @property
-    def _step(self) -> Step:
-        return self._steps[self._node.ply]
-
-    @property
-    def _is_at_end(self) -> bool:
-        return self._node.ply >= len(self._steps)
+        super().close()
 
     @property
     def _question(self) -> int:
@@ -183,59 +102,15 @@ class Drill(Driver):
     def _is_for_user(self, step: Step) -> bool:
         return step.mode is Mode.NEW or (step.mode is Mode.ASKED and not self._is_showing)
 
-    def _names(self, *moves: str) -> str:
-        return names_of(self._node.position, moves, self._notation)
+    def _solution(self) -> list[Position]:
+        """Returns the positions along the rest of the exercise."""
+        return self._node.position.line(step.move for step in self._steps[self._node.ply :])
 
-    def _annotate(self, comments: Sequence[str]) -> None:
-        with self.document.previewing():
-            self.document.go_to(self._node)
-            self.document.annotate(Notes(tuple(comments)))
-
-    def _add(self, moves: Sequence[str]) -> None:
-        with self.document.previewing():
-            self.document.add_line(list(moves))
-
-    def _show_try(self, move: str) -> None:
-        self.document.go_to(self._node)
-        self._add([move])
-        self.moved.emit(self.position)
-
-    def _take_try_back(self) -> None:
-        self._stop_asking()
-        with self.document.previewing(), self.document.edit() as game:
-            for child in self._node.children:
-                game.remove(child)
-        self.document.go_to(self._node)
-
-    def _ask_engine(
-        self, steps: Steps[T], done: Callable[[T], object], stopped: Callable[[Message | None], object]
-    ) -> None:
-        try:
-            self._inquiry = self._evaluator.start(steps, mark("Training"), done, stopped)
-        except PotezaError as error:
-            stopped(error.message)
-
-    def _stop_asking(self) -> None:
-        if self._inquiry:
-            self._inquiry.cancel()
-            self._inquiry = None
-
-    def _enter(
-        self,
-        state: _State,
-        question: Message,
-        *details: Message | str | None,
-        choice: Choice | None = None,
-        arrows: Sequence[tuple[str, str]] = (),
-        comment: str = "",
-    ) -> None:
-        """Tells the user where the drill stands. `choice` is what Enter does. The arrows are for the move on show."""
-        self._state, self._arrows, self._arrows_at = state, list(arrows), self.document.cursor
-        self.telling = Telling(question, self._verdict, [one for one in details if one], comment)
-        self._set_prompt(Prompt(question, (choice,) if choice else ()))
+    def _known_line(self) -> list[Position]:
+        return line if len(line := self._solution()) > 1 else []
 
     def _pause(self, question: Message, then: Callable[[], object]) -> None:
-        self._enter(_State.PAUSED, question, choice=(mark("Continue"), then))
+        self._enter(State.PAUSED, question, choice=(mark("Continue"), then))
 
     def _play(self, move: str) -> None:
         step = self._step
@@ -255,7 +130,7 @@ class Drill(Driver):
         elif self._is_at_end:
             self._finish()
         elif not self._step.move:
-            self._enter(_State.WAITING, Message("The engine is looking for the answer…"))
+            self._enter(State.WAITING, Message("The engine is looking for the answer…"))
             request = Request(self._node.position, self.exercise.limit, lines=1)
             self._ask_engine(evaluate(request), self._on_answer_found, self._give_up)
         elif self._is_for_user(self._step):
@@ -263,7 +138,7 @@ class Drill(Driver):
         else:
             near = self._steps[max(0, self._node.ply - 1) : self._node.ply + 2]
             self._timer.start(REPLY_MS if any(map(self._is_for_user, near)) else QUICK_MS)
-            self._enter(_State.WAITING, WATCHING)
+            self._enter(State.WAITING, WATCHING)
 
     def _on_answer_found(self, found: Evaluation) -> None:
         if found.move and found.move != self.exercise.played:
@@ -274,7 +149,7 @@ class Drill(Driver):
 
     def _give_up(self, reason: Message | None) -> None:
         going_on = mark("Continue"), self.next_wanted.emit
-        self._enter(_State.DONE, Message("This move cannot be asked."), reason, choice=going_on)
+        self._enter(State.DONE, Message("This move cannot be asked."), reason, choice=going_on)
 
     def _ask_from_the_start(self) -> None:
         self._is_showing, self._node, self._verdict = False, self.document.game.root, None
@@ -286,35 +161,27 @@ class Drill(Driver):
         self.document.go_to(self._node)
         if self._is_showing:
             question = Message("A new move: {move}. Play it.", move=self._names(self._step.move))
-            self._enter(_State.ASKING, question, arrows=[(self._step.move, "G")])
+            self._enter(State.ASKING, question, arrows=[(self._step.move, "G")])
         else:
             question = question_of(self.exercise, self._node.position, self._notation)
-            self._enter(_State.ASKING, question, *details, arrows=[(played, "R")] if played else [])
+            self._enter(State.ASKING, question, *details, arrows=[(played, "R")] if played else [])
 
     def _ask_again(self, verdict: Verdict | None = None) -> None:
         self._take_try_back()
         self._verdict = verdict
         self._put_question()
 
-    def _hint(self) -> None:
-        """Marks the piece to move."""
-        position = self._node.position
-        self._take_try_back()
-        self._verdict = None
-        if span := position.span(self._step.move):
-            self._hinted.add(self._question)
-            self._annotate([f"[%csl G{(square := position.rules.grid.name(span[0]))}]"])
-            if span[0] in position.rules.grid.hands:
-                self._put_question(Message("Drop a piece from your hand."))
-            else:
-                self._put_question(Message("Move the piece on {square}.", square=square))
+    def _hint(self, least: HintStep = HintStep.IDEA) -> None:
+        """A repertoire's move is remembered and not worked out, so its hints begin with the piece."""
+        self._helped.add(self._question)
+        super()._hint(HintStep.PIECE if self.exercise.kind is Kind.REPERTOIRE else least)
 
     def _reveal(self) -> None:
         self._grade(Grade.AGAIN)
         self._take_try_back()
         self._verdict, moves = None, [self._step.move, *self._step.right]
         question = Message("The answer is {move}. Play it.", move=self._names(*moves))
-        self._enter(_State.ASKING, question, arrows=[(move, "G") for move in moves])
+        self._enter(State.ASKING, question, arrows=[(move, "G") for move in moves])
 
     def _grade(self, grade: Grade) -> None:
         """Stores the first answer to the open question. Later ones do not count."""
@@ -329,7 +196,7 @@ class Drill(Driver):
         self._verdict = Verdict(Message("{move} is right.", move=self._names(move)), True)
         is_last = ends_the_question or self.exercise.kind is Kind.REPERTOIRE or self._node.ply + 1 == len(self._steps)
         if is_last and not self._is_showing:
-            self._grade(Grade.HARD if self._question in self._hinted else Grade.GOOD)
+            self._grade(Grade.HARD if self._question in self._helped else Grade.GOOD)
 
     def _accept_other(self, move: str) -> None:
         """Accepts a move that is on the board, and is as good as the one with which the line goes on."""
@@ -347,62 +214,65 @@ class Drill(Driver):
         self._pause(Message("This line goes on with {move}.", move=self._names(self._step.move)), go_on)
 
     def _examine(self, move: str) -> None:
-        """Has the engine judge a move that is not among the answers, unless its refutation is already known."""
-        step, before, exercise = self._step, self._node.position, self.exercise
-        is_repertoire, tried = exercise.kind is Kind.REPERTOIRE, before.after(move)
-        may_be_good = (is_repertoire or exercise.takes_any_good_move) and move not in (*step.wrong, exercise.played)
-        if not may_be_good:
+        """Has the coach judge a move that is not among the answers."""
+        exercise, tried = self.exercise, self._node.position.after(move)
+        if is_known_wrong := move in (*self._step.wrong, exercise.played):
             self._grade(Grade.AGAIN)
         self._verdict = None
         self._show_try(move)
-        if move == exercise.played and exercise.refutation:
-            self._refute(tried, tried.line(exercise.refutation))
-            return
-        self._enter(_State.TRIED, Message("Checking your move…"))
-        right = before.after(step.move) if may_be_good and is_repertoire else None
+        self._enter(State.TRIED, Message("Checking your move…"))
+        tablebase, is_repertoire = self._evaluator.tablebase(tried.rules), exercise.kind is Kind.REPERTOIRE
         self._ask_engine(
-            judge_move(tried, exercise.limit, right),
-            partial(self._on_judged, may_be_good),
-            partial(self._on_not_judged, tried, may_be_good),
+            judge_try(tried, self._solution(), exercise.limit, tablebase, is_repertoire),
+            partial(self._on_judged, is_known_wrong),
+            partial(self._on_not_judged, tried, is_known_wrong),
         )
 
-    def _on_judged(self, may_be_good: bool, judged: JudgedMove) -> None:
-        tried = judged.tried
-        if not (may_be_good and judged.is_good):
-            self._refute(tried, judged.refutation)
-        elif self.exercise.takes_any_good_move:
-            self._accept_other(tried.move)
-        else:
-            text = Message(
-                "{move} is a sound move, but not your repertoire's. Try again.", move=self._names(tried.move)
-            )
+    def _on_judged(self, is_known_wrong: bool, found: Try) -> None:
+        move, exercise = found.punishment.tried.move, self.exercise
+        name, is_mating = self._names(move), found.worth not in (Worth.SOUND, Worth.FAULTY)
+        if found.worth is Worth.FAULTY or (is_known_wrong and not is_mating):
+            remark = found.remark() if found.worth is Worth.FAULTY else ""
+            self._refute(found.punishment, remark, found.still_wins)
+        elif exercise.kind is Kind.REPERTOIRE:
+            text = Message("{move} is a sound move, but not your repertoire's. Try again.", move=name)
             self._ask_again(Verdict(text, None))
-
-    def _on_not_judged(self, tried: Position, may_be_good: bool, reason: Message | None) -> None:
-        """Without an engine, a move that is not among the answers is wrong, unless any good move would do."""
-        if may_be_good and self.exercise.takes_any_good_move:
-            again = mark("Try again"), self._ask_again
-            self._enter(_State.TRIED, Message("Your move could not be checked."), reason, choice=again)
+        elif not is_known_wrong and (exercise.takes_any_good_move or found.worth is Worth.MATES_AS_WELL):
+            self._accept_other(move)
         else:
-            self._refute(tried, [])
+            self._helped.add(self._question)
+            if is_mating:
+                text = Message("{move} mates too.", move=name)
+            elif found.still_wins:
+                text = Message("{move} wins too.", move=name)
+            else:
+                text = Message("{move} is a sound move.", move=name)
+            self._verdict = Verdict(text, None)
+            self._offer_another_try(found.remark())
 
-    def _refute(self, tried: Position, line: list[Position], reason: str = "") -> None:
+    def _on_not_judged(self, tried: Position, is_known_wrong: bool, reason: Message | None) -> None:
+        """Without an engine, a move that is not among the answers is wrong, unless any good move would do."""
+        exercise = self.exercise
+        if exercise.takes_any_good_move and not is_known_wrong:
+            again = mark("Try again"), self._ask_again
+            self._enter(State.TRIED, Message("Your move could not be checked."), reason, choice=again)
+        else:
+            self._refute(Punishment(tried, tried.line(exercise.refutation if tried.move == exercise.played else ())))
+
+    def _refute(self, punishment: Punishment, remark: str = "", still_wins: bool = False) -> None:
         self._grade(Grade.AGAIN)
-        name, node = self._names(tried.move), self._node.children[0]
-        self._verdict = Verdict(Message("{move} is not it.", move=name), False)
-        self.document.go_to(node)
-        self._add([one.move for one in line])
-        self.document.go_to(node)
-        answer = Message("{move} is met by {line}.", move=name, line=" ".join(self._notation.line(line)))
-        self._enter(
-            _State.TRIED,
-            Message("Try again, or see the answer."),
-            answer if line else None,
-            reason,
-            choice=(mark("Try again"), self._ask_again),
-            arrows=[(one.move, "R") for one in line[:1]],
-            comment=prose(tuple(self._step.wrong.get(tried.move, ()))),
-        )
+        move = punishment.tried.move
+        name, comment = self._names(move), prose(tuple(self._step.wrong.get(move, ())))
+        if still_wins:
+            self._verdict = Verdict(Message("{move} still wins, but is not it.", move=name), False)
+        else:
+            self._verdict = Verdict(Message("{move} is not it.", move=name), False)
+        self._show_proof(punishment.line, punishment.arrows)
+        self._offer_another_try(punishment.text(self._notation), remark, comment=comment)
+
+    def _offer_another_try(self, *details: str, comment: str = "") -> None:
+        again = mark("Try again"), self._ask_again
+        self._enter(State.TRIED, Message("Try again, or see the answer."), *details, choice=again, comment=comment)
 
     def _finish(self) -> None:
         """Ends the exercise, and gives the line its comments, which can no longer give anything away."""
@@ -416,4 +286,4 @@ class Drill(Driver):
         if (card := exercise.card) and card.kind is Kind.MISTAKE and len(card.answers) > 1:
             good = Message("The good moves are {moves}.", moves=names_of(card.position, card.answers, self._notation))
         text = Message("Well done!") if worst is Grade.GOOD else Message("Done, with some help.")
-        self._enter(_State.DONE, text, good, exercise.after(), choice=(mark("Continue"), self.next_wanted.emit))
+        self._enter(State.DONE, text, good, exercise.after(), choice=(mark("Continue"), self.next_wanted.emit))

@@ -70,7 +70,7 @@ class Exercise(NamedTuple):
     played: str = ""
     """The mistake that was made in the game, for which a better move is asked."""
     refutation: Sequence[str] = ()
-    """The line that refutes `played`, if it is known."""
+    """The line that refutes `played`, which is shown if no engine can explain that move."""
     limit: Limit = Limit(depth=14, seconds=0.4)
     """How long the engine looks at a move that is not among the answers."""
     takes_any_good_move: bool = False

@@ -58,6 +58,10 @@ def test_a_hint_a_take_back_and_a_resignation_are_announced(open_window):
     app.type("Re8")
     assert ear.expect("Black rook from a8 takes white rook on e8.") == "White rook from e2 to e8. Check."
     app.command("Hint")
+    ear.expect("Buttons: Show the piece.")
+    app.command("Hint")
+    ear.expect("Move the piece on e1. Buttons: Show the move.")
+    app.command("Hint")
     assert ear.expect("Hint: rook takes on e8 with mate.") == ""
     app.command("Take back")
     assert ear.expect("The move was taken back. White to move.") == ""

@@ -120,8 +120,12 @@ def test_engines_play_each_other_and_pause(open_window, home):
 def test_hint_resign_and_draw(open_window):
     app = open_window(fen="6k1/5ppp/8/8/8/8/8/R3K3 w")
     app.command("Hint")
-    app.wait(lambda: "Ra8#" in app.notices)
-    assert app.board.scene.shapes[0].target == (0, 7)
+    app.wait(lambda: "mate on the back rank" in app.notices)
+    assert not app.board.scene.shapes
+    app.press("Show the piece")
+    assert app.notices == "Move the piece on a1." and app.board.scene.shapes[0][:2] == ((0, 0), (0, 0))
+    app.command("Hint")
+    assert "Ra8#" in app.notices and app.board.scene.shapes[0].target == (0, 7)
     app.command("Offer draw")
     app.press("Decline")
     app.command("Resign")

@@ -239,7 +239,7 @@ def test_review_retry_save_and_reopen(open_window, file, home):
     assert "3… Nf6 was played" in pane.question.text() and not app.side.notation.viewport().isVisible()
     assert not any(app.action(text).isEnabled() for text in ("Undo", "Analyse", "Next move"))
     app.type("a6")
-    app.wait(lambda: "a6 is met by 4. Qxf7#" in pane.details.text())
+    app.wait(lambda: "Qxf7# is mate" in pane.details.text())
     assert [shape[:3] for shape in app.board.scene.shapes] == [((7, 4), (5, 6), "R")]
     app.keys("Return")
     app.type("g6")

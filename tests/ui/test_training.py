@@ -162,7 +162,7 @@ def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
     app.commands.training.trainer.service.import_puzzles(file)
     start(app, "Puzzles")
     answer(app, "Ra2")
-    told(app, "is met by")
+    told(app, "Ra2 mates too.")
     app.press("Try again")
     answer(app, "Rb8")
     assert app.driver.is_done and [card["kind"] for card in cards("--due")] == ["puzzle"]
@@ -188,7 +188,8 @@ def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
     start(app)
     told(app, "3. d3 was played here")
     answer(app, "d3")
-    told(app, "d3 is met by 3… Q")
+    told(app, "d3 is not it.")
+    assert "Nxg5" not in pane(app)
     app.press("Answer")
     answer(app, "Nxg5")
     app.press("Open the game")

@@ -10,7 +10,7 @@ from frontend.drawing.colours import colours
 from frontend.game.notes import prose
 from frontend.message import excerpt
 from frontend.required import required
-from frontend.training.drill import Drill
+from frontend.training.exercise_driver import ExerciseDriver
 from frontend.training.telling import WATCHING, Telling
 from frontend.ui.announcing import announce
 from frontend.ui.controls import ElidedLabel, column, flat_button, icon_button, plain_label, plain_tip, row
@@ -76,7 +76,10 @@ class DrillPane(QWidget):
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             text.setMinimumWidth(1)
-        self._words, body, self._area = column(self._sign, *texts, None), QWidget(), QScrollArea()
+        self.proof = flat_button("Play the line through", self._step_through_proof)
+        self.proof.setProperty("role", "link")
+        self._words = column(self._sign, *texts[:-1], row(None, self.proof, None), self.moves, None)
+        body, self._area = QWidget(), QScrollArea()
         body.setLayout(self._words)
         self._area.setWidget(body)
         self._area.setWidgetResizable(True)
@@ -125,9 +128,13 @@ class DrillPane(QWidget):
         if (prompt := self._model.driver.prompt) and prompt.choices:
             self._model.notices.attempt(prompt.choices[0][1])
 
+    def _step_through_proof(self) -> None:
+        if isinstance(driver := self._model.driver, ExerciseDriver):
+            driver.step_through_proof()
+
     def _refresh(self) -> None:
         model, drill = self._model, self._model.driver
-        if not isinstance(drill, Drill):
+        if not isinstance(drill, ExerciseDriver):
             self._offer("")
             return
         telling, exercise = drill.telling, drill.exercise
@@ -137,8 +144,10 @@ class DrillPane(QWidget):
         self.bar.setValue(round(drill.share_done * _BAR_STEPS))
         self._sign.is_right = verdict.is_right if verdict else None
         self._sign.update()
+        self.proof.setVisible(drill.has_proof)
+        self.proof.setText(tr("Play the line through") if model.cursor.children else tr("Back to my move"))
         for label, text in (
-            (self.count, say(exercise.progress.text) if exercise.progress.text else ""),
+            (self.count, say(drill.count) if drill.count else ""),
             (self.verdict, say(verdict.text) if verdict else " "),
             (self.question, say(telling.question)),
             (self.details, "\n".join(one if isinstance(one, str) else say(one) for one in telling.details)),
