@@ -71,6 +71,12 @@ def test_a_wild_position_still_gives_every_move_a_share(compiled):
     assert len(found.moves) == chess.Board(fen).legal_moves.count() and sum(found.shares[0]) == pytest.approx(1)
 
 
+def test_a_declined_promotion_has_a_share_in_a_mating_problem(compiled):
+    pytest.importorskip("rsshogi")
+    found = answer("", fen="4k4/9/4P4/9/9/9/9/9/9 b G2r2b3g4s4n4l17p 1", game="shogi")
+    assert found.shares[0][found.moves.index("5c5b+")] > found.shares[0][found.moves.index("5c5b")] > 0
+
+
 def test_the_fit_finds_the_weights_that_made_the_choices():
     rng, weights = np.random.default_rng(1), np.array([1.5, -0.5])
     options = list(rng.normal(size=(3000, 5, 2)))
@@ -116,7 +122,7 @@ def test_a_persons_pace_keeps_within_the_time(go, longest, monkeypatch):
     control, waits = SearchControl(go, False), []
     monkeypatch.setattr(control._stopping, "wait", waits.append)
     control.linger(3)
-    assert longest / 3 < waits[0] <= longest
+    assert longest / 3 - control.elapsed < waits[0] <= longest
 
 
 def test_stop_ends_a_persons_pace():

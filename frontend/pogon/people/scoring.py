@@ -33,8 +33,9 @@ def score_moves(searcher: Searcher, logits: dict[str, float], nodes: int) -> Mov
     control = SearchControl(Go(), False)
     with searcher.running(SearchSettings(control, nodes * _OVERRUN)):
         glance = scores_at(1, moves)
-        # A position can be so wild that even this is cut short. The moves that were not reached count as the worst.
-        glance = dict.fromkeys(moves, min(glance.values(), default=0)) | glance
+        # A position can be so wild that even this is cut short, and in shogi the plain search never declines to promote
+        # a pawn, a bishop or a rook. The moves that were not searched count as the worst.
+        glance = dict.fromkeys((*moves, *logits), min(glance.values(), default=0)) | glance
         thought = dict(glance)
         for depth in _DEPTHS if moves else ():
             moves.sort(key=lambda move: -thought[move])
