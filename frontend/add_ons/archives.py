@@ -1,6 +1,7 @@
 """Reading archives from outside. No name in an archive is ever used as a path, and no link is followed or made."""
 
 import contextlib
+import gzip
 import lzma
 import stat
 import tarfile
@@ -9,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from frontend.add_ons.catalogue import size_text
 from frontend.library.storing.zstd import zstd
@@ -31,6 +32,19 @@ class _Member(NamedTuple):
     size: int
     is_file: bool
     open: Callable[[], IO[bytes] | None]
+
+
+class _TarBytes:
+    """A tar file's bytes. `tarfile` reads a member's long header into memory whole, however large it claims to be."""
+
+    def __init__(self, file: IO[bytes] | gzip.GzipFile) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= _PIECE_BYTES:
+            raise tarfile.ReadError("a header is too long")
+        return self._file.read(size)
 
 
 @contextlib.contextmanager
@@ -55,7 +69,10 @@ def _members(archive: Path) -> Iterator[_Member]:
                 is_file = not (info.is_dir() or stat.S_ISLNK(info.external_attr >> 16))
                 yield _Member(info.filename, info.file_size, is_file, partial(zipped.open, info))
     else:
-        with tarfile.open(archive) as tar:
+        with (
+            gzip.open(archive) if archive.suffix.lower() == ".gz" else archive.open("rb") as file,
+            tarfile.open(fileobj=cast(IO[bytes], _TarBytes(file)), mode="r:") as tar,
+        ):
             for entry in tar:
                 yield _Member(entry.name, entry.size, entry.isreg(), partial(tar.extractfile, entry))
 

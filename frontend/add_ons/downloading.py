@@ -66,7 +66,7 @@ class _Redirects(urllib.request.HTTPRedirectHandler):
         return super().redirect_request(*arguments[:-1], _permitted(arguments[-1]))  # type: ignore[call-arg]
 
 
-def _site_of(address: str) -> str:
+def site_of(address: str) -> str:
     return excerpt((_mirror() or address).split("/")[2].rpartition("@")[2])
 
 
@@ -77,7 +77,7 @@ def _reporting_link_errors(address: str) -> Iterator[None]:
     except (OSError, http.client.HTTPException, ValueError) as error:
         cause = getattr(error, "reason", error)
         reason = excerpt(str(getattr(cause, "strerror", None) or cause), 100)
-        raise _LinkError("The link to {site} has failed: {reason}.", site=_site_of(address), reason=reason) from None
+        raise _LinkError("The link to {site} has failed: {reason}.", site=site_of(address), reason=reason) from None
 
 
 def _ask(address: str, start: int = 0) -> http.client.HTTPResponse:
@@ -97,7 +97,7 @@ def _ask(address: str, start: int = 0) -> http.client.HTTPResponse:
 
 
 def _refusal(address: str, status: int) -> PotezaError:
-    site = _site_of(address)
+    site = site_of(address)
     if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.FORBIDDEN):  # GitHub's limit is answered with either.
         return PotezaError("{site} has refused, perhaps after too many requests. Try again in an hour.", site=site)
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
@@ -106,7 +106,7 @@ def _refusal(address: str, status: int) -> PotezaError:
 
 
 def _cut_off(address: str) -> _LinkError:
-    return _LinkError(mark("The download from {site} has been cut off."), site=_site_of(address))
+    return _LinkError(mark("The download from {site} has been cut off."), site=site_of(address))
 
 
 def _pieces(answer: http.client.HTTPResponse, address: str) -> Iterator[bytes]:
@@ -123,7 +123,7 @@ def fetch_list(address: str) -> str:
         for piece in _pieces(answer, address):
             data += piece
             if len(data) > _LONGEST_LIST:
-                raise not_understood(_site_of(address))
+                raise not_understood(site_of(address))
     return data.decode(errors="replace")
 
 
@@ -181,8 +181,10 @@ def _continue(wanted: Wanted, part: Path, limit: int, report: Callable[[int, int
             start = 0
         elif not answer.headers.get("Content-Range", "").startswith(f"bytes {start}-"):
             part.unlink(missing_ok=True)
-            raise not_understood(_site_of(wanted.address))
+            raise not_understood(site_of(wanted.address))
         done, total = start, start + answer.length if answer.length else wanted.size
+        if not start and total < wanted.size:  # It is another file, which must not replace what has been downloaded.
+            raise wrong_digest(wanted.name)
         with part.open("ab" if start else "wb") as file:
             for piece in _pieces(answer, wanted.address):
                 done += len(piece)

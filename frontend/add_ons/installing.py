@@ -1,6 +1,7 @@
 """Installing, updating and removing an add-on. Whatever stops the work, the version that was there goes on working."""
 
 import contextlib
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -54,14 +55,16 @@ def remove(add_on: AddOn, listener: Listener) -> Message:
 @contextlib.contextmanager
 def _changing(add_on: AddOn) -> Iterator[None]:
     for other in catalogue().values():
-        if folders_of(other.name) not in ([], [add_on_folder(other.name)]):
+        present = add_on_folder(other.name)
+        is_record_sound = present or read_record(other.name).get("folder") is None
+        if is_record_sound and folders_of(other.name) not in ([], [present]):
             with contextlib.suppress(PotezaError), placing.changing(other.name, other.label):
                 placing.clear_away(other.name)
     with placing.changing(add_on.name, add_on.label):
         try:
             yield
         except OSError as error:
-            raise unwritable(error.filename or add_ons_folder(), error) from error
+            raise unwritable(error.filename2 or error.filename or add_ons_folder(), error) from error
         finally:
             with contextlib.suppress(OSError):
                 downloads_folder(add_on).rmdir()  # It goes only if it is empty.
@@ -89,6 +92,22 @@ def _require_room(folder: Path, size: float) -> None:
             folder=folder,
             free=size_text(free),
         )
+
+
+def _carry_over(path: Path, target: Path) -> None:
+    """Gives an installed file or folder a place in the new version. Where the disk allows it, nothing is copied."""
+    if path.is_symlink():
+        target.symlink_to(path.readlink())
+    elif path.is_dir():
+        target.mkdir()
+        for inner in path.iterdir():
+            _carry_over(inner, target / inner.name)
+    else:
+        try:
+            os.link(path, target)
+        except OSError:
+            _require_room(target.parent, path.stat().st_size)
+            shutil.copyfile(path, target)
 
 
 class _Install:
@@ -171,22 +190,26 @@ class _Install:
 
     def _install_files(self) -> bool:
         files = self._release.files
-        kept = {one: self._present / one.name for one in files if self._present and self._is_installed(one)}
-        if len(kept) == len(files) and not state_of(self._add_on).is_outdated:
+        new = [one for one in files if not self._is_installed(one)]
+        if not new and not state_of(self._add_on).is_outdated:
             return False
-        _require_room(self._downloads, self._still_to_fetch(files))
+        _require_room(self._downloads, self._still_to_fetch(new))
         paths = []
-        for wanted in files:
-            paths.append(path := kept.get(wanted) or self._get(wanted))
-            if wanted not in kept:
-                with self._discarding_if_refused(path):
-                    check_contents(path)
+        for wanted in new:
+            paths.append(path := self._get(wanted))
+            with self._discarding_if_refused(path):
+                check_contents(path)
         with placing.new_folder(self._add_on.name, self._record) as folder:
             for path in paths:
                 if path.parent == self._downloads:
                     path.rename(folder / path.name)
                 else:
                     shutil.copyfile(path, folder / path.name)
+            # New tables add to the others, among which the user may have put larger ones.
+            names = {one.name for one in files}
+            for path in self._present.iterdir() if self._present else ():
+                if (self._add_on.kind == "tables" or path.name in names) and not (folder / path.name).exists():
+                    _carry_over(path, folder / path.name)
         return True
 
     def _install_program(self) -> bool:

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,9 +48,13 @@ def new_folder(name: str, fields: dict[str, object]) -> Iterator[Path]:
     try:
         folder.mkdir()
         yield folder
-        for path in folder.iterdir():
-            with path.open("ab") as file:
-                os.fsync(file.fileno())
+        for path in folder.rglob("*"):
+            status = path.lstat()
+            if (
+                stat.S_ISREG(status.st_mode) and status.st_nlink <= 1
+            ):  # A linked file is on the disk, and may be in use.
+                with path.open("ab") as file:
+                    os.fsync(file.fileno())
         _write_record(name, fields, folder)
     finally:
         clear_away(name)

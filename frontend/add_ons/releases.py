@@ -1,5 +1,7 @@
 """Finds out which files an add-on has now, and their digests, from its maker's lists or from a folder."""
 
+import contextlib
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -8,9 +10,8 @@ from typing import NamedTuple
 import msgspec
 
 from frontend.add_ons.catalogue import AddOn
-from frontend.add_ons.downloading import Wanted, fetch_list
+from frontend.add_ons.downloading import Wanted, fetch_list, site_of
 from frontend.add_ons.stockfish import choose_archive
-from frontend.config.add_on_folders import add_on_folder
 from frontend.message import PotezaError, unreadable
 from frontend.remote.download import not_understood
 
@@ -26,11 +27,16 @@ _NAME = {
     "games": re.compile(r"lichess_db_broadcast_(\d{4}-\d\d)\.pgn\.zst", re.ASCII),
 }
 """For the kinds whose files the catalogue does not list, how they are named. A table has up to five pieces."""
+_EXAMPLE = {
+    "engine": "stockfish-windows-x86-64-universal.zip",
+    "tables": "KQvK.rtbw",
+    "games": "lichess_db_broadcast_2026-01.pgn.zst",
+}
 _TABLE_FOLDERS = {".rtbw": "3-4-5-wdl/", ".rtbz": "3-4-5-dtz/"}
 _DIGEST = r"[0-9a-fA-F]{64}"
-_DIGEST_LINE = re.compile(rf"(?m)^[ \t]*(?:sha256:)?({_DIGEST})[ \t]+\*?(?:\S*/)?([^\s/]+)\s*$")
 _SIZE_LINE = re.compile(r"(?m)^(\d{1,15})\s+(\S+)\s*$")
-_LOCAL_LISTS = ("sha256sums.txt", "sha256")
+_LOCAL_LISTS = ("sha256sums.txt", "sha256sums", "sha256")
+_DEEPEST_FOLDER = 3
 _LONGEST_LIST = 4 * 2**20
 
 
@@ -53,8 +59,12 @@ class _GitHubRelease(msgspec.Struct):
 
 
 def _digests_in(text: str) -> dict[str, str]:
-    """Reads a list as `sha256sum` writes it."""
-    return {name: digest.lower() for digest, name in _DIGEST_LINE.findall(text.replace("\r", "\n"))}
+    """Reads a list with a digest and a file's name on each line. Each system's tool lays these out in its own way."""
+    digests: dict[str, str] = {}
+    for line in text.splitlines():
+        if found := re.search(rf"\b{_DIGEST}\b", line):
+            digests |= dict.fromkeys(re.findall(r"[\w.-]+", line), found[0].lower())
+    return digests
 
 
 def _names(add_on: AddOn, offered: Collection[str]) -> list[str]:
@@ -82,7 +92,7 @@ def newest_release(add_on: AddOn) -> Release:
         address = add_on.address + _TABLE_FOLDERS.get(Path(name).suffix, "") + name
         files.append(Wanted(name, address, digests.get(name, ""), sizes.get(name, 0)))
     if not files:
-        raise not_understood(add_on.maker)
+        raise not_understood(site_of(add_on.digest_list))
     return _release(add_on, files)
 
 
@@ -111,31 +121,67 @@ def _text_of(path: Path) -> str:
         return file.read(_LONGEST_LIST).replace(b"\0", b"").decode("ascii", errors="ignore")
 
 
+def _has_file(add_on: AddOn, names: Collection[str]) -> bool:
+    if add_on.kind in _NAME:
+        return any(map(_NAME[add_on.kind].fullmatch, names))
+    return any(name in names for name in _names(add_on, ()))
+
+
+def _files_in(folder: Path, add_on: AddOn) -> list[Path]:
+    """Returns the folder's files, and those of the nearest folders inside it that hold the add-on's.
+
+    Tables often lie in several folders. All piece sets have the same names for their files, so a set is known by the
+    name of its folder.
+    """
+    files, level = [path for path in folder.iterdir() if path.is_file()], [folder]
+    is_found = _has_file(add_on, [path.name for path in files])
+    for depth in range(_DEEPEST_FOLDER):
+        if is_found and (depth or add_on.kind != "tables"):
+            break
+        level = list(filter(os.path.isdir, (path for one in level for path in _entries(one))))
+        for inner in level:
+            is_other_set = add_on.kind == "pieces" and add_on.name != f"pieces-{inner.name.lower()}"
+            if not is_other_set and _has_file(add_on, [path.name for path in _entries(inner)]):
+                files, is_found = [*filter(os.path.isfile, _entries(inner)), *files], True
+    if not is_found:
+        raise PotezaError(
+            "{folder} holds none of the files of “{name}”, such as {file}.",
+            folder=folder,
+            name=add_on.label,
+            file=_EXAMPLE.get(add_on.kind) or _names(add_on, ())[0],
+        )
+    return files
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Leaves out what is hidden. A folder that cannot be read counts as empty."""
+    with contextlib.suppress(OSError):
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    return []
+
+
 def release_in(folder: Path, add_on: AddOn) -> Release:
     """Each file's address is its path. Lists of digests in the folder count, and a program needs one."""
     try:
-        inner = [folder / name for name in _TABLE_FOLDERS.values() if (folder / name).is_dir()]
-        paths = {path.name: path for one in (*inner, folder) for path in one.iterdir() if path.is_file()}
+        if folder.is_file() and _has_file(add_on, [folder.name]):
+            folder = folder.parent
+        offered = _files_in(folder, add_on)
+        paths = {path.name: path for path in offered}
         names, digests = _names(add_on, paths), dict[str, str]()
-        for path in (path for name, path in paths.items() if name.lower() in _LOCAL_LISTS):
+        for path in (path for path in offered if path.name.lower() in _LOCAL_LISTS):
             digests |= _digests_in(_text_of(path))
         for name in (name for name in names if f"{name}.sha256" in paths):
             if found := re.search(_DIGEST, _text_of(paths[f"{name}.sha256"])):
                 digests[name] = found[0].lower()
     except OSError as error:
         raise unreadable(error.filename or folder, error) from error
-    if not any(name in paths for name in names):
-        raise PotezaError("{folder} holds none of the files of “{name}”.", folder=folder, name=add_on.label)
     if missing := [name for name in names if name not in paths]:
         raise PotezaError("{folder} lacks these files: {names}.", folder=folder, names=", ".join(missing))
-    if add_on.kind == "tables" and (present := add_on_folder(add_on.name)):  # A few tables add to the others.
-        paths = {path.name: path for path in present.iterdir()} | paths
-        names = _names(add_on, paths)
     digests |= add_on.digests
     if add_on.kind == "engine" and names[0] not in digests:
         raise PotezaError(
             "A program without a digest is not run. Copy the SHA-256 digest from its release page into {file}.",
-            file=folder / f"{names[0]}.sha256",
+            file=f"{paths[names[0]]}.sha256",
         )
     files = [Wanted(name, str(paths[name]), digests.get(name, ""), paths[name].stat().st_size) for name in names]
     return _release(add_on, files)

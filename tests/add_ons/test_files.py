@@ -1,6 +1,8 @@
 """The add-ons that are folders of files, and what all downloads have in common."""
 
+import errno
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -19,7 +21,7 @@ from frontend.message import PotezaError
 from frontend.remote.download import system_trust
 from frontend.ui.services.workers import LibraryJob
 from tests.add_ons.helpers import files_of, install, laid, refusal, remove, state, table
-from tests.add_ons.host import PIECES, SVG, Host, sums
+from tests.add_ons.host import PIECES, SVG, Host, digest, sums
 from tests.helpers import LONG, POTEZA, only_on, public
 from tests.remote.certificate import server_context
 from tests.stores import run
@@ -105,6 +107,33 @@ def test_tables_from_a_folder_add_to_the_others(update, tmp_path):
     assert "not a whole Syzygy table" in refusal("syzygy", laid(tmp_path / "in", {"KRvK.rtbw": table(7)[:-5]}))
 
 
+@pytest.mark.parametrize("can_link", [True, False])
+def test_an_update_keeps_the_tables_that_the_user_has_put_among_the_others(update, tmp_path, monkeypatch, can_link):
+    def refuse(*arguments):
+        raise OSError(errno.EPERM, "Operation not permitted")
+
+    if not can_link:
+        monkeypatch.setattr(os, "link", refuse)
+    laid(add_on_folder("syzygy"), own := {"KQRvKRR.rtbw": table(6), "KRvK.rtbw": b"damaged"})
+    install("syzygy")
+    assert files_of("syzygy") == NEW | own
+    laid(add_on_folder("syzygy") / "seven", {"KQRRvKRR.rtbw": b"mine"})
+    install("syzygy", laid(tmp_path / "in", OLD))
+    assert (add_on_folder("syzygy") / "seven/KQRRvKRR.rtbw").read_bytes() == b"mine"
+    assert (add_on_folder("syzygy") / "KQvK.rtbw").read_bytes() == OLD["KQvK.rtbw"]
+
+
+def test_a_page_in_the_place_of_a_file_does_not_replace_its_downloaded_part(update):
+    update.cut_off("KQvK.rtbz")
+    refusal("syzygy")
+    update.takes_ranges, update.files["/tables/standard/3-4-5-dtz/KQvK.rtbz"] = False, b"<html>Log in</html>"
+    assert "KQvK.rtbz is damaged" in refusal("syzygy")
+    update.takes_ranges = True
+    update.offer("syzygy", NEW)
+    install("syzygy")
+    assert starts(update, "KQvK.rtbz")[-1] == HALF
+
+
 def test_a_single_cut_is_mended_at_once(update):
     update.cut_off("KQvK.rtbz", 1)
     install("syzygy")
@@ -164,7 +193,7 @@ def test_a_host_that_is_away_or_misnamed_leaves_nothing_behind(monkeypatch):
         ("pieces-merida", "bN.svg", b"<html><body>Log in</body></html>", "bN.svg is not an SVG picture"),
         ("pieces-merida", "bN.svg", SVG[:-3], "bN.svg is not an SVG picture"),
         ("pieces-merida", "bN.svg", SVG + b" " * 2**21, "larger than it should be"),
-        ("openings", "a.tsv", b"<html>", "a.tsv is not a table of openings"),
+        ("openings", "a.tsv", b"<html>", "a.tsv holds no opening names"),
     ],
     ids=range(4),
 )
@@ -177,6 +206,49 @@ def test_a_folder_must_have_every_file(tmp_path):
     assert "no such file or folder" in refusal("pieces-merida", tmp_path / "in")
     assert "holds none of the files" in refusal("pieces-merida", laid(tmp_path / "in", {}))
     assert "lacks these files: bP.svg." in refusal("pieces-merida", laid(tmp_path / "in", dict([*MERIDA.items()][:-1])))
+
+
+def test_the_files_are_found_in_inner_folders_and_beside_one_of_them(tmp_path):
+    top = laid(tmp_path / "in", {})
+    laid(laid(top / "piece", {}) / "celtic", dict.fromkeys(MERIDA, SVG + b" "))
+    assert "holds none of the files of “Merida”, such as wK.svg" in refusal("pieces-merida", top)
+    laid(top / "piece/Merida", MERIDA)
+    for place in (top, top / "piece/Merida/bQ.svg"):
+        install("pieces-merida", place)
+        assert files_of("pieces-merida") == MERIDA
+        remove("pieces-merida")
+    for inner, (name, data) in zip(("wdl", "dtz"), OLD.items(), strict=True):
+        laid(top / inner, {name: data, "SHA256SUMS": sums({name: data})})
+    install("syzygy", top)
+    assert files_of("syzygy") == OLD
+    remove("syzygy")
+    laid(top / "wdl", {"KQvK.rtbw": NEW["KQvK.rtbw"]})
+    assert "is damaged" in refusal("syzygy", top)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["{} *my tables/KQvK.rtbw", "SHA256 (KQvK.rtbw) = {}", r"SHA256  {}  C:\Tables\KQvK.rtbw", '"{}","KQvK.rtbw"'],
+)
+def test_a_list_of_digests_counts_whichever_tool_has_written_it(tmp_path, line):
+    folder = laid(tmp_path / "in", NEW | {"sha256sums.txt": line.format(digest(OLD["KQvK.rtbw"]).upper()).encode()})
+    assert "KQvK.rtbw is damaged" in refusal("syzygy", folder)
+    assert "has been installed" in install("syzygy", laid(folder, OLD))
+
+
+def test_opening_names_are_installed_only_if_every_line_can_be_used(tmp_path):
+    text = "eco\tname\tpgn\r\nC20\tKing's Pawn Game\t1. e4 e5\r\n"
+    folder = laid(tmp_path / "in", dict.fromkeys(catalogue()["openings"].files, text.encode("utf-16")))
+    assert "has been installed" in install("openings", folder)
+    assert "c.tsv, line 3" in refusal("openings", laid(folder, {"c.tsv": f"{text}C40\tCut\t1. e4 e5 2. Nf".encode()}))
+
+
+def test_a_full_disk_is_not_blamed_on_the_folder_that_is_read(tmp_path, home, monkeypatch):
+    def copy(source, target):
+        raise OSError(errno.ENOSPC, "No space left on device", str(source), None, str(target))
+
+    monkeypatch.setattr(shutil, "copyfile", copy)
+    assert f"Cannot save {home / 'add-ons'}" in refusal("pieces-merida", laid(tmp_path / "in", MERIDA))
 
 
 def test_free_space_is_checked_before_anything_is_fetched(update, monkeypatch):
@@ -272,5 +344,9 @@ def test_a_damaged_record_loses_nothing_and_a_later_one_is_left_alone(update):
     record = json.loads(record_path("syzygy").read_bytes())
     record_path("syzygy").write_bytes(b'{"fol\xff')
     assert files_of("syzygy") == NEW and state("syzygy").is_installed
+    record_path("syzygy").write_text(json.dumps(record | {"folder": "syzygy.9"}))
+    remove("maia")
+    record_path("syzygy").write_text(json.dumps(record))
+    assert files_of("syzygy") == NEW
     record_path("syzygy").write_text(json.dumps(record | {"version": 2}))
     assert "later version of Poteza" in refusal("syzygy")

@@ -1,7 +1,9 @@
 """Choosing, unpacking and checking Stockfish, and its place in the engine list."""
 
+import gzip
 import platform
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -153,6 +155,15 @@ def test_an_archive_writes_only_the_wanted_plain_files(tmp_path, name):
         unpacked(packed(name, {"a/program": b"x"})[:40])
     assert unpacked({"a/program": b"right"}) == {"program": b"right"}
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", name, "out"]
+
+
+@pytest.mark.parametrize("kind", [tarfile.XHDTYPE, tarfile.GNUTYPE_LONGNAME])
+def test_a_header_of_any_size_is_not_read_into_memory(tmp_path, kind):
+    header = tarfile.TarInfo("name")
+    header.type, header.size = kind, 2**50
+    (archive := tmp_path / "huge.tar.gz").write_bytes(gzip.compress(header.tobuf(tarfile.GNU_FORMAT)))
+    with pytest.raises(PotezaError, match="a header is too long"):
+        unpack(archive, {}, 10**6)
 
 
 def test_an_archive_without_the_program_is_refused(host, unchecked):
