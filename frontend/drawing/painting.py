@@ -19,6 +19,7 @@ PREMOVE = QColor(40, 70, 170, 105)
 CURSOR = QColor(20, 100, 230)
 _EMPTY_HAND_OPACITY = 0.16
 _SHAPE_COLOURS = {"G": "#18802a", "R": "#b3261e", "B": "#1a56b0", "Y": "#e69100"}
+_BADGE_COLOURS = {"G": LIGHT.good, "R": LIGHT.bad, "B": LIGHT.accent, "Y": "#d07a00"}
 
 
 def paint_squares(painter: QPainter, geometry: Geometry, look: Look) -> None:
@@ -135,7 +136,33 @@ def paint_cursor(painter: QPainter, geometry: Geometry, square: Square) -> None:
     painter.drawRect(geometry.rect(square).adjusted(width / 2, width / 2, -width / 2, -width / 2))
 
 
+def paint_badge(painter: QPainter, disc: QRectF, shape: Shape) -> None:
+    """Paints a disc with a shape's sign. The sign is an outline, so that a PDF or an SVG needs no font for it."""
+    font, sign, rim = QFont(painter.font()), QPainterPath(), disc.width() / 16
+    font.setPixelSize(100)
+    font.setBold(True)
+    sign.addText(0, 0, font, shape.sign)
+    box = sign.boundingRect()
+    scale = disc.width() * min(0.5 / max(1, box.height()), 0.6 / max(1, box.width()))
+    placed = QTransform().translate(disc.center().x(), disc.center().y()).scale(scale, scale)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor("#ffffff"), rim))
+    painter.setBrush(QColor(_BADGE_COLOURS[shape.colour]))
+    painter.drawEllipse(disc.adjusted(rim / 2, rim / 2, -rim / 2, -rim / 2))
+    painter.fillPath(placed.translate(-box.center().x(), -box.center().y()).map(sign), QColor("#ffffff"))
+
+
+def _badge_disc(geometry: Geometry, square: Square) -> QRectF:
+    """A badge sits on its square's upper right corner, but never reaches beyond the board."""
+    corner, size, area = geometry.rect(square).topRight(), geometry.side * 0.44, geometry.area
+    left, top = min(corner.x() - 0.7 * size, area.right() - size), max(corner.y() - 0.3 * size, area.top())
+    return QRectF(left, top, size, size)
+
+
 def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
+    if shape.sign:
+        paint_badge(painter, _badge_disc(geometry, shape.target), shape)
+        return
     colour, side = QColor(_SHAPE_COLOURS.get(shape.colour, _SHAPE_COLOURS["G"])), geometry.side
     colour.setAlphaF(0.35 + 0.35 * shape.weight)
     line = QLineF(geometry.rect(shape.origin).center(), geometry.rect(shape.target).center())

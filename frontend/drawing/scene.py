@@ -25,6 +25,8 @@ class Shape(NamedTuple):
     target: Square
     colour: str = "G"
     weight: float = 1
+    sign: str = ""
+    """With a sign, such as `??`, the shape is a badge in the corner of its square."""
 
 
 class Scene(NamedTuple):

@@ -1,6 +1,7 @@
 """Winning chances, mistakes and accuracy, by the formulas that Lichess publishes."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -76,8 +77,11 @@ def judgement_of(node: Node) -> Judgement | None:
     return Judgement.__members__.get(name)
 
 
-def summarise(game: Game) -> tuple[SideSummary, SideSummary]:
-    """Sums up each side's play from the notes alone, so that a reviewed game has its summary when opened again."""
+def summarise(game: Game, only: Container[Node] | None = None) -> tuple[SideSummary, SideSummary]:
+    """Sums up each side's play from the notes alone, so that a reviewed game has its summary when opened again.
+
+    With `only`, just those moves count.
+    """
     import statistics  # It is slow to import, and the notation needs only `judgement_of` from this module.
 
     nodes = [game.root, *game.root.continuation()]
@@ -86,6 +90,8 @@ def summarise(game: Game) -> tuple[SideSummary, SideSummary]:
     summaries = SideSummary(), SideSummary()
     weighted: tuple[list[tuple[float, float]], ...] = ([], [])
     for ply, node in enumerate(nodes[1:], 1):
+        if only is not None and node not in only:
+            continue
         mover, before, after = node.position.side.other, percents[ply - 1], percents[ply]
         if judgement := judgement_of(node):
             summaries[mover].mistakes.append((node, judgement))

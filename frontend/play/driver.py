@@ -11,7 +11,7 @@ from frontend.document.document import GameDocument
 from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Node
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, mark
 from frontend.play.parts import Chat, Exercise, Seats
 
 Choice = tuple[str, Callable[[], object]]
@@ -81,6 +81,8 @@ class Driver(QObject):
     """Emitted with the driver of the next game against the same opponent, which has a document of its own."""
 
     exercise: Exercise | None = None
+    tab_text = mark("Drill")
+    """What the tab of an exercise is called."""
 
     def __init__(self, document: GameDocument) -> None:
         super().__init__()

@@ -7,6 +7,7 @@ from frontend.ui.editing.commands import EditCommands
 from frontend.ui.engines.commands import EngineCommands
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.files.saving import SaveCommands
+from frontend.ui.guide.commands import GuideCommands
 from frontend.ui.help.commands import HelpCommands
 from frontend.ui.library.commands import LibraryCommands
 from frontend.ui.match.commands import MatchCommands
@@ -33,6 +34,7 @@ FEATURES: tuple[type[Feature], ...] = (
     AnalysisCommands,
     ReviewCommands,
     TrainingCommands,
+    GuideCommands,
     SparringCommands,
     TsumeCommands,
     MatchCommands,

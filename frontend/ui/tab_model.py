@@ -48,6 +48,8 @@ class Pane(NamedTuple):
     """Whether the widget shows the driver's prompt and status, which then get no notice and no banner."""
     has_steps: bool = True
     """Whether the buttons that step through the game, and the field for typing a move, stay below it."""
+    is_alone: bool = False
+    """Whether it has its own way to go on, so that the opening's name, the result and the driver's buttons give way."""
 
 
 class TabModel(QObject):
@@ -72,6 +74,10 @@ class TabModel(QObject):
     """Emitted when this side's mistakes should be drilled at once."""
     training_wanted = pyqtSignal(Side)
     """Emitted with the side whose mistakes should become cards."""
+    story_wanted = pyqtSignal()
+    """Emitted when the guided review should open."""
+    proof_wanted = pyqtSignal(object)
+    """Emitted with the node of a reviewed move whose proof should be played."""
     succeeded = pyqtSignal(Driver)
     board_wanted = pyqtSignal()
     """Emitted by a view that gives the keyboard back to the board."""
@@ -157,6 +163,10 @@ class TabModel(QObject):
     @property
     def is_prompt_in_pane(self) -> bool:
         return bool((pane := self.pane) and pane.shows_prompt)
+
+    @property
+    def is_pane_alone(self) -> bool:
+        return bool((pane := self.pane) and pane.is_alone)
 
     def add_pane(self, pane: Pane) -> None:
         self._panes.append(pane)

@@ -14,7 +14,6 @@ from frontend.rules.shogi.files.csa import CSA
 from frontend.rules.shogi.files.kif import KIF
 from frontend.rules.shogi.files.sfen_lines import SFEN
 from frontend.study.handout.blocks import Paragraph, blocks_of
-from frontend.text.notation import Notation
 from frontend.ui.notation.rows import Kind, Outline
 
 
@@ -44,7 +43,7 @@ def test_such_a_comment_in_the_notation_and_in_a_handout():
     game = read("1. e4 e5 2. Nf3 (2. Bc4) {Black guards with} 2... Nc6 *")
     rows = [(row.kind, row.nodes[-1].position.notation) for row in Outline(game, 10).rows]
     assert rows[1:] == [(Kind.PAIR, "Nf3"), (Kind.VARIATION, "Bc4"), (Kind.LEAD, "Nc6"), (Kind.PAIR, "Nc6")]
-    blocks = (block for block in blocks_of([game], Notation(Settings())) if isinstance(block, Paragraph))
+    blocks = (block for block in blocks_of([game], Settings()) if isinstance(block, Paragraph))
     texts = [block.spans[-1].text for block in blocks]
     assert texts[1].endswith("Bc4") and texts[2] == "Black guards with" and texts[3].endswith("Nc6")
 

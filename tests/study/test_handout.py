@@ -22,7 +22,6 @@ from frontend.study.handout.export import write_handout
 from frontend.study.handout.heading import Heading
 from frontend.study.handout.pages import print_handout
 from frontend.study.handout.web import web_page
-from frontend.text.notation import Notation
 from tests.helpers import CHESS, program
 from tests.study.test_verdict import games_in
 
@@ -48,7 +47,7 @@ def pdf_pages(path):
 
 
 def blocks(text):
-    return list(blocks_of(games_in(text), Notation(Settings())))
+    return list(blocks_of(games_in(text), Settings()))
 
 
 def outline(text):

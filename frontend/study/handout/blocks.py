@@ -1,11 +1,12 @@
 """Games as a stream of headings, paragraphs and diagrams, which the printed page and the web page both lay out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from frontend.config.i18n import tr
+from frontend.config.settings import Settings
 from frontend.drawing.scene import Shape
 from frontend.drawing.shapes import shapes_in
 from frontend.game.glyphs import glyph_text
@@ -18,7 +19,10 @@ from frontend.required import required
 from frontend.rules import rules_for
 from frontend.study.handout.heading import Heading, heading_of
 from frontend.study.handout.invisible import one_line
+from frontend.study.player_ratings import user_of
+from frontend.study.story import moments_of
 from frontend.study.verdict import verdict_text
+from frontend.study.verdict_shapes import verdict_shapes
 from frontend.text.notation import Notation
 from frontend.text.outcomes import outcome_text, result_text, side_name
 
@@ -67,11 +71,13 @@ class Variation(Enum):
 Block = Heading | Paragraph | Diagram | Variation
 
 
-def blocks_of(games: Iterable[Game], notation: Notation) -> Iterator[Block]:
-    number = 0
+def blocks_of(games: Iterable[Game], settings: Settings) -> Iterator[Block]:
+    number, notation = 0, Notation(settings)
     for number, game in enumerate(games, 1):
         yield heading_of(game, number)
-        yield from _GameText(notation).blocks(game)
+        user = user_of(game, settings)
+        decisive = {moment.node for moment in moments_of(game, user.side if user else None)}
+        yield from _GameText(notation, decisive).blocks(game)
     if not number:
         raise PotezaError("There is no game to make a handout of.")
 
@@ -79,7 +85,9 @@ def blocks_of(games: Iterable[Game], notation: Notation) -> Iterator[Block]:
 class _GameText:
     """The main line's moves and its comments get paragraphs of their own. In a variation they run on."""
 
-    def __init__(self, notation: Notation) -> None:
+    def __init__(self, notation: Notation, decisive: set[Node]) -> None:
+        """The `decisive` moves get a diagram even if their notes ask for none."""
+        self._decisive = decisive
         self._notation = notation
         self._spans: list[Span] = []
         self._length = 0
@@ -136,17 +144,22 @@ class _GameText:
         move = self._notation.numbered(node.position, always=not self._follows_move or before.rules.numbers_plies)
         yield from self._add(move + glyph_text(node.notes.glyphs), Style.MOVE if self._depth else Style.MAIN_MOVE)
         self._follows_move = True
-        yield from self._notes(node.position, node.notes)
-        if verdict := verdict_text(node, self._notation):
+        verdict = verdict_text(node, self._notation)
+        marks = verdict_shapes(node) if verdict else []
+        yield from self._notes(node.position, node.notes, node in self._decisive, marks)
+        if verdict:
             yield from self._add(verdict, Style.VERDICT)
 
-    def _notes(self, position: Position, notes: Notes, is_set_up: bool = False) -> Iterator[Block]:
-        """A diagram stands where `[#]` is in the comment, and otherwise before the comment."""
+    def _notes(
+        self, position: Position, notes: Notes, needs_diagram: bool = False, marks: Sequence[Shape] = ()
+    ) -> Iterator[Block]:
+        """A diagram stands where `[#]` is in the comment, and otherwise before the comment. It gets the `marks` too."""
         before, _, after = _COMMAND_WITHOUT_ARGUMENT.sub("", notes.text).rpartition(DIAGRAM_MARK)
         yield from self._comment(before.replace(DIAGRAM_MARK, ""))
-        if notes.has_diagram or is_set_up:
+        if notes.has_diagram or needs_diagram:
             yield from self._end_paragraph()
-            yield Diagram(position, list(dict.fromkeys(shapes_in(notes, position.rules.grid))), self._caption(position))
+            shapes = dict.fromkeys([*shapes_in(notes, position.rules.grid), *marks])
+            yield Diagram(position, list(shapes), self._caption(position))
         yield from self._comment(after)
 
     def _caption(self, position: Position) -> str:

@@ -13,7 +13,6 @@ from frontend.study.handout.board import MUTED, RULE
 from frontend.study.handout.fonts import serif_font
 from frontend.study.handout.pdf_text import UsedLetters
 from frontend.study.handout.rows import INDENT, POINT, Row, Typesetter
-from frontend.text.notation import Notation
 
 _MARGINS = QMarginsF(48, 50, 48, 30)
 """In points. The page number stands inside them."""
@@ -34,7 +33,7 @@ def print_handout(
     typesetter = Typesetter(settings, pages.column)
     waiting: list[Row] = []
     try:
-        for block in blocks_of(games, Notation(settings)):
+        for block in blocks_of(games, settings):
             waiting += typesetter.rows(block)
             yield
             while len(columns := _columns(waiting, pages.column.height())) > pages.column_count:

@@ -17,7 +17,6 @@ from frontend.study.handout.blocks import Diagram, Paragraph, Style, Variation, 
 from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import JAPANESE_FAMILIES, SERIF_FAMILIES
 from frontend.study.handout.heading import Heading
-from frontend.text.notation import Notation
 
 _POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 _FONTS = ", ".join(f'"{family}"' for family in SERIF_FAMILIES + JAPANESE_FAMILIES)
@@ -63,7 +62,7 @@ def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>"
     figures, fonts = _Figures(settings), set()
-    for block in blocks_of(games, Notation(settings)):
+    for block in blocks_of(games, settings):
         match block:
             case Heading(rules, names, details):
                 fonts.add(rules.font)

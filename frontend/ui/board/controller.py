@@ -54,10 +54,11 @@ class BoardController(QObject):
         if node.notes.comments:
             shapes += shapes_in(node.notes, model.rules.grid)
             if node.parent and node.notes.command("review"):
-                from frontend.study.verdict import verdict_arrows
+                from frontend.study.verdict_shapes import verdict_shapes
 
-                shapes += [Shape(*arrow) for arrow in verdict_arrows(node)]
-        return shapes + [Shape(*span, colour) for span, colour in spans if span]
+                shapes += verdict_shapes(node)
+        shapes += [Shape(*span, colour) for span, colour in spans if span]
+        return sorted(shapes, key=lambda shape: shape.sign)  # A badge lies on top of the arrows.
 
     def _show_score(self) -> None:
         model, node = self._model, self._model.cursor

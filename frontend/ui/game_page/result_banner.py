@@ -52,4 +52,4 @@ class ResultBanner(QFrame):
         # The header gives a stored game's result, so the banner is only for how it ended.
         is_at_end = outcome and outcome.ending is not Ending.UNSTATED and not model.cursor.children and self._is_roomy
         if self.parent():
-            self.setVisible(bool(has_just_ended or is_paused or is_at_end or status))
+            self.setVisible(bool(((has_just_ended or is_at_end) and not model.is_pane_alone) or is_paused or status))

@@ -116,7 +116,7 @@ class SideColumn(QWidget):
         model, root = self._model, self._model.game.root
         self.opening.setText(model.context.opening_names.at(model.game, model.cursor))
         has_opening = bool(root.children) and model.rules.has_opening_names and not model.is_prompt_in_pane
-        self.opening.setVisible(self.is_roomy and has_opening)
+        self.opening.setVisible(self.is_roomy and has_opening and not model.is_pane_alone)
         self._show_pane(pane := model.pane)
         self.notation.setVisible(pane is None)
         for widget in (self.steps, self.entry):
@@ -124,6 +124,7 @@ class SideColumn(QWidget):
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
         has_lines = self._engines is not None and self._engines.analysis.has_lines
         is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
-        self.buttons.setVisible(not is_crowded or model.is_contest or self.buttons.underMouse())
+        has_room = not is_crowded or self.buttons.underMouse()
+        self.buttons.setVisible((has_room and not model.is_pane_alone) or model.is_contest)
         if model.driver.seats.engines and self._engines is None:
             self.engines.refresh()

@@ -12,7 +12,7 @@ def title_of(model: TabModel) -> str:
     """Returns a tab's text. A dot marks a hidden tab that needs the user, and a star marks unsaved changes."""
     driver, storage = model.driver, model.document.storage
     if driver.exercise:
-        title = tr("Drill")
+        title = tr(driver.tab_text)
     elif any(map(model.is_named, Side)):
         title = " – ".join(excerpt(model.player_name(side).partition(",")[0], 24) for side in Side)
     elif storage.origin:

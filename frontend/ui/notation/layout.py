@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PyQt6.QtCore import QRect, Qt
 from PyQt6.QtGui import QFont, QFontMetrics
 
+from frontend.config.i18n import tr
 from frontend.game.glyphs import DIAGRAM, glyph_text
 from frontend.game.notes import DIAGRAM_MARK, prose
 from frontend.game.tree import Node
@@ -37,6 +38,8 @@ class Word(NamedTuple):
     is_move: bool = False
     gap: str = " "
     """What parts it from the word before: a space, a line end or nothing."""
+    plays_proof: bool = False
+    """Whether a click plays the proof of the verdict on `node`."""
 
 
 class Box(NamedTuple):
@@ -140,11 +143,21 @@ class Typesetter:
 
     def _comment(self, node: Node) -> Iterator[Word]:
         if node.notes.command("review"):
-            from frontend.study.verdict import merit_of, verdict_text
-
-            colour = "good" if merit_of(node) else _move_colour(node)
-            yield from _words(verdict_text(node, self._notation, self._user), colour, node)
+            yield from self._verdict(node)
         yield from _words(node.notes.text, "comment", node)
+
+    def _verdict(self, node: Node) -> Iterator[Word]:
+        """Only the judgement is coloured, since several lines in red are hard to read."""
+        from frontend.evaluation.accuracy import judgement_of
+        from frontend.study.verdict import SENTENCES, best_move, merit_of, reasons_of, verdict_text
+
+        fault = judgement_of(node)
+        if (verdict := fault or merit_of(node)) and (text := verdict_text(node, self._notation, self._user)):
+            first = tr(SENTENCES[verdict])
+            yield from _words(first, _GLYPH_COLOURS[fault.value] if fault else "good", node)
+            yield from _words(text.removeprefix(first), "text", node)
+            if best_move(node) or any(reason.line for reason in reasons_of(node)):
+                yield Word(f"▸\xa0{tr('Show me')}", "accent", node, plays_proof=True)
 
     def _variation(self, row: Row) -> Iterator[Word]:
         is_numbered = True

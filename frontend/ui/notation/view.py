@@ -234,8 +234,8 @@ class NotationView(QAbstractScrollArea):
             painter.setBrush(qcolour(scheme.muted))
             painter.drawPolygon(QPolygonF([centre + QPointF(x, y) for x, y in corners]))
 
-    def _choose_at(self, point: QPoint, may_fold: bool) -> bool:
-        """Returns whether a move was chosen."""
+    def _choose_at(self, point: QPoint, is_click: bool) -> bool:
+        """Returns whether a move was chosen. Only a click also folds a variation or plays a proof."""
         for row, top in self._rows_in_view():
             if not top <= point.y() < top + row.height:
                 continue
@@ -243,15 +243,17 @@ class NotationView(QAbstractScrollArea):
             hits = [box.word for box in boxes if box.area.translated(0, top).contains(point)]
             if node := next((word.node for word in hits if word.node), None):
                 self._model.document.go_to(node)
+                if is_click and any(word.plays_proof for word in hits):
+                    self._model.proof_wanted.emit(node)
                 return True
-            if may_fold and row.starts_variation and (hits or point.x() < boxes[0].area.left()):
+            if is_click and row.starts_variation and (hits or point.x() < boxes[0].area.left()):
                 self.set_folded([row.nodes[0]], not row.is_folded)
             break
         return False
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and event.button() is Qt.MouseButton.LeftButton:
-            self._choose_at(event.position().toPoint(), may_fold=True)
+            self._choose_at(event.position().toPoint(), is_click=True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
         self.mousePressEvent(event)
@@ -261,7 +263,7 @@ class NotationView(QAbstractScrollArea):
             if (cursor := self._model.cursor).parent:
                 self._reveal()
                 self.menu_wanted.emit(self._viewport.mapToGlobal(self.rect_of(cursor).bottomLeft()))
-        elif event and self._choose_at(event.pos(), may_fold=False):
+        elif event and self._choose_at(event.pos(), is_click=False):
             self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:

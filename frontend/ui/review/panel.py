@@ -4,42 +4,45 @@ from functools import partial
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent, QShowEvent
-from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
+from PyQt6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
 
 from frontend.config.i18n import decimal, say, tr
 from frontend.document.document import Change
 from frontend.drawing.colours import colours
-from frontend.evaluation.accuracy import Judgement, chances, judgement_of, score_of, summarise, winning_percent
+from frontend.evaluation.accuracy import Judgement, score_of, summarise
 from frontend.game.glyphs import sign_of
 from frontend.game.outcome import Side
 from frontend.game.tree import Node
 from frontend.message import mark
+from frontend.study import story
 from frontend.study.figures import estimates_of, risk_of
 from frontend.study.times import seconds_spent
 from frontend.text.strength import rank_text
-from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain_label, row
+from frontend.ui.controls import ElidedLabel, button, column, flat_button, icon_button, plain_label, row
 from frontend.ui.library.novelty import Novelty
+from frontend.ui.review.commands import go_to_mistake
 from frontend.ui.review.risk_graph import RiskGraph
 from frontend.ui.review.runner import ReviewRunner
-from frontend.ui.review.score_graph import ScoreGraph
+from frontend.ui.review.score_graph import JUDGEMENT_COLOURS, ScoreGraph
 from frontend.ui.review.time_graph import TimeGraph
 from frontend.ui.tab_model import TabModel
 
 _JUDGEMENTS = {
-    Judgement.INACCURACY: (mark("Inaccuracies"), "accent"),
-    Judgement.MISTAKE: (mark("Mistakes"), "warning"),
-    Judgement.BLUNDER: (mark("Blunders"), "bad"),
+    Judgement.INACCURACY: mark("Inaccuracies"),
+    Judgement.MISTAKE: mark("Mistakes"),
+    Judgement.BLUNDER: mark("Blunders"),
 }
 _WIDTH_FOR_WORDS = 470
 _WIDTH_FOR_GAPS = 340
 _HEIGHT_FOR_NOVELTY = 110
 _HEIGHT_FOR_ALL = 130
 _HEIGHT_FOR_RISKS, _HEIGHT_OF_RISKS = 115, 35
+_HEIGHT_FOR_JUMPS, _HEIGHT_OF_JUMPS = 125, 30
 _TALLEST_GRAPH = 260
 
 
 def _plotted(node: Node) -> object:
-    return score_of(node), judgement_of(node), node.notes.clock, risk_of(node), node.notes.command("strength")
+    return score_of(node), node.notes.command("review"), node.notes.clock, risk_of(node), node.notes.command("strength")
 
 
 class ReviewPanel(QWidget):
@@ -58,7 +61,7 @@ class ReviewPanel(QWidget):
         self.progress = QProgressBar()
         self.progress.setTextVisible(False)
         self._idle, self._busy, self._figures = QWidget(), QWidget(), QWidget()
-        self._start = button("Review this game", self.runner.start)
+        self._start = button("Review this game", self._review)
         self._idle.setLayout(row(None, self._start, None))
         self._work = plain_label()
         self._busy.setLayout(row(self._work, self.progress, flat_button("Cancel", self.runner.finish)))
@@ -84,7 +87,19 @@ class ReviewPanel(QWidget):
             for place, link in enumerate((self.retry_buttons[side], self.train_buttons[side]), len(self._titles) + 1):
                 link.setProperty("role", "link")
                 grid.addWidget(link, side + 1, place)
-        parts = *self._graphs, self._idle, self._busy, self._figures, self._novelty_place
+        self._jumps = QWidget()
+        self.story = flat_button("Guided review", model.story_wanted.emit)
+        self.previous = icon_button("back", "Previous mistake", partial(go_to_mistake, model, forward=False))
+        self.next = flat_button("Next mistake", partial(go_to_mistake, model, forward=True))
+        for jump in (self.story, self.previous, self.next):
+            jump.setProperty("role", "command")
+        for jump in (self.story, self.next):
+            jump.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.previous.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.previous.setMinimumWidth(28)
+        self._jumps.setLayout(row(self.previous, self.next, self.story, spacing=3))
+        self._is_reviewed = False
+        parts = *self._graphs, self._idle, self._busy, self._figures, self._novelty_place, self._jumps
         layout = column(*parts, None, margin=5, spacing=3)
         for place, stretch in enumerate((200, 130, 80)):
             layout.setStretch(place, stretch)
@@ -100,6 +115,10 @@ class ReviewPanel(QWidget):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._fit()
+
+    def _review(self) -> None:
+        self.runner.start()
+        self._model.story_wanted.emit()
 
     def _go_to(self, ply: int) -> None:
         self._model.document.go_to(self._model.game.main_line[ply])
@@ -126,21 +145,15 @@ class ReviewPanel(QWidget):
         self._is_stale = not self.isVisible()
         if self._is_stale:
             return
-        game, review, scheme = self._model.game, self.runner.review, colours()
+        game, review = self._model.game, self.runner.review
         nodes = list(game.main_line)
         self._plotted = {node: _plotted(node) for node in nodes}
-        self.graph.white = game.rules.white
         is_judging = review is not None and review.moves is None
         if review:
             self._work.setText(tr("Reviewing the game…") if is_judging else say(review.progress.text))
             self.progress.setValue(round(100 * (review.progress.share or 0)))
-        if review and is_judging:
-            scores = (review.evaluations[node].score if node in review.evaluations else None for node in nodes)
-            self.graph.plot([winning_percent(score, game.rules) if score else None for score in scores])
-        else:
-            judged = ((ply, judgement_of(node)) for ply, node in enumerate(nodes))
-            marks = {ply: getattr(scheme, _JUDGEMENTS[judgement][1]) for ply, judgement in judged if judgement}
-            self.graph.plot([chances(node) for node in nodes], marks)
+        self.graph.show_game(game, review)
+        if not is_judging:
             self._show_figures()
         self.risks.plot([None if is_judging else risk_of(node) for node in nodes])
         self.times.plot(seconds_spent(game), game.root.position.side)
@@ -149,6 +162,7 @@ class ReviewPanel(QWidget):
         self._busy.setVisible(review is not None)
         self._figures.setVisible(not is_judging and has_scores)
         self._idle.setVisible(review is None and not is_reviewed)
+        self._is_reviewed = not is_judging and story.is_reviewed(game)
         self._start.setEnabled(len(nodes) > 1)
         self.novelty.refresh()
         self._fit()
@@ -156,15 +170,18 @@ class ReviewPanel(QWidget):
 
     def _fit(self) -> None:
         """A narrow panel has signs for titles, and a low one leaves out the times, the novelty and the risks."""
-        has_risks = any(self.risks.risks) and self.height() >= _HEIGHT_FOR_RISKS
+        has_jumps = self._is_reviewed and self.height() >= _HEIGHT_FOR_JUMPS
+        self._jumps.setVisible(has_jumps)
+        room = self.height() - has_jumps * _HEIGHT_OF_JUMPS
+        has_risks = any(self.risks.risks) and room >= _HEIGHT_FOR_RISKS
         self.risks.setVisible(has_risks)
-        self.estimates.setVisible(bool(self.estimates.text()) and self.height() >= _HEIGHT_FOR_RISKS)
-        is_wide, height = self.width() >= _WIDTH_FOR_WORDS, self.height() - has_risks * _HEIGHT_OF_RISKS
+        self.estimates.setVisible(bool(self.estimates.text()) and room >= _HEIGHT_FOR_RISKS)
+        is_wide, height = self.width() >= _WIDTH_FOR_WORDS, room - has_risks * _HEIGHT_OF_RISKS
         self.times.setVisible(any(self.times.seconds) and (height >= _HEIGHT_FOR_ALL or self.graph.isHidden()))
         self._novelty_place.setVisible(height >= _HEIGHT_FOR_NOVELTY or self._figures.isHidden())
         self._grid.setHorizontalSpacing(10 if self.width() >= _WIDTH_FOR_GAPS else 4)
         self._titles[0].setText(tr("Accuracy"))
-        for title, (judgement, (name, _)) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):
+        for title, (judgement, name) in zip(self._titles[1:], _JUDGEMENTS.items(), strict=True):
             title.setText(tr(name) if is_wide else sign_of(judgement.value))
             title.setToolTip(tr(name))
 
@@ -186,7 +203,7 @@ class ReviewPanel(QWidget):
             name, accuracy, *counts = self.cells[side]
             name.setText(model.player_name(side))
             accuracy.setText("–" if summary.accuracy is None else decimal(f"{summary.accuracy:.1f} %"))
-            for cell, (judgement, (_, colour)) in zip(counts, _JUDGEMENTS.items(), strict=True):
+            for cell, (judgement, colour) in zip(counts, JUDGEMENT_COLOURS.items(), strict=True):
                 count = sum(found is judgement for _, found in summary.mistakes)
                 cell.setText(str(count))
                 cell.setStyleSheet(f"color: {getattr(scheme, colour if count else 'muted')}")

@@ -1,12 +1,23 @@
 """Winning chances move by move. A click goes to that move."""
 
+from typing import TYPE_CHECKING
+
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 
 from frontend.drawing.colours import LIGHT, colours
+from frontend.evaluation.accuracy import Judgement, chances, judgement_of, winning_percent
 from frontend.game.outcome import Side
+from frontend.game.tree import Game
+from frontend.study.verdict import merit_of
 from frontend.ui.language import keep
 from frontend.ui.review.ply_graph import MARGIN, PlyGraph
+
+if TYPE_CHECKING:
+    from frontend.study.review import Review
+
+JUDGEMENT_COLOURS = {Judgement.INACCURACY: "accent", Judgement.MISTAKE: "warning", Judgement.BLUNDER: "bad"}
+"""The names of fields of `Colours`."""
 
 
 class ScoreGraph(PlyGraph):
@@ -22,6 +33,17 @@ class ScoreGraph(PlyGraph):
         """The first side's winning percentage after each ply, and a colour for the plies to mark."""
         self.percents, self._marks, self.plies = percents, marks or {}, len(percents)
         self.update()
+
+    def show_game(self, game: Game, review: "Review | None") -> None:
+        """Plots a game's notes with a dot for each verdict or, while a review is judging, what that has found."""
+        self.white, nodes = game.rules.white, game.main_line
+        if review and review.moves is None:
+            scores = (review.evaluations[node].score if node in review.evaluations else None for node in nodes)
+            self.plot([winning_percent(score, game.rules) if score else None for score in scores])
+            return
+        verdicts = ((node.ply, judgement_of(node), merit_of(node)) for node in nodes)
+        marks = {ply: JUDGEMENT_COLOURS[fault] if fault else "good" for ply, fault, merit in verdicts if fault or merit}
+        self.plot([chances(node) for node in nodes], {ply: getattr(colours(), name) for ply, name in marks.items()})
 
     def point(self, ply: int) -> QPointF:
         percent = self.percents[ply]

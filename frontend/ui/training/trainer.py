@@ -12,6 +12,7 @@ from frontend.config.tab_list import Fields
 from frontend.document.document import GameDocument
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
+from frontend.game.tree import Game
 from frontend.library.records import ImportReport, date_of
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
@@ -159,11 +160,15 @@ class Trainer(QObject):
         if editing.repertoire_of(self._deck, tab):
             self.service.refresh_repertoires()
 
+    def person_of(self, game: Game, side: Side) -> str:
+        """Returns whose deck gets a side's mistakes. A pupil's game goes to the pupil's deck."""
+        player = self.service.decks.person_called(game.tags.get(game.rules.side_names[side], ""))
+        return player if player in people() else USER
+
     def mine(self, tab: GameTab, side: Side) -> None:
         game = game_from_text(write_game(tab.model.game))
         opening = self._context.opening_names.in_english(game)
-        player = self.service.decks.person_called(game.tags.get(game.rules.side_names[side], ""))
-        person = player if player in people() else USER  # A pupil's game goes to the pupil's deck.
+        person = self.person_of(game, side)
         self.service.mine([GameToMine(game, side, date_of(game.tags.get("Date", "")), opening, person=person)])
         self._notices.inform(Message("The mistakes are being checked by a deeper search…"), "mining")
 
