@@ -71,12 +71,14 @@ def test_an_annotated_game():
     assert outline(LESSON) == [
         "# Beli (1850) – Črni | Lesson · 2024.05 · round 3 · 1–0",
         "*1. e4 e5 2. Qh5!?*", "Early.", "*2… Nc6 3. Bc4*", "[After 3. Bc4. Black to move.]", "The first threat.",
-        "*3… Nf6??*", "Blunder. g6 was best. Nf6 allows mate with Qxf7#.",
+        "*3… Nf6??*", "[After 3… Nf6. White to move.]", "Blunder. Now Qxf7# is mate. g6 was best.",
         "{", "3… g6 holds 4. Qf3", "{", "4. Qd1", "}", "4… Nf6 =", "}", "*4. Qxf7# 1–0*",
     ]  # fmt: skip
-    (diagram,) = (block for block in blocks(LESSON) if isinstance(block, Diagram))
+    diagram, decisive = (block for block in blocks(LESSON) if isinstance(block, Diagram))
     h5, f7 = CHESS.grid.square("h5"), CHESS.grid.square("f7")
     assert diagram.shapes == [Shape(h5, f7, "G"), Shape(f7, f7, "R")]
+    g7, g6, f6 = map(CHESS.grid.square, ("g7", "g6", "f6"))
+    assert decisive.shapes == [Shape(g7, g6, "G"), Shape(h5, f7, "R"), Shape(f6, f6, "R", sign="??")]
     assert diagram.position.fen() == "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3"
 
 
@@ -147,7 +149,7 @@ def test_markup_stays_text_in_a_web_page(qapp):
     assert page.texts.count(MARKUP) == 5 and not page.all("img") and not page.all("script")
 
 
-@pytest.mark.parametrize(("text", "pieces"), [(LESSON, 32), (SHOGI, 40)])
+@pytest.mark.parametrize(("text", "pieces"), [(LESSON.replace("$201", ""), 32), (SHOGI, 40)])
 def test_a_web_page_holds_all_that_it_shows(qapp, text, pieces):
     page = Page(text)
     targets = [one[key] for _, one in page.elements for key in ("href", "src") if key in one]
@@ -191,7 +193,8 @@ def pdf(qapp, tmp_path):
 def test_the_text_of_a_pdf(pdf):
     assert pdf_pages(pdf(LESSON)) == [
         "Beli (1850) – Črni Lesson · 2024.05 · round 3 · 1–0 1. e4 e5 2. Qh5!? Early. 2… Nc6 3. Bc4"
-        " After 3. Bc4. Black to move. The first threat. 3… Nf6?? Blunder. g6 was best. Nf6 allows mate with Qxf7#."
+        " After 3. Bc4. Black to move. The first threat. 3… Nf6?? After 3… Nf6. White to move."
+        " Blunder. Now Qxf7# is mate. g6 was best."
         " 3… g6 holds 4. Qf3 4. Qd1 4… Nf6 = 4. Qxf7# 1–0 1"
     ]
 

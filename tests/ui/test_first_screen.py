@@ -55,7 +55,7 @@ def test_the_last_game_leads_to_its_review(open_window, moves, said):
     app.wait(reminder.isVisible)
     assert reminder.text.text() == said
     app.press("Review", reminder)
-    assert app.moves[:2] == moves.split()[:2] and app.side.panels.current == "review"
+    assert app.moves[:2] == moves.split()[:2] and app.side.pane.headline.text() == "Reviewing the game…"
 
 
 def test_the_last_game_may_be_one_of_shogi(open_window):

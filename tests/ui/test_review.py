@@ -27,6 +27,7 @@ def judge(app):
     worker, held = app.context.evaluator.forecaster._worker, []
     worker.send = held.append
     app.command("Review")
+    app.press("Moves and graphs")
     app.wait(lambda: "Nf6 $4" in app.movetext)
     del worker.send
     return app.panel("review"), lambda: Worker.send(worker, *held)
@@ -67,6 +68,7 @@ def test_a_review_whose_model_fails_has_its_judgements_and_says_what_it_lacks(op
 def test_the_figures_are_there_after_reopening_and_a_second_review_asks_nothing(opened, open_window, tmp_path):
     app = opened(OPERA)
     app.command("Review")
+    app.press("Moves and graphs")
     app.wait(lambda: (app.panel("review")).runner.review is None)
     app.save()
     again = open_window(file=tmp_path / "game.pgn")

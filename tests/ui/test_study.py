@@ -222,6 +222,7 @@ def test_review_retry_save_and_reopen(open_window, file, home):
     (home / "settings.yaml").write_text("engines: {review_seconds: 0.1}")
     app = open_window(file=file)
     app.command("Review")
+    app.press("Moves and graphs")
     panel = app.panel("review")
     app.wait(lambda: panel.runner.review is None)
     assert app.moves == [] and "Nf6 $4" in app.movetext and panel.cells[Side.SECOND][4].text() == "1"
@@ -229,8 +230,12 @@ def test_review_retry_save_and_reopen(open_window, file, home):
     assert app.moves[-1] == "Nf6"
     app.keys("End")
     app.shortcut("Ctrl+Left")
-    assert app.moves[-1] == "Nf6" and [shape.colour for shape in app.board.scene.shapes] == ["G"]
-    assert any(re.fullmatch(r"Blunder\. \w+ was best\. .*mate.*", row) for row in app.notation)
+    assert app.moves[-1] == "Nf6" and [shape.sign or shape.colour for shape in app.board.scene.shapes] == [
+        "G",
+        "R",
+        "??",
+    ]
+    assert any(re.fullmatch(r"Blunder\. .*Qxf7# is mate\. \w+ was best\..*", row) for row in app.notation)
 
     reviewed, place = app.movetext, app.model.cursor
     panel.retry_buttons[Side.SECOND].click()

@@ -201,6 +201,7 @@ def test_a_review_offers_its_mistakes(app):
     app.context.settings[keys.REVIEW_SECONDS] = 0.05
     app.commands.files.paste(MISSED)
     app.command("Review")
+    app.press("Moves and graphs")
     app.wait(lambda: app.panel("review").runner.review is None)
     app.panel("review").train_buttons[Side.FIRST].click()
     told(app, "New cards: 1")

@@ -17,7 +17,7 @@ from frontend.study.verdict import verdict_text
 from frontend.study.verdict_shapes import badge_of
 from frontend.text.notation import Notation
 from frontend.training.lesson import Lesson
-from frontend.training.telling import WATCHING
+from frontend.training.telling import WATCHING, question_of
 from frontend.ui.announcing import announce
 from frontend.ui.controls import ElidedLabel, column, flat_button, icon_button, row
 from frontend.ui.guide.parts import Badge, GuidePane, set_role, show_text, text_label, wide_button
@@ -96,6 +96,7 @@ class LessonPane(GuidePane):
         self.verdict, self.question, self.text = text_label("strong"), text_label("title"), text_label()
         self.text.setStyleSheet("font-size: 11pt")
         self.cards = [ProofCard() for _ in range(_MOST_PROOFS)]
+        self.refutation = wide_button(mark("Play the line through"), lambda: self._lesson.step_through_proof())
         self.hint = wide_button(mark("Hint"), lambda: model.driver.do("play.hint"))
         self.again = wide_button(mark("Try again"), self._try_again, "primary")
         self._back = wide_button(mark("Back to the move"), lambda: self._lesson.show_played())
@@ -103,7 +104,7 @@ class LessonPane(GuidePane):
         top.setStretch(1, 1)
         move = row(self._badge, column(self.headline, self.chances, spacing=0), spacing=10)
         move.setStretch(1, 1)
-        body = column(move, self.verdict, self.question, self.text, *self.cards, None, spacing=9)
+        body = column(move, self.verdict, self.question, self.text, self.refutation, *self.cards, None, spacing=9)
         body.setContentsMargins(0, 4, 0, 0)
         self.fill(column(top, self.bar, self._graph, spacing=5), body, row(self.hint, self.again, self._back))
         for signal in (model.changed, model.context.settings_changed):
@@ -178,11 +179,14 @@ class LessonPane(GuidePane):
         """Returns the question, and what the drill has to add to it."""
         telling = lesson.telling
         details = "\n".join(one if isinstance(one, str) else say(one) for one in telling.details)
-        if telling.question is WATCHING or (lesson.can_move and not details):
-            if lesson.moment.is_praise:
-                return tr("A strong move was played here. Can you find it?"), tr("Make your move on the board.")
-            return tr("Can you find a better move?"), tr("Make your move on the board.")
-        return say(telling.question), details
+        usual = question_of(lesson.exercise, required(lesson.moment.node.parent).position, self._model.context.notation)
+        if telling.question is not WATCHING and say(telling.question) != say(usual):
+            return say(telling.question), details
+        if lesson.moment.is_praise:
+            question = tr("A strong move was played here. Can you find it?")
+        else:  # The heading has already named the move.
+            question = tr("Can you find a better move?")
+        return question, details or tr("Make your move on the board.")
 
     def _explanation(self, lesson: Lesson) -> str:
         notation, node = self._model.context.notation, lesson.moment.node
@@ -195,6 +199,8 @@ class LessonPane(GuidePane):
         is_trying = not lesson.is_explaining
         may_try_again = is_trying and not lesson.is_done and bool(lesson.prompt and lesson.prompt.choices)
         had_keyboard = self.again.hasFocus() or self.go_on.hasFocus()
+        self.refutation.setVisible(is_trying and lesson.has_proof)
+        self.refutation.setText(tr("Play the line through") if self._model.cursor.children else tr("Back to my move"))
         self.hint.setVisible(is_trying)
         self.hint.setEnabled(lesson.can("play.hint"))
         self.again.setVisible(may_try_again)
