@@ -38,6 +38,7 @@ class Guide(QObject):
         """Whom the story is about. With `None` it is about both sides."""
         self._tabs = tabs
         self._story: Story | None = None
+        self._last_move = self.model.game.end
         self._walk: Walk | None = None
         panel = tab.side.panels.panel("review")
         assert isinstance(panel, ReviewPanel)
@@ -65,7 +66,11 @@ class Guide(QObject):
         return user.side if user else None
 
     def open_story(self) -> None:
+        """The line of an exercise is no game, so its review has only the graphs."""
         model = self.model
+        if model.driver.exercise:
+            self.show_moves()
+            return
         if self.stage is Stage.CLOSED:
             self.side, self._story = self.own_side, None
             self.tab.side.panels.open("")
@@ -99,10 +104,10 @@ class Guide(QObject):
         self.tab.side.panels.open("")
         if focus := self.story.focus:
             self.model.document.go_to(max(focus.mistakes, key=lambda one: one.loss).node)
-        self._enter(Stage.ENDING)
+        self._enter(Stage.ENDING if is_reviewed(self.model.game) else Stage.CLOSED)
 
     def _enter(self, stage: Stage) -> None:
-        self.stage = stage
+        self.stage, self._last_move = stage, self.model.game.end
         self.model.changed.emit()
         self.changed.emit()
 
@@ -111,12 +116,13 @@ class Guide(QObject):
             self._enter(Stage.CLOSED)
 
     def _give_way(self) -> None:
-        """Whoever opens a panel or leaves the main line wants to see the notation."""
+        """Whoever opens a panel, leaves the main line or plays on wants to see the notation."""
         model = self.model
         if self.stage is Stage.CLOSED:
             return
         has_story = model.may_help and (self.runner.review or is_reviewed(model.game))
-        if not has_story or self.tab.side.panels.current or not model.game.is_main(model.cursor):
+        has_moved = model.game.end is not self._last_move or not model.game.is_main(model.cursor)
+        if has_moved or not has_story or self.tab.side.panels.current:
             self._close()
 
     def _forget_story(self) -> None:

@@ -110,7 +110,8 @@ class MomentRow(QAbstractButton):
         font.setWeight(font.Weight.DemiBold)
         painter.setFont(font)
         painter.setPen(qcolour(scheme.text))
-        room = area.width() - painter.drawText(area, middle, self._move).width() - 8
+        painter.drawText(area, middle, self._move)
+        room = area.width() - painter.fontMetrics().horizontalAdvance(self._move) - 8
         painter.setFont(self.font())
         painter.setPen(qcolour(scheme.muted))
         title = self.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideRight, room)

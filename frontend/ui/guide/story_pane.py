@@ -110,6 +110,8 @@ class StoryPane(GuidePane):
         if text != self._announced and self._model.is_shown:
             self._announced = text
             announce(text)
+            if text and self._guide.tab.board.hasFocus():
+                self.go_on.setFocus()
 
     def _headline(self) -> str:
         outcome, own = self._model.game.outcome, self._guide.own_side
