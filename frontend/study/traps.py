@@ -20,6 +20,8 @@ from frontend.required import required
 
 SOUND_LOSS = LOSSES[Judgement.INACCURACY]
 """A sound move gives away fewer points of winning percentage than this."""
+_COSTLY_SLIP, _CLEARLY_WORSE = 8, 42
+"""A reply that gives away this many points is punished too, if it leaves its player with no more than that many."""
 LEAST_SHARE = 0.3
 """At least this part of the players who face a trap must go wrong."""
 LEAST_REACH = 0.2
@@ -108,10 +110,17 @@ def loss_of(before: Assessed, after: Assessed) -> float:
     return 0 if after.position.move == before.best_move else max(0, before.chances(mover) - after.chances(mover))
 
 
+def is_costly(lost: float, left: float) -> bool:
+    """Says whether a player has gone wrong who gives away `lost` points of winning percentage and keeps `left`.
+
+    A mistake counts if it leaves them no better off than the opponent. So does a bad inaccuracy that leaves them
+    clearly worse, because many well-known traps win about a pawn, which is just on the border of a mistake.
+    """
+    return (lost >= LOSSES[Judgement.MISTAKE] and left <= 50) or (lost >= _COSTLY_SLIP and left <= _CLEARLY_WORSE)
+
+
 def is_punished(before: Assessed, after: Assessed, margin: float = 0) -> bool:
-    """Says whether a move is a mistake that leaves its player no better off than the opponent."""
-    is_mistake = loss_of(before, after) >= LOSSES[Judgement.MISTAKE] - margin
-    return is_mistake and after.chances(before.position.side) <= 50 + margin
+    return is_costly(loss_of(before, after) + margin, after.chances(before.position.side) - margin)
 
 
 def likely_replies(baited: Assessed, rating: int) -> Steps[list[Reply]]:
@@ -153,8 +162,9 @@ def prove(suspect: Trap) -> Steps[Trap | None]:
     # The defence is played out too, since an engine may think better of a move than of the position that it leads to.
     held = yield from assess(baited.line[0], PROOF)
     defender = baited.position.side
-    least = held.chances(defender) - LOSSES[Judgement.MISTAKE]
-    trap = suspect._replace(defended=baited, falls=tuple(one for one in falls if one.after.chances(defender) <= least))
+    kept = ((one, one.after.chances(defender)) for one in falls)
+    confirmed = tuple(one for one, left in kept if is_costly(held.chances(defender) - left, left))
+    trap = suspect._replace(defended=baited, falls=confirmed)
     if trap.share < LEAST_SHARE:
         return None
     lost = 0.0

@@ -90,6 +90,14 @@ def test_only_what_the_engine_confirms_is_claimed(scores, proofs, found):
     assert World(SCORES | scores, SHARES, proofs).traps() == found
 
 
+@pytest.mark.parametrize(("before", "after", "is_trap"), [(20, 120, True), (20, 90, False), (-60, 40, False)])
+def test_a_bad_inaccuracy_counts_if_it_leaves_its_player_clearly_worse(before, after, is_trap):
+    world, shown = World({"": before, "e4 f5": after}, SHARES), []
+    assert world.traps() == [("e4 f5", 0.4)] * is_trap
+    world.run(popular_moves(CHESS.start().after("e2e4"), 1200, True, lambda _, moves: shown.append(moves)))
+    assert (shown[-1][0].judgement, shown[-1][0].is_fall) == (Judgement.INACCURACY, is_trap)
+
+
 def test_a_defence_that_fails_too_is_no_defence():
     position = CHESS.start().after("e2e4")
     lost = {name_of(position.after(one.move)): 300 for one in position.gestures()} | {"e4 e5": 290}
@@ -146,6 +154,19 @@ def test_shares_come_before_any_search_and_both_kinds_of_trap_are_marked():
         ("f3", Judgement.BLUNDER, False, False, False),
         ("d4", None, False, False, True),
     ]
+
+
+def test_the_move_that_is_marked_as_best_has_the_best_score_on_show():
+    world, shown = World({"a3": 20}, {"": {"e4": 0.5, "d4": 0.5}}), []
+    answer = world.answer
+
+    def changing_its_mind(asked):
+        world.proofs = {"d4": 30} if asked.position.parent else {}
+        return answer(asked)
+
+    world.answer = changing_its_mind
+    world.run(popular_moves(CHESS.start(), 1200, True, lambda _, moves: shown.append(moves)))
+    assert [(one.reached.notation, one.is_best) for one in shown[-1]] == [("e4", False), ("d4", True)]
 
 
 def test_no_move_is_faulted_against_a_score_that_no_move_reaches():

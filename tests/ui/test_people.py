@@ -87,7 +87,8 @@ def test_the_rating_is_the_users_until_another_is_chosen(app):
     panel = show(app)
     rows(app)
     assert (panel.moves.forecast.rating, panel.ratings.currentText()) == (1437, "1437 (mine)")
-    assert panel.moves.source.text.text() == "Pogon estimates the shares." and panel.moves.source.offer.isVisible()
+    assert panel.moves.source.text.text() == "Pogon estimates how many choose each move."
+    assert panel.moves.source.offer.isVisible()
     panel.ratings.setCurrentText("2000")
     app.wait(lambda: panel.moves.forecast.rating == 2000)
 
@@ -152,8 +153,11 @@ def test_a_trap_is_found_played_through_and_added_as_one_step(app, tempted):
     assert app.movetext == before
 
 
-def test_a_search_that_finds_nothing_says_so(app, heard):
+def test_a_search_that_finds_nothing_says_so_until_the_next_move(app, heard):
     panel = show(app, '[FEN "7k/8/8/8/8/8/6q1/7K w - - 0 1"]\n\n*')
     app.command("Find traps")
     app.wait(lambda: not panel.traps.search.is_running)
-    assert heard[-1] == panel.traps.summary.text() == "No trap for players rated 1000 was found at the start."
+    assert heard[-1] == panel.traps.summary.text()
+    assert heard[-1].startswith("No trap was found that White can set at the start for players rated 1000.")
+    app.drag("h1g2")
+    assert panel.moves.isVisible() and not panel.back.isVisible()

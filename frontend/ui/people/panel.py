@@ -71,7 +71,7 @@ class PeoplePanel(QWidget):
 
     def _refresh(self) -> None:
         model = self._model
-        if not model.may_help:
+        if not model.may_help or self.traps.is_spent:
             self._show_moves()
         self.ratings.setItemText(0, self._rating_items()[0][0])
         self.moves.set_rating(self.rating)

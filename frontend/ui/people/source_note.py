@@ -30,4 +30,5 @@ class SourceNote(QWidget):
         self._translate()
 
     def _translate(self) -> None:
-        self.text.setText(tr("{model} estimates the shares.", model=MAIA if self._name == MAIA else "Pogon"))
+        model = MAIA if self._name == MAIA else "Pogon"
+        self.text.setText(tr("{model} estimates how many choose each move.", model=model))

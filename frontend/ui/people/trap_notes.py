@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from frontend.config.i18n import tr
 from frontend.document.document import GameDocument
-from frontend.evaluation.accuracy import Judgement
+from frontend.evaluation.accuracy import Judgement, judgement_for
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.rules import Position
 from frontend.game.tree import Node
-from frontend.study.traps import Trap
+from frontend.study.traps import Trap, loss_of
 
 
 def add_trap(document: GameDocument, start: Node, trap: Trap, rating: int) -> None:
@@ -32,7 +32,9 @@ def add_trap(document: GameDocument, start: Node, trap: Trap, rating: int) -> No
             explain(baited, tr("A trap: {share} of players rated {rating} go wrong.", share=caught, rating=rating))
             for share, after in trap.falls:
                 wrong = document.open_end(add(baited, [after.position]))
-                explain(wrong, tr("{share} play this.", share=f"{100 * share:.0f} %"), Judgement.MISTAKE.value)
+                is_slip = judgement_for(loss_of(trap.defended, after)) is Judgement.INACCURACY
+                fault = Judgement.INACCURACY if is_slip else Judgement.MISTAKE
+                explain(wrong, tr("{share} play this.", share=f"{100 * share:.0f} %"), fault.value)
                 add(wrong, after.line)
             defence = add(baited, trap.defended.line[:1])
             explain(defence, tr("The right defence."))

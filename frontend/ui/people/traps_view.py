@@ -12,6 +12,7 @@ from frontend.message import Message, PotezaError
 from frontend.required import required
 from frontend.study.trap_search import TrapSearch
 from frontend.study.traps import Trap
+from frontend.text.outcomes import side_name
 from frontend.ui.announcing import announce
 from frontend.ui.controls import ElidedLabel, column, plain_label, row
 from frontend.ui.engine_lines.preview import Preview
@@ -69,6 +70,12 @@ class TrapsView(QWidget):
         self._layout = column(self._scroller, spacing=0)
         self.setLayout(self._layout)
         follow(self, self._sum_up)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the search has ended without a trap, and the user has gone on to another position."""
+        search = self.search
+        return bool(search and not search.is_running and not search.traps and self._model.cursor is not self.start)
 
     def begin(self, start: Node, rating: int) -> None:
         self.clear()
@@ -142,14 +149,19 @@ class TrapsView(QWidget):
 
     def _summary(self, search: TrapSearch) -> Message:
         position = search.position
-        place = Message("after {move}", move=self._model.context.notation.numbered(position))
-        values = {"rating": search.rating, "place": place if position.parent else Message("at the start")}
+        move = self._model.context.notation.numbered(position).replace(" ", "\N{NO-BREAK SPACE}")
+        place = Message("after {move}", move=move) if position.parent else Message("at the start")
+        values = {"rating": search.rating, "place": place, "side": side_name(position.rules, position.side)}
         if search.problems:
             return search.problems[0]
         if not search.traps and search.is_complete:
-            return Message("No trap for players rated {rating} was found {place}.", **values)
+            return Message(
+                "No trap was found that {side} can set {place} for players rated {rating}. "
+                "Try a move later, or another rating.",
+                **values,
+            )
         if not search.traps and not search.is_running:
             return Message("The search was stopped before it found a trap.")
         if search.is_complete and search.traps[0].overall_share < _MOST:
-            return Message("Traps {place}. None catches most players rated {rating}.", **values)
-        return Message("Traps {place}, for players rated {rating}:", **values)
+            return Message("Traps that {side} can set {place}. None catches most players rated {rating}.", **values)
+        return Message("Traps that {side} can set {place} for players rated {rating}:", **values)

@@ -42,7 +42,7 @@ def _note(move: PopularMove, notation: Notation) -> tuple[str, str, str]:
     """Returns a move's mark, its colour and the sentence that explains it."""
     if move.is_fall:
         line = move.assessed.line if move.assessed else []
-        tip = tr("Many players choose this move, but it is a mistake.")
+        tip = tr("Many players choose this move, but it is wrong.")
         punishment = tr("It is punished by {line}.", line=" ".join(notation.line(line[:3]))) if line else ""
         return tr("Falls into a trap"), "bad", f"{tip} {punishment}".strip()
     if trap := move.trap:
