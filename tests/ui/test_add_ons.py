@@ -119,7 +119,7 @@ def test_the_keyboard_installs_cancels_and_resumes(host, app):
     host.may_go_on.set()
     app.keys("Space")
     finish(app)
-    assert card.status.text() == "✓ Installed" and card.remove.hasFocus()
+    assert card.status.text() == "✓ Installed" and card.remove.hasFocus() and not card.report.isVisible()
 
 
 def test_an_install_outlives_its_page_and_names_the_opening_on_the_board(host, open_window):
@@ -133,6 +133,7 @@ def test_an_install_outlives_its_page_and_names_the_opening_on_the_board(host, o
     finish(app)
     app.wait(lambda: names.of(position) == "A00 Stand-in Opening")
     assert app.notices == "“Opening names” has been installed."
+    assert card_of(app, "openings").status.text() == "✓ Installed" and not app.notices
 
 
 def test_a_failure_names_its_cause_in_place_or_else_in_a_notice(host, app, problems):
@@ -180,6 +181,18 @@ def test_new_game_installs_stockfish_and_lists_it(host, open_window, monkeypatch
     assert (card.status.text(), card.install.text()) == ("✓ Installed: 19", "Update")
     install(app, card)
     assert card.report.text() == "“Stockfish” is up to date."
+
+
+def test_sparring_offers_strong_games_and_then_finds_their_player(host, app):
+    host.offer("games", {"lichess_db_broadcast_2026-01.pgn.zst": zstd.compress(GAME.encode())})
+    app.command("Spar against a player…")
+    dialog = app.dialog
+    app.wait_for_library()
+    assert "only your own games" in dialog.note.text()
+    dialog.name.setText("B")
+    install(app, offers_in(dialog)["games"])
+    app.wait(dialog.confirm.isEnabled)
+    assert not offers_in(dialog)
 
 
 def test_a_declined_offer_stays_away(app, open_window):

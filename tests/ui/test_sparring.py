@@ -149,6 +149,16 @@ def test_the_dialog_offers_only_what_the_library_has(app, tmp_path):
     assert app.driver.setup.seats[1].elo == 1200 and Settings()[keys.SPARRED_PLAYER] == "Bor"
 
 
+def test_a_chosen_strength_stays_when_the_player_is_named(app, tmp_path):
+    import_games(tmp_path)
+    dialog = choose_player(app, "Bor")
+    dialog.pogon.strength.setFocus()
+    app.keys("Up")
+    dialog.name.setText(NOVAK)
+    app.wait_for_library()
+    assert dialog.setup().seats[1].elo == 2500 and not dialog.offer.isVisible()
+
+
 def test_the_players_page_hands_over_its_player_and_game(app, tmp_path):
     import_games(tmp_path, SHOGI_KIF, "game.kifu")
     app.command("Player's page…")

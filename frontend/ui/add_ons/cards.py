@@ -4,13 +4,13 @@ import contextlib
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QBoxLayout, QWidget
+from PyQt6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from frontend.add_ons.catalogue import AddOn, size_text
 from frontend.add_ons.state import State, state_of
 from frontend.config.add_on_folders import add_on_folder
 from frontend.config.i18n import say, tr
-from frontend.message import PotezaError
+from frontend.message import PotezaError, mark
 from frontend.rules import rules_for
 from frontend.ui import style
 from frontend.ui.context import AppContext
@@ -30,6 +30,8 @@ _ICONS = {
     "tables": "flag",
 }
 _MOST_MESSAGES = 3
+_PLAIN_SUCCESS = mark("“{name}” has been installed.")
+"""A card leaves this report out, because its status says the same."""
 _ICON_SIZE = QSize(26, 26)
 _THUMBNAIL = QSize(68, 34)
 
@@ -42,10 +44,13 @@ class _Card(AddOnView):
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.remove = link_button("Remove", self._remove)
         self.setProperty("role", "card")
+        # The columns are equally wide, whatever the cards have to say.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         context.settings_changed.connect(self._refresh_if_shown)
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self.refresh()
+        self.service.withdraw_notice(self.add_on)
 
     def _refresh_if_shown(self) -> None:
         if self.isVisible():
@@ -70,7 +75,7 @@ class _Card(AddOnView):
 class AddOnCard(_Card):
     def __init__(self, context: AppContext, add_on: AddOn) -> None:
         super().__init__(context, add_on)
-        self.status, self.report = plain_label(role="good"), plain_label(role="muted", wrap=True)
+        self.status, self.report = plain_label(role="good", wrap=True), plain_label(role="muted", wrap=True)
         self._room = plain_label(role="small", wrap=True)
         self.report.setMinimumWidth(1)
         # Cancel keeps clear of the place where Install was, so that a double click does not cancel.
@@ -78,7 +83,8 @@ class AddOnCard(_Card):
         title = label(add_on.title, role="title", wrap=True)
         heading = row(self.picture, title, spacing=8)
         heading.setStretch(1, 1)
-        foot = row(self.status, None, self.remove, self.install, spacing=10)
+        foot = row(self.status, self.remove, self.install, spacing=10)
+        foot.setStretch(0, 1)
         terms = column(self.terms, self._room, spacing=1)
         parts = label(add_on.gives, wrap=True), terms, None, self.problem, self.report, self.progress, foot
         self.setLayout(column(heading, *parts, margin=12))
@@ -88,14 +94,15 @@ class AddOnCard(_Card):
         super().show_state(state, is_busy)
         add_on, outcome = self.add_on, self.service.outcomes.get(self.add_on.name)
         self._show_icon(_ICONS[add_on.kind])
-        room = size_text(add_on.room or add_on.size)
-        self._room.setText(tr("From {maker}. It takes about {room} on the disk.", maker=add_on.maker, room=room))
+        if (room := size_text(add_on.room or add_on.size)) == size_text(add_on.size):
+            self._room.setText(tr("From {maker}.", maker=add_on.maker))
+        else:
+            self._room.setText(tr("From {maker}. It takes about {room} on the disk.", maker=add_on.maker, room=room))
         installed = tr("Installed: {release}", release=state.release) if state.release else tr("Installed")
         self.status.setText(f"✓ {installed}" if state.is_installed else "")
         self.status.setVisible(not is_busy)
-        self.report.setText(
-            " ".join(map(say, outcome.messages[:_MOST_MESSAGES])) if outcome and not outcome.is_problem else ""
-        )
+        messages = outcome.messages[:_MOST_MESSAGES] if outcome and not outcome.is_problem else []
+        self.report.setText(" ".join(say(one) for one in messages if one.template != _PLAIN_SUCCESS))
         self.report.setVisible(bool(self.report.text()))
 
     def _remove(self) -> None:

@@ -13,8 +13,8 @@ from frontend.config.settings import Setting
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
 from frontend.library.filters import Filter
-from frontend.library.records import PlayerPage
-from frontend.library.requests import GetPlayerPage
+from frontend.library.records import Overview, PlayerPage
+from frontend.library.requests import GetOverview, GetPlayerPage
 from frontend.message import Message, excerpt
 from frontend.play.setup import Setup, Sparring
 from frontend.required import required
@@ -33,6 +33,7 @@ from frontend.ui.play.game_choice import GameChoice
 from frontend.ui.play.pogon_picker import PogonPicker
 from frontend.ui.play.side_picker import SidePicker
 from frontend.ui.sparring.player_guide import games_text
+from frontend.ui.widgets.add_on_offer import AddOnOffer
 from frontend.ui.widgets.tiles import Tiles
 
 _NOTE_LINES = 3
@@ -56,6 +57,8 @@ class SparringDialog(Dialog):
         self._page: PlayerPage | None = None
         """What the library has of the player, once it has answered."""
         self._problem: Message | None = None
+        self._has_only_own_games = False
+        self._is_strength_chosen = False
         self.rules = rules_for(rules_for(self._scope.game or (offered or {}).get(keys.NEW_GAME, shown.name)).family)
         self._choice = GameChoice(self.rules.name, only_families=True)
         self.game = self._choice.combo
@@ -65,10 +68,13 @@ class SparringDialog(Dialog):
         self.note = plain_label(role="muted", wrap=True)
         self.note.setFixedHeight(_NOTE_LINES * self.fontMetrics().lineSpacing())
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.offer = AddOnOffer(context.add_ons, "games")
+        self.offer.set_wanted(False)
         self.pogon = PogonPicker(context.settings, chosen[keys.NEW_OPPONENT.human_pace])
         self.side = SidePicker(context, chosen[keys.NEW_SIDE])
         rows = form()
-        add_row(rows, "Opponent", column(Tiles(self.kind, columns=2, height=44), self.name, self.note, spacing=4))
+        kinds = Tiles(self.kind, columns=2, height=44)
+        add_row(rows, "Opponent", column(kinds, self.name, self.note, self.offer, spacing=4))
         add_row(rows, "Strength", self.pogon)
         add_row(rows, "Colour", self.side)
         self.clocks = ClockPicker(chosen, rows, has_odds=False)
@@ -78,8 +84,11 @@ class SparringDialog(Dialog):
         self.name.textChanged.connect(self._look_up)
         self.side.combo.currentIndexChanged.connect(self._refresh)
         self.game.currentIndexChanged.connect(self._on_game)
+        self.pogon.strength.activated.connect(self._keep_strength)
         self.accepted.connect(self._remember)
+        context.library.changed.connect(self._survey)
         self._on_game()
+        self._survey()
         self.name.setFocus()
 
     def setup(self) -> Setup:
@@ -131,9 +140,24 @@ class SparringDialog(Dialog):
 
     def _on_game(self) -> None:
         self.rules = self._choice.rules() or self.rules
+        self._is_strength_chosen = False
         self.side.offer(self.rules)
         self.clocks.offer(self.rules)
         self._look_up()
+
+    def _survey(self) -> None:
+        self._context.library.ask(self, GetOverview(), self._on_overview, self._on_failure)
+
+    def _on_overview(self, overview: Overview) -> None:
+        """The first collection is always My games. A player who was missing may have arrived with new games."""
+        self._has_only_own_games = not any(one.games for one in overview.collections[1:])
+        if self._page and not self._page.names:
+            self._look_up()
+        else:
+            self._refresh()
+
+    def _keep_strength(self) -> None:
+        self._is_strength_chosen = True
 
     def _look_up(self) -> None:
         self._page = self._problem = None
@@ -154,12 +178,17 @@ class SparringDialog(Dialog):
         self._refresh()
 
     def _offer_a_rating(self) -> None:
-        """Chooses the player's latest rating, or else the user's own."""
+        """Chooses the player's latest rating, or else the user's own. A strength that the user has chosen stays."""
+        if self._is_strength_chosen:
+            return
         ratings = self._page.ratings if self._page and not self._follows_repertoire else []
         self.pogon.offer(self.rules.family, str(ratings[-1][1]) if ratings else "match")
 
     def _refresh(self) -> None:
         self.note.setText(self._about_repertoire() if self._follows_repertoire else self._about_player())
+        is_missed = self._has_only_own_games or (self.offer.has_news and not self.offer.isHidden())
+        is_of_use = not self._follows_repertoire and self.rules.family == self.offer.add_on.family
+        self.offer.set_wanted(is_missed and is_of_use)
         self.confirm.setEnabled(bool(self._possible_sides()) and self.rules.name == self.game.currentData())
 
     def _about_repertoire(self) -> str:
@@ -171,13 +200,16 @@ class SparringDialog(Dialog):
 
     def _about_player(self) -> str:
         page, games = self._page, self._games
+        if not games.player and self._has_only_own_games:
+            return tr("Pogon plays the openings of a player in the library, which has only your own games so far.")
         if not games.player:
             return tr("Pogon plays this player's openings as often as they do, and then plays on at their rating.")
         if page is None:
             return say(self._problem) if self._problem else tr("Looking…")
         if not page.names:
             return tr("No games were found for “{name}”.", name=excerpt(games.player))
-        lines = [excerpt(" · ".join(shown_name(name) for name, _ in page.names[:5]))]
+        names = " · ".join(shown_name(name) for name, _ in page.names[:5])
+        lines = [] if names == games.player else [excerpt(names)]
         counts = [
             f"{side_name(self.rules, side)}: {tr_n('{count} game', '{count} games', page.tallies[side].games)}"
             for side in Side
