@@ -28,6 +28,9 @@ LEAST_REACH = 0.2
 """A line is followed in search of a later trap while this part of all players would stay in it."""
 GLANCE = Limit(depth=9, seconds=0.05)
 PROOF = Limit(depth=18, seconds=0.3)
+# A reply that most people play is worth this much time, if the proof leaves it just short of being wrong.
+CLOSE_LOOK = Limit(depth=22, seconds=1)
+_MOST_PEOPLE = 0.5
 # A slow engine or a busy computer gets more time, because a very shallow search proves nothing.
 _SECOND_TRY = Limit(depth=6, seconds=2)
 _MOST_REPLIES = 6
@@ -97,7 +100,7 @@ def assess(position: Position, limit: Limit, lines: int = 1) -> Steps[Assessed]:
         return Assessed(position, None)
     found = yield from evaluate(Request(position, limit, lines=lines))
     is_shallow = found.depth < required(_SECOND_TRY.depth) and not (found.score and found.score.mate)
-    if found.score is None or (limit is PROOF and is_shallow):
+    if found.score is None or (limit in (PROOF, CLOSE_LOOK) and is_shallow):
         found = yield from evaluate(Request(position, _SECOND_TRY, lines=lines))
     if found.score is None:
         raise PotezaError("{engine} gives no scores. Choose another engine for analysis.", engine=found.engine)
@@ -147,12 +150,21 @@ def suspected_trap(path: tuple[Position, ...], reach: float, baited: Assessed, r
     return trap if trap.share >= LEAST_SHARE else None
 
 
+def _limit_for(suspect: Trap) -> Steps[Limit]:
+    share, glanced = suspect.falls[0]
+    if share < _MOST_PEOPLE:
+        return PROOF
+    before, after = (yield from assess(suspect.path[-1], PROOF)), (yield from assess(glanced.position, PROOF))
+    return CLOSE_LOOK if is_punished(before, after, _GLANCE_MARGIN) and not is_punished(before, after) else PROOF
+
+
 def prove(suspect: Trap) -> Steps[Trap | None]:
     """Searches again all that a trap claims, and returns it with those wrong replies that are confirmed."""
-    baited = yield from assess(suspect.path[-1], PROOF)
+    limit = yield from _limit_for(suspect)
+    baited = yield from assess(suspect.path[-1], limit)
     falls, possible = [], suspect.share
     for share, glanced in suspect.falls:
-        after = yield from assess(glanced.position, PROOF)
+        after = yield from assess(glanced.position, limit if share >= _MOST_PEOPLE else PROOF)
         if is_punished(baited, after):
             falls.append(Reply(share, after))
         elif (possible := possible - share) < LEAST_SHARE:
@@ -160,7 +172,7 @@ def prove(suspect: Trap) -> Steps[Trap | None]:
     if not baited.line:
         return None
     # The defence is played out too, since an engine may think better of a move than of the position that it leads to.
-    held = yield from assess(baited.line[0], PROOF)
+    held = yield from assess(baited.line[0], limit)
     defender = baited.position.side
     kept = ((one, one.after.chances(defender)) for one in falls)
     confirmed = tuple(one for one, left in kept if is_costly(held.chances(defender) - left, left))

@@ -9,7 +9,7 @@ from frontend.game.score import Score
 from frontend.message import PotezaError
 from frontend.study.popular_moves import popular_moves
 from frontend.study.trap_search import TrapFinder
-from frontend.study.traps import PROOF
+from frontend.study.traps import CLOSE_LOOK, PROOF
 from tests.helpers import CHESS
 
 
@@ -96,6 +96,19 @@ def test_a_bad_inaccuracy_counts_if_it_leaves_its_player_clearly_worse(before, a
     assert world.traps() == [("e4 f5", 0.4)] * is_trap
     world.run(popular_moves(CHESS.start().after("e2e4"), 1200, True, lambda _, moves: shown.append(moves)))
     assert (shown[-1][0].judgement, shown[-1][0].is_fall) == (Judgement.INACCURACY, is_trap)
+
+
+@pytest.mark.parametrize(("closer", "found"), [(130, [("e4 f5", 0.7)]), (60, [])])
+def test_a_longer_search_decides_a_close_call_about_the_reply_of_most_people(closer, found):
+    world = World({"e4 f5": 80}, SHARES | {"e4": {"f5": 0.7, "e5": 0.3}})
+    answer = world.answer
+
+    def looking_closer(asked):
+        world.proofs = {"e4 f5": closer} if getattr(asked, "limit", None) == CLOSE_LOOK else {}
+        return answer(asked)
+
+    world.answer = looking_closer
+    assert world.traps() == found
 
 
 def test_a_defence_that_fails_too_is_no_defence():
