@@ -12,7 +12,7 @@ from frontend.game.outcome import Outcome, Side
 from frontend.game.rules import Position
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, mark
-from frontend.play.parts import Chat, Exercise, Seats
+from frontend.play.parts import Chat, Coach, Exercise, Seats
 
 Choice = tuple[str, Callable[[], object]]
 """A button's text, marked for translation, and what it does."""
@@ -83,6 +83,7 @@ class Driver(QObject):
     exercise: Exercise | None = None
     tab_text = mark("Drill")
     """What the tab of an exercise is called."""
+    coach: Coach | None = None
 
     def __init__(self, document: GameDocument) -> None:
         super().__init__()

@@ -21,6 +21,7 @@ from frontend.protocols.messages import Limit
 if TYPE_CHECKING:
     from frontend.engines.engine import Engine
     from frontend.play.guide import Guide
+    from frontend.play.parts import Coach
 
 _IDLE_ENGINES_IN_LOG = 6
 
@@ -48,6 +49,8 @@ class EngineService(QObject):
 
     make_guide: "Callable[[Sparring, Side, int], Guide]"
     """The window sets this. It is given whose openings an engine plays, the engine's side and its rating."""
+    make_coach: "Callable[..., Coach]"
+    """The window sets this too. It is given the driver of a game that is played with the coach."""
 
     def __init__(self, factory: EngineFactory) -> None:
         super().__init__()

@@ -99,6 +99,9 @@ class LocalDriver(Driver, Seats):
         document.edited.connect(self._follow_edit)
         document.storage.play_tag = self._play_tag
         document.is_being_played = True
+        if setup.has_coach:
+            self.coach = service.make_coach(self)
+            self.referee.is_held = self.coach.holds_the_answer
 
     @staticmethod
     def playing_on(document: GameDocument, setup: Setup, service: EngineService, replaced: Driver) -> "LocalDriver":
@@ -161,6 +164,8 @@ class LocalDriver(Driver, Seats):
     def status(self) -> Message | None:
         if claim := self._claimable:
             return _CLAIMS.get(claim.ending)
+        if self.coach and self.coach.status:
+            return self.coach.status
         players = self.referee.players if self.is_live and self.is_at_head else ()
         return next(filter(None, (player.remark(self.head.position) for player in players)), None)
 
@@ -276,8 +281,19 @@ class LocalDriver(Driver, Seats):
             self.referee.replace_player(side, self._player(side))
             self.referee.resume()
 
+    def move_now(self) -> None:
+        if self.coach and self.coach.holds_the_answer():
+            self.coach.let_pass()
+        else:
+            self.referee.mover.move_now()
+
+    def report(self, problem: Message) -> None:
+        self._set_prompt(Prompt(problem, is_problem=True))
+
     def close(self) -> None:
         """Stops play. The game stays unfinished on disk if storage is flushed before this."""
+        if self.coach:
+            self.coach.close()
         self.referee.changed.disconnect(self._on_referee_changed)
         self.document.edited.disconnect(self._follow_edit)
         self.document.storage.play_tag = lambda: None
@@ -323,7 +339,7 @@ class LocalDriver(Driver, Seats):
             ("play.take_back", self.take_back, self.referee.can_take_back),
             ("play.pause", self.referee.pause, is_live),
             ("play.resume", self.resume, is_live),
-            ("play.move_now", self.referee.mover.move_now, self.phase is Phase.PLAYING and not is_users_turn),
+            ("play.move_now", self.move_now, self.phase is Phase.PLAYING and not is_users_turn),
             ("play.offer_draw", self.offer_draw, user_plays),
             ("play.resign", self.resign, user_plays),
             ("play.declare", self.declare_win, is_live and is_users_turn),

@@ -36,7 +36,7 @@ def opponent_rating(setup: Setup, start: Position, engines: EngineList) -> int |
     first, second = setup.controls
     if not (spec and spec.is_pogon and setup.main_line) or first != second or setup.limit.depth or setup.limit.nodes:
         return None
-    if machines[0].sparring or start.pieces().keys() != start.rules.start().pieces().keys():
+    if machines[0].sparring or setup.has_coach or start.pieces().keys() != start.rules.start().pieces().keys():
         return None
     rating = machines[0].elo
     is_plain = spec.options.get("Search", "").lower() == "plain" or importlib.util.find_spec("numba") is None

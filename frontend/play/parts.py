@@ -1,4 +1,4 @@
-"""What only some drivers have: players in seats, a chat, or an exercise."""
+"""What only some drivers have: players in seats, a coach, a chat, or an exercise."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -64,6 +64,23 @@ class Seats:
 
     def replace_player(self, side: Side, seat: "Seat") -> None:
         """Gives a side to the player whom the user has chosen after `Driver.player_wanted`."""
+
+
+class Coach(Protocol):
+    """Looks at each of the user's moves before the opponent may answer it."""
+
+    @property
+    def has_doubt(self) -> bool:
+        """Whether the user has been asked about the last move, and has not yet decided."""
+
+    @property
+    def status(self) -> Message | None: ...
+
+    def holds_the_answer(self) -> bool: ...
+
+    def let_pass(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class ChatLine(NamedTuple):

@@ -43,6 +43,7 @@ def write_play_tag(game: Game, state: PlayState) -> str:
     fields |= {"tc": setup.control, "ply": address.ply, "start": state.start.ply}
     fields["turns"] = ".".join(f"{ply}-{child}" for ply, child in address.turns) or None
     fields["side_line"] = None if setup.main_line else 1
+    fields["coach"] = 1 if setup.has_coach else None
     return urlencode({name: value for name, value in fields.items() if value is not None})
 
 
@@ -76,7 +77,9 @@ def read_play_tag(game: Game, tag: str) -> PlayState | None:
 
     try:
         limit = Limit(count("depth"), number("movetime"), count("nodes"))
-        setup = Setup((seat("first"), seat("second")), limit, control("tc"), "side_line" not in fields)
+        setup = Setup(
+            (seat("first"), seat("second")), limit, control("tc"), "side_line" not in fields, "coach" in fields
+        )
         pairs = (turn.split("-") for turn in fields.get("turns", "").split(".") if turn)
         address = Address(count("ply") or 0, tuple((int(ply), int(child)) for ply, child in pairs))
         head, clocks = game.node_at(address), (number("first_clock"), number("second_clock"))

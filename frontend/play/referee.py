@@ -51,6 +51,8 @@ class Referee(QObject):
         self.state = State.PAUSED
         self.outcome: Outcome | None = None
         self.start = self.terms.start or game.root
+        self.is_held: Callable[[], bool] = lambda: False
+        """Whether the side to move has to wait until `release` is called. No clock runs meanwhile."""
         self._turn: Turn | None = None
         self._asked_at = 0.0
         self._is_asking = False
@@ -87,6 +89,11 @@ class Referee(QObject):
             for player in self.players:
                 player.prepare()
             self._next_turn(self._verdict())
+
+    def release(self) -> None:
+        """Asks for the move that was held back, if one was."""
+        if self.state is State.AWAITING_MOVE and self._turn is None:
+            self._next_turn(None)
 
     def pause(self) -> None:
         if self.state is State.AWAITING_MOVE:
@@ -214,6 +221,9 @@ class Referee(QObject):
                 player.stop_playing()
             self.changed.emit()
             self.ended.emit(outcome)
+        elif self.is_held():
+            self.state = State.AWAITING_MOVE
+            self.changed.emit()
         else:
             self.state = State.AWAITING_MOVE
             self._turn = Turn(self.game.head.position, self.clock.reading(self.side))

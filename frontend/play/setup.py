@@ -44,6 +44,8 @@ class Setup(NamedTuple):
     limit: Limit = NO_LIMIT
     control: TimeControl | None = None
     main_line: bool = True
+    has_coach: bool = False
+    """Whether the coach asks before a blunder against an engine. Such a game is not rated."""
 
     def with_seat(self, side: Side, seat: Seat) -> "Setup":
         """Returns these terms with another player on one side, which keeps its clock."""

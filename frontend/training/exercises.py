@@ -23,6 +23,8 @@ from frontend.training.puzzles import ENGINE_MADE, Puzzle, Puzzles, note_result,
 _LONGEST_LINE = 200
 _MOST_LOOKED_AHEAD = 60
 MOST_COUNTED = 100
+GUESSED = "guessTheMove"
+"""The theme of a position that was missed in Guess the move. It is no true puzzle, so any good move is right."""
 
 
 class Mode(Enum):
@@ -87,8 +89,11 @@ def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda ca
         elif card.kind is Kind.MISTAKE:
             exercise = _mistake(deck, card)._replace(open_game=partial(open_game, card))
         else:
-            exercise = _puzzle(Puzzle(**card.details), Message("A puzzle that you missed"))
-            exercise = exercise._replace(card=card, grade=partial(_grade, deck, card.key))
+            puzzle = Puzzle(**card.details)
+            is_guess = GUESSED in puzzle.themes
+            title = Message("A move that you did not guess") if is_guess else Message("A puzzle that you missed")
+            grade = partial(_grade, deck, card.key)
+            exercise = _puzzle(puzzle, title)._replace(card=card, grade=grade, takes_any_good_move=is_guess)
         left = deck.left(MOST_COUNTED)
         text = Message("Cards left today: {count}", count=f"{left}+" if left == MOST_COUNTED else left)
         yield exercise._replace(progress=Progress(text, done, done + max(1, left)))

@@ -3,6 +3,7 @@
 from frontend.ui.access.commands import AccessCommands
 from frontend.ui.add_ons.commands import AddOnCommands
 from frontend.ui.analysis.commands import AnalysisCommands
+from frontend.ui.coaching.commands import CoachingCommands
 from frontend.ui.editing.commands import EditCommands
 from frontend.ui.engines.commands import EngineCommands
 from frontend.ui.files.commands import FileCommands
@@ -45,4 +46,5 @@ FEATURES: tuple[type[Feature], ...] = (
     OptionCommands,
     HelpCommands,
     StartCommands,  # It shows the first screen at once, and so needs the others' commands.
+    CoachingCommands,  # Its panes go before all others, even the first screen.
 )

@@ -50,9 +50,9 @@ class EditCommands(Feature):
         glyphs = self.commands.menus.submenu(places.NOTES._replace(submenu=mark("Symbols")))
         groups = symbols.ON_THE_MOVE, symbols.ON_THE_POSITION, symbols.OTHERS
         glyphs.aboutToShow.connect(lambda: symbols.fill_symbol_menu(glyphs, self.model, *groups))
-        self._move_menu = QMenu(self.window)
-        self._move_menu.addActions([comment, lead])
-        self._move_menu.addMenu(glyphs)
+        self.move_menu = QMenu(self.window)
+        self.move_menu.addActions([comment, lead])
+        self.move_menu.addMenu(glyphs)
         of_a_move = [
             self.command(
                 "editing.diagram",
@@ -101,7 +101,7 @@ class EditCommands(Feature):
                 when=may_edit,
             ),
         ]
-        self._move_menu.addActions([*of_a_move, *map(self.commands.action, ("navigation.fold", "play.play_on"))])
+        self.move_menu.addActions([*of_a_move, *map(self.commands.action, ("navigation.fold", "play.play_on"))])
         self.command("editing.tags", "Tags…", self._edit_tags, "Ctrl+T", place=places.WHOLE_GAME, when=may_edit)
         self.window_command("editing.set_up", "Set up a position…", self._set_up, "Ctrl+E", place=places.WHOLE_GAME)
         self.tabs.for_each(self._add_move_menu)
@@ -117,7 +117,7 @@ class EditCommands(Feature):
         (self._books if self._books.is_next_to_redo(self._journal) else self.document).redo()
 
     def _add_move_menu(self, tab: GameTab) -> None:
-        tab.side.notation.menu_wanted.connect(self._move_menu.popup)
+        tab.side.notation.menu_wanted.connect(self.move_menu.popup)
 
     def _edit(self, change: Callable[[Game, Node], None]) -> None:
         with self.document.edit() as game:

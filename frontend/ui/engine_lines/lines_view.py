@@ -1,8 +1,8 @@
 """An engine's lines, each in one row that keeps its place. The first row ends with the depth of the search."""
 
 from PyQt6.QtCore import QEvent, QPoint, QRect, Qt, pyqtSignal
-from PyQt6.QtGui import QFocusEvent, QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtGui import QFocusEvent, QFont, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PyQt6.QtWidgets import QToolTip, QWidget
 
 from frontend.config.i18n import tr
 from frontend.drawing.colours import colours
@@ -18,15 +18,21 @@ _PADDING = 7
 
 
 class LinesView(QWidget):
-    """With the keyboard, Up and Down choose a line, Left and Right a move in it, and Enter takes it up to there."""
+    """With the keyboard, Up and Down choose a line, Left and Right a move in it, and Enter takes it up to there.
+
+    In analysis, the question mark asks the coach about the chosen line.
+    """
 
     chosen = pyqtSignal(list, object)
     """Emitted with the positions along the line, and its score."""
+    why_wanted = pyqtSignal(object)
+    """Emitted with the position after a line's first move, when the user asks for its reason."""
 
     def __init__(self, search: SearchModel) -> None:
         super().__init__()
         self._search = search
         self._count = 1
+        self._offers_why = False
         self._place = self._ply = 0
         self._bold = QFont(self.font())
         self._bold.setWeight(QFont.Weight.DemiBold)
@@ -43,6 +49,16 @@ class LinesView(QWidget):
         self._count = count
         self.setFixedHeight(count * self.row_height + 2)
 
+    def offer_why(self, is_offered: bool) -> None:
+        """Ends each row with a question mark, which asks the coach about the line's first move."""
+        if is_offered != self._offers_why:
+            self._offers_why = is_offered
+            self.update()
+
+    def why_area(self, place: int) -> QRect:
+        side = self.row_height * self._offers_why
+        return QRect(self.width() - side - 2, place * self.row_height, side, self.row_height)
+
     def texts(self) -> list[tuple[str, ...]]:
         return [tuple(self._search.text(row, name) for name in ("score", "depth", LINE)) for row in self._rows()]
 
@@ -58,7 +74,14 @@ class LinesView(QWidget):
         return (rows[place], point.x() - self.line_left) if is_on_a_line else None
 
     def event(self, event: QEvent | None) -> bool:
+        if isinstance(event, QHelpEvent) and self._why_at(event.pos()) is not None:
+            QToolTip.showText(event.globalPos(), tr("Why this move?"), self)
+            return True
         return keeps_key(event) or super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() is Qt.MouseButton.LeftButton and (place := self._why_at(event.pos())) is not None:
+            self._ask_why(place)
 
     def focusInEvent(self, event: QFocusEvent | None) -> None:
         super().focusInEvent(event)
@@ -66,6 +89,9 @@ class LinesView(QWidget):
         self._read_line()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        if event and event.text() == "?" and self._offers_why:
+            self._ask_why(self._place)
+            return
         if event is None or not is_line_key(event):
             super().keyPressEvent(event)
             return
@@ -95,8 +121,10 @@ class LinesView(QWidget):
             painter.setFont(self.font())
             shown = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, align.AlignVCenter, shown)
+            if self._offers_why and line:
+                self._paint_why(painter, self.why_area(place))
         painter.setPen(qcolour(scheme.muted))
-        first_row = QRect(0, 0, self.width() - _PADDING, self.row_height)
+        first_row = QRect(0, 0, self.why_area(0).left() + 2 - _PADDING, self.row_height)
         painter.drawText(first_row, align.AlignRight | align.AlignVCenter, self.depth_text())
 
     def _rows(self) -> list[int]:
@@ -104,8 +132,26 @@ class LinesView(QWidget):
 
     def _line_area(self, place: int) -> QRect:
         label = 0 if place else self.fontMetrics().horizontalAdvance(tr("depth {depth}", depth="00")) + _PADDING
-        width = self.width() - self.line_left - _PADDING - label
+        width = self.why_area(place).left() + 2 - self.line_left - _PADDING - label
         return QRect(self.line_left, place * self.row_height, width, self.row_height)
+
+    def _why_at(self, point: QPoint) -> int | None:
+        return next((place for place in range(len(self._rows())) if self.why_area(place).contains(point)), None)
+
+    def _ask_why(self, place: int) -> None:
+        if line := next((self._search.line(row) for row in self._rows()[place:]), []):
+            self.why_wanted.emit(line[0])
+
+    def _paint_why(self, painter: QPainter, area: QRect) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(qcolour(colours().tint))
+        painter.drawEllipse(area.adjusted(1, 1, -1, -1))
+        painter.setFont(self._bold)
+        painter.setPen(qcolour(colours().accent))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "?")
+        painter.restore()
 
     def _read_line(self) -> None:
         rows = self._rows()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
 
 from frontend.config import settings as keys
@@ -12,18 +13,19 @@ from frontend.config.i18n import tr
 from frontend.drawing.scene import Shape
 from frontend.engines.failure import Failure
 from frontend.evaluation.accuracy import winning_percent
-from frontend.game.rules import Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.score import Score
 from frontend.message import PotezaError, mark
 from frontend.required import required
 from frontend.study.analysis import Analysis, score_after
-from frontend.ui.controls import column, flat_button, icon_button
+from frontend.ui.controls import column, flat_button, icon_button, row
 from frontend.ui.engine_lines.engine_card import EngineCard
 from frontend.ui.tab_model import TabModel
 
 _ARROW_COLOURS = "BY"
 # A line that is this much worse than the best, in winning percentage, gets the thinnest arrow.
 _THINNEST_AT = 15
+_HEIGHT_FOR_QUESTIONS = 560
 _LINE_COUNTS = (1, 2, 3, 4, 5, 8, 12, 20)
 
 
@@ -51,6 +53,15 @@ class AnalysisPanel(QWidget):
         for card in self.cards:
             card.search.refreshed.connect(self._show_on_board)
             card.line_chosen.connect(self._add_line)
+            card.lines.why_wanted.connect(model.why_wanted)
+        self.why = flat_button("Why?", lambda: model.why_wanted.emit(model.cursor.position))
+        self.why_not = flat_button("Why not this?", lambda: model.why_wanted.emit(None))
+        for link in (self.why, self.why_not):
+            link.setProperty("role", "link")
+        self._questions = QWidget()
+        self._questions.setLayout(questions := row(self.why, None, self.why_not))
+        questions.setContentsMargins(4, 0, 4, 0)
+        required(self.cards[0].layout()).addWidget(self._questions)
         self.setLayout(column(*self.cards, spacing=4))
         model.changed.connect(self._update)
         model.shown_changed.connect(self._update)
@@ -116,6 +127,7 @@ class AnalysisPanel(QWidget):
         if position is not self._position or not may_help:
             self._position, self._passed = position if self.is_on and may_help else None, None
         self.threat.setChecked(self.shows_threat)
+        self._offer_questions()
         self._stop.setVisible(self.is_on)
         self._start.setVisible(not self.is_on)
         for analysis in self.analyses:
@@ -123,6 +135,21 @@ class AnalysisPanel(QWidget):
         if before != (self.has_lines, self.shows_threat):
             self._show_on_board()
             self.changed.emit()
+
+    def _offer_questions(self) -> None:
+        """A low window needs the row for its notation. The lines' question marks and the menus are still there."""
+        position = self._model.cursor.position
+        has_move = self._model.cursor.parent is not None and position.move != NULL_MOVE
+        move = self._context.notation.numbered(position) if has_move else ""
+        self.why.setText(tr("Why {move}?", move=move) if has_move else tr("Why?"))
+        self.why.setEnabled(has_move)
+        self.why_not.setEnabled(bool(position.gestures()) if self.has_lines else False)
+        self._questions.setVisible(required(self.window()).height() >= _HEIGHT_FOR_QUESTIONS)
+        for card in self.cards:
+            card.lines.offer_why(not self.shows_threat)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._offer_questions()
 
     def _begin(self) -> None:
         specs, lines, evaluator = self._specs(), self._settings[keys.LINES], self._context.evaluator

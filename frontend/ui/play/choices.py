@@ -71,7 +71,8 @@ def setup_from(chosen: Choices, engines: EngineList, rules: Rules, side: Side | 
     limit = Limit(chosen(keys.NEW_DEPTH) or None, movetime, chosen(keys.NEW_NODES) or None)
     if side is None:
         side = {"first": Side.FIRST, "second": Side.SECOND}.get(chosen(keys.NEW_SIDE), random.choice(list(Side)))
-    return Setup((opponent, player) if side else (player, opponent), limit, shared)
+    has_coach = bool(chosen(keys.NEW_COACH) and (player.engine is None) != (opponent.engine is None))
+    return Setup((opponent, player) if side else (player, opponent), limit, shared, has_coach=has_coach)
 
 
 def _is_against_an_engine(chosen: Choices) -> bool:

@@ -15,7 +15,7 @@ from frontend.play.setup import Setup
 from frontend.required import required
 from frontend.rules import GAMES
 from frontend.ui.context import AppContext
-from frontend.ui.controls import add_row, combo_box, flat_button, number_box, plain_label, row, select
+from frontend.ui.controls import add_row, check_box, combo_box, flat_button, number_box, plain_label, row, select
 from frontend.ui.dialog import Dialog, form
 from frontend.ui.play.choices import remember, setup_from
 from frontend.ui.play.clock_picker import ClockPicker
@@ -56,6 +56,7 @@ class NewGameDialog(Dialog):
         self.depth_limit = number_box(0, 99, settings[keys.NEW_DEPTH], zero=mark("No limit"))
         self.nodes = number_box(0, 10**12, settings[keys.NEW_NODES], zero=mark("No limit"))
         self.nodes.setSingleStep(1000)
+        self.coach = check_box("Asks “Are you sure?” before a blunder. Unrated", settings[keys.NEW_COACH])
         self._note = plain_label(role="muted", wrap=True)
         self.offers = OpponentOffers(context, self.opponent, shown.rules)
         self.more = flat_button("More options", self._refresh, checkable=True)
@@ -65,6 +66,7 @@ class NewGameDialog(Dialog):
         add_row(rows, "Opponent", self.opponent)
         add_row(rows, "Colour", self._sides)
         self.clocks = ClockPicker(settings, rows)
+        add_row(rows, "Coach", self.coach)
         self._game_row = row(self.game, self.handicap)
         add_row(rows, "Game", self._game_row)
         add_row(rows, "Player", self.player)
@@ -129,6 +131,7 @@ class NewGameDialog(Dialog):
             keys.NEW_GAME: self.game.currentData(),
             keys.NEW_HANDICAP: self.handicap.currentData(),
             keys.NEW_SIDE: self.side.currentData(),
+            keys.NEW_COACH: self.coach.isChecked(),
             keys.NEW_MOVETIME: self.movetime.value(),
             keys.NEW_DEPTH: int(self.depth_limit.value()),
             keys.NEW_NODES: int(self.nodes.value()),
@@ -155,6 +158,7 @@ class NewGameDialog(Dialog):
         self._form.setRowVisible(self._game_row, is_open and not self._playing_on)
         self.handicap.setVisible(is_open and bool(self._rules.handicaps) and not self._playing_on)
         self._form.setRowVisible(self.player, is_open)
+        self._form.setRowVisible(self.coach, sum(seat.engine is None for seat in setup.seats) == 1)
         self.clocks.show_odds(is_open)
         self._form.setRowVisible(self.movetime, is_open and needs_limit and not setup.control)
         for box in (self.depth_limit, self.nodes):

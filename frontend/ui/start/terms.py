@@ -30,6 +30,8 @@ def terms_text(model: TabModel) -> str:
     side = choices[keys.NEW_SIDE] if model.is_blank else model.game.root.position.side.name.lower()
     parts.append(tr("Random colour") if side == "random" else tr(rules.side_names[Side[side.upper()]]))
     parts.append(_time_text(setup.control) if setup.control else tr("No clocks"))
+    if setup.has_coach:
+        parts.append(tr("With the coach"))
     if opponent.control:
         parts.append(tr("Time odds"))
     if setup.limit.depth or setup.limit.nodes:

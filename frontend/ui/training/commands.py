@@ -74,6 +74,16 @@ class TrainingCommands(Feature):
             checked=lambda: self.model.cursor.notes.is_left_out,
         )
         self.driver_command("training.answer", "Show the answer", "F3", place=places.TRAINING)
+        self.command(
+            "training.guess",
+            "Guess the move…",
+            self._guess,
+            "Ctrl+Shift+G",
+            place=places.TRAINING,
+            when=lambda: has_line() and self.model.may_help,
+        )
+        self.driver_command("training.finish", "Finish", place=None)
+        self.driver_command("training.add_missed", "Train the missed moves", place=None)
         self.driver_command("training.skip", "Skip", place=None)
         self.driver_command("training.open_game", "Open the game", place=None)
         self.command(
@@ -120,6 +130,18 @@ class TrainingCommands(Feature):
         from frontend.ui.training.retry import retry
 
         self.notices.attempt(lambda: retry(self.tabs, tab, side))
+
+    def _guess(self) -> None:
+        from frontend.ui.training.guess import GuessDialog, guess
+
+        tab, dialog = self.tab, GuessDialog(self.window, self.model)
+        self.ask(dialog, lambda: guess(self.tabs, tab, dialog.side, lambda: self.trainer.service.deck, self._train_own))
+
+    def _train_own(self) -> None:
+        from frontend.training.people import USER
+
+        self.trainer.service.show_person(USER)
+        self.trainer.train()
 
     def _switch(self) -> None:
         notes = self.model.cursor.notes

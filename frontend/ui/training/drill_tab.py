@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from frontend.document.document import GameDocument
 from frontend.message import Message, PotezaError
 from frontend.training.drill import Drill
+from frontend.training.exercise_driver import ExerciseDriver
 from frontend.training.exercises import Exercise
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.notices import Offer
@@ -20,16 +21,11 @@ def _is_spare(tab: GameTab) -> bool:
     return model.document in _drilled and not (model.document.storage.path or model.driver.is_live)
 
 
-class DrillTab:
-    """Lives for as long as its present drill does, whose signal asks it for the next."""
+class ExerciseTab:
+    """The tab in which exercises are shown. It is an earlier drill's, if the user has no more use for that."""
 
-    def __init__(self, tabs: TabSet, exercises: Iterator[Exercise], at_end: Message, offer: Offer) -> None:
-        """`at_end` is told after the last exercise, with a button for `offer`."""
+    def __init__(self, tabs: TabSet) -> None:
         self._tabs = tabs
-        self._exercises = exercises
-        self._at_end = at_end
-        self._offer = offer
-        self._is_drilling = False
         self._tab: GameTab | None = next((tab for tab in tabs.all if _is_spare(tab)), None)
         tabs.context.notices.clear("training", "mining", "info")
 
@@ -37,6 +33,29 @@ class DrillTab:
         """Closes the tab, unless the user has made something of their own in it."""
         if self._tab in self._tabs.pages and self._tab and _is_spare(self._tab):
             self._tabs.close_tab(self._tab, can_reopen=False)
+
+    def show(self, driver: ExerciseDriver) -> None:
+        driver.failed.connect(self._tabs.context.notices.problem)
+        self._tab = tab = self._tabs.load(driver.document, driver, self._tab)
+        _drilled.add(driver.document)
+        if tab.side.is_analysing:
+            tab.side.engines.analysis.set_on(False)
+        if tab.side.panels.current:
+            tab.side.panels.open("")
+        tab.setFocus()
+        driver.begin()
+
+
+class DrillTab(ExerciseTab):
+    """Lives for as long as its present drill does, whose signal asks it for the next."""
+
+    def __init__(self, tabs: TabSet, exercises: Iterator[Exercise], at_end: Message, offer: Offer) -> None:
+        """`at_end` is told after the last exercise, with a button for `offer`."""
+        super().__init__(tabs)
+        self._exercises = exercises
+        self._at_end = at_end
+        self._offer = offer
+        self._is_drilling = False
 
     def show_next(self) -> None:
         """Shows the next exercise. After the last, the tab keeps its line as a game like any other."""
@@ -50,13 +69,5 @@ class DrillTab:
             return
         drill = Drill(exercise, context.evaluator, context.notation)
         drill.next_wanted.connect(lambda: context.notices.attempt(self.show_next))
-        drill.failed.connect(context.notices.problem)
-        self._tab = tab = self._tabs.load(drill.document, drill, self._tab)
         self._is_drilling = True
-        _drilled.add(drill.document)
-        if tab.side.is_analysing:
-            tab.side.engines.analysis.set_on(False)
-        if tab.side.panels.current:
-            tab.side.panels.open("")
-        tab.setFocus()
-        drill.begin()
+        self.show(drill)
