@@ -10,6 +10,7 @@ ANALYSIS, REVIEW, ENGINE_LIST = (Place(ENGINES, group) for group in range(3))
 ABOUT = Place(HELP)
 
 DURING_THE_GAME = NEW_GAMES._replace(submenu=mark("During the game"))
+COACH = ANALYSIS._replace(submenu=mark("Ask the coach"))
 THIS_MOVE = NOTES._replace(submenu=mark("This move"))
 REPERTOIRE = NOTES._replace(submenu=mark("Repertoire"))
 GO_TO = THE_BOARD._replace(submenu=mark("Go to"))

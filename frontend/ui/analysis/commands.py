@@ -38,7 +38,7 @@ class AnalysisCommands(Feature):
             "Find traps",
             self._find_traps,
             "Ctrl+Shift+F",
-            place=places.ANALYSIS,
+            place=places.COACH,
             when=lambda: may_help() and self.model.cursor.position.outcome() is None,
         )
         self.switch("analysis.full_table", "Full search table", keys.FULL_TABLE)

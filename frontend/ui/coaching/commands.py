@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PyQt6.QtWidgets import QWidget
 
 from frontend.game.rules import NULL_MOVE, Position
-from frontend.message import mark
 from frontend.required import required
 from frontend.ui import places
 from frontend.ui.editing.commands import EditCommands
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from frontend.play.local_driver import LocalDriver
     from frontend.play.parts import Coach
     from frontend.ui.coaching.why import Why
-
-_ASKING = places.ANALYSIS._replace(submenu=mark("Ask the coach"))
 
 
 def _doubt_pane(model: TabModel) -> QWidget:
@@ -49,14 +46,14 @@ class CoachingCommands(Feature):
             "Why this move?",
             lambda: self._why(self.tab).explain(self._position),
             "F5",
-            place=_ASKING,
+            place=places.COACH,
             when=has_move,
         )
         other = self.command(
             "coaching.why_not_another",
             "Why not another move?",
             lambda: self._why(self.tab).invite(required(self._position.parent)),
-            place=_ASKING,
+            place=places.COACH,
             when=has_move,
         )
         self.command(
@@ -64,7 +61,7 @@ class CoachingCommands(Feature):
             "Why the engine's move?",
             lambda: self._why(self.tab).explain_the_best(self._position),
             "Ctrl+F5",
-            place=_ASKING,
+            place=places.COACH,
             when=has_choice,
         )
         self.command(
@@ -72,7 +69,7 @@ class CoachingCommands(Feature):
             "Why not this?",
             lambda: self._why(self.tab).invite(self._position),
             "Shift+F5",
-            place=_ASKING,
+            place=places.COACH,
             when=has_choice,
         )
         menu = self.feature(EditCommands).move_menu
