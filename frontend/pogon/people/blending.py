@@ -88,7 +88,9 @@ def risk_terms(shares: Array, sight: Sight, rating: float) -> Array:
     is_won = 1 / (1 + np.exp((92 - best) / 3))
     doubt = 1 - shares @ shares
     surprise = np.log1p(abs(np.arcsinh(sight.with_thought.max()) - np.arcsinh(sight.at_a_glance.max())))
-    return np.array([1, _skill(rating), *logits, is_lost, is_won, best / 100, doubt, np.log(doubt + 0.01), surprise])
+    bends = [logit**2 / 4 for logit in logits]
+    others = is_lost, is_won, best / 100, doubt, np.log(doubt + 0.01), surprise
+    return np.array([1, _skill(rating), *logits, *bends, *others])
 
 
 def risk_of(terms: Array, weights: Calibration) -> float:
