@@ -1,8 +1,8 @@
 """What a move did to allow a tactic: it ignored a threat, moved a defender away, or traded badly."""
 
-from frontend.coach.plies import Ply, Proof, levels_of, plies_of
+from frontend.coach.plies import PIECE, Ply, Proof, levels_of, plies_of
 from frontend.coach.reasons import Motif, Reason, Start
-from frontend.coach.tactics import PIECE, mate_in, material_in, plies_in, sees_mate
+from frontend.coach.tactics import mate_in, material_in, plies_in, sees_mate
 from frontend.evaluation.steps import Steps, evaluate
 from frontend.game.rules import Position
 from frontend.protocols.messages import Limit, Request

@@ -1,20 +1,33 @@
 """Finds what measurably differs between the line that was played and the best one, and lasts."""
 
 from collections.abc import Iterator
+from statistics import median_high
 
 from frontend.coach.features import FEATURES, Feature, Measure
-from frontend.coach.plies import Ply, settled_levels
-from frontend.coach.reasons import Reason, Start
+from frontend.coach.plies import PIECE, Ply, settled_levels
+from frontend.coach.reasons import Motif, Reason, Start
+from frontend.coach.tactics import kept_material
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
 
 # The lines are compared at each settled ply from the first of these to the last.
 _FIRST_PLY, _LAST_PLY = 3, 8
+# An attack on the king may take its time and be worth material. Anything else that comes late is a matter of choice.
+_ATTACKS = Motif.KING_SHELTER, Motif.KING_ATTACK, Motif.CASTLING, Motif.PASSED_PAWN
+_LATEST_CHANGE = 4
 SHORTEST_LINE = _FIRST_PLY + 2
 
 
 def _checkpoints(plies: list[Ply]) -> list[int]:
     return [index for index in settled_levels(plies) if _FIRST_PLY <= index <= _LAST_PLY]
+
+
+def _is_chosen(feature: Feature, side: Side, plies: list[Ply]) -> bool:
+    """Whether the side brings its fault about by a later move that nothing forces, which is the engine's taste."""
+    last = plies[-1]
+    if len(plies) == 1 or last.piece.side is not side or last.victim or plies[-2].is_check:
+        return False
+    return feature.measure(last.before, side) != feature.measure(last.after, side)
 
 
 def _difference(feature: Feature, side: Side, worse: list[Ply], better: list[Ply]) -> tuple[int, Measure] | None:
@@ -25,7 +38,7 @@ def _difference(feature: Feature, side: Side, worse: list[Ply], better: list[Ply
     start = feature.measure(worse[0].before, side)
     if not (bad and good and start and all(bad) and all(good)):
         return None
-    bar = max(start.fault + 1, *(one.fault + feature.least for one in good if one))
+    bar = max(start.fault + feature.least_change, median_high(one.fault for one in good if one) + feature.least)
     if any(one.fault < bar or not one.squares for one in bad if one):
         return None
     # The line is shown only as far as the move that brings the difference about.
@@ -36,16 +49,42 @@ def _difference(feature: Feature, side: Side, worse: list[Ply], better: list[Ply
             break
         new = tuple(at for at in measure.squares if at not in start.squares)
         found = index, measure._replace(squares=new or measure.squares) if feature.counts_pieces else measure
+    if found is None or (feature.motif is not Motif.ACTIVITY and _is_chosen(feature, side, worse[: found[0] + 1])):
+        return None
     return found
+
+
+def _chase(plies: list[Ply]) -> int | None:
+    """Returns the place of the second early ply with which a piece has to step away from a threat or a check."""
+    flights = [
+        index
+        for index in range(1, min(len(plies), _LAST_PLY - 1), 2)
+        if (piece := plies[index].before.pieces.get(plies[index].origin)) and not (piece.is_pawn or plies[index].victim)
+        if piece in plies[index].before.targets(plies[index - 1].piece)
+        if piece.is_king or plies[index].before.winnings(piece)
+    ]
+    return flights[1] if flights[1:] else None
+
+
+def lost_time(tried: Position, answer: list[Ply], best: list[Ply]) -> list[Reason]:
+    """Finds the threats that chase pieces about after one of the two moves, and not after the other."""
+    for start, plies, other in ((Start.AFTER, answer, best[1:]), (Start.INSTEAD, best, [])):
+        if (end := _chase(plies)) and not _chase(other):
+            line = [ply.position for ply in plies[: end + 1]]
+            return [Reason(Motif.TEMPO, start, tried, line, len(line), (plies[end].target,))]
+    return []
 
 
 def lasting_differences(tried: Position, played: list[Ply], best: list[Ply], drop: float) -> Iterator[Reason]:
     """Both lines begin in the position before the move, which has lost `drop` centipawns."""
-    mover = tried.side.other
+    mover, is_level = tried.side.other, abs(kept_material(played) - kept_material(best)) < PIECE
     for feature in (one for one in FEATURES if drop <= one.most_centipawns):
-        if found := _difference(feature, mover, played, best):
+        latest = _LAST_PLY if feature.motif in _ATTACKS else _LATEST_CHANGE
+        if not is_level and feature.motif not in _ATTACKS:
+            continue
+        if (found := _difference(feature, mover, played, best)) and found[0] <= latest:
             (end, measure), line = found, [ply.position for ply in played[1 : _LAST_PLY + 1]]
             yield Reason(feature.motif, Start.AFTER, tried, line, end, measure.squares, measure.number)
-        elif found := _difference(feature, mover.other, best, played):
+        elif (found := _difference(feature, mover.other, best, played)) and found[0] <= latest - 2:
             (end, measure), line = found, [ply.position for ply in best[: _LAST_PLY + 1]]
             yield Reason(feature.motif, Start.INSTEAD, tried, line, end + 1, measure.squares, measure.number)

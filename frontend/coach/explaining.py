@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from frontend.coach import tactics
 from frontend.coach.causes import cause_of, threat_in, trade_into_a_pawn_ending
-from frontend.coach.comparing import SHORTEST_LINE, lasting_differences
+from frontend.coach.comparing import SHORTEST_LINE, lasting_differences, lost_time
 from frontend.coach.endings import exact_verdict
-from frontend.coach.plies import Ply, Proof, last_ply
+from frontend.coach.plies import PIECE, Ply, Proof, last_ply
 from frontend.coach.reasons import Motif, Reason, Start
-from frontend.coach.tactics import PIECE, plies_in, reasons_of, sees_mate, tested_reasons
+from frontend.coach.tactics import plies_in, reasons_of, sees_mate, tested_reasons
 from frontend.evaluation.accuracy import Judgement
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.judging import JudgedMove
@@ -19,7 +19,8 @@ from frontend.protocols.messages import Limit, Request
 from frontend.required import required
 
 # These are in centipawns. A move that gives up material and loses less than this has compensation for it.
-_LEAST_FOR_A_PIECE, _LEAST_FOR_A_PAWN = 120, 50
+_LEAST_FOR_A_PIECE, _LEAST_FOR_A_PAWN = 90, 70
+_FOR_A_LONGER_PROOF, _FOR_A_QUIET_MOVE = 40, 25
 # A pawn cannot account for a larger loss than this, unless nothing else does.
 _MOST_FOR_A_PAWN = 450
 _LEAST_FOR_A_THREAT = 200
@@ -60,17 +61,23 @@ def lengthened(evaluation: Evaluation, limit: Limit) -> Steps[Evaluation]:
 class _Case:
     """A move with its two lines: the best one in its place, and the best answer to it."""
 
-    def __init__(self, judged: JudgedMove) -> None:
+    def __init__(self, judged: JudgedMove, limit: Limit) -> None:
+        self._limit = limit
         self.judged, self.tried, self.drop = judged, judged.tried, _drop(judged)
         self.mover = judged.best.position.side
         self.move = required(last_ply(judged.tried))
         self.best, self.answer = plies_in(judged.best), plies_in(judged.reply)
 
-    def _is_worth(self, net: int) -> bool:
-        """Whether the score bears out a difference of `net` pawns between the two lines."""
-        return self.drop >= (_LEAST_FOR_A_PIECE if net >= PIECE else _LEAST_FOR_A_PAWN)
+    def _tested(self, proof: Proof | None, owed: int) -> Steps[Proof | None]:
+        """The score must bear out the difference between the two lines, and the more so the longer the proof is."""
+        if proof is None:
+            return None
+        least = _LEAST_FOR_A_PIECE if proof.gain - owed >= PIECE else _LEAST_FOR_A_PAWN
+        if proof.plies[1:]:
+            least += _FOR_A_LONGER_PROOF + _FOR_A_QUIET_MOVE * proof.quiet_moves
+        return (yield from tactics.confirmed(proof, owed, self._limit)) if self.drop >= least else None
 
-    def allowed(self) -> Proof | None:
+    def allowed(self) -> Steps[Proof | None]:
         reply = self.judged.reply
         if reply is None or sees_mate(self.judged.best, self.mover.other) or not self.best:
             return None
@@ -81,21 +88,26 @@ class _Case:
         # What the move itself took, and what is lost in the best line too, is not the move's fault.
         kept = tactics.kept_material(self.best)
         proof = tactics.material_in(self.answer, owed := max(0, self.move.gain - kept))
+        if proof is None and kept == -1:  # A pawn in the best line does not excuse a piece in this one.
+            proof = tactics.material_in(self.answer, owed := self.move.gain, counts_pawns=False)
         if proof and all(ply.takes(self.move.target) for ply in proof.plies):
             proof = tactics.material_in(self.answer, owed := max(owed, self.move.gain))
-        if proof is None or not self._is_worth(proof.gain - owed):
-            return None
-        return proof._replace(gain=proof.gain - min(owed, self.move.gain))
+        proof = yield from self._tested(proof, owed)
+        return proof._replace(gain=proof.gain - min(owed, self.move.gain)) if proof else None
 
-    def missed(self) -> Proof | None:
+    def missed(self) -> Steps[Proof | None]:
         best, reply = self.judged.best, self.judged.reply
         if sees_mate(reply, self.mover) or ((outcome := self.tried.outcome()) and outcome.winner is self.mover):
             return None
         if mate := tactics.mate_in(best, self.best):
             return mate
-        got = max(0, self._got())
-        proof = tactics.material_in(self.best, got)
-        return proof if proof and self._is_worth(proof.gain - got) else None
+        proof = tactics.material_in(self.best, got := self._got())
+        return (yield from self._tested(proof, got))
+
+    def look_further(self) -> Steps[None]:
+        """Searches both lines again from their third move, where a gain that was just out of sight may show."""
+        self.answer = yield from tactics.searched_on(self.answer[:2], self._limit)
+        self.best = yield from tactics.searched_on(self.best[:2], self._limit)
 
     def _got(self) -> int:
         """Returns the most that the move's own line wins, for what is only won later has not been missed."""
@@ -109,8 +121,9 @@ class _Case:
         allowed = tactics.forced_draw(judged.reply, self.answer, Start.AFTER, self.tried) if judged.reply else []
         return allowed or tactics.forced_draw(judged.best, self.best, Start.INSTEAD, self.tried)
 
-    def is_plain(self, proof: Proof | None) -> bool:
-        return bool(proof and len(proof.plies) <= _PLAIN_PLIES and (proof.is_mate or proof.gain >= _WHOLE_PIECE))
+
+def _is_plain(proof: Proof | None) -> bool:
+    return bool(proof and len(proof.plies) <= _PLAIN_PLIES and (proof.is_mate or proof.gain >= _WHOLE_PIECE))
 
 
 def _is_a_pawn(proof: Proof | None) -> bool:
@@ -131,10 +144,10 @@ def _mate_threat(plies: list[Ply], start: Start, case: _Case, limit: Limit) -> S
 
 
 def _tactical(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Limit) -> Steps[list[Reason]]:
-    """A pawn is not told beside a piece or a mate, and of two gains the larger comes first."""
+    """A mate comes before a piece, and otherwise the punishment before what was missed. A pawn is told only alone."""
 
-    def size(proof: Proof) -> tuple[bool, int]:
-        return proof.is_mate, proof.gain
+    def size(proof: Proof) -> tuple[bool, bool]:
+        return proof.is_mate, not _is_a_pawn(proof)
 
     proofs = sorted(filter(None, (allowed, missed)), key=size, reverse=True)
     reasons = []
@@ -147,8 +160,7 @@ def _tactical(case: _Case, allowed: Proof | None, missed: Proof | None, limit: L
     return reasons
 
 
-def _reasons(case: _Case, limit: Limit) -> Steps[list[Reason]]:
-    allowed, missed = case.allowed(), case.missed()
+def _reasons(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Limit) -> Steps[list[Reason]]:
     tactical = yield from _tactical(case, allowed, missed, limit)
     is_only_a_pawn = all(map(_is_a_pawn, filter(None, (allowed, missed))))
     if tactical and not (is_only_a_pawn and case.drop > _MOST_FOR_A_PAWN):
@@ -162,6 +174,7 @@ def _reasons(case: _Case, limit: Limit) -> Steps[list[Reason]]:
     if not others and case.best:
         differences = lasting_differences(case.tried, [case.move, *case.answer], case.best, case.drop)
         others = [difference] if (difference := next(differences, None)) else []
+    others = others or lost_time(case.tried, case.answer, case.best)
     line = [ply.position for ply in case.answer[:_SHOWN_PLIES]]
     return others + tactical or ([Reason(Motif.DEEP, Start.AFTER, case.tried, line)] if line else [])
 
@@ -177,8 +190,8 @@ def explain(judged: JudgedMove, limit: Limit, tablebase: Tablebase | None = None
         return Explanation(None, best, [])
     exact = exact_verdict(judged.tried, tablebase)
     if exact and exact.reason:
-        case = _Case(judged)
-        allowed = None if judged.tried.move == best else case.allowed()
+        case = _Case(judged, limit)
+        allowed = None if judged.tried.move == best else (yield from case.allowed())
         also = reasons_of(allowed, Start.AFTER, judged.tried) if allowed else case.drawn()
         return Explanation(Judgement.BLUNDER, exact.best, [exact.reason, *(one for one in also if not one.is_missed)])
     if exact or judged.loss is None or judged.tried.move == best:
@@ -186,9 +199,13 @@ def explain(judged: JudgedMove, limit: Limit, tablebase: Tablebase | None = None
     if judgement is None and _drop(judged) < _LEAST_FOR_A_THREAT:
         return Explanation(None, best, [])
     reply = (yield from lengthened(judged.reply, limit)) if judged.reply else None
-    case = _Case(judged._replace(best=(yield from lengthened(judged.best, limit)), reply=reply))
-    if judgement in (None, Judgement.INACCURACY):
-        missed = case.missed()
-        if case.is_plain(case.allowed()) or (missed and missed.is_mate and case.is_plain(missed)):
-            judgement = Judgement.MISTAKE
-    return Explanation(judgement, best, (yield from _reasons(case, shortened(limit))) if judgement else [])
+    case = _Case(judged._replace(best=(yield from lengthened(judged.best, limit)), reply=reply), limit)
+    allowed = yield from case.allowed()
+    is_mate_missed = sees_mate(judged.best, case.mover)
+    missed = (yield from case.missed()) if judgement or is_mate_missed or _is_plain(allowed) else None
+    if judgement is Judgement.BLUNDER and not (allowed or missed or is_mate_missed):
+        yield from case.look_further()
+        allowed, missed = (yield from case.allowed()), (yield from case.missed())
+    if judgement in (None, Judgement.INACCURACY) and (_is_plain(allowed) or (is_mate_missed and _is_plain(missed))):
+        judgement = Judgement.MISTAKE
+    return Explanation(judgement, best, (yield from _reasons(case, allowed, missed, shortened(limit))) if judgement else [])

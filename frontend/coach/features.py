@@ -6,11 +6,13 @@ from typing import NamedTuple
 from frontend.coach.reasons import Motif
 from frontend.coach.scene import Piece, Scene, distance
 from frontend.game.outcome import Side
-from frontend.game.rules import Square
+from frontend.game.rules import DIAGONAL, Square
 
 _QUEEN, _ROOK = 9, 5
-_LAST_OPENING_TURN = 16
-_MOST_MOVES_WHEN_SHUT_IN = 1
+_LAST_TURN_AT_HOME, _LAST_OPENING_TURN = 10, 16
+_MOST_MOVES_WHEN_SHUT_IN, _TELLING_LAG = 1, 5
+# With more pieces on the board, a passed pawn matters only from the fifth rank on.
+_MOST_PIECES_IN_AN_ENDING, _TELLING_ROW = 2, 4
 
 
 class Measure(NamedTuple):
@@ -28,6 +30,8 @@ class Feature(NamedTuple):
     """A smaller difference between two lines is not told."""
     most_centipawns: int
     """The feature cannot account for a larger loss than this."""
+    least_change: int = 1
+    """The worse line must also have changed the position by so much."""
     counts_pieces: bool = False
     """Whether the squares are a list of pieces, of which the sentence should name one that is new."""
 
@@ -71,7 +75,7 @@ def _castling(scene: Scene, side: Side) -> Measure | None:
         return None
     may_castle = any(right.isupper() != bool(side) for right in scene.position.rights())
     is_central = 3 <= king.square[0] <= 5
-    return Measure(int(is_central and not may_castle), (king.square,))
+    return Measure(-1) if may_castle else Measure(int(is_central), (king.square,) * is_central)
 
 
 def _passed_pawn(scene: Scene, side: Side) -> Measure | None:
@@ -85,6 +89,8 @@ def _passed_pawn(scene: Scene, side: Side) -> Measure | None:
         return all(abs(one.square[0] - at[0]) > 1 for one in ahead)
 
     passed = [one.square for one in _pawns(scene, enemy) if is_passed(one.square)]
+    if len(_officers(scene, side)) > _MOST_PIECES_IN_AN_ENDING:
+        passed = [at for at in passed if scene.row(at, enemy) >= _TELLING_ROW]
     furthest = max(passed, key=lambda at: scene.row(at, enemy), default=None)
     return Measure(scene.row(furthest, enemy), (furthest,)) if furthest else Measure(0)
 
@@ -115,9 +121,11 @@ def _free_squares(scene: Scene, piece: Piece) -> int:
 
 
 def _shut_in(scene: Scene, side: Side) -> Measure | None:
-    """A piece on its first row is only undeveloped. In shogi, only the rook and the bishop need room."""
-    pieces = (one for one in _officers(scene, side) if scene.row(one.square, side) > 0)
-    needing_room = (one for one in pieces if not scene.has_drops or len(one.kind.slides) > 1)
+    """A piece at home is only undeveloped. Those that need room are the line pieces, and a knight on the rim."""
+    home_rows = 2 if scene.position.turns <= _LAST_TURN_AT_HOME else 1
+    pieces = (one for one in _officers(scene, side) if scene.row(one.square, side) >= home_rows)
+    edges = () if scene.has_drops else (0, scene.size - 1)
+    needing_room = (one for one in pieces if len(one.kind.slides) > 1 or one.square[0] in edges)
     shut = tuple(one.square for one in needing_room if _free_squares(scene, one) <= _MOST_MOVES_WHEN_SHUT_IN)
     return Measure(len(shut), shut)
 
@@ -133,10 +141,34 @@ def _development(scene: Scene, side: Side) -> Measure | None:
     return Measure(len(own) - len(other), tuple(own) if len(own) > len(other) else (), len(own) - len(other))
 
 
+def _seventh_rank(scene: Scene, side: Side) -> Measure | None:
+    if scene.has_drops or not any(scene.row(one.square, side) == 1 for one in _pawns(scene, side)):
+        return None
+    rooks = (one.square for one in _officers(scene, side.other) if one.value == _ROOK)
+    inside = tuple(at for at in rooks if scene.row(at, side) == 1)
+    return Measure(len(inside), inside)
+
+
+def _bishop_pair(scene: Scene, side: Side) -> Measure | None:
+    if scene.has_drops:
+        return None
+    own, other = ([one.square for one in scene.of(each) if one.kind.slides == DIAGONAL] for each in (side, side.other))
+    return Measure(1, tuple(other)) if len(own) < 2 <= len(other) else Measure(0)
+
+
+def _space(scene: Scene, side: Side) -> Measure | None:
+    """Counts the enemy's guarded pawns in this side's half. Space matters while there are pieces that need it."""
+    if scene.has_drops or len(_officers(scene, side)) <= _MOST_PIECES_IN_AN_ENDING:
+        return None
+    advanced = (one.square for one in _pawns(scene, side.other) if scene.row(one.square, side.other) >= _TELLING_ROW)
+    cramping = tuple(at for at in advanced if scene.attackers(at, side.other))
+    return Measure(len(cramping), cramping)
+
+
 def _activity(scene: Scene, side: Side) -> Measure | None:
     own, other = (sum(_free_squares(scene, one) for one in _officers(scene, each)) for each in (side, side.other))
     king = scene.king(side)
-    return Measure(other - own, (king.square,) if king and other > own else (), other - own)
+    return Measure(other - own, (king.square,) if king and other - own >= _TELLING_LAG else (), other - own)
 
 
 def _king_activity(scene: Scene, side: Side) -> Measure | None:
@@ -159,16 +191,19 @@ def _promoted_major(scene: Scene, side: Side) -> Measure | None:
 
 
 FEATURES = (
-    Feature(Motif.PASSED_PAWN, _passed_pawn, 2, 10_000),
     Feature(Motif.KING_SHELTER, _shelter, 1, 10_000),
     Feature(Motif.KING_ATTACK, _attack, 1, 10_000),
-    Feature(Motif.CASTLING, _castling, 1, 500),
+    Feature(Motif.CASTLING, _castling, 1, 500, least_change=2),
+    Feature(Motif.PASSED_PAWN, _passed_pawn, 2, 10_000),
+    Feature(Motif.SEVENTH_RANK, _seventh_rank, 1, 500, counts_pieces=True),
     Feature(Motif.PROMOTION, _promoted_major, 1, 500, counts_pieces=True),
     Feature(Motif.KING_ACTIVITY, _king_activity, 2, 10_000),
     Feature(Motif.SHUT_IN, _shut_in, 1, 350, counts_pieces=True),
     Feature(Motif.DEVELOPMENT, _development, 1, 300),
-    Feature(Motif.WEAK_PAWN, _doubled_pawns, 2, 250, counts_pieces=True),
-    Feature(Motif.WEAK_PAWN, _isolated_pawns, 1, 250, counts_pieces=True),
-    Feature(Motif.ACTIVITY, _activity, 6, 500),
+    Feature(Motif.WEAK_PAWN, _doubled_pawns, 2, 320, counts_pieces=True),
+    Feature(Motif.WEAK_PAWN, _isolated_pawns, 1, 280, counts_pieces=True),
+    Feature(Motif.SPACE, _space, 1, 350, counts_pieces=True),
+    Feature(Motif.BISHOP_PAIR, _bishop_pair, 1, 150),
+    Feature(Motif.ACTIVITY, _activity, 5, 500),
 )
 """Of those that differ between two lines, the first is told."""

@@ -20,7 +20,7 @@ _OBJECTS = {
         *(mark("object|promoted lance"), mark("object|promoted knight"), mark("object|promoted silver")),
     )
 }
-_MOST_NAMED = 2
+_MOST_NAMED = 3
 
 TITLES = {
     Motif.MATE: mark("Mate"),
@@ -55,6 +55,10 @@ TITLES = {
     Motif.WEAK_PAWN: mark("Weak pawn"),
     Motif.SHUT_IN: mark("Piece shut in"),
     Motif.DEVELOPMENT: mark("Development"),
+    Motif.SEVENTH_RANK: mark("Rook on the seventh rank"),
+    Motif.BISHOP_PAIR: mark("Pair of bishops"),
+    Motif.TEMPO: mark("Lost time"),
+    Motif.SPACE: mark("Space"),
     Motif.ACTIVITY: mark("Active pieces"),
     Motif.KING_ACTIVITY: mark("Active king"),
     Motif.DEEP: mark("Deep reasons"),
@@ -90,13 +94,12 @@ def joined(names: Sequence[str]) -> str:
     return tr("{one} and {other}", one=", ".join(names[:-1]), other=names[-1]) if names[1:] else "".join(names)
 
 
-def _listed(pieces: list[Piece], scene: Scene | None = None) -> list[str]:
+def _listed(pieces: list[Piece], plies: Sequence[Ply] = ()) -> list[str]:
     """A piece that already stands where it is taken is named with its square."""
     pawns = [one for one in pieces if one.is_pawn]
     single = [one for one in pieces if not one.is_pawn or len(pawns) == 1]
-    names = [
-        object_at(scene, one.square) if scene and one in scene.pieces.values() else some(one.kind) for one in single
-    ]
+    arrivals = {ply.piece for ply in plies}
+    names = [object_at(plies[0].before, one.square) if plies and one not in arrivals else some(one.kind) for one in single]
     return names + [some(PAWN, len(pawns))] * (len(pawns) > 1)
 
 
@@ -114,7 +117,8 @@ def spoils(plies: Sequence[Ply], earlier: Piece | None = None) -> str:
     """Returns what a line wins, as in "the rook on a8 for a knight". `earlier` was given up just before it."""
     taken = [ply.victim for ply in plies[::2] if ply.victim]
     lost = [*filter(None, (earlier, *(ply.victim for ply in plies[1::2])))]
-    won, given = _listed(_unmatched(taken, lost), plies[0].before), _listed(_unmatched(lost, taken))
-    if not won or max(len(won), len(given)) > _MOST_NAMED or any(ply.promotes and ply.gain for ply in plies[1::2]):
+    won, given = _listed(_unmatched(taken, lost), plies), _listed(_unmatched(lost, taken))
+    names = [*won, *given]
+    if not won or len(names) > _MOST_NAMED or len(set(names)) < len(names) or any(ply.promotes and ply.gain for ply in plies[1::2]):
         return tr("object|material")
     return tr("{won} for {given}", won=joined(won), given=joined(given)) if given else joined(won)

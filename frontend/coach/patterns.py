@@ -89,6 +89,8 @@ def _skewer(plies: Plies, index: int) -> Iterator[Pattern]:
             taken = fate(plies, index, line.behind.square)
             if line.attacker != ply.piece or taken is None or taken > index + 4 or front.value < line.behind.value:
                 continue
+            if line.behind.is_pawn and not _is_all_that_is_won(plies, taken):
+                continue
             has_fled = any(one.origin == front.square for one in plies[index + 1 : taken])
             if has_fled and plies[taken].origin == ply.target and plies[taken].takes(line.behind.square):
                 yield Pattern(Motif.SKEWER, index, (front.square, line.behind.square))
@@ -165,7 +167,7 @@ def _capturing_defender(plies: Plies, index: int) -> Iterator[Pattern]:
     ply, later = plies[index], _follow_up(plies, index)
     if later is None or ply.victim is None or later.origin == ply.target:
         return
-    if later.gain == 1 and not (later.is_check or _is_all_that_is_won(plies, index + 2)):
+    if later.gain == 1 and not (plies[-1].is_mate or _is_all_that_is_won(plies, index + 2)):
         return
     if _guards(ply.before, ply.victim.square, later.target, later.origin) and not _is_retaken(later):
         yield Pattern(Motif.CAPTURING_DEFENDER, index, (ply.victim.square, later.target))

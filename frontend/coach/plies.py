@@ -12,6 +12,8 @@ from frontend.required import required
 # A gain is lasting if it is still there this many plies later. What an engine's line gives back after that is a
 # matter of new plans.
 _LASTING_PLIES = 6
+PIECE = 2
+"""In pawns, the least gain that counts as a piece: the exchange, or a piece for a pawn."""
 
 
 class Ply(NamedTuple):
@@ -100,12 +102,15 @@ def settled_levels(plies: Sequence[Ply]) -> dict[int, int]:
 
 
 def lasting_levels(plies: Sequence[Ply]) -> dict[int, int]:
-    """Returns, for each settled ply, the least that the line's first side has from there on."""
-    settled = settled_levels(plies)
-    return {
-        index: min(level for later, level in settled.items() if index <= later <= index + _LASTING_PLIES)
-        for index in settled
-    }
+    """Returns, for each settled ply, the least that the line's first side has from there on.
+
+    A piece still counts as won if the loser picks up a pawn or two later, and stays behind.
+    """
+    settled, lasting = settled_levels(plies), {}
+    for index, now in settled.items():
+        least = min(level for later, level in settled.items() if index <= later <= index + _LASTING_PLIES)
+        lasting[index] = max(least, PIECE) if now > PIECE and 0 < least >= now - 2 else least
+    return lasting
 
 
 class Proof(NamedTuple):
@@ -120,6 +125,12 @@ class Proof(NamedTuple):
     def is_mate(self) -> bool:
         return self.plies[-1].is_mate
 
+    @property
+    def quiet_moves(self) -> int:
+        """Counts the winner's moves that neither take nor check. A pawn's run to promotion is not counted."""
+        runs = any(ply.promotes for ply in self.plies[::2])
+        return sum(not (ply.gain or ply.is_check or (runs and ply.piece.is_pawn)) for ply in self.plies[::2])
+
 
 def gain_in(plies: list[Ply], least: int, longest: int) -> Proof | None:
     """Returns the shortest beginning of the line that wins at least so much for good, with all its recaptures."""
@@ -132,6 +143,7 @@ def gain_in(plies: list[Ply], least: int, longest: int) -> Proof | None:
         # A piece that takes with a threat, and then takes again, has only one story to tell.
         goes_on = not end % 2 and end + 2 <= settled and later and later.origin == ply.target and later.gain > 1
         is_kept = all(level >= enough for level in levels[end + end % 2 : settled + 1 : 2])
-        if levels[end] >= enough and is_kept and not is_taken_back and not (goes_on and not end):
+        is_fair = gain > PIECE or levels[end] - gain <= 2 * (gain == PIECE)
+        if levels[end] >= enough and is_kept and is_fair and not is_taken_back and not (goes_on and not end):
             return Proof(plies[: end + 1], min(gain, levels[end]))
     return None

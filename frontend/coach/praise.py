@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from frontend.coach.causes import threat_in
 from frontend.coach.explaining import lengthened
-from frontend.coach.plies import Ply, Proof, last_ply, levels_of
+from frontend.coach.plies import PIECE, Ply, Proof, last_ply, levels_of
 from frontend.coach.reasons import Merit, Motif, Reason, Start
-from frontend.coach.tactics import PIECE, own_tactics, plies_in, recapture_due
+from frontend.coach.tactics import own_tactics, plies_in, recapture_due
 from frontend.evaluation.accuracy import LOSSES, Judgement, winning_percent
 from frontend.evaluation.evaluation import Evaluation, count_moves
 from frontend.evaluation.judging import JudgedMove

@@ -1,7 +1,7 @@
 """What an engine's lines prove: a mate, a win of material, or a draw by force. What they leave in doubt is not told."""
 
 from frontend.coach.patterns import patterns_in
-from frontend.coach.plies import Ply, Proof, gain_in, last_ply, lasting_levels, plies_of
+from frontend.coach.plies import PIECE, Ply, Proof, gain_in, last_ply, plies_of, settled_levels
 from frontend.coach.reasons import Motif, Pattern, Reason, Start
 from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.steps import Steps, evaluate
@@ -10,9 +10,9 @@ from frontend.game.rules import Position
 from frontend.game.score import Bound
 from frontend.protocols.messages import Limit, Request
 
-PIECE = 2
-"""In pawns, the least gain that counts as a piece: the exchange, or a piece for a pawn."""
-_LONGEST_PROOF, _LONGEST_FOR_A_PAWN = 11, 5
+_LONGEST_PROOF, _LONGEST_FOR_A_PAWN = 11, 7
+# An engine's quiet moves are often one choice among many, so a proof may have only a few.
+_MOST_QUIET_MOVES = 2
 _HORIZON = 20
 # Of a longer mate only the fact is told, for its many patterns would hide the point.
 _LONGEST_MATE_WITH_PATTERNS = 9
@@ -44,19 +44,46 @@ def mate_in(evaluation: Evaluation, plies: list[Ply]) -> Proof | None:
     return Proof(plies, 0) if is_as_long and plies[-1].is_mate else None
 
 
+def _is_offered(proof: Proof) -> bool:
+    """Whether the only thing won is a pawn or two that the loser puts in the way of its own accord."""
+    plies = proof.plies
+    if any(ply.promotes or (ply.victim and not ply.victim.is_pawn and proof.gain >= PIECE) for ply in plies[::2]):
+        return False
+    triples = zip(plies[::2], plies[1::2], plies[2::2], strict=False)
+    return any(not (ply.gain or before.is_check) and after.takes(ply.target) for before, ply, after in triples)
+
+
 def material_in(plies: list[Ply], owed: int = 0, counts_pawns: bool = True) -> Proof | None:
     """Returns the proof that the line wins more than what is `owed`. A piece goes before a pawn that falls sooner."""
-    proof = gain_in(plies, owed + PIECE, _LONGEST_PROOF)
-    if proof is None and counts_pawns and plies and not plies[0].after.has_drops:
-        return gain_in(plies, owed + 1, _LONGEST_FOR_A_PAWN)
-    return proof
+    counts_pawns = counts_pawns and bool(plies) and not plies[0].after.has_drops
+    for least, longest in ((PIECE, _LONGEST_PROOF), (1, _LONGEST_FOR_A_PAWN))[: 1 + counts_pawns]:
+        proof = gain_in(plies, owed + least, longest)
+        if proof and proof.quiet_moves <= _MOST_QUIET_MOVES and not _is_offered(proof):
+            return proof
+    return None
+
+
+def searched_on(plies: list[Ply], limit: Limit) -> Steps[list[Ply]]:
+    """Returns these plies with the line that the engine finds after them, which sees that much further."""
+    if not plies or plies[-1].position.outcome():
+        return plies
+    return [*plies, *plies_in((yield from evaluate(Request(plies[-1].position, limit, lines=1))))]
+
+
+def confirmed(proof: Proof, owed: int, limit: Limit) -> Steps[Proof | None]:
+    """Searches again after the proof's first move. The defence that is found there must lose material too."""
+    if not proof.plies[1:] and proof.gain - owed > PIECE:
+        return proof
+    plies = yield from searched_on(proof.plies[:1], limit)
+    is_mated = len(plies) % 2 and plies[-1].is_mate
+    if is_mated or gain_in(plies, owed + min(proof.gain - owed, PIECE), _LONGEST_PROOF + 2):
+        return proof
+    return material_in(plies, owed)
 
 
 def kept_material(plies: list[Ply]) -> int:
     """Returns what the line's first side has won once the first exchanges are over. It is negative for a loss."""
-    levels = lasting_levels(plies)
-    early = [level for index, level in levels.items() if index < _LONGEST_PROOF]
-    return min(early[:2] or levels.values(), default=0)
+    return min(list(settled_levels(plies).values())[:2], default=0)
 
 
 def recapture_due(position: Position) -> int:

@@ -5,6 +5,7 @@ Translations should keep to the present tense and use no word that agrees with a
 """
 
 from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise
 
 from frontend.coach.names import joined, object_at, some, spoils, subject_at
 from frontend.coach.plies import Ply, last_ply, levels_of, plies_of
@@ -192,7 +193,7 @@ _POINTS: dict[Motif, Callable[[_Words], str]] = {
         "{count} piece bears down on {king}", "{count} pieces bear down on {king}", w.reason.number, king=w.object(0)
     ),
     Motif.CASTLING: lambda w: tr("{king} can no longer castle", king=w.subject(0)),
-    Motif.PASSED_PAWN: lambda w: tr("{pawn} is a dangerous passed pawn", pawn=w.subject(0)),
+    Motif.PASSED_PAWN: lambda w: tr("{pawn} is a passed pawn", pawn=w.subject(0)),
     Motif.WEAK_PAWN: _weak_pawn,
     Motif.SHUT_IN: lambda w: tr("{piece} is shut in", piece=w.subject(0)),
     Motif.DEVELOPMENT: lambda w: tr(
@@ -200,6 +201,10 @@ _POINTS: dict[Motif, Callable[[_Words], str]] = {
         side=w.side(0),
         pieces=joined([w.subject(place) for place in range(len(w.reason.squares))][:_MOST_TOLD]),
     ),
+    Motif.SEVENTH_RANK: lambda w: tr("{piece} has got in among the pawns", piece=w.subject(0)),
+    Motif.BISHOP_PAIR: lambda w: tr("only {side} has both bishops", side=w.side(0)),
+    Motif.TEMPO: lambda w: tr("{side} has lost two moves in running from threats", side=w.side(0)),
+    Motif.SPACE: lambda w: tr("{pawn} cramps the other side", pawn=w.subject(0)),
     Motif.ACTIVITY: lambda w: tr_n(
         "{side}'s pieces reach {count} square less than the opponent's",
         "{side}'s pieces reach {count} squares fewer than the opponent's",
@@ -266,40 +271,46 @@ _SENTENCES: dict[Motif, Callable[[_Words], str]] = {
 }
 
 
-def reason_text(reason: Reason, notation: Notation) -> str:
+def reason_text(reason: Reason, notation: Notation, earlier: Reason | None = None) -> str:
+    """`earlier` is the reason that has just been told, whose moves need not be said again."""
     words = _Words(reason, notation)
     if reason.motif in _SENTENCES:
         return _SENTENCES[reason.motif](words)
-    return words.framed(_POINTS[reason.motif](words))
+    point = _POINTS[reason.motif](words)
+    if earlier and earlier.motif in _POINTS and (earlier.start, earlier.ply) == (reason.start, reason.ply):
+        return tr("Besides, {point}.", point=point)
+    return words.framed(point)
 
 
 def told(reasons: Sequence[Reason]) -> list[Reason]:
-    """Chooses the few reasons that tell the story: the cause, the first two points, and a mate that was missed."""
-    own = [one for one in reasons if one.start is reasons[0].start or reasons[0].motif in ENDINGS]
+    """Chooses the few reasons that tell the story: the cause, two points of its line, and one of the other line."""
+    own = [one for one in reasons if one.start is reasons[0].start]
+    others = [one for one in reasons if one not in own and one.motif not in CAUSES]
     if own and own[0].motif is Motif.BAD_TRADE:
-        own = own[:1]
+        return own[:1]
     causes, points = [one for one in own if one.motif in CAUSES], [one for one in own if one.motif not in CAUSES]
-    mates = [one for one in reasons if one.motif is Motif.MATE and one not in own]
-    return [*causes, *points[:_MOST_TOLD], *mates]
+    later = [one for one in points[1:] if one.motif is not Motif.INTERMEZZO]
+    return [*causes, *points[:1], *later[: _MOST_TOLD - 1], *others[:1]]
 
 
-def _outcome_text(shown: list[Reason], notation: Notation) -> str:
+def _outcome_text(own: list[Reason], notation: Notation) -> str:
     """A pattern's sentence names what is attacked. This one says what is won in the end."""
-    tactics = [one for one in shown if one.motif in TACTICS and one.motif not in NAMED_MATES]
-    if (
-        not tactics
-        or not (tactics[0].number and tactics[0].line)
-        or any(one.motif in (*_SAY_THE_GAIN, Motif.MATE) for one in shown)
-    ):
+    tactics = [one for one in own if one.motif in TACTICS and one.motif is not Motif.MATE_THREAT and one.line]
+    if not tactics or not tactics[0].number or any(one.motif in (*_SAY_THE_GAIN, Motif.MATE) for one in own):
         return ""
-    words = _Words(tactics[0], notation)
-    last = last_ply(tactics[0].origin)
+    words, last = _Words(tactics[0], notation), last_ply(tactics[0].origin)
     # A line that tries one defence may win more than is sure.
     is_sure = levels_of(words.plies)[-1] - tactics[0].number in (0, last.gain if last else 0)
-    return tr("That wins {spoils}.", spoils=words.spoils) if is_sure and not words.plies[-1].is_mate else ""
+    if is_sure and not words.plies[-1].is_mate:
+        return tr("That wins {spoils}.", spoils=words.spoils)
+    return tr("The point is {moves}.", moves=words.line(tactics[0].line)) if words.plies[1:] else ""
 
 
 def reasons_text(reasons: Sequence[Reason], notation: Notation) -> str:
     """Returns the sentences of those reasons that are told."""
-    shown = told(reasons)
-    return " ".join(filter(None, (*(reason_text(one, notation) for one in shown), _outcome_text(shown, notation))))
+    sentences = []
+    for _, group in groupby(told(reasons), lambda one: one.start):
+        own = list(group)
+        sentences += [reason_text(one, notation, earlier) for earlier, one in pairwise([None, *own]) if one]
+        sentences.append("" if sentences[len(own) :] else _outcome_text(own, notation))
+    return " ".join(filter(None, sentences))
