@@ -171,7 +171,7 @@ def _complete(wanted: Wanted, part: Path, limit: int, report: Callable[[int, int
             if not bytes_in(part):
                 raise
             if bytes_in(part) <= before:
-                raise PotezaError("{problem} Install it again to go on from there.", problem=error.message) from None
+                raise PotezaError("{problem} The next try goes on from there.", problem=error.message) from None
 
 
 def _continue(wanted: Wanted, part: Path, limit: int, report: Callable[[int, int], object]) -> None:

@@ -155,7 +155,7 @@ class _Install:
         """Returns the verified file. Getting it counts as this much of the work on it."""
 
         def report(done: int, total: int) -> None:
-            text = Message("Downloading {file}: {size}", file=wanted.name, size=size_text(done))
+            text = Message("Downloaded {size} of {file}", file=wanted.name, size=size_text(done))
             self._listener.progress(Progress(text, self._share(wanted, weight * done / (total or limit))))
 
         if self._is_local:

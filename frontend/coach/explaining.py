@@ -208,4 +208,6 @@ def explain(judged: JudgedMove, limit: Limit, tablebase: Tablebase | None = None
         allowed, missed = (yield from case.allowed()), (yield from case.missed())
     if judgement in (None, Judgement.INACCURACY) and (_is_plain(allowed) or (is_mate_missed and _is_plain(missed))):
         judgement = Judgement.MISTAKE
-    return Explanation(judgement, best, (yield from _reasons(case, allowed, missed, shortened(limit))) if judgement else [])
+    return Explanation(
+        judgement, best, (yield from _reasons(case, allowed, missed, shortened(limit))) if judgement else []
+    )

@@ -99,7 +99,9 @@ def _listed(pieces: list[Piece], plies: Sequence[Ply] = ()) -> list[str]:
     pawns = [one for one in pieces if one.is_pawn]
     single = [one for one in pieces if not one.is_pawn or len(pawns) == 1]
     arrivals = {ply.piece for ply in plies}
-    names = [object_at(plies[0].before, one.square) if plies and one not in arrivals else some(one.kind) for one in single]
+    names = [
+        object_at(plies[0].before, one.square) if plies and one not in arrivals else some(one.kind) for one in single
+    ]
     return names + [some(PAWN, len(pawns))] * (len(pawns) > 1)
 
 
@@ -119,6 +121,11 @@ def spoils(plies: Sequence[Ply], earlier: Piece | None = None) -> str:
     lost = [*filter(None, (earlier, *(ply.victim for ply in plies[1::2])))]
     won, given = _listed(_unmatched(taken, lost), plies), _listed(_unmatched(lost, taken))
     names = [*won, *given]
-    if not won or len(names) > _MOST_NAMED or len(set(names)) < len(names) or any(ply.promotes and ply.gain for ply in plies[1::2]):
+    if (
+        not won
+        or len(names) > _MOST_NAMED
+        or len(set(names)) < len(names)
+        or any(ply.promotes and ply.gain for ply in plies[1::2])
+    ):
         return tr("object|material")
     return tr("{won} for {given}", won=joined(won), given=joined(given)) if given else joined(won)

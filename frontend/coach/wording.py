@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from frontend.coach.names import joined, object_at, some, spoils, subject_at
 from frontend.coach.plies import Ply, last_ply, levels_of, plies_of
-from frontend.coach.reasons import CAUSES, ENDINGS, NAMED_MATES, TACTICS, Motif, Reason, Start
+from frontend.coach.reasons import CAUSES, TACTICS, Motif, Reason, Start
 from frontend.coach.scene import Scene
 from frontend.config.i18n import tr, tr_n
 from frontend.game.outcome import Ending

@@ -33,7 +33,9 @@ def read_record(name: str) -> dict[str, Any]:
 
 def folders_of(name: str) -> list[Path]:
     """Returns the folders `NAME`, `NAME.2` and so on that exist, the newest last."""
-    numbered = (path for path in add_ons_folder().glob(f"{name}.*") if path.suffix[1:].isdecimal())
+    numbered = (
+        path for path in add_ons_folder().glob(f"{name}.*") if path.stem == name and path.suffix[1:].isdecimal()
+    )
     folders = [add_ons_folder() / name, *sorted(numbered, key=lambda path: int(path.suffix[1:]))]
     return list(filter(os.path.isdir, folders))
 

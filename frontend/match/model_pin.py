@@ -1,6 +1,5 @@
 """Keeps Pogon to one model of people for a whole match, whatever is installed or removed meanwhile."""
 
-from frontend.config.add_on_folders import add_on_folder
 from frontend.config.engine_list import EngineSpec
 from frontend.config.strength import limits_strength
 from frontend.evaluation.forecast import MAIA, OWN
@@ -13,11 +12,6 @@ _OPTION = "Model"
 def model_named(text: str) -> str:
     """Returns a model's name in its usual letter case. Other text is left for Pogon to refuse."""
     return next((model for model in MODELS if model.lower() == text.lower()), text)
-
-
-def installed_model(game: str) -> str:
-    """Returns the model that Pogon would choose by itself just now."""
-    return MAIA if game == "chess" and add_on_folder("maia") else OWN
 
 
 def with_model(engine: EngineSpec, options: dict[str, str], model: str) -> dict[str, str]:

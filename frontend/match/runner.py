@@ -18,6 +18,7 @@ from frontend.config.paths import to_config
 from frontend.config.values import as_yaml_reads
 from frontend.engines.quirks import match_options
 from frontend.evaluation.forecast import MAIA, OWN
+from frontend.evaluation.model_in_use import model_for
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
@@ -28,7 +29,7 @@ from frontend.match.messages import (
     WorkerFailed,
     WorkerRemark,
 )
-from frontend.match.model_pin import AUTO, identifying_options, installed_model, with_model
+from frontend.match.model_pin import AUTO, identifying_options, with_model
 from frontend.match.pool import LocalPool, Pool
 from frontend.match.results_file import ResultsFile
 from frontend.match.spec import MatchSpec, ScheduledGame, distinct_names
@@ -65,7 +66,7 @@ def _settled(spec: MatchSpec, engines: list[EngineSpec]) -> tuple[MatchSpec, str
         if spec.out.is_file():
             with spec.out.open("rb") as file:
                 head = file.read(1024)
-    models = (installed_model(spec.game), OWN, MAIA) if spec.pogon_model == AUTO else (spec.pogon_model,)
+    models = (model_for(spec.game), OWN, MAIA) if spec.pogon_model == AUTO else (spec.pogon_model,)
     pinned = [replace(spec, pogon_model=model) for model in dict.fromkeys(models)]
     candidates = ((one, _identity(one, engines, stored)) for one in pinned for stored in (to_config, str))
     new = next(candidates)

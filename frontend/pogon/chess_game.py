@@ -27,16 +27,6 @@ if TYPE_CHECKING:
 _OPENING_TURNS, _OPENING_PIECES = 6, 28
 
 
-def _move_logits(board: chess.Board, ratings: Sequence[int], model: str) -> list[dict[str, float]]:
-    from frontend.pogon.policy import maia, network
-
-    if model == OWN:
-        return network.load().move_logits(board, ratings)
-    if (folder := add_on_folder("maia")) is None:
-        raise PotezaError("Pogon's option Model is set to Maia, but the add-on Maia is not installed.")
-    return maia.move_logits(folder, board, ratings)
-
-
 class ChessGame(Game):
     name = "chess"
     no_move = "(none)"
@@ -48,6 +38,7 @@ class ChessGame(Game):
         self._sent: list[str] = []
         """What the board was made from: its FEN, whether it is Chess960, and the moves."""
         self._loaded: tuple[str, int] | None = None
+        self._maia: Path | None = None
         self._own_tables: Tables | None = None
         self._evaluation: Evaluation | None = None
 
@@ -65,7 +56,7 @@ class ChessGame(Game):
         self._current_evaluation()
         super().get_ready()
         if (rating := self.options.rating) and self._loaded != (policy := (self.model(), rating)):
-            _move_logits(chess.Board(), [rating], self.model())  # This loads the policy before the clock runs.
+            self._logits(chess.Board(), [rating], self.model())  # This loads the policy before the clock runs.
             self._loaded = policy
 
     def on_option(self, name: str) -> None:
@@ -113,7 +104,18 @@ class ChessGame(Game):
         return level.in_the_opening() if is_opening else level
 
     def move_logits(self, ratings: Sequence[int], model: str | None = None) -> list[dict[str, float]]:
-        return _move_logits(self._position(), ratings, model or self.model())
+        return self._logits(self._position(), ratings, model or self.model())
+
+    def _logits(self, board: chess.Board, ratings: Sequence[int], model: str) -> list[dict[str, float]]:
+        """A net that has been loaded stays in use if the add-on is removed, so that a match loses no game by that."""
+        from frontend.pogon.policy import maia, network
+
+        if model == OWN:
+            return network.load().move_logits(board, ratings)
+        self._maia = add_on_folder("maia") or self._maia
+        if self._maia is None:
+            raise PotezaError("Pogon's option Model is set to Maia, but the add-on Maia is not installed.")
+        return maia.move_logits(self._maia, board, ratings)
 
     def _root(self) -> "Root":
         from frontend.pogon.compiled.chess.root import ChessRoot

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
+from frontend.evaluation.model_in_use import model_for
 from frontend.evaluation.steps import Steps, forecast
 from frontend.library.importing.ratings import read_rating
 from frontend.message import PotezaError
@@ -18,7 +19,6 @@ from frontend.training.cards import Card, Kind
 from frontend.training.deck import Deck
 from frontend.training.difficulty import Solution, estimate_rating
 from frontend.training.miner import game_from_text
-from frontend.training.model_in_use import model_for
 from frontend.training.puzzles import ENGINE_MADE, USUAL_RATING, Puzzle, Puzzles, add_starter_set
 from frontend.training.replies import foresee_replies, silent_positions
 

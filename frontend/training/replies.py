@@ -7,11 +7,11 @@ uses its answers. Both are kept among the deck's facts.
 import json
 from collections.abc import Container, Iterable, Iterator
 
+from frontend.evaluation.model_in_use import model_for
 from frontend.evaluation.steps import Steps, forecast
 from frontend.game.rules import Position
 from frontend.rules import rules_for
 from frontend.training.deck import Deck
-from frontend.training.model_in_use import model_for
 
 Replies = dict[str, dict[str, float]]
 """For each position's key, the share of each reply."""

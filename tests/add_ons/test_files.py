@@ -144,7 +144,7 @@ def test_a_single_cut_is_mended_at_once(update):
 def test_a_download_that_stays_cut_off_goes_on_next_time(update, home, takes_ranges):
     update.takes_ranges = takes_ranges
     update.cut_off("KQvK.rtbz")
-    assert "has been cut off. Install it again" in refusal("syzygy") and state("syzygy").is_unfinished
+    assert "has been cut off. The next try" in refusal("syzygy") and state("syzygy").is_unfinished
     install("syzygy")
     assert files_of("syzygy") == NEW and not state("syzygy").is_unfinished
     assert starts(update, "KQvK.rtbw") == [0] and starts(update, "KQvK.rtbz")[-1] == HALF * takes_ranges

@@ -6,14 +6,17 @@ from dataclasses import replace
 import pytest
 from PyQt6.QtCore import QObject, pyqtSignal
 
+from frontend.config.add_on_folders import folders_of
 from frontend.config.engine_list import EngineList
 from frontend.config.paths import data_folder
 from frontend.match.match_file import load_match, save_match
 from frontend.match.runner import Runner
 from frontend.match.spec import Entrant, MatchSpec
 from frontend.message import PotezaError
+from frontend.pogon.chess_game import ChessGame
+from frontend.pogon.options import UCI_OPTIONS, Options
 from frontend.protocols.messages import Limit
-from tests.helpers import POGON, list_engines, poteza
+from tests.helpers import POGON, list_engines, poteza, public
 
 WEAK = Entrant("Pogon", options={"Level": "1", "Search": "Plain"}, limit=Limit(depth=1))
 IDENTITY_BEFORE_MODELS = "2c807501ce"
@@ -100,3 +103,19 @@ def test_a_match_that_needs_maia_does_not_begin_without_it(spec, tmp_path):
     save_match(replace(spec, pogon_model="Maia"), path := tmp_path / "match.yaml")
     done = poteza("match", path)
     assert done.returncode == 1 and "Maia" in done.stderr and not spec.out.exists()
+
+
+def test_a_running_pogon_plays_on_when_maia_is_removed(home):
+    shutil.copytree(public("maia"), folder := home / "add-ons/maia", copy_function=shutil.copyfile)
+    folder.chmod(0o755)
+    game = ChessGame(Options(UCI_OPTIONS), print)
+    game.options.set("setoption name Model value Maia")
+    before = game.move_logits([1500])
+    shutil.rmtree(folder)
+    assert game.move_logits([1500]) == before
+
+
+def test_a_users_copy_of_an_add_on_is_not_taken_for_a_version(home):
+    for name in ("maia.2", "maia.backup.2026"):
+        (home / "add-ons" / name).mkdir(parents=True)
+    assert [path.name for path in folders_of("maia")] == ["maia.2"]

@@ -178,7 +178,7 @@ def test_new_game_installs_stockfish_and_lists_it(host, open_window, monkeypatch
     assert not offers_in(dialog) and dialog.opponent.seat().engine == "Stockfish"
     dialog.reject()
     card = card_of(app, "stockfish")
-    assert (card.status.text(), card.install.text()) == ("✓ Installed: 19", "Update")
+    assert (card.status.text(), card.install.text()) == ("✓ Installed: 19", "Look for an update")
     install(app, card)
     assert card.report.text() == "“Stockfish” is up to date."
 

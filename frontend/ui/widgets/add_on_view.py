@@ -63,7 +63,7 @@ class AddOnView(QFrame):
 
     def _verb(self, state: State, has_failed: bool) -> str:
         if state.is_installed and not state.is_unfinished:
-            return tr("Update")
+            return tr("Look for an update")
         if has_failed:
             return tr("Try again")
         return (

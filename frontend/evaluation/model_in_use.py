@@ -5,5 +5,5 @@ from frontend.evaluation.forecast import MAIA, OWN
 
 
 def model_for(game: str) -> str:
-    """Goes by what is installed. A damaged Maia, for which our own policy stands in, is thus not asked for ever."""
+    """Returns the model that Pogon chooses by itself, which goes by what is installed."""
     return MAIA if game == "chess" and add_on_folder("maia") else OWN
