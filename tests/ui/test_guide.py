@@ -5,6 +5,7 @@ from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
 from frontend.game.outcome import Side
+from frontend.message import Message
 from frontend.play.setup import Seat, Setup
 from frontend.training import lesson
 from frontend.training.deck import has_deck
@@ -78,6 +79,8 @@ def test_from_the_end_of_a_lost_game_to_its_card(open_window):
     assert (story.headline.text(), story.summary.text()) == ("You lost", "You were in the game until 3… Nf6.")
     assert moments(app) == ["3… Nf6, Mate"] and app.model.cursor is game.end and app.board.flipped and fits(app)
     written, place = app.movetext, story.go_on.mapTo(app.window, story.go_on.rect().center())
+    app.model.notices.inform(Message("Paused"))
+    assert fits(app) and story.go_on.mapTo(app.window, story.go_on.rect().center()) == place
 
     app.press("Next")
     app.wait(lambda: app.driver.can_move)

@@ -107,7 +107,9 @@ class SideColumn(QWidget):
     def _show_pane(self, pane: Pane | None) -> None:
         if pane and pane not in self._pane_widgets:
             self._pane_widgets[pane] = pane.make(self._model)
-            self._notation_column.insertWidget(1, self._pane_widgets[pane], 1)
+            # A notice must not push a pane's own button from under the pointer, so it appears above such a pane.
+            place = self._notation_column.indexOf(self.notices) + 1 if pane.is_alone else 1
+            self._notation_column.insertWidget(place, self._pane_widgets[pane], 1)
         self.pane = self._pane_widgets[pane] if pane else None
         for widget in self._pane_widgets.values():
             widget.setVisible(widget is self.pane)

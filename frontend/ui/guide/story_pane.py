@@ -3,7 +3,7 @@
 from functools import partial
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QShowEvent
+from PyQt6.QtGui import QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from frontend.config.i18n import say, tr
@@ -18,7 +18,8 @@ from frontend.ui.guide.parts import PHASE_NAMES, GuidePane, MomentRow, show_text
 from frontend.ui.language import keep
 from frontend.ui.review.score_graph import ScoreGraph
 
-_NAME_WIDTH = 96
+_HEIGHT_FOR_GRAPH = 340
+_BESIDE_A_NAME = 24
 
 
 class StoryPane(GuidePane):
@@ -55,14 +56,14 @@ class StoryPane(GuidePane):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
         grid.setHorizontalSpacing(4)
-        grid.setColumnStretch(0, 1)
+        for place in range(1 + len(Side)):
+            grid.setColumnStretch(place, 1)
         self.names = [wide_button("", partial(self._choose, side), "panel") for side in Side]
         self.cells = {"": [label("Accuracy", role="strong"), *(plain_label(role="title") for _ in Side)]}
         for phase in PHASES:
             self.cells[phase] = [label(PHASE_NAMES[phase], role="muted"), *(plain_label() for _ in Side)]
         for side, name in zip(Side, self.names, strict=True):
             name.setCheckable(True)
-            grid.setColumnMinimumWidth(1 + side, _NAME_WIDTH)
             grid.addWidget(name, 0, 1 + side)
         for line, cells in enumerate(self.cells.values(), 1):
             for place, cell in enumerate(cells):
@@ -70,6 +71,11 @@ class StoryPane(GuidePane):
         return table
 
     def showEvent(self, event: QShowEvent | None) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self.graph.setVisible(self.height() >= _HEIGHT_FOR_GRAPH)
         self._refresh()
 
     def _walk_from(self, place: int) -> None:
@@ -138,7 +144,7 @@ class StoryPane(GuidePane):
             is_you = side is self._guide.own_side and not self._model.is_named(side)
             name = tr("You") if is_you else self._model.player_name(side)
             short = button.fontMetrics().elidedText(
-                name.partition(",")[0], Qt.TextElideMode.ElideRight, _NAME_WIDTH - 12
+                name.partition(",")[0], Qt.TextElideMode.ElideRight, self.width() // 3 - _BESIDE_A_NAME
             )
             button.setText(short.replace("&", "&&"))
             button.setToolTip(plain_tip(tr("Show only the moments of {name}", name=self._model.player_name(side))))
