@@ -152,16 +152,17 @@ def paint_badge(painter: QPainter, disc: QRectF, shape: Shape) -> None:
     painter.fillPath(placed.translate(-box.center().x(), -box.center().y()).map(sign), QColor("#ffffff"))
 
 
-def _badge_disc(geometry: Geometry, square: Square) -> QRectF:
-    """A badge sits on its square's upper right corner, but never reaches beyond the board."""
-    corner, size, area = geometry.rect(square).topRight(), geometry.side * 0.44, geometry.area
-    left, top = min(corner.x() - 0.7 * size, area.right() - size), max(corner.y() - 0.3 * size, area.top())
-    return QRectF(left, top, size, size)
+def _badge_disc(geometry: Geometry, shape: Shape) -> QRectF:
+    """A badge sits on an upper corner of its square, but never reaches beyond the board."""
+    square, size, area = geometry.rect(shape.target), geometry.side * 0.44, geometry.area
+    left = square.right() - 0.7 * size if shape.origin == shape.target else square.left() - 0.3 * size
+    top = max(square.top() - 0.3 * size, area.top())
+    return QRectF(max(area.left(), min(left, area.right() - size)), top, size, size)
 
 
 def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
     if shape.sign:
-        paint_badge(painter, _badge_disc(geometry, shape.target), shape)
+        paint_badge(painter, _badge_disc(geometry, shape), shape)
         return
     colour, side = QColor(_SHAPE_COLOURS.get(shape.colour, _SHAPE_COLOURS["G"])), geometry.side
     colour.setAlphaF(0.35 + 0.35 * shape.weight)

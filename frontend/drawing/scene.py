@@ -26,7 +26,7 @@ class Shape(NamedTuple):
     colour: str = "G"
     weight: float = 1
     sign: str = ""
-    """With a sign, such as `??`, the shape is a badge in the corner of its square."""
+    """With a sign, such as `??`, the shape is a badge on `target`. A different `origin` moves it to the left corner."""
 
 
 class Scene(NamedTuple):

@@ -16,9 +16,9 @@ from frontend.study.verdict import best_move, merit_of, reasons_of
 
 FEWEST_MOMENTS, MOST_MOMENTS = 2, 4
 _MOST_PRAISED = 2
-# These are winning percentages.
+# These two are winning percentages.
 _STILL_OPEN, _CLEARLY_WORSE = 35, 30
-_NEAR_PLIES = 4
+_NEAR_PLIES, _LEAST_PLIES_OF_A_PHASE = 4, 6
 
 
 class Moment(NamedTuple):
@@ -72,7 +72,7 @@ class Story(NamedTuple):
     side: Side | None
     """Whom the story is about. With `None` it is about both."""
     accuracies: dict[str, list[float | None]]
-    """Both sides' accuracy in the whole game, whose key is empty, and in each phase that the game reached."""
+    """Both sides' accuracy in the whole game, whose key is empty, and in each phase that lasted long enough to tell."""
     turn: Moment | None
     moments: list[Moment]
     focus: Focus | None
@@ -166,9 +166,10 @@ def _focus(marked: list[Moment], side: Side | None) -> Focus | None:
 def story_of(game: Game, side: Side | None) -> Story:
     phases = {node: _phase(node) for node in game.main_line[1:]}
     accuracies = {"": [one.accuracy for one in summarise(game)]}
-    for phase in (phase for phase in PHASES if phase in phases.values()):
+    for phase in PHASES:
         moves = {node for node, own in phases.items() if own == phase}
-        accuracies[phase] = [one.accuracy for one in summarise(game, moves)]
+        if len(moves) >= _LEAST_PLIES_OF_A_PHASE:
+            accuracies[phase] = [one.accuracy for one in summarise(game, moves)]
     marked = _marked(game)
     turn = _turn(game, marked)
     return Story(side, accuracies, turn, _chosen(marked, turn, side), _focus(marked, side))

@@ -97,7 +97,8 @@ class Lesson(Drill):
         if self.proof and (cursor in self.nodes_of(self.proof) or cursor is self.nodes_of(self.proof)[0].parent):
             return [Shape(*arrow) for arrow in arrows_at(self.proof.reasons, cursor.position)] or self._next_move()
         is_pointed_out = not self.is_explaining and (self.exercise.played, "R") in self.arrows and self.can_move
-        return [badge] if is_pointed_out and (badge := badge_of(node)) else []
+        arrows = [Shape(*span)] if (span := node.position.last_span()) else []
+        return [badge] if is_pointed_out and (badge := badge_of(node, arrows)) else []
 
     def nodes_of(self, proof: Proof) -> list[Node]:
         return self._proof_nodes[proof.start]

@@ -9,7 +9,7 @@ from frontend.game.outcome import Side
 from frontend.study.habits import habit_text
 from frontend.study.proofs import proofs_of
 from frontend.study.story import Focus, Moment, is_reviewed, story_of
-from frontend.study.verdict_shapes import badge_of
+from frontend.study.verdict_shapes import badge_of, verdict_shapes
 from tests.study.test_verdict import games_in
 
 MOVES = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5
@@ -70,10 +70,19 @@ def test_a_move_that_is_missed_again_and_again_is_one_moment():
 
 def test_accuracy_by_phase():
     game = reviewed({28: ("blunder", 9)})
+    assert list(story_of(game, None).accuracies) == ["", "opening", "middlegame"]
     accuracies = story_of(game, None).accuracies
     assert accuracies[""] == [one.accuracy for one in summarise(game)]
     assert accuracies["opening"] == pytest.approx([100, 100])
     assert accuracies["middlegame"][Side.FIRST] == pytest.approx(100) and accuracies["middlegame"][Side.SECOND] < 50
+    game.remove(game.main_line[27])
+    assert list(story_of(game, None).accuracies) == ["", "opening"]
+
+
+def test_a_badge_makes_way_for_the_head_of_an_arrow():
+    [game] = games_in("1. e3 d5 2. Bc4 {[%review blunder best=d2d4 hanging=d5c4,c4]} *")
+    badge = verdict_shapes(game.end)[-1]
+    assert badge.sign == "??" and badge.origin != badge.target == badge_of(game.end).origin
 
 
 def test_the_focus_is_the_motif_that_cost_most_or_else_the_phase():
