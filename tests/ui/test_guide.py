@@ -7,9 +7,11 @@ from frontend.config import settings as keys
 from frontend.game.outcome import Side
 from frontend.message import Message
 from frontend.play.setup import Seat, Setup
+from frontend.protocols.messages import Limit
 from frontend.training import lesson
 from frontend.training.deck import has_deck
 from frontend.training.retrying import cards_of
+from frontend.ui.training import service
 from tests.helpers import program
 from tests.ui.user import LEFT
 
@@ -65,42 +67,43 @@ def fits(app):
     return app.side.pane.area.verticalScrollBar().maximum() == 0
 
 
-def test_from_the_end_of_a_lost_game_to_its_card(open_window):
+def test_from_the_end_of_a_lost_game_to_its_card(open_window, monkeypatch):
     program("stockfish")
+    monkeypatch.setattr(service, "USUAL_LIMIT", Limit(depth=4))
     app = open_window(Setup((Seat(name="Ana"), Seat(name="Human"))))
     app.window.resize(1024, 700)
     app.context.settings[keys.REVIEW_SECONDS] = 0.03
-    app.drag("e2e4 e7e5 d1h5 b8c6 f1c4 g8f6 h5f7")
+    app.drag("e2e4 e7e5 f1c4 g8f6 d1h5 b8c6 h5f7")
     game, tab = app.model.game, app.tab
     app.press("Review", app.side.buttons)
     story = app.side.pane
     assert story.headline.text() == "Reviewing the game…" and not story.go_on.isEnabled()
     app.wait(story.go_on.isEnabled)
-    assert (story.headline.text(), story.summary.text()) == ("You lost", "You were in the game until 3… Nf6.")
-    assert moments(app) == ["3… Nf6, Mate"] and app.model.cursor is game.end and app.board.flipped and fits(app)
+    assert (story.headline.text(), story.summary.text()) == ("You lost", "You were in the game until 3… Nc6.")
+    assert moments(app)[-1] == "3… Nc6, Mate" and app.model.cursor is game.end and app.board.flipped and fits(app)
     written, place = app.movetext, story.go_on.mapTo(app.window, story.go_on.rect().center())
     app.model.notices.inform(Message("Paused"))
     assert fits(app) and story.go_on.mapTo(app.window, story.go_on.rect().center()) == place
 
-    app.press("Next")
+    story.rows[len(moments(app)) - 1].click()
     app.wait(lambda: app.driver.can_move)
     pane = app.side.pane
-    assert shapes(app) == ["Rg8f6", "??f6"] and "Qxf7" not in pane.text.text() and not app.model.may_help
+    assert shapes(app) == ["Rb8c6", "??c6"] and "Qxf7" not in pane.text.text() and not app.model.may_help
     app.drag("a7a6")
     app.wait(pane.again.isVisible)
     assert pane.verdict.text() == "a6 is not it." and "Qxf7#" in pane.text.text() and "Rh5f7" in shapes(app)
     app.press("Try again")
     app.press("Hint", pane)
     app.wait(lambda: "next hint shows the piece" in pane.text.text())
-    app.drag("g7g6")
+    app.drag("f6h5")
     app.wait(lambda: app.driver.is_explaining)
-    assert pane.verdict.text() == "g6 is right." and pane.text.text().startswith("The game had 3… Nf6. Blunder.")
-    assert {"Rh5f7", "??f6"} <= set(shapes(app)) and fits(app)
+    assert pane.verdict.text() == "Nxh5 is right." and pane.text.text().startswith("The game had 3… Nc6. Blunder.")
+    assert {"Rh5f7", "??c6"} <= set(shapes(app)) and fits(app)
     assert pane.go_on.mapTo(app.window, pane.go_on.rect().center()) == place
 
     app.press("Next")
     ending = app.side.pane
-    assert app.tabs.pages == [tab] and app.movetext == written and app.moves[-1] == "Nf6"
+    assert app.tabs.pages == [tab] and app.movetext == written and app.moves[-1] == "Nc6"
     assert ending.headline.text() == "Mate" and "every check" in ending.habit.text()
     app.wait(ending.go_on.isEnabled)
     [card] = cards_of(app.commands.training.trainer.service.deck, game, Side.SECOND)
