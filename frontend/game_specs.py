@@ -28,9 +28,13 @@ class Family(NamedTuple):
     needs: str = ""
     """This package is optional, and comes with the extra that has the family's name."""
 
+    @property
+    def is_installed(self) -> bool:
+        return not self.needs or importlib.util.find_spec(self.needs) is not None
+
     def load(self, reference: str) -> Any:
         """Imports and returns what one of the references names."""
-        if self.needs and importlib.util.find_spec(self.needs) is None:
+        if not self.is_installed:
             raise PotezaError(
                 '{game} needs {package}. In Poteza\'s folder, type: pip install ".[{extra}]"',
                 game=Message(SPEC_OF[self.name].title),

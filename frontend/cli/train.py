@@ -229,6 +229,8 @@ def _extras(card: Card) -> dict[str, object]:
     details, rating = card.details, card.details.get("rating")
     if card.kind is Kind.REPERTOIRE:
         return {}
+    if card.kind is Kind.ENDGAME:
+        return {"name": details["name"]}
     is_estimate = card.kind is Kind.MISTAKE or details.get("is_estimate")
     source = None if rating is None else "model" if is_estimate else "file"
     if card.kind is Kind.PUZZLE:

@@ -15,9 +15,15 @@ class Kind(Enum):
     REPERTOIRE = "repertoire"
     MISTAKE = "mistake"
     PUZZLE = "puzzle"
+    ENDGAME = "endgame"
 
 
-KIND_NAMES = {Kind.REPERTOIRE: mark("Repertoire"), Kind.MISTAKE: mark("My mistakes"), Kind.PUZZLE: mark("Puzzles")}
+KIND_NAMES = {
+    Kind.REPERTOIRE: mark("Repertoire"),
+    Kind.MISTAKE: mark("My mistakes"),
+    Kind.PUZZLE: mark("Puzzles"),
+    Kind.ENDGAME: mark("Endgames"),
+}
 
 
 class Grade(IntEnum):
@@ -36,7 +42,7 @@ class Card(NamedTuple):
     fen: str
     answers: list[str]
     details: dict[str, Any]
-    """For a mistake, the move that was played and its game. For a puzzle, the `Puzzle`."""
+    """For a mistake, the move that was played and its game. For a puzzle, the `Puzzle`. For an endgame, its name."""
     due: float | None = None
     """It is `None` for a new card."""
     is_suspended: bool = False

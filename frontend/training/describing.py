@@ -16,11 +16,15 @@ Row = dict[str, str]
 def describe_rows(rows: Iterable[Row]) -> list[Description]:
     """Reads only each row's position and moves."""
     forecasting = Forecasting(lambda remark: print(remark, file=sys.stderr))
-    return [_describe(row["FEN"], row["Moves"].split(), forecasting) for row in rows]
+    return [description_of(_solution(row["FEN"], row["Moves"].split()), forecasting) for row in rows]
 
 
-def _describe(fen: str, moves: list[str], forecasting: Forecasting) -> Description:
-    steps = describe(Solution(rules_for("chess").read_position(fen).after(moves[0]), moves[1:]))
+def _solution(fen: str, moves: list[str]) -> Solution:
+    return Solution(rules_for("chess").read_position(fen).after(moves[0]), moves[1:])
+
+
+def description_of(solution: Solution, forecasting: Forecasting) -> Description:
+    steps = describe(solution)
     answers: Any = None
     try:
         while True:

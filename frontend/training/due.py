@@ -13,11 +13,12 @@ def due_today(settings: Settings) -> int:
     if not training_folder().exists():
         return 0
     from frontend.training.deck import Deck, has_deck
+    from frontend.training.ration import ration_of
 
     try:
         if not has_deck():
             return 0
         with contextlib.closing(Deck(lambda: settings[keys.NEW_CARDS])) as deck:
-            return deck.counts().today
+            return deck.counts().today + ration_of(deck, settings[keys.NEW_GAME]).size
     except PotezaError:  # The Training page names the cause when it is opened.
         return 0

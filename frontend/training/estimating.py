@@ -19,7 +19,7 @@ from frontend.training.cards import Card, Kind
 from frontend.training.deck import Deck
 from frontend.training.difficulty import Solution, estimate_rating
 from frontend.training.miner import game_from_text
-from frontend.training.puzzles import ENGINE_MADE, USUAL_RATING, Puzzle, Puzzles, add_starter_set
+from frontend.training.puzzles import ENGINE_MADE, USUAL_RATING, Puzzle, Puzzles
 from frontend.training.replies import foresee_replies, silent_positions
 
 PUZZLES_AT_ONCE = 200
@@ -96,7 +96,7 @@ def missed_puzzles_to_rate(deck: Deck, open_store: Callable[[], Puzzles]) -> Ite
 def _rate_missed(deck: Deck, store: Puzzles, card: Card) -> Steps[None]:
     puzzle = Puzzle(**card.details)
     if ENGINE_MADE in puzzle.themes:
-        add_starter_set(store)
+        puzzle = puzzle._replace(is_estimate=True)
     if (stored := store.named(puzzle.name)) and stored.contents == puzzle.contents:
         puzzle = stored
     if puzzle.rating is None:

@@ -17,9 +17,11 @@ from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind, card_key
 from frontend.training.database import once_more_if_recovered
 from frontend.training.deck import Deck
+from frontend.training.endgames import ENDGAME_OF, Endgame
 from frontend.training.graph import Edge, Graph, Vertex, is_bad
-from frontend.training.puzzles import ENGINE_MADE, Puzzle, Puzzles, note_result, puzzle_rating
+from frontend.training.puzzles import ENGINE_MADE, TSUME, Puzzle, Puzzles, note_result, puzzle_rating
 
+ENDGAME_LIMIT = Limit(depth=24, seconds=0.5)
 _LONGEST_LINE = 200
 _MOST_LOOKED_AHEAD = 60
 MOST_COUNTED = 100
@@ -79,12 +81,16 @@ class Exercise(NamedTuple):
     """Whether every move is right with which a review would find no fault."""
     open_game: Callable[[], object] | None = None
     """Shows the game in which the mistake was made."""
+    endgame: Endgame | None = None
+    """An endgame has no steps, for it is played out against the engine."""
 
 
 def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda card: None) -> Iterator[Exercise]:
     """Makes each exercise of today's queue when it is wanted, so that it follows the answers so far."""
     for done, card in enumerate(iter(deck.next_card, None)):
-        if card.kind is Kind.REPERTOIRE:
+        if card.kind is Kind.ENDGAME:
+            exercise = endgame_exercise(deck, ENDGAME_OF[card.details["name"]])
+        elif card.kind is Kind.REPERTOIRE:
             exercise = _LinePlan(deck, card).exercise()
         elif card.kind is Kind.MISTAKE:
             exercise = _mistake(deck, card)._replace(open_game=partial(open_game, card))
@@ -94,9 +100,20 @@ def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda ca
             title = Message("A move that you did not guess") if is_guess else Message("A puzzle that you missed")
             grade = partial(_grade, deck, card.key)
             exercise = _puzzle(puzzle, title)._replace(card=card, grade=grade, takes_any_good_move=is_guess)
-        left = deck.left(MOST_COUNTED)
-        text = Message("Cards left today: {count}", count=f"{left}+" if left == MOST_COUNTED else left)
-        yield exercise._replace(progress=Progress(text, done, done + max(1, left)))
+        yield exercise._replace(progress=todays_progress(done, deck.left(MOST_COUNTED)))
+
+
+def todays_progress(done: int, left: int) -> Progress:
+    text = Message("Cards left today: {count}", count=f"{MOST_COUNTED}+" if left >= MOST_COUNTED else left)
+    return Progress(text, done, done + max(1, left))
+
+
+def endgame_exercise(deck: Deck, endgame: Endgame) -> Exercise:
+    """The endgame becomes a card, which is scheduled from its first result on."""
+    deck.put([(card := endgame.card(), 0)])
+    start, grade = endgame.start, partial(_grade, deck, card.key)
+    exercise = Exercise(Kind.ENDGAME, Message(endgame.title), start, start.side, (), grade, card)
+    return exercise._replace(endgame=endgame, limit=ENDGAME_LIMIT)
 
 
 def _grade(deck: Deck, key: str, step: Step, grade: Grade) -> None:
@@ -143,7 +160,7 @@ def _puzzle(puzzle: Puzzle, title: Message) -> Exercise:
 
 
 def puzzle_exercises(
-    deck: Deck, store: Puzzles, theme: str, on_chosen: Callable[[], object] = lambda: None
+    deck: Deck, store: Puzzles, theme: str, on_chosen: Callable[[], object] = lambda: None, game: str = "chess"
 ) -> Iterator[Exercise]:
     rng, grades = random.Random(), list[Grade]()
 
@@ -152,9 +169,11 @@ def puzzle_exercises(
         # The puzzle may have got its rating while it was on the board.
         once_more_if_recovered(lambda: note_result(deck, store.named(puzzle.name) or puzzle, grade))
 
-    while puzzle := store.choose(deck, theme, rng):
+    while puzzle := store.choose(deck, theme, rng, game):
         on_chosen()
-        if ENGINE_MADE in puzzle.themes:
+        if ENGINE_MADE in puzzle.themes and TSUME in puzzle.themes:
+            title = Message("Engine-made tsume in {length}", length=len(puzzle.moves.split()))
+        elif ENGINE_MADE in puzzle.themes:
             title = Message("Engine-made puzzle, rated about {rating}", rating=puzzle.rating)
         elif puzzle.rating is None:
             title = Message("Puzzle, not yet rated")

@@ -1,6 +1,7 @@
 """The store of puzzles, the player's puzzle rating, and the choice of the next puzzle."""
 
 import csv
+import functools
 import hashlib
 import heapq
 import json
@@ -15,6 +16,7 @@ from frontend.config.paths import training_folder
 from frontend.config.strength import expected_score
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
+from frontend.game_specs import SPEC_OF
 from frontend.message import Message
 from frontend.rules import rules_for
 from frontend.training.cards import Card, Grade, Kind
@@ -27,6 +29,7 @@ USUAL_RATING = 1500
 STARTER_SET = Path(__file__).with_name("starter_set.csv")
 ENGINE_MADE = "engineMade"
 """The theme of every puzzle of the starter set."""
+TSUME = "tsume"
 FROM_ADD_ON = "lichessAddOn"
 """The theme of every puzzle that the add-on has brought, by which it is removed again."""
 
@@ -191,6 +194,10 @@ class Puzzles(Database):
         """The number of puzzles with each theme. The empty theme has all."""
         return dict(self.rows("SELECT name, puzzles FROM themes WHERE NOT instr(name, '#')"))
 
+    def themes_on_offer(self) -> Counter[str]:
+        """Counts the starter set together with the stored puzzles."""
+        return Counter(theme for one in starter_set() for theme in ("", *one.themes.split())) + Counter(self.themes())
+
     def imported(self) -> Iterator[Puzzle]:
         query = f"SELECT rowid, * FROM puzzles WHERE NOT instr(themes, ?) AND {self.sound('puzzles')}"
         return map(self._puzzle, self.each(query, ENGINE_MADE))
@@ -232,10 +239,11 @@ class Puzzles(Database):
         query = f"SELECT rowid, * FROM puzzles WHERE rowid = ? AND {self.sound('puzzles')}"
         return next(map(self._puzzle, self.rows(query, number)), None)
 
-    def choose(self, deck: Deck, theme: str, rng: random.Random) -> Puzzle | None:
+    def choose(self, deck: Deck, theme: str, rng: random.Random, game: str = "chess") -> Puzzle | None:
         """Returns an untried puzzle near the player's rating.
 
         One without a rating is taken only when no rated one is left, and one of the starter set only after those.
+        Last come the starter puzzles that earlier versions stored. `game` is the one that the user plays.
         """
         aim = puzzle_rating(deck) + rng.randint(-_SPREAD, _SPREAD)
         query = (
@@ -243,13 +251,15 @@ class Puzzles(Database):
             f" WHERE {_OF_THEME} AND (instr(themes, ?3) > 0) = ?4 AND rating "
         )
         for is_starter in (False, True):
+            if is_starter and (shipped := _nearest_starter(deck, theme, aim, game, rng)):
+                return shipped
             values = _word(theme), aim, ENGINE_MADE, is_starter
             sides = (
                 self.each(query + side, *values) for side in (">= ?2 ORDER BY rating", "< ?2 ORDER BY rating DESC")
             )
             for _, number in chain(heapq.merge(*sides), self.each(query + "IS NULL", *values)):
                 if (puzzle := self._numbered(number)) is None:  # A recovery has just lost it.
-                    return self.choose(deck, theme, rng)
+                    return self.choose(deck, theme, rng, game)
                 if not _is_tried(deck, puzzle.name):
                     return puzzle
         return None
@@ -269,19 +279,21 @@ def _row(puzzle: Puzzle) -> tuple[object, ...]:
     return *puzzle[:-2], f"{puzzle.themes} #{mark}" if is_marked else puzzle.themes
 
 
+@functools.cache
 def starter_set() -> list[Puzzle]:
-    with STARTER_SET.open(encoding="utf-8") as file:
-        return [
-            Puzzle(name, "chess", fen, moves.split()[0], moves.partition(" ")[2], "", int(rating), themes, True)
-            for name, fen, moves, rating, themes in list(csv.reader(file))[1:]
-        ]
+    """Returns the puzzles that come with Poteza. They are never stored, so a new version simply has other ones."""
+    with STARTER_SET.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    installed = {spec.name for spec in SPEC_OF.values() if spec.family.is_installed}
+    return [
+        Puzzle(name, game, fen, lead_in, moves, "", int(rating), themes, True)
+        for name, game, fen, lead_in, moves, _, rating, themes in rows
+        if game in installed
+    ]
 
 
-def add_starter_set(store: Puzzles) -> None:
-    """Adds the starter set, or gives one that was stored earlier this version's ratings."""
-    if changed := [(one, old) for one in starter_set() if (old := store.named(one.name)) != one]:
-        with store.changing():
-            store.add([one for one, _ in changed])
-            for one, old in changed:
-                if old and old.is_estimate and old.contents == one.contents:
-                    store.store_rating(one)
+def _nearest_starter(deck: Deck, theme: str, aim: int, game: str, rng: random.Random) -> Puzzle | None:
+    """Puzzles of another game than the user's come last."""
+    tried, family = {name for (name,) in deck.each("SELECT puzzle FROM puzzle_answers")}, SPEC_OF[game].family.name
+    fitting = (one for one in starter_set() if _word(theme) in f" {one.themes} " and one.name not in tried)
+    return min(fitting, key=lambda one: (one.game != family, abs((one.rating or 0) - aim), rng.random()), default=None)

@@ -1,120 +1,92 @@
-"""Makes the starter set of puzzles: `python -m frontend.training.starter_set GAMES.pgn > starter_set.csv`.
+"""Mines, verifies and rates the starter set of puzzles.
 
-The games are Pogon's against itself at weak levels. A game gives its first short mate, or its first chance to win.
-Each move of the solution must be the only one that does so, in a quick search by Pogon and again in a deep one.
-Without a file of games, it rates the present set again.
+python -m frontend.training.starter_set chess FINDS.csv    mines chess puzzles, until it is interrupted
+python -m frontend.training.starter_set shogi FINDS.csv    mines tsume, until there are enough
+python -m frontend.training.starter_set add FINDS.csv      adds these to the set, and finds all themes again
+python -m frontend.training.starter_set                    finds all themes and ratings again
+
+Mining goes on where its file ends.
 """
 
+import argparse
+import contextlib
 import csv
 import sys
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import count
 from pathlib import Path
 
-from PyQt6.QtCore import QCoreApplication
+import chess.engine
 
-from frontend.config.engine_list import BUILT_IN, EngineList
-from frontend.config.settings import Settings
-from frontend.engines.process import end_all
-from frontend.evaluation.accuracy import winning_percent
-from frontend.evaluation.evaluation import Evaluation
-from frontend.evaluation.evaluator import Evaluator
-from frontend.evaluation.judging import chances_of
-from frontend.evaluation.steps import Steps, evaluate
-from frontend.evaluation.store import NoStore
-from frontend.game.rules import Position
-from frontend.play.engine_factory import EngineFactory
-from frontend.play.engine_service import EngineService
-from frontend.protocols.messages import Limit, Request
-from frontend.rules.files import open_source
-from frontend.training.difficulty import Solution, estimate_rating
-from frontend.training.puzzles import ENGINE_MADE, STARTER_SET, is_mate, starter_set
+from frontend.pogon.people.forecasting import Forecasting
+from frontend.training.describing import description_of
+from frontend.training.difficulty import Solution, rating_of
+from frontend.training.puzzles import STARTER_SET, starter_set
+from frontend.training.starter.finds import Find, append_find, next_game, read_finds
+from frontend.training.starter.tactics import Quotas, TacticsMiner
+from frontend.training.starter.themes import themes_of
 
-_COLUMNS = ("PuzzleId", "FEN", "Moves", "Rating", "Themes")
-_QUICK, _CHECK, _DEEP = Limit(nodes=15_000), Limit(nodes=100_000), Limit(nodes=1_000_000)
-_LEVEL, _WON, _MARGIN = 68, 75, 18
-_LONGEST_SOLUTION, _LONGEST_MATE = 7, 3
+_QUOTAS = {"chess": 200, "shogi": 80}
 
 
-def _is_only_win(found: Evaluation) -> bool:
-    """Whether the best move alone mates soon or, if it does not, alone wins."""
-    best, second = [*(line.score for line in found.lines), None, None][:2]
-    rules = found.position.rules
-    if not best or not second or winning_percent(best, rules) < _WON:
-        return False
-    if best.mate:
-        return best.value == 1 or (best.value <= _LONGEST_MATE and not (second.mate and second.value > 0))
-    chances = winning_percent(second, rules)
-    return winning_percent(best, rules) - chances >= _MARGIN and chances < _WON
+def write_set(path: Path, finds: Iterable[Find], ratings: Mapping[str, int | None]) -> int:
+    """Rates those that have no rating yet, and leaves out repeated positions and lines whose gain is not shown."""
+    forecasting, rows = Forecasting(lambda remark: print(remark, file=sys.stderr)), {}
+    for find in finds:
+        position = find.position
+        if position.key() not in rows and (themes := themes_of(find)):
+            solution = Solution(position, find.moves.split())
+            rating = ratings.get(find.name) or rating_of(description_of(solution, forecasting))
+            rows[position.key()] = *find, rating, " ".join(themes)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([(*Find._fields, "rating", "themes"), *rows.values()])
+    return len(rows)
 
 
-def _solution(position: Position, limit: Limit) -> Steps[list[Position]]:
-    """The line for as long as one move alone wins. It ends with the solver's move, and a mate is played out."""
-    line: list[Position] = []
-    while len(line) < _LONGEST_SOLUTION:
-        found = yield from evaluate(Request(position, limit, lines=2))
-        if not (_is_only_win(found) and (best := found.best_line()[:2])):
-            return [] if found.score and found.score.mate else line[:-1]
-        line += best
-        if len(best) < 2:
-            return line
-        position = best[1]
-    return line[:-1]
+def _mine(options: argparse.Namespace) -> None:
+    options.finds.touch()
+    known, quota = read_finds(options.finds), options.quota or _QUOTAS[options.action]
+    own = [one for one in known if one.game == options.action]
+
+    def run(finds: Callable[[int, int], Iterator[Find]], is_done: Callable[[], bool] = lambda: False) -> None:
+        for number in count(next_game(known, options.action, options.seed)):
+            if is_done() or (options.games and number > options.games):
+                return
+            for find in finds(options.seed, number):
+                append_find(options.finds, find)
+
+    if options.action == "shogi":
+        from frontend.training.starter.tsume import TsumeMiner
+
+        miner = TsumeMiner(quota, own)
+        run(miner.finds, lambda: miner.is_done)
+    else:
+        with chess.engine.SimpleEngine.popen_uci(options.engine, timeout=60) as engine:
+            run(TacticsMiner(engine, Quotas(quota, own)).finds)
 
 
-def _rate_again() -> Steps[None]:
-    """Gives the puzzles that are in the set the ratings that the model of people now finds."""
-    rows = [_COLUMNS]
-    for one in starter_set():
-        rating = yield from estimate_rating(one.solution)
-        rows.append((one.name, one.fen, f"{one.lead_in} {one.moves}", str(rating), one.themes))
-    with STARTER_SET.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
-
-
-def _mine(path: Path) -> Steps[None]:
-    writer, count = csv.writer(sys.stdout, lineterminator="\n"), 0
-    writer.writerow(_COLUMNS)
-    for game in filter(None, (reading.game for reading in open_source(path).readings())):
-        positions, chances = [node.position for node in game.main_line], []
-        for position in positions:
-            found = None if position.outcome() else (yield from evaluate(Request(position, _QUICK, lines=1)))
-            chances.append((chances_of(position, found, position.side), found))
-        for (before, position), ((theirs, _), (ours, found)) in zip(
-            pairwise(positions), pairwise(chances), strict=True
-        ):
-            score = found.lines[0].score if found and found.lines else None
-            has_mate = score and score.mate and 0 < score.value <= _LONGEST_MATE
-            if not (has_mate or (score and 100 - (theirs or 0) <= _LEVEL and (ours or 0) >= _WON)):
-                continue
-            line = yield from _solution(position, _CHECK)
-            # To take a piece that has just been put there is no puzzle.
-            if not line or (len(line) == 1 and not is_mate(line[0])):
-                continue
-            if (moves := [one.move for one in line]) == [one.move for one in (yield from _solution(position, _DEEP))]:
-                themes = f"mate mateIn{(len(line) + 1) // 2}" if is_mate(line[-1]) else "advantage"
-                count, rating = count + 1, (yield from estimate_rating(Solution(position, moves)))
-                writer.writerow(
-                    (
-                        f"pogon{count}",
-                        before.fen(),
-                        " ".join([position.move, *moves]),
-                        rating,
-                        f"{ENGINE_MADE} {themes}",
-                    )
-                )
-                break
-
-
-def main() -> int:
-    application, steps = QCoreApplication([]), _mine(Path(sys.argv[1])) if sys.argv[1:] else _rate_again()
-    # A store would answer the quick searches with deep ones.
-    evaluator = Evaluator(EngineService(EngineFactory(Settings(), EngineList())), store=NoStore(), is_patient=True)
-    evaluator.start(steps, "", lambda _: application.quit(), lambda why: sys.exit(str(why)), engine=BUILT_IN)
-    status = application.exec()
-    evaluator.close()
-    end_all()
-    return status
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("action", nargs="?", choices=(*_QUOTAS, "add"))
+    parser.add_argument("finds", nargs="?", type=Path, help="the file of verified lines")
+    parser.add_argument("--seed", type=int, default=1, help="another seed gives other games")
+    parser.add_argument("--games", type=int, help="mining ends with the game of this number")
+    parser.add_argument("--quota", type=int, help="how many puzzles of one motif and length are wanted")
+    parser.add_argument("--engine", default="stockfish", help="the program that verifies chess puzzles")
+    options = parser.parse_args(arguments)
+    if options.action and not options.finds:
+        parser.error("name the file of verified lines")
+    try:
+        if options.action in _QUOTAS:
+            with contextlib.suppress(KeyboardInterrupt):
+                _mine(options)
+        else:
+            finds = read_finds(STARTER_SET) + (read_finds(options.finds) if options.action else [])
+            ratings = {one.name: one.rating for one in starter_set() if options.action}
+            print(f"The set has {write_set(STARTER_SET, finds, ratings)} puzzles.")
+    except OSError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -157,13 +157,6 @@ def test_the_released_folder_gets_its_estimates(tmp_path, monkeypatch):
     assert {card["kind"] for card in found} == {"mistake", "puzzle"} and all(card["rated_by"] for card in found)
 
 
-def test_a_stored_starter_set_takes_the_shipped_ratings(deck, store):
-    first = puzzles.starter_set()[0]
-    store.add([first._replace(rating=1)])
-    puzzles.add_starter_set(store)
-    assert store.named(first.name) == first and store.count_unrated() == 0
-
-
 def test_an_unrated_puzzle_counts_as_an_even_match(deck):
     note_result(deck, unrated(1)[0], Grade.HARD)
     assert puzzle_rating(deck) == 1200

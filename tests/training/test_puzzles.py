@@ -1,15 +1,12 @@
-import csv
 import random
 
-import chess
-import chess.engine
 import pytest
 
 from frontend.library.storing.zstd import zstd
 from frontend.training import puzzles
 from frontend.training.cards import Grade
 from frontend.training.puzzles import Puzzle, Puzzles, note_result, puzzle_rating
-from tests.helpers import program, public
+from tests.helpers import public
 from tests.training.helpers import cards, train
 
 HEADER = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags\n"
@@ -73,7 +70,6 @@ def test_epd_and_pgn(tmp_path):
 
 
 def test_puzzles_follow_theme_and_rating_and_a_failed_one_joins_the_queue(deck, store):
-    puzzles.add_starter_set(store)
     fen, rng = "7k/8/6K1/8/8/8/8/R7 w - - 0 1", random.Random(1)
     store.add(
         [
@@ -87,18 +83,4 @@ def test_puzzles_follow_theme_and_rating_and_a_failed_one_joins_the_queue(deck, 
         note_result(deck, puzzle, Grade.GOOD if puzzle.rating < 2000 else Grade.AGAIN)
     assert abs(puzzle_rating(deck) - 2000) < 200 and deck.next_card().answers == ["a1a8"]
     assert store.choose(deck, "pin", rng).themes == "pin" and store.choose(deck, "pi", rng) is None
-    assert store.choose(deck, puzzles.ENGINE_MADE, rng).name.startswith("pogon")
-
-
-def test_stockfish_agrees_with_the_starter_set():
-    rows = list(csv.DictReader(puzzles.STARTER_SET.read_text("utf-8").splitlines()))
-    assert len(rows) >= 30
-    with chess.engine.SimpleEngine.popen_uci(program("stockfish")) as engine:
-        for row in rows:
-            board, moves = chess.Board(row["FEN"]), row["Moves"].split()
-            for move in moves[:2]:
-                board.push_uci(move)
-            assert puzzles.ENGINE_MADE in row["Themes"]
-            assert (
-                engine.analyse(board, chess.engine.Limit(depth=10))["score"].relative.score(mate_score=9999) < -150
-            ), row
+    assert store.choose(deck, puzzles.ENGINE_MADE, rng).name.startswith("chess-")

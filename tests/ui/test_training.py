@@ -159,6 +159,8 @@ def test_a_first_start_has_puzzles(app):
 
 def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
     (file := tmp_path / "one.csv").write_text(ROW, "utf-8")
+    app.command("Today's training")
+    app.tabs.page.shown.daily.click()
     app.commands.training.trainer.service.import_puzzles(file)
     start(app, "Puzzles")
     answer(app, "Ra2")

@@ -26,6 +26,7 @@ _SECTIONS = (
     ("repertoire", mark("Repertoire and gaps"), ""),
     ("mistakes", mark("Find my mistakes"), ""),
     ("puzzles", mark("Puzzles"), ""),
+    ("endgames", mark("Endgames"), ""),
     ("progress", mark("Progress"), ""),
 )
 
@@ -86,6 +87,8 @@ class TrainingCommands(Feature):
         self.driver_command("training.add_missed", "Train the missed moves", place=None)
         self.driver_command("training.skip", "Skip", place=None)
         self.driver_command("training.open_game", "Open the game", place=None)
+        self.driver_command("training.start_again", "Start again", place=None)
+        self.driver_command("training.play_on", "Play on", place=None)
         self.command(
             "training.suspend",
             "Suspend the card",

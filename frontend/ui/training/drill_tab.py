@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from frontend.document.document import GameDocument
 from frontend.message import Message, PotezaError
 from frontend.training.drill import Drill
+from frontend.training.endgame_play import EndgamePlay
 from frontend.training.exercise_driver import ExerciseDriver
 from frontend.training.exercises import Exercise
 from frontend.ui.game_page.game_tab import GameTab
@@ -67,7 +68,7 @@ class DrillTab(ExerciseTab):
                 self._tab.model.driver.finished.emit()
             context.notices.inform(self._at_end, "training", [self._offer])
             return
-        drill = Drill(exercise, context.evaluator, context.notation)
+        drill = (EndgamePlay if exercise.endgame else Drill)(exercise, context.evaluator, context.notation)
         drill.next_wanted.connect(lambda: context.notices.attempt(self.show_next))
         self._is_drilling = True
         self.show(drill)

@@ -14,6 +14,7 @@ from frontend.training.people import USER, people
 from frontend.ui.controls import column, combo_box, flat_button, row, select
 from frontend.ui.language import keep
 from frontend.ui.shell.page import Page
+from frontend.ui.training.endgames import EndgamesSection
 from frontend.ui.training.mistakes import MistakesSection
 from frontend.ui.training.progress import ProgressSection
 from frontend.ui.training.puzzles import PuzzlesSection
@@ -29,6 +30,7 @@ _SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "repertoire": (mark("Repertoire"), RepertoireSection),
     "mistakes": (mark("My mistakes"), MistakesSection),
     "puzzles": (mark("Puzzles"), PuzzlesSection),
+    "endgames": (mark("Endgames"), EndgamesSection),
     "progress": (mark("Progress"), ProgressSection),
 }
 _WIDEST = 1040

@@ -42,7 +42,7 @@ class PuzzlesSection(Section):
         self._notices.attempt(self._service.estimate_puzzles)
 
     def refresh(self) -> None:
-        themes, titles = self._service.puzzles.themes(), (tr("Theme"), tr("Puzzles"))
+        themes, titles = self._service.puzzles.themes_on_offer(), (tr("Theme"), tr("Puzzles"))
         self.headline.setText(tr("Puzzle rating: {rating}", rating=puzzle_rating(self._service.deck)))
         self.start.setText(tr("Solve puzzles"))
         columns = Column(), Column(f"00000000\n{titles[1]}", True)

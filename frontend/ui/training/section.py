@@ -10,6 +10,7 @@ from frontend.game.rules import Position
 from frontend.required import required
 from frontend.training.cards import Card
 from frontend.training.deck import Deck
+from frontend.training.endgames import Endgame
 from frontend.training.repertoires import Repertoire
 from frontend.ui.controls import card, column, flat_button, row
 from frontend.ui.library.figure_list import FigureList, ListLine
@@ -31,6 +32,7 @@ class Actions(NamedTuple):
     open_game: Callable[[Deck, Card], object]
     show_section: Callable[[str], object]
     run_command: Callable[[str], object]
+    play_endgame: Callable[[Endgame], object]
 
 
 class Section(QWidget):

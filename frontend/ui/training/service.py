@@ -18,7 +18,7 @@ from frontend.training.estimator import Estimator
 from frontend.training.miner import Miner
 from frontend.training.mining import USUAL_LIMIT, GameToMine, PlayerGame
 from frontend.training.people import USER, Decks, people
-from frontend.training.puzzles import Puzzles, add_starter_set
+from frontend.training.puzzles import Puzzles
 from frontend.training.replies import replies_version
 from frontend.training.tasks import GamesToMine, ImportPuzzles, RefreshRepertoires
 from frontend.ui.context import AppContext
@@ -53,8 +53,7 @@ class TrainingService(QObject):
 
     @functools.cached_property
     def puzzles(self) -> Puzzles:
-        add_starter_set(store := Puzzles())
-        return store
+        return Puzzles()
 
     @property
     def person(self) -> str:

@@ -7,10 +7,12 @@ from PyQt6.QtWidgets import QFrame
 from frontend.config import settings as keys
 from frontend.config.i18n import tr, tr_n
 from frontend.message import mark
+from frontend.training import ration
 from frontend.training.cards import KIND_NAMES, Card, Kind
 from frontend.training.deck import Counts, Deck
+from frontend.training.endgames import ENDGAME_OF
 from frontend.training.puzzles import puzzle_rating
-from frontend.ui.controls import add_row, column, label, number_box, plain_label, row
+from frontend.ui.controls import add_row, check_box, column, label, number_box, plain_label, row
 from frontend.ui.dialog import form
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, ListLine
@@ -28,6 +30,7 @@ _SOURCES = {
     Kind.REPERTOIRE: ("repertoire", mark("Repertoire and gaps")),
     Kind.MISTAKE: ("mistakes", mark("Find my mistakes")),
     Kind.PUZZLE: ("puzzles", mark("Choose a theme")),
+    Kind.ENDGAME: ("endgames", mark("Choose an endgame")),
 }
 
 
@@ -58,6 +61,8 @@ class _Source(QFrame):
             state = tr("Learn the openings that you play.")
         elif kind is Kind.MISTAKE:
             state = tr("Learn from your own games.")
+        elif kind is Kind.ENDGAME:
+            state = tr("Play the basic endings out.")
         else:
             state = tr("Your puzzle rating is {rating}.", rating=puzzle_rating(deck))
         self.name.setText(_kind_name(deck, kind))
@@ -83,7 +88,9 @@ class TodaySection(Section):
         self.plot = BarPlot(mark("No card comes back in the next three weeks."), is_upright=True)
         self._weeks = weeks = titled(mark("Cards due, by day"), self.plot, limit)
         weeks.setMaximumHeight(_TALLEST_PLOT)
-        lead = lead_card((self.headline, self.details), (self.start, row(None, self.more, None)))
+        self.daily = check_box("Add new puzzles and endgames each day")
+        self.daily.clicked.connect(self._set_daily)
+        lead = lead_card((self.headline, self.details, self.daily), (self.start, row(None, self.more, None)))
         self.setLayout(layout := column(lead, self._sources, self.suspended, weeks, None, spacing=GAP))
         layout.setStretchFactor(weeks, 1000)
 
@@ -93,10 +100,19 @@ class TodaySection(Section):
     def refresh(self) -> None:
         deck = self._service.shown_deck
         counts = deck.counts()
-        self._has_cards = bool(total := counts.today)
+        daily = ration.ration_of(deck, self._service.context.settings[keys.NEW_GAME])
+        self._has_cards = bool(total := counts.today + daily.size)
+        self.daily.setChecked(ration.is_wanted(deck))
+        self.daily.setVisible(not deck.person)
         if total:
+            due = counts.today - counts.new
+            mix = tr(
+                "Puzzles at your level: {puzzles}. Endgames to play out: {endgames}.",
+                puzzles=daily.puzzles,
+                endgames=len(daily.endgames),
+            )
             self.headline.setText(tr_n("{count} card today", "{count} cards today", total))
-            self.details.setText(tr("To repeat: {due}. New: {new}.", due=total - counts.new, new=counts.new))
+            self.details.setText(tr("To repeat: {due}. New: {new}.", due=due, new=total - due) if counts.today else mix)
         else:
             self.headline.setText(tr("Nothing is due today"))
             first_steps = tr("Add a repertoire or find your mistakes, and their cards will come here.")
@@ -119,6 +135,8 @@ class TodaySection(Section):
         self.suspended.setVisible(bool(lines))
 
     def _answers(self, card: Card) -> str:
+        if card.kind is Kind.ENDGAME:
+            return tr(ENDGAME_OF[card.details["name"]].title)
         return ", ".join(self._service.context.notation.numbered(card.position.after(move)) for move in card.answers)
 
     def _resume(self, key: str) -> None:
@@ -128,6 +146,10 @@ class TodaySection(Section):
     def _learn_more(self) -> None:
         self._notices.attempt(lambda: self._service.shown_deck.allow_more(_MORE_CARDS))
         self._actions.train()
+
+    def _set_daily(self) -> None:
+        self._notices.attempt(lambda: ration.set_wanted(self._service.deck, self.daily.isChecked()))
+        self._service.changed.emit()
 
     def _set_limit(self) -> None:
         if (limit := round(self.limit.value())) != (settings := self._service.context.settings)[keys.NEW_CARDS]:

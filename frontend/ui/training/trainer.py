@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QObject
 
+from frontend.config import settings as keys
 from frontend.config.i18n import tr
 from frontend.config.tab_list import Fields
 from frontend.document.document import GameDocument
@@ -18,10 +19,12 @@ from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
-from frontend.training import exercises
+from frontend.training import exercises, ration
 from frontend.training.cards import Card, game_key
+from frontend.training.daily import DailyExercises
 from frontend.training.deck import Deck
-from frontend.training.drill import Drill
+from frontend.training.endgames import Endgame
+from frontend.training.exercise_driver import ExerciseDriver
 from frontend.training.exercises import Exercise
 from frontend.training.miner import game_from_text
 from frontend.training.mining import GameToMine
@@ -61,7 +64,8 @@ class Trainer(QObject):
             return lambda *arguments: self._notices.attempt(lambda: act(*arguments))
 
         acts: list[Callable[..., object]] = [self.train, self.solve, self.edit, self._open_game, self.show_page]
-        actions = Actions(*map(reporting, [*acts, self._run_command]))
+        acts += [self._run_command, self.play_endgame]
+        actions = Actions(*map(reporting, acts))
         page = self._tabs.find_page(TrainingPage) or self._tabs.add_page(TrainingPage(self.service, actions))
         page.show_section(section)
         self._tabs.show_tab(page)
@@ -77,22 +81,26 @@ class Trainer(QObject):
 
     def _end_drill_of(self, deck: Deck) -> None:
         for driver in (tab.model.driver for tab in self._tabs.all if deck is self._drilled):
-            if isinstance(driver, Drill) and driver.exercise.card:
+            if isinstance(driver, ExerciseDriver) and driver.exercise.card:
                 driver.finished.emit()
 
     def train(self) -> None:
         offer = mark("Solve puzzles"), partial(self.solve, "")
         deck = self.service.shown_deck
-        self._drill(
-            exercises.todays_exercises(deck, partial(self._open_game, deck)),
-            Message("That is all for today."),
-            offer,
-            deck,
-        )
+        if ration.is_wanted(deck):  # It then stays, even when the user has cards of their own.
+            ration.set_wanted(deck, True)
+        daily = DailyExercises(deck, lambda: self.service.puzzles, self._context.settings[keys.NEW_GAME])
+        cards = exercises.todays_exercises(deck, partial(self._open_game, deck))
+        self._drill(daily.among(cards), Message("That is all for today."), offer, deck)
+
+    def play_endgame(self, endgame: Endgame) -> None:
+        offer = mark("Choose an endgame"), partial(self.show_page, "endgames")
+        exercise = exercises.endgame_exercise(self._deck, endgame)
+        self._drill(iter([exercise]), Message("This endgame will come back in your daily queue."), offer)
 
     def solve(self, theme: str) -> None:
-        keep_in_stock = partial(self.service.estimate_puzzles, theme)
-        puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme, keep_in_stock)
+        keep_in_stock, game = partial(self.service.estimate_puzzles, theme), self._context.settings[keys.NEW_GAME]
+        puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme, keep_in_stock, game)
         offer = mark("Import puzzles…"), partial(self.show_page, "puzzles")
         self._drill(puzzles, Message("You have tried all of these puzzles."), offer)
 
@@ -104,7 +112,7 @@ class Trainer(QObject):
         again = mark("Once more"), partial(self._practise, exercise)
         self._drill(iter([exercise]), Message("That was the line."), again)
 
-    def suspend(self, drill: Drill) -> None:
+    def suspend(self, drill: ExerciseDriver) -> None:
         key = drill.card_key
         self._drilled.suspend(key)
         drill.next_wanted.emit()

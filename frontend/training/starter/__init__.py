@@ -1,0 +1,1 @@
+"""The scripts that make the starter set. The program itself only reads the file that they write."""
