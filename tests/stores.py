@@ -31,8 +31,8 @@ def add_mistake(deck, moves, game, players=("Ana", "Bor")):
     position = position_after(moves)
     details = {"played": "a2a3", "refutation": [], "game": game, "ply": 3, "players": list(players), "lead_in": []}
     with deck.changing():
-        deck.rows("INSERT INTO mined_games VALUES (?, 20200501, 'C20 Open', 80.5, '1. e4 *')", game)
-        deck.rows("INSERT INTO losses VALUES (?, 12.5, 'opening', 'fork', NULL)", game)
+        deck.rows("INSERT INTO mined_games VALUES (?, 20200501, 'C20 Open', 80.5, '1. e4 *', NULL)", game)
+        deck.rows("INSERT INTO losses VALUES (?, 12.5, 'opening', 'fork', NULL, 0, NULL)", game)
         deck.put([(card := Card.of(Kind.MISTAKE, position, ["g1f3"], details), 1)])
     return card.key
 

@@ -95,16 +95,29 @@ def _review() -> argparse.ArgumentParser:
     return parser
 
 
-def _export() -> argparse.ArgumentParser:
+def _handout(name: str) -> Path:
     from frontend.study.handout.file_kinds import is_pdf
 
-    def handout(name: str) -> Path:
-        is_pdf(Path(name))  # It refuses a name that is of neither kind.
-        return Path(name)
+    is_pdf(Path(name))  # It refuses a name that is of neither kind.
+    return Path(name)
 
+
+def _insights() -> argparse.ArgumentParser:
+    from frontend.cli.library_arguments import add_filters
+
+    parser = new_parser("insights", tr("Show where a player loses points, and what to work on."))
+    add_filters(parser, needs_player=True)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help=tr("print JSON"))
+    output.add_argument("--out", metavar="REPORT", type=checked(_handout), help=tr("the file to write: .pdf or .html"))
+    add_evaluating(parser)
+    return parser
+
+
+def _export() -> argparse.ArgumentParser:
     parser = _reader("export", tr("Make a handout of a file's games, with their comments and diagrams."))
     parser.add_argument(
-        "--out", metavar="HANDOUT", required=True, type=checked(handout), help=tr("the file to write: .pdf or .html")
+        "--out", metavar="HANDOUT", required=True, type=checked(_handout), help=tr("the file to write: .pdf or .html")
     )
     return parser
 
@@ -187,6 +200,7 @@ _WITHOUT_WINDOW = {
     "match": _match,
     "library": _library,
     "train": _train,
+    "insights": _insights,
     "backup": _backup,
     "restore": _restore,
     "add-ons": _add_ons,

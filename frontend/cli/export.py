@@ -29,9 +29,8 @@ def _games(file: InputFile, out: Path) -> Iterator[Game]:
         yield game
 
 
-def run(options: argparse.Namespace, settings: Settings) -> int:
-    _refuse_to_overwrite(options.file, options.out)
-    file = InputFile(options)
+def start_painting() -> object:
+    """Returns Qt's application, which can paint pages without a display."""
     if sys.platform == "linux":  # Elsewhere there is always a display, and Qt finds the fonts only through it.
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # GTK's theme would open the display.
@@ -39,11 +38,17 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     from PyQt6.QtCore import QLoggingCategory
     from PyQt6.QtGui import QGuiApplication
 
+    QLoggingCategory.setFilterRules("qt.svg*=false\nqt.gui.imageio*=false\nqt.text.font*=false")
+    return QGuiApplication(["poteza"])
+
+
+def run(options: argparse.Namespace, settings: Settings) -> int:
+    _refuse_to_overwrite(options.file, options.out)
+    file = InputFile(options)
+    _application = start_painting()  # Fonts can be used only while it lives.
     from frontend.drawing.look import load_look
     from frontend.study.handout.export import write_handout
 
-    QLoggingCategory.setFilterRules("qt.svg*=false\nqt.gui.imageio*=false\nqt.text.font*=false")
-    _application = QGuiApplication(["poteza"])  # Fonts can be used only while it lives.
     for problem in [*settings.file.problems, *load_look(settings, file.source.rules).problems]:
         complain(problem)
     try:

@@ -56,6 +56,11 @@ class Reporter:
         print(printable(text))
 
 
+def filter_of(options: argparse.Namespace) -> Filter:
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    return Filter(**{name: given[name] for name in Filter._fields if name in given})
+
+
 class _Command(Reporter):
     _library: Library
 
@@ -70,10 +75,6 @@ class _Command(Reporter):
         listener = self.listener._replace(remark=self._problem) if action == "check" else self.listener
         with open_library(self._settings, action not in ("import", "sync", "rebuild"), listener) as self._library:
             self._library.attempt(getattr(self, f"do_{action}"))
-
-    def _filter(self) -> Filter:
-        given = {name: value for name, value in vars(self._options).items() if value is not None}
-        return Filter(**{name: given[name] for name in Filter._fields if name in given})
 
     def do_import(self) -> None:
         options = self._options
@@ -92,7 +93,7 @@ class _Command(Reporter):
             self.print(say(message))
 
     def do_search(self) -> None:
-        ids = listed_ids(self._library, self._filter())
+        ids = listed_ids(self._library, filter_of(self._options))
         if self._options.count:
             self.print(str(len(ids)))
         else:
@@ -101,8 +102,8 @@ class _Command(Reporter):
             sys.stdout.writelines(texts_of(StoredGame.in_segment(*one) for one in each_game(self._library, ids)))
 
     def do_explore(self) -> None:
-        position = position_of(self._filter())
-        found = explore(self._library, self._filter(), position)
+        position = position_of(filter_of(self._options))
+        found = explore(self._library, filter_of(self._options), position)
         if self._options.json:
             self.print(_as_json(found))
             return

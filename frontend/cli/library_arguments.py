@@ -20,11 +20,11 @@ def _material(text: str) -> str:
     return text
 
 
-def _add_filters(parser: argparse.ArgumentParser) -> None:
+def add_filters(parser: argparse.ArgumentParser, needs_player: bool = False) -> None:
     """Each option's `dest` is a field of `Filter`."""
     add = parser.add_argument
     add("--fen", help=tr("a position that the game's main line reaches"))
-    add("--player", metavar="NAME", help=tr("a player with either side, or me"))
+    add("--player", metavar="NAME", required=needs_player, help=tr("a player with either side, or me"))
     add("--opponent", metavar="NAME", help=tr("that player's opponent"))
     add("--white", dest="first", metavar="NAME", help=tr("the player who had White or Sente"))
     add("--black", dest="second", metavar="NAME", help=tr("the player who had Black or Gote"))
@@ -59,10 +59,10 @@ def parser() -> argparse.ArgumentParser:
     sync.add_argument("--again", action="store_true", help=tr("fetch a removed collection anew"))
     search = action("search", tr("print the games that pass the filters"))
     search.add_argument("--count", action="store_true", help=tr("print only their number"))
-    _add_filters(search)
+    add_filters(search)
     explore = action("explore", tr("print the moves that were played in a position"))
     explore.add_argument("--json", action="store_true", help=tr("print JSON"))
-    _add_filters(explore)
+    add_filters(explore)
     action("list", tr("list the collections"))
     action("remove", tr("remove a collection")).add_argument("collection", metavar="COLLECTION")
     action("undo", tr("bring back what was last deleted or removed"))

@@ -34,6 +34,7 @@ class Outlook(NamedTuple):
     blunder_risk: float
     likelihoods: list[float]
     """The played move's share at each rating of the grid. It is empty if the move tells nothing of the rating."""
+    is_provisional: bool = False
 
 
 def _question_on(node: Node, rating: int) -> Question:
@@ -44,9 +45,8 @@ def _outlook_of(node: Node, found: Sequence[Forecast]) -> Outlook:
     """Takes the answer to `_question_on`."""
     own, *others = found
     shares = {choice.move: choice.share for choice in own.choices}
-    return Outlook(
-        own.model, own.rating, shares, own.blunder_risk, [one.share_of([node.position.move]) for one in others]
-    )
+    likelihoods = [one.share_of([node.position.move]) for one in others]
+    return Outlook(own.model, own.rating, shares, own.blunder_risk, likelihoods, own.is_provisional)
 
 
 def foresee(
@@ -60,7 +60,7 @@ def foresee(
         if (outlook := store.recall(key, Outlook)) is None:
             (answer,) = yield from forecasts([question])
             outlook = _outlook_of(node, answer)
-            if not answer[0].is_provisional:
+            if not outlook.is_provisional:
                 store.remember(key, outlook)
         found(node, outlook)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from frontend.config.sqlite import Sqlite
 
-VERSION = 2
+VERSION = 3
+_VERSIONS_WITH_SUMS = (2, VERSION)
 # `saves` has one row. Its number counts the transactions, and `layout` is the checksum of the schema.
 SCHEMA = """
 CREATE TABLE sums (name TEXT, row INTEGER, sum INTEGER, PRIMARY KEY (name, row)) WITHOUT ROWID;
@@ -79,8 +80,10 @@ def keep_sums(connection: Sqlite, tables: Tables, changes: dict[tuple[str, int],
 
 
 def seal(connection: Sqlite, tables: Tables, number: int) -> None:
-    """Computes all checksums of a database that has none yet."""
+    """Computes the checksums of these tables and of the schema afresh."""
+    connection.run("DELETE FROM saves")
     for name in tables:
+        connection.run("DELETE FROM sums WHERE name = ?", (name,))
         connection.run(f"INSERT INTO sums SELECT '{name}', rowid, row_sum({_values(tables, name, name)}) FROM {name}")
     facts = VERSION, number, _layout(connection)
     connection.run("INSERT INTO saves VALUES (?, ?, ?, ?)", (*facts, row_sum(*facts)))
@@ -94,7 +97,7 @@ def _layout(connection: Sqlite) -> int:
 def save_number(connection: Sqlite) -> int:
     """Returns how many transactions the database has had."""
     rows = connection.run("SELECT version, number, layout, sum FROM saves").fetchall()
-    if len(rows) != 1 or rows[0][0] != VERSION or row_sum(*rows[0][:3]) != rows[0][3]:
+    if len(rows) != 1 or rows[0][0] not in _VERSIONS_WITH_SUMS or row_sum(*rows[0][:3]) != rows[0][3]:
         raise DamageError("its count of saves is damaged")
     return int(rows[0][1])
 

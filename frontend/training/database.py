@@ -5,7 +5,7 @@ import functools
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,7 +51,11 @@ def _tables(schema: str) -> Tables:
 
 class Database:
     upgrade = ""
-    """Statements that bring the tables of version 1 to the present schema."""
+    """Statements that bring the tables of version 1 to those of version 2."""
+    added_columns: Mapping[str, Sequence[str]] = {}
+    """The definitions of the columns that version 3 has added at the end of each table."""
+    conversion = ""
+    """Statements that bring the rows of earlier versions up to date, and leave all others alone."""
     mending = ""
     """Statements that make the tables agree with each other after rows have been lost."""
     after_a_loss = Message("All that could still be read has been recovered. The rest is lost.")
@@ -61,6 +65,10 @@ class Database:
         self.path = path
         self._schema = schema
         self._tables = _tables(schema)
+        self._earlier_tables = {
+            name: columns[: len(columns) - len(self.added_columns.get(name, ()))]
+            for name, columns in self._tables.items()
+        }
         self._log = ChangeLog(path)
         self._changes: dict[tuple[str, int], str] = {}
         self._connection = checksums.connect()
@@ -207,9 +215,10 @@ class Database:
             self._open(is_thorough=False)
 
     def _require_version(self) -> None:
-        if self._connection.version == 1 and self._log.last_number() is None:
+        steps = {2: self._migrate_from_2} | ({1: self._migrate_from_1} if self._log.last_number() is None else {})
+        if step := steps.get(self._connection.version):
             with locked(self.path, _WAIT_SECONDS):
-                self._connection.migrate({2: self._add_checksums})
+                self._connection.migrate({VERSION: step})
         if (version := self._connection.version) > VERSION:
             # One flipped bit is no later version, if the count of saves still has the present one.
             if (version ^ VERSION).bit_count() == 1:
@@ -220,12 +229,31 @@ class Database:
         if version != VERSION:
             raise DamageError("its version is wrong")
 
-    def _add_checksums(self) -> None:
+    def _migrate_from_1(self) -> None:
         checksums.verify_structure(self._connection)
-        if checksums.tables_of(self._connection) != self._tables:
-            raise DamageError("its schema has changed")
+        self._require_earlier_tables()
         self._connection.run_script(f"{self.upgrade};{checksums.SCHEMA}")
+        self._add_columns()
         checksums.seal(self._connection, self._tables, 1)
+
+    def _migrate_from_2(self) -> None:
+        """The rows that get new checksums are verified first. The number of saves stays, so the log just goes on."""
+        self._require_earlier_tables()
+        checksums.verify_layout(self._connection)
+        checksums.verify_rows(self._connection, {name: self._earlier_tables[name] for name in self.added_columns})
+        number = self._require_last_save()
+        self._add_columns()
+        checksums.seal(self._connection, {name: self._tables[name] for name in self.added_columns}, number)
+
+    def _require_earlier_tables(self) -> None:
+        if checksums.tables_of(self._connection) != self._earlier_tables:
+            raise DamageError("its schema has changed")
+
+    def _add_columns(self) -> None:
+        for name, columns in self.added_columns.items():
+            for column in columns:
+                self._connection.run(f"ALTER TABLE {name} ADD COLUMN {column}")
+        self._connection.run_script(self.conversion)
 
     def _require_last_save(self) -> int:
         """Returns the number of saves. The log is written after the database, so it can never rightly be ahead."""
@@ -275,7 +303,7 @@ class Database:
             elif not self._is_mended_by_opening():
                 files = [path for suffix in SQLITE_SUFFIXES if (path := Path(f"{self.path}{suffix}")).exists()]
                 kept = {path: set_aside(path) for path in files if path == self.path or path.stat().st_size}
-                is_whole = self._replace(lambda recovery: recovery.run(self.mending))
+                is_whole = self._replace(lambda recovery: recovery.run(self.conversion, self.mending))
                 outcome = Message("All of it has been recovered.") if is_whole else self.after_a_loss
                 repairs.report(repairs.recovered(self.path, kept.get(self.path), outcome))
 
@@ -296,7 +324,7 @@ class Database:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         try:
-            with contextlib.closing(Recovery(self.path, self._schema, scratch)) as recovery:
+            with contextlib.closing(Recovery(self.path, self._schema, scratch, self._earlier_tables)) as recovery:
                 result = build(recovery)
             self._connection.close()
             _install(recovery.result, Path(os.path.realpath(self.path)))

@@ -18,7 +18,6 @@ UNSORTED = "is unsorted"
 
 # Each row's checksum is kept under its rowid, which these tables did not have in version 1.
 _POSITIONS = "CREATE TABLE positions (side INTEGER, key TEXT, facts TEXT)"
-_LIBRARY_GAMES = "CREATE TABLE mined_library_games (key TEXT)"
 _THEIR_KEYS = """
 CREATE UNIQUE INDEX position_keys ON positions (side, key);
 CREATE UNIQUE INDEX library_keys ON mined_library_games (key)
@@ -38,9 +37,9 @@ CREATE TABLE answers (id INTEGER PRIMARY KEY, card TEXT, time REAL, grade INTEGE
 CREATE TABLE repertoires (id INTEGER PRIMARY KEY, path BLOB, side INTEGER, game TEXT, copy BLOB);
 {_POSITIONS};
 CREATE TABLE gaps (likelihood REAL, side INTEGER, position TEXT, move TEXT);
-CREATE TABLE mined_games (key TEXT PRIMARY KEY, date INTEGER, opening TEXT, accuracy REAL, text TEXT);
-{_LIBRARY_GAMES};
-CREATE TABLE losses (game TEXT, points REAL, phase TEXT, kind TEXT, clock REAL);
+CREATE TABLE mined_games (key TEXT PRIMARY KEY, date INTEGER, opening TEXT, accuracy REAL, text TEXT, details TEXT);
+CREATE TABLE mined_library_games (key TEXT, game TEXT);
+CREATE TABLE losses (game TEXT, points REAL, phase TEXT, kind TEXT, clock REAL, is_missed INTEGER, details TEXT);
 CREATE TABLE puzzle_answers (id INTEGER PRIMARY KEY, puzzle TEXT UNIQUE, time REAL, rating INTEGER, grade INTEGER);
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 {_THEIR_KEYS}
@@ -49,13 +48,25 @@ _UPGRADE = f"""
 ALTER TABLE positions RENAME TO old_positions;
 ALTER TABLE mined_library_games RENAME TO old_library_games;
 {_POSITIONS};
-{_LIBRARY_GAMES};
+CREATE TABLE mined_library_games (key TEXT);
 INSERT INTO positions SELECT * FROM old_positions;
 INSERT INTO mined_library_games SELECT * FROM old_library_games;
 DROP TABLE old_positions;
 DROP TABLE old_library_games;
 {_THEIR_KEYS};
 INSERT INTO facts SELECT '{UNSORTED}', 1 FROM mined_games LIMIT 1
+"""
+_ADDED_COLUMNS = {
+    "mined_games": ["details TEXT"],
+    "mined_library_games": ["game TEXT"],
+    "losses": ["is_missed INTEGER", "details TEXT"],
+}
+# Earlier versions knew the kinds `hanging`, `fork`, `mate` and `missed`, which was a missed mate.
+_CONVERSION = """
+UPDATE losses SET
+    is_missed = kind = 'missed',
+    kind = CASE kind WHEN 'hanging' THEN 'hangingPiece' WHEN 'missed' THEN 'mate' ELSE kind END
+WHERE is_missed IS NULL
 """
 # The repertoires are built again from their files, and a game whose cards are lost is gone through again.
 _MENDING = """
@@ -68,6 +79,10 @@ DELETE FROM mined_games WHERE text != '' AND key NOT IN (
     SELECT ifnull(json_extract(details, '$.game'), '') FROM cards
 );
 DELETE FROM losses WHERE game NOT IN (SELECT key FROM mined_games);
+UPDATE losses SET details = NULL WHERE NOT json_valid(details);
+UPDATE mined_games SET details = NULL WHERE CASE WHEN json_valid(details) THEN
+    json_extract(details, '$.mistakes') IS NOT (SELECT count(details) FROM losses WHERE game = mined_games.key)
+ELSE 1 END;
 DELETE FROM mined_library_games
 """
 _IN_PLAY = "is_active AND NOT is_suspended"
@@ -101,6 +116,8 @@ def has_deck() -> bool:
 
 class Deck(Database):
     upgrade = _UPGRADE
+    added_columns = _ADDED_COLUMNS
+    conversion = _CONVERSION
     mending = _MENDING
     is_copied_when_large = True
 

@@ -14,6 +14,7 @@ from frontend.game.tree import Node
 from frontend.message import Message, excerpt
 from frontend.protocols.messages import Limit
 from frontend.rules import rules_for
+from frontend.text.tags import value_text
 from frontend.training.cards import Card, Grade, Kind, card_key
 from frontend.training.database import once_more_if_recovered
 from frontend.training.deck import Deck
@@ -93,7 +94,7 @@ def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda ca
         elif card.kind is Kind.REPERTOIRE:
             exercise = _LinePlan(deck, card).exercise()
         elif card.kind is Kind.MISTAKE:
-            exercise = _mistake(deck, card)._replace(open_game=partial(open_game, card))
+            exercise = mistake_exercise(deck, card)._replace(open_game=partial(open_game, card))
         else:
             puzzle = Puzzle(**card.details)
             is_guess = GUESSED in puzzle.themes
@@ -120,16 +121,19 @@ def _grade(deck: Deck, key: str, step: Step, grade: Grade) -> None:
     deck.answer(key or step.key, grade)
 
 
-def _mistake(deck: Deck, card: Card) -> Exercise:
+def mistake_title(deck: Deck, names: Sequence[str]) -> Message:
+    players = " – ".join(excerpt(value_text(name), 24) for name in names)
+    if deck.person:
+        return Message("A mistake of {name} in {players}", name=excerpt(deck.person, 24), players=players)
+    return Message("Your mistake in {players}", players=players)
+
+
+def mistake_exercise(deck: Deck, card: Card) -> Exercise:
     """Returns a mistake's exercise, which begins with the opponent's last move, as it was in the game."""
     position, lead_in = card.position, card.details["lead_in"]
     start = rules_for(card.game).read_position(lead_in[0]) if lead_in else position
     steps = [*map(Step, lead_in[1:]), Step(card.answers[0], Mode.ASKED, card.answers[1:], key=card.key)]
-    players = " – ".join(excerpt(name, 24) for name in card.details["players"])
-    if deck.person:
-        title = Message("A mistake of {name} in {players}", name=excerpt(deck.person, 24), players=players)
-    else:
-        title = Message("Your mistake in {players}", players=players)
+    title = mistake_title(deck, card.details["players"])
     exercise = Exercise(Kind.MISTAKE, title, start, position.side, steps, partial(_grade, deck, card.key), card)
     played, refutation = card.details["played"], card.details["refutation"]
     return exercise._replace(played=played, refutation=refutation, after=partial(_how_hard, card))

@@ -10,6 +10,7 @@ import numpy as np
 from frontend.config import repairs
 from frontend.config.settings import Settings
 from frontend.game.outcome import Side
+from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
@@ -53,20 +54,25 @@ def _listed(library: Library, segment: Segment, row: int, side: Side) -> PlayerG
     name = library.catalogue.texts([number := int(segment.arrays[side.name.lower()][row])])[number]
     joined = names.person_of(library.catalogue, [name])
     key = f"{side.value} {date} {len(line)} {zlib.crc32(line.tobytes())}"
-    return PlayerGame(int(segment.ids[row]), side, key, USER if joined == ME else joined.title() or name)
+    person, spec = USER if joined == ME else joined.title() or name, SPEC_OF_CODE[int(segment.arrays["game"][row])]
+    return PlayerGame(int(segment.ids[row]), side, key, person, spec.name)
 
 
-def games_of(library: Library, player: str) -> list[PlayerGame]:
-    """Returns a player's games, the newest first. One with the player on both sides is analysis, and is left out."""
+def games_of(library: Library, wanted: Filter) -> list[PlayerGame]:
+    """Returns the games of the filter's player, the newest first.
+
+    One with the player on both sides is analysis, and is left out.
+    """
     found = [
         (int(segment.arrays["date"][row]), game)
         for side in Side
-        for segment, rows in Search(library, Filter(player=player, side=side)).rows()
+        for segment, rows in Search(library, wanted._replace(side=side)).rows()
         for row in rows.tolist()
         if (game := _listed(library, segment, row, side))
     ]
     sides = Counter((game.id, game.person) for _, game in found)
-    return [game for _, game in sorted(found, reverse=True) if sides[game.id, game.person] == 1]
+    games = (game for _, game in sorted(found, reverse=True) if sides[game.id, game.person] == 1)
+    return [game for game in games if wanted.side in (None, game.side)]
 
 
 def is_alias_of_user(library: Library, text: str) -> bool:

@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PyQt6.QtCore import QTimer
 
 from frontend.config.engine_list import EngineSpec
+from frontend.config.settings import Settings
 from frontend.evaluation.evaluator import Evaluator
 from frontend.evaluation.inquiry import Inquiry, Priority
 from frontend.evaluation.steps import Steps
@@ -20,7 +22,8 @@ from frontend.message import Message, PotezaError, mark
 from frontend.protocols.messages import Limit
 from frontend.required import required
 from frontend.rules.files import open_source
-from frontend.training.mining import GameToMine, PlayerGame, mine_and_store
+from frontend.study.player_ratings import ratings_of
+from frontend.training.mining import GameToMine, Peers, PlayerGame, mine_and_store
 from frontend.training.people import Decks
 from frontend.training.tasks import GetGame
 
@@ -45,7 +48,7 @@ class Miner(Job):
         self._engine = engine
         self._inquiries: set[Inquiry] = set()
         self._is_fetching = False
-        self._waiting: deque[PlayerGame | GameToMine] = deque()
+        self._waiting: deque[tuple[PlayerGame | GameToMine, Settings | None]] = deque()
         self.total = self.games = self.cards = 0
         self.others: set[str] = set()
         """The people other than the user whose games have been gone through."""
@@ -56,9 +59,12 @@ class Miner(Job):
             "Games: {games} of {total}. New cards: {cards}.", games=self.games, total=self.total, cards=self.cards
         )
 
-    def add(self, games: Iterable[PlayerGame | GameToMine]) -> None:
-        """Puts games ahead of those that are waiting."""
-        new = list(games)
+    def add(self, games: Iterable[PlayerGame | GameToMine], comparing: Settings | None = None) -> None:
+        """Puts games ahead of those that are waiting.
+
+        With `comparing` they are also compared with people. Those settings have the rating for a game without any.
+        """
+        new = [(game, comparing) for game in games]
         self._waiting.extendleft(reversed(new))
         self.total += len(new)
         if not self.is_running:
@@ -82,21 +88,23 @@ class Miner(Job):
         if not self._waiting:
             if not self._inquiries:
                 self._succeed()
-        elif isinstance(waiting := self._waiting.popleft(), GameToMine):
-            self._mine(waiting)
+            return
+        waiting, comparing = self._waiting.popleft()
+        if isinstance(waiting, GameToMine):
+            self._mine(waiting, comparing)
         else:
             self._is_fetching = True
-            self._ask(GetGame(waiting.id), lambda found: self._on_game(waiting, found))
+            self._ask(GetGame(waiting.id), partial(self._on_game, waiting, comparing))
 
-    def _on_game(self, listed: PlayerGame, found: tuple[str, Row] | None) -> None:
+    def _on_game(self, listed: PlayerGame, comparing: Settings | None, found: tuple[str, Row] | None) -> None:
         self._is_fetching = False
         if found:
             game, row = game_from_text(found[0]), found[1]
-            self._mine(GameToMine(game, listed.side, row.date, row.opening, listed.key, listed.person))
+            self._mine(GameToMine(game, listed.side, row.date, row.opening, listed.key, listed.person), comparing)
         else:
             self._count(0)
 
-    def _mine(self, given: GameToMine) -> None:
+    def _mine(self, given: GameToMine, comparing: Settings | None) -> None:
         def on_done(cards: int) -> None:
             self._inquiries.discard(inquiry)
             self._count(cards)
@@ -106,7 +114,7 @@ class Miner(Job):
         engine = self._engine if self._engine and self._engine.plays(given.game.rules.family) else None
         try:
             inquiry = self._evaluator.start(
-                self._steps(given), mark("Training"), on_done, self.stop, Priority.LATER, engine
+                self._steps(given, comparing), mark("Training"), on_done, self.stop, Priority.LATER, engine
             )
         except PotezaError as error:
             self.stop(error.message)
@@ -114,10 +122,12 @@ class Miner(Job):
         self._inquiries.add(inquiry)
         QTimer.singleShot(0, self._next)
 
-    def _steps(self, given: GameToMine) -> Steps[int]:
+    def _steps(self, given: GameToMine, comparing: Settings | None) -> Steps[int]:
         deck = self._decks.of(given.person)
         self.others.update(filter(None, [deck.person]))
-        return (yield from mine_and_store(deck, given, self._limit))
+        peers = Peers(ratings_of(given.game, comparing)[given.side], self._evaluator.store) if comparing else None
+        tablebase = self._evaluator.tablebase(given.game.rules)
+        return (yield from mine_and_store(deck, given, self._limit, tablebase, peers))
 
     def _count(self, cards: int) -> None:
         if self.is_running:

@@ -1,23 +1,25 @@
 """Finding a side's mistakes in one game, and making cards of those that are fair to ask."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from frontend.coach.explaining import explain
-from frontend.coach.reasons import main_reason
 from frontend.evaluation.accuracy import LOSSES, Judgement, summarise, winning_percent
 from frontend.evaluation.evaluation import count_moves
 from frontend.evaluation.judging import JudgedMove, chances_of, evaluate_nodes, judged_moves, nodes_to_evaluate
-from frontend.evaluation.phases import phase_of
-from frontend.evaluation.steps import Steps, evaluate
+from frontend.evaluation.steps import Steps, evaluate, together
+from frontend.evaluation.store import Store
 from frontend.game.notes import score_value
 from frontend.game.outcome import Side
-from frontend.game.rules import NULL_MOVE, Position
+from frontend.game.rules import NULL_MOVE, Position, Tablebase
 from frontend.game.tree import Game, Node
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
-from frontend.study.times import time_control
 from frontend.training.cards import Card, Kind, game_key
 from frontend.training.deck import Deck
+from frontend.training.expecting import expect
+from frontend.training.losses import Loss, course_of, lead_in_of, loss_of
+from frontend.training.mined_games import MinedGame, is_compared, is_mined, link, put_course, put_game
 
 USUAL_LIMIT = Limit(depth=10, seconds=0.25)
 _GOOD_LOSS = LOSSES[Judgement.INACCURACY]
@@ -31,17 +33,10 @@ _MOST_GOOD_MOVES = 3
 _MOST_CARDS, _MOST_CHECKED = 2, 3
 
 
-class Loss(NamedTuple):
-    points: float
-    phase: str
-    kind: str
-    """A `Motif`'s value, or nothing."""
-    clock: float | None
-    """The share of the starting time that was left."""
-
-
 class Findings(NamedTuple):
     accuracy: float | None
+    moves: dict[Node, JudgedMove]
+    """All of the side's moves that the engine could judge."""
     losses: list[Loss]
     cards: list[tuple[Card, float]]
 
@@ -55,30 +50,39 @@ def deeper(limit: Limit) -> Limit:
     return Limit(limit.depth and limit.depth + 6, limit.seconds and limit.seconds * 8)
 
 
-def mine(game: Game, side: Side, limit: Limit) -> Steps[Findings]:
+def mine(
+    game: Game, side: Side, limit: Limit, tablebase: Tablebase | None = None, makes_cards: bool = True
+) -> Steps[Findings]:
     """Finds a side's losses and cards. It replaces the game's scores, so the game should be a copy."""
     evaluations = yield from evaluate_nodes(nodes_to_evaluate(game), limit)
     for node in game.main_line:
         score = evaluations[node].score if node in evaluations else None
         node.notes = node.notes.with_command("eval", score and score_value(score)).with_command("judged", None)
     moves = judged_moves(game, evaluations)
-    losses, suspects, cards = [], [], list[tuple[Card, float]]()
-    for node, judged in moves.items():
-        before, after = judged.before, judged.after
-        if node.position.side is side or not judged.judgement or before is None or after is None:
-            continue
-        reason = main_reason((yield from explain(judged, limit)).reasons)
-        kind = reason.motif if reason else ""
-        losses.append(Loss(before - after, phase_of(judged.best.position), kind, _clock_share(game, node, side)))
-        # A win that the opponent's last move has just offered does not make the game a decided one.
-        earlier = moves[node.parent].best if node.parent in moves else judged.best
-        was_won = min(before, chances_of(earlier.position, earlier, side) or 0) > _WON
-        if before - after >= _SUSPECTED_LOSS and _is_open(before, after) and not was_won:
-            suspects.append(_Suspect(before - after, node))
-    for _, node in sorted(suspects, key=lambda one: -one.points)[:_MOST_CHECKED]:
+    own = {
+        node: one
+        for node, one in moves.items()
+        if node.position.side is not side and node.position.move != NULL_MOVE and one.loss is not None
+    }
+    explanations = yield from together({node: explain(judged, limit, tablebase) for node, judged in own.items()})
+    found = (loss_of(game, node, own[node], one) for node, one in explanations.items())
+    cards = list[tuple[Card, float]]()
+    for _, node in sorted(_suspects(moves, own), key=lambda one: -one.points)[: _MOST_CHECKED * makes_cards]:
         if len(cards) < _MOST_CARDS and (card := (yield from _confirm(game, node, moves[node], deeper(limit)))):
             cards.append(card)
-    return Findings(summarise(game)[side].accuracy, losses, cards)
+    return Findings(summarise(game)[side].accuracy, own, list(filter(None, found)), cards)
+
+
+def _suspects(moves: dict[Node, JudgedMove], own: dict[Node, JudgedMove]) -> Iterator[_Suspect]:
+    for node, judged in own.items():
+        before, after = judged.before, judged.after
+        if not judged.judgement or before is None or after is None:
+            continue
+        # A win that the opponent's last move has just offered does not make the game a decided one.
+        earlier = moves[node.parent].best if node.parent in moves else judged.best
+        was_won = min(before, chances_of(earlier.position, earlier, node.position.side.other) or 0) > _WON
+        if before - after >= _SUSPECTED_LOSS and _is_open(before, after) and not was_won:
+            yield _Suspect(before - after, node)
 
 
 def _is_open(before: float, after: float) -> bool:
@@ -122,14 +126,9 @@ def _confirm(game: Game, node: Node, shallow: JudgedMove, limit: Limit) -> Steps
         "game": game_key(game, side),
         "ply": node.ply,
         "players": [game.tags.get(name, "?") for name in game.rules.side_names],
-        "lead_in": [position.parent.fen(), position.move] if position.parent and position.move != NULL_MOVE else [],
+        "lead_in": lead_in_of(position),
     }
     return Card.of(Kind.MISTAKE, position, answers, details), before - after
-
-
-def _clock_share(game: Game, node: Node, side: Side) -> float | None:
-    control, left = time_control(game, side), node.notes.clock
-    return left / control.seconds if control and control.seconds and left is not None else None
 
 
 class PlayerGame(NamedTuple):
@@ -141,6 +140,7 @@ class PlayerGame(NamedTuple):
     """This key tells the game from others without reading it."""
     person: str
     """The player whose deck gets its mistakes. It is empty for the user."""
+    game: str
 
 
 class GameToMine(NamedTuple):
@@ -154,22 +154,37 @@ class GameToMine(NamedTuple):
     person: str = ""
 
 
-def is_mined(deck: Deck, given: GameToMine) -> bool:
-    return bool(deck.one("SELECT 1 FROM mined_games WHERE key = ?", game_key(given.game, given.side)))
+class Peers(NamedTuple):
+    """The people with whom a game is compared."""
+
+    rating: int
+    store: Store
+    """A review leaves its forecasts here."""
 
 
-def mine_and_store(deck: Deck, given: GameToMine, limit: Limit) -> Steps[int]:
-    """A game is stored whole or not at all, and never twice. Returns the number of cards."""
-    key, text, findings = game_key(given.game, given.side), write_game(given.game), None
-    if not is_mined(deck, given):
-        findings = yield from mine(given.game, given.side, limit)
+def mine_and_store(
+    deck: Deck, given: GameToMine, limit: Limit, tablebase: Tablebase | None = None, peers: Peers | None = None
+) -> Steps[int]:
+    """Goes through a game, and with `peers` compares it with people. Returns the number of new cards.
+
+    A game is stored whole or not at all, and makes cards only once. The comparison is added when it is complete.
+    """
+    game, side = given.game, given.side
+    key, text = game_key(game, side), write_game(game)
+    if is_compared(deck, key) if peers else is_mined(deck, key):
+        link(deck, given.library_key, key)
+        return 0
+    findings = yield from mine(game, side, limit, tablebase, makes_cards=not is_mined(deck, key))
+    course = course_of(game, side, findings.moves, len(findings.losses))
     with deck.changing():
-        deck.rows("INSERT OR IGNORE INTO mined_library_games VALUES (?)", given.library_key)
-        if findings is None or is_mined(deck, given):
-            return 0
-        facts = key, given.date, given.opening, findings.accuracy, text if findings.cards else ""
-        deck.rows("INSERT INTO mined_games VALUES (?, ?, ?, ?, ?)", *facts)
-        deck.for_all("INSERT INTO losses VALUES (?, ?, ?, ?, ?)", ((key, *loss) for loss in findings.losses))
-        deck.put(findings.cards)
-        deck.reschedule(card.key for card, _ in findings.cards)  # A card that was lost gets its progress back.
-    return len(findings.cards)
+        link(deck, given.library_key, key)
+        cards = [] if is_mined(deck, key) else findings.cards
+        if not is_compared(deck, key):
+            mined = MinedGame(key, given.date, given.opening, findings.accuracy, course, findings.losses)
+            put_game(deck, mined, text if cards else "")
+        deck.put(cards)
+        deck.reschedule(card.key for card, _ in cards)  # A card that was lost gets its progress back.
+    if peers:
+        expected = yield from expect(game, course, findings.moves, limit, tablebase, peers.rating, peers.store)
+        put_course(deck, key, course._replace(expected=expected))
+    return len(cards)

@@ -116,9 +116,9 @@ def copy_games(source: Deck, target: Deck, games: Collection[str]) -> None:
         for game in games:
             if not target.one("SELECT 1 FROM mined_games WHERE key = ?", game):
                 found = source.rows("SELECT * FROM mined_games WHERE key = ?", game)
-                target.for_all("INSERT INTO mined_games VALUES (?, ?, ?, ?, ?)", found)
+                target.for_all("INSERT INTO mined_games VALUES (?, ?, ?, ?, ?, ?)", found)
                 losses = source.rows("SELECT * FROM losses WHERE game = ?", game)
-                target.for_all("INSERT INTO losses VALUES (?, ?, ?, ?, ?)", losses)
+                target.for_all("INSERT INTO losses VALUES (?, ?, ?, ?, ?, ?, ?)", losses)
         for key in (cards := _cards_of(source, games)):
             card = source.rows("SELECT * FROM cards WHERE key = ?", key)
             target.for_all(f"INSERT OR IGNORE INTO cards VALUES (?{', ?' * (len(card[0]) - 1)})", card)

@@ -30,8 +30,10 @@ def create(connection: Sqlite, schema: str) -> Tables:
 class Recovery:
     """Builds the new database as `result` in a scratch folder, and changes nothing outside that folder."""
 
-    def __init__(self, path: Path, schema: str, scratch: Path) -> None:
+    def __init__(self, path: Path, schema: str, scratch: Path, earlier: Tables) -> None:
+        """`earlier` has the tables of the versions before, in which the file, a copy or a log may still be."""
         self._path = path
+        self._earlier = earlier
         self._scratch = scratch
         self.result = scratch / "result"
         self._new = connect(self.result)
@@ -47,8 +49,11 @@ class Recovery:
         checksums.seal(self._new, self._tables, number)
         self._new.run("COMMIT")
 
-    def run(self, mending: str) -> bool:
-        """Returns whether nothing was lost. If something was, the statements of `mending` make the rest consistent."""
+    def run(self, conversion: str, mending: str) -> bool:
+        """Returns whether nothing was lost. If something was, the statements of `mending` make the rest consistent.
+
+        Those of `conversion` bring the rows of earlier versions up to date.
+        """
         log = ChangeLog(self._path)
         saves, logged = log.saves(), log.last_number()
         start = self._take_copies()
@@ -63,6 +68,7 @@ class Recovery:
                 is_sound = self._take(damaged)
                 self._replay(save for save in saves if save.number > (own or end))
                 is_whole = is_sound and own is not None and reached(own, saves) == last
+        self._new.run_script(conversion)
         if not is_whole:
             self._new.run_script(mending)
         self.finish(last + 1)
@@ -90,7 +96,7 @@ class Recovery:
         """Opens a scratch copy of a file, since SQLite may write to what it opens."""
         source = _tolerant(self._scratch_copy(path))
         try:
-            if not self._has_schema(source):
+            if self._known_tables(source) is None:
                 source.close()
                 self._graft_schema(copy := self._scratch_copy(path))
                 source = _tolerant(copy)
@@ -105,10 +111,11 @@ class Recovery:
                 shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
         return copy
 
-    def _has_schema(self, source: Sqlite) -> bool:
+    def _known_tables(self, source: Sqlite) -> Tables | None:
         with contextlib.suppress(*UNREADABLE):
-            return checksums.tables_of(source) == self._tables
-        return False
+            if (tables := checksums.tables_of(source)) in (self._tables, self._earlier):
+                return tables
+        return None
 
     def _graft_schema(self, path: Path) -> None:
         """The first page says where each table starts, which is the same in all files that have this schema."""
@@ -120,18 +127,18 @@ class Recovery:
 
     def _is_sound(self, source: Sqlite) -> bool:
         with contextlib.suppress(*UNREADABLE):
-            checksums.verify_rows(source, self._tables)
+            checksums.verify_rows(source, self._known_tables(source) or self._tables)
             return True
         return False
 
     def _take(self, source: Sqlite) -> bool:
         """Takes every row that can be read and does not contradict its checksum. Returns whether that was all."""
         is_sound = self._is_sound(source)
-        for name, columns in self._tables.items():
+        for name, columns in (self._known_tables(source) or self._tables).items():
             if is_sound:
                 self._new.run(f"DELETE FROM {name}")
             for row in _readable_rows(source, f"SELECT rowid, {', '.join(columns)} FROM {name}"):
-                if is_sound or not _contradicts_sum(source, name, row):
+                if is_sound or not _contradicts_sum(source, name, row, len(self._earlier[name])):
                     self._put(name, row)
         return is_sound
 
@@ -144,7 +151,7 @@ class Recovery:
         if len(row) == 1:
             self._new.run(f"DELETE FROM {name} WHERE rowid = ?", row)
             return
-        columns, marks = ", ".join(self._tables[name]), ", ?" * (len(row) - 1)
+        columns, marks = ", ".join(self._tables[name][: len(row) - 1]), ", ?" * (len(row) - 1)
         with contextlib.suppress(sqlite3.IntegrityError):
             self._new.run(f"REPLACE INTO {name} (rowid, {columns}) VALUES (?{marks})", row)
 
@@ -161,11 +168,15 @@ def _save_number(source: Sqlite) -> int | None:
     return None
 
 
-def _contradicts_sum(source: Sqlite, name: str, row: tuple[Any, ...]) -> bool:
-    """A row whose checksum is lost, or that is from before there were checksums, is believed."""
+def _contradicts_sum(source: Sqlite, name: str, row: tuple[Any, ...], earlier_columns: int) -> bool:
+    """A row whose checksum is lost, or that is from before there were checksums, is believed.
+
+    A file of an earlier version that has been given the present schema has nothing in the columns that were added.
+    """
+    forms = [row] if any(one is not None for one in row[earlier_columns + 1 :]) else [row, row[: earlier_columns + 1]]
     with contextlib.suppress(*UNREADABLE):
         sums = source.run("SELECT sum FROM sums WHERE name = ? AND row = ?", (name, row[0])).fetchall()
-        return sums not in ([], [(checksums.row_sum(*row),)])
+        return sums not in ([], *([(checksums.row_sum(*form),)] for form in forms))
     return False
 
 

@@ -70,7 +70,7 @@ class GamesToMine(Task[list[PlayerGame]]):
     def run(self, library: "Library", listener: Listener) -> list[PlayerGame]:
         from frontend.training.library_games import games_of, sort_by_person
 
-        if not self.player.strip() or not (games := games_of(library, self.player)):
+        if not self.player.strip() or not (games := games_of(library, Filter(player=self.player))):
             raise PotezaError("The library has no game of “{name}”.", name=excerpt(self.player))
         with contextlib.closing(Decks()) as decks:
             sort_by_person(decks, library)

@@ -10,6 +10,7 @@ from frontend.ui.files.commands import FileCommands
 from frontend.ui.files.saving import SaveCommands
 from frontend.ui.guide.commands import GuideCommands
 from frontend.ui.help.commands import HelpCommands
+from frontend.ui.insights.commands import InsightsCommands
 from frontend.ui.library.commands import LibraryCommands
 from frontend.ui.match.commands import MatchCommands
 from frontend.ui.navigation.commands import NavigationCommands
@@ -36,6 +37,7 @@ FEATURES: tuple[type[Feature], ...] = (
     ReviewCommands,
     TrainingCommands,
     GuideCommands,
+    InsightsCommands,
     SparringCommands,
     TsumeCommands,
     MatchCommands,

@@ -54,7 +54,9 @@ def work(pieces, shares=lambda position, rating: {}):
 
 def mistake(deck, moves, answer, loss, elo="?"):
     details = {"played": "a2a3", "refutation": [], "game": moves, "ply": 3, "players": ["A", "B"], "lead_in": []}
-    deck.rows("INSERT INTO mined_games VALUES (?, 0, '', 80, ?)", moves, pgn("1. e4", WhiteElo=elo, BlackElo=2400))
+    deck.rows(
+        "INSERT INTO mined_games VALUES (?, 0, '', 80, ?, NULL)", moves, pgn("1. e4", WhiteElo=elo, BlackElo=2400)
+    )
     deck.put([(Card.of(Kind.MISTAKE, position_after(moves), [answer], details), loss)])
 
 

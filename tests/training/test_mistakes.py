@@ -1,5 +1,6 @@
 import pytest
 
+from frontend.training.mined_games import mined_games
 from frontend.training.people import Decks
 from frontend.training.progress import figures
 from tests.helpers import list_engines, program, unruly
@@ -21,9 +22,10 @@ def test_only_fair_mistakes_become_cards_and_no_game_is_done_twice(library, tmp_
     assert found["d2d3"] == ["f3g5"] and "g7g6" in found["g8f6"] and len(found["g8f6"]) <= 3
     add(library, tmp_path, BLUNDER + pgn("1. e4 e5 2. Qh5 Nc6 3. Qxe5+", White="Bor"), into="Again")
     assert "0 of 0" in train("mistakes", "--player", "bor").stdout
-    lost = figures(Decks().of("Bor"))
-    assert lost.games == 4 and lost.kinds["mate"] > 5 and lost.clocks.keys() == {3} and lost.phases["opening"] > 20
-    assert lost.openings[0][0] == "King's Pawn Game" and 0 < lost.accuracy[0][1] < 90
+    progress, games = figures(deck := Decks().of("Bor")), mined_games(deck).values()
+    assert progress.games == 4 and 0 < progress.accuracy[0][1] < 90
+    kinds = {loss.moment.played: (loss.kind, loss.is_missed) for game in games for loss in game.losses}
+    assert kinds["g8f6"] == ("mate", False) and kinds["f1a6"] == ("hangingPiece", False)
 
 
 def test_a_failing_engine_leaves_the_game_for_later(library, tmp_path, home):

@@ -186,7 +186,7 @@ def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):
     start(app, "Find my mistakes")
     app.wait(lambda: len(app.tabs.page.shown.found.list.lines) == 2 and not app.commands.training.trainer.service.miner)
     app.tabs.page.show_section("progress")
-    assert app.tabs.page.shown.losses[0].bars[0][1] > 20 and not app.tabs.page.grab().isNull()
+    assert 0 < app.tabs.page.shown.accuracy.points[0][1] < 90 and not app.tabs.page.grab().isNull()
     start(app)
     told(app, "3. d3 was played here")
     answer(app, "d3")

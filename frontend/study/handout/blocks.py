@@ -63,12 +63,21 @@ class Diagram(NamedTuple):
     caption: str
 
 
+class Bar(NamedTuple):
+    """A figure of a report. The bar's length and the mark on it are shares of the whole width."""
+
+    name: str
+    figure: str
+    length: float
+    mark: float | None
+
+
 class Variation(Enum):
     BEGIN = auto()
     END = auto()
 
 
-Block = Heading | Paragraph | Diagram | Variation
+Block = Heading | Paragraph | Diagram | Bar | Variation
 
 
 def blocks_of(games: Iterable[Game], settings: Settings) -> Iterator[Block]:

@@ -12,6 +12,7 @@ from frontend.game.rules import Rules
 from frontend.study.handout.blocks import Diagram
 
 INK, MUTED, RULE = "#1d1b19", "#57524b", "#c4beb4"
+BAR = "#7ba7d6"
 
 _SQUARE = 120
 _LABEL_MARGIN = 64

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QColor, QPagedPaintDevice, QPageLayout, QPainter
 from frontend.config.settings import Settings
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
-from frontend.study.handout.blocks import blocks_of
+from frontend.study.handout.blocks import Block, blocks_of
 from frontend.study.handout.board import MUTED, RULE
 from frontend.study.handout.fonts import serif_font
 from frontend.study.handout.pdf_text import UsedLetters
@@ -28,12 +28,18 @@ Warn = Callable[[Message], object]
 def print_handout(
     games: Iterable[Game], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
 ) -> Generator[None, None, UsedLetters]:
+    return print_blocks(blocks_of(games, settings), device, settings, warn)
+
+
+def print_blocks(
+    blocks: Iterable[Block], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
+) -> Generator[None, None, UsedLetters]:
     """It yields every few milliseconds, and returns what a PDF's text is corrected by. Closing it ends its painter."""
     pages = _Pages(device)
     typesetter = Typesetter(settings, pages.column)
     waiting: list[Row] = []
     try:
-        for block in blocks_of(games, settings):
+        for block in blocks:
             waiting += typesetter.rows(block)
             yield
             while len(columns := _columns(waiting, pages.column.height())) > pages.column_count:

@@ -22,8 +22,8 @@ from frontend.config.settings import Settings
 from frontend.drawing.look import Look
 from frontend.drawing.scene import Scene
 from frontend.required import required
-from frontend.study.handout.blocks import MAIN_LINE, Block, Diagram, Paragraph, Style, Variation
-from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
+from frontend.study.handout.blocks import MAIN_LINE, Bar, Block, Diagram, Paragraph, Style, Variation
+from frontend.study.handout.board import BAR, INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import fallback_families, is_in_a_font, serif_font
 from frontend.study.handout.heading import Heading
 from frontend.study.handout.invisible import JOINERS, without_invisible
@@ -93,6 +93,8 @@ class Typesetter:
                 yield from self._paragraph(block)
             case Diagram():
                 yield from self._diagram(block)
+            case Bar():
+                yield self._bar(block)
             case Variation.BEGIN:
                 self._variations += (next(self._numbers),)
             case Variation.END:
@@ -126,6 +128,26 @@ class Typesetter:
             yield row._replace(stays_with_next=index in (1, len(rows) - 1))
         # A move of the main line stays with the comment or diagram that follows it.
         yield rows[-1]._replace(stays_with_next=paragraph.spans[-1].style in MAIN_LINE)
+
+    def _bar(self, bar: Bar) -> Row:
+        """The figure stands at the end of the name's line or, if the name is long, of the line below it."""
+        face, width = _FACES[Style.COMMENT], self._width
+        name = self._lines([(bar.name, face)], Qt.AlignmentFlag.AlignLeft, 0)
+        figure = self._lines([(bar.figure, face)], Qt.AlignmentFlag.AlignRight, 0)[0]
+        metrics = QFontMetricsF(serif_font(face.points * POINT, self._fallbacks))
+        is_long = metrics.horizontalAdvance(f"{bar.name}  {bar.figure}") > width
+
+        def paint(painter: QPainter) -> None:
+            for line in name[: len(name) - (not is_long)]:
+                line.paint(painter)
+                painter.translate(0, line.height)
+            for line in [figure] if is_long else [*name[-1:], figure]:
+                line.paint(painter)
+            painter.fillRect(QRectF(0, figure.height + POINT, width * bar.length, 4 * POINT), QColor(BAR))
+            if bar.mark is not None:
+                painter.fillRect(QRectF((width - POINT) * bar.mark, figure.height, POINT, 6 * POINT), QColor(INK))
+
+        return Row(figure.height * (len(name) + is_long) + 6 * POINT, paint, 2 * POINT)
 
     def _diagram(self, diagram: Diagram) -> Iterator[Row]:
         board, width = self._board_for(diagram.position.rules), self._width

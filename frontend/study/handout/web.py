@@ -13,8 +13,8 @@ from frontend.config.i18n import current_language
 from frontend.config.settings import Settings
 from frontend.drawing.scene import Scene
 from frontend.game.tree import Game
-from frontend.study.handout.blocks import Diagram, Paragraph, Style, Variation, blocks_of
-from frontend.study.handout.board import INK, MUTED, RULE, DiagramBoard
+from frontend.study.handout.blocks import Bar, Block, Diagram, Paragraph, Style, Variation, blocks_of
+from frontend.study.handout.board import BAR, INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import JAPANESE_FAMILIES, SERIF_FAMILIES
 from frontend.study.handout.heading import Heading
 
@@ -38,6 +38,8 @@ figure {{ margin: .9rem 0; text-align: center; break-inside: avoid; }}
 svg {{ display: block; max-width: 100%; height: auto; margin: 0 auto .2rem; }}
 .variation svg {{ font-size: .85rem; }}
 text {{ fill: {MUTED}; text-anchor: middle; dominant-baseline: central; }}
+.bar {{ display: grid; grid-template-columns: 1fr auto; gap: .1em 1em; margin: .45em 0; break-inside: avoid; }}
+.bar svg {{ grid-column: 1 / 3; width: 100%; height: .6em; margin: 0; overflow: visible; }}
 @page {{ margin: 17mm; @bottom-center {{ content: counter(page); font: 9pt {_FONTS}, serif; }} }}
 @media print {{
   html {{ font-size: 10pt; line-height: 1.32; }}
@@ -56,13 +58,17 @@ _SQUARE_EMS = 2.3
 
 
 def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[str]:
+    return web_page_of(blocks_of(games, settings), title, settings)
+
+
+def web_page_of(blocks: Iterable[Block], title: str, settings: Settings) -> Iterator[str]:
     """The page's lines, one at a time."""
     yield f'<!DOCTYPE html>\n<html lang="{escape(current_language())}">\n<head>\n<meta charset="utf-8">'
     yield f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>"
     figures, fonts = _Figures(settings), set()
-    for block in blocks_of(games, settings):
+    for block in blocks:
         match block:
             case Heading(rules, names, details):
                 fonts.add(rules.font)
@@ -72,6 +78,8 @@ def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[
                 yield f"<p>{' '.join(_ELEMENTS[style].format(escape(text)) for text, style in spans)}</p>"
             case Diagram():
                 yield from figures.lines(block)
+            case Bar():
+                yield _bar(block)
             case Variation():
                 yield '<div class="variation">' if block is Variation.BEGIN else "</div>"
     for font in filter(None, fonts):
@@ -80,6 +88,13 @@ def web_page(games: Iterable[Game], title: str, settings: Settings) -> Iterator[
         # ▲ and △ are of one size only if they come from one font.
         yield f'@font-face {{ font-family: "Poteza sides"; src: url({source}); unicode-range: U+25B2-25B3; }}</style>'
     yield "</body>\n</html>\n"
+
+
+def _bar(bar: Bar) -> str:
+    drawing = f'<rect y="20%" width="{bar.length:.1%}" height="60%" fill="{BAR}"/>'
+    drawing += "" if bar.mark is None else f'<rect x="{bar.mark:.1%}" width="2" height="100%" fill="{INK}"/>'
+    texts = f"<bdi>{escape(bar.name)}</bdi><span>{escape(bar.figure)}</span>"
+    return f'<div class="bar">{texts}<svg aria-hidden="true">{drawing}</svg></div>'
 
 
 class _Figures:

@@ -11,8 +11,9 @@ from frontend.message import mark
 from frontend.required import required
 from frontend.study.habits import habit_text
 from frontend.study.story import MOST_MOMENTS, Focus
+from frontend.training.cards import game_key
 from frontend.training.deck import Deck
-from frontend.training.mining import GameToMine, is_mined
+from frontend.training.mined_games import is_mined
 from frontend.training.retrying import cards_of
 from frontend.ui.announcing import announce
 from frontend.ui.controls import ElidedLabel, card, column, icon_button, label, row
@@ -112,7 +113,7 @@ class EndingPane(GuidePane):
     def _show_training(self, focus: Focus, has_begun: bool) -> None:
         """Only the user's own mistakes become cards unasked."""
         service, game = self._trainer.service, self._model.game
-        is_done = is_mined(self._deck, GameToMine(game, focus.side))
+        is_done = is_mined(self._deck, game_key(game, focus.side))
         if has_begun and focus.side is self._guide.own_side and not (is_done or self._is_waiting):
             self._make_cards()
             return

@@ -44,6 +44,8 @@ class LibraryCommands(Feature):
     """Emitted after a sync, with its `ImportReport`, the account's name, and where to say more about it."""
     sparring_wanted = pyqtSignal(object)
     """Emitted with the `Filter` for the games of a player whom the user wants to spar against."""
+    insights_wanted = pyqtSignal(object)
+    """Emitted with the list's `Filter`."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
@@ -77,6 +79,7 @@ class LibraryCommands(Feature):
             self._list.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._list.explore_wanted.connect(self._explore)
             self._list.page_wanted.connect(self.show_player)
+            self._list.insights_wanted.connect(self.insights_wanted)
             self._list.synced.connect(self.synced)
             self._list.deleting.connect(self._on_deleting)
         return self._list

@@ -11,14 +11,15 @@ from frontend.config.i18n import tr
 from frontend.game.outcome import Side
 from frontend.library.filters import LAST_DATE, Filter, read_dates, read_material, read_range
 from frontend.library.records import RESULT_CODES, SPEEDS
+from frontend.library.requests import Where
 from frontend.message import mark
 from frontend.rules import GAME_NAMES
 from frontend.text.numbers import date_text
 from frontend.text.outcomes import result_text
 from frontend.ui.controls import check_box, select
 from frontend.ui.language import follow
-from frontend.ui.library.game_model import GameModel
 from frontend.ui.library.name_field import PlayerField, text_field
+from frontend.ui.services.library import LibraryService
 from frontend.ui.widgets.choices import kept_combo_box, link_button
 
 _STRETCHES = (5, 4, 5, 4, 4, 5)
@@ -28,12 +29,14 @@ _ARROW_WIDTH = 32
 class FilterBar(QWidget):
     changed = pyqtSignal()
 
-    def __init__(self, model: GameModel, board_position: Callable[[], str]) -> None:
+    def __init__(
+        self, service: LibraryService, where: Callable[[], Where | None], board_position: Callable[[], str]
+    ) -> None:
         super().__init__()
         self._board_position = board_position
         self._fen = ""
-        self.player = text_field("Player", PlayerField(model.service, lambda: model.where))
-        self.opponent = text_field("Opponent", PlayerField(model.service, lambda: model.where))
+        self.player = text_field("Player", PlayerField(service, where))
+        self.opponent = text_field("Opponent", PlayerField(service, where))
         self.side = _choice(mark("Either colour"), {Side.FIRST: mark("With White"), Side.SECOND: mark("With Black")})
         self.outcome = _choice(mark("Any result"), {one: one for one in RESULT_CODES}, result_text)
         self.date, self.opening = text_field("Date: 1990-1999"), text_field("Opening")

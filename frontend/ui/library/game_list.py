@@ -60,7 +60,8 @@ class GameList(QWidget):
         self.service = context.library
         self.notices = Notices()
         self.model = GameModel(self, self.service)
-        self.filters, self.preview = FilterBar(self.model, board_position), Preview(context)
+        self.filters = FilterBar(self.model.service, lambda: self.model.where, board_position)
+        self.preview = Preview(context)
         self.status, self.table = ElidedLabel("muted"), GameTable(self.model)
         self._previewed: object = None
         self._scrolled_to: int | None = None

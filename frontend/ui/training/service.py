@@ -159,12 +159,13 @@ class TrainingService(QObject):
             self._person = self.decks.of(games[0].person).person
         self.mine(games)
 
-    def mine(self, games: Iterable[PlayerGame | GameToMine]) -> None:
+    def mine(self, games: Iterable[PlayerGame | GameToMine], compares: bool = False) -> None:
+        """Goes through games in the background. With `compares` they are also compared with people."""
         if self.miner is None:
             self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self.context.evaluator)
             self.miner.progressed.connect(self.changed)
             self.miner.ended.connect(self._on_mined)
-        self.miner.add(games)
+        self.miner.add(games, self.context.settings if compares else None)
         self.changed.emit()
 
     def stop_mining(self, problem: Message | None = None) -> None:

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from PyQt6.QtCore import QObject
@@ -103,6 +104,11 @@ class Trainer(QObject):
         puzzles = exercises.puzzle_exercises(self._deck, self.service.puzzles, theme, keep_in_stock, game)
         offer = mark("Import puzzles…"), partial(self.show_page, "puzzles")
         self._drill(puzzles, Message("You have tried all of these puzzles."), offer)
+
+    def work_on(self, mistakes: Iterator[Exercise], theme: str | None, deck: Deck, offer: Offer) -> None:
+        """Asks mistakes from a deck's games, and then puzzles of a theme if there is one."""
+        puzzles = iter(()) if theme is None else exercises.puzzle_exercises(self._deck, self.service.puzzles, theme)
+        self._drill(chain(mistakes, puzzles), Message("There is nothing more of this to train."), offer, deck)
 
     def practise(self) -> None:
         tab = self._tabs.current
