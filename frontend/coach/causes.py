@@ -36,6 +36,8 @@ def _abandoned(move: Ply, proof: Proof) -> Ply | None:
     if passed is None or passed.legal_move(answer.position.move) is None:
         return None
     (earlier,) = plies_of([passed.after(answer.position.move)])
+    if not any((one.origin, one.target) == (move.origin, answer.target) for one in earlier.position.gestures()):
+        return None
     lost = earlier.after.winnings(earlier.piece)
     return answer if lost and lost >= earlier.gain and lost > answer.after.winnings(answer.piece) else None
 

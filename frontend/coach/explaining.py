@@ -58,6 +58,10 @@ def lengthened(evaluation: Evaluation, limit: Limit) -> Steps[Evaluation]:
     return evaluation._replace(lines=(evaluation.lines[0]._replace(moves=moves),))
 
 
+def _largest(plies: list[Ply]) -> int:
+    return max((ply.gain for ply in plies), default=0)
+
+
 class _Case:
     """A move with its two lines: the best one in its place, and the best answer to it."""
 
@@ -88,8 +92,10 @@ class _Case:
         # What the move itself took, and what is lost in the best line too, is not the move's fault.
         kept = tactics.kept_material(self.best)
         proof = tactics.material_in(self.answer, owed := max(0, self.move.gain - kept))
-        if proof is None and kept == -1:  # A pawn in the best line does not excuse a piece in this one.
-            proof = tactics.material_in(self.answer, owed := self.move.gain, counts_pawns=False)
+        # A lesser loss in the best line does not excuse a piece in this one.
+        whole = tactics.material_in(self.answer, self.move.gain, counts_pawns=False) if kept < 0 else None
+        if whole and _largest(whole.plies[::2]) > _largest(self.best[1:_SHOWN_PLIES:2]) and whole.gain > owed - PIECE:
+            proof, owed = whole, self.move.gain
         if proof and all(ply.takes(self.move.target) for ply in proof.plies):
             proof = tactics.material_in(self.answer, owed := max(owed, self.move.gain))
         proof = yield from self._tested(proof, owed)
@@ -164,7 +170,7 @@ def _reasons(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Li
     tactical = yield from _tactical(case, allowed, missed, limit)
     is_only_a_pawn = all(map(_is_a_pawn, filter(None, (allowed, missed))))
     if tactical and not (is_only_a_pawn and case.drop > _MOST_FOR_A_PAWN):
-        return tactical
+        return (case.drawn() if case.tried.outcome() else []) + tactical
     others = (
         case.drawn()
         or (yield from _mate_threat(case.answer, Start.AFTER, case, limit))

@@ -37,7 +37,7 @@ def _quiet_idea(move: Ply) -> Message:
         return Message("One of your pieces is in danger.")
     if move.victim:
         return Message("Look at the captures.")
-    return Message("Look at the checks.") if move.is_check else Message("The best move is a quiet one.")
+    return Message("Look at the checks.") if move.is_check else Message("Look for a quiet move.")
 
 
 def idea_of(line: Sequence[Position]) -> Message:

@@ -35,7 +35,7 @@ def _hanging_piece(plies: Plies, index: int) -> Iterator[Pattern]:
 def _fork(plies: Plies, index: int) -> Iterator[Pattern]:
     ply, scene = plies[index], plies[index].after
     targets = [one for one in scene.targets(ply.piece) if scene.is_threat(ply.piece, one) or scene.winnings(one)]
-    if scene.winnings(ply.piece):
+    if scene.winnings(ply.piece) or plies[-1].is_mate:
         return
     pieces = [one.square for one in targets if not one.is_pawn]
     # The defender may give up a more valuable piece for the forker, in order to save both.

@@ -44,6 +44,12 @@ class _Words:
     def line(self, positions: list[Position]) -> str:
         return " ".join(self.notation.line(positions))
 
+    @property
+    def winning_moves(self) -> str:
+        """The line without a recapture at its end, so that a sentence does not seem to be about the loser's move."""
+        line = self.reason.line
+        return self.line(line[: len(line) - 1 + len(line) % 2]) if line[2:] else self.notation.move(line[0])
+
     def subject(self, place: int) -> str:
         return subject_at(self.scene, self.reason.squares[place])
 
@@ -89,8 +95,10 @@ def _material(w: _Words) -> str:
     last, first = last_ply(w.reason.origin), w.plies[0]
     if last and last.victim and first.takes(last.target) and w.reason.start is not Start.AFTER and not w.plies[2:]:
         return tr("{move} takes back {piece}", move=w.move, piece=object_at(w.scene, last.target))
-    if w.plies[1:]:
-        return tr("{moves} wins {spoils}", moves=w.line(w.reason.line), spoils=w.spoils)
+    if w.plies[2:]:
+        return tr("{moves} wins {spoils}", moves=w.winning_moves, spoils=w.spoils)
+    if not w.plies[1:] and first.victim and first.after.winnings(first.piece):  # The line takes back only later.
+        return tr("{move} takes {piece}", move=w.move, piece=object_at(w.scene, first.victim.square))
     return tr("{move} wins {spoils}", move=w.move, spoils=w.spoils)
 
 
@@ -218,7 +226,7 @@ _POINTS: dict[Motif, Callable[[_Words], str]] = {
 
 
 def _bad_trade(w: _Words) -> str:
-    moves = w.line(w.reason.line)
+    moves = w.winning_moves if w.reason.number else w.line(w.reason.line)
     if w.reason.number:
         return tr("{move} is a bad trade: {moves} wins {spoils}.", move=w.tried, moves=moves, spoils=w.spoils)
     return tr("{move} allows {moves}, a trade into a worse pawn ending.", move=w.tried, moves=moves)
@@ -290,6 +298,8 @@ def told(reasons: Sequence[Reason]) -> list[Reason]:
         return own[:1]
     causes, points = [one for one in own if one.motif in CAUSES], [one for one in own if one.motif not in CAUSES]
     later = [one for one in points[1:] if one.motif is not Motif.INTERMEZZO]
+    if later and points[0].motif is Motif.ATTRACTION:  # Its point lies in the move that follows it.
+        later.sort(key=lambda one: one.ply == points[0].ply)
     return [*causes, *points[:1], *later[: _MOST_TOLD - 1], *others[:1]]
 
 

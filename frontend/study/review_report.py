@@ -1,7 +1,7 @@
 """A review's findings as plain values, which `poteza review --json` prints."""
 
 from frontend.coach.explaining import Explanation
-from frontend.coach.reasons import Merit, Reason
+from frontend.coach.reasons import CAUSES, Merit, Reason
 from frontend.coach.wording import reason_text
 from frontend.evaluation.judging import judged_moves
 from frontend.game.outcome import Side
@@ -31,7 +31,7 @@ def _move_report(
         "move": move,
         "judgement": fault.name.lower() if fault else merit,
         "best": best,
-        "reasons": [_reason_report(one, notation) for one in reasons],
+        "reasons": [_reason_report(one, notation) for one in sorted(reasons, key=lambda one: one.motif in CAUSES)],
         "merits": [_reason_report(one, notation) for one in merits],
         "likeliest": outlook and next(iter(outlook.shares), None),
         "likelihood": outlook and round(outlook.shares.get(move, 0), _DIGITS),

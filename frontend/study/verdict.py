@@ -83,7 +83,7 @@ def reasons_of(node: Node) -> list[Reason]:
 
 def judged_text(judgement: Judgement | None, better: Position | None, reasons: list[Reason], notation: Notation) -> str:
     """Returns a text such as "Blunder. Now Qxf7# is mate. g6 was best."."""
-    names_the_best = any(one.is_missed and not one.ply for one in told(reasons))
+    names_the_best = any(one.is_missed for one in told(reasons))
     best = tr("{move} was best.", move=notation.move(better)) if judgement and better and not names_the_best else ""
     return " ".join(filter(None, (judgement and tr(SENTENCES[judgement]), reasons_text(reasons, notation), best)))
 

@@ -30,9 +30,11 @@ def test_every_move_has_its_figures_at_its_players_rating():
     blunder = mate["moves"][5]
     assert (blunder["move"], blunder["judgement"]) == ("g8f6", "blunder") and 0 < blunder["found_by"] < 1
     assert blunder["reasons"] == [
-        {"motif": "mate", "missed": False, "line": ["h5f7"], "text": "Nf6 allows mate with Qxf7#."}
+        {"motif": "mate", "missed": False, "line": ["h5f7"], "text": "Now Qxf7# is mate."},
+        {"motif": "ignoredThreat", "missed": False, "line": ["h5f7"], "text": "Nf6 ignores the threat of Qxf7#."},
     ]
-    assert [(one["missed"], one["line"]) for one in miss["moves"][6]["reasons"]] == [(True, ["h5f7"])]
+    assert (mate["moves"][6]["judgement"], mate["moves"][6]["merits"][0]["text"]) == ("chance", "Here Qxf7# is mate.")
+    assert (True, ["h5f7"]) in [(one["missed"], one["line"]) for one in miss["moves"][6]["reasons"]]
     assert (mate["model"], mate["played_at"]) == ("Own", {"first": None, "second": None})
     (strong,) = review(MATE, "--json", "--rating", 2400)
     assert {move["rating"] for move in strong["moves"]} == {2400}

@@ -1,5 +1,6 @@
 """`Position` on rsshogi. It keeps only its SFEN, from which a board is made in a microsecond."""
 
+import functools
 import re
 from collections.abc import Mapping
 
@@ -32,6 +33,12 @@ _REPETITIONS = 4
 def shogi_position(position: Position | None) -> "ShogiPosition":
     assert isinstance(position, ShogiPosition)
     return position
+
+
+@functools.lru_cache(16)
+def _recent_pieces(key: str) -> Mapping[Square, str]:
+    """A position is asked about each of its pieces in turn, and reading them from a board is slow."""
+    return pieces_on(Board(f"{key} 1"))
 
 
 class ShogiPosition(Position):
@@ -129,10 +136,12 @@ class ShogiPosition(Position):
         return pieces_on(self.board())
 
     def kinds(self, side: Side) -> dict[Square, PieceKind]:
-        return {at: PIECE_KINDS[kind_of(piece)] for at, piece in self.pieces().items() if owner(piece) is side}
+        return {
+            at: PIECE_KINDS[kind_of(piece)] for at, piece in _recent_pieces(self._key).items() if owner(piece) is side
+        }
 
     def attacks(self, origin: Square) -> list[Square]:
-        pieces = self.pieces()
+        pieces = _recent_pieces(self._key)
         return list(reach(pieces[origin], origin, pieces))
 
     def hands(self) -> dict[Square, int]:
