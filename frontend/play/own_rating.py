@@ -12,7 +12,7 @@ from frontend.play.setup import Seat, Setup
 
 _FIRST_STEP, _LAST_STEP = 400, 40  # The most that one game changes the rating by, at first and in the end.
 _ROUNDING = 10
-_REACH_OF_PLAIN_SEARCH = 1950
+_REACH_OF_PLAIN_SEARCH = 2100
 """Without its compiled search, Pogon plays no better chess than this, whatever rating it is given."""
 
 

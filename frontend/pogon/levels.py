@@ -13,7 +13,7 @@ _OPENING_CARE = 1.5
 _SMALL_LOSS = 40  # Players tell a small loss from none much better than a large loss from a larger one.
 _MOST_ALTERNATIVES = 8
 _SCORE_UNITS = {"chess": 1.0, "shogi": 2.0}
-_PLAIN_IS_EQUAL_UP_TO, _PLAIN_SLOPE = 1200, 0.72
+_PLAIN_IS_EQUAL_UP_TO, _PLAIN_SLOPE = 1200, 0.45
 
 
 class Level(NamedTuple):

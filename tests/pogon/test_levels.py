@@ -48,7 +48,7 @@ def test_each_point_of_rating_counts(family):
     assert levels.level_for(150, family) == steps[0]
 
 
-@pytest.mark.parametrize(("rating", "plain"), [(1000, 1000), (1300, 1372), (1550, 1802)])
+@pytest.mark.parametrize(("rating", "plain"), [(1000, 1000), (1500, 1635), (1800, 2070)])
 def test_the_plain_search_takes_the_level_that_was_measured_to_be_equal(compiled, rating, plain):
     for search, expected in (("Plain", plain), ("Compiled", rating)):
         game = ChessGame(options(Search=search, Hash=1), print)
