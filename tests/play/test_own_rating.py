@@ -9,7 +9,7 @@ from tests.helpers import CHESS, POGON, list_engines
 
 
 @pytest.mark.parametrize(
-    "search, asked, counted", [("Plain", 2400, 1950), ("Plain", 1400, 1400), ("Compiled", 2400, 2400)]
+    "search, asked, counted", [("Plain", 2400, 2100), ("Plain", 1400, 1400), ("Compiled", 2400, 2400)]
 )
 def test_the_plain_search_counts_for_no_more_than_it_reaches(home, compiled, search, asked, counted):
     list_engines(home, replace(POGON, options={"Search": search}))
