@@ -109,7 +109,8 @@ def lasting_levels(plies: Sequence[Ply]) -> dict[int, int]:
     settled, lasting = settled_levels(plies), {}
     for index, now in settled.items():
         least = min(level for later, level in settled.items() if index <= later <= index + _LASTING_PLIES)
-        lasting[index] = max(least, PIECE) if now > PIECE and 0 < least >= now - 2 else least
+        has_piece = any(ply.gain > PIECE for ply in plies[: index + 1 : 2])
+        lasting[index] = max(least, PIECE) if has_piece and now >= PIECE and 0 < least >= now - 2 else least
     return lasting
 
 

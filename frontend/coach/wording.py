@@ -136,7 +136,7 @@ def _guarded(w: _Words) -> str:
 
 def _promotion(w: _Words) -> str:
     if w.scene.has_drops or w.reason.ply == len(w.plies):
-        return tr("{piece} stays on the board, promoted", piece=w.subject(0))
+        return tr("{piece} is a lasting gain", piece=w.subject(0))
     return tr("{move} turns the pawn into {piece}", move=w.move, piece=some(w.ply.piece.kind))
 
 
