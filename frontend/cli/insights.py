@@ -94,6 +94,8 @@ def _case_json(case: Case) -> dict[str, object]:
 def _identity(figure: Figure, family: str) -> dict[str, object]:
     group, name = topic = figure.topic
     fields: dict[str, object] = {"id": topic.key, "title": wording.title_of(topic, family)}
+    if group is Group.DEEP:
+        return fields | {"motif": group, "missed": False, "move": name}
     if group in MOTIF_GROUPS:
         return fields | {"motif": name, "missed": group is Group.MISSED}
     if group is Group.OPENING:

@@ -46,11 +46,17 @@ _NEAREST: dict[str, tuple[str, ...]] = {
     Motif.BISHOP_PAIR: ("middlegame",),
     Motif.TEMPO: ("opening",),
     Motif.SPACE: ("middlegame",),
-    Motif.DEEP: ("quietMove",),
+    Motif.DEEP: ("quietMove", "middlegame"),
     WON: ("crushing",),
     LOST: ("defensiveMove", "equality"),
 }
 """The themes that stand in for one that has no puzzles, the nearest first."""
+_OF_GROUP: dict[Group, tuple[str, ...]] = {
+    Group.ALL: (),
+    Group.CLOCK: (),
+    Group.OPENING: ("opening",),
+    Group.DEEP: (Motif.DEEP,),
+}
 
 
 def theme_for(figure: Figure, family: str, stock: Mapping[str, int]) -> str | None:
@@ -64,7 +70,7 @@ def theme_for(figure: Figure, family: str, stock: Mapping[str, int]) -> str | No
     costs = Counter[str]()
     for case in figure.cases if group not in MOTIF_GROUPS else ():
         costs[case.kind] += round(case.points)
-    own = {Group.ALL: [], Group.CLOCK: [], Group.OPENING: ["opening"]}.get(group, [name])
+    own = _OF_GROUP.get(group, (name,))
     wanted = (one for first in (*own, *dict(costs.most_common())) for one in (first, *_NEAREST.get(first, ())))
     return next((str(theme) for theme in wanted if stock.get(theme)), "")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from frontend.coach.reasons import Motif
 from frontend.insights.figures import Figure
 from frontend.training.losses import MOTIF_GROUPS, Group
 
@@ -15,7 +14,7 @@ LEAST_RATIO = 1.25
 
 
 def _can_be_worked_on(figure: Figure) -> bool:
-    return figure.topic.group is not Group.ALL and figure.topic.name != Motif.DEEP and bool(figure.cases)
+    return figure.topic.group is not Group.ALL and bool(figure.cases)
 
 
 def is_weakness(figure: Figure) -> bool:
@@ -38,9 +37,7 @@ def weaknesses(figures: Sequence[Figure]) -> list[Figure]:
 def costliest(figures: Sequence[Figure], named: Sequence[Figure]) -> list[Figure]:
     """Returns the motifs that have cost most, for the places that the weaknesses leave free.
 
-    If no mistake has a motif yet, it returns the phase that has cost most.
+    Those with deep reasons come last, because less can be learnt from them.
     """
-    rest = sorted((one for one in figures if _can_be_worked_on(one) and one not in named), key=lambda one: -one.points)
-    motifs = [one for one in rest if one.topic.group in MOTIF_GROUPS]
-    phases = [] if named else [one for one in rest if one.topic.group is Group.PHASE]
-    return (motifs or phases[:1])[: MOST_NAMED - len(named)]
+    motifs = (one for one in figures if one.topic.group in MOTIF_GROUPS and one.cases and one not in named)
+    return sorted(motifs, key=lambda one: (one.topic.group is Group.DEEP, -one.points))[: MOST_NAMED - len(named)]

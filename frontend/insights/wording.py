@@ -27,6 +27,13 @@ _SECTIONS = {
 }
 _NAMES = {
     Topic(Group.ALL): mark("All mistakes"),
+    Topic(Group.DEEP, "drop"): mark("Wrong drop"),
+    Topic(Group.DEEP, "capture"): mark("Wrong capture"),
+    Topic(Group.DEEP, "check"): mark("Wrong check"),
+    Topic(Group.DEEP, "king"): mark("Wrong king move"),
+    Topic(Group.DEEP, "pawn"): mark("Wrong pawn move"),
+    Topic(Group.DEEP, "retreat"): mark("Wrong retreat"),
+    Topic(Group.DEEP, "piece"): mark("Misplaced piece"),
     Topic(Group.PHASE, "opening"): mark("Opening"),
     Topic(Group.PHASE, "middlegame"): mark("Middlegame"),
     Topic(Group.PHASE, "endgame"): mark("Endgame"),
@@ -112,7 +119,8 @@ def summary_of(figure: Figure) -> str:
         first = tr("Mistakes: {count}. Games with one: {some} of {games}.", **counts)
         cost = tr("They cost {points} points a game.", points=points) if figure.mistakes else ""
     people = "" if figure.expected is None else tr("People of this rating would lose {points}.", points=expected)
-    return " ".join(filter(None, (first, cost, people)))
+    deep = tr("The coach finds no simple reason for these.") if figure.topic.group is Group.DEEP else ""
+    return " ".join(filter(None, (first, cost, people, deep)))
 
 
 def advice_of(report: Report) -> list[Advice]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from frontend.coach import stored
 from frontend.coach.explaining import Explanation
+from frontend.coach.plies import last_ply
 from frontend.coach.reasons import TACTICS, Motif, Reason, main_reason
 from frontend.evaluation.judging import JudgedMove
 from frontend.evaluation.phases import phase_of
@@ -13,6 +14,7 @@ from frontend.game.notes import NO_NOTES
 from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game, Node
+from frontend.required import required
 from frontend.rules import rules_for
 from frontend.study.times import time_control
 
@@ -30,13 +32,15 @@ class Group(StrEnum):
     ALLOWED = "allowed"
     MISSED = "missed"
     POSITIONAL = "positional"
+    DEEP = "deep"
+    """The coach has no name for the reason, so the mistake goes by the kind of its move."""
     PHASE = "phase"
     OPENING = "opening"
     CLOCK = "clock"
     COURSE = "course"
 
 
-MOTIF_GROUPS = Group.ALLOWED, Group.MISSED, Group.POSITIONAL
+MOTIF_GROUPS = Group.ALLOWED, Group.MISSED, Group.POSITIONAL, Group.DEEP
 
 
 class Topic(NamedTuple):
@@ -66,6 +70,8 @@ class Moment(NamedTuple):
     refutation: list[str]
     why: str
     """The coach's reasons, as a move's notes would have them."""
+    sort: str = "piece"
+    """The kind of the move that was played, as `sort_of` names it."""
 
     @property
     def start(self) -> Position:
@@ -124,6 +130,22 @@ def lead_in_of(position: Position) -> list[str]:
     return [position.parent.fen(), position.move] if position.parent and position.move != NULL_MOVE else []
 
 
+def sort_of(tried: Position) -> str:
+    """Returns what kind of move has led to a position. It takes the first name that fits."""
+    ply = required(last_ply(tried))
+    side, scene = ply.piece.side, ply.before
+    if ply.origin not in scene.pieces:
+        return "drop"
+    fitting = {
+        "capture": ply.victim is not None,
+        "check": ply.is_check,
+        "king": ply.piece.is_king,
+        "pawn": scene.pieces[ply.origin].is_pawn,
+        "retreat": scene.row(ply.target, side) < scene.row(ply.origin, side),
+    }
+    return next((name for name, fits in fitting.items() if fits), "piece")
+
+
 def _clock_share(game: Game, node: Node) -> float | None:
     control, left = time_control(game, node.position.side.other), node.notes.clock
     return left / control.seconds if control and control.seconds and left is not None else None
@@ -137,7 +159,8 @@ def loss_of(game: Game, node: Node, judged: JudgedMove, explanation: Explanation
     fen, *lead_in = lead_in_of(position) or [position.fen()]
     why = stored.with_reasons(NO_NOTES, explanation.reasons).command(stored.COMMAND) or ""
     refutation, best = [one.move for one in judged.refutation], explanation.best or ""
-    moment = Moment(game.rules.name, node.ply, fen, lead_in, judged.tried.move, best, refutation, why)
+    played, sort = judged.tried.move, sort_of(judged.tried)
+    moment = Moment(game.rules.name, node.ply, fen, lead_in, played, best, refutation, why, sort)
     kind, is_missed = (reason.motif, reason.is_missed) if reason else (Motif.DEEP, False)
     return Loss(judged.loss, phase_of(position), kind.value, _clock_share(game, node), is_missed, moment)
 
@@ -157,7 +180,9 @@ def course_of(game: Game, side: Side, moves: Mapping[Node, JudgedMove], mistakes
 def topics_of(loss: Loss, course: Course | None) -> list[Topic]:
     """Returns all topics under which a loss is counted, except for its game's opening."""
     topics = [Topic(Group.ALL), Topic(Group.PHASE, loss.phase)]
-    if loss.kind:
+    if loss.kind == Motif.DEEP and loss.moment:
+        topics.append(Topic(Group.DEEP, loss.moment.sort))
+    elif loss.kind:
         group = Group.POSITIONAL if loss.kind not in TACTICS else Group.MISSED if loss.is_missed else Group.ALLOWED
         topics.append(Topic(group, loss.kind))
     if loss.clock is not None:

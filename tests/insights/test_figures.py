@@ -17,7 +17,7 @@ from frontend.text.notation import Notation
 from frontend.training.cards import Card, Grade, Kind
 from frontend.training.deck import Deck
 from frontend.training.expecting import sample
-from frontend.training.losses import LOST, WON, Course, Expectation, Loss, Moment
+from frontend.training.losses import LOST, WON, Course, Expectation, Loss, Moment, sort_of
 from frontend.training.mined_games import MinedGame, mined_games, put_game
 from tests.helpers import position_after
 
@@ -75,6 +75,12 @@ def test_each_figure_counts_only_the_games_in_which_it_can_arise():
     assert [(one.points, one.expected) for one in found["all"].periods] == [(40, 20), (20, 50)]
 
 
+def test_moves_are_sorted_by_their_kind():
+    sorts = {"e4": "pawn", "Nf3": "piece", "Nf3 Nf6 Ng1": "retreat", "Nf3 Nf6 Ng1 Ng8": "retreat", "e4 e5 Ke2": "king"}
+    sorts |= {"e4 d5 exd5": "capture", "e4 d5 Bb5": "check"}
+    assert {moves: sort_of(position_after(moves)) for moves in sorts} == sorts
+
+
 def test_won_and_lost_positions():
     thrown = game([loss(9, ply=1), loss(80, ply=9)], {"course won": 20, "course lost": 0}, 0.5, {WON: 5, LOST: 11})
     found = figures([thrown, game([], {"course won": 10}, 1, {WON: 5}), game([loss(50)], {}, None, {WON: 1})])
@@ -84,12 +90,12 @@ def test_won_and_lost_positions():
 
 
 def test_a_weakness_needs_enough_games_and_a_clear_excess():
-    usual = {"allowed fork": 5, "allowed pin": 28, "positional deep": 1, "phase opening": 200}
+    usual = {"allowed fork": 5, "allowed pin": 28, "deep piece": 99, "phase opening": 200}
     games = [game([loss(20 + one), loss(30, "pin"), loss(90, "deep")], usual) for one in range(10)]
     early, enough = report(games[:9]), report(games)
-    assert not early.weaknesses and named(early.suggestions) == ["allowed pin", "allowed fork"]
+    assert not early.weaknesses and named(early.suggestions) == ["allowed pin", "allowed fork", "deep piece"]
     assert "too early" in wording.verdict_of(early) and wording.advice_of(early)[0].label == "Early sign"
-    assert named(enough.weaknesses) == ["allowed fork"] and named(enough.suggestions) == ["allowed pin"]
+    assert named(enough.weaknesses) == ["allowed fork"] and named(enough.suggestions) == ["allowed pin", "deep piece"]
     # A few disasters are no weakness, and nor is anything that has not been compared with people.
     assert not report([game([loss(one)], {}) for one in (99, 5, 5, 5, 5)] + [game([], {})] * 5).weaknesses
     assert not report([game([loss(50)], None)] * 20).weaknesses
