@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from frontend.config import repairs
+from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.game.outcome import Side
 from frontend.game_specs import SPEC_OF_CODE
@@ -17,7 +18,7 @@ from frontend.library.places import library_folder
 from frontend.library.querying import names
 from frontend.library.querying.listing import each_game
 from frontend.library.querying.search import Search
-from frontend.library.records import ME
+from frontend.library.records import ME, MY_GAMES, plain_name
 from frontend.library.storing.games import DAMAGED
 from frontend.library.storing.segment import Segment, line_of
 from frontend.library.storing.store import Library, reporting_errors
@@ -26,7 +27,7 @@ from frontend.message import Message, PotezaError
 from frontend.training.cards import Kind, game_key
 from frontend.training.deck import UNSORTED
 from frontend.training.mining import PlayerGame
-from frontend.training.people import USER, Decks, copy_games, forget_games
+from frontend.training.people import USER, Decks, copy_games, forget_games, is_the_user
 
 
 def without_library(error: PotezaError) -> Message:
@@ -58,18 +59,29 @@ def _listed(library: Library, segment: Segment, row: int, side: Side) -> PlayerG
     return PlayerGame(int(segment.ids[row]), side, key, person, spec.name)
 
 
+def _found(library: Library, wanted: Filter) -> Iterator[tuple[int, PlayerGame]]:
+    """Yields the player's games with either side, each with its date."""
+    for side in Side:
+        for segment, rows in Search(library, wanted._replace(side=side)).rows():
+            listed = ((row, _listed(library, segment, row, side)) for row in rows.tolist())
+            yield from ((int(segment.arrays["date"][row]), game) for row, game in listed if game)
+
+
+def _under_own_names(library: Library, wanted: Filter) -> Iterator[tuple[int, PlayerGame]]:
+    """In My games, a name that the user has given for playing is the user's, even if it has not been joined to "me"."""
+    if is_the_user(wanted.player) and wanted.collection in ("", MY_GAMES) and not wanted.without_my_games:
+        settings = Settings()
+        for name in {plain_name(settings[key]) for key in (keys.NEW_PLAYER.name, keys.REMOTE_NAME)} - {""}:
+            found = _found(library, wanted._replace(player=name, collection=MY_GAMES))
+            yield from ((date, game._replace(person=USER)) for date, game in found if game.person == name)
+
+
 def games_of(library: Library, wanted: Filter) -> list[PlayerGame]:
     """Returns the games of the filter's player, the newest first.
 
     One with the player on both sides is analysis, and is left out.
     """
-    found = [
-        (int(segment.arrays["date"][row]), game)
-        for side in Side
-        for segment, rows in Search(library, wanted._replace(side=side)).rows()
-        for row in rows.tolist()
-        if (game := _listed(library, segment, row, side))
-    ]
+    found = {*_found(library, wanted), *_under_own_names(library, wanted)}
     sides = Counter((game.id, game.person) for _, game in found)
     games = (game for _, game in sorted(found, reverse=True) if sides[game.id, game.person] == 1)
     return [game for game in games if wanted.side in (None, game.side)]

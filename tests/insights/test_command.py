@@ -4,6 +4,11 @@ import json
 
 import pytest
 
+from frontend.cli.library import open_library
+from frontend.config import settings as keys
+from frontend.config.settings import Settings
+from frontend.insights.gathering import gather
+from frontend.library.filters import Filter
 from frontend.training.people import people
 from tests.helpers import list_engines, poteza, program, unruly
 from tests.library.helpers import command, pgn
@@ -49,6 +54,17 @@ def test_games_are_analysed_once_and_any_filter_applies(tmp_path, home, compiled
     bring_in(tmp_path, pgn("1. d4 d5 2. c4"), "more.pgn")
     failed = insights("bor", "--json", "--engine", "crash", status=1)
     assert "crash" in failed.stderr and json.loads(failed.stdout)["waiting"] == 1
+
+
+def test_my_games_count_under_the_name_that_the_user_plays_with(tmp_path, home):
+    Settings()[keys.NEW_PLAYER.name] = "Bor"
+    (home / "games").mkdir(exist_ok=True)
+    for number, name in enumerate(("Bor", "Human", "Bor Novak")):
+        (home / f"games/{number}.pgn").write_text(pgn(f"1. {'abc'[number]}4 e5", Black=name), "utf-8")
+    bring_in(tmp_path, MISSED)
+    with open_library(Settings(), True) as library:
+        report = gather(library, Filter(player="me"))
+    assert [game.person for game in report.waiting] == ["", ""] and report.recent == 2
 
 
 def test_bad_requests(tmp_path):
