@@ -181,7 +181,7 @@ def figures_of(games: Sequence[Played]) -> list[Figure]:
     return [
         *figures([Topic(Group.ALL)]),
         *sorted(motifs, key=lambda one: (-one.points, -(one.expected or 0))),
-        *figures([Topic(Group.PHASE, phase) for phase in PHASES]),
+        *figures([topic for phase in PHASES if (topic := Topic(Group.PHASE, phase)) in seen]),
         *figures([topic for topic, _ in openings]),
         *figures([Topic(Group.CLOCK, str(share)) for share in CLOCK_SHARES]),
         *figures([Topic(Group.COURSE, WON), Topic(Group.COURSE, LOST)]),

@@ -36,7 +36,7 @@ _NAMES = {
     Topic(Group.DEEP, "piece"): mark("Misplaced piece"),
     Topic(Group.PHASE, "opening"): mark("Opening"),
     Topic(Group.PHASE, "middlegame"): mark("Middlegame"),
-    Topic(Group.PHASE, "endgame"): mark("Endgame"),
+    Topic(Group.PHASE, "endgame"): mark("phase|Endgame"),
     Topic(Group.CLOCK, "50"): mark("Over half of the time left"),
     Topic(Group.CLOCK, "25"): mark("A quarter to a half left"),
     Topic(Group.CLOCK, "10"): mark("A tenth to a quarter left"),

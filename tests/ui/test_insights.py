@@ -1,5 +1,6 @@
 """The Insights page, by mouse."""
 
+import pytest
 from PyQt6.QtCore import Qt
 
 from frontend.config.paths import data_folder
@@ -60,6 +61,7 @@ def test_another_player_is_analysed_only_on_request_and_the_page_comes_back(app,
     app.press("Insights", app.tabs.page)
     app.wait(lambda: page.report and page.report.waiting)
     assert page.analyse.text() == "Analyse the games (1)" and not people()
+    assert not page.other_game.isVisible()
     page.analyse.click()
     assert page.analyse.text() == "Stop"
     page.analyse.click()
@@ -71,3 +73,14 @@ def test_another_player_is_analysed_only_on_request_and_the_page_comes_back(app,
     app.tabs.close_tab(page)
     again = app.tabs.reopen({"page": "insights", **record})
     assert again is not page and again.record() == record and again.title == "Insights: Bor"
+
+
+def test_a_link_leads_to_the_other_game(app, tmp_path):
+    pytest.importorskip("rsshogi")
+    (shogi := tmp_path / "a.kif").write_text("手合割：平手\n先手：Bor\n1 ７六歩(77)\n", "utf-8")
+    (chess := tmp_path / "a.pgn").write_text(MISSED + pgn(), "utf-8")
+    command("import", shogi, chess)
+    page = app.commands.insights.show(Filter(player="Bor"))
+    app.wait(lambda: page.report and len(page.report.waiting) == 2)
+    app.press("Shogi (1)", page)
+    app.wait(lambda: page.report.family == "shogi" and len(page.report.waiting) == 1)

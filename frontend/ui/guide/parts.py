@@ -31,7 +31,7 @@ from frontend.study.verdict_shapes import badge_of
 from frontend.ui.controls import column, flat_button, plain_label
 from frontend.ui.style import qcolour
 
-PHASE_NAMES = {"opening": mark("Opening"), "middlegame": mark("Middlegame"), "endgame": mark("Endgame")}
+PHASE_NAMES = {"opening": mark("Opening"), "middlegame": mark("Middlegame"), "endgame": mark("phase|Endgame")}
 _ROW_BADGE = 20
 _ROOMY_HEIGHT = 400
 

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 from frontend.config.i18n import say, tr
 from frontend.config.tab_list import Fields
 from frontend.engines.timers import single_shot_timer
+from frontend.game_specs import SPEC_OF
 from frontend.insights import practice, wording
 from frontend.insights.figures import Case, Figure
 from frontend.insights.report import Report
@@ -68,8 +69,10 @@ class InsightsPage(Page):
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(110)
         self._widen = link_button(mark("All collections"), self._leave_collection)
+        self.other_game = link_button(mark("Shogi"), self._show_other_game)
         self.analyse, self._save = button("Stop", self._analyse_or_stop), button("Export…", self._ask_for_file)
-        status = row(self._scope, self._widen, self._status, self._bar, self.analyse, self._save, spacing=_GAP)
+        links = self._widen, self.other_game
+        status = row(self._scope, *links, self._status, self._bar, self.analyse, self._save, spacing=_GAP)
         status.setStretch(0, 1)
         status.addStrut(self._save.sizeHint().height())
         offers = {"play.show": mark("Play"), "library.import": mark("Import games…")}
@@ -132,6 +135,10 @@ class InsightsPage(Page):
 
     def _leave_collection(self) -> None:
         self.set_filter(self._wanted._replace(collection="", without_my_games=False))
+
+    def _show_other_game(self) -> None:
+        if self.report and self.report.others:
+            self.set_filter(self._wanted._replace(game=next(iter(self.report.others))))
 
     def _on_filter(self) -> None:
         try:
@@ -219,6 +226,9 @@ class InsightsPage(Page):
         self._scope.setText(scope := " · ".join(filter(None, parts)))
         self._scope.setToolTip(plain_tip(scope))
         self._widen.setVisible(bool(place))
+        self.other_game.setVisible(bool(report and report.others))
+        for family, count in list(report.others.items() if report else ())[:1]:
+            self.other_game.setText(f"{tr(SPEC_OF[family].title)} ({count})")
         self._save.setVisible(has_games)
         self.analyse.setText(tr("Stop") if miner else tr("Analyse the games ({count})", count=waiting))
         self.analyse.setVisible(bool(miner or waiting))
