@@ -55,7 +55,9 @@ class _Record(msgspec.Struct, array_like=True):
         return bool(self.limit) and share == 1 and is_within
 
     def replaces(self, other: "_Record") -> bool:
-        return self.depth >= other.depth and self.answers(other.limit or Limit(depth=other.depth), other.wanted_lines)
+        """More lines at the same depth replace nothing, so that a review which is repeated finds the same."""
+        is_ahead = (self.depth, -self.wanted_lines) >= (other.depth, -other.wanted_lines)
+        return is_ahead and self.answers(other.limit or Limit(depth=other.depth), other.wanted_lines)
 
 
 class Store:
@@ -71,7 +73,7 @@ class Store:
             if self._database or self.path.exists():
                 records = [one for key in Key(position, engine, request.seeks_mate).readable for one in self._read(key)]
                 fitting = (one for one in records if one.answers(request.limit, lines))
-                found = max(fitting, key=lambda one: one.depth, default=None)
+                found = max(fitting, key=lambda one: (one.depth, -one.wanted_lines), default=None)
         if found is None:
             return None
         return Evaluation(
