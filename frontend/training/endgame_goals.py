@@ -9,6 +9,7 @@ from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.steps import Steps, evaluate
 from frontend.game.outcome import Side
 from frontend.game.rules import KING, PAWN, Position, Tablebase
+from frontend.message import PotezaError
 from frontend.protocols.messages import Limit, Request
 from frontend.required import required
 from frontend.training.endgames import Endgame, Goal
@@ -48,7 +49,10 @@ def _known_result(position: Position, side: Side, tablebase: Tablebase | None = 
         return 0 if outcome.winner is None else 1 if outcome.winner is side else -1
     if is_king_and_pawn(position):
         return 0 if moves_to_promote(position) is None else position.material_lead(side)
-    result = tablebase.result(position) if tablebase else None
+    try:
+        result = tablebase.result(position) if tablebase else None
+    except PotezaError:  # The tablebase panel names a damaged table, and the endgame goes on with the engine's word.
+        return None
     return None if result is None else int(result / 2) * (1 if position.side is side else -1)
 
 

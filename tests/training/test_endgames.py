@@ -8,6 +8,7 @@ import pytest
 
 from frontend.evaluation.evaluation import Evaluation, Line
 from frontend.game.score import Score
+from frontend.message import PotezaError
 from frontend.protocols.messages import Limit
 from frontend.training import ration
 from frontend.training.cards import Card, Grade, Kind
@@ -69,7 +70,7 @@ def test_a_goal_is_judged_on_the_board(name, fen, expected):
     assert is_reached(ENDGAME_OF[name], at(fen), ENDGAME_OF[name].start.side) is expected
 
 
-def slip(name, moves, scores):
+def slip(name, moves, scores, tablebase=None):
     """The scores are White's, by the number of plies."""
 
     def found(position):
@@ -77,12 +78,23 @@ def slip(name, moves, scores):
         return Evaluation(position, lines=(Line(score, ()),))
 
     tried = ENDGAME_OF[name].start.line(moves.split())[-1]
-    steps, answers = slip_in(ENDGAME_OF[name], tried, found(tried), Limit(depth=1), None), None
+    steps, answers = slip_in(ENDGAME_OF[name], tried, found(tried), Limit(depth=1), tablebase), None
     try:
         while True:
             answers = [found(one.position) for one in steps.send(answers)]
     except StopIteration as stop:
         return stop.value
+
+
+@pytest.mark.parametrize("place", [0, 6, 57], ids=["magic number", "list of pieces", "tree of symbols"])
+def test_a_damaged_table_is_named_and_an_endgame_goes_on_without_it(tmp_path, place):
+    table = bytearray((public("syzygy") / "KRvK.rtbw").read_bytes())
+    table[place] ^= 0xFF
+    (tmp_path / "KRvK.rtbw").write_bytes(table)
+    with pytest.raises(PotezaError, match=r"KRvK .* is damaged"):
+        CHESS.open_tablebase(str(tmp_path)).result(at("6k1/8/8/8/8/8/8/R3K3 w"))
+    move = next(one.move for one in ENDGAME_OF["rook"].start.gestures())
+    assert slip("rook", move, [500, 500], CHESS.open_tablebase(str(tmp_path))) is None
 
 
 def test_a_slip_is_certain_only_where_the_result_is_known():

@@ -2,7 +2,6 @@
 
 import os
 import re
-import struct
 from pathlib import Path
 
 import chess
@@ -16,6 +15,15 @@ from frontend.rules.chess.position import board_of
 _MOST_PIECES = 7
 _FIFTY_MOVE_PLIES = 100
 _TABLE_NAME = re.compile(r"K[QRBNP]*vK[QRBNP]*")
+
+
+class _ProbedBoard(chess.Board):
+    """A damaged table may list a piece that is not on the board, and python-chess would look for it for ever."""
+
+    def pieces_mask(self, piece_type: chess.PieceType, color: chess.Color) -> chess.Bitboard:
+        if mask := super().pieces_mask(piece_type, color):
+            return mask
+        raise ValueError("The table is for other pieces.")
 
 
 class Syzygy:
@@ -37,14 +45,15 @@ class Syzygy:
         result = distance = None
         try:
             if board.occupied.bit_count() <= _MOST_PIECES and not board.castling_rights:
-                result = self._tables.probe_wdl(board)
-                distance = self._tables.probe_dtz(board)
+                probed = _ProbedBoard(board.fen())
+                result = self._tables.probe_wdl(probed)
+                distance = self._tables.probe_dtz(probed)
         except chess.syzygy.MissingTableError as error:
             # The table may be another than the position's own, because a probe tries the captures first.
             found = _TABLE_NAME.search(str(error))
             name = chess.syzygy.normalize_tablename(found[0] if found else chess.syzygy.calc_key(board))
             missing.add(name + (".rtbw" if result is None else ".rtbz"))
-        except (OSError, ValueError, IndexError, struct.error) as error:
+        except Exception as error:  # python-chess does not check a table, so damage can raise any kind of error.
             name = chess.syzygy.calc_key(board)
             raise PotezaError("The table {name} in {folder} is damaged.", name=name, folder=self._folders) from error
         return result, distance
@@ -72,7 +81,7 @@ class Syzygy:
 
     def result(self, position: Position) -> int | None:
         board = board_of(position)
-        result, distance = self._probe(board.copy(), set())
+        result, distance = self._probe(board, set())
         if result is None or abs(result) < 2 or not board.halfmove_clock:
             return result
         if distance is None:
@@ -82,6 +91,6 @@ class Syzygy:
     def outcome(self, position: Position) -> Outcome | None:
         """Gives a result only right after a capture or pawn move, when the fifty-move rule cannot change it."""
         board = board_of(position)
-        if board.halfmove_clock or (result := self._probe(board.copy(), set())[0]) is None:
+        if board.halfmove_clock or (result := self._probe(board, set())[0]) is None:
             return None
         return Outcome({2: position.side, -2: position.side.other}.get(result), Ending.TABLEBASE)
