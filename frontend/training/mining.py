@@ -13,6 +13,7 @@ from frontend.game.notes import score_value
 from frontend.game.outcome import Side
 from frontend.game.rules import NULL_MOVE, Position, Tablebase
 from frontend.game.tree import Game, Node
+from frontend.message import PotezaError
 from frontend.protocols.messages import Limit, Request
 from frontend.rules.formats import write_game
 from frontend.training.cards import Card, Kind, game_key
@@ -55,6 +56,10 @@ def mine(
 ) -> Steps[Findings]:
     """Finds a side's losses and cards. It replaces the game's scores, so the game should be a copy."""
     evaluations = yield from evaluate_nodes(nodes_to_evaluate(game), limit)
+    # Without scores the game would be kept for good as one without mistakes. A forced move may come without a score.
+    choices = [one for one in evaluations.values() if count_moves(one.position) > 1]
+    if choices and not any(one.score for one in choices):
+        raise PotezaError("{engine} gives no scores. Choose another engine for analysis.", engine=choices[0].engine)
     for node in game.main_line:
         score = evaluations[node].score if node in evaluations else None
         node.notes = node.notes.with_command("eval", score and score_value(score)).with_command("judged", None)

@@ -1,8 +1,16 @@
+import contextlib
+
 import pytest
 
+from frontend.evaluation.evaluation import Evaluation
+from frontend.game.outcome import Side
+from frontend.message import PotezaError
 from frontend.training.mined_games import mined_games
+from frontend.training.miner import game_from_text
+from frontend.training.mining import GameToMine, mine_and_store
 from frontend.training.people import Decks
 from frontend.training.progress import figures
+from tests.coach.helpers import LIMIT, run
 from tests.helpers import list_engines, program, unruly
 from tests.library.helpers import add, pgn
 from tests.training.helpers import cards, train
@@ -34,6 +42,17 @@ def test_a_failing_engine_leaves_the_game_for_later(library, tmp_path, home):
     assert "crash" in train("mistakes", "--player", "bor", "--engine", "crash", status=1).stderr
     assert "Nobody" in train("mistakes", "--player", "Nobody", status=1).stderr
     assert "1 of 1. New cards: 1" in train("mistakes", "--player", "bor", "--engine", "pogon", "--depth", 2).stdout
+
+
+def test_an_engine_without_scores_does_not_leave_a_game_as_faultless():
+    def search(request):
+        return Evaluation(request.position, "Mute", move=request.position.gestures()[0].move)
+
+    given = GameToMine(game_from_text(MISSED), Side.FIRST)
+    with contextlib.closing(Decks()) as decks:
+        with pytest.raises(PotezaError, match="Mute gives no scores"):
+            run(mine_and_store(decks.own, given, LIMIT), search)
+        assert not mined_games(decks.own)
 
 
 def test_shogi(library, tmp_path):
