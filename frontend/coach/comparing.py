@@ -1,6 +1,7 @@
 """Finds what measurably differs between the line that was played and the best one, and lasts."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median_high
 
 from frontend.coach.features import FEATURES, Feature, Measure
@@ -12,9 +13,9 @@ from frontend.game.rules import Position
 
 # The lines are compared at each settled ply from the first of these to the last.
 _FIRST_PLY, _LAST_PLY = 3, 8
-# An attack on the king may take its time and be worth material. Anything else that comes late is a matter of choice.
+# A strong attack may take its time and be worth material. Anything else that comes late is a matter of choice.
 _ATTACKS = Motif.KING_SHELTER, Motif.KING_ATTACK, Motif.CASTLING, Motif.PASSED_PAWN
-_LATEST_CHANGE = 4
+_LATEST_CHANGE, _LEAST_FOR_AN_ATTACK = 4, 150
 SHORTEST_LINE = _FIRST_PLY + 2
 
 
@@ -24,10 +25,10 @@ def _checkpoints(plies: list[Ply]) -> list[int]:
 
 def _is_chosen(feature: Feature, side: Side, plies: list[Ply]) -> bool:
     """Whether the side brings its fault about by a later move that nothing forces, which is the engine's taste."""
-    last = plies[-1]
-    if len(plies) == 1 or last.piece.side is not side or last.victim or plies[-2].is_check:
-        return False
-    return feature.measure(last.before, side) != feature.measure(last.after, side)
+    free = [ply for earlier, ply in pairwise(plies) if ply.piece.side is side and not (ply.victim or earlier.is_check)]
+    if feature.motif is Motif.WEAK_PAWN:
+        return bool(free)
+    return any(feature.measure(ply.before, side) != feature.measure(ply.after, side) for ply in free)
 
 
 def _difference(feature: Feature, side: Side, worse: list[Ply], better: list[Ply]) -> tuple[int, Measure] | None:
@@ -79,7 +80,7 @@ def lasting_differences(tried: Position, played: list[Ply], best: list[Ply], dro
     """Both lines begin in the position before the move, which has lost `drop` centipawns."""
     mover, is_level = tried.side.other, abs(kept_material(played) - kept_material(best)) < PIECE
     for feature in (one for one in FEATURES if drop <= one.most_centipawns):
-        latest = _LAST_PLY if feature.motif in _ATTACKS else _LATEST_CHANGE
+        latest = _LAST_PLY if feature.motif in _ATTACKS and drop >= _LEAST_FOR_AN_ATTACK else _LATEST_CHANGE
         if not is_level and feature.motif not in _ATTACKS:
             continue
         if (found := _difference(feature, mover, played, best)) and found[0] <= latest:

@@ -25,7 +25,7 @@ _FOR_A_LONGER_PROOF, _FOR_A_QUIET_MOVE = 40, 25
 _MOST_FOR_A_PAWN = 450
 _LEAST_FOR_A_THREAT = 200
 # In a decided game, the winning chances hardly move. A piece or a mate that is lost within so many plies still counts.
-_PLAIN_PLIES, _WHOLE_PIECE = 3, 3
+_PLAIN_PLIES, _PLAIN_MATE_PLIES, _WHOLE_PIECE = 3, 5, 3
 _SHOWN_PLIES, _LONGEST_THREAT = 6, 7
 
 
@@ -98,6 +98,8 @@ class _Case:
             proof, owed = whole, self.move.gain
         if proof and all(ply.takes(self.move.target) for ply in proof.plies):
             proof = tactics.material_in(self.answer, owed := max(owed, self.move.gain))
+        if proof and proof.gain < PIECE + owed and not tactics.recapture_due(self.move.before.position):
+            proof = proof if proof.gain > self.move.gain else None  # It only takes back the pawn that the move took.
         proof = yield from self._tested(proof, owed)
         return proof._replace(gain=proof.gain - min(owed, self.move.gain)) if proof else None
 
@@ -129,7 +131,9 @@ class _Case:
 
 
 def _is_plain(proof: Proof | None) -> bool:
-    return bool(proof and len(proof.plies) <= _PLAIN_PLIES and (proof.is_mate or proof.gain >= _WHOLE_PIECE))
+    if proof is None or proof.is_mate:
+        return bool(proof and len(proof.plies) <= _PLAIN_MATE_PLIES)
+    return len(proof.plies) <= _PLAIN_PLIES and proof.gain >= _WHOLE_PIECE
 
 
 def _is_a_pawn(proof: Proof | None) -> bool:
@@ -150,10 +154,10 @@ def _mate_threat(plies: list[Ply], start: Start, case: _Case, limit: Limit) -> S
 
 
 def _tactical(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Limit) -> Steps[list[Reason]]:
-    """A mate comes before a piece, and otherwise the punishment before what was missed. A pawn is told only alone."""
+    """A mate comes first, then a plain loss, then the punishment before what was missed. A pawn is told only alone."""
 
-    def size(proof: Proof) -> tuple[bool, bool]:
-        return proof.is_mate, not _is_a_pawn(proof)
+    def size(proof: Proof) -> tuple[bool, bool, bool]:
+        return proof.is_mate, not _is_a_pawn(proof), _is_plain(proof)
 
     proofs = sorted(filter(None, (allowed, missed)), key=size, reverse=True)
     reasons = []

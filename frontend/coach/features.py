@@ -50,6 +50,10 @@ def _exposed_king(scene: Scene, side: Side) -> Piece | None:
     return scene.king(side) if scene.has_drops or (_QUEEN in values and len(values) > 1) else None
 
 
+def _may_castle(scene: Scene, side: Side) -> bool:
+    return any(right.isupper() != bool(side) for right in scene.position.rights())
+
+
 def _shelter(scene: Scene, side: Side) -> Measure | None:
     """In chess this counts the files by the king that lack a pawn just in front. In shogi it counts the generals."""
     if (king := _exposed_king(scene, side)) is None:
@@ -57,6 +61,8 @@ def _shelter(scene: Scene, side: Side) -> Measure | None:
     if scene.has_drops:
         near = [one for one in _officers(scene, side) if distance(one.square, king.square) == 1]
         return Measure(-len(near), (king.square,))
+    if _may_castle(scene, side):
+        return None
     ahead = [one for one in _pawns(scene, side) if 0 < scene.row(one.square, side) - scene.row(king.square, side) <= 2]
     middle = min(max(king.square[0], 1), scene.size - 2)
     return Measure(len({middle - 1, middle, middle + 1} - {one.square[0] for one in ahead}), (king.square,))
@@ -73,9 +79,8 @@ def _attack(scene: Scene, side: Side) -> Measure | None:
 def _castling(scene: Scene, side: Side) -> Measure | None:
     if scene.has_drops or (king := _exposed_king(scene, side)) is None:
         return None
-    may_castle = any(right.isupper() != bool(side) for right in scene.position.rights())
     is_central = 3 <= king.square[0] <= 5
-    return Measure(-1) if may_castle else Measure(int(is_central), (king.square,) * is_central)
+    return Measure(-1) if _may_castle(scene, side) else Measure(int(is_central), (king.square,) * is_central)
 
 
 def _passed_pawn(scene: Scene, side: Side) -> Measure | None:
@@ -193,7 +198,7 @@ def _promoted_major(scene: Scene, side: Side) -> Measure | None:
 FEATURES = (
     Feature(Motif.KING_SHELTER, _shelter, 1, 10_000),
     Feature(Motif.KING_ATTACK, _attack, 1, 10_000),
-    Feature(Motif.CASTLING, _castling, 1, 500, least_change=2),
+    Feature(Motif.CASTLING, _castling, 1, 10_000, least_change=2),
     Feature(Motif.PASSED_PAWN, _passed_pawn, 2, 10_000),
     Feature(Motif.SEVENTH_RANK, _seventh_rank, 1, 500, counts_pieces=True),
     Feature(Motif.PROMOTION, _promoted_major, 1, 500, counts_pieces=True),

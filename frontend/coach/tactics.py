@@ -128,7 +128,7 @@ def tested_reasons(proof: Proof, start: Start, tried: Position, limit: Limit) ->
 
 
 def forced_draw(evaluation: Evaluation, plies: list[Ply], start: Start, tried: Position) -> list[Reason]:
-    """Finds the checks that never end, or the stalemate, by which the side to move saves a draw."""
+    """Finds the checks that never end, the repetition or the stalemate by which the side to move saves a draw."""
     if not plies or evaluation.score is None or abs(evaluation.score.centipawns) > _DRAWN or plies[0].after.has_drops:
         return []
     line = [ply.position for ply in plies]
@@ -140,7 +140,8 @@ def forced_draw(evaluation: Evaluation, plies: list[Ply], start: Start, tried: P
     checks = plies[:repeated:2]
     if all(ply.is_check for ply in checks) and (repeated < len(keys) or len(checks) >= _LEAST_CHECKS):
         return [Reason(Motif.PERPETUAL_CHECK, start, tried, line[:repeated])]
-    return []
+    is_repeated = start is Start.AFTER and repeated < min(len(keys), _LONGEST_FOR_A_PAWN)
+    return [Reason(Motif.DRAW, start, tried, line[:repeated], repeated)] if is_repeated else []
 
 
 def own_tactics(evaluation: Evaluation, start: Start = Start.WITH) -> list[Reason]:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from frontend.coach.names import joined, object_at, some, spoils, subject_at
 from frontend.coach.plies import Ply, last_ply, levels_of, plies_of
-from frontend.coach.reasons import CAUSES, TACTICS, Motif, Reason, Start
+from frontend.coach.reasons import CAUSES, NAMED_MATES, TACTICS, Motif, Reason, Start
 from frontend.coach.scene import Scene
 from frontend.config.i18n import tr, tr_n
 from frontend.game.outcome import Ending
@@ -17,7 +17,7 @@ from frontend.game.rules import Position
 from frontend.text.notation import Notation
 from frontend.text.outcomes import side_name
 
-_MOST_TOLD = 2
+_MOST_TOLD, _SHORT_LINE = 2, 3
 _SAY_THE_GAIN = Motif.HANGING_PIECE, Motif.MATERIAL, Motif.PROMOTION, Motif.BAD_TRADE
 
 
@@ -93,7 +93,8 @@ def _mate(w: _Words) -> str:
 
 def _material(w: _Words) -> str:
     last, first = last_ply(w.reason.origin), w.plies[0]
-    if last and last.victim and first.takes(last.target) and w.reason.start is not Start.AFTER and not w.plies[2:]:
+    is_recapture = last and last.victim and first.takes(last.target) and last.victim.value >= last.piece.value
+    if last and is_recapture and w.reason.start is not Start.AFTER and not w.plies[2:]:
         return tr("{move} takes back {piece}", move=w.move, piece=object_at(w.scene, last.target))
     if w.plies[2:]:
         return tr("{moves} wins {spoils}", moves=w.winning_moves, spoils=w.spoils)
@@ -157,8 +158,9 @@ def _weak_pawn(w: _Words) -> str:
 
 
 def _draw(w: _Words) -> str:
-    outcome = w.reason.position.outcome()
-    return tr("it is stalemate, a draw") if outcome and outcome.ending is Ending.STALEMATE else tr("it is a draw")
+    if (outcome := w.reason.position.outcome()) is None:
+        return tr("the moves only repeat")
+    return tr("it is stalemate, a draw") if outcome.ending is Ending.STALEMATE else tr("it is a draw")
 
 
 _POINTS: dict[Motif, Callable[[_Words], str]] = {
@@ -291,13 +293,17 @@ def reason_text(reason: Reason, notation: Notation, earlier: Reason | None = Non
 
 
 def told(reasons: Sequence[Reason]) -> list[Reason]:
-    """Chooses the few reasons that tell the story: the cause, two points of its line, and one of the other line."""
+    """Chooses the few reasons that tell the story: the cause, two points of its line, and a short one of the other."""
     own = [one for one in reasons if one.start is reasons[0].start]
     others = [one for one in reasons if one not in own and one.motif not in CAUSES]
+    others = [one for one in others if one.motif is Motif.MATE or len(one.line) <= _SHORT_LINE]
     if own and own[0].motif is Motif.BAD_TRADE:
         return own[:1]
     causes, points = [one for one in own if one.motif in CAUSES], [one for one in own if one.motif not in CAUSES]
-    later = [one for one in points[1:] if one.motif is not Motif.INTERMEZZO]
+    asides = (Motif.INTERMEZZO, Motif.PROMOTION) if points and points[0].motif is Motif.MATE else (Motif.INTERMEZZO,)
+    later = [
+        one for one in points[1:] if one.motif in NAMED_MATES or (one.motif not in asides and one.ply < _SHORT_LINE)
+    ]
     if later and points[0].motif is Motif.ATTRACTION:  # Its point lies in the move that follows it.
         later.sort(key=lambda one: one.ply == points[0].ply)
     return [*causes, *points[:1], *later[: _MOST_TOLD - 1], *others[:1]]

@@ -41,6 +41,8 @@ LIMIT, DEEP = Limit(depth=12), chess.engine.Limit(depth=20)
 TEN = """fork hangingPiece pin skewer discoveredAttack trappedPiece capturingDefender deflection attraction
 backRankMate""".split()
 PUZZLES_A_MOTIF, GAMES, CLAIMS, TIMED_GAMES = 100, 60, 200, 4
+FIRST_GAME = 121
+"""The explanations of some earlier games were read, and led to changes in the rules."""
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 
 
@@ -82,7 +84,7 @@ def measure_motifs():
 
 def games(count):
     readings = open_source(public("lichess/games.pgn")).readings()
-    return [one.game for one in itertools.islice(readings, 1, 2 * count, 2)]
+    return [one.game for one in itertools.islice(readings, FIRST_GAME, FIRST_GAME + 2 * count, 2)]
 
 
 def explained(game):

@@ -82,6 +82,8 @@ TOLD = {
         "7k/p7/8/r6n/3PP3/8/P7/3Q2K1 b - - 0 1", "Nf6 a3", "a6 d5 Kg8 Qxh5 Kf8 a3 Kg8"),
     "After 2. a7 Kd6, 3. a8=Q turns the pawn into a queen.": (
         "8/3k4/P7/8/8/8/8/1K6 b - - 0 1", "Kc7 a7 Kb7", "Ke6 a7 Kd6 a8=Q Kc5 Kc2 Kd4"),
+    "Instead, gxh3 wins the queen on h3.": (
+        "6k1/p4ppp/4q3/8/8/7P/P4PP1/6K1 b - - 0 1, Qxh3", "gxh3 a6 a3", "a3 Qe6 a4 a6", LEVEL, Score(-900)),
     "Now Qe8+ draws by perpetual check.": (
         "6k1/6p1/8/8/8/8/qr6/4Q2K b - - 0 1", "Qf7 Qe3", "Rc2 Qe8+ Kh7 Qh5+ Kg8 Qe8+ Kh7", Score(500), LEVEL),
     "Rxd8+ allows 1… Kxd8, a trade into a worse pawn ending.": (
@@ -133,6 +135,8 @@ UNPROVEN = {
     "a forking piece that is then trapped": (
         "4k3/1p5p/n7/3N4/8/8/P6P/6K1 b - - 0 1", "Kd7 Nc3", "b6 Nc7+ Kd7 Nxa6 Kc6 a3 Kb7 a4 Kxa6"),
     "a forking piece that is taken": (ROYAL_FORK.replace("1N6", "bN6"), "Kd7 Nc3", "h6 Nc7+ Bxc7 h3 h5"),
+    "a pawn that is only taken back": (
+        "4k3/p7/3p4/4p3/5P2/8/P7/4K3 w - - 0 1", "Kf2 a6 a3", "fxe5 a6 a3 dxe5 a4 a5", LEVEL, Score(-300)),
     "a pawn that is offered": (f"{START}, e4 e5", "Nf3 Nc6", "a3 Nf6 b4 a6 b5 axb5 d3 h6"),
     "a mate score without the mate": (SCHOLAR, "g6 Qf3", "Nf6 Qf3 d6 d3", LEVEL, mate(-3)),
     "a line that mates sooner than the score says": (SCHOLAR, "g6 Qf3", "d6 d3 a6 Qf3", LEVEL, mate(-6)),
