@@ -26,7 +26,7 @@ _MOST_FOR_A_PAWN = 450
 _LEAST_FOR_A_THREAT = 200
 # In a decided game, the winning chances hardly move. A piece or a mate that is lost within so many plies still counts.
 _PLAIN_PLIES, _PLAIN_MATE_PLIES, _WHOLE_PIECE = 3, 5, 3
-_SHOWN_PLIES, _LONGEST_THREAT = 6, 7
+_SHOWN_PLIES, _LONGEST_THREAT, _ROOK = 6, 7, 5
 
 
 class Explanation(NamedTuple):
@@ -100,8 +100,15 @@ class _Case:
             proof = tactics.material_in(self.answer, owed := max(owed, self.move.gain))
         if proof and proof.gain < PIECE + owed and not tactics.recapture_due(self.move.before.position):
             proof = proof if proof.gain > self.move.gain else None  # It only takes back the pawn that the move took.
-        proof = yield from self._tested(proof, owed)
+        proof = yield from self._tested(proof or self._left_hanging(kept), owed)
         return proof._replace(gain=proof.gain - min(owed, self.move.gain)) if proof else None
+
+    def _left_hanging(self, kept: int) -> Proof | None:
+        """A weak engine's line may give back what it wins. The board and the score alone prove a rook or a queen."""
+        if kept < 0 or not self.answer or not (first := self.answer[0]).victim or first.after.winnings(first.piece):
+            return None
+        is_borne_out = first.gain - self.move.gain >= _ROOK and self.drop >= _LEAST_FOR_A_PAWN * first.gain
+        return Proof([first], first.gain) if is_borne_out else None
 
     def missed(self) -> Steps[Proof | None]:
         best, reply = self.judged.best, self.judged.reply
@@ -204,7 +211,9 @@ def explain(judged: JudgedMove, limit: Limit, tablebase: Tablebase | None = None
         allowed = None if judged.tried.move == best else (yield from case.allowed())
         also = reasons_of(allowed, Start.AFTER, judged.tried) if allowed else case.drawn()
         return Explanation(Judgement.BLUNDER, exact.best, [exact.reason, *(one for one in also if not one.is_missed)])
-    if exact or judged.loss is None or judged.tried.move == best:
+    # The tablebases do not know which positions have been on the board before.
+    is_repeated = any(one.outcome() for one in judged.refutation[:1])
+    if (exact and not is_repeated) or judged.loss is None or judged.tried.move == best:
         return Explanation(None, best, [])
     if judgement is None and _drop(judged) < _LEAST_FOR_A_THREAT:
         return Explanation(None, best, [])

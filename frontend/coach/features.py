@@ -143,7 +143,8 @@ def _development(scene: Scene, side: Side) -> Measure | None:
     if scene.has_drops or scene.position.turns > _LAST_OPENING_TURN:
         return None
     own, other = _at_home(scene, side), _at_home(scene, side.other)
-    return Measure(len(own) - len(other), tuple(own) if len(own) > len(other) else (), len(own) - len(other))
+    lag = len(own) - len(other) - (side is Side.SECOND is scene.position.side)  # The second side is a move behind.
+    return Measure(lag, tuple(own) if lag > 0 else (), lag)
 
 
 def _seventh_rank(scene: Scene, side: Side) -> Measure | None:

@@ -133,7 +133,7 @@ def forced_draw(evaluation: Evaluation, plies: list[Ply], start: Start, tried: P
         return []
     line = [ply.position for ply in plies]
     end = next((index for index, one in enumerate(line[:_LONGEST_PROOF]) if one.outcome()), None)
-    if end is not None and (outcome := line[end].outcome()) and outcome.ending is not Ending.REPETITION:
+    if end is not None and (outcome := line[end].outcome()) and not (end and outcome.ending is Ending.REPETITION):
         return [] if outcome.winner else [Reason(Motif.DRAW, start, tried, line[: end + 1], end + 1)]
     keys = [one.key() for one in (evaluation.position, *line)]
     repeated = next((index for index, key in enumerate(keys) if key in keys[:index]), len(keys))

@@ -84,6 +84,10 @@ TOLD = {
         "8/3k4/P7/8/8/8/8/1K6 b - - 0 1", "Kc7 a7 Kb7", "Ke6 a7 Kd6 a8=Q Kc5 Kc2 Kd4"),
     "Instead, gxh3 wins the queen on h3.": (
         "6k1/p4ppp/4q3/8/8/7P/P4PP1/6K1 b - - 0 1, Qxh3", "gxh3 a6 a3", "a3 Qe6 a4 a6", LEVEL, Score(-900)),
+    "After 4… Kg8, it is a draw.": (
+        "6k1/8/8/8/8/8/8/R3K3 w - - 0 1, Ra2 Kh8 Ra1 Kg8 Ra2 Kh8", "Ra7 Kg8", "Ra1 Kg8", Score(900), LEVEL),
+    "Now Nxg5 takes the queen on g5, which has no defender.": (
+        f"{START}, e4 e5 Nf3", "Nc6 Bc4", "Qg5 Nxg5 h6 Qh5 hxg5 a3 Rxh5 a4 a6", LEVEL, Score(-900)),
     "Now Qe8+ draws by perpetual check.": (
         "6k1/6p1/8/8/8/8/qr6/4Q2K b - - 0 1", "Qf7 Qe3", "Rc2 Qe8+ Kh7 Qh5+ Kg8 Qe8+ Kh7", Score(500), LEVEL),
     "Rxd8+ allows 1… Kxd8, a trade into a worse pawn ending.": (
