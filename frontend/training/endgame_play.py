@@ -57,6 +57,11 @@ class EndgamePlay(ExerciseDriver):
         return (progress.done + (1 if self.is_done else self._moves_made / self._endgame.moves)) / progress.total
 
     @property
+    def count(self) -> Message:
+        progress, credit = self.exercise.progress.text, Message("Model-written lesson")
+        return Message("{progress} · {credit}", progress=progress, credit=credit) if progress else credit
+
+    @property
     def card_key(self) -> str:
         return self.exercise.card.key if self.exercise.card else ""
 

@@ -19,11 +19,12 @@ from frontend.protocols.messages import Limit
 from frontend.rules.chess.position import board_of
 from frontend.training.endgame_goals import best_move, is_reached, slip_in
 from frontend.training.endgames import ENDGAMES, Goal
+from frontend.training.king_and_pawn import is_king_and_pawn
 from frontend.training.puzzles import mating_moves, starter_set
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, program, public
 
-DEEP, USERS, STRONG, WEAK = 1_500_000, 60_000, 20_000, 2_000
+DEEP, MATING, USERS, STRONG, WEAK = 1_500_000, 400_000, 50_000, 15_000, 2_000
 """These are numbers of nodes."""
 SAMPLE, DEPTH = 100, 16
 
@@ -34,6 +35,8 @@ def score_of(info):
 
 
 def evaluation(engine, position, nodes):
+    if is_king_and_pawn(position):
+        return Evaluation(position)
     start, moves = position.history()
     board = board_of(start).copy()
     for move in moves:
@@ -57,7 +60,7 @@ def play_out(endgame, user, opponent, nodes):
     position = endgame.start
     side = position.side
     for number in range(1, endgame.moves + 1):
-        position = position.after(best_move(evaluation(user, position, USERS)))
+        position = position.after(best_move(evaluation(user, position, MATING if endgame.goal is Goal.MATE else USERS)))
         if not position.outcome():
             found = evaluation(opponent, position, nodes)
             if answered(slip_in(endgame, position, found, Limit(nodes=nodes), None), opponent):
@@ -73,6 +76,7 @@ def play_out(endgame, user, opponent, nodes):
 def check_endgames(stockfish, names):
     tablebase, sound, played = CHESS.open_tablebase(str(public("syzygy"))), 0, 0
     stockfish.configure({"SyzygyPath": str(public("syzygy"))})
+    stockfish.configure({"Use NNUE": False} if "Use NNUE" in stockfish.options else {})
     chosen = [one for one in ENDGAMES if one.name in names or not names]
     with chess.engine.SimpleEngine.popen_uci(BUILT_IN.arguments()) as pogon:
         pogon.configure({"Search": "Plain"})

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 import chess
 import chess.engine
@@ -31,14 +32,13 @@ from frontend.training.starter.verifying import MOST_MOVES, Verified, verified
 
 DEPTH = 12
 """The depth to which Stockfish searches each of the solver's moves."""
-_QUICK_DEPTH = 7
 _RATINGS = range(1000, 1801, 100)
 _OPENING_PLIES, _LAST_PLY, _FEWEST_PIECES = 16, 150, 11
 # Pogon plays the opening at a rating. That is slow, so it then takes the best of a share of the moves at a low depth.
 _PLAYING_DEPTHS, _SEEN = (3, 4, 5), 0.4
 _EXAMINED = 0.7
 """The share of positions that are examined. Neighbours mostly have the same puzzles."""
-_TEST_DEPTHS, _LINE_DEPTHS, _SCREEN_NODES = (3, 8, 13), (3, 7), 100_000
+_TEST_DEPTHS, _LINE_DEPTHS, _SCREEN_NODES = (3, 8, 13), (3, 7, 10), 100_000
 # These are Pogon's scores, which are about twice Stockfish's.
 _LEVEL, _SEEMS_WON, _DECIDED, _SECOND_BEST, _SCREEN_LEAD = 220, 340, 900, 380, 260
 _MOST_WAYS_IN, _MOST_TRIES, _MOST_OF_A_POSITION = 3, 5, 2
@@ -111,27 +111,34 @@ def _next_line(searcher: Searcher, depth: int) -> Line | None:
     return min(lines, key=lambda line: abs(line.score), default=None)
 
 
-def _losses(searcher: _Screen, board: chess.Board) -> list[Line]:
-    """Returns the lines of the moves that seem to lose, the most tempting first. Few only hang a piece."""
-    found = []
-    for move in searcher.root_moves():
-        if searcher.aborted or all(searcher.is_above(depth, move, -_SEEMS_WON) for depth in _TEST_DEPTHS):
+class _Loss(NamedTuple):
+    at_a_glance: int
+    depth: int
+    line: Line
+
+
+def _loss_by(searcher: _Screen, board: chess.Board, move: str) -> _Loss | None:
+    """Finds the line by which the move seems to lose. Nearly all moves that just hang a piece are left out."""
+    if all(searcher.is_above(depth, move, -_SEEMS_WON) for depth in _TEST_DEPTHS):
+        return None
+    for depth in _LINE_DEPTHS:
+        if (line := searcher.search_above(depth, move, -INFINITE)) is None:
+            return None
+        if line.score > -_SEEMS_WON or len(line.moves) < 2:
             continue
-        for depth in _LINE_DEPTHS:
-            line = searcher.search_above(depth, move, -INFINITE)
-            if line is None or line.score < -MATE_BOUND:
-                break
-            if line.score <= -_SEEMS_WON and line.moves[1:] and _takes_at_once(board, line.moves):
-                line = line if random.random() < _SIMPLE_SHARE else None
-                break
-        if (
-            line
-            and line.score <= -_SEEMS_WON
-            and line.moves[1:]
-            and (glance := searcher.search_above(1, move, -INFINITE))
-        ):
-            found.append((glance.score, line))
-    return [line for _, line in sorted(found, key=lambda one: -one[0])]
+        is_simple = line.score > -MATE_BOUND and _takes_at_once(board, line.moves)
+        if is_simple and random.random() > _SIMPLE_SHARE:
+            return None
+        if is_simple or depth > _LINE_DEPTHS[0]:
+            glance = searcher.search_above(1, move, -INFINITE)
+            return _Loss(glance.score, max(depth, _LINE_DEPTHS[1]), line) if glance else None
+    return None
+
+
+def _losses(searcher: _Screen, board: chess.Board) -> list[_Loss]:
+    """Returns the most tempting first."""
+    found = (_loss_by(searcher, board, move) for move in searcher.root_moves() if not searcher.aborted)
+    return sorted(filter(None, found), key=lambda loss: -loss.at_a_glance)
 
 
 class TacticsMiner:
@@ -165,27 +172,27 @@ class TacticsMiner:
             board.push_uci(move)
             words.append(move)
 
-    def _examine_all(self, board: chess.Board, losses: list[Line]) -> Iterator[tuple[str, Verified]]:
+    def _examine_all(self, board: chess.Board, losses: list[_Loss]) -> Iterator[tuple[str, Verified]]:
         """Many moves may ignore one threat, so only the most tempting of them are examined."""
         seen, fen = Counter[str](), board.fen() if losses else ""
-        for line in losses:
+        for _, depth, line in losses:
             seen[answer := line.moves[1]] += 1
             is_open = seen[answer] <= _MOST_WAYS_IN and self._tries[answer] < _MOST_TRIES
-            if is_open and (found := self._examine(fen, line)):
+            if is_open and (found := self._examine(fen, line, depth)):
                 yield line.moves[0], found
 
-    def _examine(self, fen: str, line: Line) -> Verified | None:
+    def _examine(self, fen: str, line: Line, depth: int) -> Verified | None:
         lead_in, *moves = line.moves
         self._game.set_position(["fen", *fen.split(), "moves", lead_in])
-        if (again := self._line_if_alone(moves[0], -line.score)) is None:
+        if (again := self._line_if_alone(moves[0], -line.score, depth)) is None:
             return None
         self._tries[moves[0]] += 1
         position = CHESS.read_position(fen).after(lead_in)
         proof = proof_in(position, again.moves) or proof_in(position, moves)
         if proof is None or solver_moves(proof) > MOST_MOVES or not self._quotas.wants(proof):
             return None
-        for depth in (_QUICK_DEPTH, DEPTH):
-            found = verified(self._engine, fen, lead_in, depth)
+        for engines_depth in (depth, DEPTH):
+            found = verified(self._engine, fen, lead_in, engines_depth)
             if found is None or self._tries[found.moves[0]] > _MOST_TRIES or not self._quotas.wants(found.proof):
                 return None
         found = required(found)
@@ -193,11 +200,11 @@ class TacticsMiner:
         self._tries.update(dict.fromkeys(found.moves[::2], _MOST_TRIES + 1))
         return found
 
-    def _line_if_alone(self, move: str, score: int) -> Line | None:
+    def _line_if_alone(self, move: str, score: int, depth: int) -> Line | None:
         """Searches the move again, if no other seems to win. Promotions to other pieces are left out."""
         with self._game.screening() as searcher:
             others = [other for other in searcher.root_moves() if other[:4] != move[:4]]
             second = searcher.search(_LINE_DEPTHS[0], others, None) if others else None
             if second is None or second.score > min(_SECOND_BEST * (1 + (score > MATE_BOUND)), score - _SCREEN_LEAD):
                 return None
-            return searcher.search_above(_LINE_DEPTHS[1], move, max(_SEEMS_WON, second.score + _SCREEN_LEAD))
+            return searcher.search_above(depth, move, max(_SEEMS_WON, second.score + _SCREEN_LEAD))
