@@ -120,7 +120,7 @@ class EndingPane(GuidePane):
         if self._is_waiting and service.miner is None:
             self._is_waiting = False
             self._model.context.notices.clear("mining")
-        has_puzzles = game.rules.family == "chess" and focus.motif in service.puzzles.themes()
+        has_puzzles = game.rules.family == "chess" and focus.motif in service.puzzles.themes_on_offer()
         self.puzzles.setVisible(has_puzzles)
         if not is_done and self._is_waiting:
             text = tr("The mistakes are being checked by a deeper search…")
