@@ -80,6 +80,8 @@ class TabModel(QObject):
     """Emitted with the node of a reviewed move whose proof should be played."""
     why_wanted = pyqtSignal(object)
     """Emitted with the position after a move that the coach should explain, or with `None` if the user will name it."""
+    hinted = pyqtSignal()
+    """Emitted just before the analysis engine's hint is shown."""
     succeeded = pyqtSignal(Driver)
     board_wanted = pyqtSignal()
     """Emitted by a view that gives the keyboard back to the board."""

@@ -50,6 +50,23 @@ def test_why_explains_the_last_move_and_plays_its_lines_without_touching_the_gam
     assert (app.movetext, app.model.game.journal.revision) == (text, revision)
 
 
+def test_a_line_plays_through_and_a_hint_uncovers_the_games_board(app, monkeypatch):
+    monkeypatch.setattr(why, "_STEP_MS", 1)
+    app.commands.files.paste(SCHOLAR)
+    app.keys("End")
+    app.shortcut("F5")
+    told(app, "The punishment")
+    board, card = app.side.pane.board, app.side.pane.cards[0]
+    app.press("Play through", card)
+    assert card.play.text() == "Stop"
+    app.wait(lambda: board.scene.checked)
+    assert card.play.text() == "Play through"
+    app.action("Hint").trigger()
+    app.wait(lambda: app.side.pane is None)
+    app.press("Show the piece")
+    assert board.isHidden() and app.board.scene.shapes
+
+
 def test_why_not_takes_a_move_on_the_board_or_a_typed_one(open_window, problems):
     problems.expect("Ke5")
     app = open_window(fen=QUEEN_OUT)

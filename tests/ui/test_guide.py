@@ -8,7 +8,7 @@ from frontend.game.outcome import Side
 from frontend.message import Message
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from frontend.training import lesson
+from frontend.training import lesson, ration
 from frontend.training.deck import has_deck
 from frontend.training.retrying import cards_of
 from frontend.ui.training import service
@@ -81,6 +81,7 @@ def test_from_the_end_of_a_lost_game_to_its_card(open_window, monkeypatch):
     app.wait(story.go_on.isEnabled)
     assert (story.headline.text(), story.summary.text()) == ("You lost", "You were in the game until 3… Nc6.")
     assert moments(app)[-1] == "3… Nc6, Mate" and app.model.cursor is game.end and app.board.flipped and fits(app)
+    assert story.cells["opening"][0].isHidden()
     written, place = app.movetext, story.go_on.mapTo(app.window, story.go_on.rect().center())
     app.model.notices.inform(Message("Paused"))
     assert fits(app) and story.go_on.mapTo(app.window, story.go_on.rect().center()) == place
@@ -108,6 +109,7 @@ def test_from_the_end_of_a_lost_game_to_its_card(open_window, monkeypatch):
     app.wait(ending.go_on.isEnabled)
     [card] = cards_of(app.commands.training.trainer.service.deck, game, Side.SECOND)
     assert ending.cards.text() == "1 card from this game is in the queue." and fits(app)
+    assert ending.puzzles.isVisible() and ration.is_wanted(app.commands.training.trainer.service.deck)
     app.press("Start training")
     assert app.driver.exercise.card.key == card.key
 
@@ -123,9 +125,9 @@ def test_a_stored_review_has_its_story_without_an_engine(app):
     app.wait(lambda: app.driver.can_move)
     assert app.side.pane.headline.text() == "Move 4" and not shapes(app)
     app.press("Previous moment")
-    app.press("Show me")
+    app.press("Show the answer")
     assert app.moves[-1] == "Qh5" and shapes(app) == ["Gg1f3", "?!h5"]
-    for text in ("Next", "Show me", "Next"):
+    for text in ("Next", "Show the answer", "Next"):
         app.press(text)
     assert app.side.pane.title.text() == "One thing to work on: Ana"
     assert app.side.pane.go_on.text() == "Add them to the training" and not app.commands.training.trainer.service.miner
@@ -170,7 +172,7 @@ def test_the_lessons_outlive_their_game(app):
     app.command("Guided review")
     app.press("Next")
     app.tabs.close_tab(game)
-    for text in ("Show me", "Next") * 2:
+    for text in ("Show the answer", "Next") * 2:
         app.press(text)
     assert app.model.is_blank and len(app.titles) == 1
 

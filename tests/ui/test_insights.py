@@ -33,6 +33,8 @@ def test_a_new_user_finds_something_to_train_after_one_game(app, monkeypatch, tm
         "Early sign",
         "Mate, allowed",
     )
+    app.wait(lambda: not app.commands.training.trainer.service.miner)
+    assert page.table.lines[0].cells[1] == "You" and "New cards" not in app.notices
     cases = page.pane.cases
     assert page.pane.title.text() == "Mate, allowed" and "Qxf7#" in cases.shown(0).text and not page.grab().isNull()
 

@@ -45,5 +45,6 @@ class Hint(Asker):
         else:
             text = Message("Hint: {move}", move=model.context.notation.move(line[0]))
             shapes = [Shape(*required(line[0].last_span()), "B")]
+        model.hinted.emit()
         model.advise("hint", found.position, shapes)
         model.notices.inform(text, ABOUT_THE_POSITION, offers)

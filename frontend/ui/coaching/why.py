@@ -4,6 +4,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.coach.answering import Answer, answer
 from frontend.drawing.scene import Shape
+from frontend.engines.timers import single_shot_timer
 from frontend.evaluation.inquiry import Inquiry
 from frontend.evaluation.steps import Steps
 from frontend.game.rules import Position
@@ -15,6 +16,7 @@ from frontend.study.answers import answer_arrows, answer_for_the_best, better_li
 from frontend.ui.tab_model import TabModel
 
 _LIMIT = Limit(depth=15, seconds=0.8)
+_STEP_MS = 1000
 
 
 class Why(QObject):
@@ -40,8 +42,10 @@ class Why(QObject):
         """The line on the board, and how many of its moves have been made."""
         self._opened_at: Node | None = None
         self._inquiry: Inquiry | None = None
+        self._stepping = single_shot_timer(self, self._play_on)
         model.changed.connect(self._follow_game)
-        model.leaving.connect(self.close)
+        for signal in (model.leaving, model.hinted):  # A hint is drawn on the game's board, which this one covers.
+            signal.connect(self.close)
 
     @property
     def is_open(self) -> bool:
@@ -50,6 +54,11 @@ class Why(QObject):
     @property
     def is_thinking(self) -> bool:
         return self._inquiry is not None
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the line on the board goes on by itself."""
+        return self._stepping.isActive()
 
     @property
     def position(self) -> Position:
@@ -82,13 +91,23 @@ class Why(QObject):
         """Asks about a move in the position on the coach's board, which may lie along a proof."""
         self.explain(self.position.after(move))
 
-    def go_to(self, line: int, ply: int) -> None:
+    def go_to(self, line: int, ply: int, plays_on: bool = False) -> None:
         if 0 <= line < len(self.lines):
-            place = line, max(0, min(ply, len(self.lines[line])))
-            if place != (self.line, self.ply):
-                self.line, self.ply = place
-                self.changed.emit()
+            before, self.line, self.ply = (self.line, self.ply), line, max(0, min(ply, len(self.lines[line])))
+            self._stepping.start(_STEP_MS) if plays_on and self.can_step(True) else self._stepping.stop()
+            self.changed.emit()
+            if before != (self.line, self.ply):
                 self.stepped.emit()
+
+    def toggle(self, line: int) -> None:
+        """Plays a line from its first move, or stops it if it is playing."""
+        if self.is_playing and line == self.line:
+            self.go_to(line, self.ply)
+        else:
+            self.go_to(line, 1, plays_on=True)
+
+    def _play_on(self) -> None:
+        self.go_to(self.line, self.ply + 1, plays_on=True)
 
     def step(self, forward: bool) -> None:
         self.go_to(self.line, self.ply + (1 if forward else -1))
@@ -111,6 +130,7 @@ class Why(QObject):
         self.asked.emit()
 
     def _cancel(self) -> None:
+        self._stepping.stop()
         inquiry, self._inquiry = self._inquiry, None
         if inquiry:
             inquiry.cancel()

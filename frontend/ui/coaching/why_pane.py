@@ -1,15 +1,14 @@
 """The coach's answer, in the place of the notation: a few sentences, and the lines that prove them."""
 
-import html
+from functools import partial
 
 from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QFrame, QLineEdit, QScrollArea, QToolButton, QWidget
 
 from frontend.config.i18n import say, tr, typed_letters
-from frontend.drawing.colours import colours
 from frontend.game.rules import NULL_MOVE
-from frontend.message import PotezaError
+from frontend.message import PotezaError, mark
 from frontend.required import required
 from frontend.study.answers import answer_text
 from frontend.text.speech import spoken
@@ -17,8 +16,9 @@ from frontend.ui.announcing import announce
 from frontend.ui.board.view import BoardView
 from frontend.ui.coaching.coach_board import CoachBoard
 from frontend.ui.coaching.why import Why
-from frontend.ui.controls import column, flat_button, icon_button, plain_label, row
+from frontend.ui.controls import column, flat_button, icon_button, row
 from frontend.ui.language import follow, keep
+from frontend.ui.widgets.coach_pane import BETTER_MOVE, IDEA, PUNISHMENT, ProofCard, speech_label, text_label
 
 _KEY = Qt.Key
 _LONGEST_ENTRY, _ALL_MOVES = 40, 1000
@@ -31,16 +31,13 @@ class WhyPane(QWidget):
         super().__init__()
         self._why, self._model, self._beneath = why, why.model, beneath
         self.board = CoachBoard(why, beneath)
-        self.headline, self.text = plain_label(role="headline", wrap=True), plain_label(wrap=True)
-        self.lines = [plain_label(wrap=True), plain_label(wrap=True)]
-        for label in self.lines:  # They hold only the program's own words and moves, each of which is escaped.
-            label.setTextFormat(Qt.TextFormat.RichText)
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
-            label.linkActivated.connect(lambda link: why.go_to(*map(int, link.split())))
-        for label in (self.headline, self.text, *self.lines):
-            label.setMinimumWidth(1)
+        self.headline, self.text = text_label("headline"), speech_label()
+        self.cards = [ProofCard(), ProofCard()]
+        for place, card in enumerate(self.cards):
+            card.chosen.connect(partial(self._show_move, place))
+            card.toggled.connect(partial(why.toggle, place))
         body, self._area = QWidget(), QScrollArea()
-        body.setLayout(column(self.text, *self.lines, None, spacing=8))
+        body.setLayout(column(self.text, *self.cards, None, spacing=8))
         self._area.setWidget(body)
         self._area.setWidgetResizable(True)
         self._area.setFrameShape(QFrame.Shape.NoFrame)
@@ -63,7 +60,7 @@ class WhyPane(QWidget):
         heading = row(self.headline, icon_button("close", "Back to the game", why.close))
         heading.setStretch(0, 1)
         layout = column(heading, self._area, row(self.back, self.forward, self.entry, self.other, spacing=4), spacing=4)
-        layout.setContentsMargins(8, 4, 6, 0)
+        layout.setContentsMargins(10, 6, 10, 2)
         layout.setStretchFactor(self._area, 1)
         self.setLayout(layout)
         self.setFocusProxy(self._area)
@@ -152,16 +149,18 @@ class WhyPane(QWidget):
             return tr("Why not {move}?", move=move), answer_text(why.answer, notation)
         return tr("Why {move}?", move=move), answer_text(why.answer, notation)
 
-    def _line_html(self, place: int) -> str:
-        why, scheme = self._why, colours()
-        title = tr("Better:") if required(why.answer).judgement else tr("The engine's line:")
-        links = []
-        for ply, words in enumerate(self._model.context.notation.line(why.lines[place]), 1):
-            look = f"background: {scheme.tint}; font-weight: 600" if (place, ply) == (why.line, why.ply) else ""
-            style, shown = f"color: {scheme.accent}; text-decoration: none; {look}", html.escape(words)
-            links.append(f'<a href="{place} {ply}" style="{style}">{shown.replace(" ", "&nbsp;")}</a>')
-        caption = html.escape(title if place else tr("What follows:"))
-        return f'<span style="color: {scheme.muted}">{caption}</span> {" ".join(links)}'
+    def _show_move(self, place: int, index: int) -> None:
+        self._why.go_to(place, index + 1)
+
+    def _show_lines(self) -> None:
+        """The lines have the titles that a review gives them."""
+        why, is_bad = self._why, bool(self._why.answer and self._why.answer.judgement)
+        titles = (PUNISHMENT, BETTER_MOVE) if is_bad else (IDEA, mark("The engine's line"))
+        for place, (card, title) in enumerate(zip(self.cards, titles, strict=True)):
+            card.setVisible(is_there := why.answer is not None and place < len(why.lines))
+            if is_there:
+                moves, is_shown = self._model.context.notation.line(why.lines[place]), place == why.line
+                card.show_line(title, moves, why.ply - 1 if is_shown else None, is_shown and why.is_playing)
 
     def _refresh(self) -> None:
         why = self._why
@@ -171,9 +170,7 @@ class WhyPane(QWidget):
             return
         for label, text in zip((self.headline, self.text), self._words(), strict=True):
             label.setText(text)
-        for place, label in enumerate(self.lines):
-            label.setText(self._line_html(place) if why.answer and place < len(why.lines) else "")
-            label.setVisible(bool(label.text()))
+        self._show_lines()
         self.back.setEnabled(why.can_step(False))
         self.forward.setEnabled(why.can_step(True))
         self.other.setVisible(bool(why.lines))

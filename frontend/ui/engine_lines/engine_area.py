@@ -39,7 +39,8 @@ class EngineArea(QWidget):
             self._layout.insertWidget(len(self.cards) - 1, self.cards[-1])
         for card, engine in zip(self.cards, [*engines, None, None], strict=False):
             card.watch(engine)
-        is_relevant = settings[keys.SHOW_LINES] and (driver.is_live or (driver.is_at_head and not has_analysis))
+        is_last_word = driver.is_at_head and not (has_analysis or self._model.is_pane_alone)
+        is_relevant = settings[keys.SHOW_LINES] and (driver.is_live or is_last_word)
         shown = len(engines) if is_relevant and not self._model.no_help else 0
         shape = shown, has_analysis, settings[keys.FULL_TABLE], settings[keys.LINES], self.analysis.cards[1].isHidden()
         if shape == self._shape:

@@ -18,20 +18,26 @@ from frontend.training.retrying import cards_of
 from frontend.ui.announcing import announce
 from frontend.ui.controls import ElidedLabel, card, column, icon_button, label, row
 from frontend.ui.guide.guide import Guide, Stage
-from frontend.ui.guide.parts import PHASE_NAMES, GuidePane, MomentRow, show_text, text_label, wide_button
+from frontend.ui.guide.parts import PHASE_NAMES, MomentRow
+from frontend.ui.widgets.coach_pane import (
+    CoachPane,
+    show_text,
+    speech_label,
+    text_label,
+    wide_button,
+)
 
 
-class EndingPane(GuidePane):
+class EndingPane(CoachPane):
     def __init__(self, guide: Guide) -> None:
-        super().__init__(lambda: self._attempt(self._next))
+        super().__init__(mark("Next"), lambda: self._attempt(self._next))
         self._guide, self._model, self._trainer = guide, guide.model, guide.trainer()
         self._attempt = self._model.context.notices.attempt
         self._next: Callable[[], object] = guide.show_moves
         self._stage = Stage.CLOSED
         self._is_waiting = False
         """Whether the game has been handed to the training, and its cards are still to come."""
-        self.title, self.headline, self.habit = ElidedLabel("muted"), text_label("headline"), text_label()
-        self.habit.setStyleSheet("font-size: 11pt")
+        self.title, self.headline, self.habit = ElidedLabel("muted"), text_label("headline"), speech_label()
         self._where = label("In this game", role="muted")
         self.rows = [MomentRow() for _ in range(MOST_MOMENTS)]
         for place, one in enumerate(self.rows):

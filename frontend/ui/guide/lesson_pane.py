@@ -1,10 +1,9 @@
 """The pane beside a lesson's board: first the question, then the coach's explanation and its proofs."""
 
-from html import escape
+from functools import partial
 
-from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
-from PyQt6.QtWidgets import QFrame, QLabel, QProgressBar
+from PyQt6.QtWidgets import QProgressBar
 
 from frontend.coach.reasons import Start
 from frontend.coach.wording import reasons_text
@@ -15,74 +14,35 @@ from frontend.required import required
 from frontend.study.proofs import Proof
 from frontend.study.verdict import verdict_text
 from frontend.study.verdict_shapes import badge_of
-from frontend.text.notation import Notation
 from frontend.training.lesson import Lesson
 from frontend.training.telling import WATCHING, question_of
 from frontend.ui.announcing import announce
-from frontend.ui.controls import ElidedLabel, column, flat_button, icon_button, row
-from frontend.ui.guide.parts import Badge, GuidePane, set_role, show_text, text_label, wide_button
+from frontend.ui.controls import ElidedLabel, column, icon_button, row
+from frontend.ui.guide.parts import Badge
 from frontend.ui.language import keep
 from frontend.ui.review.score_graph import ScoreGraph
 from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets.coach_pane import (
+    BETTER_MOVE,
+    IDEA,
+    PUNISHMENT,
+    CoachPane,
+    ProofCard,
+    set_role,
+    show_text,
+    speech_label,
+    text_label,
+    wide_button,
+)
 
-_PROOF_TITLES = {
-    Start.AFTER: mark("The punishment"),
-    Start.INSTEAD: mark("The better move"),
-    Start.WITH: mark("The idea"),
-}
+_PROOF_TITLES = {Start.AFTER: PUNISHMENT, Start.INSTEAD: BETTER_MOVE, Start.WITH: IDEA}
 _MOST_PROOFS = 2
 _GRAPH_HEIGHT, _HEIGHT_FOR_GRAPH = 56, 500
 
 
-class ProofCard(QFrame):
-    """A proof's moves, each of which a click shows, and a button that plays them all."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown: tuple[Lesson, Proof] | None = None
-        self.setProperty("role", "card")
-        self.title, self.text, self.moves = ElidedLabel("strong"), text_label(), QLabel()
-        self.moves.setTextFormat(Qt.TextFormat.RichText)
-        self.moves.setWordWrap(True)
-        self.moves.setMinimumWidth(1)
-        self.moves.linkActivated.connect(self._show_move)
-        self.play = flat_button("Play through", self._toggle)
-        self.play.setProperty("role", "command")
-        self.play.setMinimumWidth(100)
-        heading = row(self.title, self.play)
-        heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.text, self.moves, margin=7, spacing=4))
-
-    def show_proof(self, lesson: Lesson, proof: Proof, notation: Notation) -> None:
-        self._shown, scheme, links = (lesson, proof), colours(), []
-        self.title.setText(tr(_PROOF_TITLES[proof.start]))
-        self.title.setStyleSheet(f"color: {scheme.bad if proof.start is Start.AFTER else scheme.good}")
-        show_text(self.text, "" if proof.is_told else reasons_text(proof.reasons, notation))
-        for ply, (node, name) in enumerate(zip(lesson.nodes_of(proof), notation.line(proof.line), strict=True)):
-            ground = f"; background: {scheme.tint}" * (node is lesson.document.cursor)
-            style, text = f"color: {scheme.text}; text-decoration: none{ground}", escape(f" {name} ")
-            links.append(f'<a href="{ply}" style="{style}"><nobr>{text.replace(" ", "&nbsp;")}</nobr></a>')
-        self.moves.setText(" ".join(links))
-        self.play.setText(tr("Stop") if self._is_playing else tr("Play through"))
-        self.play.setAccessibleName(f"{self.play.text()}: {self.title.text()}")
-
-    @property
-    def _is_playing(self) -> bool:
-        lesson, proof = required(self._shown)
-        return lesson.is_playing_a_proof and lesson.proof is proof
-
-    def _toggle(self) -> None:
-        lesson, proof = required(self._shown)
-        lesson.stop_proof() if self._is_playing else lesson.play_proof(proof)
-
-    def _show_move(self, ply: str) -> None:
-        lesson, proof = required(self._shown)
-        lesson.show_move(proof, int(ply))
-
-
-class LessonPane(GuidePane):
+class LessonPane(CoachPane):
     def __init__(self, model: TabModel) -> None:
-        super().__init__(self._go_on)
+        super().__init__(mark("Next"), self._go_on)
         self._model = model
         self._announced: list[str] = []
         self._stage: object = None
@@ -93,9 +53,11 @@ class LessonPane(GuidePane):
         self._graph = ScoreGraph()
         self._graph.setFixedHeight(_GRAPH_HEIGHT)
         self._badge, self.headline, self.chances = Badge(38), text_label("headline"), text_label("muted")
-        self.verdict, self.question, self.text = text_label("strong"), text_label("title"), text_label()
-        self.text.setStyleSheet("font-size: 11pt")
+        self.verdict, self.question, self.text = text_label("strong"), text_label("title"), speech_label()
         self.cards = [ProofCard() for _ in range(_MOST_PROOFS)]
+        for place, card in enumerate(self.cards):
+            card.chosen.connect(partial(self._show_move, place))
+            card.toggled.connect(partial(self._toggle, place))
         self.refutation = wide_button(mark("Play the line through"), lambda: self._lesson.step_through_proof())
         self.hint = wide_button(mark("Hint"), lambda: model.driver.do("play.hint"))
         self.again = wide_button(mark("Try again"), self._try_again, "primary")
@@ -126,6 +88,22 @@ class LessonPane(GuidePane):
     def _go_on(self) -> None:
         self._lesson.next_wanted.emit() if self._lesson.is_explaining else self._lesson.explain()
 
+    def _show_move(self, place: int, index: int) -> None:
+        self._lesson.show_move(self._lesson.proofs[place], index)
+
+    def _is_playing(self, proof: Proof) -> bool:
+        return self._lesson.is_playing_a_proof and self._lesson.proof is proof
+
+    def _toggle(self, place: int) -> None:
+        proof = self._lesson.proofs[place]
+        self._lesson.stop_proof() if self._is_playing(proof) else self._lesson.play_proof(proof)
+
+    def _show_proof(self, card: ProofCard, proof: Proof) -> None:
+        notation, nodes, cursor = self._model.context.notation, self._lesson.nodes_of(proof), self._model.cursor
+        current = next((index for index, node in enumerate(nodes) if node is cursor), None)
+        text = "" if proof.is_told else reasons_text(proof.reasons, notation)
+        card.show_line(_PROOF_TITLES[proof.start], notation.line(proof.line), current, self._is_playing(proof), text)
+
     def _try_again(self) -> None:
         if (prompt := self._lesson.prompt) and prompt.choices:
             self._model.notices.attempt(prompt.choices[0][1])
@@ -149,7 +127,7 @@ class LessonPane(GuidePane):
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(proofs))
         for card, proof in zip(self.cards, proofs, strict=False):
-            card.show_proof(lesson, proof, model.context.notation)
+            self._show_proof(card, proof)
         self._show_buttons(lesson)
         self._announce()
 
@@ -207,7 +185,7 @@ class LessonPane(GuidePane):
         self._back.setVisible(not is_trying and bool(lesson.proofs))
         self._back.setEnabled(lesson.document.cursor is not lesson.played)
         is_last = lesson.exercise.progress.text is None
-        self.go_on.setText(tr("Show me") if is_trying else tr("Back to the game") if is_last else tr("Next"))
+        self.go_on.setText(tr("Show the answer") if is_trying else tr("Back to the game") if is_last else tr("Next"))
         set_role(self.go_on, "command" if is_trying else "primary")
         if (stage := (lesson, is_trying, may_try_again)) != self._stage:
             self._stage = stage

@@ -1,23 +1,14 @@
-"""What the panes of the guided review share, so that their large button is always in the same place."""
-
-from collections.abc import Callable
+"""How the panes of the guided review show a moment."""
 
 from PyQt6.QtCore import QRectF, Qt
-from PyQt6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PyQt6.QtGui import QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
     QAbstractButton,
-    QApplication,
-    QFrame,
-    QLabel,
-    QLayout,
-    QScrollArea,
-    QSizePolicy,
-    QToolButton,
     QWidget,
 )
 
 from frontend.coach.names import TITLES
-from frontend.coach.reasons import Merit
+from frontend.coach.reasons import Merit, Motif, main_reason
 from frontend.config.i18n import tr
 from frontend.drawing.colours import colours
 from frontend.drawing.painting import paint_badge
@@ -26,40 +17,12 @@ from frontend.evaluation.accuracy import judgement_of
 from frontend.message import mark
 from frontend.required import required
 from frontend.study.story import Moment
-from frontend.study.verdict import SENTENCES, merit_of
+from frontend.study.verdict import SENTENCES, merit_of, reasons_of
 from frontend.study.verdict_shapes import badge_of
-from frontend.ui.controls import column, flat_button, plain_label
 from frontend.ui.style import qcolour
 
 PHASE_NAMES = {"opening": mark("Opening"), "middlegame": mark("Middlegame"), "endgame": mark("phase|Endgame")}
 _ROW_BADGE = 20
-_ROOMY_HEIGHT = 400
-
-
-def text_label(role: str = "") -> QLabel:
-    """Returns a label of several lines that never makes its pane wider."""
-    label = plain_label(role=role, wrap=True)
-    label.setMinimumWidth(1)
-    return label
-
-
-def show_text(label: QLabel, text: str) -> None:
-    label.setText(text)
-    label.setVisible(bool(text))
-
-
-def wide_button(text: str, on_click: Callable[[], object], role: str = "command") -> QToolButton:
-    button = flat_button(text, on_click)
-    button.setProperty("role", role)
-    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-    return button
-
-
-def set_role(widget: QWidget, role: str) -> None:
-    if widget.property("role") != role:
-        widget.setProperty("role", role)
-        required(widget.style()).unpolish(widget)
-        required(widget.style()).polish(widget)
 
 
 def moment_title(moment: Moment) -> str:
@@ -67,6 +30,10 @@ def moment_title(moment: Moment) -> str:
     if merit := merit_of(moment.node):
         return tr("Hard to find") if merit is Merit.HARD else tr(SENTENCES[merit]).rstrip(".")
     motif = moment.motif
+    if motif is Motif.MATERIAL:  # Insights has the same two names.
+        return (
+            tr("Material not won") if required(main_reason(reasons_of(moment.node))).is_missed else tr("Material lost")
+        )
     return tr(TITLES[motif]) if motif else tr(SENTENCES[required(judgement_of(moment.node))]).rstrip(".")
 
 
@@ -116,41 +83,3 @@ class MomentRow(QAbstractButton):
         painter.setPen(qcolour(scheme.muted))
         title = self.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideRight, room)
         painter.drawText(area, middle | Qt.AlignmentFlag.AlignRight, title)
-
-
-class GuidePane(QWidget):
-    """A heading, a body that scrolls if it must, some small buttons, and one large one at the foot."""
-
-    def __init__(self, go_on: Callable[[], object]) -> None:
-        super().__init__()
-        self.go_on = wide_button(mark("Next"), go_on, "primary")
-        self.area = QScrollArea()
-        self.area.setWidgetResizable(True)
-        self.area.setFrameShape(QFrame.Shape.NoFrame)
-        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.area.setMinimumHeight(1)
-        self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFocusProxy(self.go_on)
-
-    def fill(self, heading: QLayout, body: QLayout, buttons: QLayout) -> None:
-        inner = QWidget()
-        inner.setLayout(body)
-        self.area.setWidget(inner)
-        for widget in (inner, required(self.area.viewport())):
-            widget.setAutoFillBackground(False)
-        layout = column(heading, self.area, buttons, self.go_on, spacing=5)
-        layout.setContentsMargins(10, 6, 10, 2)
-        layout.setStretchFactor(self.area, 1)
-        self.setLayout(layout)
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        is_roomy = self.height() >= _ROOMY_HEIGHT
-        self.go_on.setMinimumHeight(44 if is_roomy else 0)
-        self.go_on.setStyleSheet("font-size: 12pt" * is_roomy)
-
-    def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        focused = QApplication.focusWidget()
-        if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
-            focused.click()
-        else:
-            super().keyPressEvent(event)

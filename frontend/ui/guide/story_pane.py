@@ -14,17 +14,23 @@ from frontend.study.story import MOST_MOMENTS, Story
 from frontend.ui.announcing import announce
 from frontend.ui.controls import column, label, plain_label, plain_tip, row
 from frontend.ui.guide.guide import Guide, Stage
-from frontend.ui.guide.parts import PHASE_NAMES, GuidePane, MomentRow, show_text, text_label, wide_button
+from frontend.ui.guide.parts import PHASE_NAMES, MomentRow
 from frontend.ui.language import keep
 from frontend.ui.review.score_graph import ScoreGraph
+from frontend.ui.widgets.coach_pane import (
+    CoachPane,
+    show_text,
+    text_label,
+    wide_button,
+)
 
 _HEIGHT_FOR_GRAPH = 340
 _BESIDE_A_NAME = 24
 
 
-class StoryPane(GuidePane):
+class StoryPane(CoachPane):
     def __init__(self, guide: Guide) -> None:
-        super().__init__(partial(self._walk_from, 0))
+        super().__init__(mark("Next"), partial(self._walk_from, 0))
         self._guide, self._model = guide, guide.model
         self._announced = ""
         self.headline, self.summary = text_label("headline"), text_label()
@@ -149,8 +155,9 @@ class StoryPane(GuidePane):
             button.setText(short.replace("&", "&&"))
             button.setToolTip(plain_tip(tr("Show only the moments of {name}", name=self._model.player_name(side))))
             button.setChecked(side is story.side)
+        has_phases = len(story.accuracies) > 2  # A single phase would only repeat the figures of the whole game.
         for phase, cells in self.cells.items():
             for cell in cells:
-                cell.setVisible(phase in story.accuracies)
+                cell.setVisible(phase in story.accuracies and (has_phases or not phase))
             for cell, accuracy in zip(cells[1:], story.accuracies.get(phase, ()), strict=False):
                 cell.setText("–" if accuracy is None else f"{accuracy:.0f} %")

@@ -40,6 +40,7 @@ class Walk:
             raise PotezaError("{problem}", problem=ban)
         if self._tab is None:
             self._game_tab.model.driver.do("play.pause")
+            context.notices.clear("training", "mining", "info")
         count = Message("Moment {number} of {total}", number=place + 1, total=total) if self._at_end else None
         exercise = exercise_of(self._document.game, moment.node, context.settings[keys.REVIEW_SECONDS])
         exercise = exercise._replace(title=Message("Guided review"), progress=Progress(count, place, total))

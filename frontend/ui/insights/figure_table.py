@@ -14,6 +14,7 @@ from frontend.insights.report import Report
 from frontend.insights.weaknesses import is_weakness
 from frontend.required import required
 from frontend.training.losses import Topic
+from frontend.training.people import is_the_user
 from frontend.ui.language import keep
 from frontend.ui.style import qcolour
 
@@ -60,9 +61,10 @@ class FigureTable(QListWidget):
         """Keeps its place while games are being added. It emits no signal."""
         bar = required(self.verticalScrollBar())
         place, self.lines, self._report = bar.value(), [], report
+        player = tr("You") if is_the_user(report.player) else tr("Player")
         for title, figures in wording.sections_of(report).items():
             scale = wording.scale_of(figures)
-            self.lines.append(_Line((title, tr("Player"), tr("People"))))
+            self.lines.append(_Line((title, player, tr("People"))))
             is_whole = self._is_unfolded or len(figures) <= _FOLDED + 1
             shown = [one for row, one in enumerate(figures) if is_whole or row < _FOLDED or is_weakness(one)]
             for one in shown:

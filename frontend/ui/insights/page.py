@@ -122,6 +122,9 @@ class InsightsPage(Page):
     def set_shown(self, is_shown: bool) -> None:
         """At the start each tab is shown for a moment. Only the one that stays on show asks for its figures."""
         self._is_shown = is_shown
+        if is_shown and self.report and not (self.report.games or self.report.waiting):
+            self.report = None  # It must not say "Play a game" to someone who has just done so.
+            self._draw()
         self._asker.start(0) if is_shown else self._asker.stop()
 
     def release(self, is_for_good: bool) -> None:

@@ -117,6 +117,7 @@ class DrillPane(QWidget):
         self._area.setStyleSheet("QLabel { font-size: 12pt; }" * is_roomy)
         self.question.setStyleSheet(f"font-size: {size}pt")
         self.go_on.setMinimumHeight(44 if is_roomy else 0)
+        self.go_on.setStyleSheet("font-size: 12pt" * is_roomy)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.go_on.hasFocus():
@@ -154,7 +155,7 @@ class DrillPane(QWidget):
             (self.comment, excerpt(telling.comment or prose(model.cursor.notes.comments), _LONGEST_COMMENT)),
             (self.moves, " ".join(model.context.notation.line([one.position for one in played]))),
         ):
-            label.setText(text)
+            label.setText(text.replace(" %", "\xa0%"))  # A line must not begin with the sign.
             label.setVisible(bool(text))
         for label, colour in ((self.verdict, _colour(self._sign.is_right)), (self.comment, colours().comment)):
             if label.styleSheet() != (sheet := f"color: {colour}"):

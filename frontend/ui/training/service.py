@@ -12,7 +12,7 @@ from frontend.config import settings as keys
 from frontend.jobs.job import Job
 from frontend.library.requests import Task
 from frontend.message import Message
-from frontend.training import estimating
+from frontend.training import estimating, ration
 from frontend.training.deck import Deck
 from frontend.training.estimator import Estimator
 from frontend.training.miner import Miner
@@ -39,6 +39,7 @@ class TrainingService(QObject):
         self._person = USER
         self._notices = context.notices
         self.miner: Miner | None = None
+        self._is_report_wanted = False
         self._refreshing: Job | None = None
         self._is_stale = False
         self._imports: list[Job] = []
@@ -160,13 +161,23 @@ class TrainingService(QObject):
         self.mine(games)
 
     def mine(self, games: Iterable[PlayerGame | GameToMine], compares: bool = False) -> None:
-        """Goes through games in the background. With `compares` they are also compared with people."""
+        """Goes through games in the background.
+
+        With `compares` they are also compared with people. That is for Insights, which itself shows the result.
+        """
+        self._notices.attempt(self._keep_the_ration)
+        self._is_report_wanted = not compares or (self.miner is not None and self._is_report_wanted)
         if self.miner is None:
             self.miner = Miner(self.decks, USUAL_LIMIT, self._ask, self.context.evaluator)
             self.miner.progressed.connect(self.changed)
             self.miner.ended.connect(self._on_mined)
         self.miner.add(games, self.context.settings if compares else None)
         self.changed.emit()
+
+    def _keep_the_ration(self) -> None:
+        """A beginner's first card must not end the daily puzzles and endgames, which are on until there are cards."""
+        if ration.is_wanted(self.deck):
+            ration.set_wanted(self.deck, True)
 
     def stop_mining(self, problem: Message | None = None) -> None:
         if self.miner:
@@ -178,9 +189,10 @@ class TrainingService(QObject):
     def _on_mined(self) -> None:
         miner, self.miner = self.miner, None
         assert miner
-        self._notices.inform(
-            miner.report if miner.total else Message("All of these games have been gone through."), "mining"
-        )
+        if self._is_report_wanted:
+            self._notices.inform(
+                miner.report if miner.total else Message("All of these games have been gone through."), "mining"
+            )
         self._notices.problems(miner.problems, "problem")
         for person in (USER, *miner.others) if miner.cards else ():
             self._estimate_mistakes(person)

@@ -5,7 +5,7 @@ from functools import partial
 from PyQt6.QtWidgets import QFrame
 
 from frontend.config import settings as keys
-from frontend.config.i18n import tr, tr_n
+from frontend.config.i18n import say, tr, tr_n
 from frontend.message import mark
 from frontend.training import ration
 from frontend.training.cards import KIND_NAMES, Card, Kind
@@ -82,6 +82,8 @@ class TodaySection(Section):
             sources.addWidget(source, 1)
         self.suspended = ListCard(label("Suspended cards. Click one to take it up again.", role="strong", wrap=True))
         keep(self, self.suspended.list.setAccessibleName, "Suspended cards. Click one to take it up again.")
+        self.plan = ListCard(label("New today", role="strong"))
+        keep(self, self.plan.list.setAccessibleName, "New today")
         self.limit = number_box(0, 1000, service.context.settings[keys.NEW_CARDS])
         self.limit.valueChanged.connect(self._set_limit)
         add_row(limit := form(), "New cards a day", self.limit)
@@ -91,7 +93,7 @@ class TodaySection(Section):
         self.daily = check_box("Add new puzzles and endgames each day")
         self.daily.clicked.connect(self._set_daily)
         lead = lead_card((self.headline, self.details, self.daily), (self.start, row(None, self.more, None)))
-        self.setLayout(layout := column(lead, self._sources, self.suspended, weeks, None, spacing=GAP))
+        self.setLayout(layout := column(lead, self._sources, self.plan, self.suspended, weeks, None, spacing=GAP))
         layout.setStretchFactor(weeks, 1000)
 
     def begin(self) -> None:
@@ -122,6 +124,7 @@ class TodaySection(Section):
         self._sources.setVisible(not deck.person)
         for source in self.sources.values():
             source.refresh(deck, counts)
+        self._show_plan(daily)
         self.limit.setValue(self._service.context.settings[keys.NEW_CARDS])
         self._weeks.setVisible(deck.has_cards())
         days = deck.due_by_day(_DAYS_AHEAD)
@@ -133,6 +136,18 @@ class TodaySection(Section):
         ]
         self.suspended.show_lines(ListLine(columns, (tr("Card"), tr("Move"))), lines)
         self.suspended.setVisible(bool(lines))
+
+    def _show_plan(self, daily: ration.Ration) -> None:
+        """Lists the day's new puzzles and endgames. A click begins with that one."""
+        columns, actions = (Column(), Column()), self._actions
+        puzzles = tr("Puzzles at your level: {puzzles}", puzzles=daily.puzzles), tr("Find the best move.")
+        lines = [ListLine(columns, puzzles, partial(actions.solve, ""))] * bool(daily.puzzles)
+        lines += [
+            ListLine(columns, (tr(one.title), say(one.task)), partial(actions.play_endgame, one))
+            for one in daily.endgames
+        ]
+        self.plan.show_lines(ListLine(columns, (tr("Exercise"), tr("Goal"))), lines)
+        self.plan.setVisible(bool(lines))
 
     def _answers(self, card: Card) -> str:
         if card.kind is Kind.ENDGAME:
