@@ -101,6 +101,9 @@ def test_from_the_end_of_a_lost_game_to_its_card(open_window, monkeypatch):
     assert pane.verdict.text() == "Nxh5 is right." and pane.text.text().startswith("The game had 3… Nc6. Blunder.")
     assert {"Rh5f7", "??c6"} <= set(shapes(app)) and fits(app)
     assert pane.go_on.mapTo(app.window, pane.go_on.rect().center()) == place
+    app.command("Why not another move?")
+    assert app.side.pane is not pane and app.side.banner.isHidden()
+    app.press("Back to the game", app.side.pane)
 
     app.press("Next")
     ending = app.side.pane

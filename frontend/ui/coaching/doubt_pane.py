@@ -8,7 +8,7 @@ from frontend.ui.announcing import announce
 from frontend.ui.controls import column, label, row
 from frontend.ui.language import follow
 from frontend.ui.tab_model import TabModel
-from frontend.ui.widgets.coach_pane import CoachPane, speech_label, wide_button
+from frontend.ui.widgets.coach_pane import CoachPane, SpeechLabel, wide_button
 
 
 class DoubtPane(CoachPane):
@@ -16,7 +16,7 @@ class DoubtPane(CoachPane):
         super().__init__(mark("Take back"), lambda: model.driver.do("play.take_back"))
         self._model = model
         self._shown: Doubt | None = None
-        self.headline, self.text = label("Are you sure?", role="headline", wrap=True), speech_label()
+        self.headline, self.text = label("Are you sure?", role="headline", wrap=True), SpeechLabel()
         self.play_on = wide_button(mark("Play it anyway"), lambda: self._coach.let_pass() if self._coach else None)
         self.tell = wide_button(mark("Tell me why"), lambda: self._coach.tell_more() if self._coach else None)
         self.fill(row(self.headline), column(self.text, None), row(self.tell, self.play_on))

@@ -18,7 +18,7 @@ from frontend.ui.coaching.coach_board import CoachBoard
 from frontend.ui.coaching.why import Why
 from frontend.ui.controls import column, flat_button, icon_button, row
 from frontend.ui.language import follow, keep
-from frontend.ui.widgets.coach_pane import BETTER_MOVE, IDEA, PUNISHMENT, ProofCard, speech_label, text_label
+from frontend.ui.widgets.coach_pane import BETTER_MOVE, IDEA, PUNISHMENT, ProofCard, SpeechLabel, text_label
 
 _KEY = Qt.Key
 _LONGEST_ENTRY, _ALL_MOVES = 40, 1000
@@ -31,7 +31,7 @@ class WhyPane(QWidget):
         super().__init__()
         self._why, self._model, self._beneath = why, why.model, beneath
         self.board = CoachBoard(why, beneath)
-        self.headline, self.text = text_label("headline"), speech_label()
+        self.headline, self.text = text_label("headline"), SpeechLabel()
         self.cards = [ProofCard(), ProofCard()]
         for place, card in enumerate(self.cards):
             card.chosen.connect(partial(self._show_move, place))

@@ -45,7 +45,7 @@ class ResultBanner(QFrame):
         text = f"{result_text(outcome.result)}   {outcome_text(outcome, model.rules)}" if outcome else ""
         if is_paused := driver.phase is Phase.PAUSED and model.is_contest:
             text = tr("Paused")
-        status = None if model.is_prompt_in_pane else driver.status
+        status = None if model.is_prompt_in_pane or driver.exercise else driver.status
         self.result.setText("\n".join(filter(None, (text, say(status) if status else ""))))
         self.headline.setText(self._headline(outcome) if outcome and has_just_ended else "")
         self.headline.setVisible(bool(self.headline.text()))

@@ -21,8 +21,8 @@ from frontend.ui.guide.guide import Guide, Stage
 from frontend.ui.guide.parts import PHASE_NAMES, MomentRow
 from frontend.ui.widgets.coach_pane import (
     CoachPane,
+    SpeechLabel,
     show_text,
-    speech_label,
     text_label,
     wide_button,
 )
@@ -37,7 +37,7 @@ class EndingPane(CoachPane):
         self._stage = Stage.CLOSED
         self._is_waiting = False
         """Whether the game has been handed to the training, and its cards are still to come."""
-        self.title, self.headline, self.habit = ElidedLabel("muted"), text_label("headline"), speech_label()
+        self.title, self.headline, self.habit = ElidedLabel("muted"), text_label("headline"), SpeechLabel()
         self._where = label("In this game", role="muted")
         self.rows = [MomentRow() for _ in range(MOST_MOMENTS)]
         for place, one in enumerate(self.rows):

@@ -28,9 +28,9 @@ from frontend.ui.widgets.coach_pane import (
     PUNISHMENT,
     CoachPane,
     ProofCard,
+    SpeechLabel,
     set_role,
     show_text,
-    speech_label,
     text_label,
     wide_button,
 )
@@ -51,9 +51,8 @@ class LessonPane(CoachPane):
         self.bar.setTextVisible(False)
         keep(self, self.bar.setAccessibleName, "Progress")
         self._graph = ScoreGraph()
-        self._graph.setFixedHeight(_GRAPH_HEIGHT)
         self._badge, self.headline, self.chances = Badge(38), text_label("headline"), text_label("muted")
-        self.verdict, self.question, self.text = text_label("strong"), text_label("title"), speech_label()
+        self.verdict, self.question, self.text = text_label("strong"), text_label("title"), SpeechLabel()
         self.cards = [ProofCard() for _ in range(_MOST_PROOFS)]
         for place, card in enumerate(self.cards):
             card.chosen.connect(partial(self._show_move, place))
@@ -81,6 +80,7 @@ class LessonPane(CoachPane):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self._graph.setVisible(self.height() >= _HEIGHT_FOR_GRAPH)
+        self._graph.setFixedHeight(max(_GRAPH_HEIGHT, (self.height() - _HEIGHT_FOR_GRAPH) // 2))
 
     def _leave(self) -> None:
         self._lesson.dismiss_prompt()

@@ -39,7 +39,7 @@ class StoryPane(CoachPane):
         keep(self, self.progress.setAccessibleName, "Progress")
         self.graph = ScoreGraph()
         self.graph.setMinimumHeight(44)
-        self.graph.setMaximumHeight(170)
+        self.graph.setMaximumHeight(380)
         self.graph.chosen.connect(lambda ply: self._model.document.go_to(self._model.game.main_line[ply]))
         self._table = self._make_table()
         self._moments_title = label("The moments that decided it", role="muted")

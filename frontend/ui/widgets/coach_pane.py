@@ -25,6 +25,7 @@ from frontend.ui.controls import ElidedLabel, column, flat_button, plain_label, 
 
 PUNISHMENT, BETTER_MOVE, IDEA = mark("The punishment"), mark("The better move"), mark("The idea")
 _ROOMY_HEIGHT = 400
+_WIDTH_FOR_LARGE_TEXT = 1600
 
 
 def text_label(role: str = "") -> QLabel:
@@ -53,11 +54,22 @@ def set_role(widget: QWidget, role: str) -> None:
         required(widget.style()).polish(widget)
 
 
-def speech_label() -> QLabel:
-    """Returns the label for the coach's own sentences, which are a little larger than other text."""
-    label = text_label()
-    label.setStyleSheet("font-size: 11pt")
-    return label
+class SpeechLabel(QLabel):
+    """The coach's own sentences, which are larger than other text, and larger still in a wide window."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setMinimumWidth(1)
+        self.setStyleSheet("font-size: 11pt")
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        # The label's own width depends on a scroll bar, which larger text might bring about.
+        is_large = required(self.window()).width() >= _WIDTH_FOR_LARGE_TEXT
+        if self.styleSheet() != (sheet := f"font-size: {14 if is_large else 11}pt"):
+            self.setStyleSheet(sheet)
 
 
 class ProofCard(QFrame):
