@@ -85,6 +85,14 @@ def test_an_engine_that_fails_costs_no_grade(open_window, home):
     assert app.moves == [] and app.driver.can_move and grades() == []
 
 
+def test_a_line_of_new_today_begins_its_endgame(app):
+    app.command("Today's training")
+    plan = app.tabs.page.shown.plan.list
+    assert [one.cells[0] for one in plan.lines[1:3]] == ["Puzzles at your level: 8", "Mate with two rooks"]
+    plan.act(2)
+    told(app, "Mate by move 12.")
+
+
 def test_a_first_start_goes_from_puzzles_to_an_endgame_which_can_be_suspended(app):
     start(app)
     for left in (10, 9, 8):

@@ -144,7 +144,7 @@ class TrainingCommands(Feature):
         from frontend.training.people import USER
 
         self.trainer.service.show_person(USER)
-        self.trainer.train()
+        self.trainer.train(cards_first=True)
 
     def _switch(self) -> None:
         notes = self.model.cursor.notes

@@ -85,14 +85,16 @@ class Trainer(QObject):
             if isinstance(driver, ExerciseDriver) and driver.exercise.card:
                 driver.finished.emit()
 
-    def train(self) -> None:
+    def train(self, cards_first: bool = False) -> None:
+        """With `cards_first`, even the cards that are due later today come before the day's new exercises."""
         offer = mark("Solve puzzles"), partial(self.solve, "")
         deck = self.service.shown_deck
         if ration.is_wanted(deck):  # It then stays, even when the user has cards of their own.
             ration.set_wanted(deck, True)
         daily = DailyExercises(deck, lambda: self.service.puzzles, self._context.settings[keys.NEW_GAME])
         cards = exercises.todays_exercises(deck, partial(self._open_game, deck))
-        self._drill(daily.among(cards), Message("That is all for today."), offer, deck)
+        queue = chain(cards, daily.among(iter(()))) if cards_first else daily.among(cards)
+        self._drill(queue, Message("That is all for today."), offer, deck)
 
     def play_endgame(self, endgame: Endgame) -> None:
         offer = mark("Choose an endgame"), partial(self.show_page, "endgames")
