@@ -73,6 +73,9 @@ class Answers:
             case asks.GetPlace(game_id):
                 list(mirror.take_in_changes(library, self._listener))
                 return mirror.place_of(library, game_id)
+            case asks.GetPlaces(number, ranges):
+                ids = self._ids_at(number, ranges).tolist()
+                return [self._answer(library, where, asks.GetPlace(game_id)) for game_id in ids]
             case asks.Explore(wanted, game, fen):
                 return explorer.explore(library, wanted, start_position(game, fen))
             case asks.FindNovelty(line, who):
@@ -154,9 +157,11 @@ class Answers:
         ids = self._listing(number)[page * ROWS_IN_PAGE : (page + 1) * ROWS_IN_PAGE]
         return rows if len(rows := listing.rows_of(library, ids)) == len(ids) else []
 
+    def _ids_at(self, number: int, ranges: list[range]) -> Array:
+        return self._listing(number)[np.unique(np.concatenate([np.arange(one.start, one.stop) for one in ranges]))]
+
     def _select(self, library: Library, request: asks.Select) -> Selection:
-        listed = self._listing(request.listing)
-        ids = listed[np.unique(np.concatenate([np.arange(one.start, one.stop) for one in request.ranges]))]
+        ids = self._ids_at(request.listing, request.ranges)
         my_files = mirror.my_files(library, ids) if request.is_for_deleting else []
         request.file.parent.mkdir(parents=True, exist_ok=True)
         request.file.write_bytes(ids.tobytes())

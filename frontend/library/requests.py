@@ -154,6 +154,12 @@ class GetPlace(Request[Place]):
 
 
 @dataclass
+class GetPlaces(Request[list[Place]]):
+    listing: int
+    ranges: list[range]
+
+
+@dataclass
 class Explore(Request[Exploration]):
     wanted: Filter
     game: str

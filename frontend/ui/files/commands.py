@@ -219,6 +219,7 @@ class FileCommands(Feature):
             unused.deleteLater()
         if (games := next((one for one in self._lists if _key_of(one.source) == key), None)) is None:
             games = FileGames(self.window, self.context, source(), lambda: self.model.cursor.position.fen())
+            games.entries = self._library.game_entries
             games.chosen.connect(partial(self._on_chosen, games))
             games.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._lists.append(games)

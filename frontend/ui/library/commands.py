@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
     from frontend.ui.library.explorer_panel import ExplorerPanel
+    from frontend.ui.library.game_menu import GameEntry
     from frontend.ui.library.library_list import LibraryList
     from frontend.ui.library.player_page import PlayerTab
     from frontend.ui.services.library import LibraryService
@@ -50,6 +51,8 @@ class LibraryCommands(Feature):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         self._list: LibraryList | None = None
+        self.game_entries: list[GameEntry] = []
+        """A feature appends to this to add an entry to the menu of the selected games, in every list."""
         self.window_command(
             "library.browse", "Browse the library…", self.show_list, "Ctrl+Shift+L", place=places.LIBRARY
         )
@@ -75,6 +78,7 @@ class LibraryCommands(Feature):
             from frontend.ui.library.library_list import LibraryList
 
             self._list = LibraryList(self.window, self.context, lambda: self.model.cursor.position.fen())
+            self._list.entries = self.game_entries
             self._list.chosen.connect(self._on_chosen)
             self._list.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._list.explore_wanted.connect(self._explore)

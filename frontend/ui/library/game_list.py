@@ -1,13 +1,13 @@
 """The one list of games, for the library and for plain files: filters, table, preview and export."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PyQt6.QtCore import Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QResizeEvent
-from PyQt6.QtWidgets import QAbstractButton, QWidget
+from PyQt6.QtCore import QPoint, Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PyQt6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.tab_list import Fields
@@ -25,6 +25,7 @@ from frontend.ui.dialog import ask_file
 from frontend.ui.language import follow
 from frontend.ui.library.filter_bar import FilterBar
 from frontend.ui.library.filter_record import filter_record, recorded_filter
+from frontend.ui.library.game_menu import GROUPS, OPENING, GameEntry
 from frontend.ui.library.game_model import COLUMNS, GameModel
 from frontend.ui.library.game_table import GameTable
 from frontend.ui.library.preview import Preview
@@ -38,6 +39,7 @@ T = TypeVar("T")
 _SIZE_FOR_PREVIEW = 900, 480
 _ROOMY_HEIGHT = 520
 _REMEMBER_AFTER_MS = 300
+_MOST_OPENED = 20
 
 
 class GameList(QWidget):
@@ -63,6 +65,14 @@ class GameList(QWidget):
         self.filters = FilterBar(self.model.service, lambda: self.model.where, board_position)
         self.preview = Preview(context)
         self.status, self.table = ElidedLabel("muted"), GameTable(self.model)
+        self.entries: Sequence[GameEntry] = ()
+        """The entries that features have added to the menu of the selected games."""
+        self._own_entries: list[GameEntry] = []
+        self.add_entries(
+            GameEntry(mark("Open"), GameList.choose, OPENING),
+            GameEntry(mark("Export…"), lambda _: self._export(self._selected_ranges())),
+        )
+        self.menu = QMenu(self)
         self._previewed: object = None
         self._scrolled_to: int | None = None
         self._steps: Callable[[], None] | None = None
@@ -78,7 +88,7 @@ class GameList(QWidget):
         required(self.table.viewport()).setLayout(column(self.empty))
         self.empty.hide()
         self._for_games = (
-            button("Export…", self._export),
+            button("Export…", lambda: self._export(self._exported_ranges())),
             button("Open in a new tab", partial(self.choose, in_new_tab=True)),
             main_button(mark("Open"), self.choose),
         )
@@ -96,6 +106,7 @@ class GameList(QWidget):
         self.model.failed.connect(self._on_failure)
         self.table.doubleClicked.connect(lambda: self.choose())
         self.table.new_tab_wanted.connect(partial(self.choose, in_new_tab=True))
+        self.table.menu_wanted.connect(self._show_menu)
         self.table.stepped.connect(self.preview.moves.step)
         required(self.table.selectionModel()).currentRowChanged.connect(self._on_row)
         follow(self, lambda: self._describe() if self.model.listing else None)
@@ -169,10 +180,47 @@ class GameList(QWidget):
         self.model.current_id = game_id
 
     def choose(self, in_new_tab: bool = False) -> None:
+        """Opens the game under the cursor or, if several are selected, each of them in a tab of its own."""
         if not self.model.is_up_to_date:
             self._steps = partial(self.choose, in_new_tab)
+        elif (count := self.selected_count) > _MOST_OPENED:
+            self.notices.problem(
+                Message("At most {most} games can be opened at once. Selected: {count}", count=count, most=_MOST_OPENED)
+            )
+        elif count > 1:
+            self.model.ask(requests.GetPlaces(self.model.listing, self._selected_ranges()), self._open_all)
         elif self.model.rowCount():
             self.open_game(self.model.current_id, lambda place: self.chosen.emit(place, in_new_tab))
+
+    def _open_all(self, places: list[Place]) -> None:
+        for place in places:
+            self.chosen.emit(place, True)
+
+    def add_entries(self, *entries: GameEntry) -> None:
+        """Adds entries that only this list has to the menu of the selected games."""
+        self._own_entries += entries
+        for entry in entries:
+            if entry.keys:
+                run, only_here = partial(self._run_entry, entry), Qt.ShortcutContext.WidgetShortcut
+                QShortcut(QKeySequence(entry.keys), self.table, run, context=only_here)
+
+    def _can_run(self, entry: GameEntry) -> bool:
+        return bool(self.selected_count and (entry.when is None or entry.when(self)))
+
+    def _run_entry(self, entry: GameEntry) -> None:
+        if self._can_run(entry):
+            self.notices.attempt(lambda: entry.run(self))
+
+    def _show_menu(self, point: QPoint) -> None:
+        self.menu.clear()
+        for group in GROUPS:
+            for entry in [one for one in (*self._own_entries, *self.entries) if one.group == group]:
+                keys = QKeySequence(entry.keys).toString(QKeySequence.SequenceFormat.NativeText)
+                action = required(self.menu.addAction(f"{tr(entry.text)}\t{keys}".rstrip()))
+                action.setEnabled(self._can_run(entry))
+                action.triggered.connect(lambda _, entry=entry: self._run_entry(entry))
+            self.menu.addSeparator()
+        self.menu.popup(point)
 
     def open_game(self, game_id: int, show: Callable[[Place], object]) -> None:
         self.model.ask(requests.GetPlace(game_id), show)
@@ -191,8 +239,24 @@ class GameList(QWidget):
         else:
             answered(None)
 
+    @property
+    def selected_count(self) -> int:
+        return sum(map(len, self._selected_ranges()))
+
+    def with_selected(self, use: Callable[[Selection], object]) -> None:
+        """Calls `use` with just the selected games, in the order of the list."""
+        self._select(self._selected_ranges(), use)
+
+    def with_selected_file(self, use: Callable[[Path], object]) -> None:
+        """Calls `use` with a scratch file that holds the selected games. It lasts until the window closes."""
+        path = self.service.new_scratch_path() / (tr("games") + (".kifu" if self._is_at_shogi else ".pgn"))
+        self.with_selected(lambda chosen: self.run(requests.Export(chosen.file, path), lambda count: use(path)))
+
     def with_selection(self, use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
-        if ranges := self._selected_ranges() if is_for_deleting else self._exported_ranges():
+        self._select(self._selected_ranges() if is_for_deleting else self._exported_ranges(), use, is_for_deleting)
+
+    def _select(self, ranges: list[range], use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
+        if ranges:
             path = self.service.new_scratch_path()
             self.model.ask(requests.Select(self.model.listing, ranges, path, is_for_deleting), use)
 
@@ -274,12 +338,18 @@ class GameList(QWidget):
         ranges = self._selected_ranges()
         return [range(self.model.rowCount())] if sum(map(len, ranges)) == 1 else ranges
 
-    def _export(self) -> None:
-        first, count = self.model.row_at(self.table.currentIndex().row()), sum(map(len, self._exported_ranges()))
-        kinds = ["PGN (*.pgn)", "KIF (*.kifu)"][:: -1 if first and first.game == "shogi" else 1]
+    @property
+    def _is_at_shogi(self) -> bool:
+        game = self.model.row_at(self.table.currentIndex().row())
+        return bool(game and game.game == "shogi")
+
+    def _export(self, ranges: list[range]) -> None:
+        count = sum(map(len, ranges))
+        kinds = ["PGN (*.pgn)", "KIF (*.kifu)"][:: -1 if self._is_at_shogi else 1]
         title, name = tr_n("Export {count} game", "Export {count} games", count), tr("games") + kinds[0][6:-1]
-        self.with_selection(
-            lambda chosen: ask_file(self, self.notices, title, ";;".join(kinds), partial(self.export_to, chosen), name)
+        self._select(
+            ranges,
+            lambda chosen: ask_file(self, self.notices, title, ";;".join(kinds), partial(self.export_to, chosen), name),
         )
 
     def export_to(self, selection: Selection, path: Path) -> None:

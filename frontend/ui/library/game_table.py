@@ -1,7 +1,7 @@
 """The table of a list of games: its columns and its keys."""
 
-from PyQt6.QtCore import QItemSelectionModel, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PyQt6.QtCore import QItemSelectionModel, QPoint, Qt, pyqtSignal
+from PyQt6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QTableView
 
 from frontend.library.records import Order
@@ -27,6 +27,8 @@ class GameTable(QTableView):
     """Emitted with 1 or -1 when Right or Left asks for another move of the previewed game."""
     new_tab_wanted = pyqtSignal()
     """Emitted when the middle button has been pressed on a game."""
+    menu_wanted = pyqtSignal(QPoint)
+    """Emitted with the place on the screen where the menu of the selected games should open."""
 
     def __init__(self, model: GameModel) -> None:
         super().__init__()
@@ -62,6 +64,12 @@ class GameTable(QTableView):
         super().mousePressEvent(event)
         if event and event.button() is Qt.MouseButton.MiddleButton and self.indexAt(event.pos()).isValid():
             self.new_tab_wanted.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent | None) -> None:
+        if event and self._games.rowCount():
+            is_by_key = event.reason() is QContextMenuEvent.Reason.Keyboard
+            at_cursor = required(self.viewport()).mapToGlobal(self.visualRect(self.currentIndex()).center())
+            self.menu_wanted.emit(at_cursor if is_by_key else event.globalPos())
 
     def keyboardSearch(self, search: str | None) -> None:
         """Does nothing, because Qt would look through every row."""

@@ -27,6 +27,7 @@ from frontend.ui.language import keep
 from frontend.ui.library.dialogs import ImportDialog, SyncDialog
 from frontend.ui.library.doubles_dialog import DoublesDialog
 from frontend.ui.library.game_list import GameList
+from frontend.ui.library.game_menu import REMOVING, GameEntry
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.notices import Notice, Notices, Offer
 from frontend.ui.widgets import file_kinds
@@ -69,7 +70,7 @@ class LibraryList(GameList):
             self.empty_offers.addWidget(widget)
         self.delete = button("Delete", self._delete)
         self.footer.insertWidget(1, self.delete)
-        QShortcut(QKeySequence.StandardKey.Delete, self.table, self._delete, context=Qt.ShortcutContext.WidgetShortcut)
+        self.add_entries(GameEntry(mark("Delete"), lambda _: self._delete(), REMOVING, keys="Del"))
         QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo, context=Qt.ShortcutContext.WidgetShortcut)
         self.model.listed.connect(lambda: self.notices.clear("away"))
         self.service.changed.connect(self._on_changed)
