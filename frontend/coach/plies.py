@@ -144,7 +144,7 @@ def gain_in(plies: list[Ply], least: int, longest: int) -> Proof | None:
         # A piece that takes with a threat, and then takes again, has only one story to tell.
         goes_on = not end % 2 and end + 2 <= settled and later and later.origin == ply.target and later.gain > 1
         is_kept = all(level >= enough for level in levels[end + end % 2 : settled + 1 : 2])
-        is_fair = gain > PIECE or levels[end] - gain <= 2 * (gain == PIECE)
+        is_fair = gain > PIECE or levels[end] - gain <= 3 * (gain == PIECE)
         if levels[end] >= enough and is_kept and is_fair and not is_taken_back and not (goes_on and not end):
             return Proof(plies[: end + 1], min(gain, levels[end]))
     return None

@@ -171,7 +171,7 @@ def legend() -> str:
 
 
 def period_text(period: Period) -> str:
-    return " – ".join(dict.fromkeys(date_text(date) or "?" for date in (period.first, period.last)))
+    return " – ".join(dict.fromkeys(date_text(date) or tr("No date") for date in (period.first, period.last)))
 
 
 def case_text(case: Case, notation: Notation) -> str:
