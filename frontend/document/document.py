@@ -9,7 +9,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from frontend.document.storage import Storage
 from frontend.game.journal import Assignment, Step
-from frontend.game.notes import Notes, score_value
+from frontend.game.notes import Notes
 from frontend.game.outcome import ON_THE_BOARD
 from frontend.game.score import Score
 from frontend.game.tree import Game, Node
@@ -111,14 +111,14 @@ class GameDocument(QObject):
         with self.edit() as game:
             game.set_tags(tags)
 
-    def add_line(self, moves: list[str], score: Score | None = None) -> None:
+    def add_line(self, moves: list[str], score: Score | None = None, depth: int = 0, engine: str = "") -> None:
         """Adds legal moves from the position on show, and shows the last. It gets the `score`, unless it has one."""
         game, node = self.game, self.cursor
         with game.edit(node):
             for move in moves:
                 node = game.add(self.open_end(node), move)
             if score and node.notes.command("eval") is None:
-                game.annotate(node, node.notes.with_command("eval", score_value(score)))
+                game.annotate(node, node.notes.with_score(score, depth, engine))
         self._publish(node)
 
     def open_end(self, node: Node, is_over: bool = False) -> Node:

@@ -1,10 +1,21 @@
 """Drawing a board, on the screen or into a file."""
 
 import math
+from collections.abc import Sequence
 from itertools import product
 
 from PyQt6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PyQt6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient, QTransform
+from PyQt6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QRadialGradient,
+    QTransform,
+)
 
 from frontend.drawing.colours import LIGHT, colours
 from frontend.drawing.look import Look
@@ -19,6 +30,7 @@ PREMOVE = QColor(40, 70, 170, 105)
 CURSOR = QColor(20, 100, 230)
 _EMPTY_HAND_OPACITY = 0.16
 _SHAPE_COLOURS = {"G": "#18802a", "R": "#b3261e", "B": "#1a56b0", "Y": "#e69100"}
+_LABEL_COLOURS = _SHAPE_COLOURS | {"Y": "#9a5b00"}
 _BADGE_COLOURS = {"G": LIGHT.good, "R": LIGHT.bad, "B": LIGHT.accent, "Y": "#d07a00"}
 
 
@@ -180,6 +192,30 @@ def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawPolygon(placed.map(QPolygonF([QPointF(x, y) for x, y in outline])))
+
+
+def label_areas(geometry: Geometry, font: QFont, shapes: Sequence[Shape]) -> list[tuple[Shape, QRectF]]:
+    """Places each label at its arrow's head or, where an arrow above has taken that, further down the shaft."""
+    metrics, side, placed = QFontMetricsF(font), geometry.side, list[tuple[Shape, QRectF]]()
+    for shape in (one for one in reversed(shapes) if one.label):
+        line = QLineF(geometry.rect(shape.target).center(), geometry.rect(shape.origin).center())
+        area = QRectF(0, 0, metrics.horizontalAdvance(shape.label) + metrics.height() / 2, metrics.height())
+        for distance in range(round(side * 0.36), round(line.length()), max(1, round(side / 10))):
+            area.moveCenter(line.pointAt(distance / line.length()))
+            if not any(area.intersects(taken) for _, taken in placed):
+                placed.append((shape, area))
+                break
+    return placed
+
+
+def paint_labels(painter: QPainter, geometry: Geometry, look: Look, shapes: Sequence[Shape]) -> None:
+    font = _font(look, max(10, geometry.side * 0.18))
+    for shape, area in label_areas(geometry, font, shapes):
+        painter.setFont(font)
+        painter.setPen(QPen(QColor("#ffffff"), 1))
+        painter.setBrush(QColor(_LABEL_COLOURS.get(shape.colour, _LABEL_COLOURS["G"])))
+        painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, shape.label)
 
 
 def paint_static_board(painter: QPainter, area: QRectF, look: Look, scene: Scene, flipped: bool) -> None:

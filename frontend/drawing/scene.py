@@ -27,6 +27,8 @@ class Shape(NamedTuple):
     weight: float = 1
     sign: str = ""
     """With a sign, such as `??`, the shape is a badge on `target`. A different `origin` moves it to the left corner."""
+    label: str = ""
+    """A short text on an arrow, such as its score."""
 
 
 class Scene(NamedTuple):

@@ -344,7 +344,7 @@ class Engine(QObject):
     def _on_info(self, search: Search, info: Info) -> None:
         self._stop.search_began()
         self._refusal_timer.stop()
-        if self.state is State.AWAITING_STOP:
+        if self.state is State.AWAITING_STOP or not search.admits(info):
             return
         search.record(info)
         if self.state is State.SEARCHING and not search.request.ponder:

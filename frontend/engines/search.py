@@ -27,6 +27,16 @@ class Search:
     seconds: float = 0
     has_overrun: bool = False
     done: bool = False
+    strays: set[int] = field(default_factory=set)
+    """The ranks whose latest line begins with a move that the request has left out."""
+
+    def admits(self, info: Info) -> bool:
+        """Whether a report keeps to the moves that were asked for. One that does not is noted in `strays`."""
+        request = self.request
+        if request.moves and info.line:
+            is_wanted = request.position.legal_move(info.line[0]) in request.moves
+            (self.strays.discard if is_wanted else self.strays.add)(info.rank)
+        return not ((info.line or info.score) and info.rank in self.strays)
 
     def record(self, info: Info) -> None:
         self.nodes = info.number("nodes") or self.nodes

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 60
 
 
+def legal_moves(position: Position) -> list[str]:
+    return sorted({gesture.move for gesture in position.gestures()})
+
+
 def count_moves(position: Position) -> int:
     """Returns the number of legal moves, which is the most lines that an engine can give."""
     return len({gesture.move for gesture in position.gestures()})
@@ -23,6 +27,8 @@ class Line(NamedTuple):
     score: Score
     moves: tuple[str, ...]
     depth: int = 0
+    odds: tuple[int, ...] = ()
+    """The mover's wins, draws and losses in a thousand games, if the engine gives them."""
 
 
 class Evaluation(NamedTuple):
@@ -43,7 +49,7 @@ class Evaluation(NamedTuple):
         """Returns what a search has found so far. Until it has ended, its move is the first of its best line."""
         position, lines = search.request.position, list[Line]()
         while (info := search.best.get(len(lines) + 1)) and info.score:
-            lines.append(Line(info.score, info.line[:_LONGEST_LINE], info.number("depth") or search.depth))
+            lines.append(Line(info.score, info.line[:_LONGEST_LINE], info.number("depth") or search.depth, info.odds))
         move = search.move
         if move is None and not search.done and lines and lines[0].moves:
             move = position.legal_move(lines[0].moves[0])

@@ -3,6 +3,7 @@
 import contextlib
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -129,7 +130,7 @@ class Evaluator(QObject):
     def known_to(self, worker: Worker, request: Request) -> Evaluation | None:
         """Returns the stored lines to show until a reserved engine has searched deeper."""
         return self._store.get(worker.fingerprint, request) or self._store.get(
-            worker.fingerprint, Request(request.position, lines=1)
+            worker.fingerprint, replace(request, lines=1)
         )
 
     def reserve(self, purpose: str, rules: Rules, stop: Callable[[], object], engine: EngineSpec | None) -> Worker:

@@ -16,7 +16,9 @@ from frontend.config.commands import own_file
 from frontend.config.engine_list import EngineSpec
 
 # These options change how fast an engine searches or what it prints, and not what it thinks of a position.
-_NEUTRAL_OPTION = re.compile(r"(?:usi_)?(?:hash|ponder)|threads|cores|memory|move overhead|uci_show\w+|.*\blog ?file")
+_NEUTRAL_OPTION = re.compile(
+    r"(?:usi_)?(?:hash|ponder)|threads|cores|memory|move overhead|u[cs]i_show\w+|.*\blog ?file"
+)
 _NETWORK_SUFFIXES = (".nnue", ".nn", ".net", ".pb", ".gz", ".bin", ".onnx")
 # These programs run an engine whose files cannot be seen from here.
 _REMOTE_LAUNCHERS = {"ssh", "plink", "docker", "podman", "wsl", "nc", "ncat", "socat"}

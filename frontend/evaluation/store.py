@@ -69,6 +69,8 @@ class Store:
     def get(self, engine: Fingerprint, request: Request) -> Evaluation | None:
         """Returns the deepest evaluation that is as good as the request asks. Without a limit, any depth will do."""
         position, lines, found = request.position, request.lines or 1, None
+        if request.moves:
+            return None
         with self._forgiving():
             if self._database or self.path.exists():
                 records = [one for key in Key(position, engine, request.seeks_mate).readable for one in self._read(key)]
@@ -81,7 +83,12 @@ class Store:
         )
 
     def put(self, engine: Fingerprint, request: Request, found: Evaluation, used_tablebases: bool = False) -> bool:
-        """Keeps an evaluation unless a better one is known. Returns whether it was stored."""
+        """Keeps an evaluation unless a better one is known. Returns whether it was stored.
+
+        A search of only some moves says nothing about the position, and is never kept.
+        """
+        if request.moves:
+            return False
         if not (found.mate.is_certain if found.mate else found.lines and not request.seeks_mate):
             return False
         wanted = request.lines or 1

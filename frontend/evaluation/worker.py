@@ -37,6 +37,7 @@ class Worker(QObject):
         self._search: Search | None = None
         self._began_at = self._reported_at = 0.0
         self._used_tablebases = self._has_been_started = self._is_compiling = False
+        self._has_left_out_moves = False
         self._saving = QTimer(self)
         self._saving.timeout.connect(self.save_analysis)
         engine.state_changed.connect(self._on_state)
@@ -50,6 +51,9 @@ class Worker(QObject):
     def search(self, request: Request) -> Search:
         """Replaces the running search."""
         self.cancel()
+        if self._has_left_out_moves:
+            self.engine.new_game()  # Its table may hold that search's score as the position's own.
+        self._has_left_out_moves = bool(request.moves)
         self._search = search = Search(request)
         if request.is_endless:
             self._saving.start(_SAVING_MS)

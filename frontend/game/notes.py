@@ -11,6 +11,7 @@ DIAGRAM_MARK = "[#]"
 _COMMAND = re.compile(r"\[%(\w+)\s+([^\[\]]*?)\s*\]")
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):(\d{1,6}(?:\.\d*)?)")
 _EVALUATION = re.compile(r"(?:#([+-]?\d{1,6}|[+-])|([+-]?\d{0,6}\.?\d{1,9}))(,\s*-?\d+)?")
+_LONGEST_NAME = 60
 _CHESSBASE_MATE = 29_000  # ChessBase gives a mate as about 30,000 centipawns or more.
 
 
@@ -91,6 +92,22 @@ class Notes(NamedTuple):
             return Score(UNKNOWN_LENGTH if centipawns > 0 else -UNKNOWN_LENGTH, mate=True)
         return Score(centipawns)
 
+    @property
+    def score_depth(self) -> int:
+        """The depth of the search that gave `score`, or 0 if it is not known."""
+        found = _EVALUATION.fullmatch(self.command("eval") or "")
+        return max(0, int(found[3][1:])) if found and found[3] and len(found[3]) < 9 else 0
+
+    @property
+    def score_engine(self) -> str:
+        """The engine that gave `score`. `%engine` repeats the `%eval`, so it never vouches for one that replaced it."""
+        value, _, name = (self.command("engine") or "").partition(" ")
+        return name if value == self.command("eval") else ""
+
+    def with_score(self, score: Score, depth: int = 0, engine: str = "") -> "Notes":
+        value, name = score_value(score, depth), name_value(engine)
+        return self.with_command("eval", value).with_command("engine", f"{value} {name}" if name else None)
+
 
 NO_NOTES = Notes()
 
@@ -100,6 +117,11 @@ def duration_value(seconds: float) -> str:
     whole, milliseconds = divmod(round(max(seconds, 0) * 1000), 1000)
     fraction = f".{milliseconds:03}".rstrip("0") if milliseconds else ""
     return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}{fraction}"
+
+
+def name_value(name: str) -> str:
+    """Returns an engine's name without the characters that would end a command or a comment."""
+    return " ".join(re.sub(r"[^\w.+()/-]", " ", name).split())[:_LONGEST_NAME].strip()
 
 
 def score_value(score: Score, depth: int | None = None) -> str:

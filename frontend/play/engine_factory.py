@@ -54,6 +54,8 @@ class EngineFactory:
         ponders = use is Use.PLAY and self.settings[keys.PONDER]
         usual = _MATCH_DEFAULTS if use is Use.MATCH else {"Ponder": str(ponders)}
         defaults = {prefix + name: value for name, value in usual.items() for prefix in ("", "USI_")}
+        if use is Use.ADVICE:
+            defaults |= {"UCI_ShowWDL": "true", "USI_ShowWDL": "true"}
         if folders := self.tablebase_folders():
             defaults["SyzygyPath"] = folders
         protocol = spec.protocol_for(rules.family)

@@ -133,6 +133,10 @@ class Cecp(Protocol):
         return self.features.get("analyze") != "0"
 
     @property
+    def can_limit_moves(self) -> bool:
+        return self.features.get("exclude") == "1"
+
+    @property
     def survives_analysis(self) -> bool:
         """Some time after an analysis, GNU Chess falls back to its terminal mode."""
         return not self.features.get("myname", "").startswith("GNU Chess")
@@ -173,11 +177,11 @@ class Cecp(Protocol):
         return self._position(bare) + self._go(request) if self.can_set_up(bare) else []
 
     def stop(self) -> list[str]:
-        if self._request and self._request.is_endless:
+        if (request := self._request) and request.is_endless:
             self._request = None
             ping = self.sync()
             self._ping_after_analysis = self._pings
-            return ["exit", "force", *ping]
+            return [*["include all"] * bool(self._exclusions(request)), "exit", "force", *ping]
         return ["?"]
 
     def _on_pong(self, number: int) -> list[Event]:
@@ -230,14 +234,23 @@ class Cecp(Protocol):
             position = position.parent
         return lines + [self._move_command(step) for step in reversed(unsent)]
 
-    def _move_command(self, after: Position) -> str:
+    def _spelt(self, after: Position) -> str:
         is_shuffled_castling = after.rules.is_shuffled and after.notation.startswith("O-O")
-        move = after.notation.rstrip("+#") if is_shuffled_castling or self.features.get("san") == "1" else after.move
-        return f"usermove {move}" if self.features.get("usermove") == "1" else move
+        return after.notation.rstrip("+#") if is_shuffled_castling or self.features.get("san") == "1" else after.move
+
+    def _move_command(self, after: Position) -> str:
+        return f"usermove {self._spelt(after)}" if self.features.get("usermove") == "1" else self._spelt(after)
+
+    def _exclusions(self, request: Request) -> list[str]:
+        """Names each move to leave out. After `exclude all`, an engine may take itself for mated."""
+        if not (request.moves and self.can_limit_moves):
+            return []
+        others = {gesture.move for gesture in request.position.gestures()} - set(request.moves)
+        return [f"exclude {self._spelt(request.position.after(move))}" for move in sorted(others)]
 
     def _go(self, request: Request) -> list[str]:
         if request.is_endless:
-            return ["analyze"]
+            return ["analyze", *self._exclusions(request)]  # Fairy-Max takes exclusions only while it analyses.
         limit, side = request.limit, request.position.side
         budgets = [limit.seconds, limit.nodes and max(_SHORTEST_SECONDS, limit.nodes / _ASSUMED_NODES_PER_SECOND)]
         seconds = min(filter(None, budgets), default=None)
@@ -260,7 +273,7 @@ class Cecp(Protocol):
         self._level, self._depth = level, limit.depth
         if self.features.get("time") != "0":
             lines += [f"time {max(1, int(own * 100))}", f"otim {max(1, int(other * 100))}"]
-        return [*lines, "go"]
+        return [*lines, *self._exclusions(request), "go"]
 
 
 def _remarks(line: str) -> list[Event]:

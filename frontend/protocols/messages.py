@@ -34,6 +34,8 @@ class Request:
     ponder: bool = False
     seeks_mate: bool = False
     """Whether the engine is to find a mate by checks alone (tsume), in place of a best move."""
+    moves: tuple[str, ...] = ()
+    """If any are given, only these first moves are searched. The result is then no evaluation of the position."""
 
     @property
     def is_endless(self) -> bool:
@@ -85,6 +87,12 @@ class Info:
     def rank(self) -> int:
         """The line's rank among several (MultiPV), which is 1 for the best."""
         return self.number("multipv") or 1
+
+    @property
+    def odds(self) -> tuple[int, ...]:
+        """The mover's wins, draws and losses in a thousand games, or nothing if the engine gives none."""
+        odds = tuple(map(int, str(self.fields.get("wdl", "")).split()))
+        return odds if len(odds) == 3 and min(odds) >= 0 and sum(odds) else ()
 
 
 class Remark(NamedTuple):
@@ -181,6 +189,11 @@ class Protocol(ABC):
 
     @property
     def can_analyse(self) -> bool:
+        return True
+
+    @property
+    def can_limit_moves(self) -> bool:
+        """Whether the engine can be told `Request.moves`. Some engines are told, and search all moves even so."""
         return True
 
     @property

@@ -139,6 +139,7 @@ class Uci(Protocol):
             go.append(f"movetime {milliseconds(limit.seconds)}")
         if request.is_endless:
             go.append("infinite")
+        go += search_moves(request)
         return [f"{position} moves {' '.join(moves)}" if moves else position, " ".join(go)]
 
     def stop(self) -> list[str]:
@@ -146,6 +147,11 @@ class Uci(Protocol):
 
     def ponder_hit(self) -> list[str]:
         return ["ponderhit"]
+
+
+def search_moves(request: Request) -> list[str]:
+    """These words must end the `go` command, because Stockfish takes all that follows them for moves."""
+    return ["searchmoves", *request.moves] if request.moves else []
 
 
 def milliseconds(seconds: float) -> int:

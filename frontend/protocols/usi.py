@@ -18,7 +18,7 @@ from frontend.protocols.messages import (
     Request,
     Resignation,
 )
-from frontend.protocols.uci import Uci, milliseconds
+from frontend.protocols.uci import Uci, milliseconds, search_moves
 
 _START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
 # Every USI engine has these options, whether or not it declares them.
@@ -128,4 +128,4 @@ def _go(request: Request) -> str:
         go.append(f"btime 0 wtime 0 byoyomi {milliseconds(limit.seconds)}")
     limits = {"depth": limit.depth, "nodes": limit.nodes, "movetime": limit.seconds and milliseconds(limit.seconds)}
     go += [f"{name} {value}" for name, value in limits.items() if value]
-    return " ".join([*go, "infinite"] if request.is_endless else go)
+    return " ".join([*go, *["infinite"] * request.is_endless, *search_moves(request)])

@@ -13,6 +13,8 @@ from frontend.protocols.messages import Request
 
 # It is longer than the gap between the repeats of a held key, so that positions which only flash by are never sent.
 SETTLE_MS = 70
+# A CECP engine is told what to leave out just after it has begun, so its first few lines may be of any move.
+_STRAY_CHECK_MS = 700
 
 
 class Analysis(QObject):
@@ -26,11 +28,21 @@ class Analysis(QObject):
         self.engine = worker.engine
         self.position: Position | None = None
         self.known: Evaluation | None = None
+        self.searches_all = False
+        """Whether the engine has turned out to be unable to leave moves out."""
+        self._wanted_moves: tuple[str, ...] = ()
+        self._had_strays = False
+        self._stray_check = single_shot_timer(self, self._check_strays)
         self._evaluator, self._worker, self._lines = evaluator, worker, lines
         self._search: Search | None = None
         self._settle = single_shot_timer(self, self._begin)
-        self.engine.began.connect(self._recall)  # The engine begins anew when its options change.
+        self.engine.began.connect(self._on_began)
         self.engine.start()
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The only moves that are being searched, or none if all are."""
+        return () if self.searches_all else self._wanted_moves
 
     @property
     def evaluation(self) -> Evaluation | None:
@@ -45,26 +57,52 @@ class Analysis(QObject):
         known = self.known
         return known is not None and len(known.lines) >= min(self._lines, count_moves(known.position))
 
-    def follow(self, position: Position) -> None:
-        if position is not self.position:
-            self._worker.cancel()
-            self.position, self._search = position, None
-            self._settle.start(SETTLE_MS)
-            self._recall()
+    def follow(self, position: Position, moves: tuple[str, ...] = ()) -> None:
+        """With `moves`, only those are searched, and nothing stored is shown."""
+        if position is not self.position or moves != self._wanted_moves:
+            self.position, self._wanted_moves = position, moves
+            self._restart()
 
     def stop(self) -> None:
         self._settle.stop()
-        self.engine.began.disconnect(self._recall)
+        self._stray_check.stop()
+        self.engine.began.disconnect(self._on_began)
         self._evaluator.release(self._worker)
+
+    def _restart(self) -> None:
+        self._worker.cancel()
+        self._stray_check.stop()
+        self._search, self._had_strays = None, False
+        self._settle.start(SETTLE_MS)
+        self._recall()
+
+    def _request(self, position: Position) -> Request:
+        return Request(position, lines=min(self._lines, len(self.moves) or self._lines), moves=self.moves)
+
+    def _check_strays(self) -> None:
+        """An engine that has lines of excluded moves at two checks in a row ignores what it was told."""
+        has_strays = bool(self._search and self._search.strays)
+        if (has_strays and self._had_strays) or not self.engine.protocol.can_limit_moves:
+            self.searches_all = True
+            self._restart()
+        else:
+            self._had_strays = has_strays
+            self._stray_check.start(_STRAY_CHECK_MS)
+
+    def _on_began(self) -> None:
+        """The engine also begins anew when its options change."""
+        if self.moves:
+            self._stray_check.start(_STRAY_CHECK_MS if self.engine.protocol.can_limit_moves else 0)
+        self._recall()
 
     def _recall(self) -> None:
         if self.position:
-            self.known = self._evaluator.known_to(self._worker, Request(self.position, lines=self._lines))
+            self.known = self._evaluator.known_to(self._worker, self._request(self.position))
         self.restarted.emit()
 
     def _begin(self) -> None:
         if self.position and self.position.gestures():
-            self._search = self._worker.search(Request(self.position, lines=self._lines))
+            self._search = self._worker.search(self._request(self.position))
 
 
 def known_scores(evaluator: Evaluator, position: Position, reached: list[Position]) -> list[Score | None]:

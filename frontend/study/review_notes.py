@@ -1,7 +1,7 @@
 """Writes a review's findings into a game's notes.
 
 Whatever a review adds is marked, so that the next one can take it out again and leave all other notes alone.
-`[%judged 0.31 eval]` is its score, with `eval` if it wrote the `%eval` too. `[%review mistake best=d1d2 glyph]` is its
+`[%judged 0.31,18 eval]` is its score, with `eval` if it wrote the `%eval` too. `[%review mistake best=d1d2 glyph]` is a
 verdict on a move, which `verdict.py` describes. A variation of six moves has `[%review line 6]` on its first move and
 `[%review end]` on its last. `[%review accuracy 91.2 -]`, before the first move, repeats the tags that it wrote.
 `figures.py` describes the rest.
@@ -18,6 +18,7 @@ from frontend.evaluation.evaluation import Evaluation
 from frontend.evaluation.judging import JudgedMove, judged_moves
 from frontend.game.glyphs import MOVE_GLYPHS
 from frontend.game.notes import NO_NOTES, Notes, score_value
+from frontend.game.score import Score
 from frontend.game.tree import Game, Node
 from frontend.required import required
 from frontend.study.figures import Risk, with_estimates, with_risk
@@ -40,7 +41,7 @@ def write_judgements(
     _adopt_unmarked_review(game)
     for node, evaluation in evaluations.items():
         if score := evaluation.score:
-            game.annotate(node, _with_score(node.notes, score_value(score)))
+            game.annotate(node, _with_score(node.notes, score, evaluation))
     for node, judged in judged_moves(game, evaluations).items():
         _forget_review(game, node)
         _write_verdict(
@@ -67,11 +68,15 @@ def write_estimates(game: Game, estimates: Sequence[Estimate | None], moves: Seq
     game.annotate(game.root, with_estimates(game.root.notes, estimates, moves))
 
 
-def _with_score(notes: Notes, value: str) -> Notes:
+def has_reviews_score(notes: Notes) -> bool:
+    return notes.command("judged") == f"{notes.command('eval')} eval"
+
+
+def _with_score(notes: Notes, score: Score, source: Evaluation) -> Notes:
     """Adds the review's score. It becomes the `%eval` too, unless someone else has written that."""
-    old = notes.command("eval")
-    if old is None or notes.command("judged") == f"{old} eval":
-        return notes.with_command("eval", value).with_command("judged", f"{value} eval")
+    value = score_value(score, source.depth)
+    if notes.command("eval") is None or has_reviews_score(notes):
+        return notes.with_score(score, source.depth, source.engine).with_command("judged", f"{value} eval")
     return notes.with_command("judged", value)
 
 

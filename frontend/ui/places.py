@@ -11,6 +11,7 @@ ABOUT = Place(HELP)
 
 DURING_THE_GAME = NEW_GAMES._replace(submenu=mark("During the game"))
 COACH = ANALYSIS._replace(submenu=mark("Ask the coach"))
+DEEPER = ANALYSIS._replace(submenu=mark("Analyse deeply"))
 THIS_MOVE = NOTES._replace(submenu=mark("This move"))
 REPERTOIRE = NOTES._replace(submenu=mark("Repertoire"))
 GO_TO = THE_BOARD._replace(submenu=mark("Go to"))

@@ -69,6 +69,7 @@ def test_a_line_that_was_given_another_end_stays(review):
 
 
 def test_a_review_by_an_earlier_release_is_replaced(review):
-    earlier = re.sub(r"\[%(judged|review (end|accuracy))[^]]*]", "", write_game(review(MATE, 3)))
+    earlier = re.sub(r"\[%(judged|engine|review (end|accuracy))[^]]*]", "", write_game(review(MATE, 3)))
+    earlier = re.sub(r"(%eval [^],]+),\d+", r"\1", earlier)
     again, fresh = review(earlier, 8), review(MATE, 8)
     assert evals(games_in(earlier)[0]) != evals(fresh) and write_game(again) == write_game(fresh)

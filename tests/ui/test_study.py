@@ -265,7 +265,7 @@ def test_reviewing_twice_does_not_double_the_notes(tmp_path):
     twice = poteza("review", "-", "--depth", 8, input=once.stdout)
     assert (once.returncode, once.stderr) == (0, "") and twice.stdout == once.stdout
     text = " ".join(once.stdout.split())
-    assert all(part in text for part in ("{mine}", "$5", "Nf6 $4", "( 3... ", "[%eval #1]", "WhiteAccuracy"))
+    assert all(part in text for part in ("{mine}", "$5", "Nf6 $4", "( 3... ", "[%eval #1,", "WhiteAccuracy"))
 
 
 def test_a_review_whose_engine_fails_still_prints_every_game(home):

@@ -28,10 +28,42 @@ class AnalysisCommands(Feature):
             "Show the threat",
             lambda: self.tab.side.engines.analysis.toggle_threat(),
             "Shift+Space",
-            place=places.ANALYSIS,
+            place=places.DEEPER,
             when=may_help,
             checked=lambda: self.tab.side.is_analysing and self.tab.side.engines.analysis.shows_threat,
         )
+        self.command(
+            "analysis.lock",
+            "Lock to this position",
+            lambda: self.tab.side.engines.analysis.toggle_lock(),
+            "Alt+L",
+            place=places.DEEPER,
+            when=may_help,
+            checked=lambda: self.tab.side.is_analysing and 0 in self.tab.side.engines.analysis.focus.locks,
+        )
+        self.command(
+            "analysis.exclude",
+            "Exclude the best move",
+            lambda: self.tab.side.engines.analysis.exclude_best(),
+            "Alt+X",
+            place=places.DEEPER,
+            when=lambda: may_help() and self.tab.side.is_analysing,
+        )
+        self.command(
+            "analysis.moves",
+            "Choose the moves to search…",
+            lambda: self.tab.side.engines.analysis.choose_moves(),
+            place=places.DEEPER,
+            when=may_help,
+        )
+        self.command(
+            "analysis.deep",
+            "Deep analysis",
+            lambda: self.tab.side.panels.open("deep"),
+            place=places.DEEPER,
+            when=may_help,
+        )
+        self.switch("analysis.arrow_scores", "Scores on the arrows", keys.ARROW_SCORES)
         self.panel_command("analysis.people", "What people play", "people", keys="Ctrl+Shift+H")
         self.command(
             "analysis.traps",

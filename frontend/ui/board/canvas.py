@@ -121,6 +121,7 @@ class BoardCanvas(QWidget):
         painting.paint_counts(painter, board, self.look, self.scene)
         for shape in self.scene.shapes:
             painting.paint_shape(painter, board, shape)
+        painting.paint_labels(painter, board, self.look, self.scene.shapes)
         self.paint_over_pieces(painter, board)
         self.painted.emit()
 

@@ -6,8 +6,10 @@ from frontend.config import settings as keys
 from frontend.drawing.scene import Scene, Shape
 from frontend.drawing.shapes import shapes_in, with_toggled
 from frontend.game.rules import Gesture, Position, Square
+from frontend.text.scores import source_text
 from frontend.ui.board.eval_bar import EvalBar
 from frontend.ui.board.view import BoardView
+from frontend.ui.controls import plain_tip
 from frontend.ui.tab_model import TabModel
 
 
@@ -67,6 +69,7 @@ class BoardController(QObject):
         is_scored = score or (may_show and node.parent and node.parent.notes.score)
         outcome = node.position.outcome() if is_scored and not node.children else None
         self._bar.show_score(score, outcome, model.flipped, node.position)
+        self._bar.setToolTip(plain_tip(source_text(node)) if may_show and not model.live_score else "")
 
     def _on_gesture(self, gesture: Gesture) -> None:
         self._premove = gesture if self._model.driver.can_premove else None

@@ -1,6 +1,6 @@
 """An engine's name and its lines, or in their place the full table of its search."""
 
-from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtWidgets import QFrame, QWidget
 
 from frontend.config import settings as keys
@@ -12,6 +12,7 @@ from frontend.required import required
 from frontend.ui.controls import ElidedLabel, column, flat_button, row
 from frontend.ui.engine_lines.line_pointer import LinePointer
 from frontend.ui.engine_lines.lines_view import LinesView
+from frontend.ui.engine_lines.odds_bar import OddsBar
 from frontend.ui.engine_lines.search_table import SearchTable
 from frontend.ui.language import follow
 from frontend.ui.tab_model import TabModel
@@ -19,6 +20,8 @@ from frontend.ui.tab_model import TabModel
 
 class EngineCard(QFrame):
     line_chosen = pyqtSignal(list, object)
+    menu_wanted = pyqtSignal(object, QPoint)
+    """Emitted at a right click, with the position after that line's first move or `None`, and the screen's point."""
 
     def __init__(self, model: TabModel, *controls: QWidget) -> None:
         super().__init__()
@@ -41,7 +44,15 @@ class EngineCard(QFrame):
         heading = row(self.title, self.status, self.full, *controls, spacing=2)
         heading.setContentsMargins(6, 0, 1, 0)
         heading.setStretch(1, 1)
-        self.setLayout(column(heading, self.lines, self.table, margin=2, spacing=0))
+        self.odds = OddsBar()
+        self.odds.hide()
+        self._gives_odds, self._has_room_for_odds = False, False
+        self._layout = column(heading, self.lines, self.table, self.odds, margin=2, spacing=0)
+        self.setLayout(self._layout)
+        for view in (self.lines, self.table):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(self._on_context_menu)
+        self.search.refreshed.connect(self._show_odds)
         self.search.refreshed.connect(self._show_status)
         model.context.settings_changed.connect(self._apply_settings)
         follow(self, self._apply_settings)
@@ -55,10 +66,35 @@ class EngineCard(QFrame):
             old.informed.disconnect(self._on_info)
         self.engine = engine
         if engine:
+            self._gives_odds = False
             self.search.clear(keep_columns=False)
             engine.state_changed.connect(self._show_status)
             engine.informed.connect(self._on_info)
         self._show_status()
+
+    def add_rows(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self._layout.addWidget(widget)
+
+    def offer_odds(self, has_room: bool) -> None:
+        self._has_room_for_odds = has_room
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        """The bar keeps its place between two searches of an engine that gives odds."""
+        search = self.search
+        odds = next((search.odds(row) for row in search.latest_rows()), ())
+        self._gives_odds |= bool(odds)
+        if search.position:
+            self.odds.show_odds(odds, search.position.rules)
+        self.odds.setVisible(self._gives_odds and self._has_room_for_odds and not self._settings[keys.FULL_TABLE])
+
+    def _on_context_menu(self, point: QPoint) -> None:
+        is_table = self.sender() is self.table
+        row = self.table.rowAt(point.y()) if is_table else self.lines.row_at(point)
+        line = self.search.line(row) if row is not None and row >= 0 else []
+        view = required(self.table.viewport()) if is_table else self.lines
+        self.menu_wanted.emit(line[0] if line else None, view.mapToGlobal(point))
 
     def _apply_settings(self) -> None:
         is_full = self._settings[keys.FULL_TABLE]
@@ -67,6 +103,7 @@ class EngineCard(QFrame):
         self.lines.setVisible(not is_full)
         self.table.refit()
         self.lines.update()
+        self._show_odds()
         self._show_status()
 
     def _on_info(self, search: Search, info: Info) -> None:

@@ -2,6 +2,7 @@
 
 from frontend.config.i18n import tr
 from frontend.text.speech import score_sentence, spoken
+from frontend.ui.engine_lines.odds_bar import odds_text
 from frontend.ui.engine_lines.search_model import SearchModel
 
 _SPOKEN_PLIES = 3
@@ -13,6 +14,8 @@ def line_speech(search: SearchModel, row: int) -> str:
     if score and position:
         sentences.append(score_sentence(score, position))
     sentences += map(spoken, search.line(row)[:_SPOKEN_PLIES])
+    if position and (odds := search.odds(row)):
+        sentences.append(f"{odds_text(odds, position.rules)}.")
     if depth := search.text(row, "depth"):
         sentences.append(tr("Depth {depth}.", depth=depth))
     return " ".join(sentences)

@@ -10,6 +10,7 @@ from frontend.text.speech import spoken
 from frontend.ui.announcing import announce
 from frontend.ui.engine_lines.line_keys import ARROWS, is_line_key, keeps_key
 from frontend.ui.engine_lines.line_speech import line_speech
+from frontend.ui.engine_lines.odds_bar import odds_text
 from frontend.ui.engine_lines.search_model import LINE, SearchModel
 from frontend.ui.language import keep
 from frontend.ui.style import qcolour
@@ -67,6 +68,11 @@ class LinesView(QWidget):
         depth = next((self._search.text(row, "depth") for row in self._rows()), "")
         return tr("depth {depth}", depth=depth) if depth not in ("", "0") else ""
 
+    def row_at(self, point: QPoint) -> int | None:
+        """Returns the model's row at the height of a point."""
+        rows, place = self._rows(), point.y() // self.row_height
+        return rows[place] if 0 <= place < len(rows) else None
+
     def move_at(self, point: QPoint) -> tuple[int, int] | None:
         """Returns the model's row under a point, and how far into its line the point lies, in pixels."""
         rows, place = self._rows(), point.y() // self.row_height
@@ -76,6 +82,11 @@ class LinesView(QWidget):
     def event(self, event: QEvent | None) -> bool:
         if isinstance(event, QHelpEvent) and self._why_at(event.pos()) is not None:
             QToolTip.showText(event.globalPos(), tr("Why this move?"), self)
+            return True
+        if isinstance(event, QHelpEvent) and event.pos().x() < self.line_left and (position := self._search.position):
+            row = self.row_at(event.pos())
+            odds = () if row is None else self._search.odds(row)
+            QToolTip.showText(event.globalPos(), odds_text(odds, position.rules) if odds else "", self)
             return True
         return keeps_key(event) or super().event(event)
 

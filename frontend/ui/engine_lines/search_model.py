@@ -76,6 +76,9 @@ class SearchModel(QAbstractTableModel):
             self._fields += [name for name in ("depth", "score", LINE) if name not in self._fields]
             for rank, line in enumerate(known.lines, 1):
                 info = Info({"depth": known.depth, "multipv": rank}, line.score, line.moves)
+                if line.odds:
+                    info.fields["wdl"] = " ".join(map(str, line.odds))
+                    self._fields += ["wdl"] * ("wdl" not in self._fields)
                 self._reports[-known.depth, rank] = _Row(info)
         self._known = dict(self._reports) if stays else {}
         self.refresh()
@@ -140,6 +143,17 @@ class SearchModel(QAbstractTableModel):
         score = self._rows[row].info.score
         return score.seen_by(self.position.side) if score and self.position else None
 
+    def odds(self, row: int) -> tuple[int, ...]:
+        """Returns a row's percentages of wins, draws and losses from the first side's view, if it has them."""
+        odds = self._rows[row].info.odds
+        percents = tuple(round(100 * part / sum(odds)) for part in odds)
+        return percents[::-1] if self.position and self.position.side else percents
+
+    def depth_of(self, line: list[Position]) -> int:
+        """Returns the depth of the row from which the beginning of a line was taken."""
+        infos = (row.info for row in self._rows if row.positions and row.positions[0] is line[0])
+        return next((info.number("depth") or 0 for info in infos), 0)
+
     def line(self, row: int) -> list[Position]:
         entry = self._rows[row]
         if entry.positions is None:
@@ -183,15 +197,13 @@ class SearchModel(QAbstractTableModel):
         return self._rows[row].info.rank == row + 1
 
     def text(self, row: int, name: str) -> str:
-        info, side = self._rows[row].info, self.position.side if self.position else None
-        value = info.fields.get(name, "")
+        value = self._rows[row].info.fields.get(name, "")
         if name == LINE:
             return " ".join(self.notation.line(self.line(row)))
         if name == "score":
             return score_text(score, self.position) if (score := self.score(row)) and self.position else ""
-        if name == "wdl" and value:
-            odds = [str(round(int(part) / 10)) for part in str(value).split()]
-            return "/".join(reversed(odds) if side else odds)
+        if name == "wdl":
+            return "/".join(map(str, self.odds(row)))
         if isinstance(value, str):
             return decimal(value)
         if name == "time":

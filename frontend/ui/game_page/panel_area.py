@@ -33,6 +33,7 @@ PANELS = {
     "review": _Kind(mark("Review"), "review.panel", "ReviewPanel"),
     "book": _Kind(mark("Book"), "books.book_panel", "BookPanel"),
     "tablebase": _Kind(mark("Endgame"), "books.tablebase_panel", "TablebasePanel", is_always_listed=False),
+    "deep": _Kind(mark("Deep analysis"), "analysis.deep_panel", "DeepPanel", is_always_listed=False),
     "log": _Kind(mark("Log"), "engines.log_panel", "LogPanel", is_always_listed=False),
 }
 
@@ -103,7 +104,7 @@ class PanelArea(QFrame):
 
     def _drop_unfit(self) -> None:
         fits = {"tablebase": self._model.rules.has_tablebases, "chat": self._has_chat}
-        fits["people"] = not self._model.is_contest  # A game against an opponent starts without help.
+        fits["people"] = fits["deep"] = not self._model.is_contest  # A game against an opponent starts without help.
         if not fits.get(self.current, True):
             self.open("")
         else:

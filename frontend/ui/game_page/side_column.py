@@ -12,6 +12,7 @@ from frontend.ui.controls import ElidedLabel, card, column, row
 from frontend.ui.game_page.game_header import GameHeader
 from frontend.ui.game_page.panel_area import PanelArea
 from frontend.ui.game_page.result_banner import ResultBanner
+from frontend.ui.game_page.score_source import ScoreSource
 from frontend.ui.notation.move_entry import MoveEntry
 from frontend.ui.notation.view import NotationView
 from frontend.ui.tab_model import Pane, TabModel
@@ -41,6 +42,7 @@ class SideColumn(QWidget):
         self.opening = ElidedLabel("muted")
         self.opening.setContentsMargins(8, 3, 8, 3)
         self.notation = NotationView(model)
+        self.score_source = ScoreSource(model)
         self.banner = ResultBanner(model)
         self.notices = NoticeArea(model.context.notices, model.notices)
         self.entry = MoveEntry(model)
@@ -48,7 +50,7 @@ class SideColumn(QWidget):
         self.panels = PanelArea(model)
 
         self._controls = controls = column(row(self.steps, self.entry), margin=4, spacing=4)
-        parts = self.opening, self.notation, self.banner, self.notices, controls
+        parts = self.opening, self.notation, self.score_source, self.banner, self.notices, controls
         self._notation_column = notation = column(*parts, margin=1, spacing=0)
         notation.setStretchFactor(self.notation, 1)
         self._lower = RememberedSplitter(Qt.Orientation.Vertical, settings, keys.PANEL_SHARE, 1)
@@ -121,6 +123,7 @@ class SideColumn(QWidget):
         self.opening.setVisible(self.is_roomy and has_opening and not model.is_pane_alone)
         self._show_pane(pane := model.pane)
         self.notation.setVisible(pane is None)
+        self.score_source.refresh(self.is_roomy and pane is None)
         for widget in (self.steps, self.entry):
             widget.setVisible(pane is None or pane.has_steps)
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
