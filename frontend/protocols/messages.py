@@ -92,7 +92,7 @@ class Info:
     def odds(self) -> tuple[int, ...]:
         """The mover's wins, draws and losses in a thousand games, or nothing if the engine gives none."""
         odds = tuple(map(int, str(self.fields.get("wdl", "")).split()))
-        return odds if len(odds) == 3 and min(odds) >= 0 and sum(odds) else ()
+        return odds if len(odds) == 3 and min(odds) >= 0 and any(odds) else ()
 
 
 class Remark(NamedTuple):

@@ -107,5 +107,5 @@ class Branch:
             while last.children:
                 last = last.children[0]
                 moves.append(last.position.move)
-            lines.append(Line(value.score.seen_by(self.position.side), tuple(moves)))
+            lines.append(Line(value.score.seen_by(self.position.side), tuple(moves), value.depth))
         return Evaluation(self.position, lines=tuple(lines))

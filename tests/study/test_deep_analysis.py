@@ -10,6 +10,7 @@ from frontend.game.notes import NO_NOTES
 from frontend.game.score import Score
 from frontend.game.tree import Game
 from frontend.protocols.messages import Limit, Request
+from frontend.rules import rules_for
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 from frontend.study.deep_analysis import DeepAnalysis, Plan
@@ -109,7 +110,7 @@ def test_an_engine_with_one_line_tries_each_move(deepen):
 
 
 def test_shogi_is_analysed_and_kept_in_its_file(deepen):
-    game = Game(SHOGI.start())
+    game = Game(rules_for("shogi").start())
     root = deepen(game, game.root, 3, installed("fairy-stockfish", "usi"), depth=3).root
     source = open_source(Path("deep.kifu"), contents=write_game(game).encode())
     again = source.read(next(one for one, _ in source.spans())).game
