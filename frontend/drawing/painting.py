@@ -195,12 +195,13 @@ def paint_shape(painter: QPainter, geometry: Geometry, shape: Shape) -> None:
 
 
 def label_areas(geometry: Geometry, font: QFont, shapes: Sequence[Shape]) -> list[tuple[Shape, QRectF]]:
-    """Places each label at its arrow's head or, where an arrow above has taken that, further down the shaft."""
+    """Places each label at its arrow's tip or, where an arrow above has taken that, further down the shaft."""
     metrics, side, placed = QFontMetricsF(font), geometry.side, list[tuple[Shape, QRectF]]()
     for shape in (one for one in reversed(shapes) if one.label):
         line = QLineF(geometry.rect(shape.target).center(), geometry.rect(shape.origin).center())
         area = QRectF(0, 0, metrics.horizontalAdvance(shape.label) + metrics.height() / 2, metrics.height())
-        for distance in range(round(side * 0.36), round(line.length()), max(1, round(side / 10))):
+        reach = (abs(line.dx()) * area.width() + abs(line.dy()) * area.height()) / (2 * line.length())
+        for distance in range(round(side * 0.1 - 0.7 * reach), round(line.length()), max(1, round(side / 10))):
             area.moveCenter(line.pointAt(distance / line.length()))
             if not any(area.intersects(taken) for _, taken in placed):
                 placed.append((shape, area))

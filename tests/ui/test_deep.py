@@ -88,7 +88,7 @@ def test_a_locked_engine_stays_and_its_line_keeps_its_source(app):
     assert panel.analyses[0].position is game.root.position and not panel.strips[0].lock.isVisible()
 
 
-def test_deep_analysis_is_kept_on_closing_and_goes_on_after_a_restart(open_window):
+def test_deep_analysis_is_kept_on_closing_and_goes_on_after_a_restart(open_window, monkeypatch):
     installed("stockfish")
     app = open_window()
     app.context.settings.update({keys.DEEP_SECONDS: 0.02, keys.DEEP_POSITIONS: 1000})
@@ -109,7 +109,9 @@ def test_deep_analysis_is_kept_on_closing_and_goes_on_after_a_restart(open_windo
     assert panel.title.text() == "After 1… e5" and again.movetext != written
     again.command("Undo")
     assert again.movetext == written
-    again.context.engine_service.set_ban(Message("No help."))
+    set_ban = again.context.engine_service.set_ban
+    monkeypatch.setattr(again.context.engine_service, "set_ban", lambda reason: None)  # No game needs this ban.
+    set_ban(Message("No help."))
     assert not panel.lines.texts() and not panel.start.isEnabled()
 
 
