@@ -86,6 +86,18 @@ def _convert() -> argparse.ArgumentParser:
     return parser
 
 
+def _merge() -> argparse.ArgumentParser:
+    parser = new_parser("merge", tr("Print the games of files as one tree, with their notes and their names."))
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", action=Files, help=tr("a file of games, or - for standard input")
+    )
+    parser.add_argument(
+        "--plies", metavar="N", type=checked(values.whole(1, 99_999)), help=tr("keep only the first half-moves")
+    )
+    add_encoding(parser)
+    return parser
+
+
 def _review() -> argparse.ArgumentParser:
     parser = _reader("review", tr("Print a file's games with an engine's scores, verdicts and better lines."))
     parser.add_argument("--json", action="store_true", help=tr("print the findings on each move as JSON"))
@@ -195,6 +207,7 @@ def _join() -> argparse.ArgumentParser:
 _WITHOUT_WINDOW = {
     "engines": _engines,
     "convert": _convert,
+    "merge": _merge,
     "review": _review,
     "export": _export,
     "match": _match,
@@ -221,5 +234,6 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     place = 2 if argv[:1] == ["--language"] else 1 if argv and argv[0].startswith("--language=") else 0
     if place < len(argv) and argv[place] in _COMMANDS:
         parser, rest = _COMMANDS[argv[place]](), argv[:place] + argv[place + 1 :]
-        return argv[place], parser.parse_intermixed_args(rest) if argv[place] == "match" else parser.parse_args(rest)
+        options = (parser.parse_intermixed_args if argv[place] in ("match", "merge") else parser.parse_args)(rest)
+        return getattr(options, "module", argv[place]), options
     return "window", _window().parse_intermixed_args(argv)

@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from frontend.cli.parsing import Files, add_encoding, add_game, checked, new_actions, new_parser
+from frontend.cli.parsing import Files, add_encoding, add_evaluating, add_game, checked, new_actions, new_parser
 from frontend.config import values
 from frontend.config.i18n import tr
 from frontend.library.filters import read_date, read_material
 from frontend.library.records import DEFAULT_COLLECTION, RESULT_CODES, SITES, SPEEDS
+from frontend.preparing.file_kinds import require_known_kind
 
 
 def _result(text: str) -> str:
@@ -46,6 +47,26 @@ def add_filters(parser: argparse.ArgumentParser, needs_player: bool = False) -> 
     add_game(parser)
 
 
+def _report_file(name: str) -> Path:
+    require_known_kind(Path(name))
+    return Path(name)
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(module="report")
+    add = parser.add_argument
+    add("name", metavar="PLAYER")
+    sides = checked(values.one_of("first", "second", "white", "black", "sente", "gote"))
+    add("--side", dest="player_side", metavar="first|second", required=True, type=sides, help=tr("that player's side"))
+    add_filters(parser)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help=tr("print JSON"))
+    text = tr("the file to write: .pdf, .html, .pgn or .kifu")
+    output.add_argument("--out", metavar="FILE", type=checked(_report_file), help=text)
+    add("--no-engine", action="store_true", help=tr("do not look for repeated errors"))
+    add_evaluating(parser)
+
+
 def parser() -> argparse.ArgumentParser:
     main = new_parser("library", tr("Keep, search and explore a library of games."))
     action = new_actions(main)
@@ -63,6 +84,7 @@ def parser() -> argparse.ArgumentParser:
     explore = action("explore", tr("print the moves that were played in a position"))
     explore.add_argument("--json", action="store_true", help=tr("print JSON"))
     add_filters(explore)
+    _add_report(action("report", tr("report on an opponent's lines with one side")))
     action("list", tr("list the collections"))
     action("remove", tr("remove a collection")).add_argument("collection", metavar="COLLECTION")
     action("undo", tr("bring back what was last deleted or removed"))

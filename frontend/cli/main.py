@@ -15,7 +15,7 @@ from frontend.system_locale import platform_locales
 
 _INTERRUPTED = 130
 _WITH_WINDOW = ("window", "host", "join")
-_WRITING_COMMANDS = ("library", "train", "insights", "match", "backup", "add-ons")
+_WRITING_COMMANDS = ("library", "report", "train", "insights", "match", "backup", "add-ons")
 
 
 class _NoOptions:

@@ -30,8 +30,9 @@ def sign_of(glyph: int) -> str:
 
 def glyph_text(glyphs: tuple[int, ...]) -> str:
     """What follows a move: the verdict on it, and then the other symbols with a space before each."""
-    shown = sorted((glyph for glyph in glyphs if glyph != DIAGRAM), key=lambda glyph: glyph not in MOVE_GLYPHS)
-    return "".join(MOVE_GLYPHS.get(glyph) or f" {sign_of(glyph)}" for glyph in shown)
+    # Merged games may disagree about a move, and their ! and ? must not read as !?.
+    verdict = "/".join(MOVE_GLYPHS[glyph] for glyph in glyphs if glyph in MOVE_GLYPHS)
+    return verdict + "".join(f" {sign_of(glyph)}" for glyph in glyphs if glyph != DIAGRAM and glyph not in MOVE_GLYPHS)
 
 
 def for_mover(glyph: int, mover: Side) -> int:

@@ -1,6 +1,7 @@
 """The worker's answer to each request."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from frontend.library.importing import file_list, mirror
 from frontend.library.importing.importer import Importer
 from frontend.library.keeping import deleting, merging, moving, upkeep
 from frontend.library.listener import Listener
-from frontend.library.querying import doubles, explorer, exporting, listing, names, players
+from frontend.library.querying import doubles, explorer, exporting, listing, names, players, recent, trees
 from frontend.library.records import Place, Row
 from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
 from frontend.library.storing.arrays import Array
@@ -49,7 +50,7 @@ class Answers:
         library = self._libraries[where.folder]
         library.refresh()
         answer = library.attempt(lambda: self._answer(library, where, request))
-        if isinstance(request, asks.Export | asks.Delete):
+        if isinstance(request, asks.Export | asks.Delete | asks.MergeIntoTree):
             request.selection.unlink()
         return answer
 
@@ -78,6 +79,8 @@ class Answers:
                 return [self._answer(library, where, asks.GetPlace(game_id)) for game_id in ids]
             case asks.Explore(wanted, game, fen):
                 return explorer.explore(library, wanted, start_position(game, fen))
+            case asks.FindRecentGames(wanted, game, fen):
+                return recent.recent_games(library, wanted, start_position(game, fen))
             case asks.FindNovelty(line, who):
                 return explorer.novelty(library, line, who)
             case asks.Complete(text):
@@ -108,13 +111,10 @@ class Answers:
                 return Sync(library, site, name, listener).run(Settings()[keys.CONTACT], starts_again)
             case asks.Export(selection, target):
                 ids = _ids_in(selection)
-                if where.file:
-                    games = file_list.games_in(
-                        open_source(where.file, where.encoding), file_list.entries_of(library, ids)
-                    )
-                else:
-                    games = (StoredGame.in_segment(*one) for one in listing.each_game(library, ids))
-                return exporting.export_games(games, len(ids), target, listener)
+                return exporting.export_games(_games_with(library, where, ids), len(ids), target, listener)
+            case asks.MergeIntoTree(selection, plies):
+                ids = _ids_in(selection)
+                return trees.tree_of(_games_with(library, where, ids), len(ids), plies, listener)
             case asks.BuildBook(wanted, game, target):
                 return exporting.build_book(library, wanted, game, target, listener)
             case asks.Delete(selection):
@@ -166,6 +166,12 @@ class Answers:
         request.file.parent.mkdir(parents=True, exist_ok=True)
         request.file.write_bytes(ids.tobytes())
         return Selection(request.file, my_files)
+
+
+def _games_with(library: Library, where: Where, ids: Array) -> Iterator[StoredGame]:
+    if where.file:
+        return file_list.games_in(open_source(where.file, where.encoding), file_list.entries_of(library, ids))
+    return (StoredGame.in_segment(*one) for one in listing.each_game(library, ids))
 
 
 def _ids_in(selection: Path) -> Array:

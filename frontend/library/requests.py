@@ -167,6 +167,13 @@ class Explore(Request[Exploration]):
 
 
 @dataclass
+class FindRecentGames(Request[list[Row]]):
+    wanted: Filter
+    game: str
+    fen: str
+
+
+@dataclass
 class FindNovelty(Request[int | None]):
     line: Line
     players: tuple[str, str]
@@ -225,6 +232,14 @@ class SyncAccount(Request[ImportReport]):
 class Export(Request[int]):
     selection: Path
     target: Path
+
+
+@dataclass
+class MergeIntoTree(Request[tuple[str, str]]):
+    """Answers with the tree's family of games, and its text."""
+
+    selection: Path
+    plies: int | None
 
 
 @dataclass

@@ -18,6 +18,7 @@ from frontend.ui.navigation.tabs import TabCommands
 from frontend.ui.open_games.feature import Feature
 from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
+from frontend.ui.preparing.commands import PreparingCommands
 from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.sparring.commands import SparringCommands
@@ -38,6 +39,7 @@ FEATURES: tuple[type[Feature], ...] = (
     TrainingCommands,
     GuideCommands,
     InsightsCommands,
+    PreparingCommands,
     SparringCommands,
     TsumeCommands,
     MatchCommands,

@@ -45,14 +45,18 @@ class StoredGame(NamedTuple):
     def game(self) -> Game:
         """Returns the game, which must not be a damaged one."""
         if not self._is_pgn:
-            path = Path(f"game{SPEC_OF_CODE[self.game_code].family.suffixes[0]}")
-            return required(next(open_source(path, contents=self.stored_text).readings()).game)
+            return required(self.readable_part())
         game = required(read_game(self.stored_text.decode(errors="replace")).game)
         node, coding = game.root, coding_of(game.root.position)
         for code in np.frombuffer(self.line, "<u2").tolist() if self.flags & TAGS_ONLY else ():
             node.children = (Node(node.position.after(coding.move(node.position, code)), node),)
             node = node.children[0]
         return game
+
+    def readable_part(self) -> Game | None:
+        """Reads the stored text as a file, which gives as much of a damaged game as can be read."""
+        path = Path(f"game{SPEC_OF_CODE[self.game_code].family.suffixes[0]}")
+        return next(open_source(path, contents=self.stored_text).readings()).game
 
     def tags(self) -> dict[str, str]:
         """Returns the tags of a game that is not damaged. For chess, that needs no reading of the moves."""

@@ -33,6 +33,7 @@ class TabRecord(NamedTuple):
     panel: str = ""
     is_analysing: bool = False
     is_for_study: bool = False
+    explorer: dict[str, Any] = {}  # noqa: RUF012 (It is never changed.)
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "TabRecord":
@@ -73,6 +74,7 @@ def record_of(model: TabModel, side: SideColumn) -> TabRecord:
         side.panels.current,
         side.is_analysing,
         model.is_for_study,
+        model.explorer,
     )
 
 

@@ -12,6 +12,7 @@ from frontend.play.setup import Setup
 from frontend.rules import rules_for
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.library.game_menu import GameEntry
 from frontend.ui.notices import Notices
 from frontend.ui.open_games.feature import Feature, Frame
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
     from frontend.ui.library.explorer_panel import ExplorerPanel
-    from frontend.ui.library.game_menu import GameEntry
+    from frontend.ui.library.game_list import GameList
     from frontend.ui.library.library_list import LibraryList
     from frontend.ui.library.player_page import PlayerTab
     from frontend.ui.services.library import LibraryService
@@ -38,6 +39,11 @@ def _explorer_of(tab: GameTab) -> "ExplorerPanel":
     return cast("ExplorerPanel", tab.side.panels.panel("explorer"))
 
 
+def show_explorer(tab: GameTab, wanted: "Filter") -> None:
+    _explorer_of(tab).set_filter(wanted)
+    tab.side.panels.open("explorer")
+
+
 class LibraryCommands(Feature):
     name = "library"
 
@@ -47,11 +53,13 @@ class LibraryCommands(Feature):
     """Emitted with the `Filter` for the games of a player whom the user wants to spar against."""
     insights_wanted = pyqtSignal(object)
     """Emitted with the list's `Filter`."""
+    report_wanted = pyqtSignal(object)
+    """Emitted with the `Filter` for the games of a player on whom the user wants a report."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         self._list: LibraryList | None = None
-        self.game_entries: list[GameEntry] = []
+        self.game_entries: list[GameEntry] = [GameEntry(mark("Merge into a tree…"), self._merge)]
         """A feature appends to this to add an entry to the menu of the selected games, in every list."""
         self.window_command(
             "library.browse", "Browse the library…", self.show_list, "Ctrl+Shift+L", place=places.LIBRARY
@@ -119,6 +127,7 @@ class LibraryCommands(Feature):
         def make() -> PlayerTab:
             page, listed = PlayerTab(self.context), self._list.model.wanted if self._list else Filter()
             page.list_wanted.connect(self.show_list)
+            page.report_wanted.connect(self.report_wanted)
             page.sparring_wanted.connect(self.sparring_wanted)
             page.prepare_wanted.connect(lambda games, game: self.commands.attempt(partial(self._prepare, games, game)))
             page.set_filter(listed if listed.player else Filter(player=tr(ME)))
@@ -141,7 +150,7 @@ class LibraryCommands(Feature):
 
     def _store_games(self) -> None:
         """Writes what the tabs have not yet saved, so that a page of the library shows My games as they are."""
-        if self.tabs.page.kind in ("library", "player"):
+        if self.tabs.page.kind in ("library", "player", "opponent"):
             for tab in self.tabs.all:
                 tab.model.document.storage.flush()
 
@@ -204,8 +213,12 @@ class LibraryCommands(Feature):
 
     def _explore(self, wanted: "Filter") -> None:
         self.tabs.show_tab(self.tab)
-        _explorer_of(self.tab).set_filter(wanted)
-        self.tab.side.panels.open("explorer")
+        show_explorer(self.tab, wanted)
+
+    def _merge(self, games: "GameList") -> None:
+        from frontend.ui.library.merging import ask_to_merge
+
+        ask_to_merge(self.tabs, games)
 
     def _prepare(self, wanted: "Filter", game: str) -> None:
         """Opens a new board, with the user's side at the bottom and the opponent's games in the explorer."""

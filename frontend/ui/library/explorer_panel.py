@@ -12,7 +12,7 @@ from frontend.config.i18n import say, tr, tr_n
 from frontend.game.rules import Position
 from frontend.library import requests
 from frontend.library.filters import Filter
-from frontend.library.records import MY_GAMES, Exploration, Overview, Row
+from frontend.library.records import MY_GAMES, Exploration, MoveTally, Overview, Row, Tally
 from frontend.message import Message, excerpt
 from frontend.required import required
 from frontend.study.analysis import known_scores
@@ -22,8 +22,10 @@ from frontend.ui.controls import ElidedLabel, button, column, flat_button, plain
 from frontend.ui.dialog import ask_file
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
+from frontend.ui.library.filter_record import filter_record, recorded_filter
 from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
+from frontend.ui.library.repertoire_marks import ANSWERED_MOVE, OWN_MOVE, RepertoireMarks
 from frontend.ui.tab_model import TabModel
 from frontend.ui.widgets import file_kinds
 from frontend.ui.widgets.add_on_offer import AddOnOffer
@@ -46,11 +48,13 @@ class ExplorerPanel(QWidget):
         super().__init__()
         self._model = model
         self._service = model.context.library
-        self.wanted = _IMPORTED
         self.shown: Position | None = None
         """The position that the list is about."""
         self._asked: object = None
         self._found: Exploration | None = None
+        self._recent: list[Row] = []
+        self._marks = RepertoireMarks(self, self._service)
+        self._marks.changed.connect(self._draw)
         self._scores: list[str] = []
         self._overview = Overview([], (), False)
         self.list = FigureList()
@@ -80,9 +84,16 @@ class ExplorerPanel(QWidget):
         for signal in (self._service.changed, model.context.settings_changed):
             signal.connect(self._ask_anew)
 
+    @property
+    def wanted(self) -> Filter:
+        """Returns the filter, which is kept with the tab."""
+        fields = self._model.explorer.get("filter")
+        return _IMPORTED if fields is None else recorded_filter(fields)
+
     def set_filter(self, wanted: Filter) -> None:
-        self.wanted = wanted._replace(fen="")
-        self._refresh()
+        wanted = wanted._replace(fen="")
+        self._model.explorer = {} if wanted == _IMPORTED else {"filter": filter_record(wanted)}
+        self._model.changed.emit()
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self._ask_anew()
@@ -102,16 +113,22 @@ class ExplorerPanel(QWidget):
     def _refresh(self) -> None:
         model = self._model
         position = model.cursor.position
-        state = position, self.wanted, model.may_help, model.shows_scores
-        if not self.isVisible() or state == self._asked:
+        state = position, model.explorer, model.may_help, model.shows_scores
+        if not self.isVisible():
+            return
+        self._marks.look_again()
+        if state == self._asked:
             return
         self._asked, text = state, filter_text(self.wanted, model.rules)
         self._choices.setText(excerpt(text, 30).replace("&", "&&") + " ▾")
         self._choices.setToolTip(plain_tip(text))
         self.setEnabled(model.may_help)
         if model.may_help:
-            request = requests.Explore(self.wanted, position.rules.name, position.fen())
-            self._service.ask(self, request, partial(self._show, position), self._show_status)
+            about = self.wanted, position.rules.name, position.fen()
+            self._service.ask(self, requests.Explore(*about), partial(self._show, position), self._show_status)
+            self._service.ask(
+                self, requests.FindRecentGames(*about), partial(self._show_recent, position), lambda _: None
+            )
         else:
             self._show_status(model.no_help or Message(""))
 
@@ -128,8 +145,12 @@ class ExplorerPanel(QWidget):
         is_wanted = is_empty or (self.offer.has_news and not self.offer.isHidden())
         self.offer.set_wanted(is_wanted and self._model.rules.family == self.offer.add_on.family)
 
+    @property
+    def _lacks_games(self) -> bool:
+        return len(self._overview.collections) == 1 and self.wanted == _IMPORTED
+
     def _show_nothing(self) -> None:
-        if len(self._overview.collections) == 1 and self.wanted == _IMPORTED:
+        if self._lacks_games:
             self._show_status(Message("Import games to see what was played here."), offers_import=True)
         else:
             self._show_status(Message("No game has this position."))
@@ -137,13 +158,32 @@ class ExplorerPanel(QWidget):
     def _show(self, position: Position, found: Exploration) -> None:
         if not self._model.may_help:
             return
-        self.shown = position
-        if not found.total.games:
+        self.shown, self._found, self._recent = position, found, []
+        self._draw()
+        self.list.scrollToTop()
+
+    def _show_recent(self, position: Position, games: list[Row]) -> None:
+        if position is self.shown:
+            self._recent = games
+            self._draw()
+
+    def _with_prepared_moves(self, position: Position, found: Exploration) -> Exploration:
+        """Adds the repertoires' moves that no game has."""
+        unplayed = self._marks.of(position).keys() - {one.move for one in found.moves}
+        rest = [MoveTally(move, Tally(0, 0, 0, 0), 0, 0) for move in sorted(unplayed) if position.legal_move(move)]
+        return found._replace(moves=[*found.moves, *rest])
+
+    def _draw(self) -> None:
+        if not (self._model.may_help and (position := self.shown) and self._found):
+            return
+        found, marks = self._with_prepared_moves(position, self._found), self._marks.of(position)
+        if not (found.total.games or (found.moves and not self._lacks_games)):
             self._show_nothing()
             return
-        self._found, self._scores = found, self._known_scores(position, found)
+        self._scores = self._known_scores(position, found)
         titles = [tr("Move"), tr("Games"), "", tr("Elo"), tr("Last")]
         names = [self._model.context.notation.move(position.after(one.move)) for one in found.moves]
+        names = [f"{name} {marks.get(one.move, '')}".rstrip() for name, one in zip(names, found.moves, strict=True)]
         widths = "\n".join(["Nbxd7", titles[0], *names]), f"{found.total.games}\n{titles[1]}", f"0000\n{titles[4]}"
         columns = [Column(widths[0]), Column(widths[1], True), Column(), Column("0000", True), Column(widths[2], True)]
         if any(self._scores):
@@ -153,11 +193,16 @@ class ExplorerPanel(QWidget):
         for name, score, (move, tally, rating, year) in zip(names, self._scores, found.moves, strict=True):
             cells = name, str(tally.games), tally, str(rating or ""), str(year or ""), score
             lines.append(ListLine(columns, cells[: len(columns)], partial(self._play, position, move)))
-        lines.append(ListLine([Column()], [tr("Top games")]))
-        lines += [self._game_line(game, position) for game in found.top_games]
+        # Where the top games are all the games, a second list would only repeat them.
+        recent = self._recent if found.total.games > len(found.top_games) else []
+        for title, games in ((tr("Top games"), found.top_games), (tr("Recent games"), recent)):
+            lines += [ListLine([Column()], [title])] if games else []
+            lines += [self._game_line(game, position) for game in games]
         self.list.white = position.rules.white
-        self.list.show_lines(lines)
-        self._count.setText(tr_n("{count} game", "{count} games", found.total.games))
+        self.list.show_lines(lines, keeps_place=True)
+        meanings = {OWN_MOVE: tr("my move"), ANSWERED_MOVE: tr("I have an answer")}
+        legend = (f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in marks.values())
+        self._count.setText(" · ".join((tr_n("{count} game", "{count} games", found.total.games), *legend)))
         self._offer_games(False)
         self._empty.hide()
         self.list.show()
@@ -170,9 +215,10 @@ class ExplorerPanel(QWidget):
         return [score_text(score, after) if score else "" for score, after in zip(scores, reached, strict=True)]
 
     def _on_stored(self) -> None:
-        position, found = self.shown, self._found
-        if self.list.isVisible() and position and found and self._known_scores(position, found) != self._scores:
-            self._show(position, found)
+        if self.list.isVisible() and (position := self.shown) and self._found:
+            found = self._with_prepared_moves(position, self._found)
+            if self._known_scores(position, found) != self._scores:
+                self._draw()
 
     def _game_line(self, game: Row, position: Position) -> ListLine:
         first = shown_name(game.first) or "?", str(game.first_rating or "")

@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QSty
 from frontend.drawing.colours import colours
 from frontend.game.outcome import Side
 from frontend.library.records import Tally
+from frontend.required import required
 from frontend.ui.library.result_bar import paint_result_bar
 from frontend.ui.style import qcolour
 
@@ -51,10 +52,12 @@ class FigureList(QListView):
         self.setMinimumHeight(40)
         self.clicked.connect(lambda index: self.act(index.row()))
 
-    def show_lines(self, lines: Sequence[ListLine]) -> None:
-        self.lines = lines
+    def show_lines(self, lines: Sequence[ListLine], keeps_place: bool = False) -> None:
+        bar = required(self.verticalScrollBar())
+        self.lines, place = lines, bar.value() if keeps_place else 0
         self._texts.setStringList(", ".join(filter(None, map(_spoken, line.cells))) for line in lines)
-        self.scrollToTop()
+        self.executeDelayedItemsLayout()
+        bar.setValue(place)
 
     def act(self, place: int) -> None:
         if 0 <= place < len(self.lines) and (act := self.lines[place].act):

@@ -29,3 +29,10 @@ def filter_text(wanted: Filter, rules: Rules) -> str:
     return ", ".join(filter(None, parts)) or (
         tr("Imported games") if wanted.without_my_games else tr("All collections")
     )
+
+
+def narrowing_text(wanted: Filter, rules: Rules) -> str:
+    """Says which of a player's games the filter lets pass. It is empty if they all do."""
+    rest = wanted._replace(player="", side=None)
+    parts = filter_text(rest, rules) if rest._replace(fen="") != Filter() else "", rest.fen
+    return ", ".join(filter(None, parts))

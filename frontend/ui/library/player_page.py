@@ -29,7 +29,7 @@ from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.join_dialog import MOST_NAMES, JoinDialog
 from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.shell.page import Page
-from frontend.ui.widgets.choices import EmptyNote, link_button
+from frontend.ui.widgets.choices import EmptyNote, link_button, main_button
 from frontend.ui.widgets.notice_area import NoticeArea
 from frontend.ui.widgets.plots import TimePlot
 
@@ -47,6 +47,8 @@ class PlayerTab(Page):
     """Emitted with the filter for the games behind a figure that was clicked."""
     prepare_wanted = pyqtSignal(Filter, str)
     """Emitted with the filter for the player's games with one side, and the name of the game that they play."""
+    report_wanted = pyqtSignal(Filter)
+    """Emitted with the filter for the player's games with one side."""
     sparring_wanted = pyqtSignal(Filter)
     """Emitted with the filter for the games whose openings the user wants to play against."""
 
@@ -72,12 +74,15 @@ class PlayerTab(Page):
         self._spar = button("Spar…", self._ask_to_spar)
         self.titles, self.lists = [ElidedLabel("title") for _ in Side], [FigureList() for _ in Side]
         self.prepare = [QPushButton() for _ in Side]
+        self.reports = [main_button(mark("Report"), partial(self._report, side)) for side in Side]
         sides = row()
         for side in Side:
             self.prepare[side].setMinimumWidth(1)
             self.prepare[side].clicked.connect(partial(self._prepare, side))
             self.lists[side].setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-            sides.addWidget(card(column(self.titles[side], self.lists[side], self.prepare[side], margin=8)), 1)
+            heading = row(self.titles[side], self.reports[side])
+            heading.setStretch(0, 1)
+            sides.addWidget(card(column(heading, self.lists[side], self.prepare[side], margin=8)), 1)
         rating = column(label("Rating over time", role="strong"), self.plot, margin=8, spacing=2)
         rating.setStretchFactor(self.plot, 1)
         self._rating = card(rating)
@@ -192,7 +197,8 @@ class PlayerTab(Page):
             self.lists[side].setAccessibleName(side_name(rules, side))
             self.lists[side].show_lines(self._lines(side, page.tallies[side], page.openings[side]))
             self.prepare[side].setText(tr("Prepare against them: I am {side}", side=side_name(rules, side.other)))
-            self.prepare[side].setEnabled(bool(page.tallies[side].games))
+            for offer in (self.prepare[side], self.reports[side]):
+                offer.setEnabled(bool(page.tallies[side].games))
 
     def _lines(self, side: Side, tally: Tally, openings: list[tuple[str, Tally]]) -> list[ListLine]:
         games, points = tr("Games"), tr("Points")
@@ -231,6 +237,9 @@ class PlayerTab(Page):
 
     def _prepare(self, side: Side) -> None:
         self.prepare_wanted.emit(self._wanted._replace(side=side), required(self.page).game)
+
+    def _report(self, side: Side) -> None:
+        self.report_wanted.emit(self._wanted._replace(side=side))
 
     def _ask_to_spar(self) -> None:
         self.sparring_wanted.emit(self._wanted._replace(game=required(self.page).game))

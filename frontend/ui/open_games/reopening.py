@@ -33,6 +33,7 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
     with QSignalBlocker(model.driver):  # Nobody is making these moves now, so they make no sound.
         for move in record.previewed.split() if not (model.is_contest and model.driver.is_at_head) else ():
             model.driver.submit_move(move)
+    model.explorer = record.explorer
     model.set_for_study(record.is_for_study)
     model.set_flipped(record.is_flipped)
     tab.side.panels.open(record.panel if record.panel in PANELS else "")

@@ -1,0 +1,69 @@
+"""Adding one game's whole tree to another's, so that no move and no note of either is lost."""
+
+from collections.abc import Callable
+
+from frontend.game.notes import NO_NOTES, Notes, commands_in, prose
+from frontend.game.rules import Position
+from frontend.game.tree import Game, Node
+
+_SHAPE_COMMANDS = ("cal", "csl")
+
+
+def place_of(position: Position, game: Game) -> Node | None:
+    """Returns the first node of the game that has this position."""
+    if position.rules.name != game.rules.name:
+        return None
+    key = position.key()
+    if game.root.position.key() == key:
+        return game.root
+    return next((node for node in game.root.descendants() if node.position.key() == key), None)
+
+
+def graft(
+    game: Game,
+    place: Node,
+    added: Game,
+    plies: int | None = None,
+    reference: str = "",
+    open_end: Callable[[Node], Node] = lambda node: node,
+) -> int:
+    """Adds the moves and notes of `added`, which starts in the position of `place`, and counts the new moves.
+
+    Moves past the first `plies` of `game` are left out. The `reference` becomes a comment where the added main line
+    ends. `open_end` says under which node the moves after a node go.
+    """
+    last = added.end if plies is None else added.main_line[: max(0, plies - place.ply) + 1][-1]
+    waiting, count = [(place, added.root)], 0
+    for own, theirs in waiting:
+        notes = _with_notes(own.notes, theirs.notes)
+        if theirs is last and reference and reference not in notes.comments:
+            notes = notes._replace(comments=(*notes.comments, reference))
+        if notes != own.notes:
+            game.annotate(own, notes)
+        if theirs.children and (plies is None or own.ply < plies):
+            parent = open_end(own)
+            for child in theirs.children:
+                count += parent.child(child.position.move) is None
+                waiting.append((game.add(parent, child.position.move), child))
+    return count
+
+
+def _with_notes(own: Notes, added: Notes) -> Notes:
+    """Where two notes disagree, as on a score or a symbol, both are kept, and the earlier one comes first."""
+    if NO_NOTES in (own, added):
+        return own if added == NO_NOTES else added
+    glyphs = tuple(dict.fromkeys((*own.glyphs, *added.glyphs)))
+    notes = Notes(_with_comments(own.comments, added.comments), glyphs, _with_comments(own.lead, added.lead))
+    for name in _SHAPE_COMMANDS:  # Only the first list of arrows or circles is drawn, so the lists become one.
+        lists = [shapes for one in commands_in(notes.comments) if (shapes := Notes((one,)).command(name))]
+        if len(lists) > 1:
+            notes = notes.with_command(name, ",".join(dict.fromkeys(" ".join(lists).replace(",", " ").split())))
+    return notes
+
+
+def _with_comments(own: tuple[str, ...], added: tuple[str, ...]) -> tuple[str, ...]:
+    if not added:
+        return own
+    known = {*commands_in(own), *(prose((comment,)) for comment in own), ""}
+    parts = ([part for part in (prose((one,)), *commands_in((one,))) if part not in known] for one in added)
+    return *own, *(" ".join(new) for new in parts if new)

@@ -1,0 +1,45 @@
+"""Where the user's repertoire meets a player's games."""
+
+from collections.abc import Iterator
+
+from frontend.preparing.player_games import PlayerGames
+from frontend.preparing.report import Finding, Kind
+from frontend.preparing.walking import Stop, first_stop, next_stop, weight
+from frontend.training.graph import Graph
+
+_MOST_GAPS, _MOST_OTHERS = 12, 8
+
+
+def meetings(games: PlayerGames, stops: list[Stop], graph: Graph) -> list[Finding]:
+    """Returns the player's moves that the repertoire does not answer, and then the other places where the two part."""
+    ranked = [finding for _, finding in sorted(_partings(games, stops, graph), key=lambda one: -one[0])]
+    gaps = [one for one in ranked if one.kind is Kind.GAP]
+    return [*gaps[:_MOST_GAPS], *[one for one in ranked if one.kind is not Kind.GAP][:_MOST_OTHERS]]
+
+
+def _partings(games: PlayerGames, stops: list[Stop], graph: Graph) -> Iterator[tuple[int, Finding]]:
+    """Yields each finding with its weight. Any of the player's lines may lead into the repertoire."""
+    seen = set[str]()
+    for entry in (first_stop(games), *stops):
+        waiting = [entry] if graph.get(entry.position.key()) else []
+        for stop in waiting:
+            if (key := stop.position.key()) in seen or stop.position.outcome():
+                continue
+            seen.add(key)
+            prepared = [edge.move for edge in vertex.trained] if (vertex := graph.get(key)) else []
+            reached = games.reaching(stop.position)
+            importance = weight(games, reached.games)
+            if stop.position.side is not graph.side:
+                if prepared:
+                    waiting += [next_stop(games, stop, move) for move in reached.by_move]
+                elif reached.by_move:
+                    yield importance, Finding(Kind.END, stop.line, next(iter(reached.by_move)))
+                continue
+            if not prepared:
+                before = games.reaching(stop.position.parent or stop.position)
+                yield weight(games, before.by_move.get(stop.position.move, reached.games)), Finding(Kind.GAP, stop.line)
+            for move in prepared:
+                if (after := next_stop(games, stop, move)).line.figures.games:
+                    waiting.append(after)
+                else:
+                    yield importance, Finding(Kind.UNMET, stop.line, move)

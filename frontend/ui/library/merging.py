@@ -1,0 +1,78 @@
+"""Merging the games of a list into a tree: a new one, or the game on the board."""
+
+from functools import partial
+from pathlib import Path
+
+from frontend.config.i18n import tr, tr_n
+from frontend.document.document import GameDocument
+from frontend.game.grafting import graft, place_of
+from frontend.game.tree import Game
+from frontend.game_specs import FAMILIES
+from frontend.library.requests import MergeIntoTree, Selection
+from frontend.message import Message, PotezaError, excerpt
+from frontend.required import required
+from frontend.rules.files import open_source
+from frontend.ui.controls import add_row, combo_box, number_box, plain_label
+from frontend.ui.dialog import Dialog, ask, form
+from frontend.ui.library.game_list import GameList
+from frontend.ui.open_games.tab_set import TabSet
+from frontend.ui.tab_model import TabModel
+
+_MANY_GAMES, _PLIES_OF_MANY = 100, 24
+
+
+def _takes_moves(model: TabModel) -> bool:
+    return model.driver.permissions.edit and not (model.is_contest or model.driver.exercise or model.is_blank)
+
+
+class MergeDialog(Dialog):
+    def __init__(self, games: GameList, count: int, board: str) -> None:
+        """`board` is the title of the game that the tree can be added to, if there is one."""
+        super().__init__(games, tr("Merge into a tree"), tr("Merge"))
+        self.plies = number_box(0, 999, _PLIES_OF_MANY if count > _MANY_GAMES else 0, zero="Whole games")
+        onto_board = [(tr("The game on the board: {title}", title=excerpt(board, 40)), True)] if board else []
+        self.target = combo_box([(tr("A new game"), False), *onto_board])
+        fields = form()
+        add_row(fields, "Half-moves", self.plies)
+        add_row(fields, "Merge into", self.target)
+        advice = tr("Each game becomes a variation with its notes, and is named where its line ends.")
+        games_text = plain_label(tr_n("{count} game", "{count} games", count), role="strong")
+        self.fill(games_text, plain_label(advice, role="muted", wrap=True), fields)
+
+
+def ask_to_merge(tabs: TabSet, games: GameList) -> None:
+    """Takes the selected games. One selected row is just the cursor, and stands for the whole list."""
+    tab, count = tabs.current, games.selected_count if games.selected_count > 1 else games.model.rowCount()
+    dialog = MergeDialog(games, count, tab.title if _takes_moves(tab.model) else "")
+    document = tab.model.document
+
+    def start(plies: int | None, is_onto_board: bool, selection: Selection) -> None:
+        def done(answer: tuple[str, str]) -> None:
+            path = Path(f"tree{FAMILIES[answer[0]].suffixes[0]}")
+            tree = required(next(open_source(path, "utf-8", answer[1].encode()).readings()).game)
+            games.news.attempt(partial(_add_to, tabs, document, tree) if is_onto_board else partial(_open, tabs, tree))
+
+        games.run(MergeIntoTree(selection.file, plies), done)
+
+    def accepted() -> None:
+        games.with_selection(partial(start, int(dialog.plies.value()) or None, dialog.target.currentData()))
+
+    ask(dialog, games.notices, accepted)
+
+
+def _open(tabs: TabSet, tree: Game) -> None:
+    tabs.load(document := GameDocument(tree), None)
+    document.storage.schedule(at_once=False)
+
+
+def _add_to(tabs: TabSet, document: GameDocument, tree: Game) -> None:
+    tab = next((one for one in tabs.all if one.model.document is document and _takes_moves(one.model)), None)
+    if tab is None:  # The game has been closed, or play has begun in it, while the tree was being made.
+        _open(tabs, tree)
+        return
+    if (place := place_of(tree.root.position, document.game)) is None:
+        raise PotezaError("The game on the board does not reach the position in which these games begin.")
+    with document.edit() as game:
+        count = graft(game, place, tree, open_end=document.open_end)
+    tabs.show_tab(tab)
+    tab.model.notices.inform(Message("Moves added: {count}. Undo takes them all back.", count=count))
