@@ -275,6 +275,8 @@ class Rules(ABC):
     has_byoyomi = False
     has_declaration = False
     has_mate_solver = False
+    has_null_move = False
+    """Whether a null move can be part of a game and of its files."""
     has_opening_names = False
     has_tablebases = False
 

@@ -160,15 +160,15 @@ class Game:
         node = (None if again else parent.child(move)) or Node(parent.position.after(move), parent)
         others = tuple(child for child in parent.children if child is not node)
         if main:
-            self._set_children(parent, (node, *others))
+            self.set_children(parent, (node, *others))
         elif node not in parent.children:
-            self._set_children(parent, (*others, node))
+            self.set_children(parent, (*others, node))
         return node
 
     def remove(self, node: Node) -> None:
         if node.parent is not None:
             with self.edit(node):
-                self._set_children(node.parent, tuple(child for child in node.siblings if child is not node))
+                self.set_children(node.parent, tuple(child for child in node.siblings if child is not node))
                 self.set_head(self.nearest_in_tree(self.head))
 
     def promote(self, node: Node) -> None:
@@ -176,7 +176,7 @@ class Game:
         branch = self.branch(node)
         if branch and branch.parent:
             with self.edit(node):
-                self._set_children(branch.parent, (branch, *(one for one in branch.siblings if one is not branch)))
+                self.set_children(branch.parent, (branch, *(one for one in branch.siblings if one is not branch)))
 
     def make_main_line(self, node: Node) -> None:
         with self.edit(node):
@@ -201,7 +201,7 @@ class Game:
         tags = {name: value for name, value in self.tags.items() if name not in ("Termination", "Ending")}
         self.set_tags(tags | (outcome.tags() if outcome else {"Result": UNFINISHED}))
 
-    def _set_children(self, node: Node, children: tuple[Node, ...]) -> None:
+    def set_children(self, node: Node, children: tuple[Node, ...]) -> None:
         self.journal.assign(node, "children", children, node)
 
     def _on_assignment(self, assignment: Assignment) -> None:

@@ -158,7 +158,8 @@ class Answers:
         return rows if len(rows := listing.rows_of(library, ids)) == len(ids) else []
 
     def _ids_at(self, number: int, ranges: list[range]) -> Array:
-        return self._listing(number)[np.unique(np.concatenate([np.arange(one.start, one.stop) for one in ranges]))]
+        rows: Array = np.unique(np.concatenate([np.arange(one.start, one.stop) for one in ranges]))
+        return self._listing(number)[rows]
 
     def _select(self, library: Library, request: asks.Select) -> Selection:
         ids = self._ids_at(request.listing, request.ranges)

@@ -68,6 +68,16 @@ def write_estimates(game: Game, estimates: Sequence[Estimate | None], moves: Seq
     game.annotate(game.root, with_estimates(game.root.notes, estimates, moves))
 
 
+def forget_reviews(game: Game) -> None:
+    """Takes out the verdicts, symbols, lines and tags that reviews have added. The scores stay."""
+    for node in list(game.root.descendants()):
+        if judgement_of(node) or merit_of(node) or node.siblings[:1] == (node,):
+            _forget_review(game, node)
+    written = (game.root.notes.command("review") or "").split()[1:]
+    ours = set(zip((f"{side}Accuracy" for side in game.rules.side_names), written, strict=False))
+    game.set_tags(dict(tag for tag in game.tags.items() if tag not in ours))
+
+
 def has_reviews_score(notes: Notes) -> bool:
     return notes.command("judged") == f"{notes.command('eval')} eval"
 

@@ -105,6 +105,8 @@ class TabModel(QObject):
         self.live_score: Score | None = None
         """The analysis's latest score is kept until the next one comes, so that the evaluation bar does not flicker."""
         self.driver = Driver(document)
+        self.take_move: Callable[[str], bool] = lambda move: False
+        """It is offered each move of the user's, and returns whether it has used that to mend the game."""
         self._advice: dict[str, tuple[Position, list[Shape]]] = {}
         self._given_up_at: int | None = None
         self._listen(True)
@@ -131,6 +133,11 @@ class TabModel(QObject):
         """Whether a game against an opponent is going on."""
         driver = self.driver
         return driver.is_live and driver.seats.is_contest
+
+    @property
+    def may_rewrite(self) -> bool:
+        """Whether moves that have been played may be replaced."""
+        return self.driver.permissions.edit and not self.is_contest and not self.driver.exercise
 
     @property
     def no_help(self) -> Message | None:
@@ -243,6 +250,11 @@ class TabModel(QObject):
 
     def advice(self, position: Position) -> list[Shape]:
         return [arrow for about, arrows in self._advice.values() if about is position for arrow in arrows]
+
+    def submit_move(self, move: str) -> None:
+        """Takes a legal move that the user has made on the board or typed."""
+        if not self.take_move(move):
+            self.driver.submit_move(move)
 
     def step(self, forward: bool) -> None:
         """Shows the next move or the one before. Forward leads towards where play stands, if that lies ahead."""

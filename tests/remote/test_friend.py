@@ -67,7 +67,7 @@ def test_hosting_and_joining_through_the_dialogs(open_window):
     assert not card.rect().translated(card.mapTo(ana.window, card.rect().topLeft())).intersects(ana.board.geometry())
     assert not ana.driver.can_move and ana.model.may_help
     ana.press("Copy")
-    bor.command("Paste a position or a game")
+    bor.command("Paste a position, a game or moves")
     assert bor.dialog.invitation.text() == QApplication.clipboard().text() == card.link.text()
     bor.press("Join")
     ana.wait(lambda: not card.isVisible() and bor.driver.can_move and bor.driver.user_sides)

@@ -64,12 +64,10 @@ def test_promotion_offers_four_pieces_and_can_be_called_off(open_window):
 
 
 def test_typing_moves(app, problems):
-    problems.expect("Ke7 is not legal", "“--” is not a move")
+    problems.expect("Ke7 is not legal")
     app.type("Nf3 g8f6 nc3 Ke7")
     assert app.moves == ["Nf3", "Nf6", "Nc3"]
     assert "Ke7 is not legal" in app.notices
-    app.type("--")
-    assert len(app.moves) == 3
 
 
 def test_the_keyboard_cursor(app):

@@ -69,7 +69,7 @@ def test_new_game_offers_what_fits_the_game(app):
     assert app.driver.setup.control == TimeControl(600, byoyomi=30) and "角落ち" in write_game(app.model.game)
     assert len(app.board.squares.widgets) == 95 and app.action("Find mate").isVisible()
     QApplication.clipboard().setText("8/8/8/8/8/5k2/8/4K2R w K - 0 1")
-    app.command("Paste a position or a game")
+    app.command("Paste a position, a game or moves")
     assert len(app.board.squares.widgets) == 64 and not app.action("Find mate").isVisible()
 
 

@@ -54,6 +54,7 @@ class ChessRules(Rules):
     book_suffix = ".bin"
     book_format = "Polyglot"
     winning_slope = 0.00368208  # Lichess fitted this to its players' games.
+    has_null_move = True
     has_opening_names = has_tablebases = True
 
     def __init__(self, name: str, is_shuffled: bool = False) -> None:

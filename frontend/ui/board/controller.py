@@ -77,7 +77,7 @@ class BoardController(QObject):
         if self._premove:
             self.refresh()
         else:
-            self._model.driver.submit_move(gesture.move)
+            self._model.submit_move(gesture.move)
 
     def _draw(self, shape: Shape) -> None:
         model = self._model

@@ -70,7 +70,7 @@ class FileCommands(Feature):
         )
         self.window_command(
             "files.paste",
-            "Paste a position or a game",
+            "Paste a position, a game or moves",
             lambda: self.paste(required(QApplication.clipboard()).text()),
             "Ctrl+V",
             place=places.CLIPBOARD,
@@ -106,12 +106,13 @@ class FileCommands(Feature):
 
     def paste(self, text: str) -> None:
         from frontend.rules.files import is_position, open_source, read_position
+        from frontend.ui.notation.entering import paste_moves
 
         if self._remote.open_address(text, self._open_fetched):
             return
         if is_position(text):
             self.tabs.new_game(read_position(text, self.rules), Setup())
-        else:
+        elif not (self.tabs.page is self.tab and paste_moves(self.model, text)):
             self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
 
     def _open_fetched(self, page: "Page", text: bytes) -> None:

@@ -1,4 +1,4 @@
-"""The field for typing a move, and the symbols that go with it."""
+"""The field for typing one move or several, and the symbols that go with them."""
 
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent, QResizeEvent
@@ -13,7 +13,7 @@ from frontend.ui.controls import is_window_shortcut
 from frontend.ui.language import follow, keep
 from frontend.ui.tab_model import TabModel
 
-_LONGEST_ENTRY = 40
+_LONGEST_ENTRY = 30_000
 _FRAME_WIDTH = 8
 
 
@@ -50,6 +50,9 @@ class MoveEntry(QLineEdit):
         text, glyphs = split_glyphs(self.text())
         try:
             move = self._read(text) if text else None
+            if move is None and text:
+                self.clear() if self._enter_several() else self.selectAll()
+                return
         except PotezaError as error:
             model.notices.problem(error.message, key="move")
             self.selectAll()
@@ -57,18 +60,29 @@ class MoveEntry(QLineEdit):
         self.clear()
         revision = model.game.journal.revision
         if move:
-            model.driver.submit_move(move)
+            model.submit_move(move)
         is_there = model.cursor.parent and move in (None, model.cursor.position.move)
         if glyphs and is_there and model.driver.permissions.edit:
             self._add_glyphs(model.cursor, glyphs, with_its_move=model.game.journal.revision != revision)
 
-    def _read(self, text: str) -> str:
+    def _read(self, text: str) -> str | None:
+        """Returns the move, or `None` if the text is anything but a single move that can simply be played."""
         driver = self._model.driver
         if not driver.can_move:
             raise PotezaError("The game is over.") if driver.outcome else PotezaError("It is not your turn.")
-        if (move := driver.position.read_move(text, typed_letters(self._model.rules.piece_letters))) == NULL_MOVE:
-            raise PotezaError("“{move}” is not a move.", move=text)
-        return move
+        try:
+            move = driver.position.read_move(text, typed_letters(self._model.rules.piece_letters))
+        except PotezaError:
+            if self._model.may_rewrite or len(text.split()) > 1:
+                return None
+            raise
+        return None if move == NULL_MOVE else move
+
+    def _enter_several(self) -> bool:
+        from frontend.game.typed_moves import read_moves
+        from frontend.ui.notation.entering import enter_moves
+
+        return enter_moves(self._model, read_moves(self.text(), self._model.rules))
 
     def _add_glyphs(self, node: Node, typed: list[int], with_its_move: bool) -> None:
         glyphs = node.notes.glyphs

@@ -1,17 +1,22 @@
 """Putting a game from a file into a tab. No game is ever open in two tabs."""
 
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from frontend.document.document import GameDocument
 from frontend.document.opening import open_game
 from frontend.game.files import Entry
-from frontend.message import Message, excerpt
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.rules.source import Source
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.notices import Offer
 from frontend.ui.open_games.interrupted import load_with_tag
 from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.tab_model import Pasted
+
+_TAG_LINE = re.compile(r"^\ufeff?\[\w+ .*", re.MULTILINE)
 
 
 def tab_of_file(tabs: TabSet, source: Source) -> GameTab | None:
@@ -51,6 +56,28 @@ def _without_garbage_collection() -> Iterator[None]:
         gc.enable()
 
 
+def _repair_offers(document: GameDocument, source: Source, entry: Entry) -> list[Offer]:
+    """Offers to keep the moves that follow an illegal one in the main line, so that they can be repaired."""
+    from frontend.game.drafts import has_rest, with_rest
+    from frontend.game.typed_moves import read_moves
+
+    game, end = document.game, document.game.end
+    text = source.file.decode(source.bytes_of(entry))
+    try:
+        line = read_moves(_TAG_LINE.sub("", text), game.rules).drafts[0].line()
+    except PotezaError:
+        return []
+    read = [draft.played_in(node.position) for node, draft in zip(game.main_line, line, strict=False)]
+    is_same_line = [one and one.move for one in read] == [*(node.position.move for node in game.main_line[1:]), None]
+
+    def keep() -> None:
+        with document.edit():
+            game.annotate(end, with_rest(end.notes, [line[end.ply]]))
+        document.go_to(end)
+
+    return [(mark("Find the slip"), keep)] if is_same_line and not has_rest(end) else []
+
+
 @_without_garbage_collection()
 def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None = None) -> GameTab | None:
     """Returns the game's tab, which is now the current one; `None` if nothing of the game can be read."""
@@ -70,6 +97,6 @@ def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None =
         panels.open("review" if document.game.root.notes.score else "comment")
     for text in reading.skipped:
         model.notices.inform(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")
-    model.notices.problems(damage, "damage")
+    model.notices.problems(damage, "damage", _repair_offers(document, source, entry) if damage else ())
     tab.changed.emit()
     return tab
