@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -92,6 +92,10 @@ class Position(ABC):
 
         Files store this key, so it must never change. It names neither the game nor how the position was reached.
         """
+
+    def signature(self) -> Hashable:
+        """Returns a value that is equal wherever `key` is. It may be much quicker to find, and is never stored."""
+        return self.key()
 
     @abstractmethod
     def after(self, move: str) -> "Position":

@@ -1,15 +1,17 @@
 """The positions of all repertoires for one side, merged, as the deck stores them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from frontend.game.notes import Notes
 from frontend.game.outcome import Side
 from frontend.game.rules import Position
+from frontend.library.records import Tally
 from frontend.rules import rules_for
 from frontend.training.deck import Deck
 
+CHAPTERS = "chapters"
 _BAD_GLYPHS = {2, 4, 6}
 
 
@@ -19,6 +21,8 @@ class Edge(NamedTuple):
     """The next position's key. It is empty for a move that is marked as bad, or switched off."""
     comments: list[str]
     is_bad: bool
+    chapters: Sequence[int] = ()
+    """The chapters that have the move, by their places in the list of all chapters."""
 
 
 class Vertex(NamedTuple):
@@ -35,6 +39,16 @@ class Vertex(NamedTuple):
     """Those above a start."""
     edges: list[Edge]
     """For the opponent, the likeliest move comes first."""
+    likelihood: float = 0
+    """The share of the user's games with this side that would reach the position."""
+    is_estimate: bool = False
+    """Whether the model of people has had a say in the way here, or in the replies."""
+    games: int = 0
+    """How many of the library's games reach it."""
+    score: float | None = None
+    """The share of the points that the user's side made in those games."""
+    is_lead_in: bool = False
+    """Whether every file only passes through here on the way to its opening, so that other replies are no gaps."""
 
     @property
     def position(self) -> Position:
@@ -43,6 +57,26 @@ class Vertex(NamedTuple):
     @property
     def trained(self) -> list[Edge]:
         return [edge for edge in self.edges if edge.target]
+
+
+class Chapter(NamedTuple):
+    """One game of a repertoire's file."""
+
+    repertoire: int
+    number: int
+    title: str
+    start: str
+    """The key of its first position."""
+
+
+def chapters(deck: Deck) -> list[Chapter]:
+    return [Chapter(*one) for one in json.loads(deck.fact(CHAPTERS) or "[]")]
+
+
+def score_of(tally: Tally, side: Side) -> float | None:
+    """Returns a side's share of the points in those games that have a result."""
+    wins = tally.first_wins, tally.second_wins
+    return (wins[side] + tally.draws / 2) / count if (count := sum(wins) + tally.draws) else None
 
 
 def is_bad(notes: Notes) -> bool:

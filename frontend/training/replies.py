@@ -17,6 +17,8 @@ Replies = dict[str, dict[str, float]]
 """For each position's key, the share of each reply."""
 
 RAREST_REPLY = 0.002
+ENOUGH_GAMES = 10
+"""Where the library has fewer games than this, the model of people makes up the rest."""
 _SILENT, _VERSION, _PREFIX = "silent positions", "replies", "replies in "
 _STORED = (
     f"SELECT substr(name, {len(_PREFIX) + 1}), value FROM facts WHERE name GLOB '{_PREFIX}*' AND json_valid(value)"

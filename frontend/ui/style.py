@@ -43,6 +43,9 @@ QFrame[role="palette"] {{ background: {c.base}; border: 1px solid {c.muted}; }}
 QFrame[role="palette"] QLineEdit {{ padding: 5px; }}
 QFrame[role="palette"] QTreeView::item {{ padding: 4px 2px; }}
 QFrame[role="palette"] QTreeView::item:selected {{ color: {c.text}; background: {c.tint}; }}
+QTreeView[role="lines"]::item {{ padding: 3px 2px; }}
+QTreeView[role="lines"]::item:selected {{ color: {c.text}; background: {c.tint}; }}
+QTreeView[role="lines"] {{ selection-background-color: {c.tint}; }}
 QLabel[role="title"] {{ font-size: 12pt; font-weight: 600; }}
 QToolButton[role="tile"] {{ border: 1px solid {c.line}; border-radius: 6px; padding: 6px 4px; background: {c.base}; }}
 QToolButton[role="tile"]:hover, QToolButton[role="tile"]:focus {{ background: {c.tint}; }}

@@ -118,8 +118,9 @@ def test_building_from_the_explorer_and_closing_a_gap(app, tmp_path, home):
     app.wait_for_library()
     app.command("Repertoire and gaps")
     app.wait_for_library()
-    assert app.tabs.page.shown.gaps.list.lines[1].cells[:2] == ("66.7 %", "1. d4")
-    app.tabs.page.shown.gaps.list.act(1)
+    gaps = app.tabs.page.shown.gaps.list
+    app.wait(lambda: ("66.7 %", "1. d4") in [line.cells[:2] for line in gaps.lines])
+    gaps.act([line.cells[1] for line in gaps.lines].index("1. d4"))
     assert app.moves == ["d4"] and app.model.flipped
     app.type("Nf6")
     app.save()
@@ -342,8 +343,8 @@ def test_without_a_library_the_model_ranks_the_gaps_and_says_so(app, tmp_path):
     shown = app.tabs.page.shown
     app.wait(lambda: len(shown.gaps.list.lines) > 4)
     likeliest = [line.cells for line in shown.gaps.list.lines[1:5]]
-    assert shown.estimated.isVisible() and all(cells[0].startswith("≈") for cells in likeliest)
-    assert {"1. d4", "2. Nf3"} & {cells[1] for cells in likeliest}
+    assert shown.gaps.estimated.isVisible() and all(cells[0].startswith("≈") for cells in likeliest)
+    assert all(cells[1].startswith("2. ") for cells in likeliest)
 
 
 def test_imported_puzzles_and_stored_mistakes_are_rated_in_the_background(app, tmp_path):

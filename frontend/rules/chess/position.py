@@ -65,6 +65,9 @@ class ChessPosition(Position):
     def key(self) -> str:
         return self.fen().rsplit(" ", 2)[0]
 
+    def signature(self) -> Hashable:
+        return self.bitboards()
+
     def bitboards(self) -> Hashable:
         """Returns the same facts as `key`, but much faster. The library's index stores a hash of them."""
         board = self.board

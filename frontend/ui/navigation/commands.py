@@ -54,11 +54,11 @@ class NavigationCommands(Feature):
             self.command(
                 "navigation.next_move",
                 "Next move",
-                lambda: self.model.step(True),
+                self._step_forward,
                 "Right Alt+Right",
                 place=places.GO_TO,
                 icon="forward",
-                when=has_future,
+                when=lambda: has_future() or self._continuation(),
             ),
             self.command(
                 "navigation.end",
@@ -85,6 +85,14 @@ class NavigationCommands(Feature):
             "Down",
             place=places.GO_TO,
             when=has_siblings,
+        )
+        self.command(
+            "navigation.transposition",
+            "Follow the transposition",
+            lambda: self.document.go_to(self._twin() or self.model.cursor),
+            "Shift+Right",
+            place=places.GO_TO,
+            when=self._twin,
         )
         self.command(
             "navigation.fold",
@@ -147,6 +155,19 @@ class NavigationCommands(Feature):
 
     def _branch(self) -> Node | None:
         return self.model.game.branch(self.model.cursor)
+
+    def _twin(self) -> Node | None:
+        return self.tab.side.notation.transpositions.twin(self.model.cursor)
+
+    def _continuation(self) -> Node | None:
+        """While a game is being played, the end of its line leads nowhere."""
+        return None if self.driver.is_live else self.tab.side.notation.transpositions.continuation(self.model.cursor)
+
+    def _step_forward(self) -> None:
+        if twin := self._continuation():
+            self.document.go_to(twin.children[0])
+        else:
+            self.model.step(True)
 
     def _flip(self) -> None:
         self.model.set_flipped(not self.model.flipped)

@@ -1,7 +1,7 @@
 """Where each word of a row of the notation goes, and in which font and colour."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from PyQt6.QtCore import QRect, Qt
@@ -24,6 +24,7 @@ _MOST_INDENTS = 6
 _WIDEST_MOVE = 200
 _LONGEST_COMMENT = 4000
 _DIAGRAM_SIGN = " ▦"
+TRANSPOSITION_SIGN = "↪"
 # Japanese and Chinese have no spaces, and a line may end after any of their characters.
 _WORD = r"(\s*)([\u3040-\u9fff][、。」）]*|[^\s\u3040-\u9fff]+)"
 _GLYPH_COLOURS = {4: "bad", 2: "warning", 6: "accent", 1: "good", 3: "good"}
@@ -40,6 +41,8 @@ class Word(NamedTuple):
     """What parts it from the word before: a space, a line end or nothing."""
     plays_proof: bool = False
     """Whether a click plays the proof of the verdict on `node`."""
+    is_transposition: bool = False
+    """Whether `node` is the same position in another line."""
 
 
 class Box(NamedTuple):
@@ -72,8 +75,16 @@ def _words(text: str, colour: str, node: Node) -> Iterator[Word]:
 
 class Typesetter:
     def __init__(
-        self, notation: Notation, font: QFont, width: int, shows_scores: bool, user: "User | None" = None
+        self,
+        notation: Notation,
+        font: QFont,
+        width: int,
+        shows_scores: bool,
+        user: "User | None" = None,
+        twin: Callable[[Node], Node | None] = lambda node: None,
     ) -> None:
+        """`twin` returns the move that a move transposes to."""
+        self._twin = twin
         self._user = user
         self._notation = notation
         self._width = width
@@ -88,9 +99,10 @@ class Typesetter:
 
     def boxes(self, row: Row) -> list[Box]:
         """Also sets the row's height."""
-        if row.layout is None or row.layout[0] is not self:
+        basis = self, [(self._twin(node), bool(node.children)) for node in row.nodes]
+        if row.layout is None or row.layout[0] != basis:
             boxes = list(self._pair(row)) if row.kind is Kind.PAIR else self._flow(row)
-            row.layout = self, boxes
+            row.layout = basis, boxes
             last = boxes[-1].area.bottom() + 3 if boxes else 0
             row.height = self.pair_height if row.kind is Kind.PAIR else last
         result: list[Box] = row.layout[1]
@@ -109,10 +121,17 @@ class Typesetter:
         for node in row.nodes:
             text, cell = self._notation.move(node.position) + _suffix(node), cells[column_of(node)]
             metrics = QFontMetrics(self._main_font)
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - PADDING)
+            twin = self._twin(node)
+            sign = self._metrics.horizontalAdvance(TRANSPOSITION_SIGN) + PADDING if twin else 0
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width - PADDING - sign)
             yield Box(Word(text, _move_colour(node), node, is_move=True), cell, self._main_font, padding=PADDING)
+            used = metrics.horizontalAdvance(text)
+            if twin:
+                area = QRect(cell.left() + PADDING + used, 0, sign, self.pair_height)
+                word = Word(TRANSPOSITION_SIGN, "accent", twin, is_transposition=True)
+                yield Box(word, area, self._font, align.AlignHCenter)
             score = score_text(found, node.position) if self._shows_scores and (found := node.notes.score) else ""
-            if score and metrics.horizontalAdvance(text) + self._metrics.horizontalAdvance(score) < width - 2 * PADDING:
+            if score and used + sign + self._metrics.horizontalAdvance(score) < width - 2 * PADDING:
                 yield Box(Word(score, "muted"), cell, self._font, align.AlignRight, PADDING)
 
     def _flow(self, row: Row) -> list[Box]:
@@ -167,5 +186,8 @@ class Typesetter:
             after = list(self._comment(node)) if node.notes.comments else []
             if self._shows_scores and (score := node.notes.score):
                 after.insert(0, Word(f"({score_text(score, node.position)})", "muted", node))
+            if twin := self._twin(node):
+                sign = TRANSPOSITION_SIGN if node.children else f"{TRANSPOSITION_SIGN}\xa0{tr('transposes')}"
+                after.insert(0, Word(sign, "accent", twin, is_transposition=True))
             yield from (*lead, Word(text, _move_colour(node), node, is_move=True), *after)
             is_numbered = bool(after)

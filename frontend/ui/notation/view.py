@@ -4,11 +4,12 @@ from bisect import bisect_right
 from itertools import accumulate
 from operator import attrgetter
 
-from PyQt6.QtCore import QPoint, QPointF, QRect, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, pyqtSignal
 from PyQt6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
     QFont,
+    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -17,20 +18,24 @@ from PyQt6.QtGui import (
     QPolygonF,
     QResizeEvent,
 )
-from PyQt6.QtWidgets import QAbstractScrollArea, QFrame
+from PyQt6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from frontend.config import settings as keys
-from frontend.config.i18n import current_language
+from frontend.config.i18n import current_language, tr
 from frontend.document.document import Change
 from frontend.drawing.colours import colours
 from frontend.game.tree import Node
 from frontend.required import required
 from frontend.text.speech import spoken
+from frontend.ui.controls import plain_tip
 from frontend.ui.language import keep
-from frontend.ui.notation.layout import INDENT, PADDING, Typesetter, indent_of
+from frontend.ui.notation.layout import INDENT, PADDING, Typesetter, Word, indent_of
 from frontend.ui.notation.rows import Kind, Outline, Row
+from frontend.ui.notation.transpositions import Transpositions
 from frontend.ui.style import qcolour
 from frontend.ui.tab_model import TabModel
+
+_PLIES_IN_A_TIP = 24
 
 
 def _struck_out(font: QFont) -> QFont:
@@ -49,6 +54,8 @@ class NotationView(QAbstractScrollArea):
         self._bar, self._viewport = required(self.verticalScrollBar()), required(self.viewport())
         self._style: object = None
         self._current: Node | None = None
+        self.transpositions = Transpositions(self, model.game)
+        self.transpositions.indexed.connect(self._viewport.update)
         self._restyle()
         self.outline = Outline(model.game, self.typesetter.pair_height)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -84,11 +91,13 @@ class NotationView(QAbstractScrollArea):
         notation = context.settings[keys.OF_FAMILY[model.rules.family].notation]
         style = width, shows_scores, user, current_language(), notation
         if is_new := style != self._style:
-            self._style, self.typesetter = style, Typesetter(context.notation, self.font(), width, shows_scores, user)
+            self._style, twin = style, self.transpositions.twin
+            self.typesetter = Typesetter(context.notation, self.font(), width, shows_scores, user, twin)
         return is_new
 
     def _on_replaced(self) -> None:
         if self.outline.game is not self._model.game:
+            self.transpositions.set_game(self._model.game)
             self.outline = Outline(self._model.game, self.typesetter.pair_height)
         self._current, self._revision = None, self._model.game.journal.revision
         self._place_rows(None)
@@ -99,6 +108,7 @@ class NotationView(QAbstractScrollArea):
         self._revision = self._model.game.journal.revision
         if change.children or change.notes:
             anchor, was_in_view = self._anchor(), self._is_current_in_view()
+            self.transpositions.apply(change)
             self.outline.apply(change)
             self._place_rows(anchor)
             # A review adds many rows above the current move, which must not push it out of view.
@@ -241,6 +251,7 @@ class NotationView(QAbstractScrollArea):
                 continue
             boxes = self.typesetter.boxes(row)
             hits = [box.word for box in boxes if box.area.translated(0, top).contains(point)]
+            hits = [word for word in reversed(hits) if is_click or not word.is_transposition]
             if node := next((word.node for word in hits if word.node), None):
                 self._model.document.go_to(node)
                 if is_click and any(word.plays_proof for word in hits):
@@ -250,6 +261,20 @@ class NotationView(QAbstractScrollArea):
                 self.set_folded([row.nodes[0]], not row.is_folded)
             break
         return False
+
+    def _transposition_at(self, point: QPoint) -> Word | None:
+        boxes = ((box, top) for row, top in self._rows_in_view() for box in self.typesetter.boxes(row))
+        hits = (box.word for box, top in boxes if box.area.translated(0, top).contains(point))
+        return next((word for word in hits if word.is_transposition), None)
+
+    def viewportEvent(self, event: QEvent | None) -> bool:
+        """Gives the sign of a transposition a tip that has the other order of moves."""
+        if isinstance(event, QHelpEvent) and (word := self._transposition_at(event.pos())) and word.node:
+            line = self._model.context.notation.line([one.position for one in word.node.path()[-_PLIES_IN_A_TIP:]])
+            tip = tr("The same position arises after {moves}.", moves=" ".join(line))
+            QToolTip.showText(event.globalPos(), plain_tip(tip), self._viewport)
+            return True
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and event.button() is Qt.MouseButton.LeftButton:

@@ -21,6 +21,7 @@ from frontend.rules.files import open_source
 from frontend.rules.formats import usual_format
 from frontend.rules.source import Source
 from frontend.text.outcomes import side_name
+from frontend.training.branches import line_to
 from frontend.training.deck import Deck
 from frontend.training.graph import is_bad
 from frontend.training.repertoires import Repertoire, add_repertoire, repertoires
@@ -59,6 +60,26 @@ def _game_for(source: Source, line: Sequence[Position]) -> Entry | None:
     readings = ((entry, source.read_span(entry, data)) for entry, data in source.spans())
     nodes = ((entry, _deepest(one.game, line)) for entry, one in readings if one.game and not one.damage)
     return max(((node.ply, -entry.number, entry) for entry, node in nodes if node), default=(None,))[-1]
+
+
+def as_written(repertoire: Repertoire, line: Sequence[Position], kept: int) -> list[Position]:
+    """Returns a line with its moves in the order that the file has, which may transpose. Its last `kept` moves stay."""
+    places = {position.signature(): place for place, position in enumerate(line[: max(1, len(line) - kept)])}
+
+    def rank(node: Node) -> tuple[int, bool, bool]:
+        place = places[node.position.signature()]
+        return place, any(node.child(one.move) for one in line[place + 1 : place + 2]), bool(node.children)
+
+    games = (one.game for one in open_source(repertoire.path).readings() if one.game and not one.damage)
+    nodes = (node for game in games for node in (game.root, *game.root.descendants()))
+    if (node := max((one for one in nodes if one.position.signature() in places), key=rank, default=None)) is None:
+        return list(line)
+    return line_to([node.position, *node.position.line(one.move for one in line[rank(node)[0] + 1 :])][-1])
+
+
+def add_answer(tabs: TabSet, repertoire: Repertoire, position: Position) -> None:
+    """Saves the user's move that leads to a position, and the reply before it, where the file has their line."""
+    add_line(tabs, repertoire, [Node(one) for one in as_written(repertoire, line_to(position), 2)])
 
 
 def _joined(own: Notes, added: Notes, is_new: bool) -> Notes:

@@ -1,17 +1,21 @@
-"""The Repertoire section: its files, and the replies that they do not answer."""
+"""The Repertoire section: its tree, its unsound moves, the replies that it does not answer, and its files."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PyQt6.QtWidgets import QWidget
 
-from frontend.config.i18n import decimal, tr
+from frontend.config.i18n import tr
 from frontend.game.outcome import Side
+from frontend.required import required
 from frontend.rules import rules_for
 from frontend.rules.files import open_source
 from frontend.text.outcomes import side_name
-from frontend.training.gaps import gaps
+from frontend.training.gaps import Gap
 from frontend.training.repertoires import Repertoire, add_repertoire, remove_repertoire, repertoires
+from frontend.training.soundness import Fault
 from frontend.ui.controls import (
     ElidedLabel,
     add_row,
@@ -25,14 +29,16 @@ from frontend.ui.controls import (
     row,
 )
 from frontend.ui.dialog import Dialog, ask, ask_file, form
-from frontend.ui.language import keep
-from frontend.ui.library.figure_list import Column, ListLine
-from frontend.ui.training.section import MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, stacked
+from frontend.ui.training.editing import as_written
+from frontend.ui.training.repertoire_card import RepertoireCard
+from frontend.ui.training.repertoire_check import FaultCard
+from frontend.ui.training.repertoire_gaps import GapCard
+from frontend.ui.training.section import PADDING, Actions, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
 from frontend.ui.widgets import file_kinds
 from frontend.ui.widgets.choices import link_button
 
-_LAST_PLIES = 10
+T = TypeVar("T")
 
 
 def _title(repertoire: Repertoire) -> str:
@@ -49,16 +55,10 @@ class RepertoireSection(Section):
         super().__init__(service, actions)
         self._shown: list[tuple[Repertoire, str]] = []
         self.start, self._rows = self.main_button(), list[QWidget]()
-        self.estimated = label(
-            "≈ marks an estimate of what people of your rating play, where the library has too few games.",
-            role="muted",
-            wrap=True,
-        )
-        self.gaps = ListCard(
-            column(label("Gaps", role="title"), self.estimated),
-            label("Likely replies that your repertoire does not answer will be listed here.", role="muted", wrap=True),
-        )
-        keep(self, self.gaps.list.setAccessibleName, "Gaps")
+        self.card = RepertoireCard(service, actions)
+        self.card.shown.connect(lambda: self._notices.attempt(self._show_findings))
+        self.faults = FaultCard(service.context.notation, partial(self._attempt, self._open_fault))
+        self.gaps = GapCard(service, partial(self._attempt, self._open_gap))
         advice = label(
             "To build one, play a line on the board or in the explorer and press Ctrl+Shift+A.", role="muted", wrap=True
         )
@@ -66,34 +66,31 @@ class RepertoireSection(Section):
         self._files = card(self._list)
         spar = button("Spar with my repertoire…", partial(actions.run_command, "sparring.repertoire"))
         lead = lead_card((label("Repertoire", role="headline"), advice), (self.start, spar))
-        self.setLayout(stacked(lead, self._files, self.gaps))
+        self.setLayout(stacked(lead, self.card, self.faults, self._files, self.gaps))
 
     def begin(self) -> None:
         ask_file(self, self._notices, tr("Add a repertoire"), file_kinds.readable_games(), self.ask_for_side)
 
     def refresh(self) -> None:
-        deck, notation = self._service.deck, self._service.context.notation
         self.start.setText(tr("Add a file…"))
-        self._list_files(listed := repertoires(deck))
-        titles = tr("Met in"), tr("Reply without an answer"), tr("After")
-        by_id = {one.id: one for one in listed}
-        columns = Column(f"≈ 100.0 %\n{titles[0]}", True), Column(titles[1] + " "), Column()
-        found = gaps(deck, MOST_LISTED)
-        self.estimated.setVisible(any(gap.is_estimate for gap in found))
-        lines = [
-            ListLine(
-                columns,
-                (
-                    "≈ " * is_estimate + decimal(f"{100 * share:.1f} %"),
-                    notation.numbered(line[-1]),
-                    " ".join(notation.line(line[1:-1][-_LAST_PLIES:])),
-                ),
-                partial(self._actions.edit, by_id[number], line),
-            )
-            for share, number, line, is_estimate in found
-            if number in by_id
-        ]
-        self.gaps.show_lines(ListLine(columns, titles), lines)
+        self._list_files(repertoires(self._service.deck))
+        self.card.refresh()
+
+    def _show_findings(self) -> None:
+        self.faults.show_faults(self.card.faults)
+        self.gaps.show_gaps(self.card.tree)
+
+    def _attempt(self, act: Callable[[T], object], subject: T) -> None:
+        self._notices.attempt(partial(act, subject))
+
+    def _open_fault(self, fault: Fault) -> None:
+        self.card.open_move(required(self.card.tree).file_of(fault.way.edge), fault.way.position)
+
+    def _open_gap(self, gap: Gap) -> None:
+        tree = required(self.card.tree)
+        owners = (one for one in repertoires(self._service.deck) if one.id == gap.repertoire)
+        repertoire = tree.part.repertoire or next(owners, tree.file_of(None))
+        self._actions.edit(repertoire, as_written(repertoire, gap.line, 1))
 
     def _list_files(self, listed: list[Repertoire]) -> None:
         """Gives each file a row. The rows stay while the files do, so that a button keeps the keyboard."""

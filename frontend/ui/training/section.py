@@ -1,19 +1,23 @@
 """What the sections of the Training page share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from PyQt6.QtCore import QModelIndex, Qt
 from PyQt6.QtWidgets import QFrame, QLayout, QScrollArea, QToolButton, QWidget
 
 from frontend.game.rules import Position
+from frontend.message import Message
 from frontend.required import required
 from frontend.training.cards import Card
 from frontend.training.deck import Deck
 from frontend.training.endgames import Endgame
+from frontend.training.exercises import Exercise
 from frontend.training.repertoires import Repertoire
 from frontend.ui.controls import card, column, flat_button, row
 from frontend.ui.library.figure_list import FigureList, ListLine
+from frontend.ui.notices import Offer
+from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.training.service import TrainingService
 
 MOST_LISTED = 50
@@ -33,6 +37,9 @@ class Actions(NamedTuple):
     show_section: Callable[[str], object]
     run_command: Callable[[str], object]
     play_endgame: Callable[[Endgame], object]
+    drill: Callable[[Iterator[Exercise], Message, Offer], object]
+    """Asks exercises, and after the last shows a message with a button."""
+    tabs: TabSet
 
 
 class Section(QWidget):

@@ -65,8 +65,8 @@ class Trainer(QObject):
             return lambda *arguments: self._notices.attempt(lambda: act(*arguments))
 
         acts: list[Callable[..., object]] = [self.train, self.solve, self.edit, self._open_game, self.show_page]
-        acts += [self._run_command, self.play_endgame]
-        actions = Actions(*map(reporting, acts))
+        acts += [self._run_command, self.play_endgame, self._drill]
+        actions = Actions._make([*map(reporting, acts), self._tabs])
         page = self._tabs.find_page(TrainingPage) or self._tabs.add_page(TrainingPage(self.service, actions))
         page.show_section(section)
         self._tabs.show_tab(page)
