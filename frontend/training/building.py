@@ -186,7 +186,7 @@ class _Builder:
         """Finds how often each position comes up, and the shortest way to it. Yields the gaps."""
         seen: set[str] = set()
         for start, files in self._starts.items():
-            for repertoire in files:
+            for repertoire in files if self.places[start].position.is_usual_start() else ():
                 for key in self._lead_in(start, repertoire):
                     self.places[key].lead_in_of += (repertoire,)
         # A chapter that begins in the middle of another's line is reached by that line.

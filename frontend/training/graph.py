@@ -70,7 +70,8 @@ class Chapter(NamedTuple):
 
 
 def chapters(deck: Deck) -> list[Chapter]:
-    return [Chapter(*one) for one in json.loads(deck.fact(CHAPTERS) or "[]")]
+    stored = deck.one("SELECT value FROM facts WHERE name = ? AND json_valid(value)", CHAPTERS)
+    return [Chapter(*one) for one in json.loads(stored or "[]")]
 
 
 def score_of(tally: Tally, side: Side) -> float | None:

@@ -25,6 +25,7 @@ _SAMPLES = "", "≈ 100.0 %", "1,000,000", "100 %", "1000 / 1000"
 _OPEN_ROWS = 60
 """A tree opens level by level for as long as it has no more rows than this."""
 _MOST_PLIES = 40
+_FIGURE = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _KNOWN_SHARE = Qt.ItemDataRole.UserRole
 
 
@@ -110,7 +111,7 @@ class TreeView(QTreeWidget):
                 self._fill(self._items[branch])
                 waiting += branch.children
         self.setCurrentItem(next((item for one, item in self._items.items() if one.name == chosen), root))
-        self.doItemsLayout()
+        self.executeDelayedItemsLayout()
         bar.setValue(place)
 
     def choose(self, branch: Branch) -> None:
@@ -141,7 +142,7 @@ class TreeView(QTreeWidget):
             KNOWN: tr("Your moves from here on that you have learnt and that are not due"),
         }
         for column, tip in tips.items():
-            required(self.headerItem()).setTextAlignment(column, Qt.AlignmentFlag.AlignRight)
+            required(self.headerItem()).setTextAlignment(column, _FIGURE)
             required(self.headerItem()).setToolTip(column, tip)
             self.setColumnWidth(
                 column, max(map(self.fontMetrics().horizontalAdvance, (titles[column], _SAMPLES[column]))) + 14
@@ -174,7 +175,7 @@ class TreeView(QTreeWidget):
         item.setData(KNOWN, _KNOWN_SHARE, known / cards if cards else None)
         item.setToolTip(LINE, plain_tip(texts[LINE]))
         for column in range(SHARE, KNOWN + 1):
-            item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(column, _FIGURE)
         if branch.ways and (branch in self._faulty or branch.twin):
             item.setForeground(LINE, qcolour(colours().bad if branch in self._faulty else colours().accent))
         if branch.children:
