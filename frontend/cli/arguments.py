@@ -131,6 +131,14 @@ def _export() -> argparse.ArgumentParser:
     parser.add_argument(
         "--out", metavar="HANDOUT", required=True, type=checked(_handout), help=tr("the file to write: .pdf or .html")
     )
+    parser.add_argument(
+        "--worksheet", action="store_true", help=tr("make numbered exercises, with their solutions apart")
+    )
+    parser.add_argument(
+        "--side",
+        choices=("first", "second", "mover"),
+        help=tr("the side at the bottom of a diagram (default: first, and mover on a worksheet)"),
+    )
     return parser
 
 

@@ -189,6 +189,10 @@ class Deck(Database):
         )
         return list(map(_card, self.rows(query, *values)))
 
+    def by_priority(self, kind: Kind) -> list[Card]:
+        query = f"{self._select} WHERE is_active AND kind = ? ORDER BY priority DESC"
+        return list(map(_card, self.rows(query, kind.value)))
+
     def game_of(self, card: Card) -> str:
         """Returns the text of the game in which a card's mistake was made, or nothing if that game was lost."""
         return self.one("SELECT text FROM mined_games WHERE key = ?", card.details["game"]) or ""

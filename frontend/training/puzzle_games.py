@@ -10,11 +10,11 @@ _WINNING_GLYPHS = ({16, 18, 20}, {17, 19, 21})
 """For each side, the symbols that say it stands clearly better."""
 
 
-def _is_good(node: Node) -> bool:
+def is_good(node: Node) -> bool:
     return node.position.move != NULL_MOVE and not _GOOD_GLYPHS.isdisjoint(node.notes.glyphs)
 
 
-def _is_bad(node: Node) -> bool:
+def is_bad(node: Node) -> bool:
     return not _BAD_GLYPHS.isdisjoint(node.notes.glyphs)
 
 
@@ -28,12 +28,12 @@ def _begins_with_the_loser(game: Game) -> bool:
     other = start.side.other
     if is_mate(end.position):
         return end.position.side is start.side
-    if _is_good(first) or _is_bad(first):
-        return _is_bad(first)
+    if is_good(first) or is_bad(first):
+        return is_bad(first)
     outcome = game.outcome
     has_other_won = (outcome and outcome.winner is other) or not _WINNING_GLYPHS[other].isdisjoint(end.notes.glyphs)
     fits = end.position.side is start.side or end.position.material_lead(other) > start.material_lead(other)
-    return bool(rest) and (_is_good(rest[0]) or bool(has_other_won and fits))
+    return bool(rest) and (is_good(rest[0]) or bool(has_other_won and fits))
 
 
 def exercise_of(game: Game) -> tuple[str, list[str], list[str]]:
@@ -44,9 +44,9 @@ def exercise_of(game: Game) -> tuple[str, list[str], list[str]]:
     root, lead_in = game.root, ""
     if not root.children:
         return "", [], []
-    better = [node for node in root.children[1:] if _is_good(node)] if _is_bad(root.children[0]) else []
+    better = [node for node in root.children[1:] if is_good(node)] if is_bad(root.children[0]) else []
     if not better and root.children[0].position.move != NULL_MOVE and _begins_with_the_loser(game):
         root, lead_in = root.children[0], root.children[0].position.move
-    firsts = better or [*root.children[:1], *filter(_is_good, root.children[1:])]
+    firsts = better or [*root.children[:1], *filter(is_good, root.children[1:])]
     moves = [node.position.move for first in firsts[:1] for node in (first, *first.continuation())]
     return lead_in, moves[: [*moves, NULL_MOVE].index(NULL_MOVE)], [node.position.move for node in firsts[1:]]

@@ -8,7 +8,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,6 +36,7 @@ FROM_ADD_ON = "lichessAddOn"
 _FIRST_RATING = 1200
 _SPREAD = 75
 _SCORES = {Grade.AGAIN: 0, Grade.HARD: 0.5, Grade.GOOD: 1}
+_PARTS = 24
 _IN_STOCK, _DRAWN, _BESIDE = 10, 500, 3
 # A row's themes can end with `#` and one of these marks, which says where its rating is from. A real rating has its
 # mark only if it is 1500.
@@ -238,6 +239,29 @@ class Puzzles(Database):
     def _numbered(self, number: int) -> Puzzle | None:
         query = f"SELECT rowid, * FROM puzzles WHERE rowid = ? AND {self.sound('puzzles')}"
         return next(map(self._puzzle, self.rows(query, number)), None)
+
+    def sample(self, theme: str, low: int, high: int, count: int, rng: random.Random) -> list[Puzzle]:
+        """Returns puzzles from all over a range of ratings, and at least `count` if there are so many.
+
+        One without a rating counts as 1500. The starter set's are added only if the store has too few.
+        """
+        query = f"SELECT rowid FROM {_BY_RATING} WHERE {_OF_THEME} AND rating "
+        rows = self.rows(f"{query} BETWEEN ?2 AND ?3 LIMIT {_DRAWN}", _word(theme), low, high)
+        if len(rows) == _DRAWN:  # These are only the easiest, so each part of the range is asked by itself.
+            edges = [low + (high + 1 - low) * step // _PARTS for step in range(_PARTS + 1)]
+            parts = ((rng.randrange(start, end), end - 1) for start, end in pairwise(edges) if start < end)
+            each = f"{query} BETWEEN ?2 AND ?3 LIMIT {count}"
+            spread = [row for part in parts for row in self.rows(each, _word(theme), *part)]
+            rows = spread if len(spread) >= count else rows
+        if low <= USUAL_RATING <= high and len(rows) < _DRAWN:
+            rows += self.rows(f"{query} IS NULL LIMIT {_DRAWN}", _word(theme))
+        drawn = rng.sample(rows, min(len(rows), _DRAWN))
+        stored = [one for (number,) in drawn if (one := self._numbered(number)) and ENGINE_MADE not in one.themes]
+        shipped = (
+            one for one in starter_set() if _word(theme) in f" {one.themes} " and low <= (one.rating or 0) <= high
+        )
+        games = Counter(one.game for one in stored)
+        return [*stored, *(one for one in shipped if games[one.game] < count)]
 
     def choose(self, deck: Deck, theme: str, rng: random.Random, game: str = "chess") -> Puzzle | None:
         """Returns an untried puzzle near the player's rating.

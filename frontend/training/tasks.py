@@ -82,6 +82,18 @@ class GamesToMine(Task[list[PlayerGame]]):
 
 
 @dataclass
+class GamesOfPlayer(Task[list[PlayerGame]]):
+    """Answers with all games of those whom a name fits, whether or not they have been gone through."""
+
+    player: str
+
+    def run(self, library: "Library", listener: Listener) -> list[PlayerGame]:
+        from frontend.training.library_games import games_of
+
+        return games_of(library, Filter(player=self.player))
+
+
+@dataclass
 class GetGame(Task[tuple[str, Row] | None]):
     """Answers with the game's text, unless it has gone."""
 

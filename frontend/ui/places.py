@@ -10,6 +10,7 @@ ANALYSIS, REVIEW, ENGINE_LIST = (Place(ENGINES, group) for group in range(3))
 ABOUT = Place(HELP)
 
 DURING_THE_GAME = NEW_GAMES._replace(submenu=mark("During the game"))
+PRINT = SAVING._replace(submenu=mark("Print"))
 COACH = ANALYSIS._replace(submenu=mark("Ask the coach"))
 DEEPER = ANALYSIS._replace(submenu=mark("Analyse deeply"))
 THIS_MOVE = NOTES._replace(submenu=mark("This move"))

@@ -1,11 +1,13 @@
 """`poteza export`."""
 
+import re
 import sys
 
 import pytest
 
 from tests.helpers import poteza
 from tests.study.test_handout import LESSON, SHOGI, pdf_pages
+from tests.training.test_worksheets import EXERCISES
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": "xcb"}
 if sys.platform != "linux":
@@ -71,7 +73,42 @@ def test_a_handout_that_cannot_be_written(file, tmp_path):
     assert (done.returncode, done.stderr) == (1, f"Cannot save {out}: it is a folder.\n")
 
 
-@pytest.mark.parametrize(("options", "words"), [((), "required: --out"), (("--out", "a.doc"), "end in .pdf or .html")])
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ((), "required: --out"),
+        (("--out", "a.doc"), "end in .pdf or .html"),
+        (("--out", "a.pdf", "--side", "up"), "mover"),
+    ],
+)
 def test_wrong_arguments(file, options, words):
     done = poteza("export", file, *options)
     assert done.returncode == 2 and words in done.stderr
+
+
+def test_a_worksheet_has_six_to_a_page_and_its_solutions_apart(file, tmp_path):
+    file.write_text(f"{EXERCISES}\n\n1. e4 *\n\n{LESSON}", encoding="utf-8")
+    done = poteza("export", file, "--out", tmp_path / "out.pdf", "--worksheet")
+    assert (done.returncode, done.stderr) == (0, "Games without an exercise, which were left out: 1\n")
+    first, second, solutions = pdf_pages(tmp_path / "out.pdf")
+    assert first.count("to move.") == 6 and "2. Black to move." in first and "Ra8" not in first
+    assert second == "Worksheet Name: 7. Black to move. Find a better move than Nf6. 2"
+    assert solutions.startswith("Solutions Worksheet Exercise 1 Back rank 1. Ra8#") and "Exercise 7" in solutions
+
+
+def test_a_worksheet_without_exercises_is_refused(file, tmp_path):
+    file.write_text("1. e4 e5 *")
+    done = poteza("export", file, "--out", tmp_path / "out.html", "--worksheet")
+    assert done.returncode == 1 and "no exercise here" in done.stderr and not (tmp_path / "out.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "is_flipped"),
+    [((), False), (("--side", "mover"), True), (("--worksheet",), True), (("--worksheet", "--side", "first"), False)],
+)
+def test_the_side_at_the_bottom(file, tmp_path, options, is_flipped):
+    file.write_text('[FEN "k7/8/8/8/8/8/8/7K b - - 0 1"]\n\n*')
+    poteza("export", file, "--out", tmp_path / "out.html", *options)
+    page = (tmp_path / "out.html").read_text("utf-8")
+    heights = {name: float(y) for y, name in re.findall(r'<text x="[^"]*" y="([^"]*)">(\w)<', page)}
+    assert (heights["8"] > heights["1"]) == is_flipped

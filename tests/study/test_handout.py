@@ -18,10 +18,11 @@ from frontend.drawing.scene import Shape
 from frontend.message import PotezaError
 from frontend.study.handout.blocks import Diagram, Paragraph, Style, Variation, blocks_of
 from frontend.study.handout.board import DiagramBoard
-from frontend.study.handout.export import write_handout
+from frontend.study.handout.choices import Bottom, Choices
+from frontend.study.handout.export import write_blocks
 from frontend.study.handout.heading import Heading
-from frontend.study.handout.pages import print_handout
-from frontend.study.handout.web import web_page
+from frontend.study.handout.pages import print_blocks
+from frontend.study.handout.web import web_page_of
 from tests.helpers import CHESS, program
 from tests.study.test_verdict import games_in
 
@@ -46,11 +47,11 @@ def pdf_pages(path):
     return [" ".join(page.split()) for page in pdf_text(path).split("\f")[:-1]]
 
 
-def blocks(text):
-    return list(blocks_of(games_in(text), Settings()))
+def blocks(text, **choices):
+    return list(blocks_of(games_in(text), Settings(), Choices(**choices)))
 
 
-def outline(text):
+def outline(text, **choices):
     """A line for each block, with the main line's moves between asterisks."""
 
     def line(block):
@@ -64,7 +65,7 @@ def outline(text):
                 return f"[{block.caption}]"
         return "{" if block is Variation.BEGIN else "}"
 
-    return [line(block) for block in blocks(text)]
+    return [line(block) for block in blocks(text, **choices)]
 
 
 def test_an_annotated_game():
@@ -86,6 +87,11 @@ def test_an_annotated_game():
     ("text", "expected"),
     [
         ("1. e4 {One. [#] two} *", ["*1. e4*", "One.", "[After 1. e4. Black to move.]", "two"]),
+        (
+            "1. e4 {One. [#] Two. [#]} *",
+            ["*1. e4*", "One.", *(after := ["[After 1. e4. Black to move.]"]), "Two.", *after],
+        ),
+        ("1. e4 {Plans:\n\na) d4\n\nb) f4} *", ["*1. e4*", "Plans:", "a) d4", "b) f4"]),
         ("1. e4 $201 {[#]} e5 *", ["*1. e4*", "[After 1. e4. Black to move.]", "*1… e5*"]),
         ("1. e4 {[%cal Gd2d4]} e5 *", ["*1. e4 e5*"]),
         ("{[#]} 1. e4 *", ["[White to move.]", "*1. e4*"]),
@@ -96,6 +102,28 @@ def test_an_annotated_game():
 )
 def test_where_diagrams_stand(text, expected):
     assert outline(text)[1:] == expected
+
+
+@pytest.mark.parametrize(
+    ("part", "gone"), [("comments", "Early"), ("variations", "Qf3"), ("verdicts", "Blunder"), ("diagrams", "After")]
+)
+def test_each_part_can_be_left_out(part, gone):
+    text = " ".join(outline(LESSON, **{part: False}))
+    assert {word for word in ("Early", "Qf3", "Blunder", "After", "Qxf7# 1–0") if word not in text} == {gone}
+
+
+def test_arrows_can_be_left_out_and_boards_turned():
+    def diagrams(**choices):
+        return [block for block in blocks(LESSON, **choices) if isinstance(block, Diagram)]
+
+    assert [one.shapes for one in diagrams(arrows=False)] == [[], []]
+    turned = [[one.is_flipped for one in diagrams(bottom=bottom)] for bottom in Bottom]
+    assert turned == [[False, False], [True, True], [True, False]]
+
+
+def test_the_annotator_is_named(pdf):
+    text = '[Event "E"]\n[Annotator "Tartakower"]\n\n1. e4 *'
+    assert "E Notes by Tartakower 1. e4" in pdf_pages(pdf(text))[0] and "Notes by Tartakower" in Page(text).texts
 
 
 def test_a_short_comment_that_is_no_sentence_stays_in_the_main_line():
@@ -130,7 +158,7 @@ def test_a_long_comment_is_cut_into_paragraphs_and_loses_no_word():
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
-        self.source = "\n".join(web_page(games_in(text), MARKUP, Settings()))
+        self.source = "\n".join(web_page_of(blocks(text), MARKUP, Settings()))
         self.elements, self.texts = [], []
         self.feed(self.source)
 
@@ -146,7 +174,7 @@ class Page(HTMLParser):
 
 def test_markup_stays_text_in_a_web_page(qapp):
     page = Page(WITH_MARKUP)
-    assert page.texts.count(MARKUP) == 5 and not page.all("img") and not page.all("script")
+    assert page.texts.count(MARKUP) == 5 and not page.all("img") and len(page.all("script")) == 2
 
 
 @pytest.mark.parametrize(("text", "pieces"), [(LESSON.replace("$201", ""), 32), (SHOGI, 40)])
@@ -161,7 +189,8 @@ def test_a_web_page_holds_all_that_it_shows(qapp, text, pieces):
 
 @pytest.mark.parametrize(("moves", "is_black"), [("1. e4", True), ("1. e4 e5", False)])
 def test_a_web_diagram_shows_the_arrow_and_the_side_to_move(qapp, moves, is_black):
-    marks = Page(f"{moves} {{[#] [%cal Ra2a5]}} *").all("image")[-1]["href"]
+    marks = Page(f"{moves} {{[#] [%cal Ra2a5]}} *").source
+    marks = re.search(r'href="([^"]*)"/></g></svg><figcaption>', marks)[1]
     board = DiagramBoard(Settings(), CHESS)
     image = QImage(board.size.toSize(), QImage.Format.Format_RGB32)
     image.fill(QColor("#808080"))
@@ -184,7 +213,7 @@ def pdf(qapp, tmp_path):
         writer = QPdfWriter(str(path))
         writer.setPageSize(QPageSize(QSizeF(*millimetres), QPageSize.Unit.Millimeter))
         writer.setPageRanges(QPageRanges.fromString(pages))
-        list(print_handout(games_in(text), writer, Settings(), warn))
+        list(print_blocks(blocks(text), writer, Settings(), warn))
         return path
 
     return print_
@@ -256,7 +285,7 @@ def test_paper_that_is_too_small_is_refused(pdf):
 def test_games_are_taken_one_at_a_time_and_only_the_last_step_writes(qapp, tmp_path, name):
     path, games = tmp_path / name, iter(games_in("\n".join([LESSON] * 20)))
     path.write_text("old")
-    steps = write_handout(games, path, Settings())
+    steps = write_blocks(blocks_of(games, Settings()), path, Settings())
     assert len(list(islice(steps, 150))) == 150
     steps.close()
     assert len(list(games)) > 10 and path.read_text("utf-8") == "old"

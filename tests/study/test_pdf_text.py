@@ -7,7 +7,8 @@ from PyQt6.QtGui import QFontDatabase
 
 from frontend.config.settings import Settings
 from frontend.game.notes import Notes
-from frontend.study.handout.export import write_handout
+from frontend.study.handout.blocks import blocks_of
+from frontend.study.handout.export import write_blocks
 from tests.helpers import IS_WINDOWS, OTHER_PLATFORM, missing, program
 from tests.study.test_handout import SHOGI, pdf_pages
 from tests.study.test_verdict import games_in
@@ -23,7 +24,7 @@ def handout(path, text, comment):
     (game,), warnings = games_in(text), []
     game.root.children[0].notes = Notes((comment,))
     game.tags[game.rules.side_names[0]] = comment
-    list(write_handout([game], path, Settings(), warnings.append))
+    list(write_blocks(blocks_of([game], Settings()), path, Settings(), warnings.append))
     return warnings
 
 

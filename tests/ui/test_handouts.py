@@ -3,11 +3,15 @@
 import pytest
 from PyQt6.QtCore import QEvent
 from PyQt6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
-from PyQt6.QtWidgets import QApplication, QDialog, QLineEdit
+from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
-from frontend.ui.files.handouts import Handouts
+from frontend.config import settings as keys
+from frontend.ui.controls import select
+from frontend.ui.printing.dialog import PrintDialog
+from frontend.ui.printing.job import HandoutJob
 from tests.helpers import IS_WINDOWS, OTHER_PLATFORM, missing, only_on
-from tests.study.test_handout import pdf_pages
+from tests.study.test_handout import pdf_pages, pdf_text
+from tests.training.test_worksheets import EXERCISES
 
 THE_GAME, THE_FILE = "The game as PDF or web page…", "The whole file as PDF or web page…"
 WORKING = "Making the handout…"
@@ -37,8 +41,8 @@ def export(app, command, path):
 
 def print_to_file(app, command, path):
     app.command(command)
-    dialog = app.dialog
-    assert isinstance(dialog, QPrintDialog)
+    app.dialog.confirm.click()
+    dialog = app.window.findChild(QPrintDialog)
     printer = dialog.printer()
     printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
     printer.setOutputFileName(str(path))
@@ -46,9 +50,27 @@ def print_to_file(app, command, path):
     return printer
 
 
+def previewed(app):
+    """Returns the print dialog once its preview has ended or paused."""
+    app.wait(lambda: app.window.findChild(PrintDialog))
+    preview = (dialog := app.window.findChild(PrintDialog)).preview
+    app.wait(lambda: preview.is_complete)
+    return dialog
+
+
+def save(app, dialog, path):
+    dialog.save.click()
+    chooser = app.window.findChild(QFileDialog)
+    chooser.findChild(QLineEdit).setText(str(path))
+    chooser.accept()
+    app.wait(lambda: f"Saved as {path}." in app.notices)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return pdf_pages(path)
+
+
 def handouts_left(app):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    return app.window.findChildren(Handouts)
+    return app.window.findChildren(HandoutJob)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +142,8 @@ def test_a_missing_printer_is_named(app):
     if not IS_WINDOWS or QPrinterInfo.availablePrinterNames():
         missing(f"{OTHER_PLATFORM}: it needs a Windows without printers")
     app.command("The game…")
-    assert "No printer is installed" in app.notices and not handouts_left(app)
+    app.dialog.confirm.click()
+    assert "No printer is installed" in app.dialog.status.text() and not handouts_left(app)
 
 
 @qt_print_dialog
@@ -136,3 +159,65 @@ def test_a_name_of_neither_kind_is_refused(app, tmp_path, problems):
     export(app, THE_GAME, tmp_path / "out.doc")
     app.wait(lambda: "must end in .pdf or .html" in app.notices)
     assert WORKING not in app.notices and not (tmp_path / "out.doc").exists()
+
+
+def test_the_preview_and_the_file_follow_the_choices(open_games, tmp_path):
+    app = open_games(0, EXERCISES)
+    app.command("Worksheet…")
+    dialog = previewed(app)
+    assert dialog.status.text() == "2 pages" and dialog.bottom.currentData() == "mover"
+    dialog.parts["solutions"].setChecked(False)
+    dialog.title.setText("Club <b>night")
+    select(dialog.paper, "a5")
+    select(dialog.orientation, True)
+    (page,) = previewed(app).preview.pages
+    assert page.pixmap().width() > page.pixmap().height()
+    (text,) = save(app, dialog, tmp_path / "out.pdf")
+    assert text.startswith("Club <b>night") and "6. " in text and "Solutions" not in text
+    assert 'page width="595.0' in pdf_text(tmp_path / "out.pdf", "-bbox")
+    assert app.tabs.context.settings[keys.PAPER] == "a5" and not app.window.findChild(PrintDialog)
+
+
+def test_a_long_preview_waits_until_it_is_scrolled(open_games):
+    app = open_games(3000)
+    app.command("The whole file…")
+    preview = app.dialog.preview
+    app.wait(lambda: preview.pages and not preview.task.is_running)
+    assert app.dialog.status.text() == "Pages so far: 6"
+    app.wait(lambda: preview.verticalScrollBar().maximum() > 4 * preview.pages[0].pixmap().height())
+    preview.verticalScrollBar().setValue(preview.verticalScrollBar().maximum())
+    app.wait(lambda: len(preview.pages) > 6)
+    app.dialog.reject()
+    assert not preview.task.is_running
+
+
+def test_games_without_exercises_say_so_and_can_still_be_printed(open_games):
+    app = open_games(2)
+    app.command("Worksheet…")
+    dialog = previewed(app)
+    assert "no exercise here" in dialog.preview.note.text() and not dialog.confirm.isEnabled()
+    select(dialog.kind, False)
+    assert len(previewed(app).preview.pages) == 1 and dialog.confirm.isEnabled() and dialog.preview.note.isHidden()
+
+
+def test_a_worksheet_of_a_selection(open_games, tmp_path):
+    app = open_games(0, EXERCISES)
+    app.command("Games in this file…")
+    games = app.tabs.page.games
+    app.wait(lambda: games.model.rowCount() == 6)
+    games.table.selectRow(2)
+    next(entry for entry in games.entries if entry.text == "Worksheet…").run(games)
+    sheet, solutions = save(app, previewed(app), tmp_path / "out.pdf")
+    assert "1. White to move." in sheet and "2." not in sheet and "b8=N+" in solutions
+
+
+def test_a_worksheet_of_puzzles_by_theme_and_rating(app, tmp_path):
+    app.command("Worksheet of puzzles…")
+    dialog = previewed(app)
+    dialog.theme.setCurrentIndex(dialog.theme.findData("tsume"))
+    dialog.highest.setValue(1)
+    app.wait(lambda: "Widen the range" in dialog.preview.note.text())
+    dialog.highest.setValue(4000)
+    app.wait(lambda: dialog.order.material.problems)
+    sheet, solutions = save(app, previewed(app), tmp_path / "out.pdf")
+    assert sheet.startswith("Worksheet: Tsume") and sheet.count("to move.") == 6 and "Exercise 6" in solutions

@@ -1,18 +1,21 @@
 """A handout on paper or in a PDF: rows divided into columns and numbered pages."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from PyQt6.QtCore import QMarginsF, QRectF, QSizeF, Qt
-from PyQt6.QtGui import QColor, QPagedPaintDevice, QPageLayout, QPainter
+from PyQt6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PyQt6.QtGui import QColor, QImage, QPagedPaintDevice, QPageLayout, QPageSize, QPainter
 
+from frontend.config.i18n import tr
 from frontend.config.settings import Settings
-from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
-from frontend.study.handout.blocks import Block, blocks_of
+from frontend.study.handout.blocks import Block, Exercise, Paragraph, Span, Style, Worksheet
 from frontend.study.handout.board import MUTED, RULE
 from frontend.study.handout.fonts import serif_font
+from frontend.study.handout.heading import Heading
 from frontend.study.handout.pdf_text import UsedLetters
-from frontend.study.handout.rows import INDENT, POINT, Row, Typesetter
+from frontend.study.handout.rows import CELL, INDENT, POINT, Row, Typesetter
 
 _MARGINS = QMarginsF(48, 50, 48, 30)
 """In points. The page number stands inside them."""
@@ -20,32 +23,35 @@ _FOOTER = 28 * POINT
 _GUTTER = 20 * POINT
 _NARROWEST_COLUMN = 200 * POINT
 _SMALLEST_PAGE = 100 * POINT
+_EXERCISES_A_PAGE = 6
 
 Column = list[Row]
 Warn = Callable[[Message], object]
 
 
-def print_handout(
-    games: Iterable[Game], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
-) -> Generator[None, None, UsedLetters]:
-    return print_blocks(blocks_of(games, settings), device, settings, warn)
+class Pictures(NamedTuple):
+    """Stands in for a printer, and hands each page over as a picture."""
+
+    layout: QPageLayout
+    width: int
+    """In pixels."""
+    show: Callable[[QImage], object]
+
+
+def page_layout(paper: str, is_landscape: bool = False) -> QPageLayout:
+    """`paper` is one of the values of the setting, such as `a4`."""
+    orientation = QPageLayout.Orientation.Landscape if is_landscape else QPageLayout.Orientation.Portrait
+    return QPageLayout(QPageSize(QPageSize.PageSizeId[paper.capitalize()]), orientation, QMarginsF())
 
 
 def print_blocks(
-    blocks: Iterable[Block], device: QPagedPaintDevice, settings: Settings, warn: Warn | None = None
+    blocks: Iterable[Block], device: QPagedPaintDevice | Pictures, settings: Settings, warn: Warn | None = None
 ) -> Generator[None, None, UsedLetters]:
     """It yields every few milliseconds, and returns what a PDF's text is corrected by. Closing it ends its painter."""
     pages = _Pages(device)
     typesetter = Typesetter(settings, pages.column)
-    waiting: list[Row] = []
     try:
-        for block in blocks:
-            waiting += typesetter.rows(block)
-            yield
-            while len(columns := _columns(waiting, pages.column.height())) > pages.column_count:
-                yield from pages.paint(columns[: pages.column_count])
-                waiting = [row for column in columns[pages.column_count :] for row in column]
-        yield from pages.paint(_balanced(waiting, pages.column.height(), pages.column_count))
+        yield from _flow(blocks, pages, typesetter)
         pages.finish()
     finally:
         pages.close()
@@ -57,6 +63,47 @@ def print_blocks(
             )
         )
     return typesetter.letters
+
+
+def _flow(blocks: Iterable[Block], pages: "_Pages", typesetter: Typesetter) -> Iterator[None]:
+    waiting: list[Row] = []
+    for block in blocks:
+        if isinstance(block, Worksheet):
+            yield from _worksheet(block, pages, typesetter)
+            continue
+        waiting += typesetter.rows(block)
+        yield
+        while len(columns := _columns(waiting, pages.column.height())) > pages.column_count:
+            yield from pages.paint(columns[: pages.column_count])
+            waiting = [row for column in columns[pages.column_count :] for row in column]
+    if waiting:
+        yield from pages.paint(_balanced(waiting, pages.column.height(), pages.column_count))
+
+
+def _worksheet(sheet: Worksheet, pages: "_Pages", typesetter: Typesetter) -> Iterator[None]:
+    """Prints the exercises, and then their solutions from a new page on."""
+    head, cells, solved = partial(typesetter.sheet_head, sheet.title), list[Row](), list[Exercise]()
+    for exercise in sheet.exercises:
+        if exercise:
+            cells.append(typesetter.cell(exercise))
+            solved += [exercise] if exercise.solution and sheet.has_solutions else []
+        yield
+        if len(cells) == _EXERCISES_A_PAGE:
+            yield from pages.paint_cells(head, cells)
+            cells = []
+    if cells:
+        yield from pages.paint_cells(head, cells)
+
+    def solutions() -> Iterator[Block]:
+        yield Heading(solved[0].diagram.position.rules, (tr("Solutions"),), sheet.title)
+        for one in solved:
+            typesetter.use_fonts_of(one.diagram.position.rules)
+            label = Span(tr("Exercise {number}", number=one.number), Style.LABEL)
+            yield Paragraph([label, Span(one.source, Style.ASIDE)] if one.source else [label])
+            yield from one.solution
+
+    if solved:
+        yield from _flow(solutions(), pages, typesetter)
 
 
 def _columns(rows: list[Row], height: float) -> list[Column]:
@@ -90,12 +137,12 @@ def _balanced(rows: list[Row], height: float, count: int) -> list[Column]:
 
 
 class _Pages:
-    def __init__(self, device: QPagedPaintDevice) -> None:
+    def __init__(self, device: QPagedPaintDevice | Pictures) -> None:
         self._device = device
         self._painter = QPainter()
         self._number = 0
-        self._wanted = device.pageRanges()
-        layout, unit = device.pageLayout(), QPageLayout.Unit.Point
+        self._picture = QImage()
+        layout, unit = device.layout if isinstance(device, Pictures) else device.pageLayout(), QPageLayout.Unit.Point
         printable = layout.paintRect(unit)
         area = ((layout.fullRect(unit) - _MARGINS) & printable).translated(-printable.topLeft())
         self._area = QRectF(area.topLeft() * POINT, area.size() * POINT)
@@ -106,20 +153,64 @@ class _Pages:
         self.column = QSizeF((width + _GUTTER) / self.column_count - _GUTTER, height)
 
     def paint(self, columns: list[Column]) -> Iterator[None]:
-        painter, area = self._painter, self._area
-        self._number += 1
-        if not (self._wanted.isEmpty() or self._wanted.contains(self._number)):
+        if self._begin_page():
+            for index, column in enumerate(columns):
+                yield from self._paint_column(column, self._area.left() + index * (self.column.width() + _GUTTER))
+            self._end_page()
+
+    def paint_cells(self, head: Callable[[float], Row], cells: list[Row]) -> Iterator[None]:
+        """Paints a page of exercises in two columns, or in three if it lies on its side. `head` takes a width."""
+        if not self._begin_page():
             return
-        if not (self._device.newPage() if painter.isActive() else painter.begin(self._device)):
+        painter, width, height = self._painter, self._area.width(), self.column.height()
+        across = 3 if width > height else 2
+        down = _EXERCISES_A_PAGE // across
+        head_height = head(width).height
+        scale = min(width / across / CELL.width(), height / (head_height + down * CELL.height()))
+        step = QPointF(width / scale / across, (height / scale - head_height) / down)
+        placed = [(QPointF(), head(width / scale))]
+        for index, cell in enumerate(cells):
+            left = (index % across + 0.5) * step.x() - CELL.width() / 2
+            placed.append((QPointF(left, head_height + index // across * step.y()), cell))
+        for corner, row in placed:
+            painter.save()
+            painter.translate(self._area.topLeft() + corner * scale)
+            painter.scale(scale, scale)
+            row.paint(painter)
+            painter.restore()
+            yield
+        self._end_page()
+
+    def _begin_page(self) -> bool:
+        """Returns whether the next page is among those that are wanted."""
+        painter, device = self._painter, self._device
+        self._number += 1
+        if isinstance(device, Pictures):
+            paper = device.layout.fullRect(QPageLayout.Unit.Point).size()
+            across = down = device.width / paper.width()
+            self._picture = QImage((paper * across).toSize(), QImage.Format.Format_RGB32)
+            self._picture.fill(QColor("#ffffff"))
+            painter.begin(self._picture)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        elif not (device.pageRanges().isEmpty() or device.pageRanges().contains(self._number)):
+            return False
+        elif device.newPage() if painter.isActive() else painter.begin(device):
+            across, down = device.logicalDpiX() / 72, device.logicalDpiY() / 72
+        else:
             raise _not_printed()
         painter.resetTransform()
-        painter.scale(self._device.logicalDpiX() / 72 / POINT, self._device.logicalDpiY() / 72 / POINT)
+        painter.scale(across / POINT, down / POINT)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
-        for index, column in enumerate(columns):
-            yield from self._paint_column(column, area.left() + index * (self.column.width() + _GUTTER))
+        return True
+
+    def _end_page(self) -> None:
+        painter, align = self._painter, Qt.AlignmentFlag
         painter.setFont(serif_font(9 * POINT))
         painter.setPen(QColor(MUTED))
-        painter.drawText(area, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, str(self._number))
+        painter.drawText(self._area, align.AlignHCenter | align.AlignBottom, str(self._number))
+        if isinstance(self._device, Pictures):
+            painter.end()
+            self._device.show(self._picture)
 
     def _paint_column(self, column: Column, left: float) -> Iterator[None]:
         painter, bottom = self._painter, self._area.top()
@@ -140,6 +231,8 @@ class _Pages:
             painter.fillRect(rule, QColor(RULE))
 
     def finish(self) -> None:
+        if isinstance(self._device, Pictures):
+            return
         if not self._painter.isActive():
             raise PotezaError("Nothing was printed, because the handout ends with page {number}.", number=self._number)
         if not self._painter.end():

@@ -18,11 +18,12 @@ from PyQt6.QtGui import (
     QTextOption,
 )
 
+from frontend.config.i18n import tr
 from frontend.config.settings import Settings
-from frontend.drawing.look import Look
 from frontend.drawing.scene import Scene
+from frontend.game.rules import Rules
 from frontend.required import required
-from frontend.study.handout.blocks import MAIN_LINE, Bar, Block, Diagram, Paragraph, Style, Variation
+from frontend.study.handout.blocks import MAIN_LINE, Bar, Block, Diagram, Exercise, Paragraph, Style, Variation
 from frontend.study.handout.board import BAR, INK, MUTED, RULE, DiagramBoard
 from frontend.study.handout.fonts import fallback_families, is_in_a_font, serif_font
 from frontend.study.handout.heading import Heading
@@ -33,8 +34,11 @@ POINT = 4
 """In the units of the layout. They are finer than points because Qt takes a font's size in whole units."""
 INDENT = 10 * POINT
 
+CELL = QSizeF(240 * POINT, 232 * POINT)
+"""The room of one exercise on A4. On other paper it is scaled."""
+
 _LEADING = 1.32
-_SQUARE = 20 * POINT
+_SQUARE, _LARGEST_SQUARE = 20 * POINT, 24 * POINT
 _VARIATION_DIAGRAM_SCALE = 0.9
 _PIECE_PIXELS = 240
 _WORD_JOINER, _NO_BREAK_SPACE = "\u2060", "\u00a0"
@@ -68,6 +72,7 @@ _FACES = {
     Style.COMMENT: _Face(10),
     Style.ASIDE: _Face(9, colour=MUTED),
     Style.VERDICT: _Face(10, is_italic=True),
+    Style.LABEL: _Face(11, is_bold=True),
 }
 _FACES_IN_VARIATIONS = {style: face._replace(points=9.25) for style, face in _FACES.items()} | {
     Style.COMMENT: _Face(9.25, is_italic=True)
@@ -104,14 +109,50 @@ class Typesetter:
     def _width(self) -> float:
         return self._column.width() - INDENT * len(self._variations)
 
+    def use_fonts_of(self, rules: Rules) -> None:
+        self._fallbacks = fallback_families(rules.font)
+
+    def sheet_head(self, title: str, width: float) -> Row:
+        """The top of a worksheet's page: its title, and a line for the pupil's name."""
+        lines = self._lines([(title, _TITLE)], Qt.AlignmentFlag.AlignLeft, 0, 0.57 * width)[:2]
+        name = self._lines([(tr("Name:"), _DETAILS)], Qt.AlignmentFlag.AlignLeft, 0, width)[0]
+
+        def paint(painter: QPainter) -> None:
+            painter.save()
+            _paint_below(painter, lines)
+            painter.restore()
+            painter.translate(0.6 * width, 3 * POINT)
+            name.paint(painter)
+            painter.fillRect(QRectF(0, name.height, 0.4 * width, 0.5 * POINT), QColor(MUTED))
+
+        return Row(34 * POINT, paint)
+
+    def cell(self, exercise: Exercise) -> Row:
+        """An exercise in the size of `CELL`: its number and side to move, the board, the task, a line to write on."""
+        diagram, width, centred = exercise.diagram, CELL.width(), Qt.AlignmentFlag.AlignHCenter
+        self.use_fonts_of(diagram.position.rules)
+        spans = [(f"{exercise.number}.", _TITLE), (diagram.caption, _FACES[Style.COMMENT])]
+        head = self._lines(spans, centred, 0, width)[0]
+        task = self._lines([(exercise.task, _CAPTION._replace(colour=INK))], centred, 0, width)[:2]
+        room = CELL.height() - head.height - sum(line.height for line in task) - 22 * POINT
+        rows = [head, self._picture(diagram, QSizeF(width, room), _LARGEST_SQUARE), *task]
+
+        def paint(painter: QPainter) -> None:
+            rule = QRectF(width / 8, CELL.height() - 9 * POINT, width * 3 / 4, 0.5 * POINT)
+            painter.fillRect(rule, QColor(RULE))
+            _paint_below(painter, rows)
+
+        return Row(CELL.height(), paint)
+
     def _heading(self, heading: Heading) -> Iterator[Row]:
-        self._fallbacks = fallback_families(heading.rules.font)
+        self.use_fonts_of(heading.rules)
         centred, rule = Qt.AlignmentFlag.AlignHCenter, QRectF(0, 0, self._width, 0.5 * POINT)
         title = self._lines([(heading.title, _TITLE)], centred, 0)
         if len(title) > 1:  # Then each player gets a line, rather than a name being broken.
             title = [row for name in heading.names for row in self._lines([(name, _TITLE)], centred, 0)]
         rows = [Row(6 * POINT, lambda painter: painter.fillRect(rule, QColor(RULE)), 14 * POINT), *title]
-        rows += self._lines([(heading.details, _DETAILS)], centred, POINT) if heading.details else []
+        for text in filter(None, (heading.details, heading.annotator)):
+            rows += self._lines([(text, _DETAILS)], centred, POINT)
         yield Row(0, lambda painter: None)  # The game before may end its column here.
         yield from (row._replace(stays_with_next=True) for row in rows)
         yield Row(3 * POINT, lambda painter: None, stays_with_next=True)
@@ -120,14 +161,17 @@ class Typesetter:
         faces = _FACES_IN_VARIATIONS if self._variations else _FACES
         spans = [
             (_unbreakable(text) if style in (Style.MAIN_MOVE, Style.MOVE) else text, faces[style])
-            for text, style in paragraph.spans
+            for text, style, *_ in paragraph.spans
         ]
-        rows = self._lines(spans, Qt.AlignmentFlag.AlignLeft, 3 * POINT)
+        is_label = paragraph.spans[0].style is Style.LABEL
+        if is_label:
+            yield Row(0, lambda painter: None)  # The solution before may end its column here.
+        rows = self._lines(spans, Qt.AlignmentFlag.AlignLeft, (10 if is_label else 3) * POINT)
         # No line of a paragraph is left alone at the foot or the head of a column.
         for index, row in enumerate(rows[:-1], 1):
             yield row._replace(stays_with_next=index in (1, len(rows) - 1))
         # A move of the main line stays with the comment or diagram that follows it.
-        yield rows[-1]._replace(stays_with_next=paragraph.spans[-1].style in MAIN_LINE)
+        yield rows[-1]._replace(stays_with_next=is_label or paragraph.spans[-1].style in MAIN_LINE)
 
     def _bar(self, bar: Bar) -> Row:
         """The figure stands at the end of the name's line or, if the name is long, of the line below it."""
@@ -150,11 +194,18 @@ class Typesetter:
         return Row(figure.height * (len(name) + is_long) + 6 * POINT, paint, 2 * POINT)
 
     def _diagram(self, diagram: Diagram) -> Iterator[Row]:
-        board, width = self._board_for(diagram.position.rules), self._width
         caption = self._lines([(diagram.caption, _CAPTION)], Qt.AlignmentFlag.AlignHCenter, 2 * POINT)
         room = self._column.height() - sum(row.space_above + row.height for row in caption)
-        usual = _SQUARE / board.geometry.side * (_VARIATION_DIAGRAM_SCALE if self._variations else 1)
-        scale = min(usual, width / board.size.width(), room / board.size.height())
+        square = _SQUARE * (_VARIATION_DIAGRAM_SCALE if self._variations else 1)
+        picture = self._picture(diagram, QSizeF(self._width, room), square)
+        yield Row(picture.height, picture.paint, 7 * POINT, True, self._variations)
+        yield from (row._replace(stays_with_next=True) for row in caption)
+        yield Row(4 * POINT, lambda painter: None, variations=self._variations)
+
+    def _picture(self, diagram: Diagram, room: QSizeF, square: float) -> Row:
+        """The board stands in the middle of the room's width, with squares no larger than `square`."""
+        board, width = self._board_for(diagram.position.rules, diagram.is_flipped), room.width()
+        scale = min(square / board.geometry.side, width / board.size.width(), room.height() / board.size.height())
         labels = _outlines(board, self._fallbacks)
 
         def paint(painter: QPainter) -> None:
@@ -163,14 +214,14 @@ class Typesetter:
             board.paint_empty(painter)
             painter.fillPath(labels, QColor(MUTED))
             for place, piece in Scene.of(diagram.position).pieces.items():
-                _paint_piece(painter, board.look, piece, board.geometry.rect(place))
+                _paint_piece(painter, board, piece, board.geometry.rect(place))
             board.paint_marks(painter, diagram)
 
-        yield Row(board.size.height() * scale, paint, 7 * POINT, True, self._variations)
-        yield from (row._replace(stays_with_next=True) for row in caption)
-        yield Row(4 * POINT, lambda painter: None, variations=self._variations)
+        return Row(board.size.height() * scale, paint)
 
-    def _lines(self, spans: list[tuple[str, _Face]], alignment: Qt.AlignmentFlag, space_above: float) -> list[Row]:
+    def _lines(
+        self, spans: list[tuple[str, _Face]], alignment: Qt.AlignmentFlag, space_above: float, width: float = 0
+    ) -> list[Row]:
         document, option = QTextDocument(), QTextOption(alignment)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
@@ -181,7 +232,7 @@ class Typesetter:
             text = self._legible(" ".join(text for text, _ in alike))
             for index, part in enumerate(_JAPANESE.split(text if cursor.atStart() else f" {text}")):
                 cursor.insertText(part, _format(face, self._fallbacks, is_japanese=index % 2 == 1))
-        document.setTextWidth(self._width)
+        document.setTextWidth(width or self._width)
         document.size()  # This lays the text out.
         self.letters.add(document.firstBlock())
         size = spans[0][1].points * POINT
@@ -202,6 +253,15 @@ class Typesetter:
         missing = {char for char in set(text) - JOINERS if not is_in_a_font(char, self._fallbacks)}
         self.missing |= missing
         return text.translate(dict.fromkeys(map(ord, missing), "?"))
+
+
+def _paint_below(painter: QPainter, rows: list[Row]) -> None:
+    """Paints each row under the one before."""
+    for row in rows:
+        painter.save()
+        row.paint(painter)
+        painter.restore()
+        painter.translate(0, row.height)
 
 
 def _format(face: _Face, fallbacks: tuple[str, ...], is_japanese: bool) -> QTextCharFormat:
@@ -228,13 +288,14 @@ def _outlines(board: DiagramBoard, fallbacks: tuple[str, ...]) -> QPainterPath:
     return path
 
 
-def _paint_piece(painter: QPainter, look: Look, piece: str, area: QRectF) -> None:
+def _paint_piece(painter: QPainter, board: DiagramBoard, piece: str, area: QRectF) -> None:
     """Shogi's characters would add 180 KB of curves to each diagram. A PDF holds a picture only once."""
+    look, is_flipped = board.look, board.geometry.flipped
     if look.rules.has_directional_pieces:
-        pixmap = look.pixmap(piece, _PIECE_PIXELS, 1)
+        pixmap = look.pixmap(piece, _PIECE_PIXELS, 1, is_flipped)
         painter.drawPixmap(area, pixmap, QRectF(pixmap.rect()))
     else:
-        look.draw_piece(painter, piece, area)
+        look.draw_piece(painter, piece, area, is_flipped)
 
 
 def _unbreakable(move: str) -> str:

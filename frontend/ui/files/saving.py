@@ -1,5 +1,6 @@
 """Saving, copying, printing and exporting the game on show."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,14 @@ from frontend.required import required
 from frontend.ui import places
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.game_page.game_tab import GameTab
+from frontend.ui.library.commands import LibraryCommands
+from frontend.ui.library.game_menu import GameEntry
 from frontend.ui.open_games.feature import Feature, Frame
 
 if TYPE_CHECKING:
-    from frontend.ui.files.handouts import Handouts
+    from frontend.ui.library.game_list import GameList
 
 _EXPORT = places.SAVING._replace(submenu=mark("Export"))
-_PRINT = places.SAVING._replace(submenu=mark("Print"))
 
 
 class SaveCommands(Feature):
@@ -38,14 +40,14 @@ class SaveCommands(Feature):
         self.command(
             "saving.export_game",
             "The game as PDF or web page…",
-            lambda: self._handouts().export(whole_file=False),
+            lambda: self._export(whole_file=False),
             "Ctrl+Shift+E",
             place=_EXPORT,
         )
         self.window_command(
             "saving.export_file",
             "The whole file as PDF or web page…",
-            lambda: self._handouts().export(whole_file=True),
+            lambda: self._export(whole_file=True),
             place=_EXPORT,
             when=in_a_file,
         )
@@ -53,16 +55,27 @@ class SaveCommands(Feature):
         self.command(
             "saving.print_game",
             "The game…",
-            lambda: self._handouts().print(whole_file=False),
+            lambda: self._print(whole_file=False),
             "Ctrl+Alt+P",
-            place=_PRINT,
+            place=places.PRINT,
         )
         self.window_command(
             "saving.print_file",
             "The whole file…",
-            lambda: self._handouts().print(whole_file=True),
-            place=_PRINT,
+            lambda: self._print(whole_file=True),
+            place=places.PRINT,
             when=in_a_file,
+        )
+        self.window_command(
+            "saving.worksheet",
+            "Worksheet…",
+            lambda: self._print(bool(in_a_file()), is_worksheet=True),
+            place=places.PRINT,
+            when=lambda: self.tabs.page is self.tab or in_a_file(),
+        )
+        self.feature(LibraryCommands).game_entries += (
+            GameEntry(mark("Print…"), self._print_selected),
+            GameEntry(mark("Worksheet…"), partial(self._print_selected, is_worksheet=True)),
         )
         self.window_command("saving.quit", "Quit", self.window.close, "Ctrl+Q", place=places.LEAVING)
         self.command(
@@ -100,10 +113,25 @@ class SaveCommands(Feature):
     def _connect(self, tab: GameTab) -> None:
         tab.reports.save_as_wanted.connect(self.save_as)
 
-    def _handouts(self) -> "Handouts":
-        from frontend.ui.files.handouts import Handouts
+    def _export(self, whole_file: bool) -> None:
+        from frontend.ui.printing.job import HandoutJob
+        from frontend.ui.printing.material import Order, of_tab
 
-        return Handouts(self.window, self.model)
+        HandoutJob(self.window, self.context, Order(of_tab(self.model, whole_file))).ask_to_save(self.window)
+
+    def _print(self, whole_file: bool, is_worksheet: bool = False) -> None:
+        from frontend.ui.printing.dialog import PrintDialog
+        from frontend.ui.printing.material import of_tab
+
+        PrintDialog(self.window, self.context, of_tab(self.model, whole_file), is_worksheet).present()
+
+    def _print_selected(self, games: "GameList", is_worksheet: bool = False) -> None:
+        from frontend.ui.printing.dialog import PrintDialog
+        from frontend.ui.printing.material import of_selection
+
+        games.with_selected_file(
+            lambda path: PrintDialog(self.window, self.context, of_selection(path), is_worksheet).present()
+        )
 
     def _ask_to_export(self) -> None:
         self.ask_file(tr("Export the board"), "PNG (*.png);;SVG (*.svg)", self.export_to, tr("board") + ".png")

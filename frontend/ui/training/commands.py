@@ -28,6 +28,7 @@ _SECTIONS = (
     ("puzzles", mark("Puzzles"), ""),
     ("endgames", mark("Endgames"), ""),
     ("progress", mark("Progress"), ""),
+    ("pupils", mark("Pupils"), ""),
 )
 
 
@@ -49,6 +50,9 @@ class TrainingCommands(Feature):
         for section, text, keys in _SECTIONS:
             show = functools.partial(self._show, section)
             self.window_command(f"training.{section}", text, show, keys, place=places.TRAINING)
+        self.window_command("training.games", "Games", self._list_games, place=None)
+        self.window_command("training.mistake_sheet", "Worksheet of mistakes…", self._mistake_sheet, place=places.PRINT)
+        self.window_command("training.puzzle_sheet", "Worksheet of puzzles…", self._puzzle_sheet, place=places.PRINT)
         self.tabs.register("training", lambda fields: self.trainer.reopen_page(fields))
         self.command(
             "training.add_line",
@@ -128,6 +132,22 @@ class TrainingCommands(Feature):
 
     def _show(self, section: str) -> None:
         self.trainer.show_page(section)
+
+    def _list_games(self) -> None:
+        """Lists the games of the player whom the Training page has on show."""
+        from frontend.library.filters import Filter
+
+        self.feature(LibraryCommands).show_list(Filter(player=self.trainer.service.person))
+
+    def _mistake_sheet(self) -> None:
+        from frontend.ui.training.worksheets import MistakeSheet
+
+        MistakeSheet(self.window, self.trainer.service, self.trainer.service.shown_deck).present()
+
+    def _puzzle_sheet(self) -> None:
+        from frontend.ui.training.worksheets import PuzzleSheet
+
+        PuzzleSheet(self.window, self.trainer.service).present()
 
     def retry(self, tab: GameTab, side: Side) -> None:
         from frontend.ui.training.retry import retry

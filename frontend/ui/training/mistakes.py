@@ -20,6 +20,7 @@ from frontend.ui.library.figure_list import Column, ListLine
 from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.training.section import MOST_LISTED, PADDING, Actions, ListCard, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
+from frontend.ui.widgets.choices import link_button
 
 
 class MistakesSection(Section):
@@ -43,7 +44,10 @@ class MistakesSection(Section):
         self._for_others = card(others := row(self._apart, *buttons, margin=PADDING))
         others.setStretch(0, 1)
         self._heading = plain_label(role="title", wrap=True)
-        self.found = ListCard(self._heading, label("The mistakes that are found will be listed here.", role="muted"))
+        self._sheet = link_button("Worksheet…", partial(actions.run_command, "training.mistake_sheet"))
+        heading = row(self._heading, self._sheet)
+        heading.setStretch(0, 1)
+        self.found = ListCard(heading, label("The mistakes that are found will be listed here.", role="muted"))
         keep(self, self.found.list.setAccessibleName, "Mistakes")
         lead = lead_card((self.headline, advice, self.bar, self.status), (self.player, self.start))
         self.setLayout(stacked(lead, self._for_others, self.found))
@@ -63,6 +67,7 @@ class MistakesSection(Section):
         counts = tr_n("{count} card", "{count} cards", cards), tr_n("{count} game", "{count} games", games)
         self.headline.setText(deck.person or tr("My mistakes"))
         self._heading.setText("   ·   ".join(counts))
+        self._sheet.setVisible(bool(cards))
         self._name_button()
         self._apart.setText(tr("The mistakes of {name} are kept apart from your own.", name=deck.person))
         self._for_others.setVisible(bool(deck.person))

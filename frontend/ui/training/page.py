@@ -17,6 +17,7 @@ from frontend.ui.shell.page import Page
 from frontend.ui.training.endgames import EndgamesSection
 from frontend.ui.training.mistakes import MistakesSection
 from frontend.ui.training.progress import ProgressSection
+from frontend.ui.training.pupils import PupilsSection
 from frontend.ui.training.puzzles import PuzzlesSection
 from frontend.ui.training.repertoire import RepertoireSection
 from frontend.ui.training.section import Actions, Section
@@ -32,6 +33,7 @@ _SECTIONS: dict[str, tuple[str, type[Section]]] = {
     "puzzles": (mark("Puzzles"), PuzzlesSection),
     "endgames": (mark("Endgames"), EndgamesSection),
     "progress": (mark("Progress"), ProgressSection),
+    "pupils": (mark("Pupils"), PupilsSection),
 }
 _WIDEST = 1040
 

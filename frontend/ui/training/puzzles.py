@@ -30,7 +30,8 @@ class PuzzlesSection(Section):
         advice = label(
             "Import Lichess's puzzle file, packed or not, or any PGN, EPD or KIF of exercises.", role="muted", wrap=True
         )
-        importing = row(None, link_button("Import puzzles…", self._ask_for_file), None)
+        sheet = link_button("Worksheet…", partial(actions.run_command, "training.puzzle_sheet"))
+        importing = row(None, link_button("Import puzzles…", self._ask_for_file), sheet, None)
         self.offer = AddOnOffer(service.context.add_ons, "puzzles", can_decline=True)
         self.setLayout(stacked(lead_card((self.headline, advice), (self.start, importing)), self.offer, self.themes))
 

@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,39 +10,34 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QCoreApplication, QObject
 from PyQt6.QtWidgets import QWidget
 
+from frontend.config import settings as keys
 from frontend.config.atomic import write_file
 from frontend.config.i18n import tr
-from frontend.game.tree import Game
 from frontend.jobs.idle_task import IdleTask
 from frontend.message import Message, PotezaError, mark
 from frontend.required import required
-from frontend.rules.files import open_source
-from frontend.rules.formats import write_game
-from frontend.rules.source import Source
+from frontend.study.handout.export import write_blocks
+from frontend.study.handout.pages import page_layout, print_blocks
+from frontend.study.handout.pdf_text import UsedLetters
+from frontend.ui.context import AppContext
 from frontend.ui.dialog import ask, ask_file
-from frontend.ui.tab_model import TabModel
+from frontend.ui.printing.material import Order
 
 if TYPE_CHECKING:
     from PyQt6.QtPrintSupport import QPrinter
-
-    from frontend.study.handout.pdf_text import UsedLetters
 
 _PROBLEMS = "handout problems"
 
 Steps = Generator[None, None, None]
 
 
-class Handouts(QObject):
-    """One handout of the game that is on show now, or of its file."""
+class HandoutJob(QObject):
+    """One handout, from the question where it should go to the notice that it is there."""
 
-    def __init__(self, window: QWidget, model: TabModel) -> None:
+    def __init__(self, window: QWidget, context: AppContext, order: Order) -> None:
         super().__init__()  # The window owns it only while it works, so a dismissed dialog leaves nothing behind.
-        self._window = window
-        self._notices, self._settings = model.context.notices, model.context.settings
-        self._origin, self._pasted = model.document.storage.origin, model.pasted
-        self._text = write_game(model.game)
-        """The handout is made from a copy, so the user can go on editing meanwhile."""
-        self._name = self._origin.path.with_suffix(".pdf") if self._origin else Path(tr("game") + ".pdf")
+        self._window, self._order = window, order
+        self._notices, self._settings = context.notices, context.settings
         self._key = f"handout {id(self)}"
         """Each handout has a notice of its own, so that each can be cancelled."""
         self._problems: list[Message] = []
@@ -52,18 +47,18 @@ class Handouts(QObject):
         self.task.failed.connect(partial(self._notices.problem, key=_PROBLEMS))
         self.task.ended.connect(self._end)
 
-    def export(self, whole_file: bool) -> None:
-        kinds, name = f"PDF (*.pdf);;{tr('Web page')} (*.html)", str(self._name)
-        ask_file(self._window, self._notices, tr("Export"), kinds, lambda path: self.write(path, whole_file), name)
+    def ask_to_save(self, parent: QWidget, chosen: Callable[[], object] = lambda: None) -> None:
+        def write(path: Path) -> None:
+            chosen()
+            self._refuse_to_overwrite(path)
+            warn, is_landscape = self._problems.append, self._order.is_landscape
+            steps = write_blocks(self._order.blocks(self._settings, warn), path, self._settings, warn, is_landscape)
+            self._run(steps, Message("Saved as {file}.", file=path))
 
-    def write(self, path: Path, whole_file: bool) -> None:
-        from frontend.study.handout.export import write_handout
+        kinds = f"PDF (*.pdf);;{tr('Web page')} (*.html)"
+        ask_file(parent, self._notices, tr("Export"), kinds, write, str(self._order.material.name))
 
-        self._refuse_to_overwrite(path)
-        steps = write_handout(self._games(whole_file), path, self._settings, self._problems.append)
-        self._run(steps, Message("Saved as {file}.", file=path))
-
-    def print(self, whole_file: bool) -> None:
+    def ask_to_print(self, parent: QWidget, chosen: Callable[[], object]) -> None:
         try:
             from PyQt6.QtPrintSupport import QPrintDialog, QPrinter
         except ImportError as error:
@@ -72,13 +67,20 @@ class Handouts(QObject):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         if sys.platform == "win32" and printer.outputFormat() is QPrinter.OutputFormat.PdfFormat:
             raise PotezaError("No printer is installed. You can export the handout as a PDF instead.")
-        printer.setDocName(self._name.stem)
-        ask(QPrintDialog(printer, self._window), self._notices, lambda: self.print_on(printer, whole_file))
+        layout = page_layout(self._settings[keys.PAPER], self._order.is_landscape)
+        printer.setPageSize(layout.pageSize())
+        printer.setPageOrientation(layout.orientation())
+        printer.setDocName(self._order.material.name.stem)
 
-    def print_on(self, printer: "QPrinter", whole_file: bool) -> None:
-        from frontend.study.handout.pages import print_handout
+        def begin() -> None:
+            chosen()
+            self._print_on(printer)
 
-        steps = print_handout(self._games(whole_file), printer, self._settings, self._problems.append)
+        ask(QPrintDialog(printer, parent), self._notices, begin)
+
+    def _print_on(self, printer: "QPrinter") -> None:
+        warn = self._problems.append
+        steps = print_blocks(self._order.blocks(self._settings, warn), printer, self._settings, warn)
         if name := printer.outputFileName():
             self._refuse_to_overwrite(Path(name))
             self._run(_printed_to_file(steps, printer, Path(name)), Message("Saved as {file}.", file=name))
@@ -94,7 +96,7 @@ class Handouts(QObject):
             self._steps.close()
 
     def _refuse_to_overwrite(self, path: Path) -> None:
-        if self._origin and self._origin.is_in(path):
+        if self._order.material.is_in(path):
             raise PotezaError("{file} holds the games. Give the handout another name.", file=path)
 
     def _run(self, steps: Generator[None, None, object], done: Message) -> None:
@@ -113,27 +115,8 @@ class Handouts(QObject):
         self._notices.clear(self._key)
         self.deleteLater()
 
-    def _games(self, whole_file: bool) -> Iterator[Game]:
-        """The games of a file appear with the changes that My games holds for them."""
-        from frontend.document.opening import first_entry, open_game
 
-        own = open_source(Path(tr("game")), contents=self._text.encode(errors="replace"))
-        source: Source | None = self._pasted.source if self._pasted else None
-        shown = self._pasted.entry if self._pasted else None
-        if whole_file and self._origin:
-            source = open_source(self._origin.path, self._origin.encoding)
-            shown = self._origin.locate(source)
-        for entry in source.entries() if source and whole_file else [None]:
-            if source and entry and not (shown and entry.number == shown.number):
-                reading = open_game(source, entry).reading
-            else:
-                reading = own.read(first_entry(own))
-            self._problems += [problem for _, problem in reading.damage]
-            if reading.game:
-                yield reading.game
-
-
-def _printed_to_file(steps: "Generator[None, None, UsedLetters]", printer: "QPrinter", path: Path) -> Steps:
+def _printed_to_file(steps: Generator[None, None, UsedLetters], printer: "QPrinter", path: Path) -> Steps:
     """Qt empties its file at the first page, so it gets another one until the last page is done."""
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder) / "handout.pdf"
