@@ -36,8 +36,10 @@ def problems_in(games: Iterable[Game], notation: Notation, warn: Warn) -> Iterat
     for count, game in enumerate(games, 1):
         problems, heading = _problems_of(game, notation), heading_of(game, count)
         parts = heading.title if heading.is_named else "", heading.details, heading.annotator
-        yield from [one._replace(source=" · ".join(filter(None, parts))) for one in problems] or [None]
-        passed += not problems
+        yield from (one._replace(source=" · ".join(filter(None, parts))) for one in problems)
+        if not problems:
+            passed += 1
+            yield None
     if passed == count:
         raise PotezaError(
             "There is no exercise here. Set up a position, mark one with Diagram in handouts, or review the game."

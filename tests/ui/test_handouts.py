@@ -216,7 +216,7 @@ def test_a_worksheet_of_puzzles_by_theme_and_rating(app, tmp_path):
     dialog = previewed(app)
     dialog.theme.setCurrentIndex(dialog.theme.findData("tsume"))
     dialog.highest.setValue(1)
-    app.wait(lambda: "Widen the range" in dialog.preview.note.text())
+    app.wait(lambda: dialog.preview.has_failed and "Widen the range" in dialog.preview.note.text())
     dialog.highest.setValue(4000)
     app.wait(lambda: dialog.order.material.problems)
     sheet, solutions = save(app, previewed(app), tmp_path / "out.pdf")
