@@ -58,7 +58,10 @@ class Reporter:
 
 def filter_of(options: argparse.Namespace) -> Filter:
     given = {name: value for name, value in vars(options).items() if value is not None}
-    return Filter(**{name: given[name] for name in Filter._fields if name in given})
+    wanted = Filter(**{name: given[name] for name in Filter._fields if name in given})
+    if Filter() in wanted.without:
+        raise PotezaError("--not needs a filter after it, as in --not --speed blitz.")
+    return wanted._replace(without=tuple(one._replace(either_colour=wanted.either_colour) for one in wanted.without))
 
 
 class _Command(Reporter):

@@ -1,14 +1,20 @@
 """The arguments of `poteza library`."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from frontend.cli.parsing import Files, add_encoding, add_evaluating, add_game, checked, new_actions, new_parser
+from frontend.cli.parsing import Files, add_encoding, add_evaluating, checked, new_actions, new_parser
 from frontend.config import values
 from frontend.config.i18n import tr
-from frontend.library.filters import read_date, read_material
+from frontend.library.filters import Filter, read_date, read_material, read_words
+from frontend.library.placements import read_manoeuvre, read_pattern, read_pawns
 from frontend.library.records import DEFAULT_COLLECTION, RESULT_CODES, SITES, SPEEDS
+from frontend.library.structures import STRUCTURES
 from frontend.preparing.file_kinds import require_known_kind
+from frontend.rules import GAMES
 
 
 def _result(text: str) -> str:
@@ -16,14 +22,37 @@ def _result(text: str) -> str:
     return values.one_of(*RESULT_CODES)("1/2-1/2" if plain in ("draw", "1/2", "=") else plain)
 
 
-def _material(text: str) -> str:
-    read_material(text)
-    return text
+def _as_typed(read: Callable[[str], object]) -> Callable[[str], str]:
+    """Returns a type that refuses what `read` refuses, and keeps the text."""
+
+    def check(text: str) -> str:
+        read(text)
+        return text
+
+    return checked(check)
+
+
+class _Condition(argparse.Action):
+    """Sets a field of the filter or, just after `--not`, adds a filter with that one field to `without`."""
+
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, value: Any, *_: object) -> None:
+        value = self.const if self.nargs == 0 else value
+        if options.without and options.without[-1] == Filter():
+            options.without = *options.without[:-1], Filter()._replace(**{self.dest: value})
+        else:
+            setattr(options, self.dest, value)
+
+
+class _Not(argparse.Action):
+    """Adds an empty filter to `without`, which the next condition fills."""
+
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, *_: object) -> None:
+        options.without = *options.without, Filter()
 
 
 def add_filters(parser: argparse.ArgumentParser, needs_player: bool = False) -> None:
     """Each option's `dest` is a field of `Filter`."""
-    add = parser.add_argument
+    add = partial(parser.add_argument, action=_Condition)
     add("--fen", help=tr("a position that the game's main line reaches"))
     add("--player", metavar="NAME", required=needs_player, help=tr("a player with either side, or me"))
     add("--opponent", metavar="NAME", help=tr("that player's opponent"))
@@ -40,11 +69,21 @@ def add_filters(parser: argparse.ArgumentParser, needs_player: bool = False) -> 
     add("--opening", metavar="NAME", help=tr("words of the opening's name, or ECO codes such as B90-B99"))
     add("--event", metavar="NAME", help=tr("words of the event's name"))
     add("--speed", metavar="SPEED", type=checked(values.one_of(*SPEEDS)), help=", ".join(SPEEDS))
-    add("--rated", dest="is_rated", action="store_const", const=True, help=tr("only rated games"))
-    add("--casual", dest="is_rated", action="store_const", const=False, help=tr("only casual games"))
-    add("--material", type=checked(_material), help=tr("material that was on the board, such as KRPvKR"))
+    add("--rated", dest="is_rated", nargs=0, const=True, help=tr("only rated games"))
+    add("--casual", dest="is_rated", nargs=0, const=False, help=tr("only casual games"))
+    add("--material", type=_as_typed(read_material), help=tr("material that was on the board, such as KRPvKR"))
+    text = tr("pieces that stand there at one moment, as the first field of a FEN")
+    add("--pattern", metavar="PLACEMENT", type=_as_typed(read_pattern), help=text)
+    text = tr("exactly these pawns, or a structure's name: {names}", names=", ".join(STRUCTURES))
+    add("--pawns", metavar="PLACEMENT", type=_as_typed(read_pawns), help=text)
+    add("--manoeuvre", metavar="PATH", type=_as_typed(read_manoeuvre), help=tr("a piece's path, such as Nb1-d2-f1-g3"))
+    text = tr("find the pattern, the pawns and the manoeuvre with the colours reversed too")
+    add("--either-colour", action="store_true", help=text)
+    add("--text", metavar="WORDS", type=_as_typed(read_words), help=tr("words of a comment"))
     add("--in", dest="collection", metavar="COLLECTION", help=tr("only this collection"))
-    add_game(parser)
+    add("--game", metavar="|".join(GAMES), type=checked(values.one_of(*GAMES)), help=tr("only games of this kind"))
+    text = tr("leave out the games that pass the next filter, as in --not --speed blitz")
+    add("--not", dest="without", action=_Not, nargs=0, default=(), help=text)
 
 
 def _report_file(name: str) -> Path:

@@ -15,7 +15,7 @@ from frontend.library.importing import file_list, mirror
 from frontend.library.importing.importer import Importer
 from frontend.library.keeping import deleting, merging, moving, upkeep
 from frontend.library.listener import Listener
-from frontend.library.querying import doubles, explorer, exporting, listing, names, players, recent, trees
+from frontend.library.querying import doubles, explorer, exporting, likeness, listing, names, players, recent, trees
 from frontend.library.records import Place, Row
 from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
 from frontend.library.storing.arrays import Array
@@ -31,11 +31,13 @@ class Answers:
         self._listener = listener
         self._libraries: dict[Path, Library] = {}
         self._listings: dict[int, Array] = {}
+        self._searches: dict[int, listing.GradualSearch] = {}
 
     def answer(self, where: Where, request: asks.Request[Any]) -> object:
         if isinstance(request, asks.Task) and not request.needs_library:
             return request.run(None, self._listener)
         if isinstance(request, asks.Close):
+            self._searches.clear()
             for folder in [where.folder] if where.file else list(self._libraries):
                 if library := self._libraries.pop(folder, None):
                     library.close()
@@ -66,14 +68,16 @@ class Answers:
                 return self._select(library, request)
             case asks.GetOverview():
                 return upkeep.overview(library)
-            case asks.GetLine(game_id):
+            case asks.GetLine(game_id, wanted):
                 found = listing.each_game(library, np.array([game_id]))
-                return next((listing.main_line(library, *one) for one in found), None)
-            case asks.GetPlace(game_id) if where.file:
-                return Place(where.file, next(file_list.entries_of(library, np.array([game_id]))))
-            case asks.GetPlace(game_id):
+                line = next((listing.main_line(library, *one) for one in found), None)
+                return line and line._replace(moment=listing.moment_of(library, wanted, game_id))
+            case asks.GetPlace(game_id, wanted) if where.file:
+                entry = next(file_list.entries_of(library, np.array([game_id])))
+                return Place(where.file, entry, listing.moment_of(library, wanted, game_id))
+            case asks.GetPlace(game_id, wanted):
                 list(mirror.take_in_changes(library, self._listener))
-                return mirror.place_of(library, game_id)
+                return mirror.place_of(library, game_id)._replace(moment=listing.moment_of(library, wanted, game_id))
             case asks.GetPlaces(number, ranges):
                 ids = self._ids_at(number, ranges).tolist()
                 return [self._answer(library, where, asks.GetPlace(game_id)) for game_id in ids]
@@ -81,6 +85,8 @@ class Answers:
                 return explorer.explore(library, wanted, start_position(game, fen))
             case asks.FindRecentGames(wanted, game, fen):
                 return recent.recent_games(library, wanted, start_position(game, fen))
+            case asks.ChooseLikeness(game, fen):
+                return likeness.games_like(library, start_position(game, fen))
             case asks.FindNovelty(line, who):
                 return explorer.novelty(library, line, who)
             case asks.Complete(text):
@@ -144,13 +150,18 @@ class Answers:
 
     def _make_listing(self, library: Library, request: asks.MakeListing) -> Listed:
         self._listings = {number: ids for number, ids in self._listings.items() if number in request.kept}
-        ids = self._listings[request.listing] = listing.listed_ids(
-            library, request.wanted, request.order, request.descends
-        )
+        # A search that is interrupted, or that meets damage, is not put back, so the next request begins it again.
+        search = self._searches.pop(request.continues, None) or listing.GradualSearch(library, request.wanted)
+        self._searches = {number: one for number, one in self._searches.items() if number in request.kept}
+        search.advance()
+        ids = listing.ordered_ids(library, search.found, request.order, request.descends)
+        self._listings[request.listing] = ids
+        if search.share < 1:
+            self._searches[request.listing] = search
         row = int(np.argmax(ids == request.game_id)) if len(ids) else 0
         near = {max(0, row + shift) // ROWS_IN_PAGE for shift in (-ROWS_IN_PAGE // 2, ROWS_IN_PAGE // 2)}
         pages = {page: self._page(library, request.listing, page) for page in near}
-        return Listed(len(ids), upkeep.overview(library), row, pages)
+        return Listed(len(ids), upkeep.overview(library), row, pages, search.share)
 
     def _page(self, library: Library, number: int, page: int) -> list[Row]:
         """It is empty if one of its games has gone, so that no row shows another's game."""

@@ -44,12 +44,29 @@ class Filter(NamedTuple):
     opening: str = ""
     fen: str = ""
     material: str = ""
+    pattern: str = ""
+    """A placement, all of whose pieces stand there at one moment of the main line."""
+    pawns: str = ""
+    """A placement with exactly the pawns of one moment, or the name of a structure."""
+    manoeuvre: str = ""
+    either_colour: bool = False
+    """Whether the pattern, the pawns and the manoeuvre may also occur with the colours reversed, all together."""
+    text: str = ""
+    """Words of a comment."""
+    without: tuple["Filter", ...] = ()
+    """A game that passes any of these filters is left out."""
 
 
 def word_forms(text: str) -> list[tuple[str, str]]:
     """Returns each word both without its accents and with its umlauts spelt out, such as "muller" and "mueller"."""
     spelt_out = unicodedata.normalize("NFC", text).casefold().translate(_SPELT_OUT)
     return list(zip(words_of(text), words_of(spelt_out), strict=False))
+
+
+def read_words(text: str) -> list[str]:
+    if not (words := words_of(text)):
+        raise PotezaError("“{text}” has no word to search for.", text=excerpt(text))
+    return words
 
 
 def read_date(text: str, is_end: bool = False) -> int:

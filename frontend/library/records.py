@@ -73,6 +73,8 @@ class Line(NamedTuple):
     game: str
     start: str
     moves: tuple[str, ...]
+    moment: int | None = None
+    """It is as in `Place`."""
 
     @staticmethod
     def of(game: Game) -> "Line":
@@ -95,6 +97,8 @@ class Place(NamedTuple):
 
     path: Path
     entry: Entry
+    moment: int | None = None
+    """The ply at which the game has the pattern, the pawns or the manoeuvre that was searched for."""
 
 
 class Tally(NamedTuple):

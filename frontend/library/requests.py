@@ -17,6 +17,7 @@ T = TypeVar("T")
 SMALL_FILE_BYTES = 30_000
 """A file of up to this size is listed in a moment."""
 ROWS_IN_PAGE = 100
+_ANY_GAME = Filter()
 
 
 class Where(NamedTuple):
@@ -97,6 +98,8 @@ class Listed(NamedTuple):
     """The row of the wanted game, or else 0."""
     pages: dict[int, list[Row]]
     """Those around that row."""
+    share: float = 1
+    """The share of the games that has been searched. Below 1, another `MakeListing` can continue the search."""
 
 
 @dataclass
@@ -109,6 +112,8 @@ class MakeListing(Request[Listed]):
     order: Order
     descends: bool
     game_id: int
+    continues: int = 0
+    """The listing whose search is to go on. It must have had the same filter and order."""
 
 
 @dataclass
@@ -146,11 +151,13 @@ class GetOverview(Request[Overview]):
 @dataclass
 class GetLine(Request[Line | None]):
     game_id: int
+    wanted: Filter = _ANY_GAME
 
 
 @dataclass
 class GetPlace(Request[Place]):
     game_id: int
+    wanted: Filter = _ANY_GAME
 
 
 @dataclass
@@ -169,6 +176,14 @@ class Explore(Request[Exploration]):
 @dataclass
 class FindRecentGames(Request[list[Row]]):
     wanted: Filter
+    game: str
+    fen: str
+
+
+@dataclass
+class ChooseLikeness(Request[Filter]):
+    """Answers with a filter for the games that are like a position."""
+
     game: str
     fen: str
 

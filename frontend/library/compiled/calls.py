@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.rules import Position
-from frontend.library.compiled import keys, reader, search
+from frontend.library.compiled import keys, patterns, reader, search
 from frontend.library.compiled.verdicts import CHESS_TAGS
 from frontend.library.storing.arrays import Array, Arrays
 from frontend.library.storing.chess_coding import bitboards
@@ -66,3 +66,17 @@ class Kernels(threading.local):
         found = np.empty(len(rows), np.int64)
         search.find_material(self._state, arrays["moves"], arrays["move_offsets"], rows, np.array(wanted), found)
         return found.astype(bool)
+
+    @staticmethod
+    def find_placement(arrays: Arrays, rows: Array, start: Array, weights: Array, total: int, guards: int) -> Array:
+        games, found = (arrays["moves"], arrays["move_offsets"], rows), np.empty(len(rows), np.int64)
+        patterns.find_placement(*games, start.astype("<u2"), weights, total, guards, np.empty(64, "<u2"), found)
+        return found
+
+    @staticmethod
+    def find_manoeuvre(
+        arrays: Arrays, rows: Array, start: Array, steps: Array, first: int, kind: int, last: int
+    ) -> Array:
+        games, found = (arrays["moves"], arrays["move_offsets"], rows), np.empty(len(rows), np.int64)
+        patterns.find_manoeuvre(*games, start.astype("<u2"), steps, first, kind, last, np.empty(64, np.int64), found)
+        return found

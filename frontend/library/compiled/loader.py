@@ -13,7 +13,10 @@ _HERE = Path(__file__).parent
 _ALSO_COMPILED_IN = "storing/chess_coding.py", "importing/chunk.py", "records.py"
 CACHE = cache.Cache(
     "library-reader",
-    (*cache.MOVE_GENERATOR, *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "reader", "search"))),
+    (
+        *cache.MOVE_GENERATOR,
+        *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "patterns", "reader", "search")),
+    ),
     (*cache.CHESS_FILES, *_HERE.glob("*.py"), *(_HERE.parent / name for name in _ALSO_COMPILED_IN)),
 )
 

@@ -14,3 +14,6 @@ REFUSED = -1
 # A search gives the code of the move that was played in the position, or one of these.
 ENDS_HERE = -1
 NOT_REACHED = -2
+
+MISFITS = 255
+"""These bits of a placement's sum count the squares that do not fit it."""

@@ -15,6 +15,7 @@ from frontend.library.listener import Listener
 from frontend.library.querying.listing import each_game
 from frontend.library.requests import SMALL_FILE_BYTES
 from frontend.library.storing.arrays import Array
+from frontend.library.storing.games import ANNOTATED, DAMAGED
 from frontend.library.storing.store import Library
 from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message
@@ -35,7 +36,9 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
                 chunk = Chunk.joined(batch.chunks)
                 games = games_of(chunk, library.catalogue)
                 games.columns.update(id=chunk.entries[:, 0].astype("<i4"), place=chunk.entries)
-                library.put(games._replace(texts=[b""] * batch.games), collection)
+                has_notes = (games.columns["flags"] & (ANNOTATED | DAMAGED)).tolist()
+                texts = [text if is_kept else b"" for text, is_kept in zip(games.texts, has_notes, strict=True)]
+                library.put(games._replace(texts=texts), collection)  # Only a search for comments reads these.
             listener.committed()
 
     def take(chunks: Iterable[Chunk], doing: Message) -> None:

@@ -1,11 +1,13 @@
 """A list of games: their ids in some order, and what the list shows of each."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from frontend.game.outcome import UNFINISHED
 from frontend.game_specs import SPEC_OF_CODE
+from frontend.library.compiled import loader
 from frontend.library.filters import Filter
 from frontend.library.querying.search import Search
 from frontend.library.records import LONGEST_LINE, RESULT_CODES, Line, Order, Row
@@ -25,6 +27,9 @@ _NAME_KINDS = {
 _NAMED = ("first", "second", "event", "opening", "tagged_opening")
 _SHOWN = (*_NAMED, "id", "first_rating", "second_rating", "result", "date", "game", "flags")
 _AT_ONCE = 4096
+_FIRST_SECONDS, _LATER_SECONDS = 0.1, 0.3
+_SMALL_SHARE = 0.1
+_OF_THE_MOMENT = "pattern", "pawns", "manoeuvre", "either_colour"
 
 
 def _values(arrays: Arrays, rows: Array, order: Order) -> Array:
@@ -40,9 +45,42 @@ def _values(arrays: Arrays, rows: Array, order: Order) -> Array:
 
 
 def listed_ids(library: Library, wanted: Filter, order: Order = Order.NUMBER, descends: bool = False) -> Array:
-    found = [
-        (segment.ids[rows], _values(segment.arrays, rows, order)) for segment, rows in Search(library, wanted).rows()
-    ]
+    return ordered_ids(library, Search(library, wanted).rows(), order, descends)
+
+
+class GradualSearch:
+    """A search that stops now and then, so that its first games are shown at once and the user can end it."""
+
+    def __init__(self, library: Library, wanted: Filter) -> None:
+        search = Search(library, wanted)
+        self._pieces, self._is_quick = search.pieces(), not search.looks_inside
+        self.found: list[tuple[Segment, Array]] = []
+        self.share = 0.0
+
+    def advance(self) -> None:
+        is_first = not self.share
+        end = time.perf_counter() + (_FIRST_SECONDS if is_first else _LATER_SECONDS)
+        for segment, rows, share in self._pieces:
+            self.share = share
+            self.found += [(segment, rows)] if len(rows) else []
+            # Loading the kernels takes a moment, so in a large library the first games do not wait for that.
+            has_first_games = is_first and self.found and self.share < _SMALL_SHARE and not loader.is_loaded()
+            if not self._is_quick and (has_first_games or time.perf_counter() > end):
+                return
+        self.share = 1
+
+
+def moment_of(library: Library, wanted: Filter, game_id: int) -> int | None:
+    """Returns the ply by which a game has had the filter's pattern, pawns and manoeuvre."""
+    search = Search(library, Filter()._replace(**{name: getattr(wanted, name) for name in _OF_THE_MOMENT}))
+    for segment, row in each_game(library, np.array([game_id])):
+        if (ply := int(search.moments(segment, np.array([row]))[0])) >= 0:
+            return ply
+    return None
+
+
+def ordered_ids(library: Library, games: Iterable[tuple[Segment, Array]], order: Order, descends: bool) -> Array:
+    found = [(segment.ids[rows], _values(segment.arrays, rows, order)) for segment, rows in games]
     if not found:
         return np.zeros(0, "<i4")
     ids, values = (np.concatenate(part) for part in zip(*found, strict=True))

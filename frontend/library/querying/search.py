@@ -1,6 +1,7 @@
 """Applying a filter to the library's segments."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -8,20 +9,27 @@ from frontend.game.outcome import Side
 from frontend.game.rules import Position
 from frontend.game_specs import SPEC_OF, SPECS
 from frontend.library import interruption
+from frontend.library.compiled.verdicts import NOT_REACHED
 from frontend.library.filters import LAST_DATE, Filter
 from frontend.library.importing.speeds import speed_code
+from frontend.library.indexing.patterns import ManoeuvreFinder, MomentFinder, PlacementFinder
 from frontend.library.indexing.replay import MaterialFinder, PositionFinder
+from frontend.library.placements import read_manoeuvre, read_pattern, read_pawns
 from frontend.library.querying import names
+from frontend.library.querying.comments import CommentFinder
 from frontend.library.records import RESULT_CODES
 from frontend.library.storing.arrays import Array, Arrays
 from frontend.library.storing.catalogue import MY_GAMES_ID
 from frontend.library.storing.games import RATED
+from frontend.library.storing.lines import Starts
 from frontend.library.storing.segment import Segment
 from frontend.library.storing.store import Library
 from frontend.rules import GAMES, rules_for
 from frontend.rules.files import read_position
 
 _FEW_NAMES = 12
+_FIRST_PIECE, _PIECE = 2**12, 2**14
+"""Where each game must be replayed or read, a search goes through this many at a time."""
 
 Test = Callable[[Arrays], Array]
 
@@ -57,12 +65,30 @@ def _move_counts(arrays: Arrays) -> Array:
     return np.where(np.isin(arrays["game"], numbering_plies), plies, (plies + 1) // 2)
 
 
+def _moment_finders(wanted: Filter, starts: Starts) -> list[list[MomentFinder]]:
+    """Returns the finders for the colours as they are given and, if that is wanted, for the colours reversed."""
+    placements = [read(text) for read, text in ((read_pawns, wanted.pawns), (read_pattern, wanted.pattern)) if text]
+    paths = [read_manoeuvre(wanted.manoeuvre)] if wanted.manoeuvre else []
+    ways = [(placements, paths)] if placements or paths else []
+    if ways and wanted.either_colour:
+        ways.append(([one.reversed() for one in placements], [one.reversed() for one in paths]))
+    return [
+        [*(PlacementFinder(one, starts) for one in placed), *(ManoeuvreFinder(one, starts) for one in moved)]
+        for placed, moved in ways
+    ]
+
+
 class Search:
     def __init__(self, library: Library, wanted: Filter) -> None:
         self._library = library
         self._wanted = wanted
         self._tests = [*self._player_tests(), *self._other_tests()]
         self._material = MaterialFinder(wanted.material, library.starts) if wanted.material else None
+        self._comments = CommentFinder(wanted.text) if wanted.text else None
+        self._ways = _moment_finders(wanted, library.starts)
+        self._excluded = [Search(library, one) for one in wanted.without if one != Filter()]
+        self.looks_inside = bool(self._material or self._comments or self._ways or self._excluded)
+        """Whether the columns and the position index do not settle which games pass."""
         only = library.catalogue.collection(wanted.collection) if wanted.collection else None
         left_out = MY_GAMES_ID if wanted.without_my_games else None
         self.segments = [
@@ -71,31 +97,79 @@ class Search:
 
     def takes_all_of(self, segment: Segment) -> bool:
         """Whether every game passes, if the position is left aside."""
-        if segment.visible is not None or self._material:
+        if segment.visible is not None or self.looks_inside:
             return False
         return (allowed := self._allowed(segment)) is None or bool(allowed.all())
 
     def rows(self) -> Iterator[tuple[Segment, Array]]:
-        finder = PositionFinder(position_of(self._wanted), self._library.starts) if self._wanted.fen else None
+        """Yields each segment in which any games pass, with their rows."""
         for segment in self.segments:
-            if finder:
-                rows = self.reaching(segment, finder)[0]
-            else:
-                interruption.check()
-                allowed = self._allowed(segment)
-                rows = np.arange(len(segment.ids)) if allowed is None else np.flatnonzero(allowed)
-                rows = self._material.find(segment.arrays, rows) if self._material else rows
-            if len(rows):
+            found = [self._inspected(segment, piece) for piece in self._candidates(segment, _PIECE)]
+            if len(rows := np.concatenate(found) if len(found) > 1 else found[0]):
                 yield segment, rows
+
+    def pieces(self) -> Iterator[tuple[Segment, Array, float]]:
+        """Yields the same rows after each short piece of work, even if it found none, with the share that is done."""
+        total, done = sum(len(segment.ids) for segment in self.segments), 0
+        for segment in self.segments:
+            pieces = self._candidates(segment, _PIECE if done else _FIRST_PIECE)
+            for number, piece in enumerate(pieces, 1):
+                yield segment, self._inspected(segment, piece), (done + len(segment.ids) * number / len(pieces)) / total
+            done += len(segment.ids)
 
     def reaching(self, segment: Segment, finder: PositionFinder) -> tuple[Array, Array]:
         """Like `PositionFinder.find`, for the games that pass."""
         interruption.check()
         rows, codes = finder.find(segment.arrays, lambda: self._allowed(segment))
-        if self._material:
-            is_kept = np.isin(rows, self._material.find(segment.arrays, rows))
+        if self.looks_inside:
+            is_kept = np.isin(rows, self._inspected(segment, rows))
             rows, codes = rows[is_kept], codes[is_kept]
         return rows, codes
+
+    def moments(self, segment: Segment, rows: Array) -> Array:
+        """Returns for each row the ply by which it has had the pattern, pawns and manoeuvre, or `NOT_REACHED`."""
+        found = np.full(len(rows), NOT_REACHED)
+        for finders in self._ways:
+            places = np.flatnonzero(found == NOT_REACHED)
+            latest = np.zeros(len(places), np.int64)
+            for finder in finders:
+                plies = finder.moments(segment.arrays, rows[places])
+                is_reached = plies != NOT_REACHED
+                places, latest = places[is_reached], np.maximum(latest, plies)[is_reached]
+            found[places] = latest
+        return found
+
+    @cached_property
+    def _position(self) -> PositionFinder:
+        return PositionFinder(position_of(self._wanted), self._library.starts)
+
+    def _indexed(self, segment: Segment) -> Array:
+        """Returns the rows that pass by their columns and their positions."""
+        interruption.check()
+        if self._wanted.fen:
+            return self._position.find(segment.arrays, lambda: self._allowed(segment))[0]
+        allowed = self._allowed(segment)
+        return np.arange(len(segment.ids)) if allowed is None else np.flatnonzero(allowed)
+
+    def _candidates(self, segment: Segment, first: int) -> list[Array]:
+        """Returns `_indexed` in pieces, of which the first has at most `first` rows."""
+        rows = self._indexed(segment)
+        return np.split(rows, range(first, len(rows), _PIECE)) if self.looks_inside else [rows]
+
+    def _inspected(self, segment: Segment, rows: Array) -> Array:
+        """Returns those of the rows that also pass by their moves and their comments, and are not excluded."""
+        interruption.check()
+        if self._ways:
+            rows = rows[self.moments(segment, rows) != NOT_REACHED]
+        if self._material:
+            rows = self._material.find(segment.arrays, rows)
+        if self._comments:
+            rows = self._comments.find(segment, rows)
+        for excluded in self._excluded:
+            if len(rows) and segment in excluded.segments:
+                suspects = rows[np.isin(rows, excluded._indexed(segment))]
+                rows = rows[~np.isin(rows, excluded._inspected(segment, suspects))]
+        return rows
 
     def _allowed(self, segment: Segment) -> Array | None:
         allowed = segment.visible

@@ -18,7 +18,7 @@ from frontend.play.setup import Setup
 from frontend.required import required
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
-from frontend.ui.library.commands import LibraryCommands, library_game_id
+from frontend.ui.library.commands import LibraryCommands, go_to_moment, library_game_id
 from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.remote.commands import RemoteCommands
@@ -137,15 +137,16 @@ class FileCommands(Feature):
         if page.ply is not None:
             self.document.go_to(self.model.game.main_line[min(page.ply, self.model.game.end.ply)])
 
-    def open_game(self, source: "Source", entry: "Entry", into: GameTab | None = None) -> None:
+    def open_game(self, source: "Source", entry: "Entry", into: GameTab | None = None) -> GameTab | None:
         from frontend.ui.open_games.opening import show_game
 
         if source.file.has_changed():
             raise PotezaError("{file} has been changed by another program.", file=source.path)
-        show_game(self.tabs, source, entry, into)
+        tab = show_game(self.tabs, source, entry, into)
         if source.guessed_encoding:
             guess = Message("The text was read as {encoding}.", encoding=source.encoding)
             self.model.notices.inform(guess, "encoding", [(mark("Change…"), self.list_file)])
+        return tab
 
     def list_file(self) -> None:
         self._show_list(*self._list_of(self.tab))
@@ -234,10 +235,12 @@ class FileCommands(Feature):
         return self.tab if (is_same_file or is_from_library) and not self.model.is_contest else None
 
     def _on_chosen(self, games: "GameList", place: "Place", in_new_tab: bool) -> None:
+        def show() -> None:
+            if tab := self.open_game(source, place.entry, None if in_new_tab else self._replaceable(source)):
+                go_to_moment(tab, place)
+
         source = games.source_of(place)
-        self.commands.attempt(
-            lambda: self.open_game(source, place.entry, None if in_new_tab else self._replaceable(source))
-        )
+        self.commands.attempt(show)
 
     def _step(self, step: int) -> None:
         """The list answers a moment later, so steps that are asked for meanwhile wait their turn."""

@@ -63,7 +63,7 @@ class InsightsPage(Page):
         """The games that were handed over unasked. That is done once, so Stop and a failing engine are final."""
         self._asker, self._writing = single_shot_timer(self, self._ask), IdleTask(self)
         self._writing.failed.connect(self._notices.problem)
-        self.filters = FilterBar(self._context.library, lambda: None, board_position)
+        self.filters = FilterBar(self._context, lambda: None, board_position)
         self.filters.changed.connect(self._on_filter)
         self._scope, self._status, self._bar = ElidedLabel("muted"), plain_label(role="muted"), QProgressBar()
         self._bar.setTextVisible(False)

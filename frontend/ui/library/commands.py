@@ -35,6 +35,13 @@ def library_game_id(tab: GameTab) -> int | None:
     return int(origin.path.parent.name) if origin and is_opened else None
 
 
+def go_to_moment(tab: GameTab, place: "Place") -> None:
+    """Shows the move at which a game that has just been opened has what was searched for."""
+    if place.moment is not None:
+        line = tab.model.game.main_line
+        tab.model.document.go_to(line[min(place.moment, len(line) - 1)])
+
+
 def _explorer_of(tab: GameTab) -> "ExplorerPanel":
     return cast("ExplorerPanel", tab.side.panels.panel("explorer"))
 
@@ -66,6 +73,13 @@ class LibraryCommands(Feature):
         )
         self.panel_command("library.explorer", "Explorer", "explorer", keys="Ctrl+Shift+X")
         self.command("library.find_position", "Find this position…", self._find_position, place=places.LIBRARY)
+        self.command(
+            "library.find_like",
+            "Games like this…",
+            self._find_like,
+            when=lambda: self.model.may_help,
+            place=places.LIBRARY,
+        )
         self.window_command("library.player", "Player's page…", self.show_player, place=places.LIBRARY)
         self.window_command(
             "library.import", "Import games…", lambda: self.show_list().ask_for_files(), place=places.LIBRARY
@@ -200,7 +214,9 @@ class LibraryCommands(Feature):
         from frontend.rules.files import open_source, read_position
         from frontend.ui.open_games.opening import show_game
 
-        if (tab := show_game(self.tabs, open_source(place.path), place.entry, into)) and fen:
+        if tab := show_game(self.tabs, open_source(place.path), place.entry, into):
+            go_to_moment(tab, place)
+        if tab and fen:
             key = read_position(fen, tab.model.rules).key()
             tab.model.document.go_to(
                 next((one for one in tab.model.game.main_line if one.position.key() == key), tab.model.cursor)
@@ -210,6 +226,12 @@ class LibraryCommands(Feature):
         from frontend.library.filters import Filter
 
         self.show_list(Filter(fen=self.model.cursor.position.fen()))
+
+    def _find_like(self) -> None:
+        from frontend.library.requests import ChooseLikeness
+
+        position = self.model.cursor.position
+        self.context.library.ask(self, ChooseLikeness(position.rules.name, position.fen()), self.show_list)
 
     def _explore(self, wanted: "Filter") -> None:
         self.tabs.show_tab(self.tab)

@@ -9,17 +9,20 @@ from PyQt6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
-from frontend.library.filters import LAST_DATE, Filter, read_dates, read_material, read_range
+from frontend.library.filters import Filter, read_dates, read_material, read_range, read_words
+from frontend.library.placements import read_manoeuvre
 from frontend.library.records import RESULT_CODES, SPEEDS
 from frontend.library.requests import Where
 from frontend.message import mark
 from frontend.rules import GAME_NAMES
-from frontend.text.numbers import date_text
 from frontend.text.outcomes import result_text
-from frontend.ui.controls import check_box, select
+from frontend.ui.context import AppContext
+from frontend.ui.controls import check_box, row, select
 from frontend.ui.language import follow
+from frontend.ui.library.exclusions import Exclusions
+from frontend.ui.library.filter_text import dates_text, range_text
 from frontend.ui.library.name_field import PlayerField, text_field
-from frontend.ui.services.library import LibraryService
+from frontend.ui.library.pattern_field import PatternField
 from frontend.ui.widgets.choices import kept_combo_box, link_button
 
 _STRETCHES = (5, 4, 5, 4, 4, 5)
@@ -30,9 +33,10 @@ class FilterBar(QWidget):
     changed = pyqtSignal()
 
     def __init__(
-        self, service: LibraryService, where: Callable[[], Where | None], board_position: Callable[[], str]
+        self, context: AppContext, where: Callable[[], Where | None], board_position: Callable[[], str]
     ) -> None:
         super().__init__()
+        service = context.library
         self._board_position = board_position
         self._fen = ""
         self.player = text_field("Player", PlayerField(service, where))
@@ -45,20 +49,30 @@ class FilterBar(QWidget):
         self.speed = _choice(mark("Any speed"), SPEEDS)
         self.rated = _choice(mark("Rated or casual"), {True: mark("Rated"), False: mark("Casual")})
         self.game = _choice(mark("Chess or shogi"), GAME_NAMES)
+        self.pawns, self.pattern = (
+            PatternField(context, only_pawns, board_position, self.game.currentData) for only_pawns in (True, False)
+        )
+        self.manoeuvre, self.comment = text_field("Manoeuvre: Nb1-d2-f1"), text_field("Words of a comment")
+        self.either_colour = check_box("Colours reversed too")
+        self.either_colour.clicked.connect(self.changed)
+        self.exclusions = Exclusions(self.filter, self._change_to)
         self.position = check_box("Games that reach the position on the board")
         self.position.clicked.connect(self._take_position)
         self.more = link_button(mark("More filters"), self._fold, checkable=True)
         self.reset = link_button(mark("Clear the filters"), self.clear)
         usual = self.player, self.side, self.opponent, self.outcome, self.date, self.opening
-        others = self.event_name, self.speed, self.material, self.rated, self.rating, self.moves, self.game
-        self._fields: tuple[QLineEdit | QComboBox, ...] = *usual, *others
-        self._folded = *others, self.position, self.reset
+        others = self.event_name, self.speed, self.material, self.rated, self.rating, self.moves
+        others_of_moves = self.pawns, self.pattern, self.manoeuvre
+        self._fields: tuple[QLineEdit | QComboBox, ...] = *usual, *others, *others_of_moves, self.comment, self.game
+        self._folded = *self._fields[len(usual) :], self.either_colour, self.position, self.exclusions.link, self.reset
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, field in enumerate(self._fields):
             grid.addWidget(field, *divmod(place, len(usual)))
             field.setMinimumWidth(60)
-            if isinstance(field, QComboBox):
+            if isinstance(field, PatternField):
+                field.changed.connect(self.changed)
+            elif isinstance(field, QComboBox):
                 field.currentIndexChanged.connect(self.changed)
             elif isinstance(field, QLineEdit):
                 field.textChanged.connect(self.changed)
@@ -67,14 +81,23 @@ class FilterBar(QWidget):
         for box in (self.side, self.outcome):
             follow(box, partial(_fit_first_text, box))
         grid.addWidget(self.more, 0, len(usual))
-        grid.addWidget(self.position, 2, 1, 1, 4)
+        grid.addWidget(self.comment, 2, 3, 1, 2)
+        grid.addWidget(self.game, 2, 5)
+        grid.addLayout(row(self.either_colour, self.position, None, spacing=18), 3, 0, 1, len(usual))
+        grid.addWidget(self.exclusions.link, 1, len(usual))
         grid.addWidget(self.reset, 2, len(usual))
+        grid.addWidget(self.exclusions, 4, 0, 1, len(usual) + 1)
         self._fold()
 
     def filter(self) -> Filter:
         """Raises a `PotezaError` while a field is not understood."""
-        if self.material.text().strip():
-            read_material(self.material.text())
+        for field, read in (
+            (self.material, read_material),
+            (self.manoeuvre, read_manoeuvre),
+            (self.comment, read_words),
+        ):
+            if field.text().strip():
+                read(field.text())
         dates, ratings, moves = (
             read_dates(self.date.text()),
             read_range(self.rating.text()),
@@ -98,10 +121,19 @@ class FilterBar(QWidget):
             opening=self.opening.text().strip(),
             fen=self._fen,
             material=self.material.text().strip(),
+            pattern=self.pattern.value,
+            pawns=self.pawns.value,
+            manoeuvre=self.manoeuvre.text().strip(),
+            either_colour=self.either_colour.isChecked(),
+            text=self.comment.text().strip(),
+            without=self.exclusions.filters,
         )
 
     def clear(self) -> None:
-        self.show_filter(Filter())
+        self._change_to(Filter())
+
+    def _change_to(self, wanted: Filter) -> None:
+        self.show_filter(wanted)
         self.changed.emit()
 
     def show_filter(self, wanted: Filter) -> None:
@@ -113,6 +145,8 @@ class FilterBar(QWidget):
             self.opening: wanted.opening,
             self.event_name: wanted.event,
             self.material: wanted.material,
+            self.manoeuvre: wanted.manoeuvre,
+            self.comment: wanted.text,
             self.rating: range_text(wanted.min_rating, wanted.max_rating),
             self.moves: range_text(wanted.min_moves, wanted.max_moves),
         }
@@ -123,6 +157,10 @@ class FilterBar(QWidget):
         for choice, value in (choices | {self.rated: wanted.is_rated, self.game: wanted.game}).items():
             select(choice, None if value == "" else value)
         self.blockSignals(False)
+        self.pawns.show_value(wanted.pawns)
+        self.pattern.show_value(wanted.pattern)
+        self.either_colour.setChecked(wanted.either_colour)
+        self.exclusions.show_filters(wanted.without)
         self._fen = wanted.fen
         self.position.setChecked(bool(wanted.fen))
         self._fold()
@@ -149,13 +187,3 @@ def _choice(any_text: str, texts: Mapping[Any, str], spell: Callable[[str], str]
 
 def _fit_first_text(box: QComboBox) -> None:
     box.setMinimumWidth(box.fontMetrics().horizontalAdvance(box.itemText(0)) + _ARROW_WIDTH)
-
-
-def range_text(low: int, high: int) -> str:
-    return f"{low or ''}-{high or ''}" if low or high else ""
-
-
-def dates_text(wanted: Filter) -> str:
-    first = date_text(wanted.from_date)
-    last = "" if wanted.to_date == LAST_DATE else date_text(wanted.to_date).partition(".99")[0]
-    return first if first == last else f"{first}-{last}"

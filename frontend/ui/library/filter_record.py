@@ -1,5 +1,7 @@
 """A filter as a part of a tab's record."""
 
+from typing import Any
+
 from frontend.config.i18n import tr
 from frontend.config.tab_list import Fields
 from frontend.library.filters import Filter
@@ -15,12 +17,14 @@ def _with_me_as(wanted: Filter, old: str, new: str) -> Filter:
 def filter_record(wanted: Filter) -> Fields:
     """Returns the fields that do not let every game pass, by name."""
     fields = _with_me_as(wanted, tr(ME), ME)._asdict()
-    return {name: value for name, value in fields.items() if value != Filter._field_defaults[name]}
+    record = {name: value for name, value in fields.items() if value != Filter._field_defaults[name]}
+    return record | ({"without": [filter_record(one) for one in wanted.without]} if wanted.without else {})
 
 
 def recorded_filter(fields: Fields) -> Filter:
     """Fields that this Poteza does not know are passed over."""
     import msgspec
 
-    values = [fields.get(name, default) for name, default in Filter._field_defaults.items()]
-    return _with_me_as(msgspec.convert(values, Filter), ME, tr(ME))
+    without = tuple(map(recorded_filter, msgspec.convert(fields.get("without", []), list[dict[str, Any]])))
+    values = [{**fields, "without": ()}.get(name, default) for name, default in Filter._field_defaults.items()]
+    return _with_me_as(msgspec.convert(values, Filter), ME, tr(ME))._replace(without=without)

@@ -62,7 +62,7 @@ class GameList(QWidget):
         self.service = context.library
         self.notices = Notices()
         self.model = GameModel(self, self.service)
-        self.filters = FilterBar(self.model.service, lambda: self.model.where, board_position)
+        self.filters = FilterBar(context, lambda: self.model.where, board_position)
         self.preview = Preview(context)
         self.status, self.table = ElidedLabel("muted"), GameTable(self.model)
         self.entries: Sequence[GameEntry] = ()
@@ -92,7 +92,11 @@ class GameList(QWidget):
             button("Open in a new tab", partial(self.choose, in_new_tab=True)),
             main_button(mark("Open"), self.choose),
         )
-        self.above, self.jobs, self.footer = row(), column(spacing=2), row(self.status, *self._for_games)
+        self.stop = button("Stop", self.model.stop)
+        self.stop.hide()
+        progress = row(self.stop, self.status)  # Here no other button takes the place of Stop when a search ends.
+        progress.setStretch(1, 1)
+        self.above, self.jobs, self.footer = row(), column(spacing=2), row(progress, *self._for_games)
         self.footer.setStretch(0, 1)
         self._notice_area = NoticeArea(context.notices, self.notices)
         self._notice_area.setFocusProxy(self.table)
@@ -102,6 +106,8 @@ class GameList(QWidget):
         self.setLayout(layout)
         self.filters.changed.connect(self.apply_filter)
         self.model.listed.connect(self._on_listed)
+        self.model.progressed.connect(lambda: self._describe() if self.model.listing else None)
+        self.model.modelAboutToBeReset.connect(self._hold_scrolling)
         self.model.dataChanged.connect(self._on_row)
         self.model.failed.connect(self._on_failure)
         self.table.doubleClicked.connect(lambda: self.choose())
@@ -223,7 +229,7 @@ class GameList(QWidget):
         self.menu.popup(point)
 
     def open_game(self, game_id: int, show: Callable[[Place], object]) -> None:
-        self.model.ask(requests.GetPlace(game_id), show)
+        self.model.ask(requests.GetPlace(game_id, self.model.wanted), show)
 
     def find_neighbour(self, game_id: int, step: int, found: Callable[[int | None], object]) -> None:
         """Finds the game before or after one, as the list is filtered and sorted."""
@@ -287,13 +293,17 @@ class GameList(QWidget):
         ranges = {range(chosen[at].top(), chosen[at].bottom() + 1) for at in range(len(chosen))}
         return sorted(ranges, key=lambda one: one.start)
 
+    def _hold_scrolling(self) -> None:
+        if self.model.is_continued:
+            self._scrolled_to = required(self.table.verticalScrollBar()).value() or None
+
     def _on_listed(self, place: int) -> None:
         wanted = self.model.current_id
         self.table.selectRow(place)
         if self._scrolled_to is not None:
             required(self.table.verticalScrollBar()).setValue(self._scrolled_to)
         self._on_row()
-        if self.is_loading and wanted:  # The wanted game may not have been read yet.
+        if (self.is_loading or self.model.is_searching) and wanted:  # The wanted game may not have been found yet.
             self.model.current_id = wanted
         self._describe()
         self._fit_preview()
@@ -311,10 +321,18 @@ class GameList(QWidget):
         shown, total = self.model.rowCount(), self.total
         part = tr_n("{shown} of {count} game", "{shown} of {count} games", total, shown=shown)
         self.status.setText(tr_n("{count} game", "{count} games", total) if shown == total else part)
+        is_searching, percent = self.model.is_searching, int(100 * self.model.share)
+        if is_searching:
+            self.status.setText(tr("Searching… Found so far: {count}", count=shown))
+        elif percent < 100:
+            self.status.setText(
+                tr("Stopped after {percent}% of the games. Found: {count}", percent=percent, count=shown)
+            )
+        self.stop.setVisible(is_searching)
         for widget in self._for_games:
             widget.setEnabled(bool(shown))
         self.empty.say(tr("No game fits these filters.") if total else tr("There are no games here yet."))
-        self.empty.setVisible(not shown and not self.is_loading)
+        self.empty.setVisible(not shown and not self.is_loading and percent == 100)
         self._clear.setVisible(bool(total))
 
     def _clear_filters(self) -> None:
@@ -322,13 +340,15 @@ class GameList(QWidget):
         self.table.setFocus()
 
     def _on_row(self) -> None:
-        game, fen = self.model.row_at(self.table.currentIndex().row()), self.model.wanted.fen
+        game, wanted = self.model.row_at(self.table.currentIndex().row()), self.model.wanted
         if game and self.model.is_up_to_date and game.id != self.model.current_id:
             self.model.current_id = game.id
             self._remember.start(_REMEMBER_AFTER_MS)
-        if game and (game, fen) != self._previewed and self.isVisible():
-            self._previewed = game, fen
-            self.model.ask(requests.GetLine(game.id), lambda line: self.preview.show_game(game, line, fen))
+        if game and (game, wanted) != self._previewed and self.isVisible():
+            self._previewed = game, wanted
+            self.model.ask(
+                requests.GetLine(game.id, wanted), lambda line: self.preview.show_game(game, line, wanted.fen)
+            )
         elif not self.model.rowCount():
             self._previewed = None
             self.preview.show_game(None, None)
@@ -359,9 +379,11 @@ class GameList(QWidget):
         self.run(requests.Export(selection.file, path.absolute()), done)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        """Enter opens the game under the cursor, also from a filter's field, and Escape goes back to the board."""
+        """Enter opens the game under the cursor, also from a filter's field, and Escape stops or goes back."""
         key, focus = event.key() if event else None, self.focusWidget()
-        if key == Qt.Key.Key_Escape:
+        if key == Qt.Key.Key_Escape and self.model.is_searching:
+            self.model.stop()
+        elif key == Qt.Key.Key_Escape:
             self.left.emit()
         elif not event or key not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)

@@ -35,6 +35,7 @@ _TITLES = {
     Order.EVENT: mark("Event"),
 }
 _MOST_PAGES = 50
+_LISTING = "listing"
 _ROOT = QModelIndex()
 _MODELS: "weakref.WeakSet[GameModel]" = weakref.WeakSet()
 _DISPLAY, _FOREGROUND = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ForegroundRole.value
@@ -66,6 +67,8 @@ def _cell(row: Row, column: Order) -> str:
 class GameModel(QAbstractTableModel):
     listed = pyqtSignal(int)
     """Emitted when a new listing is on show, with the row of `current_id` or else 0."""
+    progressed = pyqtSignal()
+    """Emitted when a search has got further or has been stopped, and the list stays as it is."""
     failed = pyqtSignal(Message)
 
     def __init__(self, parent: QObject, service: LibraryService) -> None:
@@ -79,6 +82,13 @@ class GameModel(QAbstractTableModel):
         self.listing = 0
         self.is_up_to_date = False
         self.order = Order.NUMBER, False
+        self.share = 1.0
+        """The share of the games that has been searched for the listing on show."""
+        self.is_searching = False
+        """Whether a search that takes several requests is under way."""
+        self.is_continued = False
+        """Whether the listing on show has only added games to the one before it."""
+        self._shown: tuple[Filter, tuple[Order, bool]] | None = None
         self._count = 0
         self._listings: set[int] = set()
         """The numbers of the listing on show and of the next one. The worker must keep both."""
@@ -95,11 +105,42 @@ class GameModel(QAbstractTableModel):
             self.refresh()
 
     def refresh(self) -> None:
-        number, self.is_up_to_date = self.service.new_number(), False
+        self.is_up_to_date = self.is_searching = False
+        self._ask_for_listing(0)
+
+    def stop(self) -> None:
+        """Ends a long search, and keeps the games that are on show."""
+        if self.is_searching:
+            self.is_searching, self.is_up_to_date = False, True
+            self.ask(requests.GetOverview(), lambda overview: None, _LISTING)  # This replaces the search's request.
+            self.progressed.emit()
+
+    def _ask_for_listing(self, continues: int) -> None:
+        number = self.service.new_number()
         self._listings = {self.listing, number}
         kept = frozenset(one for model in _MODELS for one in model._listings)
-        request = requests.MakeListing(number, kept, self.wanted, *self.order, self.current_id)
-        self.ask(request, partial(self._show, number))
+        request = requests.MakeListing(number, kept, self.wanted, *self.order, self.current_id, continues)
+        self.service.ask(self, request, partial(self._on_answer, request), self._on_failure, self.where, _LISTING)
+
+    def _on_failure(self, problem: Message) -> None:
+        self.is_searching = False
+        self.progressed.emit()
+        self.failed.emit(problem)
+
+    def _on_answer(self, request: requests.MakeListing, listed: Listed) -> None:
+        """Part of a search is not shown in place of a longer list of the same search, or if the cursor has moved."""
+        asked = request.wanted, (request.order, request.descends)
+        is_poorer = listed.share < self.share and asked == self._shown
+        has_moved = listed.share < 1 and bool(request.continues) and request.game_id != self.current_id
+        self.is_searching = listed.share < 1
+        if is_poorer or has_moved:
+            self.progressed.emit()
+        else:
+            self.is_continued = bool(request.continues) and self.is_up_to_date
+            self.share, self._shown = listed.share, asked
+            self._show(request.listing, listed)
+        if self.is_searching and request.listing in self._listings:
+            self._ask_for_listing(request.listing if asked == (self.wanted, self.order) else 0)
 
     def _show(self, number: int, listed: Listed) -> None:
         self.beginResetModel()

@@ -46,12 +46,13 @@ class Preview(QFrame):
         self.board.setFixedHeight(max(1, round((self.minimumWidth() - 2 * _MARGIN) / self.board.aspect)))
 
     def show_game(self, row: Row | None, line: Line | None, fen: str = "") -> None:
-        """Shows the position `fen` if the game has it, and otherwise the last one."""
+        """Shows the position `fen` if the game has it, or else the line's moment, or else the last position."""
         self._row = row
         self._positions = [rules_for(line.game).read_position(line.start)] if line else []
         for move in line.moves if line else ():
             self._positions.append(self._positions[-1].after(move))
         last = max(0, len(self._positions) - 1)
+        last = last if line is None or line.moment is None else min(line.moment, last)
         key = read_position(fen, rules_for(line.game)).key() if fen and line else None
         self._draw(next((ply for ply, one in enumerate(self._positions) if key and one.key() == key), last))
 

@@ -60,7 +60,7 @@ class ReportPage(Page):
         """The file to write as soon as the engine has finished or is stopped."""
         self._asker, self._writing = single_shot_timer(self, self._ask), IdleTask(self)
         self._writing.failed.connect(self._notices.problem)
-        self.filters = FilterBar(self._context.library, lambda: None, board_position)
+        self.filters = FilterBar(self._context, lambda: None, board_position)
         self.filters.changed.connect(self._on_filter)
         self.scope, self._status, self._bar = ElidedLabel("strong"), plain_label(role="muted"), QProgressBar()
         self._bar.setTextVisible(False)
