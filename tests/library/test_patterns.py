@@ -7,11 +7,15 @@ from itertools import pairwise
 import chess
 import pytest
 
+from frontend.library.answers import Answers
 from frontend.library.filters import Filter
+from frontend.library.listener import Listener
 from frontend.library.placements import SHOGI, Placement, read_manoeuvre, read_pattern, read_pawns
 from frontend.library.querying import listing, search
 from frontend.library.querying.explorer import explore
 from frontend.library.querying.likeness import games_like
+from frontend.library.records import Order
+from frontend.library.requests import Close, MakeListing, Where
 from frontend.library.structures import STRUCTURES
 from frontend.message import PotezaError
 from frontend.rules import rules_for
@@ -177,6 +181,21 @@ def test_games_like_this_widen_until_there_are_enough(library, tmp_path):
     wider = games_like(library, position_after("d4 d5 c4 e6 cxd5 exd5 Nc3 c6 e3 a5"))
     assert wider.pattern == "8/1p3pp1/2p5/3p4/3P4/4P3/1P3PP1/8" and len(found(library, **wider._asdict())) == 21
     assert games_like(library, CHESS.read_position("4k2r/8/8/8/8/8/P7/R3K3 w - - 0 1")).material == "KRP v KR"
+
+
+def test_a_search_in_slices_ends_with_the_whole_list(library, tmp_path, monkeypatch):
+    for name in ("_FIRST_PIECE", "_PIECE"):
+        monkeypatch.setattr(search, name, 2)
+    for name in ("_FIRST_SECONDS", "_LATER_SECONDS"):
+        monkeypatch.setattr(listing, name, -1)
+    add(library, tmp_path, "".join(pgn(CARLSBAD if number % 2 else REVERSED, White=number) for number in range(6)))
+    answers, wanted, slices = Answers(Listener()), Filter(pawns="carlsbad"), []
+    for number in (1, 2, 3):
+        request = MakeListing(number, frozenset([number]), wanted, Order.NUMBER, True, 0, continues=number - 1)
+        slices.append(answers.answer(Where(library.folder), request))
+    answers.answer(Where(library.folder), Close())
+    assert [[row.id for row in one.pages[0]] for one in slices] == [[2], [4, 2], [6, 4, 2]]
+    assert [one.share < 1 for one in slices] == [True, True, False]
 
 
 def test_the_command_line_searches_and_excludes(library, tmp_path):

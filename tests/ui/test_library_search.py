@@ -34,6 +34,9 @@ def test_a_structure_is_found_shown_excluded_and_recorded(file, app):
     filters.more.click()
     choose(filters.pawns, "Carlsbad")
     assert app.listed(games) == [1] and games.preview.moves.moves.ply == 9
+    choose(filters.pawns, "Set up on a board…")
+    assert app.dialog.text == "8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8"
+    app.dialog.reject()
     filters.either_colour.click()
     filters.outcome.setCurrentIndex(filters.outcome.findData("0-1"))
     assert app.listed(games) == [2]

@@ -69,6 +69,9 @@ class PatternField(QComboBox):
         """Begins with the field's own placement. Without one, a structure begins with the pawns on the board."""
         board = read_pattern(self._board_position())
         own = (read_pawns if self._only_pawns else read_pattern)(self.value) if self.value else None
+        if own and self.value in STRUCTURES:  # The board asks for exact pawns, so the free files get theirs at home.
+            at_home = (((column, row), pawn) for column in range(8) for row, pawn in ((1, "P"), (6, "p")))
+            own = own._replace(pieces={**dict(one for one in at_home if one not in own.no_pawns), **own.pieces})
         rules = rules_for(self._game() or (own or board).layout.family)
         mine, shown = (one.pieces if one and one.layout.family == rules.family else {} for one in (own, board))
         first = mine if own or not self._only_pawns else shown
