@@ -88,6 +88,8 @@ def write_tree(game: Game, start: Node, root: Branch, open_end: Callable[[Node, 
             holder = next(marked, None) or (node if is_new else open_end(node, not is_ours))
         if holder is not node:
             _write_mark(game, node, branch, set())
+            if branch.parent and branch.parent.children[0] is branch and not holder.children:
+                _put_after(game, holder, node)
         flags = {"added": is_new, "searched": bool(branch.children), "start": branch is root}
         _write_mark(game, holder, branch, {flag for flag, holds in flags.items() if holds})
         ranked = []
@@ -100,6 +102,13 @@ def write_tree(game: Game, start: Node, root: Branch, open_end: Callable[[Node, 
                 _write_mark(game, one, child, {"added"})
         _put_in_order(game, holder, ranked)
     return added
+
+
+def _put_after(game: Game, copy: Node, original: Node) -> None:
+    """Makes the new copy of a game's last move the first variation, if only the analysis's own moves give way."""
+    others = [one for one in original.siblings if one not in (copy, original)]
+    if original.parent and all("added" in _mark_of(one.notes).flags for one in others):
+        game.journal.assign(original.parent, "children", (original, copy, *others), original.parent)
 
 
 def _put_in_order(game: Game, parent: Node, ranked: list[Node]) -> None:

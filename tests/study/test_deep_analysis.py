@@ -79,6 +79,13 @@ def test_a_stopped_analysis_is_taken_up_from_the_saved_game(deepen):
     assert dropped.position.move not in [one.position.move for one in deepen(again, copy, 1).root.children]
 
 
+def test_the_best_line_comes_first_when_it_goes_on_after_the_last_move(deepen):
+    game = games_in("1. e4 d5 2. Qg4 Bxg4 0-1")[0]
+    deepen(game, start := game.end.parent, 2)
+    assert [node.position.notation for node in start.children[:2]] == ["Bxg4"] * 2 and len(start.children) == 4
+    assert start.children[1].children and not game.end.children
+
+
 def test_a_mate_is_counted_back_through_the_tree(deepen):
     game = Game(CHESS.read_position("7k/8/8/8/8/8/R7/1R2K3 w - - 0 1"))
     root = deepen(game, game.root, 6, depth=8).root

@@ -2,13 +2,15 @@
 
 from functools import partial
 
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QShowEvent
-from PyQt6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
+from PyQt6.QtWidgets import QFrame, QMenu, QProgressBar, QScrollArea, QToolButton, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr
 from frontend.game.rules import Position
 from frontend.game.tree import Node
+from frontend.required import required
 from frontend.study.deep_notes import is_start, read_tree
 from frontend.study.deep_tree import Branch
 from frontend.text.numbers import seconds_text
@@ -38,7 +40,6 @@ class DeepPanel(QWidget):
         self._subject: Node | None = None
         self.title, self.status = ElidedLabel("strong"), ElidedLabel("muted")
         self.about = plain_label(role="muted", wrap=True)
-        self.about.setMinimumHeight(1)
         self.search = SearchModel(model.context.notation)
         self.lines = LinesView(self.search)
         self.lines.chosen.connect(self._show_line)
@@ -59,7 +60,20 @@ class DeepPanel(QWidget):
         text = row(self.about)
         for part in (heading, controls, text):
             part.setContentsMargins(7, 0, 4, 0)
-        self.setLayout(column(controls, heading, self.lines, text, None, margin=2, spacing=3))
+        heading.setStretch(1, 1)
+        self.title.fit_text()
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        body, area = QWidget(), QScrollArea()
+        body.setLayout(column(heading, self.lines, text, None, spacing=3))
+        area.setWidget(body)
+        area.setWidgetResizable(True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setMinimumHeight(1)
+        for plain in (body, required(area.viewport())):
+            plain.setAutoFillBackground(False)
+        self.setLayout(column(controls, area, margin=2, spacing=3))
         for signal in (model.tree_changed, model.replaced):
             signal.connect(self._forget)
         for signal in (model.changed, self.runner.changed, model.context.settings_changed):
