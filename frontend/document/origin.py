@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -118,6 +119,13 @@ def working_copy_of(source: Source, entry: Entry) -> Path | None:
         if digest in tag and (link := Link.from_tag(tag)) and link.origin.is_at(source, entry):
             return path
     return None
+
+
+def changed_games(path: Path) -> Callable[[bytes], bool]:
+    """Returns a test of whether the game with these bytes has changes in My games that this file lacks."""
+    links = (Link.from_tag(my_games.own_tag(one, my_games.ORIGIN_TAG)) for one in my_games.saved_games())
+    digests = {link.origin.digest for link in links if link and link.is_modified and link.origin.is_in(path)}
+    return lambda data: _digest(data) in digests
 
 
 def format_of(path: Path, rules: Rules, encoding: str | None) -> Format:

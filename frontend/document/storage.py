@@ -69,7 +69,7 @@ class Storage(QObject):
         self._game = game
         self._file = file
         self._is_own = link.is_own if link else is_own
-        self._state_at_origin = None if self.is_modified else self._game_state()
+        self._state_at_origin = None if self.is_modified else self.game_state()
         self._is_stale = False
         self._target: _Target | None = None
         self._timer = QTimer(self)
@@ -90,7 +90,7 @@ class Storage(QObject):
     def schedule(self, at_once: bool) -> None:
         """Notes that the game has changed, and has it written at once or after a short delay."""
         self._is_stale = True
-        self.is_modified = self.origin is not None and self._game_state() != self._state_at_origin
+        self.is_modified = self.origin is not None and self.game_state() != self._state_at_origin
         if at_once or not self._timer.isActive():
             self._timer.start(0 if at_once else _EDIT_DELAY_MS)
         self._enter(SaveState.WRITING if self.state is SaveState.WRITING else SaveState.AWAITING_WRITE)
@@ -103,6 +103,11 @@ class Storage(QObject):
             self._target = _Target(path, as_new_game)
             self._begin()
 
+    def note_saved(self, origin: "Origin", state: object) -> None:
+        """Makes a place that has been given the game by other means its origin. `state` is that of the game then."""
+        self.origin, self._state_at_origin = origin, state
+        self.schedule(at_once=True)
+
     def flush(self) -> None:
         """Writes all that is waiting, and returns when that is done or has failed."""
         self._task.finish()
@@ -111,7 +116,7 @@ class Storage(QObject):
             self._begin()
             self._task.finish()
 
-    def _game_state(self) -> object:
+    def game_state(self) -> object:
         """Returns a value that changes with the game. It has the tags, which a driver sets without an undo step."""
         return self._game.journal.state, self._game.tags
 
@@ -171,14 +176,14 @@ class Storage(QObject):
         old = self.origin if self.origin and self.origin.is_in(path) and not target.as_new_game else None
         try:
             written_as = yield from in_thread(lambda: format_of(path, game.rules, old.encoding if old else None))
-            state, omission = self._game_state(), written_as.omission(game)
+            state, omission = self.game_state(), written_as.omission(game)
             text = yield from self._text(written_as, {})
             self.origin, is_beside = yield from in_thread(lambda: save_into(path, old, game.rules, text, written_as))
         except PotezaError as error:
             self.refused.emit(error)
             return
         self._state_at_origin, self._is_own = state, self._is_own or omission is not None
-        self.is_modified, self._is_stale = self._game_state() != state, True
+        self.is_modified, self._is_stale = self.game_state() != state, True
         yield from self._write_to_my_games()
         self.saved.emit(_report(path, self.origin.number, is_beside, omission))
 

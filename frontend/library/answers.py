@@ -11,9 +11,9 @@ from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.library import requests as asks
-from frontend.library.importing import file_list, mirror
+from frontend.library.importing import file_list, mirror, saving
 from frontend.library.importing.importer import Importer
-from frontend.library.keeping import deleting, merging, moving, upkeep
+from frontend.library.keeping import deleting, file_edits, merging, moving, tagging, upkeep
 from frontend.library.listener import Listener
 from frontend.library.querying import doubles, explorer, exporting, likeness, listing, names, players, recent, trees
 from frontend.library.records import Place, Row
@@ -139,6 +139,16 @@ class Answers:
                 moving.move_library(library, target, listener)
             case asks.FindDoubles(collection):
                 return doubles.probable_doubles(library, collection, listener)
+            case asks.AddGame(name, text, collection):
+                return saving.add_game(library, name, text, collection)
+            case asks.TagGames(selection, tags, backup, open_files):
+                return tagging.Tagger(library, open_files, listener).set_tags(_ids_in(selection), tags, backup)
+            case asks.RestoreTags(backup, open_files):
+                return tagging.Tagger(library, open_files, listener).restore(backup)
+            case asks.ChangeFile():
+                return file_edits.change_file(where, request, _ids_in(request.selection).tolist(), listener)
+            case asks.RestoreFile(stamp, backup) if where.file:
+                return file_edits.restore_file(where.file, stamp, backup)
             case asks.Merge(one_id, other_id):
                 merging.merge_games(library, one_id, other_id)
         return None

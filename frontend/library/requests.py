@@ -3,7 +3,7 @@
 import importlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar, get_args
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from frontend.jobs import wire
 from frontend.jobs.progress import Progress
@@ -313,3 +313,62 @@ class FindDoubles(Request[list[Double]]):
 class Merge(Request[None]):
     one_id: int
     other_id: int
+
+
+@dataclass
+class AddGame(Request[Place | None]):
+    """The answer is `None` if the collection already has the game."""
+
+    file_name: str
+    text: str
+    collection: str
+
+
+class Tagged(NamedTuple):
+    count_changed: int
+    left: list[tuple[Path, dict[str, str]]]
+    """The open files of My games that the window has to change itself, with their tags."""
+
+
+@dataclass
+class TagGames(Request[Tagged]):
+    selection: Path
+    tags: dict[str, str]
+    """A tag with an empty value is removed."""
+    backup: Path
+    open_files: list[Path]
+
+
+@dataclass
+class RestoreTags(Request[Tagged]):
+    backup: Path
+    open_files: list[Path]
+
+
+class FileChanged(NamedTuple):
+    count_changed: int
+    stamp: str
+
+
+class FileChange(NamedTuple):
+    """What is done to the selected games of a plain file."""
+
+    kind: Literal["delete", "move", "sort", "tags"]
+    first: int = 1
+    """The number that the first of the moved games gets."""
+    tags: dict[str, str] | None = None
+
+
+@dataclass
+class ChangeFile(Request[FileChanged]):
+    change: FileChange
+    selection: Path
+    stamp: str
+    """The file's stamp when it was listed. If it has another now, nothing is done."""
+    backup: Path
+
+
+@dataclass
+class RestoreFile(Request[FileChanged]):
+    stamp: str
+    backup: Path

@@ -1,11 +1,13 @@
 """A file of games, whatever its format."""
 
+import codecs
 import contextlib
+import io
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
-from typing import BinaryIO, Self
+from typing import BinaryIO, NamedTuple, Self
 
 from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
@@ -16,8 +18,17 @@ from frontend.rules.formats import formats_of
 from frontend.rules.text_file import TextFile, lacks_letters
 
 
+class Parts(NamedTuple):
+    """A game's bytes in its file, divided into the game itself and the text around it."""
+
+    above: bytes
+    game: bytes
+    below: bytes
+
+
 class Source(ABC):
     rules: Rules
+    line_ends_after_game = 1
     format: Format | None
     """This is `None` if the file's format can be read but not written."""
 
@@ -113,6 +124,28 @@ class Source(ABC):
         read of it would otherwise be lost. Returns the game's new place.
         """
         return self.write_text(target, entry, self.format_for(game.rules).write(game))
+
+    def parts(self, entry: Entry, data: bytes) -> Parts:
+        game = data.removeprefix(codecs.BOM_UTF8)
+        return Parts(data[: len(data) - len(game)], game, b"")
+
+    def separated(self, game: bytes, is_first: bool, line_end: bytes) -> bytes:
+        """Returns a game's bytes with whatever must stand before it in its new place, and with nothing else."""
+        return game
+
+    def with_tags(self, entry: Entry, data: bytes, tags: Mapping[str, str]) -> bytes:
+        """Returns a game's bytes with these tags, of which an empty one is removed, or raises a `PotezaError`."""
+        reading, written_as = self.read_span(entry, data), self.format_for(self.rules)
+        if (game := reading.game) is None or reading.damage or reading.skipped:
+            raise PotezaError("It is damaged, or has text that is no part of it.")
+        game.tags = {name: value for name, value in (game.tags | dict(tags)).items() if tags.get(name) != ""}
+        if omission := written_as.omission(game):
+            raise PotezaError("{problem}", problem=omission)
+        above, old, _ = self.parts(entry, data)
+        alone = type(self)(TextFile(self.path, None if self.file.wide else self.file.chosen_encoding, old))
+        alone.file.code_page = self.file.code_page
+        alone.write_text(new := io.BytesIO(), Entry(1, 0, len(old), 1), written_as.write(game), is_clean=True)
+        return above + self.separated(new.getvalue(), entry.number == 1, b"\r\n" if b"\r\n" in old else b"\n")
 
     def format_for(self, rules: Rules) -> Format:
         if self.format is None or rules.family != self.rules.family:

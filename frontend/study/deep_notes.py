@@ -44,6 +44,10 @@ def is_start(node: Node) -> bool:
     return "start" in _mark_of(node.notes).flags
 
 
+def is_added(node: Node) -> bool:
+    return "added" in _mark_of(node.notes).flags
+
+
 def _twins(node: Node) -> list[Node]:
     """Returns a move and its copies. A variation after a game's last move begins with a copy of that move."""
     return [node, *(one for one in node.siblings if one is not node and one.position.move == node.position.move)]

@@ -2,9 +2,10 @@
 
 from frontend.game.notes import Notes, commands_in
 from frontend.game.tree import Game, Node
+from frontend.study.deep_notes import is_added
 from frontend.study.review_notes import forget_reviews
 
-_OF_ENGINES = ("eval", "evp", "wdl", "judged", "why", "risk", "strength")
+_OF_ENGINES = ("eval", "engine", "deep", "evp", "wdl", "judged", "why", "risk", "strength")
 
 
 def _nodes(game: Game) -> list[Node]:
@@ -28,10 +29,14 @@ def strip_variations(game: Game) -> None:
 
 
 def strip_engine_notes(game: Game) -> None:
-    """Removes the scores, and all that a review has added. A review's line stays if the user has worked on it."""
+    """Removes scores, and all that a review or a deep analysis has added. Lines that the user has worked on stay."""
+    added = [node for node in _nodes(game) if node.notes.comments and is_added(node)]
     _strip_commands(game, _OF_ENGINES)
     forget_reviews(game)
     _strip_commands(game, ("review",))
+    for node in reversed(added):
+        if not (node.children or any(node.notes) or node is game.head):
+            game.remove(node)
 
 
 def _strip_commands(game: Game, names: tuple[str, ...]) -> None:

@@ -5,7 +5,9 @@ from frontend.ui.add_ons.commands import AddOnCommands
 from frontend.ui.analysis.commands import AnalysisCommands
 from frontend.ui.coaching.commands import CoachingCommands
 from frontend.ui.editing.commands import EditCommands
+from frontend.ui.editing.list_commands import ListEditCommands
 from frontend.ui.engines.commands import EngineCommands
+from frontend.ui.files.collections import CollectionCommands
 from frontend.ui.files.commands import FileCommands
 from frontend.ui.files.saving import SaveCommands
 from frontend.ui.guide.commands import GuideCommands
@@ -32,8 +34,10 @@ FEATURES: tuple[type[Feature], ...] = (
     NavigationCommands,
     EditCommands,
     LibraryCommands,
+    ListEditCommands,
     FileCommands,
     SaveCommands,
+    CollectionCommands,
     AnalysisCommands,
     ReviewCommands,
     TrainingCommands,

@@ -98,7 +98,8 @@ def test_a_null_move(app):
 def test_comments_variations_and_engine_notes_are_removed_and_come_back(app):
     app.commands.files.paste(
         "1. e4! {Good [%clk 0:01:00] [%eval 0.3]} f6? {[%review mistake best=e7e5 glyph] [%judged 1.0]}"
-        " (1... e5 {[%review line 2]} 2. Nf3 {[%review end]}) (1... c5 {Mine}) *"
+        " (1... e5 {[%review line 2]} 2. Nf3 {[%review end]}) (1... c5 {Mine})"
+        " (1... d5 {[%deep 1 added 0.5,9 X]} 2. exd5 {[%deep 1 added 0.5,8 X]}) *"
     )
     before = app.movetext
     app.command("Remove engine notes")

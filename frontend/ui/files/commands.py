@@ -223,9 +223,25 @@ class FileCommands(Feature):
             games = FileGames(self.window, self.context, source(), lambda: self.model.cursor.position.fen())
             games.entries = self._library.game_entries
             games.chosen.connect(partial(self._on_chosen, games))
+            games.rewritten.connect(partial(self._follow_file, games))
             games.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._lists.append(games)
         return games
+
+    def _follow_file(self, games: "FileGames", is_of_tags: bool) -> None:
+        """Gives the tabs of a rewritten file their games' new numbers, or their new tags."""
+        from frontend.document.origin import Origin
+        from frontend.ui.open_games.opening import reload_tab
+
+        source = games.source
+        for tab in self.tabs.all:
+            storage = tab.model.document.storage
+            if not ((origin := storage.origin) and origin.is_in(source.path)):
+                continue
+            if entry := origin.locate(source):
+                storage.origin = Origin.of(source, entry, origin.is_clean and is_of_tags)
+            elif is_of_tags and (span := next(islice(source.spans(), origin.number - 1, None), None)):
+                self.notices.attempt(partial(reload_tab, self.tabs, tab, source, span[0]))
 
     def _replaceable(self, source: "Source") -> GameTab | None:
         """Another game of the same file takes the current tab, unless a game is being played there."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
 from PyQt6.QtWidgets import QWidget
 
 from frontend.config.atomic import replacing
@@ -11,11 +12,13 @@ from frontend.config.tab_list import Fields
 from frontend.jobs.job import Job
 from frontend.library import requests
 from frontend.library.records import Place
-from frontend.library.requests import SMALL_FILE_BYTES, Where
+from frontend.library.requests import SMALL_FILE_BYTES, Selection, Where
+from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
 from frontend.ui.controls import label
+from frontend.ui.files.file_changes import FileChanges
 from frontend.ui.language import keep
 from frontend.ui.library.game_list import GameList
 from frontend.ui.widgets.encodings import encoding_box
@@ -26,6 +29,9 @@ _MOST_RECORDED_BYTES = 2**20
 class FileGames(GameList):
     """The id of each game in this list is its number in the file."""
 
+    rewritten = pyqtSignal(bool)
+    """Emitted when the user has changed the file from this list, with whether only tags have changed."""
+
     kind = "file"
 
     def __init__(
@@ -34,6 +40,9 @@ class FileGames(GameList):
         super().__init__(parent, context, board_position)
         self.source = source
         self._job: Job | None = None
+        self._moved_rows: range | None = None
+        self._changes = FileChanges(self)
+        self.model.listed.connect(self._select_moved_rows)
         self.encoding = encoding_box(source.file.chosen_encoding)
         keep(self, lambda text: self.encoding.setItemText(0, text), "Guess")
         self.encoding.activated.connect(lambda: self.notices.attempt(self._reread))
@@ -51,6 +60,31 @@ class FileGames(GameList):
     @property
     def is_loading(self) -> bool:
         return self._job is not None
+
+    @property
+    def can_change(self) -> bool:
+        is_file = self.source.file.stamp is not None and self.source.path.is_file()
+        return super().can_change and is_file and not self._changes.is_busy
+
+    def set_tags(self, selection: Selection, tags: dict[str, str]) -> None:
+        self._changes.set_tags(selection, tags)
+
+    def show_rewritten(self, rows: range | None, is_of_tags: bool) -> None:
+        """Lists the file after a change. With `rows`, the list takes the file's order, and they are selected."""
+        self._moved_rows, ranges = rows, self.selected_ranges()
+        if rows:
+            self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+            self.model.current_id = rows.start + 1
+        elif ranges and not is_of_tags and (first := self.model.row_at(ranges[0].start)):
+            self.model.current_id = min(first.id, max(1, self.total - self.selected_count))
+        self.read_changes()
+        self.rewritten.emit(is_of_tags)
+
+    def _select_moved_rows(self) -> None:
+        if (rows := self._moved_rows) and not self.is_loading:
+            self._moved_rows, flags = None, QItemSelectionModel.SelectionFlag
+            block = QItemSelection(self.model.index(rows[0], 0), self.model.index(rows[-1], 0))
+            required(self.table.selectionModel()).select(block, flags.ClearAndSelect | flags.Rows)
 
     def source_of(self, place: Place) -> Source:
         return self.source

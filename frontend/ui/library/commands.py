@@ -107,6 +107,8 @@ class LibraryCommands(Feature):
             self._list.page_wanted.connect(self.show_player)
             self._list.insights_wanted.connect(self.insights_wanted)
             self._list.synced.connect(self.synced)
+            self._list.open_files = self._open_files
+            self._list.tagged.connect(self._on_tagged)
             self._list.deleting.connect(self._on_deleting)
         return self._list
 
@@ -246,6 +248,30 @@ class LibraryCommands(Feature):
         """Opens a new board, with the user's side at the bottom and the opponent's games in the explorer."""
         self.tabs.new_game(rules_for(rules_for(game).family).start(), Setup()).model.set_flipped(not wanted.side)
         self._explore(wanted)
+
+    def _open_files(self) -> list[Path]:
+        return [path for tab in self.tabs.all if (path := tab.model.document.storage.path)]
+
+    def _on_tagged(self, left: list[tuple[Path, dict[str, str]]]) -> None:
+        """Brings the open games into line with the library."""
+        from frontend.library.requests import GetPlace
+        from frontend.rules.files import open_source
+        from frontend.ui.open_games.opening import reload_tab
+
+        def reload(tab: GameTab, game_id: int, place: "Place") -> None:
+            origin, source = tab.model.document.storage.origin, open_source(place.path)
+            if library_game_id(tab) == game_id and origin and origin.path == place.path and not origin.locate(source):
+                reload_tab(self.tabs, tab, source, place.entry)
+
+        for tab in self.tabs.all:
+            document = tab.model.document
+            if tags := next((tags for path, tags in left if path == document.storage.path), None):
+                whole = document.game.tags | tags
+                document.set_tags({name: value for name, value in whole.items() if tags.get(name) != ""})
+                document.storage.flush()
+            elif (game_id := library_game_id(tab)) and not tab.is_modified:
+                self.context.library.ask(tab, GetPlace(game_id), partial(reload, tab, game_id), lambda problem: None)
+        self.context.library.take_in_changes()
 
     def _on_deleting(self, paths: list[Path]) -> None:
         doomed = set(paths)

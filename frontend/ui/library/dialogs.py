@@ -13,16 +13,32 @@ from frontend.ui.dialog import Dialog, form
 from frontend.ui.widgets.encodings import encoding_box
 
 
+def _collection_box(dialog: Dialog, collections: Sequence[Collection], text: str) -> QComboBox:
+    box = combo_box((one.name, one.name) for one in collections if one.name != MY_GAMES)
+    box.setEditable(True)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setMinimumContentsLength(26)
+    box.setEditText(text)
+    box.editTextChanged.connect(lambda typed: dialog.confirm.setEnabled(bool(typed.strip())))
+    dialog.confirm.setEnabled(bool(text))
+    return box
+
+
+class CollectionDialog(Dialog):
+    def __init__(self, parent: QWidget, collections: Sequence[Collection], last: str) -> None:
+        super().__init__(parent, tr("Save into a collection"), tr("Save"))
+        self.collection, fields = _collection_box(self, collections, last), form()
+        add_row(fields, "Collection", self.collection)
+        self.fill(fields, label("Choose a collection, or type a name for a new one.", role="muted"), fits_contents=True)
+        self.collection.setFocus()
+
+
 class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, paths: Sequence[Path], collections: Sequence[Collection], current: str) -> None:
         super().__init__(parent, tr("Import games"), tr("Import"))
-        self.collection = combo_box((one.name, one.name) for one in collections if one.name != MY_GAMES)
-        self.collection.setEditable(True)
-        self.collection.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.collection.setMinimumContentsLength(26)
         own_name = excerpt(paths[0].name.partition(".")[0]) if len(paths) == 1 else ""
-        self.collection.setEditText((current if current != MY_GAMES else "") or own_name or DEFAULT_COLLECTION)
-        self.collection.editTextChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
+        name = (current if current != MY_GAMES else "") or own_name or DEFAULT_COLLECTION
+        self.collection = _collection_box(self, collections, name)
         fields = form()
         add_row(fields, "Collection", self.collection)
         self.encoding = encoding_box()

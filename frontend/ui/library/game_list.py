@@ -70,7 +70,7 @@ class GameList(QWidget):
         self._own_entries: list[GameEntry] = []
         self.add_entries(
             GameEntry(mark("Open"), GameList.choose, OPENING),
-            GameEntry(mark("Export…"), lambda _: self._export(self._selected_ranges())),
+            GameEntry(mark("Export…"), lambda _: self._export(self.selected_ranges())),
         )
         self.menu = QMenu(self)
         self._previewed: object = None
@@ -130,6 +130,15 @@ class GameList(QWidget):
         """Whether more games are still to come."""
         return False
 
+    @property
+    def can_change(self) -> bool:
+        """Whether the selected games can be changed just now."""
+        return self.model.is_up_to_date and not self.is_loading
+
+    def set_tags(self, selection: Selection, tags: dict[str, str]) -> None:
+        """Gives the games these tags, and offers to undo that. A tag with an empty value is removed."""
+        raise NotImplementedError
+
     def source_of(self, place: Place) -> Source:
         raise NotImplementedError
 
@@ -174,7 +183,7 @@ class GameList(QWidget):
 
     def show_changes(self) -> None:
         """Lists the games again without scrolling. While more are coming, it waits if several are selected."""
-        ranges = self._selected_ranges()
+        ranges = self.selected_ranges()
         if not self.is_loading or sum(map(len, ranges)) <= 1:
             self._scrolled_to = required(self.table.verticalScrollBar()).value() if ranges else None
             self.model.refresh()
@@ -194,7 +203,7 @@ class GameList(QWidget):
                 Message("At most {most} games can be opened at once. Selected: {count}", count=count, most=_MOST_OPENED)
             )
         elif count > 1:
-            self.model.ask(requests.GetPlaces(self.model.listing, self._selected_ranges()), self._open_all)
+            self.model.ask(requests.GetPlaces(self.model.listing, self.selected_ranges()), self._open_all)
         elif self.model.rowCount():
             self.open_game(self.model.current_id, lambda place: self.chosen.emit(place, in_new_tab))
 
@@ -247,11 +256,11 @@ class GameList(QWidget):
 
     @property
     def selected_count(self) -> int:
-        return sum(map(len, self._selected_ranges()))
+        return sum(map(len, self.selected_ranges()))
 
     def with_selected(self, use: Callable[[Selection], object]) -> None:
         """Calls `use` with just the selected games, in the order of the list."""
-        self._select(self._selected_ranges(), use)
+        self.with_rows(self.selected_ranges(), use)
 
     def with_selected_file(self, use: Callable[[Path], object]) -> None:
         """Calls `use` with a scratch file that holds the selected games. It lasts until the window closes."""
@@ -259,16 +268,19 @@ class GameList(QWidget):
         self.with_selected(lambda chosen: self.run(requests.Export(chosen.file, path), lambda count: use(path)))
 
     def with_selection(self, use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
-        self._select(self._selected_ranges() if is_for_deleting else self._exported_ranges(), use, is_for_deleting)
+        self.with_rows(self.selected_ranges() if is_for_deleting else self._exported_ranges(), use, is_for_deleting)
 
-    def _select(self, ranges: list[range], use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
+    def with_rows(self, ranges: list[range], use: Callable[[Selection], object], is_for_deleting: bool = False) -> None:
         if ranges:
             path = self.service.new_scratch_path()
             self.model.ask(requests.Select(self.model.listing, ranges, path, is_for_deleting), use)
 
-    def run(self, request: Request[T], done: Callable[[T], object], can_cancel: bool = True) -> Job:
+    def run(
+        self, request: Request[T], done: Callable[[T], object], can_cancel: bool = True, is_for_library: bool = False
+    ) -> Job:
+        """Starts a job on this list's games or, with `is_for_library`, on the library even if the list is a file's."""
         self.notices.clear("job", "job problems", "job remarks", "problem")
-        job = self.service.start(request, done, self.model.where)
+        job = self.service.start(request, done, None if is_for_library else self.model.where)
         job.ended.connect(lambda: self._report(job))
         self.jobs.addWidget(JobBar(job, can_cancel))
         return job
@@ -288,10 +300,13 @@ class GameList(QWidget):
     def _on_failure(self, problem: Message) -> None:
         self.news.problem(problem)
 
-    def _selected_ranges(self) -> list[range]:
+    def selected_ranges(self) -> list[range]:
         chosen = required(self.table.selectionModel()).selection()
-        ranges = {range(chosen[at].top(), chosen[at].bottom() + 1) for at in range(len(chosen))}
-        return sorted(ranges, key=lambda one: one.start)
+        ranges: list[range] = []
+        for top, bottom in sorted((chosen[at].top(), chosen[at].bottom()) for at in range(len(chosen))):
+            last = ranges.pop() if ranges and top <= ranges[-1].stop else range(top, top)
+            ranges.append(range(last.start, max(last.stop, bottom + 1)))
+        return ranges
 
     def _hold_scrolling(self) -> None:
         if self.model.is_continued:
@@ -355,7 +370,7 @@ class GameList(QWidget):
 
     def _exported_ranges(self) -> list[range]:
         """Returns the selected rows. One selected row is just the cursor, and stands for the whole list."""
-        ranges = self._selected_ranges()
+        ranges = self.selected_ranges()
         return [range(self.model.rowCount())] if sum(map(len, ranges)) == 1 else ranges
 
     @property
@@ -367,7 +382,7 @@ class GameList(QWidget):
         count = sum(map(len, ranges))
         kinds = ["PGN (*.pgn)", "KIF (*.kifu)"][:: -1 if self._is_at_shogi else 1]
         title, name = tr_n("Export {count} game", "Export {count} games", count), tr("games") + kinds[0][6:-1]
-        self._select(
+        self.with_rows(
             ranges,
             lambda chosen: ask_file(self, self.notices, title, ";;".join(kinds), partial(self.export_to, chosen), name),
         )

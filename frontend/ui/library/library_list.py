@@ -43,11 +43,17 @@ class LibraryList(GameList):
     deleting = pyqtSignal(list)
     """Emitted with the files of My games that are about to be deleted, so that their tabs can close."""
 
+    tagged = pyqtSignal(list)
+    """Emitted when tags have changed, with the open files of My games that are still to get theirs."""
+
     kind = "library"
 
     def __init__(self, parent: QWidget, context: AppContext, board_position: Callable[[], str]) -> None:
         super().__init__(parent, context, board_position)
         self.setAcceptDrops(True)
+        self.open_files: Callable[[], list[Path]] = list
+        """Returns the files of My games that are open in tabs."""
+        self._undo_tags: Callable[[], None] | None = None
         self._collection_name, self._without_my_games = "", False
         self.collection = combo_box([(tr("All collections"), Filter())])
         self.collection.setMinimumContentsLength(22)
@@ -71,7 +77,7 @@ class LibraryList(GameList):
         self.delete = button("Delete", self._delete)
         self.footer.insertWidget(1, self.delete)
         self.add_entries(GameEntry(mark("Delete"), lambda _: self._delete(), REMOVING, keys="Del"))
-        QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(QKeySequence.StandardKey.Undo, self.table, self._undo_last, context=Qt.ShortcutContext.WidgetShortcut)
         self.model.listed.connect(lambda: self.notices.clear("away"))
         self.service.changed.connect(self._on_changed)
         self.service.progressed.connect(self._on_progress)
@@ -259,12 +265,35 @@ class LibraryList(GameList):
 
         self.with_selection(delete, is_for_deleting=True)
 
+    def set_tags(self, selection: Selection, tags: dict[str, str]) -> None:
+        backup = self.service.new_scratch_path()
+
+        def undone(answer: requests.Tagged) -> None:
+            self.tagged.emit(answer.left)
+            self.news.inform(Message("The old tags are back."), "job")
+
+        def undo() -> None:
+            self._undo_tags = None
+            self.run(requests.RestoreTags(backup, self.open_files()), undone, can_cancel=False)
+
+        def done(answer: requests.Tagged) -> None:
+            self._undo_tags = undo
+            self.tagged.emit(answer.left)
+            report = Message("Games whose tags were changed: {count}", count=answer.count_changed)
+            self.news.inform(report, "job", [(mark("Undo"), undo)])
+
+        self.run(requests.TagGames(selection.file, tags, backup, self.open_files()), done, can_cancel=False)
+
+    def _undo_last(self) -> None:
+        (self._undo_tags or self._undo)()
+
     def _remove(self) -> None:
         name, self._collection_name = self._collection_name, ""
         self.run(requests.RemoveCollection(name), self._on_deleted, can_cancel=False)
         self.apply_filter()
 
     def _on_deleted(self, count: int) -> None:
+        self._undo_tags = None
         self.news.inform(Message("Games deleted: {count}", count=count), "job", [(mark("Undo"), self._undo)])
 
     def _undo(self) -> None:

@@ -56,6 +56,14 @@ def _without_garbage_collection() -> Iterator[None]:
         gc.enable()
 
 
+def reload_tab(tabs: TabSet, tab: GameTab, source: Source, entry: Entry) -> None:
+    """Shows a game as its file now has it, at the same move, unless the user has changed it or is playing it."""
+    page, address = tabs.page, tab.model.game.address(tab.model.cursor)
+    if not (tab.is_modified or tab.model.driver.is_live) and show_game(tabs, source, entry, tab) is tab:
+        tab.model.document.go_to(tab.model.game.node_at(address))
+    tabs.show_tab(page)
+
+
 def _repair_offers(document: GameDocument, source: Source, entry: Entry) -> list[Offer]:
     """Offers to keep the moves that follow an illegal one in the main line, so that they can be repaired."""
     from frontend.game.drafts import has_rest, with_rest

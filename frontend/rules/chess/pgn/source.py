@@ -1,24 +1,28 @@
 """A PGN file of any size and encoding. Only one game at a time is in memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Reading
+from frontend.message import PotezaError
 from frontend.rules.chess.pgn.format import PGN
 from frontend.rules.chess.pgn.reader import read_game
-from frontend.rules.chess.pgn.splitter import first_moves, first_tag, split
+from frontend.rules.chess.pgn.splitter import first_moves, first_tag, split, tag_spans
 from frontend.rules.chess.pgn.tags import find_tags, read_tags
+from frontend.rules.chess.pgn.writer import tag_line, unknown_value
 from frontend.rules.chess.rules import CHESS
-from frontend.rules.source import Source
+from frontend.rules.source import Parts, Source
 from frontend.rules.text_file import clean_text
 
 _TAG_BYTES = 8192
+_COMMENTS = re.compile(rb"(?m)\{[^{}]*\}|^;.*")
 
 
 class PgnSource(Source):
     rules = CHESS
     format = PGN
+    line_ends_after_game = 2
 
     def text(self) -> str:
         """Returns the whole text. Use it only for a small file."""
@@ -66,9 +70,44 @@ class PgnSource(Source):
         if reading.skipped and self.file.decode(old).rstrip().endswith(reading.skipped[-1][-20:]):
             text += reading.skipped[-1] + "\n"
         # The comments above the tags are now part of the game's text.
-        new = re.sub(rb"(?m)\{[^{}]*\}|^;.*", b"", old[:start]) + self._encode(text.replace("\n", line_end))
+        new = _COMMENTS.sub(b"", old[:start]) + self._encode(text.replace("\n", line_end))
         self._splice(target, entry.start, entry.end, new)
         return entry._replace(end=entry.start + len(new))
+
+    def parts(self, entry: Entry, data: bytes) -> Parts:
+        """Comments above the tags are part of the game, unless other text stands among them."""
+        mark, game, _ = super().parts(entry, data)
+        start, skipped = first_tag(game), self.read_span(entry, data).skipped
+        if start is None:
+            start = first_moves(game) if skipped else 0
+        start = start if _COMMENTS.sub(b"", game[:start]).strip() else 0
+        end = len(game)
+        if skipped and clean_text(self.file.decode(game)).rstrip().endswith(skipped[-1]):
+            lines = game.rstrip().splitlines(keepends=True)
+            own = b"".join(lines[: -1 - skipped[-1].count("\n")])
+            if own and clean_text(self.file.decode(game[len(own) :])).strip() == skipped[-1]:
+                end = len(own)
+        return Parts(mark + game[:start], game[start:end], game[end:])
+
+    def with_tags(self, entry: Entry, data: bytes, tags: Mapping[str, str]) -> bytes:
+        """Only the lines of these tags change, so even a damaged game keeps its moves exactly."""
+        if refusal := self.refusal(entry, data):
+            raise PotezaError("{problem}", problem=refusal)
+        if not (spans := list(tag_spans(data))):
+            return super().with_tags(entry, data, tags)
+        line_end = b"\r\n" if b"\r\n" in data else b"\n"
+        values = {name: value or unknown_value(name) for name, value in tags.items()}
+        lines = {name.lower(): self._encode(tag_line(name, value)) if value else b"" for name, value in values.items()}
+        unused, pieces, copied = dict(lines), [], 0
+        for name, start, end in spans:
+            if name.lower() in lines:
+                line = unused.pop(name.lower(), b"")
+                pieces += [data[copied:start] if line else data[copied:start].removesuffix(line_end), line]
+                copied = end
+        first, last = unused.pop("event", b""), spans[-1][2]  # Many readers take Event for the start of a game.
+        pieces += [data[copied:last], *(line_end + line for line in unused.values() if line), data[last:]]
+        whole, start = b"".join(pieces), spans[0][1]
+        return whole[:start] + first + line_end + whole[start:] if first else whole
 
     def _encode(self, text: str) -> bytes:
         """Uses the file's code page if it has all the letters, or else UTF-8, which the reader detects per game."""

@@ -162,6 +162,15 @@ def first_tag(data: bytes, start: int = 0) -> int | None:
     return next((found.start() for found in _FIRST_TAG.finditer(data, start) if found[1]), None)
 
 
+def tag_spans(data: bytes) -> Iterator[tuple[str, int, int]]:
+    """Yields the name, the start and the end of each tag of one game."""
+    position = first_tag(data)
+    while position is not None and (found := _TAG.match(data, position)):
+        yield found[1].decode(), *found.span()
+        gap = _BETWEEN_TAGS.match(data, found.end())
+        position = gap.end() if gap else found.end()
+
+
 def first_moves(data: bytes) -> int:
     found = _MOVES.search(data)
     return found.end() if found else 0

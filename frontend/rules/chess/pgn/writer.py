@@ -25,10 +25,19 @@ def game_lines(game: Game) -> Iterator[str]:
     return within_size(_lines(game))
 
 
+def tag_line(name: str, value: str) -> str:
+    return f'[{re.sub(r"[^A-Za-z0-9_]", "_", name)} "{value.translate(_TAG_VALUE)}"]'
+
+
+def unknown_value(name: str) -> str:
+    """Returns what a tag that every game must have says when it is not known. For any other tag it is empty."""
+    return _ROSTER.get(name, "")
+
+
 def _lines(game: Game) -> Iterator[str]:
     tags = _tags(game)
     for name, value in tags.items():
-        yield f'[{re.sub(r"[^A-Za-z0-9_]", "_", name)} "{value.translate(_TAG_VALUE)}"]'
+        yield tag_line(name, value)
     yield ""
     line = ""
     for word in chain(_words(game.root), [tags["Result"]]):

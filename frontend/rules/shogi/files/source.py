@@ -152,6 +152,14 @@ class ShogiSource(Source):
     def _read_game(self, data: bytes) -> Reading:
         return _READERS[self._detected_format]().read([self._tidy(raw) for raw in _LINE.findall(data)])
 
+    def separated(self, game: bytes, is_first: bool, line_end: bytes) -> bytes:
+        if not (separator := self._detected_format.separator.strip().encode()):
+            return game
+        first_line = _LINE.match(game)
+        if first_line and first_line[0].strip() == separator:
+            return game[first_line.end() :] if is_first else game
+        return game if is_first else separator + line_end + game
+
     def _end_of_file(self) -> Entry:
         end = super()._end_of_file()
         if next(self.file.pieces(end.end), b""):
