@@ -238,9 +238,9 @@ def test_the_puzzles_that_are_offered_join_the_themes(host, app):
     host.offer("puzzles", {"lichess_db_puzzle.csv.zst": zstd.compress(rows)})
     app.window.commands.run("training.puzzles")
     section = offers_in(app.tabs.page)["puzzles"].parent()
-    before = section._service.puzzles.themes()[""]
+    before = section._service.puzzles.themes_on_offer()[""]
     install(app, section.offer)
-    assert section._service.puzzles.themes()[""] == before + 5 and not offers_in(section)
+    assert section._service.puzzles.themes_on_offer()[""] == before + 5 and not offers_in(section)
 
 
 def test_what_the_command_removes_is_noticed_when_the_user_comes_back(home, open_window):
