@@ -26,7 +26,7 @@ from tests.helpers import CHESS, program, public
 
 DEEP, MATING, USERS, STRONG, WEAK = 1_500_000, 400_000, 50_000, 15_000, 2_000
 """These are numbers of nodes."""
-SAMPLE, DEPTH = 100, 16
+SAMPLE, DEPTH = 50, 16
 
 
 def score_of(info):

@@ -31,13 +31,14 @@ def store():
 def test_the_set_has_every_motif_and_level_and_is_not_mostly_mates():
     chess_ones = of_game("chess")
     themes = Counter(theme for one in chess_ones for theme in one.themes.split())
-    assert len({one.name for one in chess_ones}) == themes[ENGINE_MADE] == len(chess_ones) >= 300
-    assert themes["mate"] < len(chess_ones) * 0.6 and sum(themes[motif] > 0 for motif in MOTIFS) >= 12
+    assert len({one.name for one in chess_ones}) == themes[ENGINE_MADE] == len(chess_ones) >= 1500
+    assert themes["mate"] < len(chess_ones) * 0.4 and all(themes[motif] >= 5 for motif in MOTIFS)
+    assert {one.rating // 200 * 200 for one in chess_ones} >= set(range(400, 2001, 200))
 
 
 def test_stockfish_agrees_with_a_sample():
     with chess.engine.SimpleEngine.popen_uci(program("stockfish")) as engine:
-        for one in of_game("chess")[::25]:
+        for one in of_game("chess")[::40]:
             end = one.solution.position.line(one.moves.split())[-1]
             assert end.side is not one.solution.position.side and is_mate(end) == ("mateIn" in one.themes)
             score = engine.analyse(chess.Board(end.fen()), chess.engine.Limit(depth=8))["score"]
@@ -90,7 +91,7 @@ def test_every_tsume_mates_by_checks_and_pogons_solver_finds_the_same():
         if number % 8 == 0:
             found = Solver(one.start.board(), lambda: True).solve()
             assert (len(found), found[0]) == (len(moves), moves[0]), one
-    assert {len(one.moves.split()) for one in of_game("shogi")} >= {1, 3, 5}
+    assert {len(one.moves.split()) for one in of_game("shogi")} >= {1, 3, 5, 7} and len(of_game("shogi")) >= 200
 
 
 def test_a_second_solution_spoils_a_tsume():
