@@ -26,7 +26,7 @@ from frontend.ui.dialog import Dialog, form
 from frontend.ui.training.repertoire_tree import percent_text, share_text
 
 _COVERAGES, _USUAL_COVERAGE = (5, 10, 20, 50, 100, 200), 20
-_BOARD = 300
+_BOARD = 320
 _LAST_PLIES = 30
 
 
@@ -49,7 +49,7 @@ class ExtendDialog(Dialog):
         """For each position that has been answered here, the position after the answer."""
         start = branch.ways[0].position if branch.ways else tree.starts[0].position
         self._board = BoardCanvas(context.look_of(start.rules))
-        self._board.setFixedSize(round(_BOARD * self._board.aspect), _BOARD)
+        self._board.setFixedSize(_BOARD, round(_BOARD / self._board.aspect))
         self._board.set_flipped(tree.part.side is Side.SECOND)
         self._board.set_scene(Scene.of(start))
         texts = ((tr("replies met once in {count} games", count=one), one) for one in _COVERAGES)
@@ -62,7 +62,7 @@ class ExtendDialog(Dialog):
         self.answers.setAccessibleName(tr("Answer"))
         self.answers.setProperty("role", "lines")
         self.answers.setRootIsDecorated(False)
-        self.answers.setMinimumSize(430, 110)
+        self.answers.setMinimumSize(420, 110)
         self.answers.currentItemChanged.connect(self._show_answer)
         self.accept_button, self.skip_button = button("Accept", self._accept), button("Skip", self._go_on)
         for one in (self.accept_button, self.skip_button):

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtCore import QTimer
+from PyQt6.QtWidgets import QScrollArea, QWidget
 
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
@@ -40,6 +41,10 @@ from frontend.ui.widgets.choices import link_button
 
 T = TypeVar("T")
 
+_LAYOUT_MS = 50
+_FIRST_FAULT = 50
+"""How far the first unsound move is below the top of its card, in pixels."""
+
 
 def _title(repertoire: Repertoire) -> str:
     side, file = side_name(rules_for(repertoire.game), repertoire.side), repertoire.path.name
@@ -57,6 +62,8 @@ class RepertoireSection(Section):
         self.start, self._rows = self.main_button(), list[QWidget]()
         self.card = RepertoireCard(service, actions)
         self.card.shown.connect(lambda: self._notices.attempt(self._show_findings))
+        self.card.checked.connect(self._on_checked)
+        self._is_check_new = False
         self.faults = FaultCard(service.context.notation, partial(self._attempt, self._open_fault))
         self.gaps = GapCard(service, partial(self._attempt, self._open_gap))
         advice = label(
@@ -79,6 +86,18 @@ class RepertoireSection(Section):
     def _show_findings(self) -> None:
         self.faults.show_faults(self.card.faults)
         self.gaps.show_gaps(self.card.tree)
+        if self._is_check_new:
+            self._is_check_new = False
+            QTimer.singleShot(_LAYOUT_MS, self._reveal_faults)
+
+    def _on_checked(self) -> None:
+        self._is_check_new = self.isVisible()
+
+    def _reveal_faults(self) -> None:
+        """In a low window the first of the unsound moves would be out of sight."""
+        for area in required(self.window()).findChildren(QScrollArea) if self.faults.isVisible() else ():
+            if area.isAncestorOf(self):
+                area.ensureVisible(0, self.faults.mapTo(area.widget(), self.faults.rect().topLeft()).y() + _FIRST_FAULT)
 
     def _attempt(self, act: Callable[[T], object], subject: T) -> None:
         self._notices.attempt(partial(act, subject))

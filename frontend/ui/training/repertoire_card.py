@@ -35,16 +35,21 @@ _BOARD, _TREE_HEIGHT = 232, 260
 _LAST_PLIES = 20
 
 
+def _files(part: Part) -> str:
+    return part.repertoire.path.name if part.repertoire else tr("all files")
+
+
 def _title(part: Part) -> str:
     if chapter := part.chapter:
         return f"{chapter.number}. {chapter.title}" if chapter.title else tr("Chapter {number}", number=chapter.number)
-    name = part.repertoire.path.name if part.repertoire else tr("all files")
-    return f"{side_name(rules_for(part.game), part.side)}: {name}"
+    return f"{side_name(rules_for(part.game), part.side)}: {_files(part)}"
 
 
 class RepertoireCard(QFrame):
     shown = pyqtSignal()
     """Emitted when `tree` and `faults` are new."""
+    checked = pyqtSignal()
+    """Emitted when a check that was started here is done."""
 
     def __init__(self, service: TrainingService, actions: Actions) -> None:
         super().__init__()
@@ -74,7 +79,7 @@ class RepertoireCard(QFrame):
         self.train = button("Train", partial(self._notices.attempt, self._train))
         self.check = button("Check with the engine", partial(self._notices.attempt, self._check))
         self.extend = button("Extend…", partial(self._notices.attempt, self._extend))
-        self.open = link_button("Open on the board", partial(self._notices.attempt, self._open))
+        self.open = link_button(mark("Open on the board"), partial(self._notices.attempt, self._open))
         self.follow = link_button("Follow the transposition", self._follow)
         self.transpositions = link_button("", self._next_transposition)
         self.caption, self._jobs = ElidedLabel("muted"), column()
@@ -172,6 +177,7 @@ class RepertoireCard(QFrame):
 
     def open_move(self, repertoire: Repertoire, position: Position) -> None:
         """Opens a file at a move, in whichever order the file has the moves before it."""
+        self._notices.clear("info")
         editing.open_at(self._actions.tabs, repertoire, editing.as_written(repertoire, line_to(position), 1))
 
     def _open(self) -> None:
@@ -183,13 +189,16 @@ class RepertoireCard(QFrame):
 
     def _train(self) -> None:
         tree, branch = required(self.tree), required(self.view.branch)
-        name = self._context.notation.numbered(branch.ways[0].position) if branch.ways else _title(tree.part)
+        name = _title(tree.part) if tree.part.chapter else _files(tree.part)
+        if branch.ways:
+            name = self._context.notation.numbered(branch.ways[0].position)
         exercises = branch_exercises(tree, branch, Message("Repertoire: {part}", part=excerpt(name, 40)))
         offer = mark("Repertoire and gaps"), partial(self._actions.show_section, "repertoire")
         self._actions.drill(exercises, Message("That was the last of these lines."), offer)
 
     def _check(self) -> None:
         job = RepertoireCheck(self._service, required(self.tree), required(self.view.branch))
+        job.done.connect(self.checked)
         self._jobs.addWidget(JobBar(job))
         self.refresh()
 

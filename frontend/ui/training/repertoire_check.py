@@ -31,7 +31,7 @@ class RepertoireCheck(Job):
         evaluator, self._notices = service.context.evaluator, service.context.notices
         steps = check(tree, branch, evaluator.tablebase, self._on_progress)
         self._inquiry = evaluator.start(steps, mark("Repertoire"), self._on_done, self._on_stopped, Priority.SOON)
-        self._notices.clear("repertoire check")
+        self._notices.clear("info", "repertoire check")
         self.setParent(service)
         self.ended.connect(service.changed)
         self.ended.connect(self.deleteLater)
@@ -43,7 +43,7 @@ class RepertoireCheck(Job):
 
     def _on_done(self, checked: Checked) -> None:
         report = Message("Moves checked: {moves}. Unsound: {faults}.", moves=checked.moves, faults=checked.faults)
-        self._notices.inform(report, "repertoire check")
+        self._notices.inform(report)
         self._succeed(checked)
 
     def _on_stopped(self, problem: Message | None) -> None:
