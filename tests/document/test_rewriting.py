@@ -2,12 +2,12 @@
 
 import pytest
 
+from frontend.document.rewriting import Rewriter
 from frontend.game.tree import Game
 from frontend.message import PotezaError
 from frontend.rules import rules_for
 from frontend.rules.files import open_source
 from frontend.rules.formats import formats_of
-from frontend.document.rewriting import Rewriter
 
 A = '[Event "Žužemberk"]\r\n[White "Čeh"]\r\n\r\n1.e4   e5 {as written} *\r\n\r\n'
 B = '[Event "b"]\r\n[Annotator "X"]\r\n\r\n1. d4 Ke3 damaged 1-0\r\n\r\n'

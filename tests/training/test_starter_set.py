@@ -50,7 +50,7 @@ def test_stockfish_agrees_with_a_sample():
     [
         (FORK, "h7h6", ["d5c7", "a8"]),
         ("r3k3/5ppp/8/3N4/8/8/PP3PPP/2Q3K1 b - - 0 30", "h7h6", None),  # Many moves win.
-        (FORK, "e8d7", None),
+        (FORK, "a8d8", None),
     ],
 )
 def test_only_a_clear_win_is_verified_and_it_ends_with_the_gain(fen, lead_in, solution):

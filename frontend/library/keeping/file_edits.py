@@ -9,11 +9,11 @@ from frontend.config.locks import locked
 from frontend.config.paths import games_folder
 from frontend.document.my_games import stamp_of
 from frontend.document.origin import changed_games
+from frontend.document.rewriting import Rewriter
 from frontend.library.listener import Listener
 from frontend.library.requests import ChangeFile, FileChanged, Where
 from frontend.message import Message, PotezaError, unwritable
 from frontend.rules.files import open_source
-from frontend.document.rewriting import Rewriter
 
 
 def change_file(where: Where, request: ChangeFile, numbers: list[int], listener: Listener) -> FileChanged:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from frontend.config.locks import locked
+from frontend.document.rewriting import Rewriter
 from frontend.jobs.progress import Progress
 from frontend.library.importing import mirror
 from frontend.library.importing.chunk import Chunk, Record
@@ -25,7 +26,6 @@ from frontend.message import Message, PotezaError
 from frontend.rules import rules_for
 from frontend.rules.files import open_source
 from frontend.rules.formats import usual_format
-from frontend.document.rewriting import Rewriter
 from frontend.rules.source import Source
 
 _GAMES_AT_ONCE = 2000
