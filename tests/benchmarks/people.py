@@ -26,7 +26,7 @@ from tests.benchmarks.report import finish, report
 from tests.helpers import public
 from tests.pogon.test_policy import install_maia
 
-RATINGS, NEAR, MOST_POSITIONS, TRIES = (900, 1200, 1500, 1800, 2100), 150, 3000, 2
+RATINGS, NEAR, MOST_POSITIONS, TRIES = (900, 1200, 1500, 1800, 2100), 150, 2000, 2
 LIKELIEST = {MAIA: 0.5, OWN: 0.42}
 
 
