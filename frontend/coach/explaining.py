@@ -53,7 +53,7 @@ def lengthened(evaluation: Evaluation, limit: Limit) -> Steps[Evaluation]:
     is_mate = evaluation.lines[0].score.mate
     if not is_mate and len(line) > SHORTEST_LINE:
         return evaluation
-    rest = yield from evaluate(Request(line[-1], limit if is_mate else shortened(limit), lines=1))
+    rest = yield from evaluate(Request(line[-1], limit, lines=1))
     moves = tuple(one.move for one in (*line, *rest.best_line()))
     return evaluation._replace(lines=(evaluation.lines[0]._replace(moves=moves),))
 
@@ -66,7 +66,7 @@ class _Case:
     """A move with its two lines: the best one in its place, and the best answer to it."""
 
     def __init__(self, judged: JudgedMove, limit: Limit) -> None:
-        self._limit = limit
+        self.limit = limit
         self.judged, self.tried, self.drop = judged, judged.tried, _drop(judged)
         self.mover = judged.best.position.side
         self.move = required(last_ply(judged.tried))
@@ -79,7 +79,7 @@ class _Case:
         least = _LEAST_FOR_A_PIECE if proof.gain - owed >= PIECE else _LEAST_FOR_A_PAWN
         if proof.plies[1:]:
             least += _FOR_A_LONGER_PROOF + _FOR_A_QUIET_MOVE * proof.quiet_moves
-        return (yield from tactics.confirmed(proof, owed, self._limit)) if self.drop >= least else None
+        return (yield from tactics.confirmed(proof, owed, self.limit)) if self.drop >= least else None
 
     def allowed(self) -> Steps[Proof | None]:
         reply = self.judged.reply
@@ -121,8 +121,8 @@ class _Case:
 
     def look_further(self) -> Steps[None]:
         """Searches both lines again from their third move, where a gain that was just out of sight may show."""
-        self.answer = yield from tactics.searched_on(self.answer[:2], self._limit)
-        self.best = yield from tactics.searched_on(self.best[:2], self._limit)
+        self.answer = yield from tactics.searched_on(self.answer[:2], self.limit)
+        self.best = yield from tactics.searched_on(self.best[:2], self.limit)
 
     def _got(self) -> int:
         """Returns the most that the move's own line wins, for what is only won later has not been missed."""
@@ -172,7 +172,7 @@ def _tactical(case: _Case, allowed: Proof | None, missed: Proof | None, limit: L
         if proof is allowed:
             reasons += yield from cause_of(case.move, proof, limit)
         reasons += yield from tested_reasons(
-            proof, Start.AFTER if proof is allowed else Start.INSTEAD, case.tried, limit
+            proof, Start.AFTER if proof is allowed else Start.INSTEAD, case.tried, case.limit
         )
     return reasons
 

@@ -34,6 +34,10 @@ def forecast(position: Position, rating: int) -> Steps[Forecast]:
     return (yield from forecasts([Question(position, [rating])]))[0][0]
 
 
+def _identity(request: Request) -> tuple[object, ...]:
+    return request.position.fen(), request.limit, request.lines, request.seeks_mate, request.moves
+
+
 def together(works: Mapping[K, Steps[T]]) -> Steps[dict[K, T]]:
     """Does several works side by side, so that the engines can share their requests. None may ask the model."""
     results, answers = dict[K, T](), dict[K, Any]((key, None) for key in works)
@@ -45,8 +49,12 @@ def together(works: Mapping[K, Steps[T]]) -> Steps[dict[K, T]]:
             except StopIteration as stop:
                 results[key] = stop.value
             yield []
-        found = iter((yield [request for own in asked.values() for request in own]) if asked else ())
-        answers = {key: [next(found) for _ in own] for key, own in asked.items()}
+        # Two searches of one position may differ, and the store would keep only one for the next time.
+        distinct = {_identity(request): request for own in asked.values() for request in own}
+        found = dict(zip(distinct, (yield list(distinct.values())), strict=True))
+        answers = {
+            key: [found[_identity(one)]._replace(position=one.position) for one in own] for key, own in asked.items()
+        }
     return {key: results[key] for key in works}
 
 

@@ -50,7 +50,7 @@ def library_if_usable(listener: Listener) -> Iterator[Library | None]:
 
 def _listed(library: Library, segment: Segment, row: int, side: Side) -> PlayerGame | None:
     line, date = line_of(segment.arrays, row), int(segment.arrays["date"][row])
-    if segment.arrays["flags"][row] & DAMAGED or len(line) < len(Side):
+    if segment.arrays["flags"][row] & DAMAGED or len(line) <= side:
         return None
     name = library.catalogue.texts([number := int(segment.arrays[side.name.lower()][row])])[number]
     joined = names.person_of(library.catalogue, [name])

@@ -56,10 +56,17 @@ class GuideCommands(Feature):
         self.tabs.for_each(self._watch)
 
     def guide_of(self, tab: GameTab) -> "Guide":
-        from frontend.ui.guide.guide import Guide
+        from frontend.ui.guide.ending_pane import EndingPane
+        from frontend.ui.guide.guide import Guide, Stage
+        from frontend.ui.guide.story_pane import StoryPane
 
+        if known := tab.findChild(Guide):
+            return known
         training = self.feature(TrainingCommands)
-        return tab.findChild(Guide) or Guide(self.tabs, tab, lambda: training.trainer)
+        guide = Guide(self.tabs, tab, lambda: training.trainer)
+        tab.model.add_pane(Pane(lambda _: guide.stage is Stage.STORY, lambda _: StoryPane(guide), is_alone=True))
+        tab.model.add_pane(Pane(lambda _: guide.stage is Stage.ENDING, lambda _: EndingPane(guide), is_alone=True))
+        return guide
 
     def open_story(self, tab: GameTab) -> None:
         """Shows the story of a reviewed game as its notes have it. Any other game is reviewed first."""

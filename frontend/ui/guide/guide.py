@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QObject, pyqtSignal
-from PyQt6.QtWidgets import QWidget
 
 from frontend.game.outcome import Side
 from frontend.study.player_ratings import user_of
@@ -13,7 +12,6 @@ from frontend.study.story import Story, is_reviewed, story_of
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.review.panel import ReviewPanel
-from frontend.ui.tab_model import Pane, TabModel
 
 if TYPE_CHECKING:
     from frontend.ui.guide.walk import Walk
@@ -48,8 +46,6 @@ class Guide(QObject):
         self.model.changed.connect(self._give_way)
         self.model.driver_replaced.connect(self._close)
         tab.side.panels.changed.connect(self._give_way)
-        self.model.add_pane(Pane(lambda _: self.stage is Stage.STORY, self._story_pane, is_alone=True))
-        self.model.add_pane(Pane(lambda _: self.stage is Stage.ENDING, self._ending_pane, is_alone=True))
 
     @property
     def story(self) -> Story:
@@ -132,13 +128,3 @@ class Guide(QObject):
     def _on_review_changed(self) -> None:
         self._give_way()
         self.changed.emit()
-
-    def _story_pane(self, model: TabModel) -> QWidget:
-        from frontend.ui.guide.story_pane import StoryPane
-
-        return StoryPane(self)
-
-    def _ending_pane(self, model: TabModel) -> QWidget:
-        from frontend.ui.guide.ending_pane import EndingPane
-
-        return EndingPane(self)
