@@ -1,12 +1,19 @@
 """Adding one game's whole tree to another's, so that no move and no note of either is lost."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from frontend.game.notes import NO_NOTES, Notes, commands_in, prose
 from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 
 _SHAPE_COMMANDS = ("cal", "csl")
+
+
+class Grafted(NamedTuple):
+    new_moves: int
+    end: Node
+    """The node at which the added game's main line ends."""
 
 
 def place_of(position: Position, game: Game) -> Node | None:
@@ -24,28 +31,24 @@ def graft(
     place: Node,
     added: Game,
     plies: int | None = None,
-    reference: str = "",
     open_end: Callable[[Node], Node] = lambda node: node,
-) -> int:
-    """Adds the moves and notes of `added`, which starts in the position of `place`, and counts the new moves.
+) -> Grafted:
+    """Adds the moves and notes of `added`, which starts in the position of `place`.
 
-    Moves past the first `plies` of `game` are left out. The `reference` becomes a comment where the added main line
-    ends. `open_end` says under which node the moves after a node go.
+    Moves past the first `plies` of `game` are left out. `open_end` says under which node the moves after a node go.
     """
     last = added.end if plies is None else added.main_line[: max(0, plies - place.ply) + 1][-1]
-    waiting, count = [(place, added.root)], 0
+    waiting, count, end = [(place, added.root)], 0, place
     for own, theirs in waiting:
-        notes = _with_notes(own.notes, theirs.notes)
-        if theirs is last and reference and reference not in notes.comments:
-            notes = notes._replace(comments=(*notes.comments, reference))
-        if notes != own.notes:
+        end = own if theirs is last else end
+        if (notes := _with_notes(own.notes, theirs.notes)) != own.notes:
             game.annotate(own, notes)
         if theirs.children and (plies is None or own.ply < plies):
             parent = open_end(own)
             for child in theirs.children:
                 count += parent.child(child.position.move) is None
                 waiting.append((game.add(parent, child.position.move), child))
-    return count
+    return Grafted(count, end)
 
 
 def _with_notes(own: Notes, added: Notes) -> Notes:

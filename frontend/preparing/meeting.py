@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from frontend.preparing.player_games import PlayerGames
 from frontend.preparing.report import Finding, Kind
 from frontend.preparing.walking import Stop, first_stop, next_stop, weight
+from frontend.required import required
 from frontend.training.graph import Graph
 
 _MOST_GAPS, _MOST_OTHERS = 12, 8
@@ -35,9 +36,9 @@ def _partings(games: PlayerGames, stops: list[Stop], graph: Graph) -> Iterator[t
                 elif reached.by_move:
                     yield importance, Finding(Kind.END, stop.line, next(iter(reached.by_move)))
                 continue
-            if not prepared:
-                before = games.reaching(stop.position.parent or stop.position)
-                yield weight(games, before.by_move.get(stop.position.move, reached.games)), Finding(Kind.GAP, stop.line)
+            if stop.line.moves and not prepared:
+                before = games.reaching(required(stop.position.parent))
+                yield weight(games, before.by_move[stop.position.move]), Finding(Kind.GAP, stop.line)
             for move in prepared:
                 if (after := next_stop(games, stop, move)).line.figures.games:
                     waiting.append(after)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from frontend.coach.reasons import Motif
 from frontend.coach.wording import reasons_text
 from frontend.config.i18n import tr, tr_n
 from frontend.drawing.scene import Shape
@@ -155,7 +156,7 @@ class Wording:
     def _entry(self, finding: Finding) -> Entry:
         kind, line, next_move, shares = finding
         position = self.positions[line.moves]
-        move = self.notation.numbered(position.after(next_move) if next_move else position)
+        move = self.notation.numbered(position.after(next_move) if next_move else position).replace(" ", "\u00a0")
         recent = {"count": line.figures.recent, "total": self.report.total.recent}
         change = {"move": move, "earlier": percent(shares[0]), "now": percent(shares[1])}
         match kind:
@@ -184,7 +185,8 @@ class Wording:
     def _error(self, error: RepeatedError) -> Entry:
         line, judged, (judgement, best, reasons) = error
         position, reply = judged.tried, judged.reply
-        parts = [tr("Games with this move: {count}.", count=line.played), reasons_text(reasons, self.notation)]
+        # Of a deep reason the coach can only give the engine's answer, which follows anyway.
+        parts = [reasons_text([one for one in reasons if one.motif is not Motif.DEEP], self.notation)]
         if best:
             parts.append(tr("{move} was best.", move=self.notation.move(judged.best.position.after(best))))
         remark = ""
@@ -192,6 +194,8 @@ class Wording:
             remark = f"{score_text(judged.best.score, judged.best.position)} → {score_text(reply.score, position)}"
             answer = " ".join(self.notation.line(judged.refutation))
             parts.append(tr("Answer with {line} ({score}).", line=answer, score=score_text(reply.score, position)))
+        if line.played != line.figures.games:
+            parts.append(tr("Games with this move: {count}.", count=line.played))
         arrows = _arrows(position, reply.move if reply else None, "G")
         return Entry(line, remark, " ".join(filter(None, parts)), arrows, required(judgement).value)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from frontend.config.i18n import tr
 from frontend.game.grafting import graft, place_of
-from frontend.game.tree import Game
+from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.limits import MAX_MOVES
 from frontend.text.tags import value_text
@@ -37,15 +37,16 @@ def merged_games(games: Iterable[Game], plies: int | None, left_out: Callable[[M
     told.
     """
     tree: Game | None = None
-    moves, set_up = 0, list[tuple[int, Game]]()
+    moves, set_up, references = 0, list[tuple[int, Game]](), dict[Node, list[str]]()
 
     def add(game: Game) -> bool:
         nonlocal tree, moves
         tree = tree or Game(game.root.position, {"Event": tr("Merged games")})
         if (place := place_of(game.root.position, tree)) is None:
             return False
-        moves += graft(tree, place, game, plies, reference_to(game))
-        if moves > MAX_MOVES:
+        new_moves, end = graft(tree, place, game, plies)
+        references.setdefault(end, []).append(reference_to(game))
+        if (moves := moves + new_moves) > MAX_MOVES:
             raise PotezaError(
                 "The tree would have more than {moves} moves. Merge fewer games, or only their first moves.",
                 moves=MAX_MOVES,
@@ -67,4 +68,7 @@ def merged_games(games: Iterable[Game], plies: int | None, left_out: Callable[[M
         left_out(Message("Game {game} is left out, since no other game reaches its first position.", game=number))
     if tree is None:
         raise PotezaError("There is no game to merge.")
+    for node, names in references.items():
+        comments = dict.fromkeys(filter(None, (*node.notes.comments, *names)))
+        tree.annotate(node, node.notes._replace(comments=tuple(comments)))
     return tree

@@ -35,7 +35,7 @@ def test_from_a_players_page_to_a_printed_report(career, repertoire, stockfish, 
     app.tabs.page.reports[0].click()
     page = app.tabs.page
     app.wait(lambda: page.wordings)
-    assert page.pane.explanation.text() == "Your repertoire has no answer to 1. d4." and faults(page) == []
+    assert page.pane.explanation.text() == "Your repertoire has no answer to 1.\u00a0d4." and faults(page) == []
     page.write(tmp_path / "ana.pdf")
     app.wait(lambda: not page.is_busy)
     errors = page.lines.topLevelItem(3)

@@ -19,7 +19,8 @@ def tree_of(stored: Iterable[StoredGame], count: int, plies: int | None, listene
         for number, one in enumerate(stored, 1):
             listener.progress(Progress(Message("Games merged: {count}", count=number - 1), number / count))
             if not one.flags & DAMAGED:
-                yield one.game()
+                # Where the moves are stored apart from the text, those that will be cut off need not be replayed.
+                yield one._replace(line=one.line[: 2 * plies] if plies else one.line).game()
                 continue
             listener.problem(Message("Game {game} is damaged. What can be read of it is merged.", game=number))
             if game := one.readable_part():

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from frontend.config.i18n import tr, tr_n
+from frontend.config.i18n import tr
 from frontend.document.document import GameDocument
 from frontend.game.grafting import graft, place_of
 from frontend.game.tree import Game
 from frontend.game_specs import FAMILIES
 from frontend.library.requests import MergeIntoTree, Selection
-from frontend.message import Message, PotezaError, excerpt
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.ui.controls import add_row, combo_box, number_box, plain_label
@@ -26,24 +26,31 @@ def _takes_moves(model: TabModel) -> bool:
 
 
 class MergeDialog(Dialog):
-    def __init__(self, games: GameList, count: int, board: str) -> None:
+    def __init__(self, games: GameList, board: str) -> None:
         """`board` is the title of the game that the tree can be added to, if there is one."""
         super().__init__(games, tr("Merge into a tree"), tr("Merge"))
-        self.plies = number_box(0, 999, _PLIES_OF_MANY if count > _MANY_GAMES else 0, zero="Whole games")
+        counts = {tr("The selected games ({count})", count=games.selected_count): games.selected_count}
+        if games.selected_count == 1 < (listed := games.model.rowCount()):  # One selected row may be just the cursor.
+            counts = {tr("The whole list ({count})", count=listed): listed} | counts
+        self.count, self.plies = combo_box(counts.items()), number_box(0, 999, 0, zero=mark("Whole games"))
+        self.count.currentIndexChanged.connect(self._suggest_depth)
+        self._suggest_depth()
         onto_board = [(tr("The game on the board: {title}", title=excerpt(board, 40)), True)] if board else []
         self.target = combo_box([(tr("A new game"), False), *onto_board])
         fields = form()
+        add_row(fields, "Games", self.count)
         add_row(fields, "Half-moves", self.plies)
         add_row(fields, "Merge into", self.target)
         advice = tr("Each game becomes a variation with its notes, and is named where its line ends.")
-        games_text = plain_label(tr_n("{count} game", "{count} games", count), role="strong")
-        self.fill(games_text, plain_label(advice, role="muted", wrap=True), fields)
+        self.fill(plain_label(advice, role="muted", wrap=True), fields)
+
+    def _suggest_depth(self) -> None:
+        self.plies.setValue(_PLIES_OF_MANY if self.count.currentData() > _MANY_GAMES else 0)
 
 
 def ask_to_merge(tabs: TabSet, games: GameList) -> None:
-    """Takes the selected games. One selected row is just the cursor, and stands for the whole list."""
-    tab, count = tabs.current, games.selected_count if games.selected_count > 1 else games.model.rowCount()
-    dialog = MergeDialog(games, count, tab.title if _takes_moves(tab.model) else "")
+    tab = tabs.current
+    dialog = MergeDialog(games, tab.title if _takes_moves(tab.model) else "")
     document = tab.model.document
 
     def start(plies: int | None, is_onto_board: bool, selection: Selection) -> None:
@@ -55,7 +62,8 @@ def ask_to_merge(tabs: TabSet, games: GameList) -> None:
         games.run(MergeIntoTree(selection.file, plies), done)
 
     def accepted() -> None:
-        games.with_selection(partial(start, int(dialog.plies.value()) or None, dialog.target.currentData()))
+        select = games.with_selected if dialog.count.currentData() == games.selected_count else games.with_selection
+        select(partial(start, int(dialog.plies.value()) or None, dialog.target.currentData()))
 
     ask(dialog, games.notices, accepted)
 
@@ -73,6 +81,6 @@ def _add_to(tabs: TabSet, document: GameDocument, tree: Game) -> None:
     if (place := place_of(tree.root.position, document.game)) is None:
         raise PotezaError("The game on the board does not reach the position in which these games begin.")
     with document.edit() as game:
-        count = graft(game, place, tree, open_end=document.open_end)
+        count = graft(game, place, tree, open_end=document.open_end).new_moves
     tabs.show_tab(tab)
     tab.model.notices.inform(Message("Moves added: {count}. Undo takes them all back.", count=count))

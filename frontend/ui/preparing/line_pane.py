@@ -10,6 +10,7 @@ from frontend.drawing.scene import Scene
 from frontend.game.outcome import Side
 from frontend.message import mark
 from frontend.preparing.wording import figures_text, name_of
+from frontend.required import required
 from frontend.rules import GAMES, rules_for
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
@@ -17,8 +18,8 @@ from frontend.ui.controls import column, plain_label, row
 from frontend.ui.preparing.line_tree import Row
 from frontend.ui.widgets.choices import link_button
 
-_MARGIN = 8
-_BOARD_SHARE = 0.6
+_MARGIN, _GAP = 8, 4
+_BOARD_SHARE = 0.5
 
 
 class LinePane(QFrame):
@@ -31,8 +32,8 @@ class LinePane(QFrame):
         self.board.animates = False
         self.explanation, self.moves = plain_label(role="strong", wrap=True), plain_label(wrap=True)
         self.details = plain_label(role="muted", wrap=True)
-        texts, scroller = QWidget(), QScrollArea()
-        texts.setLayout(column(self.explanation, self.moves, self.details, None, spacing=4))
+        self._texts, self._scroller = texts, scroller = QWidget(), QScrollArea()
+        texts.setLayout(column(self.explanation, self.moves, self.details, None, spacing=_GAP))
         scroller.setWidget(texts)
         texts.setAutoFillBackground(False)
         scroller.setStyleSheet("QScrollArea { background: transparent; }")
@@ -56,11 +57,14 @@ class LinePane(QFrame):
         self.explanation.setVisible(bool(entry.explanation))
         self.moves.setText(wording.moves_text(entry.line.moves, glyph=entry.glyph))
         self.details.setText("\n".join(filter(None, (name_of(entry.line), figures_text(entry.line.figures)))))
-        self._fit_board()
+        self._fit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._fit_board()
+        self._fit()
 
-    def _fit_board(self) -> None:
+    def _fit(self) -> None:
         height = min((self.width() - 2 * _MARGIN) / self.board.aspect, _BOARD_SHARE * self.height())
         self.board.setFixedHeight(max(1, round(height)))
+        width = self.width() - 2 * _MARGIN - required(self._scroller.verticalScrollBar()).sizeHint().width() - 2
+        labels = (one for one in (self.explanation, self.moves, self.details) if one.text())
+        self._texts.setMinimumHeight(sum(one.heightForWidth(width) + _GAP for one in labels))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PyQt6.QtCore import QSize, Qt
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QFont, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -19,6 +19,8 @@ from frontend.ui.style import qcolour
 
 _MOVES, _REMARK, _GAMES, _SCORE, _EXPECTED, _YEAR = range(6)
 _LAST_PLIES = 3
+_FOLDED = 4
+"""A longer section begins with so many rows, so that the sections below it are in reach."""
 _SHARE_TO_UNFOLD = 0.25
 _NOTABLE_DIFFERENCE = 0.05
 
@@ -32,12 +34,18 @@ class _Item(QTreeWidgetItem):
     row: Row | None = None
     outline: Outline | None = None
     """It is set while the rows below this one have yet to be made."""
+    unfolds: "tuple[str, list[_Item]] | None" = None
+    """The title of the section whose hidden rows this row stands for, and those rows."""
 
 
 class LineTree(QTreeWidget):
+    line_activated = pyqtSignal()
+    """Emitted when the current line has been double-clicked, or Enter has been pressed on it."""
+
     def __init__(self) -> None:
         super().__init__()
         self._errors: list[tuple[Wording, _Item]] = []
+        self._unfolded: set[str] = set()
         self.setColumnCount(_YEAR + 1)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setUniformRowHeights(True)
@@ -52,6 +60,8 @@ class LineTree(QTreeWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         keep(self, self.setAccessibleName, "Opponent's report")
         self.itemExpanded.connect(self._fill)
+        self.itemClicked.connect(self._unfold)
+        self.itemActivated.connect(self._activate)
 
     @property
     def row(self) -> Row | None:
@@ -104,9 +114,18 @@ class LineTree(QTreeWidget):
         items = []
         for entry in section.entries:
             first = max(0, len(entry.line.moves) - _LAST_PLIES)
+            if first and wording.positions[entry.line.moves[:first]].side:  # The row begins with a whole move.
+                first += 1
             moves = "… " * bool(first) + wording.moves_text(entry.line.moves, first, entry.glyph)
             remark = " · ".join(filter(None, (entry.remark, name_of(entry.line))))
             items.append(self._add(heading, Row(wording, entry), moves, remark))
+        if items[_FOLDED + 1 :] and section.title not in self._unfolded:
+            more = _Item(heading, [tr("Show the others ({count})", count=len(items) - _FOLDED)])
+            more.unfolds = section.title, items[_FOLDED:]
+            more.setFirstColumnSpanned(True)
+            more.setForeground(_MOVES, qcolour(colours().accent))
+            for item in items[_FOLDED:]:
+                item.setHidden(True)
         if section.note:
             note = _Item(heading, [section.note])
             note.setFirstColumnSpanned(True)
@@ -118,14 +137,15 @@ class LineTree(QTreeWidget):
         figures, scheme = row.entry.line.figures, colours()
         item = _Item(parent, [moves, remark, *cells_of(figures)])
         item.row = row
-        item.setToolTip(_REMARK, plain_tip(remark))
+        item.setToolTip(_MOVES, plain_tip(moves))
+        item.setToolTip(_REMARK, plain_tip(remark) if remark else "")
         for column in range(_GAMES, _YEAR + 1):
             item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for column in (_EXPECTED, _YEAR, *((_GAMES, _SCORE) if figures.is_small else ())):
             item.setForeground(column, qcolour(scheme.muted))
         if not figures.is_small and (figures.expected or 0) - (figures.score or 0) >= _NOTABLE_DIFFERENCE:
             item.setForeground(_SCORE, qcolour(scheme.bad))
-        if row.entry.kind is Kind.GAP:
+        if row.entry.kind is Kind.GAP and not figures.is_small:
             item.setForeground(_REMARK, qcolour(scheme.bad))
         return item
 
@@ -144,6 +164,18 @@ class LineTree(QTreeWidget):
                 item.setExpanded(True)
                 self._fill(item)
 
+    def _activate(self, item: _Item) -> None:
+        self.line_activated.emit() if item.row else self._unfold(item)
+
+    def _unfold(self, item: QTreeWidgetItem) -> None:
+        if isinstance(item, _Item) and item.unfolds:
+            title, hidden = item.unfolds
+            self._unfolded.add(title)
+            for one in hidden:
+                one.setHidden(False)
+            self.setCurrentItem(hidden[0])
+            item.setHidden(True)
+
     def _fill(self, item: QTreeWidgetItem) -> None:
         if isinstance(item, _Item) and item.row and (outline := item.outline):
             item.outline, moves = None, item.row.entry.line.moves
@@ -159,7 +191,7 @@ class LineTree(QTreeWidget):
         for column, sample in ((_GAMES, "00000"), (_SCORE, "100 %*"), (_EXPECTED, "100 %"), (_YEAR, "0000")):
             self.setColumnWidth(column, max(width(sample), width(required(self.headerItem()).text(column))) + 14)
             room -= self.columnWidth(column)
-        moves = min(room, max(room * 45 // 100, width("… 10… Nbd7 11. Bxf6 Nxf6") + 30))
+        moves = min(room, max(room // 2, width("… 10… Nbd7 11. Bxf6 Nxf6") + 30))
         self.setColumnWidth(_MOVES, moves)
         self.setColumnWidth(_REMARK, room - moves)
         self.setColumnHidden(_REMARK, room - moves < width("000000"))

@@ -74,7 +74,7 @@ class ReportPage(Page):
         self._legend.setContentsMargins(6, 0, 6, 4)
         self.pane = LinePane(self._context, self._open_board, self._list_games)
         self.lines.currentItemChanged.connect(self._on_row)
-        self.lines.itemActivated.connect(lambda: self._open_board() if self.lines.row else None)
+        self.lines.line_activated.connect(self._open_board)
         report, self.empty, self._body = QWidget(), EmptyNote(), QStackedWidget()
         report.setLayout(row(card(column(self.lines, self._legend, margin=2, spacing=4)), self.pane, spacing=8))
         self._body.addWidget(card(column(self.empty)))
