@@ -13,7 +13,7 @@ from frontend.config.i18n import tr
 from frontend.config.settings import Settings
 from frontend.evaluation.inquiry import Priority
 from frontend.game.outcome import Side
-from frontend.library.filters import Filter
+from frontend.library.filter_text import narrowing_text
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.preparing.errors import ErrorSearch
 from frontend.preparing.gathering import gather
@@ -108,14 +108,6 @@ def _as_json(wording: Wording) -> dict[str, object]:
     }
 
 
-def _narrowing_text(wanted: Filter, wording: Wording) -> str:
-    if wanted == Filter(player=wanted.player, side=wanted.side):
-        return ""
-    from frontend.ui.library.filter_text import narrowing_text
-
-    return narrowing_text(wanted, wording.rules)
-
-
 def run(options: argparse.Namespace, settings: Settings) -> int:
     """If the engine fails, the rest is still reported, and the status is 1."""
     is_painted = options.out and not family_of_file(options.out, "")
@@ -125,12 +117,10 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     with open_library(settings, True) as library:
         reports = library.attempt(lambda: gather(library, wanted, reporter.listener))
     if not reports:
-        problem = Message("No game of “{name}” passes the filters.", name=excerpt(wanted.player))
-        if not options.json:
-            raise PotezaError(problem.template, **problem.values)
-        complain(problem)
-        print(json.dumps({"version": _JSON_VERSION, "games": 0, "lines": []}))
-        return 0
+        complain(Message("No game of “{name}” passes the filters.", name=excerpt(wanted.player)))
+        if options.json:
+            print(json.dumps({"version": _JSON_VERSION, "games": 0, "lines": []}))
+        return reporter.status if options.json else 1
     wording = Wording(reports[0], Notation(settings))
     if options.out:
         require_fitting([wording], options.out)
@@ -141,7 +131,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         except PotezaError as error:
             reporter.listener.problem(error.message)
     if options.out:
-        for _ in write_reports([wording], _narrowing_text(wanted, wording), options.out, settings, complain):
+        for _ in write_reports([wording], narrowing_text(wanted, wording.rules), options.out, settings, complain):
             pass
     elif options.json:
         print(json.dumps(_as_json(wording)))

@@ -33,7 +33,7 @@ def _entry(wording: Wording, entry: Entry, has_diagram: bool) -> Iterator[Block]
     yield from _text(entry.explanation, Style.VERDICT)
     if has_diagram or entry.glyph:
         caption = tr("After {move}.", move=wording.moves_text(line.moves, len(line.moves) - 1, entry.glyph))
-        yield Diagram(wording.positions[line.moves], list(entry.shapes), caption)
+        yield Diagram(wording.positions[line.moves], list(entry.shapes), caption, is_flipped=not wording.report.side)
 
 
 def blocks_of(wordings: Sequence[Wording], filter_text: str) -> Iterator[Block]:
@@ -54,7 +54,10 @@ def blocks_of(wordings: Sequence[Wording], filter_text: str) -> Iterator[Block]:
             for entry in entries:
                 yield from _entry(wording, entry, entry is pictured)
         for opener, lines in wording.chapters():
-            names = wording.moves_text(opener.moves), one_line(name_of(opener._replace(opening=opening_family(opener.opening))))
+            names = (
+                wording.moves_text(opener.moves),
+                one_line(name_of(opener._replace(opening=opening_family(opener.opening)))),
+            )
             yield Heading(rules, tuple(filter(None, names)), figures_text(opener.figures))
             name = ""
             for line in lines:

@@ -70,6 +70,11 @@ def legend() -> str:
     )
 
 
+def _unbroken(moves: list[str]) -> str:
+    """Joins moves so that none is parted from its number at the end of a line."""
+    return " ".join(move.replace(" ", "\u00a0") for move in moves)
+
+
 def _arrows(position: Position, move: str | None, colour: str) -> tuple[Shape, ...]:
     return (Shape(*span, colour),) if move and (span := position.span(move)) else ()
 
@@ -106,8 +111,7 @@ class Wording:
 
     def moves_text(self, moves: Moves, first: int = 0, glyph: int = 0) -> str:
         """Returns the numbered moves, without the `first` few."""
-        words = self.notation.line(self.positions.along(moves, first))
-        text = " ".join(word.replace(" ", "\u00a0") for word in words)
+        text = _unbroken(self.notation.line(self.positions.along(moves, first)))
         return text + MOVE_GLYPHS.get(glyph, "") if moves else tr("Start position")
 
     def chapters(self) -> list[tuple[Line, list[Line]]]:
@@ -156,7 +160,7 @@ class Wording:
     def _entry(self, finding: Finding) -> Entry:
         kind, line, next_move, shares = finding
         position = self.positions[line.moves]
-        move = self.notation.numbered(position.after(next_move) if next_move else position).replace(" ", "\u00a0")
+        move = _unbroken([self.notation.numbered(position.after(next_move) if next_move else position)])
         recent = {"count": line.figures.recent, "total": self.report.total.recent}
         change = {"move": move, "earlier": percent(shares[0]), "now": percent(shares[1])}
         match kind:
@@ -192,7 +196,7 @@ class Wording:
         remark = ""
         if reply and reply.score and judged.best.score:
             remark = f"{score_text(judged.best.score, judged.best.position)} → {score_text(reply.score, position)}"
-            answer = " ".join(self.notation.line(judged.refutation))
+            answer = _unbroken(self.notation.line(judged.refutation))
             parts.append(tr("Answer with {line} ({score}).", line=answer, score=score_text(reply.score, position)))
         if line.played != line.figures.games:
             parts.append(tr("Games with this move: {count}.", count=line.played))

@@ -6,13 +6,13 @@ from functools import partial
 from PyQt6.QtWidgets import QMenu, QPushButton, QWidget
 
 from frontend.config.i18n import say, tr
+from frontend.library.filter_text import condition_text
 from frontend.library.filters import Filter
 from frontend.message import PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules import GAMES, rules_for
 from frontend.ui.controls import label, plain_tip, row
 from frontend.ui.language import follow
-from frontend.ui.library.filter_text import condition_text
 from frontend.ui.widgets.choices import link_button
 
 _CONDITIONS = (

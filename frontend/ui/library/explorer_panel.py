@@ -11,6 +11,7 @@ from frontend.config import settings as keys
 from frontend.config.i18n import say, tr, tr_n
 from frontend.game.rules import Position
 from frontend.library import requests
+from frontend.library.filter_text import filter_text
 from frontend.library.filters import Filter
 from frontend.library.records import MY_GAMES, Exploration, MoveTally, Overview, Row, Tally
 from frontend.message import Message, excerpt
@@ -23,7 +24,6 @@ from frontend.ui.dialog import ask_file
 from frontend.ui.language import keep
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.filter_record import filter_record, recorded_filter
-from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.repertoire_marks import ANSWERED_MOVE, OWN_MOVE, RepertoireMarks
 from frontend.ui.tab_model import TabModel

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from frontend.config.i18n import tr
 from frontend.game.outcome import Side
+from frontend.library.filter_text import dates_text, range_text
 from frontend.library.filters import Filter, read_dates, read_material, read_range, read_words
 from frontend.library.placements import read_manoeuvre
 from frontend.library.records import RESULT_CODES, SPEEDS
@@ -20,7 +21,6 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import check_box, row, select
 from frontend.ui.language import follow
 from frontend.ui.library.exclusions import Exclusions
-from frontend.ui.library.filter_text import dates_text, range_text
 from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.library.pattern_field import PatternField
 from frontend.ui.widgets.choices import kept_combo_box, link_button

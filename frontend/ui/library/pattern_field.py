@@ -6,6 +6,7 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QComboBox
 
 from frontend.config.i18n import tr
+from frontend.library.filter_text import pattern_text, pawns_text
 from frontend.library.placements import read_pattern, read_pawns
 from frontend.library.structures import STRUCTURES
 from frontend.rules import rules_for
@@ -13,7 +14,6 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import plain_tip
 from frontend.ui.dialog import ask
 from frontend.ui.language import follow
-from frontend.ui.library.filter_text import pattern_text, pawns_text
 from frontend.ui.library.pattern_dialog import PatternDialog
 
 _SET_UP = 1

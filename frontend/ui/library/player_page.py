@@ -11,6 +11,7 @@ from frontend.config.i18n import say, tr, tr_n
 from frontend.config.tab_list import Fields
 from frontend.game.outcome import Side
 from frontend.library import requests
+from frontend.library.filter_text import filter_text
 from frontend.library.filters import Filter, read_dates
 from frontend.library.records import DRAW, ME, RESULT_CODES, PlayerPage, Tally
 from frontend.message import excerpt, mark
@@ -24,7 +25,6 @@ from frontend.ui.dialog import ask
 from frontend.ui.language import follow
 from frontend.ui.library.figure_list import Column, FigureList, ListLine
 from frontend.ui.library.filter_record import filter_record
-from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.join_dialog import MOST_NAMES, JoinDialog
 from frontend.ui.library.name_field import PlayerField, text_field

@@ -15,6 +15,7 @@ from frontend.engines.timers import single_shot_timer
 from frontend.evaluation.inquiry import Inquiry, Priority
 from frontend.game_specs import FAMILIES
 from frontend.jobs.idle_task import IdleTask
+from frontend.library.filter_text import narrowing_text
 from frontend.library.filters import Filter
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.preparing.report import Report
@@ -30,7 +31,6 @@ from frontend.ui.language import follow
 from frontend.ui.library.commands import show_explorer
 from frontend.ui.library.filter_bar import FilterBar
 from frontend.ui.library.filter_record import filter_record
-from frontend.ui.library.filter_text import narrowing_text
 from frontend.ui.open_games.opening import show_game
 from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.preparing.line_pane import LinePane

@@ -12,6 +12,7 @@ from frontend.config.i18n import say, tr, tr_n
 from frontend.config.settings import Setting
 from frontend.game.outcome import Side
 from frontend.game.rules import Rules
+from frontend.library.filter_text import filter_text
 from frontend.library.filters import Filter
 from frontend.library.records import Overview, PlayerPage
 from frontend.library.requests import GetOverview, GetPlayerPage
@@ -24,7 +25,6 @@ from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, column, combo_box, plain_label, select
 from frontend.ui.dialog import Dialog, form
 from frontend.ui.library.filter_record import filter_record, recorded_filter
-from frontend.ui.library.filter_text import filter_text
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.library.name_field import PlayerField, text_field
 from frontend.ui.play.choices import setup_from
