@@ -19,7 +19,7 @@ def repair_bar(app):
 
 def test_a_scoresheet_is_typed_at_once_and_mended_with_one_click_after_a_restart(app, open_window):
     enter(app, SCORESHEET.replace("10. a3", "10. h3"))
-    assert app.moves[-1] == "Ba8" and "54 moves are kept" in repair_bar(app).problem.text()
+    assert app.moves[-1] == "Ba8" and "Move 19: Bh3 is not legal" in repair_bar(app).problem.text()
     app.window.close()
     app = open_window()
     assert repair_bar(app).corrections[0].text() == "10. a3 instead of h3"
@@ -111,3 +111,12 @@ def test_comments_variations_and_engine_notes_are_removed_and_come_back(app):
     app.command("Undo")
     app.command("Undo")
     assert app.movetext == before
+
+
+def test_a_shogi_game_is_typed_at_once_and_mended(app):
+    app.commands.files.paste("position startpos moves 7g7f")
+    app.keys("End")
+    enter(app, "△３四歩▲１六歩△８四歩▲２五歩△８五歩▲２四歩△同　歩")
+    assert len(app.moves) == 4 and "[%rest 1 " in app.saved() and not app.action("Enter a null move").isVisible()
+    repair_bar(app).corrections[0].click()
+    assert app.model.cursor.position.move == "2g2f" and app.model.game.end.ply == 8

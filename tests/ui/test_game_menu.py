@@ -124,3 +124,12 @@ def test_a_game_is_saved_into_a_collection_and_tagged_there(app):
     assert app.listed(field="event") == ["Cup", "Cup"] and app.model.game.tags["Event"] == "Cup"
     app.press("Undo")
     assert app.listed(field="event") == before
+
+
+def test_selected_games_of_a_file_are_saved_into_a_collection(app, tmp_path):
+    select(listed_file(app, tmp_path / "a.pgn"), 1, 2)
+    pick(app, "Save into a collection…")
+    app.dialog.collection.setEditText("Club")
+    app.dialog.accept()
+    app.wait_for_library()
+    assert app.listed(app.commands.library.show_list(), "first") == ["B", "C"]

@@ -221,7 +221,9 @@ def _watch_for_repairs(tab: GameTab) -> None:
             from frontend.ui.editing.repair_bar import RepairBar
 
             mender.changed.disconnect(add_bar)
-            tab.side.add_control(RepairBar(tab.model, mender))
+            bar = RepairBar(tab.model, mender)
+            tab.side.add_bar(bar)
+            bar.refresh()
 
     mender.changed.connect(add_bar)
     add_bar()

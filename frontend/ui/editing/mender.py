@@ -44,6 +44,10 @@ class Mender(QObject):
         return typed_letters(self._model.rules.piece_letters)
 
     @property
+    def is_asking(self) -> bool:
+        return self._asked is not None
+
+    @property
     def stop(self) -> Node | None:
         """Returns a move after which others wait: the one on show, or else one on the main line, or else any."""
         game, cursor = self._model.game, self._model.cursor
@@ -84,11 +88,13 @@ class Mender(QObject):
         def cancel() -> None:
             self._forget_question()
             model.document.go_to(shown)
+            self.changed.emit()
 
         model.document.go_to(at)
         self._asked = at, act
         model.notices.inform(question, _KEY, [(mark("Cancel"), cancel)], cancel)
         model.board_wanted.emit()
+        self.changed.emit()
 
     def _forget_question(self) -> None:
         self._asked = None

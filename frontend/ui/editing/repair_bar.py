@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
-from frontend.config.i18n import say, tr, tr_n
+from frontend.config.i18n import say, tr
 from frontend.game.drafts import rest_of
 from frontend.game.slips import Correction, Kind, find_corrections
 from frontend.game.tree import Node
@@ -48,13 +48,12 @@ class RepairBar(QFrame):
             spacing=0,
         )
         self.setLayout(column(self.problem, self.moves, self.advice, *self.corrections, others, margin=6, spacing=3))
-        mender.changed.connect(self._refresh)
+        mender.changed.connect(self.refresh)
         follow(self, self._fill)
-        self._refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         stop = self._stop = self._mender.stop
-        self.setVisible(stop is not None and self._model.pane is None)
+        self.setVisible(stop is not None and self._model.pane is None and not self._mender.is_asking)
         if (shown := stop and (stop, stop.notes.command("rest"))) != self._shown:
             self._shown, self._found = shown, None
             self.task.start(self._search(stop)) if stop else self.task.cancel()
@@ -70,9 +69,10 @@ class RepairBar(QFrame):
         if (stop := self._stop) is None:
             return
         line, position = rest_of(stop)[0].line(), stop.position
-        count = tr_n("{count} move is kept for repair.", "{count} moves are kept for repair.", len(line))
         problem = say(line[0].objection(position, self._mender.letters))
-        self.problem.setText(f"{tr('Move {number}:', number=position.number)} {problem} {count}")
+        self.problem.setText(
+            tr("Move {number}: {problem} The rest is kept for repair.", number=position.number, problem=problem)
+        )
         self.moves.setText(" ".join(excerpt(one.text, 20) for one in line[:_MOST_SHOWN_MOVES]))
         self.moves.setToolTip(plain_tip(self.moves.text()))
         is_there, window = stop is self._model.cursor, self.window()

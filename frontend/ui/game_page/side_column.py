@@ -94,6 +94,10 @@ class SideColumn(QWidget):
         """Adds a feature's own widget below the notation's controls."""
         self._controls.addWidget(widget)
 
+    def add_bar(self, widget: QWidget) -> None:
+        """Adds a feature's own widget above the notices, where it cannot move the controls when it grows."""
+        self._notation_column.insertWidget(self._notation_column.indexOf(self.notices), widget)
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._arrange()
 

@@ -25,11 +25,17 @@ class MoveEntry(QLineEdit):
         self.returnPressed.connect(self._submit)
         follow(self, self._prompt)
         model.replaced.connect(self._prompt)
+        model.tree_changed.connect(self._drop_refused_text)
         keep(self, self.setAccessibleName, "Type a move")
 
     def _prompt(self) -> None:
         self.clear()
         self._fit_prompt()
+
+    def _drop_refused_text(self) -> None:
+        """Text that was refused stays selected. It is of no more use once the game has changed."""
+        if self.text() and self.selectedText() == self.text():
+            self.clear()
 
     def _fit_prompt(self) -> None:
         """Leaves the example move out of the prompt where the field is too narrow for it."""
