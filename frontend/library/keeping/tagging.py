@@ -95,7 +95,7 @@ class Tagger:
         return own
 
     def _change_own(self, number: int, tags: Tags) -> None:
-        path, entry = mirror.place_of(self._library, number)
+        path, entry, *_ = mirror.place_of(self._library, number)
         with locked(path):
             source = open_source(path)
             tagged = self._tagged(source, entry.number, number, tags)
