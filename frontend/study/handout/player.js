@@ -150,6 +150,7 @@
       this.bar.dataset.state = state;
       this.status.textContent = texts[state];
       this.offers.replaceChildren(...offers);
+      if (state !== "begin" && state !== "shown") this.bar.scrollIntoView({ block: "nearest" });
     }
 
     show(move, marks = {}) {
