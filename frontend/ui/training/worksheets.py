@@ -63,10 +63,8 @@ class PuzzleSheet(PrintDialog):
         self.lowest, self.highest = (number_box(0, _HIGHEST_RATING, rating) for rating in (0, 1800))
         self.highest.setAccessibleName(tr("Highest rating"))
         self.count, self.others = number_box(1, _MOST, _USUAL_COUNT), button("Others", self._choose_soon)
-        rows = [
-            (mark("Rating"), row(self.lowest, plain_label("–"), self.highest)),
-            (mark("Exercises"), row(self.count, self.others)),
-        ]
+        ratings = row(self.lowest, plain_label("–"), self.highest)
+        rows = [(mark("Rating"), ratings), (mark("Exercises"), row(self.count, self.others))]
         super().__init__(window, service.context, _material(), True, [(mark("Theme"), self.theme), *rows])
         self._timer = single_shot_timer(self, lambda: service.context.notices.attempt(self._choose))
         self.theme.currentIndexChanged.connect(self._choose_soon)
@@ -74,6 +72,7 @@ class PuzzleSheet(PrintDialog):
             box.valueChanged.connect(self._choose_soon)
         for box in (self.lowest, self.highest):
             box.setSingleStep(100)
+            ratings.setStretchFactor(box, 1)
         self._choose()
 
     def why_empty(self) -> str:

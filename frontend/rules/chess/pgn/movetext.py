@@ -10,6 +10,7 @@ from frontend.game.notes import NO_NOTES, Notes, commands_in, prose
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.chess.moves import DASHES, read_move
+from frontend.rules.chess.pgn.line_breaks import LineBreaks
 from frontend.rules.chess.pgn.markup import CLOSING_MARKUP
 from frontend.rules.chess.pgn.tags import RESULT, standard_result
 from frontend.rules.chess.position import ChessPosition
@@ -89,6 +90,7 @@ class MovetextReader:
         markup = _MARKUP_AT_THE_END.search(self.text, max(position, len(self.text.rstrip()) - _LONGEST_WORD))
         if markup:
             self.text = self.text[: markup.start()]
+        self._breaks = LineBreaks(self.text, position)
         self._read_tokens(position)
         for line in self._lines:
             self._end(line)
@@ -134,7 +136,7 @@ class MovetextReader:
             line.broken = True
             self._report(at, Message("“{text}” may be a knight's move, or the novelty sign and a pawn's.", text=knight))
         elif kind in ("comment", "remark", "result"):  # A result inside a variation is kept as a comment.
-            self._comment(line, tidy_comment(text))
+            self._comment(line, tidy_comment(self._breaks.doubled(text, at)))
         elif kind == "glyph":
             self._glyph(line, int(text))
         elif kind != "skip":

@@ -8,6 +8,7 @@ import chess
 
 from frontend.game.outcome import RESULTS, UNFINISHED, Side
 from frontend.game.tree import Game, Node
+from frontend.rules.chess.pgn.line_breaks import WORD
 from frontend.rules.limits import MAX_MOVES, MAX_NESTING, cannot_write, too_many_moves, within_size
 
 _WIDTH = 79
@@ -16,8 +17,6 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029], " ")
 _TAG_VALUE = str.maketrans(_CONTROLS | {ord("\\"): "\\\\", ord('"'): '\\"'})
 # PGN has no way to escape a brace in a comment.
 _COMMENT = str.maketrans(_CONTROLS | {ord("{"): "(", ord("}"): ")"})
-# A line that starts with "[" or "%" is a tag or an escape to simple readers, so such words stay with the one before.
-_WORD = re.compile(r"(?:\[%[^\[\]]{0,200}\]|\S)+(?: (?=[\[%])(?:\[%[^\[\]]{0,200}\]|\S)+)*")
 _PARAGRAPH = "\n"
 
 
@@ -108,7 +107,7 @@ def _comment_words(comments: tuple[str, ...]) -> Iterator[str]:
     for comment in comments:
         last = ""
         for paragraph in comment.split("\n"):
-            for number, found in enumerate(_WORD.finditer(" ".join(paragraph.translate(_COMMENT).split()))):
+            for number, found in enumerate(WORD.finditer(" ".join(paragraph.translate(_COMMENT).split()))):
                 if last:
                     yield from (last,) if number else (last, _PARAGRAPH)
                 last = found[0] if last else "{" + found[0]
