@@ -14,7 +14,7 @@ _MOST_PLIES_BACK = 160
 _MOST_PLIES_TRIED = 60_000
 _MOST_OFFERED = 3
 _ALIKE = 1.5
-"""Moves that are spelt at least this much alike are tried first. The others are tried only if none of these helps."""
+"""Moves that are spelt at least this much alike are tried first. The others are tried only if too few of these help."""
 _COST_OF_A_GAP = 1.5
 _MARKS = re.compile(r"(?<=.)[-x+#=:]")
 _MIRRORED = {frozenset(pair) for pair in ("18", "27", "36", "45", "ah", "bg", "cf", "de")}
@@ -63,7 +63,7 @@ def find_corrections(
             yield
     found, plies = list[Correction](), 0
     for one in sorted(candidates, key=lambda one: (one.cost, -one.node.ply)):
-        is_solved = any(not other.still_waiting for other in found)
+        is_solved = sum(not other.still_waiting for other in found) >= _MOST_OFFERED
         if plies > _MOST_PLIES_TRIED or (one.cost > _ALIKE and is_solved):
             break
         position, cost, at = one.position, one.cost, one.node.ply - first_ply + (one.kind is not Kind.MISSING)
