@@ -23,7 +23,7 @@ _LEAST_FOR_A_PIECE, _LEAST_FOR_A_PAWN = 90, 70
 _FOR_A_LONGER_PROOF, _FOR_A_QUIET_MOVE = 40, 25
 # A pawn cannot account for a larger loss than this, unless nothing else does.
 _MOST_FOR_A_PAWN = 450
-_LEAST_FOR_A_THREAT = 200
+_LEAST_FOR_A_THREAT, _MOST_COMPENSATION = 200, 400
 # In a decided game, the winning chances hardly move. A piece or a mate that is lost within so many plies still counts.
 _PLAIN_PLIES, _PLAIN_MATE_PLIES, _WHOLE_PIECE = 3, 5, 3
 _SHOWN_PLIES, _LONGEST_THREAT, _ROOK = 6, 7, 5
@@ -79,7 +79,16 @@ class _Case:
         least = _LEAST_FOR_A_PIECE if proof.gain - owed >= PIECE else _LEAST_FOR_A_PAWN
         if proof.plies[1:]:
             least += _FOR_A_LONGER_PROOF + _FOR_A_QUIET_MOVE * proof.quiet_moves
-        return (yield from tactics.confirmed(proof, owed, self.limit)) if self.drop >= least else None
+        if self.drop < least or (proof.plies[1:] and self._is_doubted(proof)):
+            return None
+        return (yield from tactics.confirmed(proof, owed, self.limit))
+
+    def _is_doubted(self, proof: Proof) -> bool:
+        """Whether the winner's score is so far below its material that the engine must expect to lose that again."""
+        winner, end = proof.plies[0].piece.side, proof.plies[-1].position
+        evaluation = self.judged.best if winner is self.mover else self.judged.reply
+        score = evaluation.score.seen_by(winner).centipawns if evaluation and evaluation.score else 0
+        return not end.rules.grid.hands and score < min(0, 100 * end.material_lead(winner) - _MOST_COMPENSATION)
 
     def allowed(self) -> Steps[Proof | None]:
         reply = self.judged.reply

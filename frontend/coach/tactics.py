@@ -12,7 +12,7 @@ from frontend.protocols.messages import Limit, Request
 
 _LONGEST_PROOF, _LONGEST_FOR_A_PAWN = 11, 7
 # An engine's quiet moves are often one choice among many, so a proof may have only a few.
-_MOST_QUIET_MOVES = 2
+_MOST_QUIET_MOVES, _LATER_PLIES = 2, 4
 _HORIZON = 20
 # Of a longer mate only the fact is told, for its many patterns would hide the point.
 _LONGEST_MATE_WITH_PATTERNS = 9
@@ -58,7 +58,7 @@ def material_in(plies: list[Ply], owed: int = 0, counts_pawns: bool = True) -> P
     counts_pawns = counts_pawns and bool(plies) and not plies[0].after.has_drops
     for least, longest in ((PIECE, _LONGEST_PROOF), (1, _LONGEST_FOR_A_PAWN))[: 1 + counts_pawns]:
         proof = gain_in(plies, owed + least, longest)
-        if proof and proof.quiet_moves <= _MOST_QUIET_MOVES and not _is_offered(proof):
+        if proof and proof.quiet_moves <= min(least, _MOST_QUIET_MOVES) and not _is_offered(proof):
             return proof
     return None
 
@@ -72,13 +72,16 @@ def searched_on(plies: list[Ply], limit: Limit) -> Steps[list[Ply]]:
 
 def confirmed(proof: Proof, owed: int, limit: Limit) -> Steps[Proof | None]:
     """Searches again after the proof's first move. The defence that is found there must lose material too."""
-    if not proof.plies[1:] and proof.gain - owed > PIECE:
+    first = proof.plies[0]
+    if not proof.plies[1:] and proof.gain - owed > PIECE and first.gain - first.after.winnings(first.piece) > PIECE:
         return proof
     plies = yield from searched_on(proof.plies[:1], limit)
     is_mated = len(plies) % 2 and plies[-1].is_mate
-    if is_mated or gain_in(plies, owed + min(proof.gain - owed, PIECE), _LONGEST_PROOF + 2):
+    # The gain must come about as soon, or the second line has won something else.
+    if is_mated or gain_in(plies, owed + min(proof.gain - owed, PIECE), len(proof.plies) + _LATER_PLIES):
         return proof
-    return material_in(plies, owed)
+    other = material_in(plies, owed)
+    return other if other and other.gain - owed >= PIECE and other.quiet_moves < _MOST_QUIET_MOVES else None
 
 
 def kept_material(plies: list[Ply]) -> int:

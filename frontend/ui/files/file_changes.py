@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence, QShortcut
@@ -17,9 +17,6 @@ from frontend.message import Message, mark
 from frontend.ui.controls import add_row
 from frontend.ui.dialog import Dialog, ask, form
 from frontend.ui.library.game_menu import CHANGING, REMOVING, GameEntry
-
-if TYPE_CHECKING:
-    from frontend.ui.files.game_list import FileGames
 
 _MOST_UNDONE = 20
 _MOST_BACKUP_BYTES = 2**30
@@ -36,7 +33,8 @@ class _Done(NamedTuple):
 
 
 class FileChanges:
-    def __init__(self, games: "FileGames") -> None:
+    def __init__(self, games: Any) -> None:
+        """`games` is the `FileGames` that owns this."""
         self._games = games
         self._done: list[_Done] = []
         self.is_busy = False
@@ -58,15 +56,15 @@ class FileChanges:
 
     @property
     def _is_whole(self) -> bool:
-        return self._games.can_change and self._games.model.rowCount() == self._games.total
+        return bool(self._games.can_change and self._games.model.rowCount() == self._games.total)
 
     @property
     def _first(self) -> int:
-        return self._games.selected_ranges()[0].start + 1
+        return int(self._games.selected_ranges()[0].start + 1)
 
     @property
     def _last_place(self) -> int:
-        return self._games.total - self._games.selected_count + 1
+        return int(self._games.total - self._games.selected_count + 1)
 
     def set_tags(self, selection: Selection, tags: dict[str, str]) -> None:
         self._change(FileChange("tags", tags=tags), mark("Games whose tags were changed: {count}"), None, selection)

@@ -20,7 +20,7 @@ from frontend.study.times import seconds_spent
 from frontend.text.strength import rank_text
 from frontend.ui.controls import ElidedLabel, button, column, flat_button, icon_button, plain_label, row
 from frontend.ui.library.novelty import Novelty
-from frontend.ui.review.commands import go_to_mistake
+from frontend.ui.review.jumping import go_to_mistake
 from frontend.ui.review.risk_graph import RiskGraph
 from frontend.ui.review.runner import ReviewRunner
 from frontend.ui.review.score_graph import JUDGEMENT_COLOURS, ScoreGraph
