@@ -8,7 +8,7 @@ from frontend.config.atomic import replacing
 from frontend.game.files import Entry
 from frontend.message import PotezaError
 from frontend.rules.source import Parts, Source
-from frontend.rules.text_file import TextFile
+from frontend.rules.text_file import TextFile, line_end_of
 
 
 class Rewriter:
@@ -16,14 +16,21 @@ class Rewriter:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.entries = {entry.number: entry for entry, _ in source.spans()}
+        self.entries: dict[int, Entry] = {}
+        is_ascii = True
+        for entry, data in source.spans():
+            self.entries[entry.number] = entry
+            if is_ascii and not (is_ascii := data.isascii()):
+                source.file.decode(data)  # This detects the code page, in which new tags are then written too.
         self._tail = b""
         """Text after the last game that is no game itself."""
         last = self.entries.get(len(self.entries))
+        if last:
+            source.require_end(last)
         if last and source.tags_of(last, data := self._bytes_of(last)) is None:
             self._tail = data
             del self.entries[last.number]
-        self._line_end = b"\r\n" if b"\r\n" in next(source.file.pieces(0), b"") else b"\n"
+        self._line_end = line_end_of(next(source.file.pieces(0), b""))
 
     def text_of(self, numbers: Iterable[int]) -> Iterator[bytes]:
         """Yields these games, with the text around them, as a file of their own."""
@@ -73,7 +80,7 @@ class Rewriter:
     def _closed(self, game: bytes) -> bytes:
         """Adds the line ends that a game needs before another can follow it."""
         ends = game[len(game.rstrip()) :]
-        return game + self._line_end * max(0, self.source.line_ends_after_game - ends.count(b"\n"))
+        return game + self._line_end * max(0, self.source.line_ends_after_game - ends.count(self._line_end[-1:]))
 
     def _write(self, head: bytes, games: Callable[[], Iterator[tuple[bytes, bytes]]], tail: bytes) -> None:
         """`games` yields each game's text, after any that stands above it."""
@@ -90,6 +97,8 @@ class Rewriter:
             draft = TextFile(source.path, file.wide or file.chosen_encoding, lambda: _opened(target.name))
             draft.code_page = file.code_page
             _check(type(source)(draft), (game for _, game in games()))
+            if file.has_changed():  # Other programs know nothing of our lock.
+                raise PotezaError("{file} has changed meanwhile, so nothing was done.", file=source.path)
 
 
 def _opened(name: str) -> BinaryIO:

@@ -15,7 +15,7 @@ from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules import limits
 from frontend.rules.formats import formats_of
-from frontend.rules.text_file import TextFile, lacks_letters
+from frontend.rules.text_file import TextFile, lacks_letters, line_end_of
 
 
 class Parts(NamedTuple):
@@ -145,7 +145,7 @@ class Source(ABC):
         alone = type(self)(TextFile(self.path, None if self.file.wide else self.file.chosen_encoding, old))
         alone.file.code_page = self.file.code_page
         alone.write_text(new := io.BytesIO(), Entry(1, 0, len(old), 1), written_as.write(game), is_clean=True)
-        return above + self.separated(new.getvalue(), entry.number == 1, b"\r\n" if b"\r\n" in old else b"\n")
+        return above + self.separated(new.getvalue(), entry.number == 1, line_end_of(old))
 
     def format_for(self, rules: Rules) -> Format:
         if self.format is None or rules.family != self.rules.family:
@@ -159,6 +159,13 @@ class Source(ABC):
 
     def no_game(self) -> PotezaError:
         return PotezaError("{file} holds no game.", file=self.path)
+
+    def require_end(self, last: Entry) -> None:
+        """Raises a `PotezaError` if `spans` has stopped at this game before the file's end."""
+        if next(self.file.pieces(last.end), b""):
+            raise PotezaError(
+                "{file}, game {game}: {problem}", file=self.path, game=last.number, problem=limits.too_many_lines()
+            )
 
     def _end_of_file(self) -> Entry:
         """An empty place after the last game, with that game's number."""

@@ -61,6 +61,11 @@ def lacks_letters(encoding: str) -> PotezaError:
     return PotezaError("The game has letters that {encoding} lacks. Save it to another file.", encoding=encoding)
 
 
+def line_end_of(data: bytes) -> bytes:
+    """Returns the line end that goes with this text."""
+    return b"\r\n" if b"\r\n" in data else b"\r" if b"\r" in data and b"\n" not in data else b"\n"
+
+
 def _line_end(piece: bytes) -> int:
     """Returns the place after the first line end, or 0. A CR at the very end may be half of one, and does not count."""
     if b"\n" not in piece and b"\r" not in piece:  # This test is many times quicker than the pattern.

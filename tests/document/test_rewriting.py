@@ -5,7 +5,7 @@ import pytest
 from frontend.document.rewriting import Rewriter
 from frontend.game.tree import Game
 from frontend.message import PotezaError
-from frontend.rules import rules_for
+from frontend.rules import limits, rules_for
 from frontend.rules.files import open_source
 from frontend.rules.formats import formats_of
 
@@ -61,3 +61,33 @@ def test_shogi_games_are_moved_deleted_and_tagged(tmp_path, written_as):
     file = rewriter(path, whole)
     file.replace({2: file.source.with_tags(file.entries[2], file.source.bytes_of(file.entries[2]), {"Event": "王将"})})
     assert path.read_bytes() == whole.replace(b"2g2f", "王将".encode())
+
+
+def test_new_tags_are_in_the_files_code_page(tmp_path):
+    text = A.replace("as written", "Črni je žrtvoval lovca, češ da beli ne bo našel obrambe.") + B
+    file = rewriter(tmp_path / "a.pgn", text.encode("cp1250"))
+    file.replace({2: file.source.with_tags(file.entries[2], B.encode(), {"Event": "Škofja Loka"})})
+    assert file.source.path.read_bytes() == text.replace('"b"', '"Škofja Loka"').encode("cp1250")
+
+
+def test_lines_that_end_in_cr_stay_so(tmp_path):
+    a, b, c = (one.replace("\r\n", "\r").encode() for one in (A, B, C))
+    rewriter(path := tmp_path / "a.pgn", a + b + c).arrange([3, 2, 1], ())
+    assert path.read_bytes() == c + b"\r\r" + b + a
+    tagged = open_source(path).with_tags(rewriter(path, b).entries[1], b, {"Annotator": "", "Site": "Bled"})
+    assert tagged == b.replace(b'Annotator "X"', b'Site "Bled"')
+
+
+def test_a_game_that_another_program_adds_meanwhile_is_not_lost(tmp_path):
+    file = rewriter(path := tmp_path / "a.pgn", (A + B).encode())
+    path.write_bytes(longer := (A + B + C).encode())
+    with pytest.raises(PotezaError, match="changed meanwhile"):
+        file.arrange([2], {1})
+    assert path.read_bytes() == longer
+
+
+def test_a_file_that_is_not_read_to_its_end_is_not_cut_off(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SHOGI_LINES", 20)
+    game = "V2.2\nPI\n+\n+7776FU\n"
+    with pytest.raises(PotezaError, match="game 2: the game has more than 20 lines"):
+        rewriter(tmp_path / "a.csa", "/\n".join([game, game + "'*Long\n" * 30, game]).encode())

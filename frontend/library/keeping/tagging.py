@@ -67,6 +67,7 @@ class Tagger:
         try:
             change()
         except PotezaError as error:
+            self._old.pop(number, None)
             self._listener.problem(
                 Message("Game {number} keeps its tags. {problem}", number=number, problem=error.message)
             )

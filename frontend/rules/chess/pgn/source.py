@@ -13,7 +13,7 @@ from frontend.rules.chess.pgn.tags import find_tags, read_tags
 from frontend.rules.chess.pgn.writer import tag_line, unknown_value
 from frontend.rules.chess.rules import CHESS
 from frontend.rules.source import Parts, Source
-from frontend.rules.text_file import clean_text
+from frontend.rules.text_file import clean_text, line_end_of
 
 _TAG_BYTES = 8192
 _COMMENTS = re.compile(rb"(?m)\{[^{}]*\}|^;.*")
@@ -95,7 +95,7 @@ class PgnSource(Source):
             raise PotezaError("{problem}", problem=refusal)
         if not (spans := list(tag_spans(data))):
             return super().with_tags(entry, data, tags)
-        line_end = b"\r\n" if b"\r\n" in data else b"\n"
+        line_end = line_end_of(data)
         values = {name: value or unknown_value(name) for name, value in tags.items()}
         lines = {name.lower(): self._encode(tag_line(name, value)) if value else b"" for name, value in values.items()}
         unused, pieces, copied = dict(lines), [], 0

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from frontend.game.files import Entry, Format, Reading
-from frontend.message import Message, PotezaError
+from frontend.message import Message
 from frontend.rules import limits
 from frontend.rules.shogi.files import kif_reader, sfen_lines
 from frontend.rules.shogi.files.csa import CSA, CsaReader
@@ -161,11 +161,7 @@ class ShogiSource(Source):
         return game if is_first else separator + line_end + game
 
     def _end_of_file(self) -> Entry:
-        end = super()._end_of_file()
-        if next(self.file.pieces(end.end), b""):
-            raise PotezaError(
-                "{file}, game {game}: {problem}", file=self.path, game=end.number, problem=limits.too_many_lines()
-            )
+        self.require_end(end := super()._end_of_file())
         return end
 
     def write_text(self, target: BinaryIO, entry: Entry | None, text: str, is_clean: bool = False) -> Entry:
