@@ -30,7 +30,10 @@ def strip_variations(game: Game) -> None:
 
 def strip_engine_notes(game: Game) -> None:
     """Removes scores, and all that a review or a deep analysis has added. Lines that the user has worked on stay."""
-    added = [node for node in _nodes(game) if node.notes.comments and is_added(node)]
+    # An engine's move that stands before one of the user's own in the main line is the user's choice.
+    chosen = next((node for node in game.main_line if is_added(node) and not all(map(is_added, node.siblings))), None)
+    kept = {chosen, *chosen.continuation()} if chosen else set()
+    added = [node for node in _nodes(game) if node.notes.comments and is_added(node) and node not in kept]
     _strip_commands(game, _OF_ENGINES)
     forget_reviews(game)
     _strip_commands(game, ("review",))

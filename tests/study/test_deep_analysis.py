@@ -6,6 +6,7 @@ import pytest
 
 from frontend.document.document import GameDocument
 from frontend.evaluation.steps import evaluate
+from frontend.game.mending import replace_move
 from frontend.game.notes import NO_NOTES
 from frontend.game.score import Score
 from frontend.game.tree import Game
@@ -16,6 +17,7 @@ from frontend.rules.formats import write_game
 from frontend.study.deep_analysis import DeepAnalysis, Plan
 from frontend.study.deep_notes import is_start, read_tree, write_tree
 from frontend.study.deep_tree import Branch, Value
+from frontend.study.stripping import strip_engine_notes
 from tests.evaluation.test_evaluator import session  # noqa: F401
 from tests.helpers import CHESS, LONG, installed
 from tests.study.test_verdict import games_in
@@ -84,6 +86,36 @@ def test_the_best_line_comes_first_when_it_goes_on_after_the_last_move(deepen):
     deepen(game, start := game.end.parent, 2)
     assert [node.position.notation for node in start.children[:2]] == ["Bxg4"] * 2 and len(start.children) == 4
     assert start.children[1].children and not game.end.children
+
+
+def test_scores_from_before_a_move_was_replaced_are_not_taken_up(deepen):
+    game = games_in("1. e4 e5 2. Nf3 Nc6 3. Bb5 *")[0]
+    deepen(game, game.main_line[4], 4)
+    replace_move(game, game.main_line[2], "g7g5")
+    start = game.main_line[4]
+    assert not read_tree(start).children
+    job = deepen(game, start, 1)
+    assert job.root.count_searched() == 1 and start.notes.score == job.root.value.score
+    assert start.notes.score.value > 100 and shape(read_tree(start)) == shape(job.root)
+
+
+@pytest.mark.parametrize("ply", [2, 4])
+def test_removing_engine_notes_leaves_the_game_as_it_was(deepen, ply):
+    game = games_in(OWN.replace(" [%eval 7.77]", ""))[0]
+    before = write_game(game)
+    deepen(game, game.main_line[ply], 4)
+    with game.edit(game.root):
+        strip_engine_notes(game)
+    assert write_game(game) == before
+
+
+def test_removing_engine_notes_keeps_a_line_that_was_made_the_main_one():
+    mark = "{[%deep 1 added 0.5,9]}"
+    game = games_in(f"1. e4 d5 {mark} (1... e5) 2. exd5 {mark} (2. e5 {mark}) Qxd5 {mark} *")[0]
+    with game.edit(game.root):
+        game.set_head(game.main_line[1].children[1])
+        strip_engine_notes(game)
+    assert write_game(game) == write_game(games_in("1. e4 d5 (1... e5) 2. exd5 Qxd5 *")[0])
 
 
 def test_a_mate_is_counted_back_through_the_tree(deepen):
