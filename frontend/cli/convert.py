@@ -9,6 +9,7 @@ from frontend.cli.console import complain
 from frontend.config.settings import Settings
 from frontend.game.files import Format
 from frontend.game.tree import Game
+from frontend.library.places import ARCHIVE_SUFFIXES
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import formats_of, usual_format
@@ -32,6 +33,8 @@ class InputFile:
     """The file of games that a command is given. What is wrong with it goes to standard error."""
 
     def __init__(self, options: argparse.Namespace) -> None:
+        if options.file.lower().endswith(ARCHIVE_SUFFIXES):
+            raise PotezaError("{file} is compressed. Unpack it, or import it into the library.", file=options.file)
         contents = standard_input() if options.file == "-" else None
         self.source = open_source(Path(options.file), options.encoding, contents)
         self.status = 0

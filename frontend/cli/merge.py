@@ -15,7 +15,12 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     """The status is 1 if a game was damaged or had to be left out. The others are still printed."""
     files = [InputFile(argparse.Namespace(file=str(path), encoding=options.encoding)) for path in options.files]
     left_out = list[Message]()
-    tree = merged_games((game for file in files for _, game in file.games()), options.plies, left_out.append)
+    games = (
+        (Message("{number} of {file}", number=number, file=file.source.path), game)
+        for file in files
+        for number, game in file.games()
+    )
+    tree = merged_games(games, options.plies, left_out.append)
     for message in left_out:
         complain(message)
     sys.stdout.write(write_game(tree))

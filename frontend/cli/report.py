@@ -19,7 +19,7 @@ from frontend.preparing.errors import ErrorSearch
 from frontend.preparing.gathering import gather
 from frontend.preparing.report import Figures, Finding, Line
 from frontend.preparing.wording import Wording, figures_text, legend, name_of
-from frontend.preparing.writing import require_fitting, write_reports
+from frontend.preparing.writing import require_fitting, require_replaceable, write_reports
 from frontend.protocols.messages import Limit
 from frontend.required import required
 from frontend.rules.files import family_of_file
@@ -110,6 +110,12 @@ def _as_json(wording: Wording) -> dict[str, object]:
 
 def run(options: argparse.Namespace, settings: Settings) -> int:
     """If the engine fails, the rest is still reported, and the status is 1."""
+    if options.player not in (None, options.name):
+        raise PotezaError(
+            "The report is about “{name}”. Name the other player with --opponent.", name=excerpt(options.name)
+        )
+    if options.out:
+        require_replaceable(options.out)
     is_painted = options.out and not family_of_file(options.out, "")
     _application = start_painting() if is_painted else None  # Fonts can be used only while it lives.
     reporter, side = Reporter(), Side(options.player_side in ("second", "black", "gote"))

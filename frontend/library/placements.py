@@ -14,6 +14,8 @@ Pieces = Mapping[Square, str]
 
 MOST_STEPS = 20
 _LONGEST_PLACEMENT = 200
+_PLAIN_SIGNS = str.maketrans("♔♕♖♗♘♙♚♛♜♝♞♟–—‑→×:\u00a0", "KQRBNPKQRBNP----xx ")
+_MARKS = re.compile(r"(?<=[a-h][1-8])[+#!?]+")
 
 
 class Layout(NamedTuple):
@@ -118,10 +120,11 @@ def _square(layout: Layout, name: str) -> Square:
 
 def read_manoeuvre(text: str) -> Manoeuvre:
     """Reads `Nb1-d2-f1-g3`, or shogi's `S3i-3h-2g`. Without a letter, the piece is a pawn."""
+    plain = _MARKS.sub("", text.translate(_PLAIN_SIGNS)).strip()
     for layout, square in ((CHESS, "[a-h][1-8]"), (SHOGI, "[1-9][a-i1-9]")):
         kinds = "|".join(map(re.escape, layout.kinds))
-        form = rf"({kinds})? ?({square}(?:[-–x, ]*{square}){{1,{MOST_STEPS}}})"
-        if found := re.fullmatch(form, text.strip(), re.IGNORECASE | re.ASCII):
+        form = rf"({kinds})? ?({square}(?:[-x, ]*{square}){{1,{MOST_STEPS}}})"
+        if found := re.fullmatch(form, plain, re.IGNORECASE | re.ASCII):
             names, kind = re.findall(square, found[2].lower()), (found[1] or "P").upper()
             path = tuple(_square(layout, name) for name in names)
             for (origin, target), step in zip(pairwise(path), pairwise(names), strict=True):

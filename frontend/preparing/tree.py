@@ -6,12 +6,13 @@ from frontend.preparing.outline import Outline
 from frontend.preparing.report import Line, Moves
 from frontend.preparing.wording import Wording, figures_text, legend, name_of
 
+ANNOTATOR = "Poteza"
 _NO_COMMANDS = str.maketrans("[]\u00a0", "() ")
 
 
 def tree_of(wording: Wording, filter_text: str = "") -> Game:
     """The commonest move is the main line everywhere. The game has no players, so no library takes it for theirs."""
-    game = Game(wording.positions[()], {"Event": wording.title})
+    game = Game(wording.positions[()], {"Event": wording.title, "Annotator": ANNOTATOR})
     outline, figures = Outline(wording.report), dict[Moves, Line]()
 
     def say(node: Node, *texts: str) -> None:

@@ -1,5 +1,6 @@
 """Reports as a file: a PDF, a web page or a tree of variations."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from frontend.config.settings import Settings
 from frontend.game_specs import FAMILIES
 from frontend.message import Message, PotezaError
 from frontend.preparing.file_kinds import require_known_kind
-from frontend.preparing.tree import tree_of
+from frontend.preparing.tree import ANNOTATOR, tree_of
 from frontend.preparing.wording import Wording
-from frontend.rules.files import family_of_file
+from frontend.rules.files import family_of_file, open_source
 from frontend.rules.formats import usual_format
 
 
@@ -42,3 +43,12 @@ def require_fitting(wordings: Sequence[Wording], path: Path) -> None:
         raise PotezaError(
             "{file} cannot hold these lines. Give it a name that ends in {suffix}.", file=path, suffix=suffix
         )
+
+
+def require_replaceable(path: Path) -> None:
+    """Raises a `PotezaError` if the file has any game but a report. A player's games often go by that player's name."""
+    if family_of_file(path, "") and os.path.isfile(path):  # noqa: PTH113 (it raises no error for a closed folder)
+        source = open_source(path)
+        found = (source.tags_of(*span) for span in source.spans())
+        if any(tags is not None and tags.get("Annotator") != ANNOTATOR for tags in found):
+            raise PotezaError("{file} holds games, which would be lost. Give the report another name.", file=path)

@@ -30,14 +30,16 @@ def reference_to(game: Game) -> str:
     return f"{text.strip()}." if text else ""
 
 
-def merged_games(games: Iterable[Game], plies: int | None, left_out: Callable[[Message], object]) -> Game:
+def merged_games(
+    games: Iterable[tuple[object, Game]], plies: int | None, left_out: Callable[[Message], object]
+) -> Game:
     """Returns the games as one, with the first as its main line, down to a depth of `plies`.
 
     A game that was set up joins the tree where that has its first position. If there is no such place, `left_out` is
-    told.
+    told. Each game comes after the number by which such a message names it.
     """
     tree: Game | None = None
-    moves, set_up, references = 0, list[tuple[int, Game]](), dict[Node, list[str]]()
+    moves, set_up, references = 0, list[tuple[object, Game]](), dict[Node, list[str]]()
 
     def add(game: Game) -> bool:
         nonlocal tree, moves
@@ -54,7 +56,7 @@ def merged_games(games: Iterable[Game], plies: int | None, left_out: Callable[[M
         return True
 
     family = ""
-    for number, game in enumerate(games, 1):
+    for number, game in games:
         family = family or game.rules.family
         if game.rules.family != family:
             left_out(Message("Game {game} is left out, since a tree holds chess or shogi.", game=number))

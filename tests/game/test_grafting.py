@@ -1,5 +1,6 @@
 """Merging games loses no move and no note, and undo restores all."""
 
+import gzip
 import os
 import random
 
@@ -63,7 +64,7 @@ def test_no_move_or_note_is_lost_and_undo_restores_all(name, seed):
     rng = random.Random(seed)
     own, *others = (random_game(rng, rules_for(name), number) for number in range(5))
     plies = rng.choice((None, None, 3))
-    tree = merged_games(others, plies, pytest.fail)
+    tree = merged_games(enumerate(others), plies, pytest.fail)
     names = {(tuple(one.position.move for one in game.end.path()[:plies]), reference_to(game)) for game in others}
     assert facts(tree) == names.union(*(facts(game, plies or 99) for game in others))
     document, before, text, end = GameDocument(own), facts(own), write_game(own), own.end
@@ -91,10 +92,16 @@ def test_the_command_names_each_game_and_joins_one_that_was_set_up(tmp_path):
     )
     (two := tmp_path / "two.pgn").write_text(pgn("1. Kb1", FEN="7k/8/8/8/8/8/P7/K7 w - - 0 1"), "utf-8")
     done = poteza("merge", one, "--plies", "2", two)
-    assert done.returncode == 1 and "Game 3 is left out" in done.stderr
+    assert done.returncode == 1 and f"Game 1 of {two} is left out" in done.stderr
     assert " ".join(done.stdout.partition("\n\n")[2].split()) == (
         "1. e4 $1 e5 {Ana (2100) – Bor, Test 2020, 1-0.} ( 1... c5 {Sharp} {Cene %x 1 – Bor, Test 2020.} ) *"
     )
+
+
+def test_a_compressed_file_is_named_as_such(tmp_path):
+    (packed := tmp_path / "one.pgn.gz").write_bytes(gzip.compress(pgn("1. e4").encode()))
+    done = poteza("merge", packed)
+    assert done.returncode == 1 and "is compressed" in done.stderr
 
 
 def test_shogi_is_merged_as_kif(tmp_path):

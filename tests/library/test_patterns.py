@@ -221,3 +221,8 @@ def test_the_command_line_searches_and_excludes(library, tmp_path):
 def test_a_refusal_names_its_cause(read, text, said):
     with pytest.raises(PotezaError, match=said):
         read(text)
+
+
+@pytest.mark.parametrize("text", ["♘b1–d2—f1", "Nb1→d2!×f1+", " nb1 - d2:f1#!? "])
+def test_a_manoeuvre_may_be_copied_from_a_book(text):
+    assert read_manoeuvre(text) == read_manoeuvre("Nb1-d2-f1")

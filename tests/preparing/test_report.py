@@ -16,6 +16,7 @@ from frontend.library.querying.recent import recent_games
 from frontend.library.storing.store import Library
 from frontend.preparing.gathering import gather
 from frontend.preparing.report import Kind
+from frontend.preparing.writing import require_replaceable
 from frontend.training.deck import Deck
 from frontend.training.repertoires import add_repertoire
 from tests.helpers import position_after, program
@@ -136,6 +137,25 @@ def test_shogi_and_what_is_refused(library, tmp_path):
     command(*report, "--out", tmp_path / "x.kifu")
     assert "４五角打" in (tmp_path / "x.kifu").read_text("utf-8")
     assert "No game of" in command("report", "Nobody", "--side", "first", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "player"), [("a.pgn", CAREER, "Bor"), ("a.kifu", SHOGI_KIF, "羽生")], ids=["chess", "shogi"]
+)
+def test_a_report_replaces_an_earlier_one_but_no_games(library, tmp_path, name, text, player):
+    add(library, tmp_path, text, name=name)
+    report, own, out = (
+        ("report", player, "--side", "first", "--no-engine", "--out"),
+        tmp_path / name,
+        tmp_path / f"b{name}",
+    )
+    assert "would be lost" in command(*report, own, status=1).stderr and own.read_text("utf-8") == text
+    command(*report, out)
+    require_replaceable(out)
+
+
+def test_a_second_player_is_not_passed_over():
+    assert "--opponent" in command("report", "Ana", "--side", "first", "--player", "Bor", status=1).stderr
 
 
 def test_the_recent_games_are_found_behind_many_that_do_not_pass(library, tmp_path):
