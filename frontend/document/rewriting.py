@@ -1,5 +1,6 @@
 """Deleting, moving and tagging the games of a file. Every other byte stays as it is."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -34,8 +35,10 @@ class Rewriter:
 
     def text_of(self, numbers: Iterable[int]) -> Iterator[bytes]:
         """Yields these games, with the text around them, as a file of their own."""
+        if next(self.source.file.pieces(0), b"").startswith(BOM_UTF8):
+            yield BOM_UTF8  # Few programs recognise UTF-16 without it.
         for number in numbers:
-            yield self._closed(self._bytes_of(self.entries[number]))
+            yield self._closed(self._bytes_of(self.entries[number]).removeprefix(BOM_UTF8))
 
     def arrange(self, order: Sequence[int], lifted: Collection[int]) -> None:
         """Writes just these games, in this order.

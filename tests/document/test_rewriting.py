@@ -91,3 +91,9 @@ def test_a_file_that_is_not_read_to_its_end_is_not_cut_off(tmp_path, monkeypatch
     game = "V2.2\nPI\n+\n+7776FU\n"
     with pytest.raises(PotezaError, match="game 2: the game has more than 20 lines"):
         rewriter(tmp_path / "a.csa", "/\n".join([game, game + "'*Long\n" * 30, game]).encode())
+
+
+@pytest.mark.parametrize(("numbers", "text"), [([1], A), ([2], B)], ids=["first", "second"])
+def test_games_that_are_taken_out_keep_the_files_byte_order_mark(tmp_path, numbers, text):
+    file = rewriter(tmp_path / "a.pgn", (A + B).encode("utf-16"))
+    assert b"".join(file.source.file.as_stored(file.text_of(numbers))) == text.encode("utf-16")
