@@ -32,11 +32,14 @@ def graft(
     added: Game,
     plies: int | None = None,
     open_end: Callable[[Node], Node] = lambda node: node,
+    uses_up: bool = False,
 ) -> Grafted:
     """Adds the moves and notes of `added`, which starts in the position of `place`.
 
     Moves past the first `plies` of `game` are left out. `open_end` says under which node the moves after a node go.
+    With `uses_up`, whole branches may be taken out of `added`, which is far quicker and leaves it unfit for use.
     """
+    takes_branches = uses_up and plies is None and not place.ply and place.position.fen() == added.root.position.fen()
     last = added.end if plies is None else added.main_line[: max(0, plies - place.ply) + 1][-1]
     waiting, count, end = [(place, added.root)], 0, place
     for own, theirs in waiting:
@@ -46,7 +49,14 @@ def graft(
         if theirs.children and (plies is None or own.ply < plies):
             parent = open_end(own)
             for child in theirs.children:
-                count += parent.child(child.position.move) is None
+                is_new = parent.child(child.position.move) is None
+                count += is_new
+                if is_new and takes_branches:
+                    end = last if added.is_main(child) else end
+                    child.parent = parent
+                    game.set_children(parent, (*parent.children, child))
+                    count += sum(1 for _ in child.descendants())
+                    continue
                 waiting.append((game.add(parent, child.position.move), child))
     return Grafted(count, end)
 

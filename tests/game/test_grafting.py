@@ -68,11 +68,14 @@ def test_no_move_or_note_is_lost_and_undo_restores_all(name, seed):
     names = {(tuple(one.position.move for one in game.end.path()[:plies]), reference_to(game)) for game in others}
     assert facts(tree) == names.union(*(facts(game, plies or 99) for game in others))
     document, before, text, end = GameDocument(own), facts(own), write_game(own), own.end
+    added, size = facts(tree), len(list(own.root.descendants()))
     with document.previewing():
         with document.edit() as game:
-            graft(game, game.root, tree, open_end=document.open_end)
+            count = graft(game, game.root, tree, open_end=document.open_end, uses_up=bool(seed % 2)).new_moves
+        assert len(list(own.root.descendants())) - size - count in (0, 1)  # A finished game repeats its last move.
+        assert all(child.parent is node for node in own.root.descendants() for child in node.children)
         merged = write_game(own)
-        assert facts(own) == before | facts(tree)
+        assert facts(own) == before | added
         assert own.end is end or not own.outcome or end is own.root
         document.undo()
         assert write_game(own) == text and facts(own) == before

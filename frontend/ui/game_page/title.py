@@ -19,6 +19,8 @@ def title_of(model: TabModel) -> str:
         title = excerpt(storage.origin.path.name, 40)
     elif model.is_for_study:
         title = tr("Study board")
+    elif (event := model.game.tags.get("Event", "")).strip("?- ") and model.game.tags.get("Site") != "Poteza":
+        title = excerpt(event, 40)
     else:
         title = tr("Game") if model.game.root.children else tr("New game")
     if driver.phase is Phase.OVER and driver.outcome and not driver.seats.is_side_line:

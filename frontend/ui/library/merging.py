@@ -1,5 +1,6 @@
 """Merging the games of a list into a tree: a new one, or the game on the board."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from frontend.document.document import GameDocument
 from frontend.game.grafting import graft, place_of
 from frontend.game.tree import Game
 from frontend.game_specs import FAMILIES
+from frontend.jobs.idle_task import IdleTask, in_thread
+from frontend.jobs.progress import Progress
 from frontend.library.requests import MergeIntoTree, Selection
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
@@ -17,8 +20,11 @@ from frontend.ui.dialog import Dialog, ask, form
 from frontend.ui.library.game_list import GameList
 from frontend.ui.open_games.tab_set import TabSet
 from frontend.ui.tab_model import TabModel
+from frontend.ui.widgets.job_bar import JobBar
 
 _MANY_GAMES, _PLIES_OF_MANY = 100, 24
+_MOST_UNFOLDED = 20
+"""A tree with more variations opens folded, so that it can be unfolded branch by branch."""
 
 
 def _takes_moves(model: TabModel) -> bool:
@@ -54,10 +60,17 @@ def ask_to_merge(tabs: TabSet, games: GameList) -> None:
     document = tab.model.document
 
     def start(plies: int | None, is_onto_board: bool, selection: Selection) -> None:
+        def steps(family: str, text: str) -> Iterator[object]:
+            yield Progress(Message("Opening the tree…"))
+            tree = yield from in_thread(partial(_read, family, text))
+            _add_to(tabs, document, tree) if is_onto_board else _open(tabs, tree)
+
         def done(answer: tuple[str, str]) -> None:
-            path = Path(f"tree{FAMILIES[answer[0]].suffixes[0]}")
-            tree = required(next(open_source(path, "utf-8", answer[1].encode()).readings()).game)
-            games.news.attempt(partial(_add_to, tabs, document, tree) if is_onto_board else partial(_open, tabs, tree))
+            task = IdleTask(games)
+            task.failed.connect(lambda problem: games.news.problem(problem))
+            task.ended.connect(task.deleteLater)
+            task.start(steps(*answer))
+            games.jobs.addWidget(JobBar(task))
 
         games.run(MergeIntoTree(selection.file, plies), done)
 
@@ -68,9 +81,18 @@ def ask_to_merge(tabs: TabSet, games: GameList) -> None:
     ask(dialog, games.notices, accepted)
 
 
+def _read(family: str, text: str) -> Game:
+    """Reading a large tree takes seconds. It may run on a thread, since nothing else has the tree yet."""
+    source = open_source(Path(f"tree{FAMILIES[family].suffixes[0]}"), "utf-8", text.encode())
+    return required(next(source.readings()).game)
+
+
 def _open(tabs: TabSet, tree: Game) -> None:
     tabs.load(document := GameDocument(tree), None)
     document.storage.schedule(at_once=False)
+    firsts = [first for node in (tree.root, *tree.root.descendants()) for first in node.children[1:]]
+    if len(firsts) > _MOST_UNFOLDED:
+        tabs.current.side.notation.set_folded(firsts, True)
 
 
 def _add_to(tabs: TabSet, document: GameDocument, tree: Game) -> None:
@@ -81,6 +103,6 @@ def _add_to(tabs: TabSet, document: GameDocument, tree: Game) -> None:
     if (place := place_of(tree.root.position, document.game)) is None:
         raise PotezaError("The game on the board does not reach the position in which these games begin.")
     with document.edit() as game:
-        count = graft(game, place, tree, open_end=document.open_end).new_moves
+        count = graft(game, place, tree, open_end=document.open_end, uses_up=True).new_moves
     tabs.show_tab(tab)
     tab.model.notices.inform(Message("Moves added: {count}. Undo takes them all back.", count=count))
