@@ -16,6 +16,7 @@ from frontend.preparing.report import Finding, Report
 from frontend.preparing.walking import Stop, stops_of
 from frontend.training.building import refresh
 from frontend.training.deck import Deck, has_deck
+from frontend.training.gaps import dismissed
 from frontend.training.graph import Graph
 from frontend.training.repertoires import repertoires
 
@@ -59,4 +60,4 @@ def _meetings(
         if not any(one.side is own_side and one.game == games.start.rules.family for one in repertoires(deck)):
             return None
         refresh(deck, library, listener._replace(problem=listener.remark))
-        return meetings(games, stops, Graph(deck, own_side))
+        return meetings(games, stops, Graph(deck, own_side), dismissed(deck))

@@ -18,6 +18,7 @@ from frontend.preparing.gathering import gather
 from frontend.preparing.report import Kind
 from frontend.preparing.writing import require_replaceable
 from frontend.training.deck import Deck
+from frontend.training.gaps import set_dismissed
 from frontend.training.repertoires import add_repertoire
 from tests.helpers import position_after, program
 from tests.library.helpers import SHOGI_KIF, add, command, pgn
@@ -107,6 +108,9 @@ def test_my_gaps_come_first(library, tmp_path):
         (Kind.UNMET, "g1f3", "g8f6"),
         (Kind.UNMET, "g1f3", "e7e6"),
     ]
+    with contextlib.closing(Deck()) as deck:
+        set_dismissed(deck, position_after("d2d4"), True)
+    assert [one.line.moves[-1] for one in report_on(library).meetings if one.kind is Kind.GAP] == ["d1h5"]
 
 
 def test_the_tree_has_the_figures_and_the_repeated_error(library, tmp_path):
