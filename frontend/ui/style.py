@@ -69,6 +69,22 @@ QProgressBar {{ border: none; border-radius: 3px; background: {c.line}; max-heig
 QProgressBar::chunk {{ border-radius: 3px; background: {c.accent}; }}
 """
 
+# Fusion draws outlines in a darker shade of the window, which vanishes on a dark one.
+_DARK_OUTLINES = """
+QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.base}; }}
+QLineEdit {{ border: 1px solid {c.disabled}; border-radius: 3px; padding: 2px 1px; background: {c.base}; }}
+QLineEdit:focus {{ border-color: {c.accent}; }}
+QLineEdit:disabled {{ border-color: {c.line}; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
+QMenu {{ border: 1px solid {c.disabled}; }}
+QMenu::separator {{ height: 1px; margin: 2px 6px; background: {c.line}; }}
+QFrame[role="info"] QPushButton, QFrame[role="problem-notice"] QPushButton {{
+    border: 1px solid {c.muted}; border-radius: 4px; padding: 3px 10px; background: {c.base}; }}
+QFrame[role="info"] QPushButton:hover, QFrame[role="problem-notice"] QPushButton:hover,
+QFrame[role="info"] QPushButton:focus, QFrame[role="problem-notice"] QPushButton:focus {{
+    border-color: {c.accent}; background: {c.button}; }}
+"""
+
 _ICONS = {
     "first": "M6 6v12M18 6l-8 6 8 6z",
     "back": "M16 6l-8 6 8 6z",
@@ -121,12 +137,10 @@ def apply(appearance: str) -> None:
     for name in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
         palette.setColor(name, QColor(c.text))
         palette.setColor(QPalette.ColorGroup.Disabled, name, QColor(c.disabled))
+    if c is DARK:  # Fusion lightens a dark button until it has the colour of disabled text.
+        palette.setColor(QPalette.ColorGroup.Disabled, role.Button, QColor(c.window))
     application.setPalette(palette)
-    # Fusion outlines a check box in a darker shade of the window, which vanishes on a dark one.
-    outline = (
-        f"QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.base}; }}"
-    )
-    application.setStyleSheet(_SHEET.format(c=c) + outline * (c is DARK))
+    application.setStyleSheet((_SHEET + _DARK_OUTLINES * (c is DARK)).format(c=c))
 
 
 class _IconEngine(QIconEngine):
