@@ -48,6 +48,20 @@ def test_from_a_players_page_to_a_printed_report(career, repertoire, stockfish, 
     assert app.model.cursor.position.move == "h5g4" and app.model.flipped and lines(app)[1][:2] == ("Nxg4", "2")
 
 
+def test_the_library_leads_to_a_report_whose_preview_gets_the_engines_errors(career, stockfish, app):
+    games = browse(app)
+    games.filters.player.setText("ana")
+    app.listed()
+    app.press("Opponent's report", games)
+    page = app.tabs.page
+    app.wait(lambda: page.wordings)
+    app.press("Print…", page)
+    dialog = app.dialog
+    app.wait(lambda: not page.is_busy and dialog.preview.pages and dialog.preview.is_complete)
+    assert "Qg4??" in str(dialog.order.material.text) and not dialog.order.material.remark
+    assert dialog.confirm.isEnabled() and not dialog.bottom.isVisible() and faults(dialog) == []
+
+
 def test_the_explorer_marks_my_moves_lists_recent_games_and_keeps_its_filter(career, repertoire, open_window):
     app = open_window()
     app.command("Explorer")
@@ -78,3 +92,4 @@ def test_a_list_is_merged_into_a_new_game_or_undoably_into_the_board(career, app
     app.press("Merge", app.dialog)
     app.wait(lambda: len(app.tabs.all) == 2)
     assert app.model.game.end.position.notation == "a6" and "Qh5" in app.saved()
+    assert app.tabs.current.title == "Merged games"

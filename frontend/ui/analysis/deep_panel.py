@@ -46,7 +46,7 @@ class DeepPanel(QWidget):
         LinePointer(self.lines, self.lines.move_at, self.search, model).chosen.connect(self._show_line)
         self.start = button("Start here", lambda: self._start(model.cursor))
         self.resume = button("Go deeper", lambda: self._start(self._subject or model.cursor))
-        self.stop = button("Stop", self.runner.finish)
+        self.stop = button("Stop", self._finish)
         self._bar = QProgressBar()
         self._bar.setTextVisible(False)
         self._bar.setRange(0, _STEPS)
@@ -84,7 +84,13 @@ class DeepPanel(QWidget):
         self._refresh()
 
     def _start(self, node: Node) -> None:
+        """The pressed button is about to go, and Qt would hand its focus to the button that opens a new tab."""
+        self._model.board_wanted.emit()
         self._model.notices.attempt(partial(self.runner.start, node))
+
+    def _finish(self) -> None:
+        self._model.board_wanted.emit()
+        self.runner.finish()
 
     def _forget(self) -> None:
         self._starts = self._read = None

@@ -105,6 +105,7 @@ class LibraryCommands(Feature):
             self._list.left.connect(lambda: self.tabs.show_tab(self.tab))
             self._list.explore_wanted.connect(self._explore)
             self._list.page_wanted.connect(self.show_player)
+            self._list.report_wanted.connect(self.report_wanted)
             self._list.insights_wanted.connect(self.insights_wanted)
             self._list.synced.connect(self.synced)
             self._list.open_files = self._open_files

@@ -37,6 +37,7 @@ from frontend.ui.widgets.choices import link_button
 class LibraryList(GameList):
     explore_wanted = pyqtSignal(Filter)
     page_wanted = pyqtSignal(Filter)
+    report_wanted = pyqtSignal(Filter)
     insights_wanted = pyqtSignal(Filter)
     synced = pyqtSignal(object, str, Notices)
     """Emitted after a sync, with its `ImportReport`, the account's name, and where to say more about it."""
@@ -68,6 +69,7 @@ class LibraryList(GameList):
         self.above.addStretch(1)
         self.above.addWidget(link_button(mark("Insights"), lambda: self.insights_wanted.emit(self.model.wanted)))
         self.above.addWidget(link_button(mark("Player's page"), self._show_player))
+        self.above.addWidget(link_button(mark("Opponent's report"), lambda: self.report_wanted.emit(self.model.wanted)))
         self.above.addWidget(
             link_button(mark("Explore these games"), lambda: self.explore_wanted.emit(self.model.wanted))
         )

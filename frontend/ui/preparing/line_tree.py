@@ -18,6 +18,7 @@ from frontend.ui.language import keep
 from frontend.ui.style import qcolour
 
 _MOVES, _REMARK, _GAMES, _SCORE, _EXPECTED, _YEAR = range(6)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LAST_PLIES = 3
 _FOLDED = 4
 """A longer section begins with so many rows, so that the sections below it are in reach."""
@@ -28,6 +29,12 @@ _NOTABLE_DIFFERENCE = 0.05
 class Row(NamedTuple):
     wording: Wording
     entry: Entry
+
+
+def _short_name(line: Line) -> str:
+    """Returns the name of the variation without that of its opening, for which a row has no room."""
+    variation = name_of(line).partition(": ")[2]
+    return variation[:1].upper() + variation[1:] or name_of(line)
 
 
 class _Item(QTreeWidgetItem):
@@ -73,7 +80,7 @@ class LineTree(QTreeWidget):
         self._errors = []
         self.setHeaderLabels([tr("report|Line"), "", tr("Games"), tr("Points"), tr("Expected"), tr("Last")])
         for column in range(_GAMES, _YEAR + 1):
-            required(self.headerItem()).setTextAlignment(column, Qt.AlignmentFlag.AlignRight)
+            required(self.headerItem()).setTextAlignment(column, _RIGHT)
         for wording in wordings:
             prefix = f"{wording.side_name} · " if wordings[1:] else ""
             for section in wording.sections():
@@ -117,7 +124,7 @@ class LineTree(QTreeWidget):
             if first and wording.positions[entry.line.moves[:first]].side:  # The row begins with a whole move.
                 first += 1
             moves = "… " * bool(first) + wording.moves_text(entry.line.moves, first, entry.glyph)
-            remark = " · ".join(filter(None, (entry.remark, name_of(entry.line))))
+            remark = " · ".join(filter(None, (entry.remark, _short_name(entry.line))))
             items.append(self._add(heading, Row(wording, entry), moves, remark))
         if items[_FOLDED + 1 :] and section.title not in self._unfolded:
             more = _Item(heading, [tr("Show the others ({count})", count=len(items) - _FOLDED)])
@@ -140,7 +147,7 @@ class LineTree(QTreeWidget):
         item.setToolTip(_MOVES, plain_tip(moves))
         item.setToolTip(_REMARK, plain_tip(remark) if remark else "")
         for column in range(_GAMES, _YEAR + 1):
-            item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setTextAlignment(column, _RIGHT)
         for column in (_EXPECTED, _YEAR, *((_GAMES, _SCORE) if figures.is_small else ())):
             item.setForeground(column, qcolour(scheme.muted))
         if not figures.is_small and (figures.expected or 0) - (figures.score or 0) >= _NOTABLE_DIFFERENCE:
@@ -153,7 +160,7 @@ class LineTree(QTreeWidget):
         """The row has the line's moves but the `first` few, which the rows above it have."""
         above = name_of(parent.row.entry.line) if parent.row else ""
         transposes = tr("Transposes to another line.") if line.is_transposition else ""
-        remark = transposes or ("" if name_of(line) == above else name_of(line).partition(": ")[2] or name_of(line))
+        remark = transposes or ("" if name_of(line) == above else _short_name(line))
         item = self._add(
             parent, Row(wording, Entry(line, "", transposes)), wording.moves_text(line.moves, first), remark
         )
@@ -191,7 +198,7 @@ class LineTree(QTreeWidget):
         for column, sample in ((_GAMES, "00000"), (_SCORE, "100 %*"), (_EXPECTED, "100 %"), (_YEAR, "0000")):
             self.setColumnWidth(column, max(width(sample), width(required(self.headerItem()).text(column))) + 14)
             room -= self.columnWidth(column)
-        moves = min(room, max(room // 2, width("… 10… Nbd7 11. Bxf6 Nxf6") + 30))
+        moves = min(room, max(room * 2 // 5, width("… 10… Nbd7 11. Bxf6 Nxf6") + 30))
         self.setColumnWidth(_MOVES, moves)
         self.setColumnWidth(_REMARK, room - moves)
         self.setColumnHidden(_REMARK, room - moves < width("000000"))

@@ -46,6 +46,8 @@ class ReportPage(Page):
     list_wanted = pyqtSignal(Filter)
     """Emitted with the filter for the games behind a line."""
 
+    _engine_ended = pyqtSignal()
+
     kind = "opponent"
 
     def __init__(self, tabs: TabSet, board_position: Callable[[], str]) -> None:
@@ -66,8 +68,9 @@ class ReportPage(Page):
         self._bar.setTextVisible(False)
         self._bar.setFixedWidth(80)
         self._widen = link_button(mark("All collections"), self._leave_collection)
-        self.engine, self._save = button("Stop", self._check_or_stop), main_button(mark("Export…"), self._ask_for_file)
-        status = row(self.scope, self._widen, self._status, self._bar, self.engine, self._save, spacing=8)
+        self.engine, self._save = button("Stop", self._check_or_stop), button("Export…", self._ask_for_file)
+        self._print = main_button(mark("Print…"), self.show_preview)
+        status = row(self.scope, self._widen, self._status, self._bar, self.engine, self._save, self._print, spacing=8)
         status.setStretch(0, 1)
         status.addStrut(self.engine.sizeHint().height())
         self.lines, self._legend = LineTree(), plain_label(role="small", wrap=True)
@@ -194,6 +197,7 @@ class ReportPage(Page):
         self._on_progress()
         if not self._inquiry:
             self._write_waiting()
+            self._engine_ended.emit()
         self._draw_status()
 
     def _stop_engine(self) -> None:
@@ -207,6 +211,7 @@ class ReportPage(Page):
             self._notices.problem(problem)
         self._on_progress()
         self._write_waiting()
+        self._engine_ended.emit()
         self._draw_status()
 
     def _on_progress(self) -> None:
@@ -237,6 +242,7 @@ class ReportPage(Page):
         self.scope.setToolTip(plain_tip(scope))
         self._widen.setVisible(bool(self._wanted.collection or self._wanted.without_my_games))
         self._save.setVisible(bool(shown))
+        self._print.setVisible(bool(shown))
         self.engine.setText(tr("Stop") if self._inquiry else tr("Look for errors"))
         self.engine.setVisible(bool(shown) and self._checked < total)
         self._status.setText(tr("Looking for errors…"))
@@ -284,12 +290,34 @@ class ReportPage(Page):
             tab.model.set_flipped(not wording.report.side)
             show_explorer(tab, self._games_of(wording))
 
-    def _ask_for_file(self) -> None:
+    @property
+    def _file_name(self) -> str:
         first = self.wordings[0]
-        tree = "KIF (*.kifu)" if first.rules.family == "shogi" else "PGN (*.pgn)"
         name = " ".join(re.findall(r"\w+", first.report.names[0] if self.wordings[1:] else first.title))[:80]
+        return f"{name or tr('Report')}.pdf"
+
+    def show_preview(self) -> None:
+        """Shows the pages at once. They get the engine's errors when it has finished."""
+        from frontend.preparing.printing import blocks_of
+        from frontend.ui.printing.dialog import PrintDialog
+        from frontend.ui.printing.material import Material
+
+        wordings, name = self.wordings, Path(self._file_name)
+        narrowing = narrowing_text(self._wanted, wordings[0].rules)
+
+        def material() -> Material:
+            waits = tr("The engine is still looking for errors. They are added when it has finished.")
+            return Material(name, "", text=list(blocks_of(wordings, narrowing)), remark=waits * bool(self._inquiry))
+
+        dialog = PrintDialog(self.window() or self, self._context, material())
+        connection = self._engine_ended.connect(lambda: dialog.set_material(material()))
+        dialog.finished.connect(lambda: self._engine_ended.disconnect(connection))
+        dialog.present()
+
+    def _ask_for_file(self) -> None:
+        tree = "KIF (*.kifu)" if self.wordings[0].rules.family == "shogi" else "PGN (*.pgn)"
         kinds = f"PDF (*.pdf);;{tr('Web page')} (*.html);;{tree}"
-        ask_file(self, self._notices, tr("Export"), kinds, self.write, f"{name or tr('Report')}.pdf")
+        ask_file(self, self._notices, tr("Export"), kinds, self.write, self._file_name)
 
     def write(self, path: Path) -> None:
         require_fitting(self.wordings, path)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PyQt6.QtCore import QSize
-from PyQt6.QtWidgets import QDialogButtonBox, QLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QDialogButtonBox, QFormLayout, QLayout, QLineEdit, QWidget
 
 from frontend.config import settings as keys
 from frontend.config.i18n import say, tr, tr_n
@@ -28,7 +28,7 @@ _PARTS = {
 """The keys are fields of `Choices`."""
 _OF_WORKSHEETS, _OF_GAMES = ("solutions", "tasks"), ("diagrams", "arrows")
 _SIZE = QSize(860, 740)
-_CHOICES_WIDTH = 320
+_CHOICES_WIDTH, _PAPER_WIDTH = 320, 200
 
 
 class PrintDialog(Dialog):
@@ -41,7 +41,7 @@ class PrintDialog(Dialog):
         first_rows: Sequence[tuple[str, QWidget | QLayout]] = (),
     ) -> None:
         """`first_rows` are the fields with which a subclass chooses the material."""
-        super().__init__(window, tr("Worksheet") if material.games is None else tr("Print"), tr("Print…"))
+        super().__init__(window, tr("Print") if material.games or material.text else tr("Worksheet"), tr("Print…"))
         self._window, self._context, self._material = window, context, material
         self.preview, self.status = Preview(context.settings), plain_label(role="muted", wrap=True)
         self.kind = combo_box([(tr("Games with their notes"), False), (tr("Worksheet"), True)], is_worksheet)
@@ -53,14 +53,17 @@ class PrintDialog(Dialog):
         self.orientation = combo_box([(tr("Portrait"), False), (tr("Landscape"), True)])
         self.parts = {name: check_box(text, True) for name, text in _PARTS.items()}
         self._form = form()
+        if material.text:
+            self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         rows = [*first_rows, (mark("Layout"), self.kind), (mark("Title"), self.title)]
         rows += (mark("At the bottom"), self.bottom), (mark("Paper"), self.paper)
         for text, field in (*rows, (mark("Orientation"), self.orientation)):
             add_row(self._form, text, field)
         self._form.setRowVisible(self.kind, material.games is not None)
-        side = QWidget()
-        side.setLayout(column(self._form, label("Include", role="strong"), *self.parts.values(), None, self.status))
-        side.setFixedWidth(_CHOICES_WIDTH)
+        self._form.setRowVisible(self.bottom, not material.text)
+        side, include = QWidget(), label("Include", role="strong")
+        side.setLayout(column(self._form, include, *self.parts.values(), None, self.status))
+        side.setFixedWidth(_PAPER_WIDTH if material.text else _CHOICES_WIDTH)
         self.fill(row(side, self.preview, spacing=14))
         self.save = button("Save as PDF or web page…", lambda: self._job().ask_to_save(self, self._close))
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
@@ -74,6 +77,8 @@ class PrintDialog(Dialog):
         self.preview.changed.connect(self._describe)
         self.finished.connect(self.preview.stop)
         self._on_kind()
+        for widget in (include, *self.parts.values()) if material.text else ():
+            widget.hide()
 
     def present(self) -> None:
         ask(self, self._context.notices)
@@ -122,7 +127,7 @@ class PrintDialog(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        if self._material.games or self._material.problems:
+        if self._material.games or self._material.problems or self._material.text:
             self.preview.show_order(self.order)
         else:
             self.preview.refuse(self.why_empty())
@@ -131,6 +136,7 @@ class PrintDialog(Dialog):
         preview, count = self.preview, len(self.preview.pages)
         all_pages = tr_n("{count} page", "{count} pages", count)
         pages = all_pages if preview.is_complete else tr("Pages so far: {count}", count=count)
-        self.status.setText("\n".join([*map(say, preview.warnings[-2:]), pages]) if count else "")
+        remarks = filter(None, (self._material.remark, *map(say, preview.warnings[-2:]), pages))
+        self.status.setText("\n".join(remarks) if count else "")
         for widget in (self.confirm, self.save):
             widget.setEnabled(not preview.has_failed)

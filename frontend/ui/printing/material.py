@@ -20,7 +20,7 @@ from frontend.ui.tab_model import TabModel
 
 
 class Material(NamedTuple):
-    """It is either games or ready problems. The games are read anew for each preview, and for the handout."""
+    """It is games, ready problems or a ready text. The games are read anew for each preview, and for the handout."""
 
     name: Path
     """The file that is proposed."""
@@ -29,6 +29,10 @@ class Material(NamedTuple):
     problems: Sequence[Problem] = ()
     is_in: Callable[[Path], bool] = lambda path: False
     """Says whether a file holds the games, and so must not be overwritten."""
+    text: Sequence[Block] = ()
+    """A handout that is laid out already, such as a report, leaves only the paper to choose."""
+    remark: str = ""
+    """It stands beside the preview."""
 
 
 class Order(NamedTuple):
@@ -39,6 +43,8 @@ class Order(NamedTuple):
 
     def blocks(self, settings: Settings, warn: Warn) -> Iterable[Block]:
         games, title = self.material.games, self.material.title
+        if self.material.text:
+            return self.material.text
         if games is None:
             return worksheet_of(self.material.problems, title, settings, self.choices)
         if not self.is_worksheet:

@@ -12,11 +12,11 @@ from frontend.training.deck import Deck
 from frontend.training.mining import PlayerGame
 from frontend.training.people import USER, is_the_user, people
 from frontend.training.tasks import GamesOfPlayer
-from frontend.ui.controls import ElidedLabel, button, column, label, plain_label, row
+from frontend.ui.controls import ElidedLabel, button, card, column, label, plain_label, row
 from frontend.ui.library.name_field import NameField, text_field
 from frontend.ui.training.section import GAP, PADDING, Actions, Section, lead_card, stacked
 from frontend.ui.training.service import TrainingService
-from frontend.ui.widgets.choices import link_button
+from frontend.ui.widgets.choices import EmptyNote, link_button
 
 _NAMES_SHOWN = 5
 
@@ -69,7 +69,9 @@ class PupilsSection(Section):
         texts = label("Pupils", role="headline"), advice, offers, self.bar, progress
         self.cards: dict[str, PupilCard] = {}
         self._list = column(spacing=GAP)
-        self.setLayout(stacked(lead_card(texts, (self.name, self.start)), self._list))
+        self._nobody = EmptyNote()
+        self._empty = card(column(self._nobody, margin=3 * PADDING))
+        self.setLayout(stacked(lead_card(texts, (self.name, self.start)), self._empty, self._list))
         self.setFocusProxy(self.name)
 
     def begin(self) -> None:
@@ -112,6 +114,11 @@ class PupilsSection(Section):
     def refresh(self) -> None:
         miner, names = self._service.miner, people()
         self.start.setText(tr("Add the pupil"))
+        advice = tr(
+            "Type a name above. Each pupil gets a card here, with their games, mistakes, insights and worksheet."
+        )
+        self._nobody.say(tr("You have no pupils yet."), advice)
+        self._empty.setVisible(not names)
         for widget in (self.bar, self.status, self.stop):
             widget.setVisible(miner is not None)
         if miner:

@@ -21,6 +21,8 @@ from frontend.ui.training.service import TrainingService
 from frontend.ui.widgets.choices import link_button
 
 _LAST_PLIES = 12
+_OF_TREE = mark("The check of the repertoire is done. Moves checked: {moves}. Unsound: {faults}.")
+_OF_BRANCH = mark("The check covered only the repertoire's chosen branch. Moves checked: {moves}. Unsound: {faults}.")
 
 
 class RepertoireCheck(Job):
@@ -29,6 +31,7 @@ class RepertoireCheck(Job):
     def __init__(self, service: TrainingService, tree: Tree, branch: Branch) -> None:
         super().__init__(None)
         evaluator, self._notices = service.context.evaluator, service.context.notices
+        self._summary = _OF_TREE if branch is tree.root else _OF_BRANCH
         steps = check(tree, branch, evaluator.tablebase, self._on_progress)
         self._inquiry = evaluator.start(steps, mark("Repertoire"), self._on_done, self._on_stopped, Priority.SOON)
         self._notices.clear("info", "repertoire check")
@@ -42,8 +45,7 @@ class RepertoireCheck(Job):
         self._report(Progress(text, done / max(1, total)))
 
     def _on_done(self, checked: Checked) -> None:
-        report = Message("Moves checked: {moves}. Unsound: {faults}.", moves=checked.moves, faults=checked.faults)
-        self._notices.inform(report)
+        self._notices.inform(Message(self._summary, moves=checked.moves, faults=checked.faults))
         self._succeed(checked)
 
     def _on_stopped(self, problem: Message | None) -> None:
