@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +20,18 @@ from frontend.rules.source import Source
 from frontend.rules.text_file import TextFile
 
 _VERSION = "1"
+_OF_ITS_PLACE = re.compile(rb"\xef\xbb\xbf|/(?=[\r\n])")
 _FAR = 1000
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data.strip().replace(b"\r\n", b"\n")).hexdigest()[:20]
+def _digests(data: bytes) -> list[str]:
+    """Returns the digests by which a game is known. The first is the one to store.
+
+    It leaves out a byte order mark and CSA's separator, which a game gains or loses when it is moved in its file.
+    Earlier releases stored the digest of all the bytes.
+    """
+    texts = [data[found.end() :], data] if (found := _OF_ITS_PLACE.match(data)) else [data]
+    return [hashlib.sha256(text.strip().replace(b"\r\n", b"\n")).hexdigest()[:20] for text in texts]
 
 
 class Origin(NamedTuple):
@@ -45,7 +53,7 @@ class Origin(NamedTuple):
 
     @staticmethod
     def of(source: Source, entry: Entry, is_clean: bool = False) -> "Origin":
-        digest, file = _digest(source.bytes_of(entry)), source.file
+        digest, file = _digests(source.bytes_of(entry))[0], source.file
         return Origin(source.path, entry.number, digest, file.chosen_encoding, file.code_page, is_clean, *entry[1:])
 
     def is_in(self, path: Path) -> bool:
@@ -57,7 +65,7 @@ class Origin(NamedTuple):
             return entry
         matches = []
         for entry, data in source.spans():
-            if _digest(data) == self.digest:
+            if self.digest in _digests(data):
                 matches.append(entry)
                 if entry.number >= self.number:
                     break
@@ -69,7 +77,9 @@ class Origin(NamedTuple):
         The game is still in its old place if the bytes there are the same, and no more of it follows them.
         """
         entry = Entry(self.number, self.start, self.end, self.line)
-        if self.number <= _FAR or self.start >= self.end or _digest(data := source.bytes_of(entry)) != self.digest:
+        if self.number <= _FAR or self.start >= self.end:
+            return None
+        if self.digest not in _digests(data := source.bytes_of(entry)):
             return None
         following = next(source.file.pieces(self.end), b"")
         nearby = type(source)(TextFile(source.path, contents=data + following))
@@ -77,7 +87,7 @@ class Origin(NamedTuple):
         return entry if next(nearby.spans())[1] == data else None
 
     def is_at(self, source: Source, entry: Entry) -> bool:
-        if self.digest != _digest(source.bytes_of(entry)) or not self.is_in(source.path):
+        if self.digest not in _digests(source.bytes_of(entry)) or not self.is_in(source.path):
             return False
         return self.number == entry.number or (self.locate(source) or entry).number == entry.number
 
@@ -113,10 +123,10 @@ class Link(NamedTuple):
 
 def working_copy_of(source: Source, entry: Entry) -> Path | None:
     """Returns the newest file in My games that holds changes to this game."""
-    digest = _digest(source.bytes_of(entry))
+    digests = _digests(source.bytes_of(entry))
     for path in my_games.saved_games():
         tag = my_games.own_tag(path, my_games.ORIGIN_TAG)
-        if digest in tag and (link := Link.from_tag(tag)) and link.origin.is_at(source, entry):
+        if any(one in tag for one in digests) and (link := Link.from_tag(tag)) and link.origin.is_at(source, entry):
             return path
     return None
 
@@ -125,7 +135,7 @@ def changed_games(path: Path) -> Callable[[bytes], bool]:
     """Returns a test of whether the game with these bytes has changes in My games that this file lacks."""
     links = (Link.from_tag(my_games.own_tag(one, my_games.ORIGIN_TAG)) for one in my_games.saved_games())
     digests = {link.origin.digest for link in links if link and link.is_modified and link.origin.is_in(path)}
-    return lambda data: _digest(data) in digests
+    return lambda data: not digests.isdisjoint(_digests(data))
 
 
 def format_of(path: Path, rules: Rules, encoding: str | None) -> Format:

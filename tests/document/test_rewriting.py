@@ -1,7 +1,10 @@
 """Deleting, moving and tagging games leaves all else in their file as it was."""
 
+import hashlib
+
 import pytest
 
+from frontend.document.origin import Origin
 from frontend.document.rewriting import Rewriter
 from frontend.game.tree import Game
 from frontend.message import PotezaError
@@ -97,3 +100,18 @@ def test_a_file_that_is_not_read_to_its_end_is_not_cut_off(tmp_path, monkeypatch
 def test_games_that_are_taken_out_keep_the_files_byte_order_mark(tmp_path, numbers, text):
     file = rewriter(tmp_path / "a.pgn", (A + B).encode("utf-16"))
     assert b"".join(file.source.file.as_stored(file.text_of(numbers))) == text.encode("utf-16")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.pgn", "\ufeff" + A + B), ("a.csa", "V2.2\nPI\n+\n+7776FU\n/\nV2.2\nPI\n+\n+2726FU\n")],
+    ids=["byte order mark", "separator"],
+)
+def test_an_open_game_is_found_again_after_it_has_been_moved(tmp_path, name, text):
+    file = rewriter(path := tmp_path / name, text.encode())
+    origins = [Origin.of(file.source, entry) for entry in file.entries.values()]
+    for origin, (entry, data) in zip(origins, file.source.spans(), strict=True):
+        of_all_bytes = hashlib.sha256(data.strip().replace(b"\r\n", b"\n")).hexdigest()[:20]
+        assert origin._replace(digest=of_all_bytes).locate(file.source) == entry
+    file.arrange([2, 1], {2})
+    assert [origin.locate(open_source(path)).number for origin in origins] == [2, 1]
