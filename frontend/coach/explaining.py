@@ -1,5 +1,6 @@
 """Explains a bad move. The engine is asked again only to lengthen a line that is too short, or to test a claim."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from frontend.coach import tactics
@@ -71,6 +72,7 @@ class _Case:
         self.mover = judged.best.position.side
         self.move = required(last_ply(judged.tried))
         self.best, self.answer = plies_in(judged.best), plies_in(judged.reply)
+        self.searches = [(self.best, self.answer)]
 
     def _tested(self, proof: Proof | None, owed: int) -> Steps[Proof | None]:
         """The score must bear out the difference between the two lines, and the more so the longer the proof is."""
@@ -132,6 +134,7 @@ class _Case:
         """Searches both lines again from their third move, where a gain that was just out of sight may show."""
         self.answer = yield from tactics.searched_on(self.answer[:2], self.limit)
         self.best = yield from tactics.searched_on(self.best[:2], self.limit)
+        self.searches.append((self.best, self.answer))
 
     def _got(self) -> int:
         """Returns the most that the move's own line wins, for what is only won later has not been missed."""
@@ -197,10 +200,10 @@ def _reasons(case: _Case, allowed: Proof | None, missed: Proof | None, limit: Li
         or (yield from _mate_threat(case.best, Start.INSTEAD, case, limit))
         or trade_into_a_pawn_ending(case.move, case.answer)
     )
-    if not others and case.best:
-        differences = lasting_differences(case.tried, [case.move, *case.answer], case.best, case.drop)
-        others = [difference] if (difference := next(differences, None)) else []
-    others = others or lost_time(case.tried, case.answer, case.best)
+    for best, answer in case.searches:
+        if not others and best:
+            differences = lasting_differences(case.tried, [case.move, *answer], best, case.drop)
+            others = list(islice(differences, 1)) or lost_time(case.tried, answer, best)
     line = [ply.position for ply in case.answer[:_SHOWN_PLIES]]
     return others + tactical or ([Reason(Motif.DEEP, Start.AFTER, case.tried, line)] if line else [])
 

@@ -40,7 +40,7 @@ from tests.helpers import CHESS, installed, public
 LIMIT, DEEP = Limit(depth=12), chess.engine.Limit(depth=20)
 TEN = """fork hangingPiece pin skewer discoveredAttack trappedPiece capturingDefender deflection attraction
 backRankMate""".split()
-PUZZLES_A_MOTIF, GAMES, CLAIMS, TIMED_GAMES = 100, 60, 200, 4
+PUZZLES_A_MOTIF, GAMES, CLAIMS, TIMED_GAMES = 100, 130, 200, 4
 FIRST_GAME = 241
 """The explanations of some earlier games were read, and led to changes in the rules."""
 VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
