@@ -19,7 +19,7 @@ from frontend.message import PotezaError
 from frontend.training import building, database
 from frontend.training.cards import Grade
 from frontend.training.deck import Deck
-from frontend.training.puzzles import Puzzles
+from frontend.training.puzzles import Puzzles, starter_set
 from tests import stores
 from tests.damage import DAMAGES, delete, empty, flip, truncate
 from tests.helpers import IS_WINDOWS, only_on, shared
@@ -186,7 +186,8 @@ def test_a_large_store_never_serves_a_changed_puzzle(home, monkeypatch):
         store.add(stores.puzzles([1]))
     path, said = home / "training/puzzles.sqlite", listening()
     path.write_bytes(path.read_bytes().replace(b"a1a8", b"a1a7"))
-    assert Puzzles().choose(Deck(), "", random.Random(1)) is None and "puzzles.sqlite" in said[0]
+    served = [Puzzles().choose(Deck(), "", random.Random(seed)) for seed in range(5)]
+    assert all(one in starter_set() for one in served) and "puzzles.sqlite" in said[0]
 
 
 def test_version_1_with_a_bad_page_gets_its_schedule_from_the_answers(tmp_path, monkeypatch, capsys):

@@ -98,7 +98,7 @@ class Listed(NamedTuple):
     """The row of the wanted game, or else 0."""
     pages: dict[int, list[Row]]
     """Those around that row."""
-    share: float = 1
+    share: float = 1.0
     """The share of the games that has been searched. Below 1, another `MakeListing` can continue the search."""
 
 

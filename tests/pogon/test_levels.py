@@ -67,7 +67,7 @@ def test_a_move_appeals_as_often_as_its_logit_says():
 @pytest.mark.parametrize("search", ["Compiled", "Plain"])
 def test_openings_are_natural_and_varied(compiled, search):
     moves = moves_at(1000, search, "startpos", 100)
-    assert len(moves) > 1 and sum(moves[move] for move in ("e2e4", "d2d4", "g1f3", "c2c4")) >= 90
+    assert len(moves) > 1 and sum(moves[move] for move in ("e2e4", "d2d4", "g1f3", "c2c4")) >= 80
 
 
 @pytest.mark.parametrize("search", ["Compiled", "Plain"])

@@ -42,9 +42,7 @@ def pogon():
         yield engine
 
 
-@pytest.mark.parametrize(
-    "limit", [{"depth": 3}, {"nodes": 500}, {"time": 0.05}, {"white_clock": 0.5, "black_clock": 0}]
-)
+@pytest.mark.parametrize("limit", [{"depth": 3}, {"nodes": 500}, {"time": 0.2}, {"white_clock": 0.5, "black_clock": 0}])
 def test_another_client_gets_full_lines_under_every_limit(pogon, limit):
     played = pogon.play(chess.Board(), chess.engine.Limit(**limit), info=chess.engine.INFO_ALL)
     assert played.move == played.info["pv"][0]

@@ -118,7 +118,7 @@ def test_a_pupil_is_trained_apart_and_removed(app):
         stores.add_mistake(decks.of(PUPIL), "e4 e5", "game")
     app.command("Today's training")
     page = app.tabs.page
-    assert page.shown.headline.text() == "Nothing is due today"
+    assert page.shown.headline.text() == "10 cards today"
     page.person.setCurrentIndex(1)
     page.person.activated.emit(1)
     assert page.shown.headline.text() == "1 card today"

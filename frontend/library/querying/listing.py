@@ -67,7 +67,7 @@ class GradualSearch:
             has_first_games = is_first and self.found and self.share < _SMALL_SHARE and not loader.is_loaded()
             if not self._is_quick and (has_first_games or time.perf_counter() > end):
                 return
-        self.share = 1
+        self.share = 1.0
 
 
 def moment_of(library: Library, wanted: Filter, game_id: int) -> int | None:
