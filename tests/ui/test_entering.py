@@ -30,6 +30,15 @@ def test_a_scoresheet_is_typed_at_once_and_mended_with_one_click_after_a_restart
     assert app.movetext.endswith("45. Qb8 Rd2 46. Qb1 *")
 
 
+def test_waiting_moves_have_the_languages_letters(app):
+    enter(app, "e4 e5 Nf3 Nc6 Bc4 Bc5")
+    app.keys("Home", "Right", "Right", "Right")
+    app.command("Replace this move…")
+    app.type("Ne2")
+    app.command("Slovenščina")
+    assert "Lc4" in repair_bar(app).problem.text() and repair_bar(app).moves.text() == "Lc4 Lc5"
+
+
 def test_a_move_is_replaced_on_the_board_and_undone_at_once(app):
     app.commands.files.paste("1. e4 e5 2. Nc3 {Why} Nc6 (2... d6) 3. Bb5! a6 1-0")
     before = app.movetext

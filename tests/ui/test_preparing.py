@@ -49,6 +49,7 @@ def test_from_a_players_page_to_a_printed_report(career, repertoire, stockfish, 
 
 
 def test_the_library_leads_to_a_report_whose_preview_gets_the_engines_errors(career, stockfish, app):
+    app.window.resize(1024, 700)
     games = browse(app)
     games.filters.player.setText("ana")
     app.listed()

@@ -6,7 +6,7 @@ from functools import partial
 from PyQt6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from frontend.config.i18n import say, tr
-from frontend.game.drafts import rest_of
+from frontend.game.drafts import Draft, rest_of
 from frontend.game.slips import Correction, Kind, find_corrections
 from frontend.game.tree import Node
 from frontend.jobs.idle_task import IdleTask
@@ -70,10 +70,11 @@ class RepairBar(QFrame):
             return
         line, position = rest_of(stop)[0].line(), stop.position
         problem = say(line[0].objection(position, self._mender.letters))
+        problem = problem.replace(line[0].text, self._spelt(line[0]), 1)
         self.problem.setText(
             tr("Move {number}: {problem} The rest is kept for repair.", number=position.number, problem=problem)
         )
-        self.moves.setText(" ".join(excerpt(one.text, 20) for one in line[:_MOST_SHOWN_MOVES]))
+        self.moves.setText(" ".join(excerpt(self._spelt(one), 20) for one in line[:_MOST_SHOWN_MOVES]))
         self.moves.setToolTip(plain_tip(self.moves.text()))
         is_there, window = stop is self._model.cursor, self.window()
         self._go.setEnabled(not is_there)
@@ -91,6 +92,12 @@ class RepairBar(QFrame):
             button.setVisible(place < len(offered))
             button.setText(self._text_of(offered[place]).replace("&", "&&") if place < len(offered) else "")
 
+    def _spelt(self, draft: Draft) -> str:
+        """Returns a waiting move with the language's letters. One that was typed may have them already."""
+        letters = self._mender.letters
+        shown = {english: own for own, english in letters.items() if draft.move or english not in letters}
+        return draft.text.translate(str.maketrans(shown))
+
     def _text_of(self, correction: Correction) -> str:
         notation = Notation(self._model.context.settings)
         move, node, stop = notation.numbered(correction.position), correction.node, self._stop
@@ -100,7 +107,8 @@ class RepairBar(QFrame):
             text = tr("Leave out the second {move}", move=notation.move(correction.position))
         else:
             is_played = stop and node is not stop
-            written = notation.move(stop.path()[node.ply].position) if stop and is_played else correction.written
+            written = notation.move(stop.path()[node.ply].position) if stop and is_played else ""
+            written = written or self._spelt(Draft(correction.written))
             text = tr("{move} instead of {written}", move=move, written=excerpt(written, 20))
         return tr("{correction} (partly)", correction=text) if correction.still_waiting else text
 

@@ -87,7 +87,7 @@ class FilterBar(QWidget):
         grid.addWidget(self.exclusions.link, 1, len(usual))
         grid.addWidget(self.reset, 2, len(usual))
         grid.addWidget(self.exclusions, 4, 0, 1, len(usual) + 1)
-        self._fold()
+        follow(self, self._fold)
 
     def filter(self) -> Filter:
         """Raises a `PotezaError` while a field is not understood."""
@@ -175,6 +175,7 @@ class FilterBar(QWidget):
             one.text() if isinstance(one, QLineEdit) else one.currentIndex() for one in self._fields[len(_STRETCHES) :]
         )
         self.more.setChecked(self.more.isChecked() or is_used or bool(self._fen))
+        self.more.setText(tr("Fewer filters") if self.more.isChecked() else tr("More filters"))
         for widget in self._folded:
             widget.setVisible(self.more.isChecked())
 

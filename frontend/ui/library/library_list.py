@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut
 from PyQt6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from frontend.config import settings as keys
@@ -32,6 +32,8 @@ from frontend.ui.library.game_model import shown_name
 from frontend.ui.notices import Notice, Notices, Offer
 from frontend.ui.widgets import file_kinds
 from frontend.ui.widgets.choices import link_button
+
+_NARROWEST_COLLECTION = 120
 
 
 class LibraryList(GameList):
@@ -69,7 +71,8 @@ class LibraryList(GameList):
         self.above.addStretch(1)
         self.above.addWidget(link_button(mark("Insights"), lambda: self.insights_wanted.emit(self.model.wanted)))
         self.above.addWidget(link_button(mark("Player's page"), self._show_player))
-        self.above.addWidget(link_button(mark("Opponent's report"), lambda: self.report_wanted.emit(self.model.wanted)))
+        self._report_link = link_button(mark("Opponent's report"), lambda: self.report_wanted.emit(self.model.wanted))
+        self.above.addWidget(self._report_link)
         self.above.addWidget(
             link_button(mark("Explore these games"), lambda: self.explore_wanted.emit(self.model.wanted))
         )
@@ -191,6 +194,15 @@ class LibraryList(GameList):
             action = required(self._menu.addAction(text))
             action.setEnabled(is_enabled)
             action.triggered.connect(lambda _, act=act: self.notices.attempt(act))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """A narrow list leaves the way to the report to the player's page."""
+        super().resizeEvent(event)
+        widgets = (required(self.above.itemAt(place)).widget() for place in range(self.above.count()))
+        widths = (
+            one.sizeHint().width() + self.above.spacing() for one in widgets if one and one is not self.collection
+        )
+        self._report_link.setVisible(self.width() >= _NARROWEST_COLLECTION + sum(widths))
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
         if event and (data := event.mimeData()) and any(url.isLocalFile() for url in data.urls()):

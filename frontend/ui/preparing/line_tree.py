@@ -31,10 +31,10 @@ class Row(NamedTuple):
     entry: Entry
 
 
-def _short_name(line: Line) -> str:
-    """Returns the name of the variation without that of its opening, for which a row has no room."""
-    variation = name_of(line).partition(": ")[2]
-    return variation[:1].upper() + variation[1:] or name_of(line)
+def _names(line: Line) -> list[str]:
+    """Returns the name of the variation, if it has one, before that of its opening, which a narrow row cuts off."""
+    opening, _, variation = name_of(line).partition(": ")
+    return [variation[0].upper() + variation[1:], opening] if variation else [opening]
 
 
 class _Item(QTreeWidgetItem):
@@ -124,7 +124,7 @@ class LineTree(QTreeWidget):
             if first and wording.positions[entry.line.moves[:first]].side:  # The row begins with a whole move.
                 first += 1
             moves = "… " * bool(first) + wording.moves_text(entry.line.moves, first, entry.glyph)
-            remark = " · ".join(filter(None, (entry.remark, _short_name(entry.line))))
+            remark = " · ".join(filter(None, (entry.remark, *_names(entry.line))))
             items.append(self._add(heading, Row(wording, entry), moves, remark))
         if items[_FOLDED + 1 :] and section.title not in self._unfolded:
             more = _Item(heading, [tr("Show the others ({count})", count=len(items) - _FOLDED)])
@@ -160,7 +160,7 @@ class LineTree(QTreeWidget):
         """The row has the line's moves but the `first` few, which the rows above it have."""
         above = name_of(parent.row.entry.line) if parent.row else ""
         transposes = tr("Transposes to another line.") if line.is_transposition else ""
-        remark = transposes or ("" if name_of(line) == above else _short_name(line))
+        remark = transposes or ("" if name_of(line) == above else _names(line)[0])
         item = self._add(
             parent, Row(wording, Entry(line, "", transposes)), wording.moves_text(line.moves, first), remark
         )

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PyQt6.QtCore import QPoint, Qt, pyqtSignal
+from PyQt6.QtCore import QEvent, QObject, QPoint, Qt, pyqtSignal
+from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QFrame, QMenu
 
 from frontend.config.i18n import current_language, tr, tr_n
@@ -32,6 +33,8 @@ from frontend.ui.widgets.choices import link_button
 from frontend.ui.widgets.job_bar import JobBar
 
 _BOARD, _TREE_HEIGHT = 232, 260
+_BESIDES_TREE = 480
+"""The tree takes all of a tall window's height but this."""
 _LAST_PLIES = 20
 
 
@@ -84,7 +87,7 @@ class RepertoireCard(QFrame):
         self.transpositions = link_button("", self._next_transposition)
         self.caption, self._jobs = ElidedLabel("muted"), column()
         top = row(self.part, self.transpositions, None, self.train, self.check, self.extend, spacing=8)
-        middle = row(self.view, column(self._board, None, self.open, spacing=0), spacing=PADDING)
+        middle = row(self.view, column(self._board, self.open, None, spacing=6), spacing=PADDING)
         bottom = row(self.caption, self.follow)
         bottom.setStretch(0, 1)
         bottom.addStrut(self.follow.sizeHint().height())
@@ -93,6 +96,18 @@ class RepertoireCard(QFrame):
             self._jobs.addWidget(JobBar(job))
         self._context.settings_changed.connect(self._restyle)
         self._context.engine_service.ban_changed.connect(self._restyle)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        required(self.window()).installEventFilter(self)
+        self._fit_tree()
+
+    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
+        if event and event.type() == QEvent.Type.Resize:
+            self._fit_tree()
+        return False
+
+    def _fit_tree(self) -> None:
+        self.view.setFixedHeight(max(_TREE_HEIGHT, required(self.window()).height() - _BESIDES_TREE))
 
     def refresh(self) -> None:
         """Reads the tree again, between frames, if it was built anew or anything was answered or checked."""
