@@ -94,3 +94,14 @@ def test_a_list_is_merged_into_a_new_game_or_undoably_into_the_board(career, app
     app.wait(lambda: len(app.tabs.all) == 2)
     assert app.model.game.end.position.notation == "a6" and "Qh5" in app.saved()
     assert app.tabs.current.title == "Merged games"
+
+
+def test_a_list_shows_its_row_after_a_restart(career, open_window):
+    app = open_window()
+    games = browse(app)
+    games.table.selectRow(last := games.model.rowCount() - 1)
+    app.window.close()
+    table = browse(open_window()).table
+    assert table.currentIndex().row() == last and table.viewport().rect().intersects(
+        table.visualRect(table.currentIndex())
+    )

@@ -317,6 +317,9 @@ class GameList(QWidget):
         self.table.selectRow(place)
         if self._scrolled_to is not None:
             required(self.table.verticalScrollBar()).setValue(self._scrolled_to)
+        else:  # After a restart the table has not been laid out for its rows yet, and so has not scrolled.
+            self.table.updateGeometries()
+            self.table.scrollTo(self.table.currentIndex())
         self._on_row()
         if (self.is_loading or self.model.is_searching) and wanted:  # The wanted game may not have been found yet.
             self.model.current_id = wanted
