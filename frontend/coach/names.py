@@ -58,7 +58,7 @@ TITLES = {
     Motif.SEVENTH_RANK: mark("Rook on the seventh rank"),
     Motif.BISHOP_PAIR: mark("Pair of bishops"),
     Motif.TEMPO: mark("Lost time"),
-    Motif.SPACE: mark("Space"),
+    Motif.SPACE: mark("motif|Space"),
     Motif.ACTIVITY: mark("Active pieces"),
     Motif.KING_ACTIVITY: mark("Active king"),
     Motif.DEEP: mark("Deep reasons"),
