@@ -24,7 +24,7 @@ from frontend.training.puzzles import mating_moves, starter_set
 from tests.benchmarks.report import finish, report
 from tests.helpers import CHESS, program, public
 
-DEEP, MATING, USERS, STRONG, WEAK = 1_500_000, 400_000, 50_000, 15_000, 2_000
+DEEP, MATING, USERS, STRONG, WEAK = 10_000_000, 400_000, 50_000, 15_000, 2_000
 """These are numbers of nodes."""
 SAMPLE, DEPTH = 50, 16
 
