@@ -51,6 +51,13 @@ class Job(QObject):
             self.done.emit(result)
             self.ended.emit()
 
+    def _fail_or_cancel(self, problem: Message | None) -> None:
+        """Ends a job whose work has stopped without a result. Without a problem, it counts as cancelled."""
+        if problem:
+            self._fail(problem)
+        else:
+            self.cancel()
+
     def _fail(self, problem: Message) -> None:
         if self._leave():
             self.problems.insert(0, problem)

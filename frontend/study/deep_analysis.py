@@ -37,7 +37,7 @@ class DeepAnalysis(Job):
         """Whether the engine gives only one line, so that the other candidates are found by trying every move."""
         self._evaluator = evaluator
         self.inquiry = evaluator.start(
-            self._grow(), mark("Deep analysis"), self._succeed, self._on_stopped, Priority.SOON, engine
+            self._grow(), mark("Deep analysis"), self._succeed, self._fail_or_cancel, Priority.SOON, engine
         )
         self._begin()
 
@@ -91,12 +91,6 @@ class DeepAnalysis(Job):
             found = yield from evaluate(request)
             if score := found.score:
                 branch.value = Value(Score(score.value, score.mate), found.depth, found.engine)
-
-    def _on_stopped(self, problem: Message | None) -> None:
-        if problem:
-            self._fail(problem)
-        else:
-            self.cancel()
 
     def _stop_work(self) -> None:
         self.inquiry.cancel()

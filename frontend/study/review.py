@@ -61,7 +61,7 @@ class Review(Job):
         self.total = len(nodes)
         self._nodes = {node.position: node for node in nodes}
         self._is_foreseeing = True
-        judging = self._inquire(evaluate_nodes(nodes, limit), self._on_judged, self._on_engine_stopped)
+        judging = self._inquire(evaluate_nodes(nodes, limit), self._on_judged, self._fail_or_cancel)
         judging.evaluated.connect(self._on_evaluated)
         steps = foresee(self._played, ratings, evaluator.store, self._on_outlook)
         self._inquire(steps, self._on_foreseen, self._on_model_stopped)
@@ -128,7 +128,7 @@ class Review(Job):
     def _on_judged(self, evaluations: dict[Node, Evaluation]) -> None:
         moves, tablebase = judged_moves(self.game, evaluations), self._evaluator.tablebase(self.game.rules)
         steps = together({node: explain(judged, self._limit, tablebase) for node, judged in moves.items()})
-        self._inquire(steps, partial(self._on_explained, moves), self._on_engine_stopped)
+        self._inquire(steps, partial(self._on_explained, moves), self._fail_or_cancel)
 
     def _on_explained(self, moves: dict[Node, JudgedMove], explanations: dict[Node, Explanation]) -> None:
         self.moves, self.explanations = moves, explanations
@@ -142,7 +142,7 @@ class Review(Job):
 
     def _count_finders(self) -> None:
         if self.is_running and self.moves is not None and not self._is_foreseeing:
-            self._inquire(self._compare(self.moves), lambda _: self._succeed(), self._on_engine_stopped)
+            self._inquire(self._compare(self.moves), lambda _: self._succeed(), self._fail_or_cancel)
 
     def _compare(self, moves: dict[Node, JudgedMove]) -> Steps[None]:
         """Other moves are judged by the winning chances alone, so a move that the coach has overruled is left out."""
@@ -160,12 +160,6 @@ class Review(Job):
             }
         )
         self.praised = {node: one for node, one in found.items() if one}
-
-    def _on_engine_stopped(self, problem: Message | None) -> None:
-        if problem:
-            self._fail(problem)
-        else:
-            self.cancel()
 
     def _on_model_stopped(self, problem: Message | None) -> None:
         if problem is None:

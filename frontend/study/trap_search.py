@@ -167,7 +167,7 @@ class TrapSearch(Job):
         self.is_complete = False
         self._finder = TrapFinder(position, rating, self._on_progress)
         steps = self._finder.steps()
-        self._inquiry = evaluator.start(steps, mark("Find traps"), self._on_done, self._on_stopped, engine=engine)
+        self._inquiry = evaluator.start(steps, mark("Find traps"), self._on_done, self._fail_or_cancel, engine=engine)
         self._begin()
 
     @property
@@ -183,12 +183,6 @@ class TrapSearch(Job):
     def _on_done(self, traps: list[Trap]) -> None:
         self.is_complete = True
         self._succeed(traps)
-
-    def _on_stopped(self, problem: Message | None) -> None:
-        if problem:
-            self._fail(problem)
-        else:
-            self.cancel()
 
     def _stop_work(self) -> None:
         self._inquiry.cancel()
