@@ -1,0 +1,1 @@
+"""Reading chess diagrams in pictures and PDF books."""
