@@ -22,7 +22,7 @@ def decode(line: str | bytes, union: Any) -> Any:
     """Returns the record in a line, or raises `ValueError` if it does not fit one of the union's classes."""
     match json.loads(line):
         case [name, data]:
-            for kind in get_args(union):
+            for kind in get_args(union) or (union,):
                 if kind.__name__ == name:
                     return convert(data, kind)
     raise ValueError("no known record")

@@ -3,10 +3,11 @@
 import importlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from frontend.jobs import wire
 from frontend.jobs.progress import Progress
+from frontend.jobs.requests import Answered, Failed, Request
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.records import Double, Exploration, ImportReport, Line, Order, Overview, Place, PlayerPage, Row
@@ -26,15 +27,6 @@ class Where(NamedTuple):
     folder: Path
     file: Path | None = None
     encoding: str | None = None
-
-
-class Request(Generic[T]):
-    """A subclass is a dataclass. Its fields and its answer must have types that `jobs.wire` can send."""
-
-    @classmethod
-    def answer_type(cls) -> Any:
-        base = cls.__orig_bases__[0]  # type: ignore[attr-defined]
-        return get_args(base)[0]
 
 
 class Task(Request[T]):
@@ -67,15 +59,6 @@ class Asked(NamedTuple):
 @dataclass
 class Interrupt:
     """Says that the answer to the last request is no longer wanted."""
-
-
-class Answered(NamedTuple):
-    answer: Any
-
-
-class Failed(NamedTuple):
-    problem: Message | None
-    """It is `None` if the request was interrupted."""
 
 
 class Remarked(NamedTuple):

@@ -7,12 +7,13 @@ import time
 from frontend.config import i18n, repairs
 from frontend.config.add_on_folders import add_on_folder
 from frontend.jobs.progress import Progress
+from frontend.jobs.requests import Answered, Failed
 from frontend.jobs.serving import listen, send
 from frontend.library import interruption
 from frontend.library.answers import Answers
 from frontend.library.indexing.openings import opening_table
 from frontend.library.listener import Listener
-from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked
+from frontend.library.requests import Asked, Committed, Interrupt, Remarked
 from frontend.library.storing.store import reporting_errors
 from frontend.message import Message, PotezaError
 from frontend.standard_streams import set_up_worker

@@ -1,12 +1,13 @@
 """The library's real answers fit the types that their requests name, so each reaches the window unchanged."""
 
 from frontend.jobs import wire
+from frontend.jobs.requests import Answered
 from frontend.library import requests as asks
 from frontend.library.answers import Answers
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.records import Order
-from frontend.library.requests import Answered, Reply, Where
+from frontend.library.requests import Reply, Where
 
 GAME = '[White "Novak, Ana"]\n[Black "{}"]\n[WhiteElo "2100"]\n[Date "2020.05.01"]\n[Result "1-0"]\n\n{} 1-0\n\n'
 MOVES = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Na5 10. Bc2 c5 11. d4"

@@ -8,10 +8,11 @@ import pytest
 
 from frontend.game.outcome import Side
 from frontend.jobs import wire
+from frontend.jobs.requests import Failed, Request
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import Order
-from frontend.library.requests import Asked, Failed, Interrupt, Reply, Request, Task, Where
+from frontend.library.requests import Asked, Interrupt, Reply, Task, Where
 from frontend.message import Message, unreadable
 
 ODD_PATH = Path("partije \udce8\n.pgn")

@@ -10,9 +10,10 @@ from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QSpinBox
 
 from frontend.config.i18n import tr
+from frontend.jobs.requests import Request
 from frontend.library import requests
 from frontend.library.records import Order
-from frontend.library.requests import FileChange, FileChanged, Request, Selection
+from frontend.library.requests import FileChange, FileChanged, Selection
 from frontend.message import Message, mark
 from frontend.ui.controls import add_row
 from frontend.ui.dialog import Dialog, ask, form

@@ -12,10 +12,11 @@ from PyQt6.QtWidgets import QAbstractButton, QMenu, QWidget
 from frontend.config.i18n import say, tr, tr_n
 from frontend.config.tab_list import Fields
 from frontend.jobs.job import Job
+from frontend.jobs.requests import Request
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import Place
-from frontend.library.requests import Request, Selection
+from frontend.library.requests import Selection
 from frontend.message import Message, PotezaError, mark
 from frontend.required import required
 from frontend.rules.source import Source

@@ -11,10 +11,11 @@ from frontend.config.i18n import tr
 from frontend.drawing.colours import colours
 from frontend.game.outcome import HUMAN_NAME, Side
 from frontend.game_specs import SPEC_OF, SPECS
+from frontend.jobs.requests import Request
 from frontend.library import requests
 from frontend.library.filters import Filter
 from frontend.library.records import Order, Overview, Row
-from frontend.library.requests import ROWS_IN_PAGE, Listed, Request, Where
+from frontend.library.requests import ROWS_IN_PAGE, Listed, Where
 from frontend.message import Message, mark
 from frontend.text.numbers import date_text
 from frontend.text.openings import opening_text

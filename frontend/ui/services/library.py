@@ -13,9 +13,10 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from frontend.config.settings import Settings
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
+from frontend.jobs.requests import Answered, Failed, Request
 from frontend.library import requests
 from frontend.library.places import holds_library, is_away, library_folder
-from frontend.library.requests import Answered, Failed, Remarked, Request, Where
+from frontend.library.requests import Remarked, Where
 from frontend.message import Message
 from frontend.ui.notices import Notices
 from frontend.ui.services.workers import LibraryJob, LibraryWorker

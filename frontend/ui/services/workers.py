@@ -8,8 +8,9 @@ from frontend.config.i18n import current_language
 from frontend.jobs import wire
 from frontend.jobs.job import Job
 from frontend.jobs.progress import Progress
+from frontend.jobs.requests import Answered, Failed, Request
 from frontend.jobs.worker import Worker
-from frontend.library.requests import Answered, Asked, Committed, Failed, Interrupt, Remarked, Reply, Request, Where
+from frontend.library.requests import Asked, Committed, Interrupt, Remarked, Reply, Where
 from frontend.message import Message
 
 
