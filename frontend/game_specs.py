@@ -6,6 +6,7 @@ Code is named here as `module:name` inside the family's folder, so that a game i
 import importlib
 import importlib.util
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from frontend.message import Message, PotezaError, mark
@@ -57,6 +58,19 @@ class GameSpec(NamedTuple):
     """These protocols play the game. Each has the name of the variant that an engine must offer, if there is one."""
 
 
+class DatabaseSpec(NamedTuple):
+    """A binary format of another chess program. Poteza reads it, or says why it cannot, and never writes it."""
+
+    suffix: str
+    """The ending of the main file, which stands for the whole database."""
+    reader: str = ""
+    """The subclass of `Database` that reads it."""
+    companions: tuple[str, ...] = ()
+    """The endings of its other files. Only these can be asked for, and opening one of them opens the database."""
+    refusal: str = ""
+    """For a format without a reader, this names the way round it."""
+
+
 _CHESS = Family(
     name="chess",
     suffixes=(".pgn",),
@@ -85,6 +99,42 @@ SPECS = (
     GameSpec(2, "shogi", mark("Shogi"), _SHOGI, "rules:SHOGI", {"usi": ""}),
 )
 
+_NEWER_SCID = mark(
+    "{file} is in the format of Scid 5, which Poteza cannot read. In Scid, copy the games into a new database of the"
+    " type .si4, or export them as PGN."
+)
+_OLDER_SCID = mark(
+    "{file} is in the format of Scid 3, which Poteza cannot read. Open it once in Scid 4, which makes a .si4 of it."
+)
+_NEWER_CHESSBASE = mark(
+    "{file} is in a ChessBase format that Poteza cannot read. In ChessBase, copy the games into a new database of the"
+    " type .cbh or .pgn."
+)
+_LOCKED = mark(
+    "{file} is locked with a password. Open it in ChessBase, and then open the .cbh that ChessBase unpacks from it."
+)
+
+DATABASES = (
+    DatabaseSpec(".si5", companions=(".sg5", ".sn5"), refusal=_NEWER_SCID),
+    DatabaseSpec(".si3", companions=(".sg3", ".sn3"), refusal=_OLDER_SCID),
+    DatabaseSpec(".2cbh", companions=(".2cbg", ".2cba", ".2lid", ".2lgd", ".2lcd"), refusal=_NEWER_CHESSBASE),
+    DatabaseSpec(".cbone", refusal=_NEWER_CHESSBASE),
+    DatabaseSpec(".cbz", refusal=_LOCKED),
+)
+
 SPEC_OF = {spec.name: spec for spec in SPECS}
 SPEC_OF_CODE = {spec.code: spec for spec in SPECS}
 FAMILIES = {spec.family.name: spec.family for spec in SPECS}
+DATABASE_SUFFIXES = tuple(spec.suffix for spec in DATABASES if spec.reader)
+
+
+def database_of(path: PurePath) -> DatabaseSpec | None:
+    """Returns the format of the database that a file with this name is a part of."""
+    suffix = path.suffix.lower()
+    return next((spec for spec in DATABASES if suffix == spec.suffix or suffix in spec.companions), None)
+
+
+def read_only(path: PurePath) -> PotezaError:
+    return PotezaError(
+        "{file} is another program's database, which Poteza reads but never changes. Use a PGN file instead.", file=path
+    )

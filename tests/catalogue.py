@@ -12,7 +12,9 @@ from frontend.message import split_context
 
 ROOT = Path(__file__).parent.parent
 # These functions translate an argument. The numbers say which, counting from 1.
-KEYWORDS = dict.fromkeys(("tr", "mark", "Message", "PotezaError", "FileBusyError", "OriginLostError"), (1,))
+KEYWORDS = dict.fromkeys(
+    ("tr", "mark", "Message", "PotezaError", "FileBusyError", "OriginLostError", "DamageError"), (1,)
+)
 KEYWORDS |= dict.fromkeys(("label", "button", "check_box", "flat_button", "text_field"), (1,))
 KEYWORDS |= dict.fromkeys(("link_button", "main_button", "wide_button"), (1,))
 KEYWORDS |= dict.fromkeys(("icon_button", "add_row", "Command", "command", "window_command", "panel_command"), (2,))

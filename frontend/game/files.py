@@ -63,6 +63,8 @@ class Reading:
     skipped: tuple[str, ...] = ()
     """Prose around the game that is no part of it."""
     is_game: bool = True
+    left_out: tuple[str, ...] = ()
+    """For each thing in a database's game that PGN cannot hold, its kind, such as "videos", marked for translation."""
 
 
 class Entry(NamedTuple):

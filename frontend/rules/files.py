@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from frontend.game.rules import Position, Rules
-from frontend.game_specs import FAMILIES
+from frontend.game_specs import FAMILIES, database_of, read_only
 from frontend.rules import rules_for
 from frontend.rules.source import Source
 from frontend.rules.text_file import Contents, TextFile
@@ -34,6 +34,9 @@ def _is_shogi(text: str) -> bool:
 
 def open_source(path: Path, encoding: str | None = None, contents: Contents | None = None) -> Source:
     """Opens a file of games. The contents decide between chess and shogi or, if they are unclear, the name does."""
+    if contents is None and database_of(path):
+        database: Source = FAMILIES["chess"].load("databases.source:open_database")(path, encoding)
+        return database
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:
         sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
@@ -45,6 +48,8 @@ def open_source(path: Path, encoding: str | None = None, contents: Contents | No
 
 def source_to_add_to(path: Path, rules: Rules, encoding: str | None = None) -> Source:
     """A new file takes its format from its name, or else from the game."""
+    if database_of(path):
+        raise read_only(path)
     with contextlib.suppress(OSError):  # Writing meets the same problem, and reports it.
         if path.is_file() and path.stat().st_size:
             return open_source(path, encoding)

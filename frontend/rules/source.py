@@ -31,6 +31,8 @@ class Source(ABC):
     line_ends_after_game = 1
     format: Format | None
     """This is `None` if the file's format can be read but not written."""
+    is_database = False
+    """Whether it is another program's binary database. `file` then has only its encoding and its stamp."""
 
     def __init__(self, file: TextFile) -> None:
         self.file = file
@@ -60,11 +62,26 @@ class Source(ABC):
                 "{file}, game {game}: text outside the game is left out: “{text}”.", text=excerpt(text), **place
             )
 
+    def problems(self) -> list[Message]:
+        """Says what is wrong with the file as a whole, though its games can be read."""
+        return []
+
+    def omissions(self) -> Iterator[Message]:
+        """Counts and names what the last pass through a database has left out."""
+        return iter(())
+
     def reopened(self) -> Self:
         return type(self)(self.file.reopened())
 
     def entries(self) -> Iterator[Entry]:
         return (entry for entry, data in self.spans() if self.tags_of(entry, data) is not None)
+
+    def entry_numbered(self, number: int) -> Entry | None:
+        return next((entry for entry, _ in self.spans() if entry.number == number), None)
+
+    def text_of(self, entry: Entry, data: bytes) -> str:
+        """Returns the text of a game that `spans` has found, with any damage in it."""
+        return self.file.decode(data)
 
     def read_span(self, entry: Entry, data: bytes) -> Reading:
         """Reads a game that `spans` has found."""
