@@ -14,6 +14,7 @@ from frontend.library.filters import Filter
 from frontend.library.records import Order
 from frontend.library.requests import Asked, Interrupt, Reply, Task, Where
 from frontend.message import Message, unreadable
+from frontend.scan.requests import ScanRequest
 
 ODD_PATH = Path("partije \udce8\n.pgn")
 
@@ -50,7 +51,11 @@ def test_a_line_that_is_no_known_record_is_refused(line):
 def test_every_request_and_answer_has_a_type_that_can_be_sent():
     for module in ("frontend.backup.tasks", "frontend.training.tasks"):
         importlib.import_module(module)
-    kinds = [kind for kind in Request.__subclasses__() + Task.__subclasses__() if kind is not Task]
+    kinds = [
+        kind
+        for kind in (*Request.__subclasses__(), *Task.__subclasses__(), *ScanRequest.__subclasses__())
+        if kind not in (Task, ScanRequest)
+    ]
     assert len(kinds) > 30
     custom = set()
 

@@ -1,0 +1,1 @@
+"""Setting up a position from a picture of a board."""
