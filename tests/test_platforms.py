@@ -177,9 +177,10 @@ def test_run_names_an_extra_that_has_no_wheel_and_tries_it_again(tmp_path):
         (log := tmp_path / "log").write_text("")
         environment = os.environ | {"LOG": str(log), "NO_WHEEL": no_wheel}
         done = subprocess.run([tmp_path / "poteza/run"], env=environment, capture_output=True, check=True)
-        return [extra for extra in ("fast", "shogi") if f"[{extra}]" in log.read_text("utf-8")], b"numba" in done.stderr
+        tried = [extra for extra in ("fast", "shogi", "scan") if f"[{extra}]" in log.read_text("utf-8")]
+        return tried, b"numba" in done.stderr
 
-    assert run("fast") == (["fast", "shogi"], True)
+    assert run("fast") == (["fast", "shogi", "scan"], True)
     assert run("none") == ([], True)
     os.utime(commands.parent / "lacks-extra-fast", (0, 0))
     assert run("none") == (["fast"], False)

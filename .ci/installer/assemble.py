@@ -36,6 +36,7 @@ QT_MODULES = (
 QT_PLUGINS = (
     *("platforms/qwindows", "platforms/qoffscreen", "iconengines/qsvgicon", "multimedia/windowsmediaplugin"),
     *("imageformats/qsvg", "imageformats/qjpeg", "imageformats/qgif", "imageformats/qico", "imageformats/qwebp"),
+    "imageformats/qtiff",
     *("tls/qschannelbackend", "networkinformation/qnetworklistmanager"),
     # The tests speak through the mock voice.
     *("texttospeech/qtexttospeech_winrt", "texttospeech/qtexttospeech_sapi", "texttospeech/qtexttospeech_mock"),
@@ -111,6 +112,8 @@ def assemble(python: Path, wheels: Path, target: Path) -> None:
     for scripts_for_unix in ("bin", "share"):
         shutil.rmtree(packages / scripts_for_unix)
     remove_unused_qt(packages / "PyQt6")
+    for decoder in (packages / "cv2").glob("opencv_videoio_ffmpeg*.dll"):  # OpenCV loads it only to open a video.
+        decoder.unlink()
     write_commands(packages, target / "bin")
     shutil.copy(HERE / "user_path.py", runtime)
     # Bytecode that is not checked against its source stays valid whatever times the installed files get.

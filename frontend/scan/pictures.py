@@ -56,9 +56,12 @@ def decode(data: bytes, name: object) -> QImage:
     reader = QImageReader(buffer, kind.lower().encode())
     reader.setAutoTransform(True)
     QImageReader.setAllocationLimit(MOST_MEGAPIXELS * _MOST_BYTES_IN_A_PIXEL)
-    size = reader.size()
-    check_pixels(size, name)
-    if size.isEmpty() or (image := reader.read()).isNull():
+    try:
+        check_pixels(size := reader.size(), name)
+        image = QImage() if size.isEmpty() else reader.read()
+    finally:
+        reader.setDevice(None)  # Otherwise the decoder could outlive the buffer that it uses.
+    if image.isNull():
         raise PotezaError("The picture in {file} is damaged or cut off. Save or copy it again.", file=name)
     if image.hasAlphaChannel():
         image.convertTo(QImage.Format.Format_ARGB32_Premultiplied)
