@@ -1,0 +1,1 @@
+"""PDF books: their pages, their diagrams and the moves in their text."""
