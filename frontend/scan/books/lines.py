@@ -44,8 +44,10 @@ def position_of(diagram: Diagram, number: int = 1) -> Position:
 class Passage:
     """The moves that the book gives from one diagram, or from the start of one game."""
 
-    def __init__(self, page: int, start: Position, name: str, is_flipped: bool = False) -> None:
-        self.page, self.is_flipped, self.game = page, is_flipped, Game(start)
+    def __init__(
+        self, page: int, start: Position, name: str, spot: Spot | None = None, is_flipped: bool = False
+    ) -> None:
+        self.page, self.spot, self.is_flipped, self.game = page, spot, is_flipped, Game(start)
         self.key = f"{page} {name}"
         """It is the same whenever the book is read."""
         self.main = self.game.root
@@ -79,7 +81,7 @@ def alone(spot: Spot, diagram: Diagram, number: int = 1) -> ReadDiagram:
         start = position_of(diagram, number)
     except PotezaError as error:
         return ReadDiagram(spot, diagram, error.message)
-    passage = Passage(spot.page, start, start.key(), diagram.is_flipped)
+    passage = Passage(spot.page, start, start.key(), spot, diagram.is_flipped)
     return ReadDiagram(spot, diagram, Line(passage, passage.main))
 
 

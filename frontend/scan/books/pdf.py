@@ -3,7 +3,6 @@
 import ctypes
 import hashlib
 import re
-import stat
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,9 +12,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from frontend.message import PotezaError, excerpt, unreadable
+from frontend.scan.books.book_file import BookFile
 from frontend.scan.books.records import Box, Chapter, Facts, Word
 
-MOST_BYTES, MOST_PAGES = 2**30, 5000
+MOST_PAGES = 5000
 LONGEST_SIDE = 14_400
 """In points. It is 508 cm, which is also the most that the PDF standard recommends."""
 _MOST_LETTERS, _MOST_CHAPTERS = 40_000, 5000
@@ -29,8 +29,7 @@ _PIECE_AND_SQUARE = re.compile(r"(?<![A-Za-z])[a-z](?=[a-h]?[1-8]?[x:]?[a-h][1-8
 class Pdf:
     def __init__(self, path: Path) -> None:
         """Raises a `PotezaError` that names the cause if the file cannot be read, or is beyond the limits."""
-        self.path = path
-        self._stamp = self._stamp_now()
+        self.path = BookFile.at(path).path
         self._kept: tuple[int, Any] | None = None
         try:
             self._file = path.open("rb")
@@ -54,21 +53,6 @@ class Pdf:
     def close(self) -> None:
         self._document.close()
         self._file.close()
-
-    def _stamp_now(self) -> tuple[int, int]:
-        try:
-            facts = self.path.stat()
-        except OSError as error:
-            raise unreadable(self.path, error) from error
-        if not stat.S_ISREG(facts.st_mode):
-            raise PotezaError("{file} is damaged, or is not a PDF file.", file=self.path)
-        if facts.st_size > MOST_BYTES:
-            raise PotezaError("{file} is larger than {most} MB.", file=self.path, most=MOST_BYTES // 2**20)
-        return facts.st_size, facts.st_mtime_ns
-
-    def require_unchanged(self) -> None:
-        if self._stamp_now() != self._stamp:
-            raise PotezaError("{file} has been changed by another program.", file=self.path)
 
     def key(self) -> str:
         try:

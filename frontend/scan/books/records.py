@@ -1,6 +1,7 @@
 """What is known of a book. Pages count from 1, and places on a page are in points from its top left corner."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -77,6 +78,20 @@ class Token(NamedTuple):
     box: Box | None = None
     is_bold: bool = False
     starts_line: bool = False
+
+
+@dataclass(frozen=True)
+class Corrected(Diagram):
+    """A diagram as the user has put it right."""
+
+    refused_rights: str = ""
+    """The castling rights that the user has taken away, in a FEN's letters."""
+
+    @property
+    def fen(self) -> str:
+        placement, side, rights, *rest = super().fen.split()
+        kept = "".join(one for one in rights if one not in self.refused_rights)
+        return " ".join([placement, side, kept or "-", *rest])
 
 
 class Figure(NamedTuple):
