@@ -254,7 +254,7 @@ class LineReader:
         return not self._outer and (is_next or move.starts_paragraph or passage.main.parent is None)
 
     def _begin(self, passage: Passage | None, obstacle: Message | None = None) -> None:
-        self._passage, self._current, self._obstacle = passage, passage and passage.main, obstacle
+        self._passage, self._current, self._obstacle = passage, passage.main if passage else None, obstacle
         self._outer, self._last = [], None
 
     def _meet(self, spot: Spot, index: int) -> None:
