@@ -10,6 +10,7 @@ import numpy as np
 from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
+from frontend.jobs.requests import Request
 from frontend.library import requests as asks
 from frontend.library.importing import file_list, mirror, saving
 from frontend.library.importing.importer import Importer
@@ -33,7 +34,7 @@ class Answers:
         self._listings: dict[int, Array] = {}
         self._searches: dict[int, listing.GradualSearch] = {}
 
-    def answer(self, where: Where, request: asks.Request[Any]) -> object:
+    def answer(self, where: Where, request: Request[Any]) -> object:
         if isinstance(request, asks.Task) and not request.needs_library:
             return request.run(None, self._listener)
         if isinstance(request, asks.Close):
@@ -56,7 +57,7 @@ class Answers:
             request.selection.unlink()
         return answer
 
-    def _answer(self, library: Library, where: Where, request: asks.Request[Any]) -> object:
+    def _answer(self, library: Library, where: Where, request: Request[Any]) -> object:
         match request:
             case asks.MakeListing():
                 return self._make_listing(library, request)
@@ -102,7 +103,7 @@ class Answers:
                 return any(True for _ in mirror.take_in_changes(library, self._listener))
         return self._do_job(library, where, request)
 
-    def _do_job(self, library: Library, where: Where, request: asks.Request[Any]) -> object:
+    def _do_job(self, library: Library, where: Where, request: Request[Any]) -> object:
         listener = self._listener
         match request:
             case asks.Task():
