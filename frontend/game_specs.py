@@ -5,6 +5,7 @@ Code is named here as `module:name` inside the family's folder, so that a game i
 
 import importlib
 import importlib.util
+import os
 from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -115,6 +116,7 @@ _LOCKED = mark(
 )
 
 DATABASES = (
+    DatabaseSpec(".si4", "databases.scid.reader:ScidDatabase", (".sg4", ".sn4")),
     DatabaseSpec(".si5", companions=(".sg5", ".sn5"), refusal=_NEWER_SCID),
     DatabaseSpec(".si3", companions=(".sg3", ".sn3"), refusal=_OLDER_SCID),
     DatabaseSpec(".2cbh", companions=(".2cbg", ".2cba", ".2lid", ".2lgd", ".2lcd"), refusal=_NEWER_CHESSBASE),
@@ -132,6 +134,12 @@ def database_of(path: PurePath) -> DatabaseSpec | None:
     """Returns the format of the database that a file with this name is a part of."""
     suffix = path.suffix.lower()
     return next((spec for spec in DATABASES if suffix == spec.suffix or suffix in spec.companions), None)
+
+
+def refuse_database(path: PurePath) -> None:
+    """Raises a `PotezaError` if writing to this path, or through this link, would write to a part of a database."""
+    if database_of(path) or database_of(PurePath(os.path.realpath(path))):
+        raise read_only(path)
 
 
 def read_only(path: PurePath) -> PotezaError:

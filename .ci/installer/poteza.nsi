@@ -65,6 +65,9 @@ LangString OldWindows ${LANG_SLOVENIAN} "Poteza potrebuje Windows 10, različico
     !insertmacro ${ACTION} .kif
     !insertmacro ${ACTION} .kifu
     !insertmacro ${ACTION} .csa
+    !insertmacro ${ACTION} .si4
+    !insertmacro ${ACTION} .cbh
+    !insertmacro ${ACTION} .cbv
 !macroend
 
 ; Poteza is always offered under "Open with". It becomes the default only where no other program is.

@@ -43,7 +43,10 @@ class InputFile:
     def games(self) -> Iterator[tuple[int, Game]]:
         """Each readable game, with its number in the file."""
         source = self.source
-        for number, reading in enumerate(source.readings(), 1):
+        for problem in source.problems():
+            complain(problem)
+            self.status = 1
+        for number, reading in source.numbered_readings():
             for _, problem in reading.damage:
                 complain(problem)
                 self.status = 1
@@ -51,6 +54,8 @@ class InputFile:
                 complain(remark)
             if reading.game:
                 yield number, reading.game
+        for omission in source.omissions():
+            complain(omission)
         if source.guessed_encoding:
             complain(source.guess_message)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from frontend.config.locks import FileBusyError, beside, locked, short_name
+from frontend.game_specs import refuse_database
 from frontend.message import PotezaError, unwritable
 
 _TEMPORARY = "tmp"
@@ -43,6 +44,7 @@ def replacing(path: Path, *, lock: bool = True) -> Iterator[BinaryIO]:
     Until then only its owner can read it. Its name is always the same, so a save removes what a killed one left.
     A file that only one process ever writes needs no `lock`.
     """
+    refuse_database(path)
     target, temporary = Path(os.path.realpath(path)), beside(path, _TEMPORARY)
     with locked(path) if lock else contextlib.nullcontext():
         try:

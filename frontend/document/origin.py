@@ -76,6 +76,9 @@ class Origin(NamedTuple):
 
         The game is still in its old place if the bytes there are the same, and no more of it follows them.
         """
+        if source.is_database:
+            found = source.entry_numbered(self.number)
+            return found if found and self.digest in _digests(source.bytes_of(found)) else None
         entry = Entry(self.number, self.start, self.end, self.line)
         if self.number <= _FAR or self.start >= self.end:
             return None

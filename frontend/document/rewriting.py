@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from frontend.config.atomic import replacing
 from frontend.game.files import Entry
+from frontend.game_specs import refuse_database
 from frontend.message import PotezaError
 from frontend.rules.source import Parts, Source
 from frontend.rules.text_file import TextFile, line_end_of
@@ -16,6 +17,7 @@ class Rewriter:
     """The caller holds the file's lock. Games are known by their numbers, which count from 1."""
 
     def __init__(self, source: Source) -> None:
+        refuse_database(source.path)
         self.source = source
         self.entries: dict[int, Entry] = {}
         is_ascii = True

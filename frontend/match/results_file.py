@@ -10,6 +10,7 @@ from frontend.config.atomic import unused_name, write_file
 from frontend.config.locks import FileBusyError, locked
 from frontend.game.files import RecordFormat
 from frontend.game.outcome import Outcome
+from frontend.game_specs import refuse_database
 from frontend.message import PotezaError, unwritable
 
 _STANDARD_OUTPUT = 1
@@ -30,6 +31,7 @@ class ResultsFile:
     """
 
     def __init__(self, path: Path, identity: str, file_format: RecordFormat) -> None:
+        refuse_database(path)
         self.path = path
         self.event = f"Poteza match {identity}"
         self.outcomes: dict[int, Outcome] = {}

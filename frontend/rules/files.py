@@ -2,10 +2,12 @@
 
 import contextlib
 import re
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from frontend.game.rules import Position, Rules
-from frontend.game_specs import FAMILIES, database_of, read_only
+from frontend.game_specs import FAMILIES, database_of, refuse_database
 from frontend.rules import rules_for
 from frontend.rules.source import Source
 from frontend.rules.text_file import Contents, TextFile
@@ -35,8 +37,7 @@ def _is_shogi(text: str) -> bool:
 def open_source(path: Path, encoding: str | None = None, contents: Contents | None = None) -> Source:
     """Opens a file of games. The contents decide between chess and shogi or, if they are unclear, the name does."""
     if contents is None and database_of(path):
-        database: Source = FAMILIES["chess"].load("databases.source:open_database")(path, encoding)
-        return database
+        return open_database(path, encoding)
     file = TextFile(path, encoding, contents)
     with file.opened() as stream:
         sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
@@ -46,10 +47,26 @@ def open_source(path: Path, encoding: str | None = None, contents: Contents | No
     return _source(file, "shogi" if named == "chess" and _is_shogi(file.decode(sample)) else named)
 
 
+def open_database(
+    path: Path, encoding: str | None, members: Mapping[str, Callable[[], BinaryIO]] | None = None
+) -> Source:
+    """`members` open the files of a database that is in an archive. Their keys are endings in small letters."""
+    database: Source = FAMILIES["chess"].load("databases.source:open_database")(path, encoding, members)
+    return database
+
+
+def one_for_each_database(paths: Iterable[Path]) -> list[Path]:
+    """Keeps only the first of a database's files, since each of them opens the whole database."""
+    kept: dict[object, Path] = {}
+    for place, path in enumerate(paths):
+        spec = database_of(path)
+        kept.setdefault((path.parent, path.stem.casefold(), spec) if spec else place, path)
+    return list(kept.values())
+
+
 def source_to_add_to(path: Path, rules: Rules, encoding: str | None = None) -> Source:
     """A new file takes its format from its name, or else from the game."""
-    if database_of(path):
-        raise read_only(path)
+    refuse_database(path)
     with contextlib.suppress(OSError):  # Writing meets the same problem, and reports it.
         if path.is_file() and path.stat().st_size:
             return open_source(path, encoding)

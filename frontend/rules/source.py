@@ -17,6 +17,8 @@ from frontend.rules import limits
 from frontend.rules.formats import formats_of
 from frontend.rules.text_file import TextFile, lacks_letters, line_end_of
 
+USUAL_GAME_BYTES = 700
+
 
 class Parts(NamedTuple):
     """A game's bytes in its file, divided into the game itself and the text around it."""
@@ -37,6 +39,10 @@ class Source(ABC):
     def __init__(self, file: TextFile) -> None:
         self.file = file
         self.path = file.path
+
+    @property
+    def likely_games(self) -> int:
+        return self.file.stamp[1] // USUAL_GAME_BYTES if self.file.stamp else 0
 
     @property
     def encoding(self) -> str:
@@ -83,6 +89,10 @@ class Source(ABC):
         """Returns the text of a game that `spans` has found, with any damage in it."""
         return self.file.decode(data)
 
+    def quick_pgn(self, entry: Entry) -> bytes | None:
+        """Returns a database's game as PGN whose moves have not been checked, if its format has a quick way to that."""
+        return None
+
     def read_span(self, entry: Entry, data: bytes) -> Reading:
         """Reads a game that `spans` has found."""
         refusal = self.refusal(entry, data)
@@ -125,12 +135,15 @@ class Source(ABC):
 
     def readings(self) -> Iterator[Reading]:
         """Every game. Raises a `PotezaError` at the end if there was none."""
+        return (reading for _, reading in self.numbered_readings())
+
+    def numbered_readings(self) -> Iterator[tuple[int, Reading]]:
         found = False
         for entry, data in self.spans():
             reading = self.read_span(entry, data)
             found |= reading.is_game
             if reading.is_game:
-                yield reading
+                yield entry.number, reading
         if not found:
             raise self.no_game()
 

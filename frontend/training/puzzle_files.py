@@ -215,12 +215,16 @@ class _PuzzleReader:
         return (old.fen, f"{old.lead_in} {old.moves}") == (row.get("fen"), row.get("moves"))
 
     def _games(self, source: Source) -> _Makers:
+        for problem in source.problems():
+            self._report(problem)
         for entry, data in source.spans():
             reading, self.bytes_read = source.read_span(entry, data), entry.end
             for _, problem in reading.damage:
                 self._report(problem)
             if reading.game and not reading.damage:
                 yield entry.line, partial(_from_game, reading.game)
+        for omission in source.omissions():
+            self._listener.remark(omission)
 
     def _from_epd(self, text: str) -> Puzzle:
         record = puzzle_epd.read_record(text)

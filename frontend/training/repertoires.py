@@ -10,8 +10,10 @@ from frontend.config.copies import copies_of, keep_copy
 from frontend.config.locks import locked
 from frontend.config.paths import from_config, from_earlier_folder, to_config, training_folder
 from frontend.game.outcome import Side
+from frontend.game_specs import database_of
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
+from frontend.rules.source import USUAL_GAME_BYTES, Source
 from frontend.training.deck import Deck
 
 _LARGEST_FILE = 32 * 2**20
@@ -48,12 +50,29 @@ def make_paths_relative(deck: Deck) -> None:
 
 def contents_of(path: Path) -> bytes:
     """The file's text, in an encoding that reads the same without the file."""
-    file = open_source(path).file
-    with file.opened() as stream:
+    source = open_source(path)
+    if source.is_database:
+        return _as_pgn(source)
+    with source.file.opened() as stream:
         data = stream.read(_LARGEST_FILE + 1)
     if len(data) > _LARGEST_FILE:
-        raise PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_FILE // 1024)
+        raise _too_large(path)
     return data
+
+
+def _as_pgn(database: Source) -> bytes:
+    if database.likely_games * USUAL_GAME_BYTES > _LARGEST_FILE:
+        raise _too_large(database.path)
+    text = bytearray()
+    for entry in database.entries():
+        text += database.quick_pgn(entry) or database.text_of(entry, b"").encode(errors="replace")
+        if len(text) > _LARGEST_FILE:
+            raise _too_large(database.path)
+    return bytes(text)
+
+
+def _too_large(path: Path) -> PotezaError:
+    return PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_FILE // 1024)
 
 
 def text_to_train(deck: Deck, repertoire: Repertoire, remark: Callable[[Message], object]) -> bytes:
@@ -62,7 +81,7 @@ def text_to_train(deck: Deck, repertoire: Repertoire, remark: Callable[[Message]
     When the text has changed, the last one is copied, since the change may be damage rather than an edit.
     """
     path, last = repertoire.path, bytes(deck.one("SELECT copy FROM repertoires WHERE id = ?", repertoire.id))
-    name = training_folder() / f"repertoire-{repertoire.id}{path.suffix}"
+    name = training_folder() / f"repertoire-{repertoire.id}{'.pgn' if database_of(path) else path.suffix}"
     try:
         text = contents_of(path)
         if not text.strip(b"\0 \t\r\n"):

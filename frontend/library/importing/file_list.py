@@ -8,6 +8,7 @@ from frontend.jobs.progress import Progress
 from frontend.library.compiled import loader
 from frontend.library.importing.chunk import Chunk
 from frontend.library.importing.columns import games_of
+from frontend.library.importing.databases import scan_database
 from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
 from frontend.library.importing.reading import Reader
 from frontend.library.importing.scanning import chunks_of, scan
@@ -21,7 +22,6 @@ from frontend.library.storing.stored_game import StoredGame
 from frontend.message import Message
 from frontend.rules.source import Source
 
-_USUAL_GAME_BYTES = 700
 _FIRST_ROWS = 1000
 
 
@@ -51,11 +51,23 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
                 batch = Batch()
         commit(batch)
 
+    def list_database() -> None:
+        for problem in source.problems():
+            listener.problem(problem)
+        take(chunks_of(reader.tags_alone(entry, b"") for entry in source.entries()), Message("Listing the games…"))
+        kernels = kernels_for(source.likely_games, Listener(listener.progress))
+        take(scan_database(reader, kernels), Message("Reading the moves…"))
+        for omission in source.omissions():
+            listener.remark(omission)
+
     with rare_garbage_collection():
+        if source.is_database:
+            list_database()
+            return
         if is_chess and size > SMALL_FILE_BYTES:
             spans = islice(source.spans(), _FIRST_ROWS if loader.is_ready() else None)
             take(chunks_of(reader.tags_alone(*span) for span in spans), Message("Listing the games…"))
-        kernels = kernels_for(size // _USUAL_GAME_BYTES, Listener(listener.progress)) if is_chess else None
+        kernels = kernels_for(source.likely_games, Listener(listener.progress)) if is_chess else None
         take(scan(reader, kernels), Message("Reading the moves…"))
 
 

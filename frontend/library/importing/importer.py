@@ -10,6 +10,7 @@ from frontend.library.compiled import loader
 from frontend.library.importing.adding import Added, add_new
 from frontend.library.importing.chunk import Chunk
 from frontend.library.importing.columns import doubtful_date, games_of
+from frontend.library.importing.databases import scan_database
 from frontend.library.importing.inputs import Input, find_inputs
 from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
 from frontend.library.importing.reading import Reader
@@ -59,6 +60,8 @@ class Importer:
         except PotezaError as error:
             self._problem(error.message)
             return
+        for problem in source.problems():
+            self._problem(problem)
         query = "SELECT games FROM imports WHERE collection = ? AND input = ?"
         last = self._library.catalogue.one(query, self._collection, given.identity) or 0
         if last:
@@ -87,13 +90,18 @@ class Importer:
                 self._commit()
         if given.failure or not (last or self._report.damaged > damaged_before):
             self._problem(given.failure or source.no_game().message)
+        for omission in source.omissions():
+            self._listener.remark(omission)
         if source.guessed_encoding:
             self._listener.remark(source.guess_message)
 
     def _chunks(self, given: Input, reader: Reader, skipped: int) -> Iterator[Chunk]:
         """A file that fails half-way does not stop the import of the others."""
         try:
-            yield from scan(reader, kernels_for(0, self._listener), skipped, lambda: given.failure)
+            if reader.source.is_database:
+                yield from scan_database(reader, kernels_for(0, self._listener), skipped)
+            else:
+                yield from scan(reader, kernels_for(0, self._listener), skipped, lambda: given.failure)
         except PotezaError as error:
             given.failure = error.message
 

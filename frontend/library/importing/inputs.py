@@ -6,17 +6,21 @@ import gzip
 import io
 import lzma
 import os
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from frontend.game_specs import DATABASES, database_of
 from frontend.library.places import ARCHIVE_SUFFIXES
 from frontend.library.storing.zstd import zstd
 from frontend.message import Message, PotezaError, unreadable
-from frontend.rules.files import SUFFIXES, open_source
-from frontend.rules.source import Source
+from frontend.rules.files import SUFFIXES, one_for_each_database, open_database, open_source
+from frontend.rules.source import USUAL_GAME_BYTES, Source
 from frontend.rules.text_file import standard_input
 
 _UNPACKERS: dict[str, Callable[[BinaryIO], Any]] = {
@@ -26,9 +30,10 @@ _UNPACKERS: dict[str, Callable[[BinaryIO], Any]] = {
     ".xz": lzma.open,
 }
 _ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile, RuntimeError)
-_GAME_SUFFIXES = {suffix for own in SUFFIXES.values() for suffix in own}
+_GAME_SUFFIXES = {suffix for own in SUFFIXES.values() for suffix in own} | {spec.suffix for spec in DATABASES}
 _USUAL_PACKING = 5
-_USUAL_GAME_BYTES = 700
+_USUAL_RECORD_BYTES = 50
+"""A database's main file has about this many bytes for each game."""
 
 
 class _OpenZip:
@@ -65,7 +70,8 @@ class Input:
 
     @property
     def likely_games(self) -> int:
-        return self.size * (_USUAL_PACKING if self._is_packed else 1) // _USUAL_GAME_BYTES
+        game_bytes = _USUAL_RECORD_BYTES if database_of(self.name) else USUAL_GAME_BYTES
+        return self.size * (_USUAL_PACKING if self._is_packed else 1) // game_bytes
 
     def bytes_done(self, text_bytes: int) -> int:
         return min(self.size, int(text_bytes / max(self._packing, 0.01)))
@@ -73,7 +79,29 @@ class Input:
     def open(self, encoding: str | None) -> Source:
         if not self._is_packed:
             return open_source(self.path, encoding, standard_input() if str(self.path) == "-" else None)
+        if self._member and database_of(self.name):
+            return open_database(self.name, encoding, self._members_beside(Path(self._member.filename)))
         return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
+
+    def _members_beside(self, main: Path) -> dict[str, Callable[[], BinaryIO]]:
+        wanted = str(main.with_suffix("")).casefold()
+        members = (
+            (Path(one.filename), one) for one in self._zips.archive(self.path).infolist() if one.filename[-1:].isalnum()
+        )
+        own = ((name, one) for name, one in members if str(name.with_suffix("")).casefold() == wanted)
+        return {name.suffix.lower(): partial(self._copy_of, one) for name, one in own}
+
+    def _copy_of(self, member: zipfile.ZipInfo) -> BinaryIO:
+        """A database is read out of order, which a compressed stream does not allow."""
+        with contextlib.ExitStack() as cleanup:
+            try:
+                copy = cleanup.enter_context(tempfile.TemporaryFile())
+                with self._zips.archive(self.path).open(member) as packed:
+                    shutil.copyfileobj(packed, copy)
+            except _ERRORS as error:
+                raise PotezaError("{problem}", problem=_cannot_unpack(self.path, error)) from error
+            cleanup.pop_all()
+        return copy
 
     def unpack(self, file: BinaryIO) -> Any:
         stream: Any = file
@@ -148,7 +176,7 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
     found: list[Input] = []
     zips = _OpenZip()
     suffixes = {*_GAME_SUFFIXES, *more}
-    for given in paths:
+    for given in one_for_each_database(paths):
         files, wanted = [given], {*suffixes, *ARCHIVE_SUFFIXES}
         if os.path.isdir(given):  # noqa: PTH112 (Path's version raises if the folder above cannot be read)
             files = sorted(

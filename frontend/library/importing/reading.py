@@ -54,7 +54,7 @@ class Reader:
             self._report(entry, reading)
         if game is None and self.source.refusal(entry, data):
             return None
-        stored = (self.source.file.decode(data) if text is None else text).encode(errors="replace")
+        stored = (self.source.text_of(entry, data) if text is None else text).encode(errors="replace")
         if game is None:
             unread = self.tags_alone(entry, data)
             return unread and unread._replace(text=stored, flags=UNREAD | DAMAGED)

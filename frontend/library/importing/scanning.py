@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -21,9 +22,10 @@ from frontend.library.records import RESULT_CODES
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.games import ANNOTATED, ORIGINAL, TAGS_ONLY, pieces_of, slices_of
 from frontend.library.storing.lines import CHESS_CODE
+from frontend.required import required
 from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
 from frontend.rules.limits import MAX_GAME_BYTES
-from frontend.rules.text_file import clean_text
+from frontend.rules.text_file import TextFile, clean_text
 
 if TYPE_CHECKING:
     from frontend.library.compiled.calls import Kernels, Read
@@ -83,7 +85,12 @@ def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block
     lines_above = np.searchsorted(line_starts, bounds, side="right") - 1
     if len(bounds) < 2:
         return _Block(data, bounds, lines_above, None, [], [], [])
-    read = kernels.read(text[1:], bounds)
+    return _read_pieces(data, text[1:], bounds, lines_above, kernels)
+
+
+def _read_pieces(data: bytes, text: Array, bounds: Array, lines_above: Array, kernels: "Kernels") -> _Block:
+    """`text` has the same bytes as `data`, and line ends after them."""
+    read = kernels.read(text, bounds)
     texts = slices_of(data, bounds[:-1], np.where(read.verdicts & HAS_NOTES, bounds[1:], read.bodies))
     lines, values = pieces_of(read.lines, np.append(0, read.line_ends)), [b"", *slices_of(data, *read.values.T)]
     return _Block(data, bounds, lines_above, read._replace(lines=b""), lines, texts, values)
@@ -141,7 +148,8 @@ class _Scanner:
         return self._reader.read(entry, data) if entry.number > self._skipped else None
 
     def _take(self, block: _Block) -> Iterator[Chunk]:
-        tidy, is_tidy = self._tidy_games(block, block.read) if block.read else (None, np.zeros(0, bool))
+        file = self._reader.source.file
+        tidy, is_tidy = _tidy_games(block, block.read, file) if block.read else (None, np.zeros(0, bool))
         data, at = self._left_over + block.data, 0
         bounds = (block.bounds + len(self._left_over)).tolist()
         refused, is_taken = [*np.flatnonzero(~is_tidy).tolist(), len(is_tidy)], np.zeros(len(is_tidy), bool)
@@ -177,26 +185,32 @@ class _Scanner:
         self.place = Entry(int(numbers[-1]), 0, int(bounds[-1]), int(lines[-1]))
         return numbers
 
-    def _tidy_games(self, block: _Block, read: "Read") -> tuple[Chunk, Array]:
-        """Returns a game for each piece, without its entry, and which of those games are right."""
-        count, verdicts, file = len(read.verdicts), read.verdicts, self._reader.source.file
-        raw, texts = block.values, block.texts
-        if (joined := b"\n".join(raw)).isascii():
-            values = joined.decode().split("\n")
-        else:
-            values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
-        results, variants, given = read.tags[:, RESULT_TAG], read.tags[:, -1], verdicts & (HAS_NOTES - 1)
-        agrees = np.zeros(count, bool)
-        for number in np.unique(results).tolist():
-            if values[number] in RESULT_CODES:
-                agrees |= (results == number) & (
-                    (given == RESULT_CODES.index(values[number])) | (given == NO_RESULT_GIVEN)
-                )
-        is_standard = (variants == 0) | (variants == (values.index("Standard") if "Standard" in values else 0))
-        is_tidy, has_notes = (verdicts != REFUSED) & agrees & is_standard, verdicts & HAS_NOTES != 0
-        for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
-            old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
-            is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
-        variants[:] = 0  # In a chunk this column has the start position.
-        flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
-        return Chunk(values, read.tags, block.lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy
+
+def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Array]:
+    """Returns a game for each piece, without its entry, and which of those games are right."""
+    count, verdicts = len(read.verdicts), read.verdicts
+    raw, texts = block.values, block.texts
+    if (joined := b"\n".join(raw)).isascii():
+        values = joined.decode().split("\n")
+    else:
+        values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
+    results, variants, given = read.tags[:, RESULT_TAG], read.tags[:, -1], verdicts & (HAS_NOTES - 1)
+    agrees = np.zeros(count, bool)
+    for number in np.unique(results).tolist():
+        if values[number] in RESULT_CODES:
+            agrees |= (results == number) & ((given == RESULT_CODES.index(values[number])) | (given == NO_RESULT_GIVEN))
+    is_standard = (variants == 0) | (variants == (values.index("Standard") if "Standard" in values else 0))
+    is_tidy, has_notes = (verdicts != REFUSED) & agrees & is_standard, verdicts & HAS_NOTES != 0
+    for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
+        old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
+        is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
+    variants[:] = 0  # In a chunk this column has the start position.
+    flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
+    return Chunk(values, read.tags, block.lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy
+
+
+def tidy_games(texts: list[bytes], kernels: "Kernels") -> tuple[Chunk, Array]:
+    """Like `_tidy_games`, for games in UTF-8 that are already apart."""
+    data, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)], dtype=np.int64)
+    block = _read_pieces(data, np.frombuffer(data + b"\n" * len(_START), np.uint8), bounds, bounds[:0], kernels)
+    return _tidy_games(block, required(block.read), TextFile(Path(), "utf-8", b""))

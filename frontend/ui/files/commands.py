@@ -79,7 +79,9 @@ class FileCommands(Feature):
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
         """Opens each file in a tab. A file that cannot be opened does not stop the others."""
-        problems = []
+        from frontend.rules.files import one_for_each_database
+
+        problems, paths = [], one_for_each_database(paths)
         for path in paths:
             try:
                 self.open(path, encoding, offers_list=len(paths) == 1)
@@ -93,13 +95,14 @@ class FileCommands(Feature):
 
         path = path.absolute()
         try:
-            self._open_source(open_source(path, encoding), offers_list)
+            self._open_source(source := open_source(path, encoding), offers_list)
         except UnknownEncodingError as error:
             from frontend.ui.widgets.encodings import EncodingDialog
 
             dialog = EncodingDialog(self.window, path, error.sample)
             self.ask(dialog, lambda: self.open(path, dialog.encoding.currentData(), offers_list))
             return
+        path = source.path  # Any file of a database opens its main file.
         remove_leftovers(path.resolve().parent, path.resolve().name)
         if path.parent != games_folder():
             self.settings.revise(keys.RECENT, lambda old: [*dict.fromkeys([str(path), *old])][:_MOST_RECENT])

@@ -63,7 +63,7 @@ class FileGames(GameList):
 
     @property
     def can_change(self) -> bool:
-        is_file = self.source.file.stamp is not None and self.source.path.is_file()
+        is_file = self.source.file.stamp is not None and self.source.path.is_file() and not self.source.is_database
         return super().can_change and is_file and not self._changes.is_busy
 
     def set_tags(self, selection: Selection, tags: dict[str, str]) -> None:
@@ -129,7 +129,7 @@ class FileGames(GameList):
             with replacing(path, lock=False) as copy:
                 copy.writelines(file.pieces(0))
         self.model.where = Where(folder, path, encoding)
-        if path.stat().st_size <= SMALL_FILE_BYTES:
+        if path.stat().st_size <= SMALL_FILE_BYTES and not self.source.is_database:
             self.model.ask(requests.ListFile(), lambda answer: None, topic=str(folder))
         else:
             self._job = self.run(requests.ListFile(), lambda answer: None)

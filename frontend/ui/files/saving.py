@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QApplication
 
 from frontend.config.atomic import write_file
 from frontend.config.i18n import tr
+from frontend.game_specs import database_of
 from frontend.message import Message, mark
 from frontend.required import required
 from frontend.ui import places
@@ -90,7 +91,14 @@ class SaveCommands(Feature):
 
     def save(self) -> None:
         storage = self.document.storage
-        if storage.origin:
+        if storage.origin and database_of(storage.origin.path):
+            reason = Message(
+                "Poteza never changes another program's database such as {file}, so the game is saved as PGN.",
+                file=storage.origin.path.name,
+            )
+            self.model.notices.inform(reason, "read-only")
+            self.save_as()
+        elif storage.origin:
             storage.save_to(storage.origin.path)
         else:
             self.save_as()

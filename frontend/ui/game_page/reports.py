@@ -5,6 +5,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 from frontend.config.paths import opened_folder
 from frontend.document.errors import OriginLostError
 from frontend.document.storage import SaveState, Storage
+from frontend.game_specs import database_of
 from frontend.message import Message, PotezaError, mark
 from frontend.play.driver import Prompt
 from frontend.ui.notices import ABOUT_THE_POSITION, Notice, Offer
@@ -96,7 +97,11 @@ class TabReports(QObject):
             text = Message("Your changes are in My games, but not yet in {file}.", file=origin.path.name)
             if origin.path.is_relative_to(opened_folder()):
                 text = Message("Your changes are in My games, but not yet in the library.")
-            notice = Notice([text], False, [(mark("Save"), lambda: storage.save_to(origin.path))], is_optional=True)
+            offer: Offer = mark("Save"), lambda: storage.save_to(origin.path)
+            if database_of(origin.path):
+                text = Message("Your changes are in My games. Poteza never changes {file}.", file=origin.path.name)
+                offer = mark("Save as…"), self.save_as_wanted.emit
+            notice = Notice([text], False, [offer], is_optional=True)
         else:
             self._storage_text = ""
             notices.clear("storage")

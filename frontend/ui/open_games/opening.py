@@ -2,6 +2,7 @@
 
 import gc
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -70,7 +71,7 @@ def _repair_offers(document: GameDocument, source: Source, entry: Entry) -> list
     from frontend.game.typed_moves import read_moves
 
     game, end = document.game, document.game.end
-    text = source.file.decode(source.bytes_of(entry))
+    text = source.text_of(entry, source.bytes_of(entry))
     try:
         line = read_moves(_TAG_LINE.sub("", text), game.rules).drafts[0].line()
     except PotezaError:
@@ -93,7 +94,7 @@ def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None =
         tabs.show_tab(tab)
         return tab
     document, reading, play_tag = open_game(source, entry)
-    damage = [problem for _, problem in reading.damage]
+    damage = [problem for _, problem in reading.damage] + source.problems()
     if document is None:
         tabs.context.notices.problems(damage, "problem")
         return None
@@ -105,6 +106,8 @@ def show_game(tabs: TabSet, source: Source, entry: Entry, into: GameTab | None =
         panels.open("review" if document.game.root.notes.score else "comment")
     for text in reading.skipped:
         model.notices.inform(Message("Text outside the game: “{text}”", text=excerpt(text, 120)), "skipped")
-    model.notices.problems(damage, "damage", _repair_offers(document, source, entry) if damage else ())
+    for kind, count in Counter(reading.left_out).items():
+        model.notices.inform(Message("Left out of this game: {kind} ({count}).", kind=Message(kind), count=count), kind)
+    model.notices.problems(damage, "damage", _repair_offers(document, source, entry) if reading.damage else ())
     tab.changed.emit()
     return tab

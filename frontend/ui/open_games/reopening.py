@@ -53,9 +53,7 @@ def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
     elif link:
         source = open_source(link.origin.path, link.origin.encoding)
         # If another program has changed the game, the tab shows what is now in its place.
-        entry = link.origin.locate(source) or next(
-            (one for one, _ in source.spans() if one.number == link.origin.number), None
-        )
+        entry = link.origin.locate(source) or source.entry_numbered(link.origin.number)
         if entry is None:
             raise PotezaError("{file} no longer has game {number}.", file=source.path, number=link.origin.number)
     else:

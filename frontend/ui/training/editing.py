@@ -15,6 +15,7 @@ from frontend.game.notes import Notes
 from frontend.game.outcome import Side
 from frontend.game.rules import Position, Rules
 from frontend.game.tree import Game, Node
+from frontend.game_specs import refuse_database
 from frontend.message import PotezaError
 from frontend.required import required
 from frontend.rules.files import open_source
@@ -99,6 +100,7 @@ def add_line(tabs: TabSet, repertoire: Repertoire, nodes: Sequence[Node]) -> Nod
     """
     from frontend.document.origin import save_into
 
+    refuse_database(repertoire.path)
     source, line = open_source(repertoire.path), [node.position for node in nodes]
     if (entry := _game_for(source, line)) is None:
         written_as = source.format_for(line[0].rules)

@@ -2,6 +2,7 @@
 
 from frontend.config.i18n import tr
 from frontend.game.rules import Rules
+from frontend.game_specs import DATABASE_SUFFIXES
 from frontend.rules.formats import formats_of
 
 
@@ -12,7 +13,7 @@ def _kind(name: str, suffixes: tuple[str, ...]) -> str:
 def readable_games(title: str = "", *more: str) -> str:
     from frontend.rules.files import SUFFIXES
 
-    suffixes = tuple(suffix for own in SUFFIXES.values() for suffix in own)
+    suffixes = tuple(suffix for own in SUFFIXES.values() for suffix in own) + DATABASE_SUFFIXES
     return f"{_kind(title or tr('Games'), suffixes + more)};;{tr('All files (*)')}"
 
 

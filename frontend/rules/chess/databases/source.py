@@ -78,6 +78,10 @@ class DatabaseSource(Source):
             except DamageError:
                 raise PotezaError("{file} is cut off or damaged. Copy or download it again.", file=self.path) from None
 
+    @property
+    def likely_games(self) -> int:
+        return self.database.count
+
     def reopened(self) -> Self:
         source: Self = open_database(self.path, self.file.chosen_encoding)  # type: ignore[assignment]
         return source
@@ -111,7 +115,7 @@ class DatabaseSource(Source):
         return {}
 
     def quick_pgn(self, entry: Entry) -> bytes | None:
-        """Call it only while passing through `entries`, which closes the files afterwards."""
+        """Call it only during a pass through `entries`, which closes the files afterwards."""
         try:
             return self.database.quick_pgn(entry.number - 1)
         except DamageError:
