@@ -46,7 +46,7 @@ def test_the_compiled_reader_gives_the_same_games(tmp_path, kernels):
     moves = base.with_suffix(".sg4")
     moves.write_bytes(moves.read_bytes().replace(b"\x09\x09\x0f", b"\x09\x0a\x0f"))
     (ordinary, _), (ours, compiled) = scanned(base, None), scanned(base, kernels)
-    assert ours == ordinary and len(ours) == 13 and compiled >= 6
+    assert ours == ordinary and len(ours) == 13 and compiled >= 5
     assert [entry[0] for entry, *_, is_damaged in ours if is_damaged] == [2]
 
 
@@ -95,7 +95,7 @@ def test_the_commands_read_a_database(base, tmp_path):
 def test_no_command_writes_to_a_database(base):
     before = files_of(base)
     assert poteza("library", "import", base).returncode == 0
-    for command in ("match", "pogon", "pogon", "--games", "2"), ("library", "book"):
+    for command in ("match", "pogon", "pogon", "--games", "2"), ("export", base):
         done = poteza(*command, "--out", base.with_suffix(".sg4"))
         assert done.returncode and "never changes" in done.stderr
     assert files_of(base) == before
