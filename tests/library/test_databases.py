@@ -4,12 +4,14 @@ import zipfile
 
 import pytest
 
+from frontend.config.atomic import write_file
 from frontend.library.importing import databases, jobs
 from frontend.library.importing.importer import Importer
 from frontend.library.importing.reading import Reader
 from frontend.library.listener import Listener
 from frontend.library.storing.games import DAMAGED, ORIGINAL, TAGS_ONLY
 from frontend.library.storing.stored_game import StoredGame
+from frontend.message import PotezaError
 from frontend.rules.files import open_source
 from tests.helpers import poteza
 from tests.rules.databases.samples import GAMES, SHUFFLED, random_games, write_database
@@ -92,10 +94,10 @@ def test_the_commands_read_a_database(base, tmp_path):
     assert "g2g3" in poteza("train", "cards", "--json").stdout
 
 
-def test_no_command_writes_to_a_database(base):
+def test_nothing_writes_to_a_database(base):
     before = files_of(base)
-    assert poteza("library", "import", base).returncode == 0
-    for command in ("match", "pogon", "pogon", "--games", "2"), ("export", base):
-        done = poteza(*command, "--out", base.with_suffix(".sg4"))
-        assert done.returncode and "never changes" in done.stderr
+    done = poteza("match", "pogon", "pogon", "--games", "2", "--out", base.with_suffix(".sg4"))
+    assert done.returncode and "never changes" in done.stderr
+    with pytest.raises(PotezaError, match="never changes"):
+        write_file(base, "Every export is written this way.")
     assert files_of(base) == before

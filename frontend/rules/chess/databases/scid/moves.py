@@ -37,6 +37,7 @@ class _Piece:
 
 _Move = tuple[str, str, int, _Piece]
 """Its word without and with a capture, its target, and what the piece then is. En passant has no first word."""
+_Board = tuple[list[int], list[_Piece], list[_Piece]]
 
 
 class Start(NamedTuple):
@@ -143,7 +144,9 @@ def read_moves(data: bytes, start: Start, words: list[str]) -> bytes:
     """Adds the words to `words`, and returns the bytes that follow the moves. After damage, the words so far stay."""
     board, own, other = start.board[:], start.mover[:], start.waiting[:]
     codes, add, may_branch = iter(data), words.append, _OPEN in data
-    before, outer = None, []
+    # A variation begins from the board before the last move. Each open one keeps that board and the one after it.
+    before: _Board | None = None
+    outer: list[tuple[_Board, _Board]] = []
     try:
         for code in codes:
             if code > _END or code < _GLYPH:
@@ -179,11 +182,11 @@ def read_moves(data: bytes, start: Start, words: list[str]) -> bytes:
             elif code == _COMMENT:
                 add(COMMENT)
             elif code == _OPEN and before and len(outer) < MAX_NESTING:
-                outer.append((before, board, own, other))
+                outer.append((before, (board, own, other)))
                 board, own, other, before = before[0][:], before[1][:], before[2][:], None
                 add("(")
             elif code == _CLOSE:
-                before, board, own, other = outer.pop()
+                before, (board, own, other) = outer.pop()
                 add(")")
             elif code == _END and not outer:
                 return bytes(codes)
