@@ -107,20 +107,25 @@ _NEWER_SCID = mark(
 _OLDER_SCID = mark(
     "{file} is in the format of Scid 3, which Poteza cannot read. Open it once in Scid 4, which makes a .si4 of it."
 )
-_NEWER_CHESSBASE = mark(
+_OTHER_CHESSBASE = mark(
     "{file} is in a ChessBase format that Poteza cannot read. In ChessBase, copy the games into a new database of the"
     " type .cbh or .pgn."
 )
 _LOCKED = mark(
     "{file} is locked with a password. Open it in ChessBase, and then open the .cbh that ChessBase unpacks from it."
 )
+_CHESSBASE_COMPANIONS = (".cbg", ".cba", ".cbp", ".cbt", ".cbc", ".cbs", ".cbe", ".cbj", ".cbl")
 
 DATABASES = (
     DatabaseSpec(".si4", "databases.scid.reader:ScidDatabase", (".sg4", ".sn4")),
     DatabaseSpec(".si5", companions=(".sg5", ".sn5"), refusal=_NEWER_SCID),
     DatabaseSpec(".si3", companions=(".sg3", ".sn3"), refusal=_OLDER_SCID),
-    DatabaseSpec(".2cbh", companions=(".2cbg", ".2cba", ".2lid", ".2lgd", ".2lcd"), refusal=_NEWER_CHESSBASE),
-    DatabaseSpec(".cbone", refusal=_NEWER_CHESSBASE),
+    DatabaseSpec(".cbh", "databases.chessbase.reader:ChessBase", _CHESSBASE_COMPANIONS),
+    DatabaseSpec(".cbv", "databases.chessbase.archive:ChessBaseArchive"),
+    DatabaseSpec(".2cbh", companions=(".2cbg", ".2cba", ".2lid", ".2lgd", ".2lcd"), refusal=_OTHER_CHESSBASE),
+    DatabaseSpec(".2cbv", refusal=_OTHER_CHESSBASE),
+    DatabaseSpec(".cbf", refusal=_OTHER_CHESSBASE),
+    DatabaseSpec(".cbone", refusal=_OTHER_CHESSBASE),
     DatabaseSpec(".cbz", refusal=_LOCKED),
 )
 

@@ -1,0 +1,1 @@
+"""ChessBase databases: a `.cbh` file with its companions, or a `.cbv` archive of them."""
