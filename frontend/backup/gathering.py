@@ -13,13 +13,14 @@ from frontend.config import tab_list
 from frontend.config.copies import COPIES_FOLDER
 from frontend.config.paths import DATA_NAMES, config_folder, data_folder, to_config, training_folder
 from frontend.config.tab_list import TabList, last_tab_list
+from frontend.game_specs import database_of
 from frontend.library.listener import Listener
 from frontend.message import unreadable
 from frontend.training.database import Database, is_stored
 from frontend.training.deck import has_deck
 from frontend.training.people import USER, Decks, people
 from frontend.training.puzzles import Puzzles
-from frontend.training.repertoires import make_paths_relative, repertoires
+from frontend.training.repertoires import last_contents, make_paths_relative, repertoires
 
 Files = dict[str, Path | bytes]
 """Each file's name in the backup, with its path or its contents."""
@@ -86,7 +87,11 @@ def training_files(scratch: Path) -> tuple[Files, dict[str, str]]:
             for one in repertoires(decks.own):
                 if to_config(one.path) == str(one.path) and one.path.is_file():
                     name = f"{OUTSIDE}/{one.id}/{one.path.name}"
-                    files[name], places[name] = one.path, str(one.path)
+                    if database_of(one.path):  # Its main file is of no use alone, so its games are kept as PGN.
+                        files[name := f"{name}.pgn"] = last_contents(decks.own, one)
+                    else:
+                        files[name] = one.path
+                    places[name] = str(one.path)
     if is_stored(training_folder() / "puzzles.sqlite"):
         with contextlib.closing(Puzzles()) as puzzles:
             copy(puzzles)

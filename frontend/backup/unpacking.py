@@ -21,6 +21,7 @@ from frontend.config.atomic import unused_name
 from frontend.config.edited_file import EditedFile
 from frontend.config.paths import config_folder, data_folder, opened_folder, to_config
 from frontend.config.settings import Settings
+from frontend.game_specs import database_of
 from frontend.jobs.progress import Progress
 from frontend.library.listener import Listener
 from frontend.library.places import library_folder
@@ -126,7 +127,7 @@ def _place_repertoires(manifest: Manifest) -> Iterator[Message]:
     new = unpacked(data_folder())
     for name, old in manifest.repertoires.items():
         file, is_there = _place_of(name), os.path.isfile(old)  # noqa: PTH113 (it may be any text)
-        if is_there and filecmp.cmp(old, file, shallow=False):
+        if is_there and (database_of(Path(old)) or filecmp.cmp(old, file, shallow=False)):
             continue
         (new / "repertoires").mkdir(exist_ok=True)
         place = data_folder() / file.rename(unused_name(new / "repertoires", file.stem, file.suffix)).relative_to(new)

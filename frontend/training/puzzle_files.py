@@ -162,7 +162,9 @@ class _PuzzleReader:
                 try:
                     yield make()
                 except PotezaError as error:
-                    self._report(at_line(source.path, line, error.message))
+                    place = {"file": source.path, "game": line, "problem": error.message}
+                    in_database = Message("{file}, game {game}: {problem}", **place)
+                    self._report(in_database if source.is_database else at_line(source.path, line, error.message))
         except PotezaError as error:  # The puzzles before this place are kept, and the other files are still read.
             self._report(error.message)
 

@@ -75,12 +75,16 @@ def _too_large(path: Path) -> PotezaError:
     return PotezaError("{file} is larger than the limit of {limit} KB.", file=path, limit=_LARGEST_FILE // 1024)
 
 
+def last_contents(deck: Deck, repertoire: Repertoire) -> bytes:
+    return bytes(deck.one("SELECT copy FROM repertoires WHERE id = ?", repertoire.id))
+
+
 def text_to_train(deck: Deck, repertoire: Repertoire, remark: Callable[[Message], object]) -> bytes:
     """Returns the file's text or, if it is gone or has been emptied, its last contents.
 
     When the text has changed, the last one is copied, since the change may be damage rather than an edit.
     """
-    path, last = repertoire.path, bytes(deck.one("SELECT copy FROM repertoires WHERE id = ?", repertoire.id))
+    path, last = repertoire.path, last_contents(deck, repertoire)
     name = training_folder() / f"repertoire-{repertoire.id}{'.pgn' if database_of(path) else path.suffix}"
     try:
         text = contents_of(path)

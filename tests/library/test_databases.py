@@ -101,3 +101,11 @@ def test_nothing_writes_to_a_database(base):
     with pytest.raises(PotezaError, match="never changes"):
         write_file(base, "Every export is written this way.")
     assert files_of(base) == before
+
+
+def test_a_backup_keeps_a_repertoire_that_is_a_database_as_pgn(base, tmp_path, home):
+    assert poteza("train", "add", base, "--as", "repertoire", "--side", "first").returncode == 0
+    assert poteza("backup", tmp_path / "backup.zip").returncode == 0
+    base.unlink()
+    assert poteza("restore", tmp_path / "backup.zip").returncode == 0
+    assert [one.game.end.ply for one in open_source(home / "repertoires" / "base.si4.pgn").readings()] == [17, 7, 3]

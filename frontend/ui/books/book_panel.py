@@ -15,6 +15,7 @@ from frontend.config.paths import config_folder
 from frontend.game.book import Book
 from frontend.game.files import Reading
 from frontend.game.rules import NULL_MOVE, Position
+from frontend.game_specs import DATABASE_SUFFIXES
 from frontend.jobs.idle_task import IdleTask
 from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
@@ -161,7 +162,8 @@ class BookPanel(MoveTable):
         rules, setting, damage = self.model.rules, keys.OF_FAMILY[self.model.rules.family].book, []
 
         def readings() -> Iterator[Reading]:
-            files = (path for path in sorted(games.rglob("*")) if path.suffix.lower() in SUFFIXES[rules.family])
+            suffixes = SUFFIXES[rules.family] + (DATABASE_SUFFIXES if rules.family == "chess" else ())
+            files = (path for path in sorted(games.rglob("*")) if path.suffix.lower() in suffixes)
             for path in files if games.is_dir() else [games]:
                 try:
                     yield from open_source(path).readings()

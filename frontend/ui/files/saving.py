@@ -96,7 +96,7 @@ class SaveCommands(Feature):
                 "Poteza never changes another program's database such as {file}, so the game is saved as PGN.",
                 file=storage.origin.path.name,
             )
-            self.model.notices.inform(reason, "read-only")
+            self.model.notices.inform(reason, "save")
             self.save_as()
         elif storage.origin:
             storage.save_to(storage.origin.path)

@@ -157,7 +157,7 @@ class MatchForm(QWidget):
             if saving:
                 keep = QFileDialog.Option.DontConfirmOverwrite
                 name = QFileDialog.getSaveFileName(
-                    self, tr("Save the games in"), field.text(), file_kinds.readable_games(), options=keep
+                    self, tr("Save the games in"), field.text(), file_kinds.writable_games(self._rules), options=keep
                 )[0]
             else:
                 name = QFileDialog.getOpenFileName(

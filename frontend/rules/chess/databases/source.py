@@ -10,8 +10,9 @@ from typing import BinaryIO, Self
 from frontend import encoding as encodings
 from frontend.game.files import Entry, Format, Reading
 from frontend.game.rules import Rules
-from frontend.game_specs import DATABASES, FAMILIES, DatabaseSpec, database_of, read_only
+from frontend.game_specs import FAMILIES, DatabaseSpec, database_of, read_only
 from frontend.message import Message, PotezaError, unreadable
+from frontend.required import required
 from frontend.rules.chess.databases.binary import DamageError, Files, Opener, companion, missing
 from frontend.rules.chess.databases.database import Database
 from frontend.rules.chess.pgn.writer import game_lines, tag_line
@@ -24,7 +25,7 @@ _SAMPLE_BYTES = 16 * 1024
 
 def open_database(path: Path, encoding: str | None = None, members: Mapping[str, Opener] | None = None) -> Source:
     """Opens the database that this file belongs to. With `members`, as from a ZIP file, `path` is only a name."""
-    spec = database_of(path) or DATABASES[0]
+    spec = required(database_of(path))
     if spec.refusal:
         raise PotezaError(spec.refusal, file=path)
     if members is not None:
