@@ -21,7 +21,7 @@ SPELLINGS = {sign.replace("−", "-"): number for number, sign in GLYPHS.items()
 
 _ZUGZWANG, _TIME_TROUBLE = 22, 138
 _SIGNS = GLYPHS | {number + 1: sign for number, sign in SIDED_GLYPHS.items()} | {11: "=", 20: "+−−", 21: "−−+"}
-_SIGNS |= {141: "∇", 143: "≤", 145: "RR"}
+_SIGNS |= {8: "□", 141: "∇", 143: "≤", 144: "=", 145: "RR"}
 
 
 def sign_of(glyph: int) -> str:

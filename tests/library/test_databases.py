@@ -14,6 +14,7 @@ from frontend.library.storing.stored_game import StoredGame
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
 from tests.helpers import poteza
+from tests.rules.databases import chessbase
 from tests.rules.databases.samples import GAMES, SHUFFLED, random_games, write_database
 
 
@@ -50,6 +51,17 @@ def test_the_compiled_reader_gives_the_same_games(tmp_path, kernels):
     (ordinary, _), (ours, compiled) = scanned(base, None), scanned(base, kernels)
     assert ours == ordinary and len(ours) == 13 and compiled >= 5
     assert [entry[0] for entry, *_, is_damaged in ours if is_damaged] == [2]
+
+
+def test_the_compiled_reader_gives_the_same_games_from_a_chessbase_archive(tmp_path, kernels):
+    notes = [(-1, 2, b"\0\0First.\r\n[Second]"), (1, 3, b"\5"), (2, 5, bytes([2, 1, 8])), (3, 0x82, b"\0\0Or \xa4c3")]
+    games = [chessbase.Stored("1. e4 c5 (1... e5 2. Nf3) 2. Nf3", notes), chessbase.Stored(kind=0x81)]
+    games += [chessbase.Stored("1. e4 Nf6 2. e5 d5 3. exd6 e6 4. dxc7 Be7 5. cxb8=N O-O", result=0)]
+    games += [chessbase.Stored("1. e4 -- 2. d4"), chessbase.Stored(moves=chessbase.framed(b"secret", 1))]
+    base = chessbase.write_archive(tmp_path / "week.cbv", games)
+    (ordinary, _), (ours, compiled) = scanned(base, None), scanned(base, kernels)
+    assert ours == ordinary and compiled == 2
+    assert [(entry[0], bool(is_damaged)) for entry, *_, is_damaged in ours] == [(n, n == 5) for n in (1, 3, 4, 5)]
 
 
 @pytest.mark.parametrize("given", ["folder", "every file", "zip"])

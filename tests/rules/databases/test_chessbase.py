@@ -7,6 +7,7 @@ import chess
 import chess.pgn
 import pytest
 
+from frontend.game.glyphs import glyph_text
 from frontend.game.notes import Notes
 from frontend.game_specs import database_of
 from frontend.message import PotezaError
@@ -143,6 +144,11 @@ def test_a_line_ends_with_its_verdict_and_unknown_tags_stay_unknown(read):
     assert [game.tags[name] for name in ("Event", "Date", "Round", "Result")] == ["?", "????.??.??", "?", "*"]
 
 
+def test_each_of_chessbases_symbols_has_a_sign():
+    symbols = (*range(1, 7), 8, 11, *range(13, 20), 22, 32, 36, 40, 44, 132, 138, *range(140, 147))
+    assert "$" not in glyph_text(symbols)
+
+
 def test_annotations_come_across(opened):
     source = opened(Stored(VARIATIONS, EVERYTHING))
     [entry] = source.entries()
@@ -152,8 +158,8 @@ def test_annotations_come_across(opened):
     assert not reading.damage
     assert not reading.left_out
     assert root.notes.comments == ("A (short) game.\nEnjoy it.",)
-    assert e4.notes == Notes(("[%csl Ge4,Ra1]", "[%cal Yg1f3,Ba2h8]", "[%eval 0.31,20]"), (1, 14, 142))
-    assert c5.notes.comments == ("[%emt 1:02:03]", "[%eval -0.45,18]")
+    assert e4.notes == Notes(("[%csl Ge4,Ra1] [%cal Yg1f3,Ba2h8] [%eval 0.31,20]",), (1, 14, 142))
+    assert c5.notes.comments == ("[%emt 1:02:03] [%eval -0.45,18]",)
     assert nf3.notes.comments == ("[%eval #-3,12]",)
     assert d6.notes.comments == ("Better is Nd7.", "Schöner ist Nd7.")
     assert d4.notes.comments == ("More example.org/", "[%mdl 4]")

@@ -2,9 +2,10 @@
 
 import re
 import struct
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
-from frontend.game.notes import NO_NOTES, Notes, duration_value, score_value
+from frontend.game.notes import NO_NOTES, Notes, duration_value, prose, score_value
 from frontend.game.score import Score
 from frontend.message import mark
 from frontend.rules.chess.databases.binary import BinaryFile, Cursor, damaged
@@ -30,6 +31,7 @@ _COLOURS = {2: "G", 3: "Y", 4: "R"}
 _HEAD_BYTES, _ITEM_BYTES = 14, 6
 _MOST_BYTES = 4 * 2**20
 _MOST_ON_ONE_MOVE = 200
+_LONGEST_SHARED_COMMENT = 200
 _ALL_MOVES = 1000
 _CENTIPAWNS, _MATE = 0, 1
 _HAS_MOVES, _IS_SET_UP, _SET_UP_BYTES = 2, 64, 28
@@ -139,7 +141,11 @@ class Annotations:
             self.notes[place] = Notes((*comments, text), glyphs, lead)
 
     def _command(self, place: int, name: str, value: str) -> None:
-        self._comment(place, f"[%{name} {value}]")
+        """Commands that follow each other share one comment."""
+        notes, text = self.notes.get(place, NO_NOTES), f"[%{name} {value}]"
+        if notes.comments and len(last := notes.comments[-1]) < _LONGEST_SHARED_COMMENT and not prose((last,)):
+            self.notes[place], text = notes._replace(comments=notes.comments[:-1]), f"{last} {text}"
+        self._comment(place, text)
 
     def _shapes(self, place: int, command: str, size: int, data: bytes) -> None:
         """A shape is a colour and its squares, which count from 1 here. An unknown colour becomes blue."""
@@ -180,11 +186,12 @@ class Annotations:
         """
         self.left_out.append(mark("points and other answers of training questions"))
         at, is_first = _QUESTION_HEAD_BYTES, True
+        controls = [*(found.start() for found in _CONTROL_BYTE.finditer(data)), len(data)]
         while at < len(data):
             length = int.from_bytes(data[at : at + 2], "little")
             start = at + (4 if data[at + 2 : at + 4] == b"\0\0" else 2)
             end = start + length
-            if length > 2 and end <= len(data) and not _CONTROL_BYTE.search(data, start, end - 1):
+            if length > 2 and end <= len(data) and controls[bisect_left(controls, start)] >= end - 1:
                 self._comment(place, self._text(data[start:end]), is_before=is_first)
                 at, is_first = end, False
             else:
