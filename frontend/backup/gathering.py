@@ -12,10 +12,12 @@ from frontend.backup.secrets import Secrets
 from frontend.config import tab_list
 from frontend.config.copies import COPIES_FOLDER
 from frontend.config.paths import DATA_NAMES, config_folder, data_folder, to_config, training_folder
+from frontend.config.sqlite import UNREADABLE, Sqlite
 from frontend.config.tab_list import TabList, last_tab_list
 from frontend.game_specs import database_of
 from frontend.library.listener import Listener
 from frontend.message import unreadable
+from frontend.scan.books.store import store_path
 from frontend.training.database import Database, is_stored
 from frontend.training.deck import has_deck
 from frontend.training.people import USER, Decks, people
@@ -25,7 +27,7 @@ from frontend.training.repertoires import last_contents, make_paths_relative, re
 Files = dict[str, Path | bytes]
 """Each file's name in the backup, with its path or its contents."""
 
-_TAKEN_APART = ("library", "training", "windows")
+_TAKEN_APART = ("library", "training", "windows", "books")
 _NOT_NEEDED = (COPIES_FOLDER, "error.log", "opening-names.json")
 _LOCK_OR_UNFINISHED = re.compile(r"\..+\.(?:lock|tmp)")
 
@@ -67,6 +69,18 @@ def tab_lists(secrets: Secrets) -> Files:
         if tabs := last_tab_list(path := folder / tab_list.FILE_NAME):
             files[_name_of(path)] = TabList(*json.loads(secrets.blanked(json.dumps(tabs).encode()))).written()
     return files
+
+
+def book_files(scratch: Path) -> Files:
+    """Copies what is remembered of PDF books into `scratch`. A store that is damaged is taken as it is."""
+    if not (path := store_path()).is_file():
+        return {}
+    try:
+        with contextlib.closing(Sqlite(path)) as store:
+            store.copy_to(scratch / path.name)
+    except UNREADABLE:
+        return {_name_of(path): path}
+    return {_name_of(path): scratch / path.name}
 
 
 def training_files(scratch: Path) -> tuple[Files, dict[str, str]]:

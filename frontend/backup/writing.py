@@ -74,8 +74,9 @@ def _write_archive(file: BinaryIO, backups: tuple[Path, ...], with_library: bool
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             scratch.mkdir()
-            training, places = gathering.training_files(scratch)
-            files = gathering.plain_files(left_out, Listener()) | training
+            stores, places = gathering.training_files(scratch)
+            stores |= gathering.book_files(scratch)
+            files = gathering.plain_files(left_out, Listener()) | stores
         except OSError as error:
             raise unwritable(scratch, error) from error
         with zipfile.ZipFile(file, "w") as archive:
@@ -84,7 +85,7 @@ def _write_archive(file: BinaryIO, backups: tuple[Path, ...], with_library: bool
                 writer = _Writer(archive, secrets, listener, sum(map(_size, (library | files).values())))
                 writer.add(library)
             # The files are listed again, since games may have come or been renamed while the library was written.
-            writer.add(gathering.plain_files(left_out, listener) | training | gathering.tab_lists(secrets))
+            writer.add(gathering.plain_files(left_out, listener) | stores | gathering.tab_lists(secrets))
             archive.writestr(manifest.NAME, Manifest(time.time(), writer.times, places).written(), zipfile.ZIP_DEFLATED)
     return len(writer.times)
 

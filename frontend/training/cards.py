@@ -42,7 +42,10 @@ class Card(NamedTuple):
     fen: str
     answers: list[str]
     details: dict[str, Any]
-    """For a mistake, the move that was played and its game. For a puzzle, the `Puzzle`. For an endgame, its name."""
+    """For a mistake, the move that was played and its game. For an endgame, its name.
+
+    For a puzzle it is the `Puzzle`, and under `book` the key, title and page of the book that it is from, if any.
+    """
     due: float | None = None
     """It is `None` for a new card."""
     is_suspended: bool = False

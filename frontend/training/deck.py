@@ -89,7 +89,8 @@ _IN_PLAY = "is_active AND NOT is_suspended"
 _DUE = f"INDEXED BY due_cards WHERE {_IN_PLAY} AND due IS NOT NULL AND due < ?"
 _NEW = f"INDEXED BY new_cards WHERE {_IN_PLAY} AND due IS NULL AND kind = ?"
 _FROM_THE_FUTURE = f"INDEXED BY answered_cards WHERE {_IN_PLAY} AND answered > ?"
-_KINDS_WITH_NEW_CARDS = (Kind.REPERTOIRE, Kind.MISTAKE)
+_KINDS_WITH_NEW_CARDS = (Kind.REPERTOIRE, Kind.MISTAKE, Kind.PUZZLE)
+"""Of the puzzles, only the exercises of a book are ever new cards."""
 
 
 class Counts(NamedTuple):
@@ -203,6 +204,10 @@ class Deck(Database):
     def suspend(self, key: str, is_suspended: bool = True) -> None:
         self.rows("UPDATE cards SET is_suspended = ? WHERE key = ?", is_suspended, key)
 
+    def withdraw(self, key: str) -> None:
+        """Takes a card out of the deck. Its answers stay, so it has its progress back if it is put in again."""
+        self.rows("UPDATE cards SET is_active = 0 WHERE key = ?", key)
+
     def answer(self, key: str, grade: Grade, game: str | None = None) -> bool:
         """Returns whether it counted. A real game counts only once for a card."""
 
@@ -231,10 +236,12 @@ class Deck(Database):
                 self._schedule(key, [row[1:] for row in answers])
 
     def _schedule(self, key: str, answers: list[Any]) -> None:
-        """A card that was first met in a real game, or as a puzzle, takes nothing from the day's new cards."""
+        """A card that was first met in a real game, or as a missed puzzle, takes nothing from the day's new cards."""
         kind = Kind(key.partition(" ")[0])
         due, answered = schedule_of(kind, [answer[:2] for answer in answers], self.now())
-        learnt = answers[0][0] if answers[0][2] is None and kind is not Kind.PUZZLE else None
+        query = "SELECT json_extract(details, '$.book') FROM cards WHERE key = ? AND json_valid(details)"
+        was_new = answers[0][2] is None and (kind is not Kind.PUZZLE or self.one(query, key))
+        learnt = answers[0][0] if was_new else None
         self.rows("UPDATE cards SET due = ?, answered = ?, learnt = ? WHERE key = ?", due, answered, learnt, key)
 
     def is_due(self, card: Card) -> bool:

@@ -89,7 +89,7 @@ def replies_to_foresee(deck: Deck, settings: Settings) -> Iterator[Piece]:
 def missed_puzzles_to_rate(deck: Deck, open_store: Callable[[], Puzzles]) -> Iterator[Piece]:
     """A missed puzzle's card has a copy of the puzzle, which may be from before it was rated."""
     condition = "(json_extract(details, '$.rating') IS NULL OR json_extract(details, '$.is_estimate') IS NULL)"
-    for card in deck.of_kind(Kind.PUZZLE, condition):
+    for card in deck.of_kind(Kind.PUZZLE, f"{condition} AND json_extract(details, '$.book') IS NULL"):
         yield Piece(card.key, partial(_rate_missed, deck, open_store(), card))
 
 

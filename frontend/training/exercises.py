@@ -96,9 +96,12 @@ def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda ca
         elif card.kind is Kind.MISTAKE:
             exercise = mistake_exercise(deck, card)._replace(open_game=partial(open_game, card))
         else:
-            puzzle = Puzzle(**card.details)
+            details = dict(card.details)
+            book, puzzle = details.pop("book", None), Puzzle(**details)
             is_guess = GUESSED in puzzle.themes
             title = Message("A move that you did not guess") if is_guess else Message("A puzzle that you missed")
+            if book:
+                title = Message("{book}, page {page}", book=excerpt(book["title"]), page=book["page"])
             grade = partial(_grade, deck, card.key)
             exercise = _puzzle(puzzle, title)._replace(card=card, grade=grade, takes_any_good_move=is_guess)
         yield exercise._replace(progress=todays_progress(done, deck.left(MOST_COUNTED)))

@@ -21,6 +21,7 @@ from frontend.ui.open_games.feature import Feature
 from frontend.ui.options.commands import OptionCommands
 from frontend.ui.play.commands import PlayCommands
 from frontend.ui.preparing.commands import PreparingCommands
+from frontend.ui.reading.commands import ReadingCommands
 from frontend.ui.remote.commands import RemoteCommands
 from frontend.ui.review.commands import ReviewCommands
 from frontend.ui.sparring.commands import SparringCommands
@@ -46,6 +47,7 @@ FEATURES: tuple[type[Feature], ...] = (
     PreparingCommands,
     SparringCommands,
     TsumeCommands,
+    ReadingCommands,
     MatchCommands,
     EngineCommands,
     TabCommands,

@@ -94,6 +94,8 @@ class TabModel(QObject):
         self.pasted: Pasted | None = None
         self.is_for_study = False
         """Whether the user has asked for a study board, so that no game is offered beside it while it is empty."""
+        self.is_beside_book = False
+        """Whether the board shows a book's diagrams, so that no new game is offered beside it."""
         self.explorer: dict[str, Any] = {}
         """What the explorer remembers with this tab, as JSON values."""
         self.is_shown = False

@@ -24,6 +24,7 @@ from frontend.scan.books.records import Box, Figure, Kind, Spot, Token
 from frontend.scan.diagram import EMPTY, Clue, Diagram
 
 _LONGEST_RUN, _MOST_OPTIONS, _MOVES_TRIED, _MOST_LABELLED = 6, 8, 8, 12
+_MOST_COMPARED, _MOST_DOUBTS = 200, 4
 _FIRST_TURN = Turn(1, Side.FIRST)
 
 
@@ -121,6 +122,11 @@ class LineReader:
             self._take(item, self._next)
             self._next += 1
             yield
+
+    def diagrams_on(self, page: int) -> list[ReadDiagram]:
+        """Returns a page's diagrams in reading order. One that the text has not come to stands alone."""
+        own = {Spot(page, place): figure.diagram for place, figure in enumerate(self._figures[page])}
+        return [self.diagrams.get(spot) or alone(spot, diagram) for spot, diagram in own.items()]
 
     def _take(self, item: Printed, index: int) -> None:
         match item.kind:
@@ -303,15 +309,17 @@ class LineReader:
     def _in_passage(self, spot: Spot, diagram: Diagram, passage: Passage) -> ReadDiagram | None:
         """Finds the diagram among the positions that the moves have reached, which also settles its doubts."""
         recent = sorted((node for nodes in passage.nodes.values() for node in nodes), key=lambda node: -node.ply)
-        for node in dict.fromkeys(filter(None, [passage.main, self._current, *recent[:200]])):
+        for node in dict.fromkeys(filter(None, [passage.main, self._current, *recent[:_MOST_COMPARED]])):
             if node.parent is None or (diagram.side_clue >= Clue.CAPTION and node.position.side is not diagram.side):
                 continue
             squares, is_latest = _squares_of(node.position), node in (passage.main, self._current)
             for is_flipped in (diagram.is_flipped, not diagram.is_flipped):
                 shown = squares[::-1] if is_flipped else squares
-                misread = {place for place in range(64) if shown[place] != diagram.shown[place]}
+                unsure = diagram.doubts[:_MOST_DOUBTS] if is_latest else ()
+                if any(shown[place] != diagram.shown[place] and place not in unsure for place in range(64)):
+                    continue
                 turned = replace(diagram, shown=shown, doubts=()).with_orientation(is_flipped, Clue.CAPTION)
-                if misread <= set(diagram.doubts[:4] * is_latest) and turned.is_flipped == is_flipped:
+                if turned.is_flipped == is_flipped:
                     return ReadDiagram(spot, turned.with_side(node.position.side, Clue.CAPTION), Line(passage, node))
         return None
 

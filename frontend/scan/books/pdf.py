@@ -1,6 +1,7 @@
 """A PDF file, read through pdfium. The window's process must not import this."""
 
 import ctypes
+import functools
 import hashlib
 import re
 from collections.abc import Callable, Iterator
@@ -124,6 +125,12 @@ class Pdf:
             return [_word(text, letters) for letters in _letters_by_word(text, _placing(page))]
         finally:
             text.close()
+
+
+@functools.lru_cache(1)
+def opened(file: BookFile) -> Pdf:
+    """A worker keeps the book open between requests."""
+    return Pdf(file.path)
 
 
 def _valid_text(read: Callable[[], str]) -> str:

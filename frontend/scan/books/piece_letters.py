@@ -55,9 +55,12 @@ class PieceLetters:
         """Takes more of the book's moves into account, and chooses the language that has most of their letters."""
         self._seen.update(_parts(text)[0] for text in moves)
         alphabet = max(_ALPHABETS, key=lambda one: sum(self._seen[letter] for letter in one))
-        self._known = _FIGURINES | alphabet
         if alphabet is _ALPHABETS[-1]:
-            self._known |= {latin: alphabet[own] for latin, own in _RUSSIAN_IN_LATIN.items()}
+            alphabet = alphabet | {latin: alphabet[own] for latin, own in _RUSSIAN_IN_LATIN.items()}
+        self._known = _FIGURINES | alphabet
+        # Where most symbols are odd, the few that look like letters are figurines too.
+        if 2 * sum(self._seen[one] for one in self._known) < self._seen.total() - self._seen[""]:
+            self._known = _FIGURINES
 
     def piece_of(self, text: str) -> str | None:
         """Returns the English letter of the piece that moves, if that is known."""

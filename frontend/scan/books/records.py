@@ -64,7 +64,7 @@ class Kind(IntEnum):
     OPEN = 2
     CLOSE = 3
     PROSE = 4
-    """It stands for any number of words. Its text is a full stop if they end a sentence, and otherwise empty."""
+    """It stands for any number of words. Its text is the stop with which they end a sentence, if they do."""
     RESULT = 5
     LABEL = 6
     """Its text is the number of a diagram to which the text turns, as a solution does."""

@@ -1,6 +1,7 @@
 """Finds the diagrams and the moves on a book's pages. The window's process must not import this."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 
 from frontend.game.outcome import Side
 from frontend.message import Message, PotezaError
+from frontend.scan.books.book_file import BookFile
 from frontend.scan.books.captions import figures_of, without_boards
 from frontend.scan.books.layout import Piece, lines_of, phrases_of
 from frontend.scan.books.lines import LineReader, ReadDiagram
 from frontend.scan.books.pdf import Pdf
-from frontend.scan.books.records import Box, Figure, Kind, ScannedPage, Spot, Token, Word
+from frontend.scan.books.records import Box, Figure, Kind, ScannedPage, Token, Word
 from frontend.scan.books.tokens import tokens_of
 from frontend.scan.diagram import Clue, Corners, Diagram
 
@@ -26,6 +28,14 @@ Recognise = Callable[[Picture], list[Diagram]]
 _PIXELS_IN_A_POINT = 150 / 72
 _FEWEST_PIXELS, _MOST_PIXELS = 1200, 2000
 """The longer side of a page is drawn with this many pixels, whatever size the file claims for it."""
+
+
+@functools.lru_cache(1)
+def recogniser_for(file: BookFile) -> Recognise:
+    """A recogniser remembers how a book's pieces look, so a worker keeps it for as long as it reads that book."""
+    from frontend.scan.recognising import Recogniser
+
+    return Recogniser().read
 
 
 def scan_page(pdf: Pdf, number: int, recognise: Recognise) -> ScannedPage:
@@ -93,4 +103,4 @@ def diagrams_in(
             if page := number - 1:  # The moves that follow a diagram may stand on the next page.
                 list(reader.read(page))
                 reader.moves.clear()
-                yield page, [reader.diagrams[Spot(page, place)] for place in range(len(figures[page]))]
+                yield page, reader.diagrams_on(page)

@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     r":?(?: ?e\.?p\b\.?)?[+#†‡]*(?P<verdict>[!?]{0,2})(?:N\b)?)"
     rf"|(?P<number>(?<!{_LETTER})(?P<digits>[1-9]\d{{0,2}})(?!\d)(?P<dots>(?: ?[.…])*(?:(?<=\.) ?{_DASH})?))"
     r"|(?P<open>[(\[])|(?P<close>[)\]])"
-    rf"|(?P<stop>[.!?:])|(?P<word>{_LETTER}+)"
+    rf"|(?P<stop>\.+|[!?:])|(?P<word>{_LETTER}+)"
 )
 
 
@@ -42,7 +42,7 @@ def tokens_of(lines: Sequence[Piece]) -> list[Token]:
         for token in _tokens_in(line):
             if token.kind is Kind.PROSE and tokens and tokens[-1].kind is Kind.PROSE:
                 tokens[-1] = token
-            elif token.kind is not Kind.PROSE or not token.text:
+            elif token.kind is not Kind.PROSE or token.text in ("", "."):  # After a move, other stops are its marks.
                 tokens.append(token)
     return tokens
 
@@ -69,6 +69,6 @@ def _tokens_in(line: Piece) -> Iterator[Token]:
             case "open" | "close":
                 yield Token(Kind.OPEN if found["open"] else Kind.CLOSE)
             case "stop":
-                yield Token(Kind.PROSE, ".")
+                yield Token(Kind.PROSE, found["stop"])
             case _:
                 yield Token(Kind.PROSE)

@@ -23,7 +23,7 @@ def player_height(widget: QWidget) -> int:
     return widget.fontMetrics().height() + 12
 
 
-class _BoardArea(QWidget):
+class BoardArea(QWidget):
     """The places of the bar and the players depend only on the size, so the board does not jump when they appear."""
 
     room_changed = pyqtSignal(bool)
@@ -61,7 +61,7 @@ class _BoardArea(QWidget):
 class BoardSplitter(RememberedSplitter):
     def __init__(self, settings: Settings, board: BoardCanvas, bar: QWidget, side: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, settings, keys.BOARD_SHARE, 0)
-        self._area = _BoardArea(board, bar)
+        self._area = BoardArea(board, bar)
         self.above, self.below = self._area.above, self._area.below
         """These are the places for the players, at the board's far and near side."""
         self.room_changed = self._area.room_changed

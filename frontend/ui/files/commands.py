@@ -50,6 +50,8 @@ class FileCommands(Feature):
         super().__init__(frame)
         self._remote = self.feature(RemoteCommands)
         self._library = library = self.feature(LibraryCommands)
+        self.open_book: Callable[[Path], object]
+        """The feature that reads PDF books sets this."""
         self._lists: list[FileGames] = []
         self._steps: list[int] = []
         """The steps through a list that are still to be taken."""
@@ -92,8 +94,13 @@ class FileCommands(Feature):
     def open(self, path: Path, encoding: str | None = None, offers_list: bool = True) -> None:
         from frontend.config.atomic import remove_leftovers
         from frontend.rules.files import open_source
+        from frontend.scan.books.book_file import is_pdf
 
         path = path.absolute()
+        if is_pdf(path):
+            self.open_book(path)
+            self._note_recent(path)
+            return
         try:
             self._open_source(source := open_source(path, encoding), offers_list)
         except UnknownEncodingError as error:
@@ -104,6 +111,9 @@ class FileCommands(Feature):
             return
         path = source.path  # Any file of a database opens its main file.
         remove_leftovers(path.resolve().parent, path.resolve().name)
+        self._note_recent(path)
+
+    def _note_recent(self, path: Path) -> None:
         if path.parent != games_folder():
             self.settings.revise(keys.RECENT, lambda old: [*dict.fromkeys([str(path), *old])][:_MOST_RECENT])
 

@@ -33,10 +33,7 @@ class GameTab(Page):
         self._helpers: dict[object, Any] = {}
         holder = QWidget()  # The side column's own minimum size must not push the board aside.
         holder.setLayout(column(self.side))
-        splitter = BoardSplitter(model.context.settings, self.board, self.bar, holder)
-        self.side.header.offer_places(splitter.above, splitter.below)
-        splitter.room_changed.connect(self.side.header.set_at_board)
-        self.setLayout(column(splitter))
+        self.setLayout(column(self._arrange(holder)))
         self.setFocusProxy(self.board)
         self.side.notices.setFocusProxy(self.board)
         self.board.squares.create()
@@ -44,6 +41,13 @@ class GameTab(Page):
         for signal in (model.changed, self.side.changed):
             signal.connect(self.changed)
         model.storage_changed.connect(self._on_storage_changed)
+
+    def _arrange(self, side: QWidget) -> QWidget:
+        """Returns the widget that fills the tab, with the board and the side column in it."""
+        splitter = BoardSplitter(self.model.context.settings, self.board, self.bar, side)
+        self.side.header.offer_places(splitter.above, splitter.below)
+        splitter.room_changed.connect(self.side.header.set_at_board)
+        return splitter
 
     @property
     def title(self) -> str:

@@ -70,8 +70,11 @@ class SideColumn(QWidget):
 
     @property
     def is_roomy(self) -> bool:
-        """Whether the column is high. The window's height decides, since a new tab has none of its own yet."""
-        return required(self.window()).height() >= _ROOMY_HEIGHT
+        """Whether the column is high. The window's height decides, since a new tab has none of its own yet.
+
+        Beside a book, the column stands below the board and has only half of that height.
+        """
+        return required(self.window()).height() >= _ROOMY_HEIGHT * (1 + self._model.is_beside_book)
 
     @property
     def is_analysing(self) -> bool:
@@ -133,7 +136,7 @@ class SideColumn(QWidget):
         # Where engine lines and a panel share a low window, the notation needs the room more than the buttons do.
         has_lines = self._engines is not None and self._engines.analysis.has_lines
         is_crowded = not self.is_roomy and has_lines and bool(self.panels.current)
-        has_room = not is_crowded or self.buttons.underMouse()
+        has_room = (not is_crowded or self.buttons.underMouse()) and not model.is_beside_book
         self.buttons.setVisible((has_room and not model.is_pane_alone) or model.is_contest)
         if model.driver.seats.engines and self._engines is None:
             self.engines.refresh()

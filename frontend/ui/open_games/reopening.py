@@ -22,9 +22,9 @@ from frontend.ui.open_games.opening import show_game
 from frontend.ui.open_games.tab_set import TabSet
 
 
-def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
+def reopen(tabs: TabSet, record: TabRecord, into: GameTab | None = None) -> GameTab:
     """Opens a tab again and shows it. If its game cannot be found or read, a `PotezaError` says why."""
-    tab = _open_game(tabs, record)
+    tab = _open_game(tabs, record, into)
     model, game = tab.model, tab.model.game
     if record.ply >= 0:
         pairs = (turn.partition("-")[::2] for turn in record.turns.split())
@@ -42,7 +42,7 @@ def reopen(tabs: TabSet, record: TabRecord) -> GameTab:
     return tab
 
 
-def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
+def _open_game(tabs: TabSet, record: TabRecord, into: GameTab | None) -> GameTab:
     entry = None
     if tabs.resumer_of(record.play):  # Its first move may have been saved just before a crash.
         saved = (path for path in my_games.unfinished_games() if my_games.own_tag(path, PLAY_TAG) == record.play)
@@ -61,7 +61,7 @@ def _open_game(tabs: TabSet, record: TabRecord) -> GameTab:
     entry = entry or first_entry(source)
     if record.text and not record.is_pasted and (game := source.read(entry).game):
         document = GameDocument(game)
-        return load_with_tag(tabs, document, record.play, tabs.add(document))
-    if (tab := show_game(tabs, source, entry)) is None:
+        return load_with_tag(tabs, document, record.play, into or tabs.add(document))
+    if (tab := show_game(tabs, source, entry, into)) is None:
         raise source.no_game()
     return tab

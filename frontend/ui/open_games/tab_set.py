@@ -1,7 +1,7 @@
 """The window's pages, as far as they are games."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from frontend.document.document import GameDocument
 from frontend.game.rules import Position
@@ -15,6 +15,8 @@ from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.shell.page import Page
 from frontend.ui.shell.page_set import PageSet
 from frontend.ui.tab_model import TabModel
+
+T = TypeVar("T", bound=GameTab)
 
 
 class Resumer(NamedTuple):
@@ -87,7 +89,10 @@ class TabSet(PageSet):
 
     def add(self, document: GameDocument) -> GameTab:
         """Adds a tab, for `load` to show."""
-        tab = GameTab(TabModel(self.context, document))
+        return self.add_tab(GameTab(TabModel(self.context, document)))
+
+    def add_tab(self, tab: T) -> T:
+        """Adds a game's tab of any class, with all that the features give to such a tab."""
         tab.model.setParent(tab)
         self.add_page(tab)
         for set_up in self._set_ups:

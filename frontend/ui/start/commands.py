@@ -17,7 +17,7 @@ from frontend.ui.tab_model import Pane, TabModel
 
 def _is_empty(model: TabModel) -> bool:
     root, driver = model.game.root, model.driver
-    is_in_use = root.children or root.notes.comments or model.driver.seats.is_contest
+    is_in_use = root.children or root.notes.comments or model.driver.seats.is_contest or model.is_beside_book
     return not (is_in_use or model.is_for_study or model.game.outcome or driver.outcome or driver.exercise)
 
 

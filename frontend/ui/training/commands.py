@@ -158,9 +158,9 @@ class TrainingCommands(Feature):
         from frontend.ui.training.guess import GuessDialog, guess
 
         tab, dialog = self.tab, GuessDialog(self.window, self.model)
-        self.ask(dialog, lambda: guess(self.tabs, tab, dialog.side, lambda: self.trainer.service.deck, self._train_own))
+        self.ask(dialog, lambda: guess(self.tabs, tab, dialog.side, lambda: self.trainer.service.deck, self.train_own))
 
-    def _train_own(self) -> None:
+    def train_own(self) -> None:
         from frontend.training.people import USER
 
         self.trainer.service.show_person(USER)

@@ -1,0 +1,1 @@
+"""Reading a PDF book beside a board."""
