@@ -162,7 +162,7 @@ class LineReader:
         last, passage, current = self._last, self._passage, self._current
         follows = move.is_joined and (last is None or move.turn == (last.turn and last.turn.next))
         if not move.is_numbered:
-            if not (follows and (last or move.turn)):
+            if not (follows and (last or move.turn)) or (last and last.is_bold and not move.is_bold):
                 return self._place_stray(move, index)
             if is_only_a_square(move.text) and not (current and self._run(current.position, index, 1)):
                 is_black = move.turn and move.turn.side is Side.SECOND
@@ -214,7 +214,7 @@ class LineReader:
         ends = [node for node in fitting if not node.children and node is not passage.main]
         if self._is_set_as_main(passage, move):
             order = [passage.main, current, *ends, *above]
-        elif move.starts_line and not self._outer:
+        elif move.starts_line and not self._outer and current is not passage.main:
             order = [current, *ends, *above]
         else:
             order = [current, *above, *ends]

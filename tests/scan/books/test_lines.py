@@ -64,6 +64,10 @@ def test_an_odd_figurine_is_told_by_the_moves_after_it():
             "*1.d4 d5 2.c4*\nBlack can choose:\na) 2...c6 3.Nf3\nb) 2...e6 3.Nc3\n*2...dxc4 3.Nf3* What now? *Nf6*",
             "1. d4 d5 2. c4 dxc4 (2... c6 3. Nf3) (2... e6 3. Nc3) 3. Nf3 Nf6",
         ),
+        (
+            "*1.e4 e5*\n1...c5\n*2.Nf3*\n2.Nc3\n*2...Nc6*\nNc6 guards the pawn.",
+            "1. e4 e5 (1... c5) 2. Nf3 (2. Nc3) 2... Nc6",
+        ),
         ("1.e4 e5 2.d4 Not 2.Ke2 d5, but the game went on 2...exd4", "1. e4 e5 2. d4 (2. Ke2 d5) 2... exd4"),
     ],
 )
