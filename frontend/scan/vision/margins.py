@@ -1,0 +1,63 @@
+"""Reads the coordinates along a board's edges, and the symbol or word next to it that says who moves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from frontend.game.outcome import Side
+from frontend.scan.vision.arrays import Array
+from frontend.scan.vision.network import Layer, Network, log_shares
+
+SQUARE_PIXELS, MARGIN, STRIDE = 48, 1.5, 8
+"""The margin around the board is measured in squares. The network answers for each `STRIDE` pixels."""
+NOTHING, FIRST_RANK, FIRST_FILE, WHITE_MARK, BLACK_MARK = 0, 1, 9, 17, 18
+NETWORK = Network(
+    "margins",
+    (Layer(16), Layer(32, stride=2), Layer(64, stride=2), Layer(64), Layer(64), Layer(19, kernel=1, padding=0)),
+)
+
+_STEPS = SQUARE_PIXELS // STRIDE
+_OUTSIDE = round(MARGIN * _STEPS)
+_DEPTH = _OUTSIDE + _STEPS // 2 + 1
+_LEAST_COORDINATES = 2.5
+_SURE_MARK, _POSSIBLE_MARK = 0.85, 0.4
+_PAPER = 170
+
+
+class Margins(NamedTuple):
+    is_flipped: bool | None
+    side: Side | None
+
+
+def read_margins(view: Array) -> Margins:
+    """`view` shows a board with its margin."""
+    deep = _DEPTH * STRIDE
+    top, bottom, left, right = (
+        np.exp(log_shares(NETWORK.run(strip)[1]))
+        for strip in (view[:deep], view[-deep:], view[:, :deep], view[:, -deep:])
+    )
+    # Each strip is turned so that it runs along its first axis, with the board's side last.
+    above, below, before, after = top.swapaxes(0, 1), bottom[::-1].swapaxes(0, 1), left, right[:, ::-1]
+    lead = sum(_rising(strip, FIRST_FILE) for strip in (above, below))
+    lead -= sum(_rising(strip, FIRST_RANK) for strip in (before, after))
+    is_flipped = bool(lead < 0) if abs(lead) >= _LEAST_COORDINATES else None
+    is_on_paper = np.median(view[:, : _OUTSIDE * STRIDE]) > _PAPER  # A program's buttons could pass for marks.
+    return Margins(is_flipped, _marked_side((above, below), (before, after)) if is_on_paper else None)
+
+
+def _rising(strip: Array, first: int) -> float:
+    """Returns how many more of the eight labels are in their place for a rising order than for a falling one."""
+    labels = strip[_OUTSIDE:-_OUTSIDE, 2:, first : first + 8].reshape(8, -1, 8).max(1)
+    return float(np.trace(labels) - np.trace(labels[::-1]))
+
+
+def _marked_side(ends: tuple[Array, Array], sides: tuple[Array, Array]) -> Side | None:
+    """Marks for both sides say nothing, because they only name the players."""
+    white, black = (
+        max(strip[:, :_OUTSIDE, mark].max() for strip in (*ends, *sides)) for mark in (WHITE_MARK, BLACK_MARK)
+    )
+    # Some publishers print a W or a B beside the board, and the network knows that B as the letter of a file.
+    black = max(black, *(strip[_OUTSIDE:-_OUTSIDE, :_OUTSIDE, FIRST_FILE + 1].max() for strip in sides))
+    if max(white, black) < _SURE_MARK or min(white, black) > _POSSIBLE_MARK:
+        return None
+    return Side.FIRST if white > black else Side.SECOND
