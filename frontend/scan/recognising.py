@@ -12,10 +12,10 @@ from frontend.scan.vision.finding import find_grids
 from frontend.scan.vision.frames import find_frames
 from frontend.scan.vision.grid import Grid, stretched
 from frontend.scan.vision.settling import Memory, settle
-from frontend.scan.vision.squares import KINDS, SQUARE_PIXELS, Squares, read_squares
+from frontend.scan.vision.squares import KINDS, OTHER, SQUARE_PIXELS, Squares, read_squares
 
 _MOST_PIXELS = 16_000_000
-_MOST_STRANGERS = 0.35
+_MOST_STRANGERS = 0.45
 """A board is no chess diagram if more than this share of what stands on it is no chess piece."""
 _SUSPICIOUS = 0.15
 _MOST_FRAMES = 24
@@ -34,8 +34,8 @@ class _Board(NamedTuple):
     def strangers(self) -> float:
         """Returns the share of the occupied squares that hold no upright chess piece."""
         shares = np.exp(self.squares.shares)
-        occupied = shares[shares[:, 0] < 0.5]
-        return float(1 - occupied[:, 1:-1].max(1).mean()) if len(occupied) else 1
+        occupied = shares[shares[:, KINDS.index(EMPTY)] < 0.5]
+        return float(occupied[:, KINDS.index(OTHER)].mean()) if len(occupied) else 1
 
     @property
     def has_kings(self) -> bool:

@@ -1,6 +1,5 @@
 """Settles on one position for a board, from what the network saw on its squares and from what a board can hold."""
 
-import functools
 import heapq
 from collections import Counter
 
@@ -9,14 +8,14 @@ import numpy as np
 from frontend.scan.vision.arrays import Array
 from frontend.scan.vision.squares import KINDS, OTHER, Squares
 
-_ALIKE = 0.93
+_ALIKE = 0.85
 _MOST_REMEMBERED = 1500
 _SURE = 0.9
 # The costs below are in the unit of the squares' shares: a cost of 1 makes a position e times less likely.
 _ILLEGAL, _PROMOTED, _NO_KING = 4.0, 1.5, 2.0
 _ANYTHING = 6.0
 """No position costs more than this, so a board that plainly shows an impossible one is read as it is."""
-_WIDEST_CHOICE, _BEAM = 8.0, 40
+_BEAM = 24
 _LEAST_LEAD = 2.2
 """A square is doubtful unless every position that has something else on it costs at least this much more."""
 _USUAL = {"q": 1, "r": 2, "n": 2}
@@ -49,24 +48,21 @@ def settle(shares: Array) -> tuple[str, tuple[int, ...]]:
     costs = costs[:, :-1] - costs[:, :-1].min(1, keepdims=True)
     first = "".join(KINDS[kind] for kind in costs.argmin(1))
     # A beam search tries other pieces on the squares, the least certain of them first.
-    beam = {first: 0.0}
+    beam, totals = {first: 0.0}, {first: oddity(first)}
     for place in np.argsort(np.sort(costs)[:, 1]):
-        others = [(KINDS[kind], float(cost)) for kind, cost in enumerate(costs[place]) if cost < _WIDEST_CHOICE]
+        limit = min(totals.values()) + _LEAST_LEAD
+        others = [(KINDS[kind], float(costs[place, kind])) for kind in (costs[place] < limit).nonzero()[0]]
         for shown, paid in list(beam.items()):
-            beam.update(
-                (shown[:place] + kind + shown[place + 1 :], paid + cost)
-                for kind, cost in others
-                if kind != shown[place]
-            )
-        beam = dict(heapq.nsmallest(_BEAM, beam.items(), key=lambda one: one[1] + oddity(one[0])))
-    totals = {shown: paid + oddity(shown) for shown, paid in beam.items()}
+            for kind, cost in others:
+                if paid + cost < limit and (changed := shown[:place] + kind + shown[place + 1 :]) != shown:
+                    beam[changed], totals[changed] = paid + cost, paid + cost + oddity(changed)
+        beam = {shown: beam[shown] for shown in heapq.nsmallest(_BEAM, beam, key=totals.__getitem__)}
     best = min(totals, key=totals.__getitem__)
     rivals = [first, *(shown for shown, total in totals.items() if total < totals[best] + _LEAST_LEAD)]
     doubts = (place for place in range(64) if is_hidden[place] or any(one[place] != best[place] for one in rivals))
     return best, tuple(doubts)
 
 
-@functools.lru_cache(4096)
 def oddity(shown: str) -> float:
     """Returns the cost of all that is illegal or rare in a position, whichever way round its board is."""
     counts = Counter(shown)
