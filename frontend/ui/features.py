@@ -19,6 +19,7 @@ from frontend.ui.navigation.commands import NavigationCommands
 from frontend.ui.navigation.tabs import TabCommands
 from frontend.ui.open_games.feature import Feature
 from frontend.ui.options.commands import OptionCommands
+from frontend.ui.pictures.commands import PictureCommands
 from frontend.ui.play.commands import PlayCommands
 from frontend.ui.preparing.commands import PreparingCommands
 from frontend.ui.reading.commands import ReadingCommands
@@ -34,6 +35,7 @@ FEATURES: tuple[type[Feature], ...] = (
     RemoteCommands,
     NavigationCommands,
     EditCommands,
+    PictureCommands,
     LibraryCommands,
     ListEditCommands,
     FileCommands,

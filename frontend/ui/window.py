@@ -142,14 +142,12 @@ class Window(QMainWindow):
         return focus_next(self, next)
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText()):
+        if event and (data := event.mimeData()) and (data.hasUrls() or data.hasText() or data.hasImage()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent | None) -> None:
         if event and self.is_open and (data := event.mimeData()):
-            files, text = self._files, data.text()
-            paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-            self.commands.attempt(lambda: files.open_all(paths) if paths else files.paste(text))
+            self.commands.attempt(lambda: self._files.take(data))
 
     def _restore_size(self) -> None:
         settings, room = self.context.settings, required(self.screen()).availableSize()

@@ -198,9 +198,8 @@ def test_an_import_can_be_cancelled_and_the_library_moved(imported, app, tmp_pat
 
 def test_the_window_loads_no_numpy():
     modules = ("commands", "library_list", "explorer_panel", "player_page", "novelty")
-    program = (
-        f"import sys, {', '.join(f'frontend.ui.library.{name}' for name in modules)}; print('numpy' in sys.modules)"
-    )
+    imports = ", ".join(["sys", "frontend.ui.pictures.reader", *(f"frontend.ui.library.{name}" for name in modules)])
+    program = f"import {imports}; print(any(name in sys.modules for name in ('numpy', 'cv2', 'pypdfium2')))"
     assert subprocess.check_output([sys.executable, "-c", program], encoding="utf-8") == "False\n"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QMenu
 
 from frontend.game.journal import Journal
@@ -25,6 +26,8 @@ _STRIPPED = {
 
 class EditCommands(Feature):
     name = "editing"
+    editor_opened = pyqtSignal(object)
+    """Emitted with each `PositionEditor` before it is shown, so that other features can add to it."""
 
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
@@ -145,7 +148,7 @@ class EditCommands(Feature):
         ]
         self.move_menu.addActions([*of_a_move, *map(self.commands.action, ("navigation.fold", "play.play_on"))])
         self.command("editing.tags", "Tags…", self._edit_tags, "Ctrl+T", place=places.THIS_GAME, when=may_edit)
-        self.window_command("editing.set_up", "Set up a position…", self._set_up, "Ctrl+E", place=places.WHOLE_GAME)
+        self.window_command("editing.set_up", "Set up a position…", self._set_up, "Ctrl+E", place=places.NEW_POSITION)
         for kind, text in _STRIPPED.items():
             self.command(
                 f"editing.strip_{kind}", text, partial(self._strip, kind), place=places.THIS_GAME, when=may_rewrite
@@ -209,6 +212,7 @@ class EditCommands(Feature):
         from frontend.ui.editing.position_editor import PositionEditor
 
         dialog = PositionEditor(self.window, self.model.look, self.driver.position, self.model.flipped)
+        self.editor_opened.emit(dialog)
         self.ask(dialog, lambda: self.tabs.new_game(dialog.position, Setup()) if dialog.position else None)
 
 

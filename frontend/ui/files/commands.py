@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PyQt6.QtCore import QMimeData
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config import settings as keys
@@ -21,6 +22,7 @@ from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.library.commands import LibraryCommands, go_to_moment, library_game_id
 from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.open_games.feature import Feature, Frame
+from frontend.ui.pictures.commands import PictureCommands
 from frontend.ui.remote.commands import RemoteCommands
 
 if TYPE_CHECKING:
@@ -49,6 +51,7 @@ class FileCommands(Feature):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         self._remote = self.feature(RemoteCommands)
+        self._pictures = self.feature(PictureCommands)
         self._library = library = self.feature(LibraryCommands)
         self.open_book: Callable[[Path], object]
         """The feature that reads PDF books sets this."""
@@ -73,7 +76,7 @@ class FileCommands(Feature):
         self.window_command(
             "files.paste",
             "Paste a position, a game or moves",
-            lambda: self.paste(required(QApplication.clipboard()).text()),
+            lambda: self.take(required(QApplication.clipboard()).mimeData() or QMimeData()),
             "Ctrl+V",
             place=places.CLIPBOARD,
         )
@@ -95,8 +98,12 @@ class FileCommands(Feature):
         from frontend.config.atomic import remove_leftovers
         from frontend.rules.files import open_source
         from frontend.scan.books.book_file import is_pdf
+        from frontend.scan.picture_kinds import is_picture
 
         path = path.absolute()
+        if is_picture(path):
+            self._pictures.open(path)
+            return
         if is_pdf(path):
             self.open_book(path)
             self._note_recent(path)
@@ -116,6 +123,23 @@ class FileCommands(Feature):
     def _note_recent(self, path: Path) -> None:
         if path.parent != games_folder():
             self.settings.revise(keys.RECENT, lambda old: [*dict.fromkeys([str(path), *old])][:_MOST_RECENT])
+
+    def take(self, data: QMimeData) -> None:
+        """Opens what has been pasted or dropped: files, text or a picture."""
+        from frontend.ui.pictures import offered
+
+        if paths := offered.local_files(data):
+            self.open_all(paths)
+        elif not offered.has_picture(data):
+            offered.refuse_address(data.text())
+            self.paste(data.text())
+        elif not offered.has_own_text(data):
+            self._pictures.paste(data)
+        else:  # A word processor adds a picture to its text, and a browser may add a caption to its picture.
+            try:
+                self.paste(data.text())
+            except PotezaError:
+                self._pictures.paste(data)
 
     def paste(self, text: str) -> None:
         from frontend.rules.files import is_position, open_source, read_position
@@ -311,7 +335,7 @@ class FileCommands(Feature):
     def _browse(self) -> None:
         from frontend.ui.widgets import file_kinds
 
-        self.ask_file(tr("Open games"), file_kinds.readable_games(), self.open)
+        self.ask_file(tr("Open games"), file_kinds.openable(), self.open)
 
     def _list_recent(self) -> None:
         self.recent.clear()

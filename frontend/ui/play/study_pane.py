@@ -9,7 +9,11 @@ from PyQt6.QtWidgets import QWidget
 from frontend.message import mark
 from frontend.ui.controls import column, flat_button, label, row
 
-_WAYS = (("editing.set_up", mark("Set up a position…")), ("editing.tags", mark("Tags…")))
+_WAYS = (
+    ("editing.set_up", mark("Set up a position…")),
+    ("pictures.open", mark("Position from a picture…")),
+    ("editing.tags", mark("Tags…")),
+)
 
 
 class StudyPane(QWidget):

@@ -17,6 +17,19 @@ def readable_games(title: str = "", *more: str) -> str:
     return f"{_kind(title or tr('Games'), suffixes + more)};;{tr('All files (*)')}"
 
 
+def openable() -> str:
+    """Returns the filter for everything that the window can open."""
+    from frontend.scan.picture_kinds import SUFFIXES
+
+    return readable_games(tr("Games and pictures"), *SUFFIXES)
+
+
+def pictures() -> str:
+    from frontend.scan.picture_kinds import SUFFIXES
+
+    return f"{_kind(tr('Pictures'), SUFFIXES)};;{tr('All files (*)')}"
+
+
 def writable_games(rules: Rules) -> str:
     return ";;".join(_kind(one.name.upper(), (suffix,)) for one in formats_of(rules) for suffix in one.suffixes)
 
