@@ -1,5 +1,6 @@
-"""Checks an installed Poteza, far from the checkout: its engine, engine list, themes, translation and window."""
+"""Checks an installed Poteza, far from the checkout: its engine, themes, translation, window and reader of pictures."""
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import frontend
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.rules import rules_for
+from frontend.ui.board.export import picture
 from frontend.ui.context import AppContext
 from frontend.ui.shell.menus import GAME
 from frontend.ui.window import Launch, Window
@@ -36,4 +38,13 @@ assert (Path(frontend.__file__).parent / "remote/lan/page/index.html").is_file()
 assert (Path(frontend.__file__).parent / "training/starter_set.csv").is_file()
 subprocess.run([poteza, "library", "import", "-"], input=b"1. e4 e5 *", capture_output=True, check=True)
 assert subprocess.check_output([poteza, "library", "search", "--count"]).strip() == b"1"
+assert (Path(frontend.__file__).parent / "scan/vision/network.npz").is_file()
+screenshot = Path("board.png")
+settings.update({keys.THEME: keys.THEME.default, keys.PIECES: keys.PIECES.default})
+screenshot.write_bytes(picture(window.tabs.current.board, as_svg=False))
+scanned = subprocess.run([poteza, "scan", screenshot, "--language", "en"], capture_output=True, encoding="utf-8")
+if importlib.util.find_spec("cv2"):
+    assert scanned.stdout.startswith("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"), scanned
+else:
+    assert scanned.returncode == 1 and 'pip install ".[scan]"' in scanned.stderr, scanned
 print("The installed copy works.")

@@ -7,7 +7,7 @@ from frontend.cli.parsing import Files, add_encoding, add_evaluating, add_game, 
 from frontend.config import i18n, values
 from frontend.config.i18n import tr
 from frontend.game.clock import TimeControl
-from frontend.message import mark
+from frontend.message import PotezaError, mark
 
 _ARGPARSE_TEXTS = (
     mark("usage: "),
@@ -46,7 +46,7 @@ def _window() -> argparse.ArgumentParser:
         names=", ".join(_WITHOUT_WINDOW),
     )
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help=tr("print the version and exit"))
-    parser.add_argument("files", nargs="*", metavar="FILE", action=Files, help=tr("files of games to open"))
+    parser.add_argument("files", nargs="*", metavar="FILE", action=Files, help=tr("files of games or pictures to open"))
     for side in ("--white", "--black"):
         parser.add_argument(side, metavar="PLAYER", help=tr("human, or an engine's name or path"))
     start = parser.add_mutually_exclusive_group()
@@ -142,6 +142,26 @@ def _export() -> argparse.ArgumentParser:
     return parser
 
 
+def _pgn_file(name: str) -> Path:
+    """The ending keeps a slip of the hand from replacing a picture or a book."""
+    if not name.lower().endswith(".pgn"):
+        raise PotezaError("The name of this file must end in .pgn.")
+    return Path(name)
+
+
+def _scan() -> argparse.ArgumentParser:
+    parser = new_parser("scan", tr("Print a FEN for each chess diagram in pictures and PDF files."))
+    parser.add_argument(
+        "files", nargs="+", metavar="PICTURE|PDF", action=Files, help=tr("a screenshot, a scan, a photograph or a book")
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help=tr("print JSON"))
+    output.add_argument(
+        "--out", metavar="FILE.pgn", type=checked(_pgn_file), help=tr("write the diagrams to a PGN file")
+    )
+    return parser
+
+
 def _match() -> argparse.ArgumentParser:
     from frontend.cli.match_arguments import parser
 
@@ -218,6 +238,7 @@ _WITHOUT_WINDOW = {
     "merge": _merge,
     "review": _review,
     "export": _export,
+    "scan": _scan,
     "match": _match,
     "library": _library,
     "train": _train,
@@ -242,6 +263,8 @@ def parse(argv: list[str]) -> tuple[str, argparse.Namespace]:
     place = 2 if argv[:1] == ["--language"] else 1 if argv and argv[0].startswith("--language=") else 0
     if place < len(argv) and argv[place] in _COMMANDS:
         parser, rest = _COMMANDS[argv[place]](), argv[:place] + argv[place + 1 :]
-        options = (parser.parse_intermixed_args if argv[place] in ("match", "merge") else parser.parse_args)(rest)
+        options = (parser.parse_intermixed_args if argv[place] in ("match", "merge", "scan") else parser.parse_args)(
+            rest
+        )
         return getattr(options, "module", argv[place]), options
     return "window", _window().parse_intermixed_args(argv)
