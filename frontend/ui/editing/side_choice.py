@@ -18,7 +18,7 @@ class SideChoice(QWidget):
         self.buttons = [QRadioButton(side_name(rules, side)) for side in Side]
         for one in self.buttons:
             one.clicked.connect(self.chosen)
-        self.setLayout(row(*self.buttons, None))
+        self.setLayout(row(*self.buttons, None, spacing=14))
 
     @property
     def side(self) -> Side:

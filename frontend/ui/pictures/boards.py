@@ -34,6 +34,11 @@ class ReadBoard(EditableBoard):
     def sizeHint(self) -> QSize:
         return _USUAL_SIZE
 
+    @property
+    def board(self) -> Geometry:
+        """The board stays just under its caption, however tall the widget is."""
+        return super().board._replace(top=0)
+
     def paint_over_pieces(self, painter: QPainter, board: Geometry) -> None:
         _paint_doubts(painter, board, self.doubtful)
 
