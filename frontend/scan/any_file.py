@@ -7,14 +7,12 @@ from pathlib import Path
 from frontend.message import Message
 from frontend.scan import picture_reading
 from frontend.scan.books import scanning
+from frontend.scan.books.book_file import is_pdf
 from frontend.scan.books.lines import ReadDiagram, alone
 from frontend.scan.books.pdf import Pdf
 from frontend.scan.books.records import Spot
-from frontend.scan.picture_kinds import kind_of
 from frontend.scan.pictures import bytes_of, decode
 from frontend.scan.recognising import Recogniser
-
-_PDF_SIGNATURE = b"%PDF-"
 
 
 def diagrams_of_file(
@@ -24,14 +22,12 @@ def diagrams_of_file(
 
     After each page of a book, `on_page` is called with its number and the number of pages.
     """
-    data = bytes_of(path)
-    if kind_of(data) is None and (path.suffix.lower() == ".pdf" or data.startswith(_PDF_SIGNATURE)):
-        del data
+    if is_pdf(path):
         with contextlib.closing(Pdf(path)) as pdf:
             pages = pdf.pages
         for page, diagrams in scanning.diagrams_in(path, Recogniser().read, on_problem):
             on_page(page, pages)
             yield from diagrams
     else:
-        for place, diagram in enumerate(picture_reading.diagrams_in(decode(data, path))):
+        for place, diagram in enumerate(picture_reading.diagrams_in(decode(bytes_of(path), path))):
             yield alone(Spot(1, place), diagram)

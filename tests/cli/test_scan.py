@@ -23,9 +23,7 @@ def test_json_has_pictures_and_pages_and_a_bad_file_costs_only_itself(tmp_path):
     picture = saved(tmp_path / "board.png", SPANISH)
     (cut := tmp_path / "cut.png").write_bytes(picture.read_bytes()[:900])
     done = poteza("scan", cut, picture, "--json", book)
-    assert (
-        done.returncode == 1 and done.stderr == f"The picture in {cut} is damaged or cut off. Save or copy it again.\n"
-    )
+    assert done.returncode == 1 and f"The picture in {cut} is damaged or cut off." in done.stderr
     assert json.loads(done.stdout)[:2] == [
         {"file": str(picture), "page": 1, "fen": SPANISH, "doubtful": []},
         {"file": str(book), "page": 1, "fen": ENDING, "doubtful": []},

@@ -21,7 +21,7 @@ def openable() -> str:
     """Returns the filter for everything that the window can open."""
     from frontend.scan.picture_kinds import SUFFIXES
 
-    return readable_games(tr("Games and pictures"), *SUFFIXES)
+    return readable_games(tr("Games, books and pictures"), ".pdf", *SUFFIXES)
 
 
 def pictures() -> str:
