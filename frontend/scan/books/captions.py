@@ -37,12 +37,12 @@ def without_boards(words: Sequence[Word], diagrams: Sequence[Diagram]) -> list[W
     """Leaves out the coordinates, and the characters of a diagram that is set in a chess font."""
     boxes = [Box.of(diagram) for diagram in diagrams]
     edges = [box.grown(_COORDINATES_REACH * box.width / 8) for box in boxes if _is_flipped(words, box) is not None]
-    return [
-        word
-        for word in words
-        if not any(box.has(word.box.centre) for box in boxes)
-        and not (word.text in tuple("abcdefgh12345678") and any(edge.has(word.box.centre) for edge in edges))
-    ]
+
+    def is_coordinate(word: Word) -> bool:
+        return word.text in tuple("abcdefgh12345678") and any(edge.has(word.box.centre) for edge in edges)
+
+    outside = [word for word in words if not any(box.has(word.box.centre) for box in boxes)]
+    return [word for one in phrases_of(outside) if not all(map(is_coordinate, one.words)) for word in one.words]
 
 
 def figures_of(words: Sequence[Word], diagrams: Sequence[Diagram]) -> list[Figure]:
@@ -59,9 +59,15 @@ def figures_of(words: Sequence[Word], diagrams: Sequence[Diagram]) -> list[Figur
             diagram = diagram.with_side(heading, Clue.LAST_MOVE)
         if found := next(filter(None, map(_side_in, near)), None):
             diagram = diagram.with_side(*found)
-        labels = (_LABEL.match(one.text) for one in near if one.box.width < 1.2 * box.width)
+        labels = (_LABEL.match(_whole_line(one, near)) for one in near if one.box.width < 1.2 * box.width)
         figures.append(Figure(diagram, next((label[1] for label in labels if label), "")))
     return figures
+
+
+def _whole_line(phrase: Piece, others: Sequence[Piece]) -> str:
+    """In a table of moves, a move's number stands far from its move, and would pass for the diagram's number."""
+    line = (one for one in others if one.box.is_level_with(phrase.box) and one.box.left >= phrase.box.left)
+    return " ".join(one.text for one in sorted(line, key=lambda one: one.box.left))
 
 
 def _distance(text: Box, board: Box) -> float:

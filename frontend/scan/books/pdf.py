@@ -23,6 +23,7 @@ _MOST_LETTERS, _MOST_CHAPTERS = 40_000, 5000
 _FINE_GRID = 1_000_000
 _PRIVATE_LETTERS = 0xE000
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|bx|-bd")
+_NAMELESS = re.compile(rb"(?:.*\+)?(?:(?:F|T|TT|R|Font)[\d_]+)?")
 _BOLD_WEIGHT = 600
 _PIECE_AND_SQUARE = re.compile(r"(?<![A-Za-z])[a-z](?=[a-h]?[1-8]?[x:]?[a-h][1-8])")
 
@@ -208,7 +209,11 @@ def _word(text: Any, letters: list[_Letter]) -> Word:
     ):
         written = written[: found.start()] + _private(found[0]) + written[found.end() :]
     digit = next((index for index, letter, _ in reversed(letters) if letter in "0123456789O"), None)
-    is_bold = digit is not None and bool(
-        _BOLD.search(_font(text, digit)) or raw.FPDFText_GetFontWeight(text.raw, digit) >= _BOLD_WEIGHT
-    )
-    return Word(written, Box.around(boxes), boxes, is_bold)
+    return Word(written, Box.around(boxes), boxes, digit is not None and _is_bold(text, digit))
+
+
+def _is_bold(text: Any, index: int) -> bool:
+    """pdfium guesses a font's weight from its stems, which misleads for figurine fonts. So a real name counts first."""
+    if _NAMELESS.fullmatch(name := _font(text, index)):
+        return bool(raw.FPDFText_GetFontWeight(text.raw, index) >= _BOLD_WEIGHT)
+    return bool(_BOLD.search(name))

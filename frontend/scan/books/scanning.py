@@ -87,8 +87,7 @@ def diagrams_in(
 ) -> Iterator[tuple[int, list[ReadDiagram]]]:
     """Yields each page's number with its diagrams in reading order, and with all that the text says of them.
 
-    A file that cannot be opened raises a `PotezaError`. A damaged page goes to `on_problem`, and counts as empty. The
-    line of a diagram grows while the later pages are read.
+    A file that cannot be opened raises a `PotezaError`. A damaged page goes to `on_problem`, and counts as empty.
     """
     figures, tokens = dict[int, list[Figure]](), dict[int, list[Token]]()
     reader = LineReader(figures, tokens.pop)

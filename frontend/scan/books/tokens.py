@@ -13,7 +13,7 @@ _FIGURINE = "[♔-♟¢-§\ue000-\uf8ff]"
 MOVE = (
     rf"(?P<castling>[O0О](?:{_DASH}[O0О]){{1,2}})"
     rf"|(?P<piece>[КK][рp]|{_FIGURINE} |{_SYMBOL})?"
-    rf"(?P<squares>{_FILE}?[1-8]?(?:{_DASH}|[x×х:])?{_FILE}[1-8])"
+    rf"(?P<squares>{_FILE}?[1-8]?(?:{_DASH}|[xX×х:])?{_FILE}[1-8])"
     rf"(?:(?<=[18])[=/]?(?P<promotion>{_SYMBOL}))?"
     r"|(?P<files>a[x:]?b|b[x:]?[ac]|c[x:]?[bd]|d[x:]?[ce]|e[x:]?[df]|f[x:]?[eg]|g[x:]?[fh]|h[x:]?g)"
 )

@@ -49,6 +49,10 @@ def test_a_caption_between_two_diagrams_belongs_to_the_nearer():
     assert (upper.diagram.side_clue, upper.label, lower.diagram.side, lower.label) == (Clue.NONE, "", Side.SECOND, "5")
 
 
+def test_the_number_of_a_move_is_no_number_of_a_diagram():
+    assert figures_of(words_at(110, 270, "26") + words_at(170, 270, "Rd8#"), [DIAGRAM])[0].label == ""
+
+
 def test_a_heading_speaks_for_the_whole_page():
     figures = figures_of(words_at(250, 30, "Black to move"), [DIAGRAM, diagram_at(300, 100, OPERA)])
     assert [figure.diagram.side for figure in figures] == [Side.SECOND] * 2
@@ -62,6 +66,7 @@ def test_coordinates_turn_the_board_and_are_no_text(is_flipped):
     diagram = scanned.figures[0].diagram
     assert (diagram.is_flipped, diagram.orientation_clue) == (is_flipped, Clue.COORDINATES)
     assert [token.kind for token in scanned.tokens] == [Kind.DIAGRAM]
+    assert page_of(1, SIZE, words_at(100, 88, "1 Rd8#") + words, [DIAGRAM]).tokens[0].kind is Kind.NUMBER
 
 
 def test_diagrams_follow_their_numbers_or_the_columns():

@@ -21,7 +21,7 @@ TO_THE_DIAGRAM = """
     "text",
     [
         SPANISH,
-        "1 e4 e5 2 Nf3 Nc6 3 Bb5 a6 4 Bxc6 dxc6 5 0-0 Qd6 6 Re1 Kd8",
+        "1 e4 e5 2 Nf3 Nc6 3 Bb5 a6 4 BXc6 dXc6 5 0-0 Qd6 6 Re1 Kd8",
         "1.e2-e4 e7-e5 2.Ng1–f3 Nb8–c6 3.Bf1-b5 a7-a6 4.Bb5×c6 d7×c6 5.0–0 Qd8-d6 6.Rf1-e1 Ke8-d8",
         "1.e4 e5 2.♘f3 ♞c6 3.♗ b5 a6 4.♗xc6 dxc6 5.O-O ♛d6 6.♖e1± ♚d8=",
         "1.e4 e5 2.Sf3 Sc6 3.Lb5 a6 4.Lc6: dc6: 5.0-0 Dd6 6.Te1 Kd8",
