@@ -21,6 +21,8 @@ from tests.scan.books.pages import BACK_RANK, OPERA, bare_pdf, diagram_at, write
 from tests.ui.user import LEFT
 
 QUIET = "6k1/5ppp/8/8/8/8/5PPP/6K1"
+PROMOTES = "8/P7/1k6/8/8/8/8/6K1"
+"""A new rook would win too, which is no second solution."""
 BLACK_MATES = "3r2k1/5pp1/7p/8/8/8/R4PPP/6K1"
 PAGES = [
     (f"{OPERA}\nWhite to move\n\n\n\n13.Rxd7! Rxd7 (13...Nxd7 14.Bxe7)\n14.Rd1 Qe6 15.Nf3", OPERA, {}),
@@ -137,7 +139,7 @@ def test_all_diagrams_become_exercises_once_or_a_file(open_window, book, tmp_pat
     app.wait(lambda: "Left out: 1" in app.notices)
     text = (tmp_path / "all.pgn").read_text()
     assert text.count("[Page ") == 4 and "13. Rxd7 $1 Rxd7 ( 13... Nxd7 14. Bxe7 )" in text
-    tab.book.correct(Spot(1, 0), _corrected(tab, 1, BACK_RANK))
+    tab.book.correct(Spot(1, 0), _corrected(tab, 1, PROMOTES))
 
     app.command("Add all diagrams to my training")
     app.wait(lambda: "New exercises: 2. Already in your training: 0. Left out: 3." in app.notices)
@@ -149,6 +151,8 @@ def test_all_diagrams_become_exercises_once_or_a_file(open_window, book, tmp_pat
     ]
     app.dialog.confirm.click()
     app.wait(lambda: tab.view.chosen == (2, 0))
+    app.command("Diagrams that were left out…")
+    app.dialog.reject()
 
     tab.book.correct(Spot(1, 0), _corrected(tab, 1, QUIET))
     app.command("Add all diagrams to my training")

@@ -53,17 +53,23 @@ def _only_move(position: Position) -> Steps[_Shot | None]:
         return _Shot([position.after(mates[0])], 100)
     if count_moves(position) < 2:
         return None
-    found = yield from evaluate(Request(position, _LIMIT, lines=2))
-    if len(found.lines) < 2:
+    can_promote = any(gesture.becomes for gesture in position.gestures())
+    found = yield from evaluate(Request(position, _LIMIT, lines=min(count_moves(position), 5 if can_promote else 2)))
+    if len([line for line in found.lines if line.moves]) < 2:
         raise PotezaError(
             "{engine} gives only one line, so it cannot check solutions. Choose another engine for analysis.",
             engine=found.engine,
         )
-    best, second = (line.score for line in found.lines[:2])
-    chances, others = (winning_percent(score, position.rules) for score in (best, second))
+    # Where a new queen wins, a new rook often does too, and that is no second solution.
+    first, *others = (line for line in found.lines if line.moves)
+    rival = next((one for one in others if one.moves[0][:4] != first.moves[0][:4]), None)
+    if rival is None:
+        return None
+    best, second = first.score, rival.score
+    chances, next_best = (winning_percent(score, position.rules) for score in (best, second))
     is_quickest = best.mate and 0 < best.value <= _MOST_MOVES and not (second.mate and 0 < second.value <= best.value)
-    is_clear = is_quickest or (chances >= _HOLDS and chances - others >= BLUNDER_LOSS)
-    line = position.line(found.lines[0].moves)
+    is_clear = is_quickest or (chances >= _HOLDS and chances - next_best >= BLUNDER_LOSS)
+    line = position.line(first.moves)
     return _Shot(line, chances) if is_clear and line else None
 
 

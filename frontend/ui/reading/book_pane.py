@@ -55,7 +55,7 @@ class BookPane(QWidget):
         self.status.setContentsMargins(6, 0, 0, 0)
         self.all = flat_button("All diagrams…", lambda: None)
         self.all.setMenu(menu := QMenu(self.all))
-        menu.addActions([action("reading.train"), action("reading.export")])
+        menu.addActions([action("reading.train"), action("reading.export"), action("reading.left_out")])
         self.all.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.all.setProperty("role", "link")
         self._contents = _tool(action("reading.contents"))

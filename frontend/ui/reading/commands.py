@@ -89,6 +89,7 @@ class ReadingCommands(Feature):
         add("correct", mark("Correct the diagram…"), lambda: self._book.correct(), when=has_diagram)
         add("train", mark("Add all diagrams to my training"), self._train, when=is_free, place=_THIS_FILE)
         add("export", mark("Save all diagrams as PGN…"), self._ask_to_export, when=is_free, place=_THIS_FILE)
+        add("left_out", mark("Diagrams that were left out…"), self._list_left_out, when=lambda: self._book.left_out)
 
     def _book_command(
         self,
@@ -219,10 +220,17 @@ class ReadingCommands(Feature):
         from frontend.ui.reading.tab import REPORT
 
         def show_list() -> None:
-            from frontend.ui.reading.left_out import LeftOutDialog
+            tab.model.notices.add(REPORT, notice)  # Its other offer still stands.
+            self._list_left_out()
 
-            dialog = LeftOutDialog(self.window, tab.book, left_out)
-            self.ask(dialog, lambda: tab.choose(required(dialog.spot)))
-
+        tab.left_out = left_out
         offers = [*offers, *[(mark("Which were left out?"), show_list)] * bool(left_out)]
-        tab.model.notices.add(REPORT, Notice([text, *job.problems], bool(job.problems), offers))
+        notice = Notice([text, *job.problems], bool(job.problems), offers)
+        tab.model.notices.add(REPORT, notice)
+
+    def _list_left_out(self) -> None:
+        from frontend.ui.reading.left_out import LeftOutDialog
+
+        tab = self._book
+        dialog = LeftOutDialog(self.window, tab.book, tab.left_out)
+        self.ask(dialog, lambda: tab.choose(required(dialog.spot)))

@@ -1,10 +1,11 @@
 """A book's tab. It is a game's tab too, so every command for a board works in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QEvent, QSize, Qt
 from PyQt6.QtGui import QAction, QKeyEvent
@@ -37,6 +38,9 @@ from frontend.ui.reading.diagram_bar import DiagramBar, name_of
 from frontend.ui.reading.tiles import unpacked
 from frontend.ui.tab_model import TabModel
 
+if TYPE_CHECKING:
+    from frontend.scan.books.exercises import Omission
+
 _PICTURE = 640
 """A diagram that is being corrected is drawn this many pixels wide."""
 _NOTICE = "book"
@@ -57,6 +61,8 @@ class BookTab(GameTab):
         self.book_board = BookBoard(tabs, self, self.book)
         self.job: Job | None = None
         """This is the work on all of the book's diagrams, while there is any."""
+        self.left_out: Mapping[Spot, Omission] = {}
+        """These diagrams were unfit for the last such work."""
         self._awaited: Callable[[], object] | None = None
         """What the user has asked for waits here until its page has been scanned and read."""
         self.setFocusProxy(view)
@@ -127,6 +133,7 @@ class BookTab(GameTab):
     def _on_opened(self) -> None:
         self.view.chosen = self._awaited = None
         self.book_board.passage = ""
+        self.left_out = {}
         self.model.notices.clear(REPORT, _NOTICE)
         if self.job:
             self.job.cancel()
