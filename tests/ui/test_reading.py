@@ -184,6 +184,10 @@ def test_pages_turn_by_keys_number_and_outline_and_a_change_is_noticed(open_wind
     app.shortcut("Ctrl+J")
     app.keys("2", "Return")
     assert view.page == 2 and view.hasFocus()
+    app.shortcut("Ctrl+-")
+    assert view.page_rect(2).width() < 0.9 * view.canvas.width()
+    app.shortcut("Ctrl+0")
+    assert view.page_rect(2).width() > 0.95 * view.canvas.width()
     app.command("Contents")
     QTest.mouseClick(pane.outline.viewport(), LEFT, Qt.KeyboardModifier.NoModifier, QPoint(20, 8))
     assert view.page == 4 and pane.outline.currentItem().text(0) == "<b>Pins</b>"

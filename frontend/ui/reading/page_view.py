@@ -23,6 +23,15 @@ _LONGEST_RANGE = 2**31 - 1
 _SCROLLING_KEYS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End
 
 
+def is_plain(event: QKeyEvent) -> bool:
+    """Whether a key is pressed by itself. macOS counts the arrows as keys of the number pad."""
+    return not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+
+
+def _scrolls(event: QKeyEvent) -> bool:
+    return event.key() in _SCROLLING_KEYS and is_plain(event)
+
+
 class PageView(QAbstractScrollArea):
     moved = pyqtSignal()
     """Emitted when the view has been scrolled or zoomed."""
@@ -178,8 +187,7 @@ class PageView(QAbstractScrollArea):
         if event and event.type() is QEvent.Type.DevicePixelRatioChange:
             self._arrange()
         # While the pages have the focus, these keys scroll them and do not step through the game.
-        is_override = isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride
-        if is_override and isinstance(event, QKeyEvent) and event.key() in _SCROLLING_KEYS and not event.modifiers():
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride and _scrolls(event):
             event.accept()
             return True
         return super().event(event)

@@ -35,6 +35,7 @@ from frontend.ui.reading.book import Book
 from frontend.ui.reading.book_board import BookBoard
 from frontend.ui.reading.book_pane import BookPane
 from frontend.ui.reading.diagram_bar import DiagramBar, name_of
+from frontend.ui.reading.page_view import is_plain
 from frontend.ui.reading.tiles import unpacked
 from frontend.ui.tab_model import TabModel
 
@@ -278,8 +279,8 @@ class BookTab(GameTab):
     def _own_key(self, event: QKeyEvent) -> Callable[[], object] | None:
         """These keys have other commands elsewhere in the window, and turn or zoom the pages here."""
         view, key = self.view, Qt.Key
-        is_plain, has_control = not event.modifiers(), event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if is_plain and event.key() in (key.Key_PageUp, key.Key_PageDown):
+        has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_plain(event) and event.key() in (key.Key_PageUp, key.Key_PageDown):
             return partial(view.scroll_screens, 1 if event.key() == key.Key_PageDown else -1)
         steps: dict[int, int] = {key.Key_Plus: 1, key.Key_Equal: 1, key.Key_Minus: -1}
         return partial(view.step_zoom, steps[event.key()]) if has_control and event.key() in steps else None
