@@ -27,7 +27,7 @@ from frontend.training.repertoires import last_contents, make_paths_relative, re
 Files = dict[str, Path | bytes]
 """Each file's name in the backup, with its path or its contents."""
 
-_TAKEN_APART = ("library", "training", "windows", "books")
+_TAKEN_APART = ("library", "training", "windows", "reading")
 _NOT_NEEDED = (COPIES_FOLDER, "error.log", "opening-names.json")
 _LOCK_OR_UNFINISHED = re.compile(r"\..+\.(?:lock|tmp)")
 

@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 from platformdirs import PlatformDirs
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-DATA_NAMES = ("games", "library", "opened", "training", "repertoires", "matches", "remote", "windows", "books")
+DATA_NAMES = ("games", "library", "opened", "training", "repertoires", "matches", "remote", "windows", "reading")
 """The folders that Poteza makes in the data folder, which on Linux is not the config folder."""
 
 
@@ -50,8 +50,8 @@ def training_folder() -> Path:
     return data_folder() / "training"
 
 
-def books_folder() -> Path:
-    return data_folder() / "books"
+def reading_folder() -> Path:
+    return data_folder() / "reading"
 
 
 def evaluations_folder() -> Path:

@@ -13,7 +13,7 @@ import msgspec
 
 from frontend.config import repairs
 from frontend.config.copies import set_aside
-from frontend.config.paths import books_folder
+from frontend.config.paths import reading_folder
 from frontend.config.sqlite import UNREADABLE, Sqlite, is_damage
 from frontend.message import Message, PotezaError, excerpt
 from frontend.scan.books.records import Box, Corrected, Figure, ScannedPage, Token
@@ -37,7 +37,7 @@ class Bookmark(NamedTuple):
 
 
 def store_path() -> Path:
-    return books_folder() / "books.sqlite"
+    return reading_folder() / "books.sqlite"
 
 
 def _decoded(data: object, kind: Any) -> Any:
