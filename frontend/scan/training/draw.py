@@ -32,7 +32,7 @@ _CROP, _CROPS = 96, 5
 def draw_example(rng: random.Random, supplies: Supplies) -> dict[str, Array]:
     """Returns a board with its squares' kinds, and some parts of its margin with their labels."""
     is_print, empty = rng.random() < 0.62, rng.choice((0.15, 0.25, 0.35, 0.7))
-    others = 0.5 if rng.random() < 0.03 else 0.025
+    others = 0.5 if rng.random() < 0.03 else 0.015
     shown = "".join(
         EMPTY if rng.random() < empty else squares.OTHER if rng.random() < others else rng.choice(squares.PIECES)
         for _ in range(64)

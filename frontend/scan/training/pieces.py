@@ -48,6 +48,9 @@ class Carver:
 
     def _drawn(self, kind: str) -> Array:
         rng, pieces = self._rng, self._rng.choice(self._sets)
+        if rng.random() < 0.2 * self._variety:  # The top of one set's piece on the foot of another's is a new piece.
+            other, cut = rng.choice(self._sets), rng.randint(SIZE // 2, SIZE * 3 // 4)
+            pieces = {one: np.vstack([pieces[one][:cut], other[one][cut:]]) for one in (kind, kind.swapcase())}
         paint, opacity = cv2.split(pieces[kind])
         chance = rng.random() / self._variety if self._variety else 1
         if chance < 0.15 and kind.islower():  # A white piece in negative is a new black one.
@@ -63,6 +66,11 @@ class Carver:
             return cv2.merge([0.08 * opacity + 0.27 * paint, opacity])
         elif self._is_inked:
             paint = np.clip((paint - 0.45 * opacity) * 4, 0, opacity)
+        if rng.random() < 0.12 * self._variety:  # Fonts differ in the bands that run across their pieces.
+            for _ in range(rng.randint(1, 2)):
+                top = rng.randint(SIZE // 2, SIZE - 14)
+                band = np.s_[top : top + rng.randint(2, 4)]
+                paint[band] = opacity[band] * kind.islower()
         low, high = self._ranges[kind.isupper()]
         return cv2.merge([low * opacity + (high - low) * paint, opacity])
 

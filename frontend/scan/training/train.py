@@ -18,7 +18,7 @@ from frontend.scan.vision.network import WEIGHTS, Network, folded
 
 _NETWORKS = {"squares": squares.NETWORK, "margins": margins.NETWORK}
 _BATCHES = {"squares": 6, "margins": 48}
-_SMOOTHING = {"squares": 0.02, "margins": 0.0}
+_SMOOTHING = {"squares": 0.005, "margins": 0.0}
 
 
 def build(network: Network) -> Any:
@@ -40,6 +40,9 @@ def train(model: Any, name: str, pictures: Array, answers: Array, epochs: int, r
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, rate, total_steps=epochs * steps, pct_start=0.1, anneal_strategy="linear"
     )
+    # Nearly all of a margin is empty, so emptiness counts for less there.
+    weights = torch.ones(_NETWORKS[name].layers[-1].channels)
+    weights[0] = 0.25 if name == "margins" else 1
     for epoch in range(epochs):
         right = counted = 0
         for chosen in rng.permutation(len(pictures))[: steps * batch].reshape(steps, batch):
@@ -52,7 +55,9 @@ def train(model: Any, name: str, pictures: Array, answers: Array, epochs: int, r
             targets = torch.from_numpy(wanted.astype(np.int64))
             with torch.autocast("cpu", torch.bfloat16):
                 scores = model(inputs).float()
-            loss = nn.functional.cross_entropy(scores, targets, ignore_index=IGNORED, label_smoothing=_SMOOTHING[name])
+            loss = nn.functional.cross_entropy(
+                scores, targets, ignore_index=IGNORED, label_smoothing=_SMOOTHING[name], weight=weights
+            )
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
