@@ -2,12 +2,15 @@
 
 python -m tests.benchmarks.scan real                 # the pictures in ../shared/public/diagrams
 python -m tests.benchmarks.scan drawn ROOT [COUNT]   # drawn pictures, with pieces that training has not seen
+python -m tests.benchmarks.scan pages                # a handout and a worksheet of ours, as PDF files
 """
 
 import itertools
 import random
 import re
+import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -18,6 +21,8 @@ import numpy as np
 from PyQt6.QtGui import QGuiApplication
 
 from frontend.game.outcome import Side
+from frontend.scan.books.pdf import Pdf
+from frontend.scan.books.scanning import scan_page
 from frontend.scan.diagram import Clue
 from frontend.scan.recognising import Recogniser
 from frontend.scan.training import piece_sets, wear
@@ -116,9 +121,43 @@ def drawn(root, count="600"):
     return counts
 
 
+def pages():
+    """Times drawing each page, finding and reading its diagrams, and reading its text, in processor seconds."""
+    rng, counts = random.Random(1), {}
+    exercises = [board for board in itertools.islice(positions(rng), 60) if not board.is_game_over()]
+    with tempfile.TemporaryDirectory() as folder:
+        games, book = Path(folder, "games.pgn"), Path(folder, "book.pdf")
+        games.write_text(
+            "".join(f'[FEN "{one.fen()}"]\n\n{one.san(next(iter(one.legal_moves)))} *\n\n' for one in exercises)
+        )
+        for name, source, *flags in (
+            ("worksheet", games, "--worksheet"),
+            ("handout", PUBLIC / "pgn/kasparov-deep-blue-1997.pgn"),
+        ):
+            subprocess.run([sys.executable, "-m", "frontend", "export", source, "--out", book, *flags], check=True)
+            pdf, recogniser, seconds, found = Pdf(book), Recogniser(), [], []
+            for number in range(1, pdf.pages + 1):
+                start = time.process_time()
+                found += scan_page(pdf, number, recogniser.read).figures
+                seconds.append(time.process_time() - start)
+            pdf.close()
+            counts[name] = {
+                "pages": len(seconds),
+                "diagrams": len(found),
+                "median s": round(np.median(seconds), 2),
+                "slowest s": round(max(seconds), 2),
+            }
+            if flags:
+                read = [figure.diagram.fen.split()[:2] for figure in found]
+                counts[name]["right"] = sum(
+                    board.fen().split()[:2] == one for board, one in zip(exercises, read, strict=False)
+                )
+    return counts
+
+
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     start = time.process_time()
-    for kind, counted in {"real": real, "drawn": drawn}[sys.argv[1]](*sys.argv[2:]).items():
+    for kind, counted in {"real": real, "drawn": drawn, "pages": pages}[sys.argv[1]](*sys.argv[2:]).items():
         print(f"{kind}: " + "; ".join(f"{name} {number}" for name, number in counted.items()))
     print(f"{time.process_time() - start:.0f} s")

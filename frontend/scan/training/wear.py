@@ -12,7 +12,7 @@ from frontend.scan.vision.arrays import Array
 def printed(rng: random.Random, canvas: Array) -> Array:
     """Lets the ink run or fade, unevenly and with ragged edges, as in an old book."""
     size = len(canvas)
-    soft = cv2.GaussianBlur(canvas, (0, 0), rng.uniform(0.5, 1.3))
+    soft: Array = cv2.GaussianBlur(canvas, (0, 0), rng.uniform(0.5, 1.3))
     soft += smooth_noise(rng, size, rng.randint(size // 5, size // 2)) * rng.uniform(0.01, 0.11)
     soft += smooth_noise(rng, size, rng.randint(3, 30)) * rng.uniform(0, 0.06)
     return np.clip((soft - rng.uniform(0.42, 0.68)) * rng.uniform(2, 9) + 0.5, 0, 1)

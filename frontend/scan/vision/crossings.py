@@ -54,7 +54,7 @@ class Crossings:
     """The crossings in one picture. Their places count from the middle of its first pixel."""
 
     def __init__(self, picture: Array) -> None:
-        self._strengths = cv2.copyMakeBorder(crossing_strengths(picture), *[_BORDER] * 4, cv2.BORDER_CONSTANT)
+        self._strengths = np.pad(crossing_strengths(picture), _BORDER)
 
     def at(self, pixels: Array) -> Array:
         height, width = self._strengths.shape
