@@ -133,7 +133,7 @@ def _chequer(view: Array) -> tuple[Array, Array]:
     """
     count = len(view) // _VIEW_PIXELS
     cells = view.reshape(count, _VIEW_PIXELS, count, _VIEW_PIXELS).swapaxes(1, 2).astype(np.float32)
-    ends = np.s_[1:4], np.s_[-4:-1]
+    ends = slice(1, 4), slice(-4, -1)
     corners = np.array([[cells[..., rows, columns].mean((2, 3)) for columns in ends] for rows in ends])
     signs = signs_of(np.dstack(np.indices((count, count))))
     across = (corners[:, 1, :, :-1] - corners[:, 0, :, 1:]) * signs[:, :-1]
