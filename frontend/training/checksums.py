@@ -19,7 +19,7 @@ Tables = dict[str, list[str]]
 """Each table's name, with the names of its columns."""
 
 
-class DamageError(sqlite3.DatabaseError):
+class CorruptionError(sqlite3.DatabaseError):
     """The file does not hold what was written to it."""
 
 
@@ -33,7 +33,7 @@ def row_sum(*values: object) -> int:
 
 def _require(is_true: object) -> bool:
     if not is_true:
-        raise DamageError("a row does not match its checksum")
+        raise CorruptionError("a row does not match its checksum")
     return True
 
 
@@ -98,7 +98,7 @@ def save_number(connection: Sqlite) -> int:
     """Returns how many transactions the database has had."""
     rows = connection.run("SELECT version, number, layout, sum FROM saves").fetchall()
     if len(rows) != 1 or rows[0][0] not in _VERSIONS_WITH_SUMS or row_sum(*rows[0][:3]) != rows[0][3]:
-        raise DamageError("its count of saves is damaged")
+        raise CorruptionError("its count of saves is damaged")
     return int(rows[0][1])
 
 
@@ -108,19 +108,19 @@ def count_save(connection: Sqlite) -> None:
 
 def verify_layout(connection: Sqlite) -> None:
     if connection.run("SELECT layout FROM saves").fetchall() != [(_layout(connection),)]:
-        raise DamageError("its schema has changed")
+        raise CorruptionError("its schema has changed")
 
 
 def verify_structure(connection: Sqlite) -> None:
-    """Raises a `DamageError` unless all pages are well formed and each index agrees with its table."""
+    """Raises a `CorruptionError` unless all pages are well formed and each index agrees with its table."""
     if connection.run("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-        raise DamageError("its pages are damaged")
+        raise CorruptionError("its pages are damaged")
 
 
 def verify_rows(connection: Sqlite, tables: Tables) -> None:
-    """Raises a `DamageError` if a row has changed, come or gone since its checksum was written."""
+    """Raises a `CorruptionError` if a row has changed, come or gone since its checksum was written."""
     for name in tables:
         count = f"SELECT count(*) FROM sums WHERE name = '{name}'"
         query = f"SELECT count(*), total({matches_sum(tables, name)}), ({count}) FROM {name}"
         if len(set(connection.run(query).fetchall()[0])) > 1:
-            raise DamageError("a row does not match its checksum")
+            raise CorruptionError("a row does not match its checksum")

@@ -16,7 +16,7 @@ from frontend.config.sqlite import UNREADABLE, LaterVersionError, Sqlite, is_dam
 from frontend.message import Message, PotezaError, unwritable
 from frontend.training import checksums
 from frontend.training.change_log import ChangeLog
-from frontend.training.checksums import VERSION, DamageError, Tables
+from frontend.training.checksums import VERSION, CorruptionError, Tables
 from frontend.training.recovery import SQLITE_SUFFIXES, Recovery, create
 
 T = TypeVar("T")
@@ -190,7 +190,7 @@ class Database:
     def _open(self, is_thorough: bool) -> None:
         """Connects to the file, and raises one of `UNREADABLE` if it is missing, damaged or older than its log."""
         if not (self.path.exists() and self.path.stat().st_size):
-            raise DamageError("it is empty")  # SQLite would start afresh, and delete the -wal file.
+            raise CorruptionError("it is empty")  # SQLite would start afresh, and delete the -wal file.
         older, self._inode = self._connection, self.path.stat().st_ino
         self._connection = checksums.connect(self.path, _WAIT_SECONDS)
         try:
@@ -227,7 +227,7 @@ class Database:
             if version:
                 raise LaterVersionError(self.path)
         if version != VERSION:
-            raise DamageError("its version is wrong")
+            raise CorruptionError("its version is wrong")
 
     def _migrate_from_1(self) -> None:
         checksums.verify_structure(self._connection)
@@ -247,7 +247,7 @@ class Database:
 
     def _require_earlier_tables(self) -> None:
         if checksums.tables_of(self._connection) != self._earlier_tables:
-            raise DamageError("its schema has changed")
+            raise CorruptionError("its schema has changed")
 
     def _add_columns(self) -> None:
         for name, columns in self.added_columns.items():
@@ -259,7 +259,7 @@ class Database:
         """Returns the number of saves. The log is written after the database, so it can never rightly be ahead."""
         logged, number = self._log.last_number(), checksums.save_number(self._connection)
         if number < (logged or 0):
-            raise DamageError("it is older than its log")
+            raise CorruptionError("it is older than its log")
         return number
 
     def _verify(self) -> None:
