@@ -1,7 +1,8 @@
 """What the text around a diagram says: who moves, which way round the board is, and the diagram's number."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from frontend.game.outcome import Side
 from frontend.scan.books.layout import Piece, phrases_of
@@ -31,6 +32,33 @@ _REACH, _BESIDE, _COORDINATES_REACH = 2.2, 1.8, 0.9
 """How far from the board a caption, a symbol and a coordinate may stand, in squares."""
 _FEWEST_COORDINATES = 4
 _SHORT = 6
+_FEWEST_SQUARES_IN_TYPE, _MISFIT = 16, 0.2
+"""A character of a chess font differs from its square's place and width by at most this share of a square."""
+
+
+def _fills_square(letter: Box, board: Box) -> bool:
+    """Says whether a character takes the place of a square of the board, or of one in the ring around it."""
+    square = board.width / 8
+    if abs(letter.width - square) > _MISFIT * square / 2 or not board.grown(square).has(letter.centre):
+        return False
+    places = ((letter.centre[0] - board.left) / square, (letter.centre[1] - board.top) / square)
+    return all(abs(place % 1 - 0.5) <= _MISFIT for place in places)
+
+
+def _without_frames(words: Sequence[Word], boards: Sequence[Box]) -> Iterator[Word]:
+    """A chess font's frame is made of brackets or digits, and a caption that is close to it joins their words."""
+
+    def is_in_type(board: Box) -> bool:
+        letters = (letter for word in words if board.has(word.box.centre) for letter in word.letters)
+        return sum(_fills_square(letter, board) for letter in letters) >= _FEWEST_SQUARES_IN_TYPE
+
+    in_type = list(filter(is_in_type, boards))
+    for word in words:
+        letters = zip(word.text, word.letters, strict=True)
+        for is_drawing, run in groupby(letters, lambda one: any(_fills_square(one[1], board) for board in in_type)):
+            if not is_drawing:
+                text, boxes = zip(*run, strict=True)
+                yield Word("".join(text), Box.around(boxes), boxes, word.is_bold)
 
 
 def without_boards(words: Sequence[Word], diagrams: Sequence[Diagram]) -> list[Word]:
@@ -41,7 +69,7 @@ def without_boards(words: Sequence[Word], diagrams: Sequence[Diagram]) -> list[W
     def is_coordinate(word: Word) -> bool:
         return word.text in tuple("abcdefgh12345678") and any(edge.has(word.box.centre) for edge in edges)
 
-    outside = [word for word in words if not any(box.has(word.box.centre) for box in boxes)]
+    outside = [word for word in _without_frames(words, boxes) if not any(box.has(word.box.centre) for box in boxes)]
     return [word for one in phrases_of(outside) if not all(map(is_coordinate, one.words)) for word in one.words]
 
 

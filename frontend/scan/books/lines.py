@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from frontend.game.glyphs import split_glyphs
 from frontend.game.outcome import Side
-from frontend.game.rules import Position
+from frontend.game.rules import NULL_MOVE, Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.required import required
@@ -139,7 +139,7 @@ class LineReader:
                 self._current, self._last = self._outer.pop(), None
             case Kind.DIAGRAM:
                 self._meet(Spot(item.page, int(item.text)), index)
-            case Kind.LABEL:
+            case Kind.LABEL | Kind.NUMBER:
                 self._turn_to(item, index)
 
     def _run(self, position: Position, index: int, most: int = _LONGEST_RUN) -> int:
@@ -180,6 +180,8 @@ class LineReader:
         if move.turn == _FIRST_TURN and self._begins_game(move, index, options):
             self._begin(Passage(move.page, rules_for("chess").start(), f"game at {move.box and move.box[:2]}"))
             return self._play(required(self._current), move, index)
+        if passage and not any(runs) and (passed := self._pass_before(passage, move, index)):
+            return self._play(passed, move, index)
         if options:
             return self._play(options[runs.index(max(runs))], move, index)
         self._current = None
@@ -187,9 +189,24 @@ class LineReader:
             self._obstacle = Message("No diagram or earlier move leads up to this move.")
         return self._obstacle
 
+    def _pass_before(self, passage: Passage, move: Printed, index: int) -> Node | None:
+        """A threat is a move in a sentence by the side that has just moved. Returns the pass that makes it legal."""
+        if move.is_joined or self._is_set_as_main(passage, move):
+            return None
+        for node in self._options(passage, move._replace(turn=required(move.turn).previous)):
+            known = node.child(NULL_MOVE)
+            position = node.position.after_null_move() if known or node in (self._current, passage.main) else None
+            if position and self._run(position, index, 1):
+                if known is None:
+                    node.children += (known := Node(position, node),)
+                return known
+        return None
+
     def _place_stray(self, move: Printed, index: int) -> Line | Message | None:
-        """A move without a number counts after words only if it goes on with a bold main line, or begins a solution."""
-        if (passage := self._passage) is None or self._outer:
+        """Such a move counts only if it fills a gap in a line, goes on with a bold main line, or begins a solution."""
+        if (passage := self._passage) and (current := self._current) and self._fills_gap(passage, current, index):
+            return self._play(current, move, index)
+        if passage is None or self._outer:
             return None
         goes_on = passage.is_bold and move.is_bold and passage.main.position.side is Side.SECOND
         begins = not passage.game.root.children and not is_only_a_square(move.text)
@@ -197,6 +214,19 @@ class LineReader:
         if (goes_on or begins) and self._run(passage.main.position, index, needed) == needed:
             return self._play(passage.main, move, index)
         return None
+
+    def _fills_gap(self, passage: Passage, node: Node, index: int) -> bool:
+        """In "13.Bxf6, when gxf6 fails to 14.Bxd7+", the last move shows that the one without a number is played."""
+        move, *later = self._items[index : index + 2]
+        if is_only_a_square(move.text) or not (later and later[0].is_numbered):
+            return False
+        if later[0].turn != _turn_of(node.position).next or self._is_set_as_main(passage, later[0]):
+            return False
+        try:
+            readings = self._letters.readings(node.position, move.text)
+        except PotezaError:
+            return False
+        return any(self._run(node.position.after(one), index + 1, 1) for one in readings)
 
     def _begins_game(self, move: Printed, index: int, options: list[Node]) -> bool:
         if not (run := self._run(rules_for("chess").start(), index)):
@@ -244,7 +274,7 @@ class LineReader:
         if (node := parent.child(played)) is None:
             node = Node(position.after(played), parent)
             node.notes = node.notes._replace(glyphs=tuple(split_glyphs(move.text)[1]))
-            parent.children += (node,)
+            parent.children = tuple(sorted((*parent.children, node), key=lambda one: one.position.move == NULL_MOVE))
             passage.nodes[_turn_of(node.position)].append(node)
         if parent is passage.main and self._goes_on_with_main(passage, move):
             parent.children = (node, *(other for other in parent.children if other is not node))
@@ -301,10 +331,21 @@ class LineReader:
         is_here = known and isinstance(known.line, Line) and known.line.passage is self._passage
         if spot is None or (spot.page == label.page and (is_here or not known or not starts[spot].run)):
             return  # It is the diagram's own caption.
+        if label.kind is Kind.NUMBER and not self._is_solution(index, starts[spot]):
+            return
         found = alone(spot, starts[spot].diagram, starts[spot].number)
         if not (known and isinstance(known.line, Line) and known.line.passage.game.root.children):
             self.diagrams[spot] = found
         self._begin_at(found)
+
+    def _is_solution(self, index: int, start: _Start) -> bool:
+        """A bare number names a diagram only if the moves after it fit that diagram better than the text before it."""
+        later, passage = next(self._numbered_after(index), None), self._passage
+        if later is None or not (run := self._run_in(start.diagram, later)):
+            return False
+        options = self._options(passage, self._items[later])[:_MOST_OPTIONS] if passage else []
+        rival = max((self._run(node.position, later) for node in options), default=0)
+        return run >= rival if start.number == 1 else run > max(rival, 1)
 
     def _in_passage(self, spot: Spot, diagram: Diagram, passage: Passage) -> ReadDiagram | None:
         """Finds the diagram among the positions that the moves have reached, which also settles its doubts."""
@@ -331,19 +372,32 @@ class LineReader:
             item = self._items[later]
             if item.kind is Kind.DIAGRAM or (item.kind is Kind.LABEL and item.text != own) or item.page > page + 1:
                 return
+            if item.kind is Kind.NUMBER and own and item.text != own and self._is_label(item.text):
+                return
             if item.kind is Kind.MOVE:
                 if item.is_numbered and not (item.is_joined and last and last.turn and last.turn.next == item.turn):
                     yield later
                 last = item
 
     def _label_of(self, item: Printed) -> str:
-        return item.text if item.kind is Kind.LABEL else self._figures[item.page][int(item.text)].label
+        return self._figures[item.page][int(item.text)].label if item.kind is Kind.DIAGRAM else item.text
+
+    def _is_label(self, number: str) -> bool:
+        return any(figure.label == number for figures in self._figures.values() for figure in figures)
+
+    def _without_threats(self, starts: list[int]) -> list[int]:
+        """Leaves out the lines that are a move ahead of the bold main line after them, and so are about its threats."""
+        main = next((start for start in starts if self._items[start].is_bold), None)
+        if main is None or self._items[starts[0]].turn != required(self._items[main].turn).next:
+            return starts
+        is_new_game = self._items[main].turn == _FIRST_TURN and self._run(rules_for("chess").start(), main) > 1
+        return starts if is_new_game else starts[starts.index(main) :]
 
     def _start_of(self, diagram: Diagram, index: int) -> _Start:
         """Finds the side to move, the move number and the orientation with which the moves that follow are legal."""
         best, fallback = _Start(0, diagram, 1), None
         turned = diagram.with_orientation(not diagram.is_flipped, Clue.MARK)
-        for later in islice(self._numbered_after(index), _MOVES_TRIED):
+        for later in self._without_threats(list(islice(self._numbered_after(index), _MOVES_TRIED))):
             move = self._items[later]
             number, side = required(move.turn)
             of_new_game = self._run(rules_for("chess").start(), later) if move.turn == _FIRST_TURN else 0

@@ -14,9 +14,13 @@ class Turn(NamedTuple):
     def next(self) -> "Turn":
         return Turn(self.number + self.side, self.side.other)
 
+    @property
+    def previous(self) -> "Turn":
+        return Turn(self.number - self.side.other, self.side.other)
+
 
 class Printed(NamedTuple):
-    """A move, a bracket, a result, a label or a diagram."""
+    """A move, a bracket, a result, a label, a diagram, or a number that begins a line and has no move."""
 
     page: int
     kind: Kind
@@ -44,7 +48,9 @@ class Transcript:
     def add(self, page: int, tokens: list[Token]) -> None:
         for token in tokens:
             number, self._number = self._number, None
-            if number and token.kind is not Kind.MOVE:  # It was a number in a sentence.
+            if number and token.kind is not Kind.MOVE:  # It was a heading, or a number in a sentence.
+                if number.starts_line and number.text.isdecimal():
+                    self.items.append(Printed(page, Kind.NUMBER, number.text))
                 self._last, self._has_ended_sentence = None, True
             if token.kind is Kind.NUMBER:
                 self._number = token

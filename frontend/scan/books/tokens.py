@@ -22,6 +22,7 @@ _LETTER = r"[A-Za-zÀ-ÖØ-öø-žА-я0-9]"
 _TOKEN = re.compile(
     rf"(?P<label>^(?:{NAMES_OF_DIAGRAMS} ?(?P<named>\d{{1,4}})\b[.:]?"
     r"|\(?(?P<counted>\d{1,4})[.):]? (?=\d{1,3} ?[.…])))"
+    r"|(?P<heading>^(?:\(\d{1,4}\)|[1-9]\d{3}(?=[.)] \D|[.)]?$)))"
     r"|(?P<item>^[a-hA-H]\d{0,3}\))"
     rf"|(?P<result>(?<!\w)(?:1 ?(?:{_DASH}|:) ?0|0 ?(?:{_DASH}|:) ?1|(?:½|1/2) ?(?:{_DASH}|:) ?(?:½|1/2))(?![\w-]))"
     rf"|(?P<move>(?:(?<!{_LETTER})|(?<=\d)(?=\D))(?:{MOVE})(?:(?=N?(?!{_LETTER}))|(?=ep\b))"
@@ -62,6 +63,8 @@ def _tokens_in(line: Piece) -> Iterator[Token]:
             case "number":
                 is_black = found["dots"].replace(" ", "") not in ("", ".")
                 yield Token(Kind.NUMBER, found["digits"] + "..." * is_black, starts_line=starts_line)
+            case "heading":
+                yield Token(Kind.NUMBER, found["heading"].strip("()"), starts_line=True)
             case "label":
                 yield Token(Kind.LABEL, found["named"] or found["counted"])
             case "result":

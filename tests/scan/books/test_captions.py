@@ -4,7 +4,7 @@ import pytest
 
 from frontend.game.outcome import Side
 from frontend.scan.books.captions import figures_of
-from frontend.scan.books.records import Kind
+from frontend.scan.books.records import Box, Kind, Word
 from frontend.scan.books.scanning import page_of
 from frontend.scan.diagram import Clue
 from tests.scan.books.pages import BACK_RANK, OPERA, SIZE, diagram_at, page, words_at
@@ -77,3 +77,16 @@ def test_diagrams_follow_their_numbers_or_the_columns():
     boards = [diagram_at(40, 100, OPERA), diagram_at(320, 100, OPERA), diagram_at(40, 400, OPERA)]
     assert lefts(page_of(1, SIZE, [], boards)) == [40, 320, 40]
     assert lefts(page_of(1, SIZE, words_at(40, 320, "13.Rxd7"), boards)) == [40, 40, 320]
+
+
+def test_the_frame_of_a_chess_font_is_no_text_even_where_a_caption_touches_it():
+    def row(top, text):
+        boxes = tuple(Box(80 + 20 * at, top, 100 + 20 * at, top + 20) for at in range(len(text)))
+        return Word(text, Box.around(boxes), boxes)
+
+    above, (number,), (symbol,) = row(80, "1222222223"), words_at(104, 84, "7"), words_at(250, 84, "▼")
+    letters = (above.letters[0], number.box, *above.letters[1:9], symbol.box, above.letters[9])
+    words = [Word("1722222222▼3", above.box, letters), *(row(100 + 20 * at, "$+*+*+*+*%") for at in range(8))]
+    scanned = page_of(1, SIZE, [*words, row(260, "/(((((((()")], [DIAGRAM])
+    assert (scanned.figures[0].label, scanned.figures[0].diagram.side) == ("7", Side.SECOND)
+    assert [token.kind for token in scanned.tokens] == [Kind.NUMBER, Kind.DIAGRAM]

@@ -151,3 +151,39 @@ def test_diagrams_become_games_with_their_pages_lines_and_doubts():
     first, last = map(write_game, games_of("Tactics", [one for n in (1, 2, 3) for one in reader.diagrams_on(n)]))
     assert '[Page "1"]' in first and "13. Rxd7 $1 ( 13. Kb1 ) 13... Rxd7" in first and f"{OPERA} w k" in first
     assert '[Event "Tactics"]' in last and '[Page "3"]' in last and "does not say who moves" in last
+
+
+@pytest.mark.parametrize("heading", ["{}", "{}.", "({}) Tal - Keres", "{}. Tal - Keres, Bled 1961", "{}) A back rank:"])
+@pytest.mark.parametrize("first", [1, 1001])
+def test_a_solution_may_have_a_heading_of_its_own(heading, first):
+    exercises = page(1, f"{first}\n{BACK_RANK}", f"{first + 1}\n{OPERA}")
+    reader = read(exercises, f"{heading.format(first)}\n1.Rd8#\n{heading.format(first + 1)}\n1.Rxd7 Rxd7")
+    assert (games_in(reader), problems_in(reader)) == (["1. Rd8#", "1. Rxd7 Rxd7"], [])
+
+
+def test_a_number_in_a_sentence_does_not_turn_to_a_diagram():
+    reader = read(f"2\n{BACK_RANK}", "*1.e4 e5 2.Nf3 Nc6*\nHe had won\n2 games with this.\n*3.h3 h6*")
+    assert games_in(reader) == ["1. e4 e5 2. Nf3 Nc6 3. h3 h6"]
+
+
+@pytest.mark.parametrize("star", ["*", ""])
+def test_a_threat_is_played_after_a_pass(star):
+    reader = read(
+        f"{star}1.e4 e5 2.Bc4 Nc6 3.Qh5{star}\nIt threatens 4.Qxf7# and 4.Qxe5+ Nxe5.\n{star}3...g6 4.Qf3{star}"
+    )
+    assert games_in(reader) == ["1. e4 e5 2. Bc4 Nc6 3. Qh5 g6 (3... -- 4. Qxf7# (4. Qxe5+ Nxe5)) 4. Qf3"]
+    assert not problems_in(reader)
+
+
+def test_a_main_line_that_lacks_a_move_is_no_threat():
+    assert games_in(read("*1.e4 e5 2.Nf3*\nAnd so on.\n*3.Bb5*")) == ["1. e4 e5 2. Nf3"]
+
+
+def test_a_threat_after_a_diagram_does_not_give_its_side():
+    reader = read(f"{BACK_RANK}\nWhite threatens 24.Rd8#.\n*23...h6 24.h3*")
+    assert games_in(reader) == ["23... h6 (23... -- 24. Rd8#) 24. h3"]
+
+
+def test_a_reply_without_a_number_is_played_if_the_next_move_needs_it():
+    reader = read("*1.e4 e5 2.Nf3*\nOr 2.Qh5, when Nf6 fails to 3.Qxe5+. Black plans Nc6.\n*2...d6*")
+    assert games_in(reader) == ["1. e4 e5 2. Nf3 (2. Qh5 Nf6 3. Qxe5+) 2... d6"]
