@@ -1,6 +1,7 @@
 """Another program's database opens as a file does, and is never written."""
 
 from frontend.config import settings as keys
+from frontend.training.repertoires import repertoires
 from tests.rules.databases.samples import write_database
 
 
@@ -31,3 +32,30 @@ def test_save_asks_for_a_pgn_file(open_window, tmp_path, problems):
     user.save(tmp_path / "mine.pgn")
     assert "1. a3" in (tmp_path / "mine.pgn").read_text("utf-8")
     assert {file: file.read_bytes() for file in tmp_path.glob("base.*")} == before
+
+
+def use_file(open_window, tmp_path, text):
+    base, user = write_database(tmp_path / "base"), open_window()
+    user.commands.files.open(base)
+    user.wait(lambda: not user.games.is_loading and user.listed())
+    user.games.uses_menu.aboutToShow.emit()
+    next(action for action in user.games.uses_menu.actions() if action.text() == text).trigger()
+    user.dialog.accept()
+    return user
+
+
+def test_the_list_of_a_file_imports_it(open_window, tmp_path):
+    user = use_file(open_window, tmp_path, "Import it into the library…")
+    user.wait(lambda: user.games.kind == "library" and len(user.listed()) == 4)
+    assert "base" in [one.name for one in user.games.model.overview.collections]
+
+
+def test_the_list_of_a_file_builds_an_opening_book(open_window, tmp_path):
+    user = use_file(open_window, tmp_path, "Build an opening book from it…")
+    user.wait((tmp_path / "base.bin").exists)
+    assert user.tabs.page is user.tab and user.side.panels.current == "book"
+
+
+def test_the_list_of_a_file_makes_a_repertoire_of_it(open_window, tmp_path):
+    user = use_file(open_window, tmp_path, "Train it as a repertoire…")
+    assert [one.path.stem for one in repertoires(user.commands.training.trainer.service.deck)] == ["base"]

@@ -145,14 +145,14 @@ class BookPanel(MoveTable):
             self.model.notices,
             tr("Build a book from these games"),
             file_kinds.readable_games(),
-            self._ask_for_target,
+            self.ask_for_target,
         )
 
     def _build_from_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Build a book from these games")):
-            self._ask_for_target(Path(folder))
+            self.ask_for_target(Path(folder))
 
-    def _ask_for_target(self, games: Path) -> None:
+    def ask_for_target(self, games: Path) -> None:
         name = str(games.parent / (games.stem + self.model.rules.book_suffix))
         kinds = file_kinds.books(self.model.rules)
         ask_file(self, self.model.notices, tr("Save the book"), kinds, lambda book: self.build(games, book), name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PyQt6.QtCore import QMimeData
 from PyQt6.QtWidgets import QApplication
@@ -20,6 +20,7 @@ from frontend.required import required
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.library.commands import LibraryCommands, go_to_moment, library_game_id
+from frontend.ui.library.game_menu import FileUse
 from frontend.ui.notices import ABOUT_THE_POSITION
 from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.pictures.commands import PictureCommands
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from frontend.library.records import Place
     from frontend.remote.lichess.site import Page
     from frontend.rules.source import Source
+    from frontend.ui.books.book_panel import BookPanel
     from frontend.ui.files.game_list import FileGames
     from frontend.ui.library.game_list import GameList
     from frontend.ui.shell.page import Page as TabPage
@@ -81,6 +83,7 @@ class FileCommands(Feature):
             place=places.CLIPBOARD,
         )
         self.tabs.register("file", self._reopen_list)
+        library.file_uses.append(FileUse(mark("Build an opening book from it…"), self._build_book))
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
         """Opens each file in a tab. A file that cannot be opened does not stop the others."""
@@ -208,6 +211,17 @@ class FileCommands(Feature):
             more = Message("{file} has more games.", file=source.path.name)
             self.model.notices.inform(more, offers=[(mark("List them…"), self.list_file)])
 
+    def _build_book(self, source: "Source") -> None:
+        """The Book panel of a board of the file's game does the work, and then shows the book."""
+        from frontend.rules import rules_for
+
+        tab = self.tab
+        if tab.model.rules.family != source.rules.family or tab.model.is_contest:
+            tab = self.tabs.new_game(rules_for(source.rules.family).start(), Setup())
+        self.tabs.show_tab(tab)
+        tab.side.panels.open("book")
+        cast("BookPanel", tab.side.panels.panel("book")).ask_for_target(source.path)
+
     def _list_key(self, tab: GameTab) -> object:
         origin, pasted = tab.model.document.storage.origin, tab.model.pasted
         return (origin.path, origin.encoding) if origin else _key_of(pasted.source) if pasted else None
@@ -258,7 +272,7 @@ class FileCommands(Feature):
             unused.deleteLater()
         if (games := next((one for one in self._lists if _key_of(one.source) == key), None)) is None:
             games = FileGames(self.window, self.context, source(), lambda: self.model.cursor.position.fen())
-            games.entries = self._library.game_entries
+            games.entries, games.uses = self._library.game_entries, self._library.file_uses
             games.chosen.connect(partial(self._on_chosen, games))
             games.rewritten.connect(partial(self._follow_file, games))
             games.left.connect(lambda: self.tabs.show_tab(self.tab))

@@ -1,12 +1,13 @@
 """The games of one file."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 from PyQt6.QtCore import QItemSelection, QItemSelectionModel, Qt, pyqtSignal
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
 
 from frontend.config.atomic import replacing
+from frontend.config.i18n import tr
 from frontend.config.paths import to_config
 from frontend.config.tab_list import Fields
 from frontend.jobs.job import Job
@@ -17,10 +18,11 @@ from frontend.required import required
 from frontend.rules.files import open_source
 from frontend.rules.source import Source
 from frontend.ui.context import AppContext
-from frontend.ui.controls import label
+from frontend.ui.controls import flat_button, label
 from frontend.ui.files.file_changes import FileChanges
 from frontend.ui.language import keep
 from frontend.ui.library.game_list import GameList
+from frontend.ui.library.game_menu import FileUse
 from frontend.ui.widgets.encodings import encoding_box
 
 _MOST_RECORDED_BYTES = 2**20
@@ -44,10 +46,26 @@ class FileGames(GameList):
         self._changes = FileChanges(self)
         self.model.listed.connect(self._select_moved_rows)
         self.encoding = encoding_box(source.file.chosen_encoding)
+        self.encoding.setMinimumContentsLength(6)  # In a narrow window, the number of games needs the room.
+        view = required(self.encoding.view())
+        view.setMinimumWidth(view.sizeHintForColumn(0) + 2 * view.fontMetrics().height())
         keep(self, lambda text: self.encoding.setItemText(0, text), "Guess")
         self.encoding.activated.connect(lambda: self.notices.attempt(self._reread))
-        for place, widget in enumerate((label("Encoding"), self.encoding) if source.file.stamp else (), 1):
+        self.uses: Sequence[FileUse] = ()
+        self.uses_menu = QMenu(self)
+        self.uses_menu.aboutToShow.connect(self._list_uses)
+        use = flat_button("Use this file…", lambda: None)
+        use.setMenu(self.uses_menu)
+        use.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        use.setProperty("role", "link")
+        for place, widget in enumerate((use, label("Encoding"), self.encoding) if source.file.stamp else (), 1):
             self.footer.insertWidget(place, widget)
+
+    def _list_uses(self) -> None:
+        self.uses_menu.clear()
+        for text, run in self.uses:
+            action = required(self.uses_menu.addAction(tr(text)))
+            action.triggered.connect(lambda _, run=run: self.notices.attempt(partial(run, self.source)))
 
     @property
     def title(self) -> str:

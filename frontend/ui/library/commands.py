@@ -12,7 +12,7 @@ from frontend.play.setup import Setup
 from frontend.rules import rules_for
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
-from frontend.ui.library.game_menu import GameEntry
+from frontend.ui.library.game_menu import FileUse, GameEntry
 from frontend.ui.notices import Notices
 from frontend.ui.open_games.feature import Feature, Frame
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from frontend.config.tab_list import Fields
     from frontend.library.filters import Filter
     from frontend.library.records import Overview, Place
+    from frontend.rules.source import Source
     from frontend.ui.library.explorer_panel import ExplorerPanel
     from frontend.ui.library.game_list import GameList
     from frontend.ui.library.library_list import LibraryList
@@ -68,6 +69,7 @@ class LibraryCommands(Feature):
         self._list: LibraryList | None = None
         self.game_entries: list[GameEntry] = [GameEntry(mark("Merge into a tree…"), self._merge)]
         """A feature appends to this to add an entry to the menu of the selected games, in every list."""
+        self.file_uses = [FileUse(mark("Import it into the library…"), self._import)]
         self.window_command(
             "library.browse", "Browse the library…", self.show_list, "Ctrl+Shift+L", place=places.LIBRARY
         )
@@ -239,6 +241,9 @@ class LibraryCommands(Feature):
     def _explore(self, wanted: "Filter") -> None:
         self.tabs.show_tab(self.tab)
         show_explorer(self.tab, wanted)
+
+    def _import(self, source: "Source") -> None:
+        self.show_list().ask_to_import([source.path], source.file.chosen_encoding)
 
     def _merge(self, games: "GameList") -> None:
         from frontend.ui.library.merging import ask_to_merge

@@ -34,14 +34,21 @@ class CollectionDialog(Dialog):
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, paths: Sequence[Path], collections: Sequence[Collection], current: str) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: Sequence[Path],
+        collections: Sequence[Collection],
+        current: str,
+        encoding: str | None = None,
+    ) -> None:
         super().__init__(parent, tr("Import games"), tr("Import"))
         own_name = excerpt(paths[0].name.partition(".")[0]) if len(paths) == 1 else ""
         name = (current if current != MY_GAMES else "") or own_name or DEFAULT_COLLECTION
         self.collection = _collection_box(self, collections, name)
         fields = form()
         add_row(fields, "Collection", self.collection)
-        self.encoding = encoding_box()
+        self.encoding = encoding_box(encoding)
         add_row(fields, "Encoding", self.encoding)
         what = excerpt(paths[0].name) if len(paths) == 1 else tr_n("{count} file", "{count} files", len(paths))
         self.fill(plain_label(what, role="strong"), fields, fits_contents=True)

@@ -226,14 +226,14 @@ class LibraryList(GameList):
     def _ask_for_folder(self) -> None:
         self._ask_for_paths(tr("Import games"), QFileDialog.FileMode.Directory, self.ask_to_import)
 
-    def ask_to_import(self, paths: Sequence[Path]) -> None:
+    def ask_to_import(self, paths: Sequence[Path], encoding: str | None = None) -> None:
         def begin() -> None:
             files = [path.absolute() for path in paths]
             request = requests.Import(files, dialog.collection.currentText(), dialog.encoding.currentData())
             self.run(request, self._on_imported)
 
         if paths:
-            dialog = ImportDialog(self, paths, self.model.overview.collections, self._collection_name)
+            dialog = ImportDialog(self, paths, self.model.overview.collections, self._collection_name, encoding)
             ask(dialog, self.notices, begin)
 
     def ask_to_sync(self) -> None:

@@ -12,13 +12,16 @@ from frontend.required import required
 from frontend.ui import places
 from frontend.ui.game_page.game_tab import GameTab
 from frontend.ui.library.commands import LibraryCommands
+from frontend.ui.library.game_menu import FileUse
 from frontend.ui.open_games.feature import Feature, Frame
 from frontend.ui.tab_model import Pane, TabModel
 
 if TYPE_CHECKING:
     from frontend.library.records import ImportReport
+    from frontend.rules.source import Source
     from frontend.training.drill import Drill
     from frontend.ui.notices import Notices
+    from frontend.ui.training.repertoire import RepertoireSection
     from frontend.ui.training.trainer import Trainer
 
 _SECTIONS = (
@@ -116,7 +119,9 @@ class TrainingCommands(Feature):
             when=lambda: self._drill and self._drill.card_key,
         )
         self.tabs.rail.add(self.commands.action("training.today"), mark("rail|Train"), "train", 40)
-        self.feature(LibraryCommands).synced.connect(self._on_synced)
+        library = self.feature(LibraryCommands)
+        library.synced.connect(self._on_synced)
+        library.file_uses.append(FileUse(mark("Train it as a repertoire…"), self._add_repertoire))
         self.tabs.for_each(self._watch)
         self.pane(Pane(lambda model: model.driver.exercise, _drill_pane, shows_prompt=True))
 
@@ -132,6 +137,9 @@ class TrainingCommands(Feature):
 
     def _show(self, section: str) -> None:
         self.trainer.show_page(section)
+
+    def _add_repertoire(self, source: "Source") -> None:
+        cast("RepertoireSection", self.trainer.show_page("repertoire").shown).ask_for_side(source.path)
 
     def _list_games(self) -> None:
         """Lists the games of the player whom the Training page has on show."""
