@@ -25,6 +25,14 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     """Leaves every value as text, since only its key tells what it is. YAML makes `Off` false and `010` eight."""
 
 
+class _SlowLoader(yaml.SafeLoader):
+    """Unlike the compiled one, it reads the escapes with which a file's name that is not Unicode has been saved."""
+
+
+def _loader_for(text: str) -> Any:
+    return _SlowLoader if "\\uDC" in text else _Loader
+
+
 class _Dumper(yaml.SafeDumper):
     def represent_unquoted(self, text: Unquoted) -> yaml.ScalarNode:
         return self.represent_scalar(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]
@@ -35,6 +43,7 @@ for _kind in ("bool", "int", "float", "timestamp", "value"):
 _Loader.add_constructor(  # A name or an option may well be Null.
     "tag:yaml.org,2002:null", lambda loader, node: Unquoted(node.value) if node.value.startswith("N") else None
 )
+_SlowLoader.yaml_constructors = _Loader.yaml_constructors
 _Dumper.add_representer(Unquoted, _Dumper.represent_unquoted)
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
@@ -155,7 +164,7 @@ class YamlFile:
 
     def _parse(self, text: str) -> None:
         self._check_size(text)
-        loader = _Loader(text)
+        loader = _loader_for(text)(text)
         root = loader.get_single_node()
         if root is None:
             return
@@ -172,7 +181,7 @@ class YamlFile:
         sizes: dict[str | None, int] = {}
         open_collections: list[tuple[str | None, int]] = []
         values = 0
-        for event in yaml.parse(text, _Loader):
+        for event in yaml.parse(text, _loader_for(text)):
             values += 1
             if isinstance(event, yaml.CollectionStartEvent):
                 open_collections.append((event.anchor, values))

@@ -11,6 +11,7 @@ from frontend.config import settings as keys
 from frontend.config.engine_list import EngineList
 from frontend.config.settings import Settings
 from frontend.config.themes import theme_files
+from frontend.config.yaml_file import YamlFile
 from frontend.drawing.look import load_look
 from tests.helpers import CHESS, only_on
 
@@ -179,3 +180,9 @@ def test_the_users_folders(monkeypatch, tmp_path):
     assert folders == [tmp_path / one for one in (".config/poteza", ".local/share/poteza/games", ".cache/poteza")]
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     assert paths.games_folder() == tmp_path / "data/poteza/games"
+
+
+def test_a_file_name_that_is_not_unicode_is_read_back(tmp_path):
+    YamlFile(path := tmp_path / "a.yaml").update(lambda data: data.update(recent=["\udce8.pgn", "010"]))
+    file = YamlFile(path)
+    assert (file.data["recent"], file.problems) == (["\udce8.pgn", "010"], [])
