@@ -5,6 +5,7 @@ A book is known by a hash of its contents, so it may be moved or renamed.
 
 import contextlib
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ _COLUMNS = {
 }
 _SCHEMA = {1: ";".join(f"CREATE TABLE {table} ({columns})" for table, columns in _COLUMNS.items())}
 _OF_THE_USER = "books", "corrections", "analyses"
+_CHECKSUM_BYTES = 4
 
 
 class Bookmark(NamedTuple):
@@ -40,10 +42,24 @@ def store_path() -> Path:
     return reading_folder() / "books.sqlite"
 
 
-def _decoded(data: object, kind: Any) -> Any:
+def _checksum(page: object, text: bytes) -> bytes:
+    return zlib.crc32(text, zlib.crc32(repr(page).encode())).to_bytes(_CHECKSUM_BYTES)
+
+
+def _encoded(page: int, value: object) -> bytes:
+    """SQLite does not notice a changed byte in a value, which could be another piece. So a checksum comes first."""
+    text = msgspec.json.encode(value)
+    return _checksum(page, text) + text
+
+
+def _is_sound(page: object, data: object) -> bool:
+    return isinstance(data, bytes) and data[:_CHECKSUM_BYTES] == _checksum(page, data[_CHECKSUM_BYTES:])
+
+
+def _decoded(page: object, data: bytes, kind: Any) -> Any:
     """Returns `None` for a damaged value."""
     try:
-        return msgspec.json.decode(data, type=kind) if isinstance(data, bytes) else None
+        return msgspec.json.decode(data[_CHECKSUM_BYTES:], type=kind) if _is_sound(page, data) else None
     except (msgspec.MsgspecError, UnicodeError):
         return None
 
@@ -87,8 +103,10 @@ class BookStore:
 
     def __init__(self, key: str, is_on_disk: bool = True) -> None:
         self._key, self._path = key, store_path()
+        self._is_on_disk = self._may_recover = is_on_disk
         with self._reporting():
             self._database = self._open() if is_on_disk else _opened(None)
+            self._opened_number = self._file_number()
 
     def _open(self) -> Sqlite:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -106,15 +124,39 @@ class BookStore:
         except (OSError, *UNREADABLE) as error:
             raise PotezaError("Cannot save {file}: {reason}.", file=self._path, reason=excerpt(str(error))) from error
 
-    def _write(self, query: str, *values: object) -> None:
+    def _run(self, query: str, values: tuple[object, ...]) -> list[Any]:
+        """Damage deep in the file shows only when it is met. Another window may have met it, and replaced the file."""
         with self._reporting():
-            self._database.run(query, (self._key, *values))
+            if self._is_on_disk and self._file_number() != self._opened_number:
+                self._take(self._open())
+            try:
+                return self._database.run(query, (self._key, *values)).fetchall()
+            except UNREADABLE as error:
+                if not (self._may_recover and is_damage(error)):
+                    raise
+            self._may_recover = False  # A failed attempt must not leave another copy for each query.
+            self._database.close()  # Windows cannot remove an open file.
+            try:
+                _recovered(self._path).close()
+            finally:
+                self._take(Sqlite(self._path))
+            return self._database.run(query, (self._key, *values)).fetchall()
+
+    def _take(self, database: Sqlite) -> None:
+        self._database.close()
+        self._database, self._opened_number = database, self._file_number()
+
+    def _file_number(self) -> int | None:
+        return self._path.stat().st_ino if self._is_on_disk and self._path.exists() else None
+
+    def _write(self, query: str, *values: object) -> None:
+        self._run(query, values)
 
     def _read(self, query: str, *values: object) -> list[Any]:
         """What cannot be read counts as not yet known."""
         try:
-            return self._database.run(query, (self._key, *values)).fetchall()
-        except UNREADABLE:
+            return self._run(query, values)
+        except PotezaError:
             return []
 
     def close(self) -> None:
@@ -134,30 +176,31 @@ class BookStore:
 
     def figures(self) -> dict[int, list[Figure]]:
         """Returns the diagrams of each page that has been scanned, with the user's corrections."""
-        rows = self._read("SELECT page, figures FROM pages WHERE book = ? AND version = ?", SCAN_VERSION)
-        found = {page: figures for page, data in rows if (figures := _decoded(data, list[Figure])) is not None}
+        rows = self._read("SELECT page, figures, tokens FROM pages WHERE book = ? AND version = ?", SCAN_VERSION)
+        whole = ((page, _decoded(page, data, list[Figure])) for page, data, text in rows if _is_sound(page, text))
+        found = {page: figures for page, figures in whole if figures is not None}
         corrected = {page for (page,) in self._read("SELECT page FROM corrections WHERE book = ?")}
         return found | {page: self.corrected(page, found[page]) for page in corrected if page in found}
 
     def corrected(self, page: int, figures: list[Figure]) -> list[Figure]:
         """The latest correction counts of those that lie where a diagram is."""
         rows = self._read("SELECT diagram FROM corrections WHERE book = ? AND page = ? ORDER BY rowid", page)
-        for diagram in filter(None, (_decoded(data, Corrected) for (data,) in rows)):
+        for diagram in filter(None, (_decoded(page, data, Corrected) for (data,) in rows)):
             centre = Box.of(diagram).centre
             figures = [one._replace(diagram=diagram) if Box.of(one.diagram).has(centre) else one for one in figures]
         return figures
 
     def tokens(self, page: int) -> list[Token] | None:
         rows = self._read("SELECT tokens FROM pages WHERE book = ? AND page = ?", page)
-        tokens: list[Token] | None = _decoded(rows[0][0], list[Token]) if rows else None
+        tokens: list[Token] | None = _decoded(page, rows[0][0], list[Token]) if rows else None
         return tokens
 
     def put(self, page: ScannedPage) -> None:
-        figures, tokens = msgspec.json.encode(page.figures), msgspec.json.encode(page.tokens)
+        figures, tokens = _encoded(page.number, page.figures), _encoded(page.number, page.tokens)
         self._write("REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", page.number, SCAN_VERSION, figures, tokens)
 
     def correct(self, page: int, diagram: Corrected) -> None:
-        self._write("INSERT INTO corrections VALUES (?, ?, ?)", page, msgspec.json.encode(diagram))
+        self._write("INSERT INTO corrections VALUES (?, ?, ?)", page, _encoded(page, diagram))
 
     def analysis(self, passage: str) -> str:
         """Returns the name of the file in My games that has the user's analysis of a passage, or nothing."""

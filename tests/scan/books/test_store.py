@@ -1,6 +1,7 @@
 """What is remembered of a book outlasts damage, a new scan and a backup."""
 
 import contextlib
+import os
 import sqlite3
 from pathlib import Path
 
@@ -65,3 +66,23 @@ def test_a_backup_has_the_corrections_and_the_place(tmp_path, monkeypatch):
     assert poteza("restore", tmp_path / "b.zip").returncode == 0
     book = BookStore("key")
     assert book.bookmark() == (3.5, 2) and book.figures()[3][0].diagram == CORRECTED
+
+
+@pytest.mark.parametrize(("old", "new"), [(b'"shown":"......k', b'"shown":"......q'), (b"Rd8", b"Rd7")])
+def test_a_page_with_a_changed_byte_is_scanned_again(old, new):
+    data = store_path().read_bytes()
+    assert old in data
+    store_path().write_bytes(data.replace(old, new))
+    assert BookStore("key").figures() == {}
+
+
+def test_damage_deep_in_the_file_is_mended_under_two_open_windows():
+    with contextlib.closing(BookStore("key")) as book:
+        for number in range(4, 40):
+            book.put(SCANNED._replace(number=number))
+    store_path().write_bytes(store_path().read_bytes()[:-4096] + bytes(4096))
+    repairs.listen((said := []).append)
+    book, other = BookStore("key"), BookStore("key") if os.name == "posix" else None
+    assert book.figures() == {} and len(said) == 1
+    (other or book).put(SCANNED)
+    assert book.figures()[3][0].diagram == CORRECTED
