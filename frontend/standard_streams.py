@@ -1,9 +1,11 @@
 """Sets up a process's standard input, output and error, so that they behave alike on every platform."""
 
+import contextlib
 import errno
 import io
 import os
 import sys
+from collections.abc import Iterator
 
 _STANDARD_INPUT_HANDLE = -10
 
@@ -21,6 +23,18 @@ def is_broken_pipe(error: OSError) -> bool:
     """Whether the reader of our output has gone. Windows reports that as an invalid argument."""
     is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return is_invalid or isinstance(error, BrokenPipeError)
+
+
+@contextlib.contextmanager
+def errors_silenced() -> Iterator[None]:
+    """Drops what a C library writes to standard error meanwhile, and what other threads write there too."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError):  # The process may have no standard error.
+            undo.callback(os.close, kept := os.dup(2))
+            undo.callback(os.close, null := os.open(os.devnull, os.O_WRONLY))
+            undo.callback(os.dup2, kept, 2)
+            os.dup2(null, 2)
+        yield
 
 
 def set_up_worker() -> None:

@@ -25,9 +25,6 @@ def _load_reader() -> _Reader:
         from frontend.scan.any_file import diagrams_of_file
     except ImportError as error:
         raise PotezaError("The reader of pictures cannot be loaded: {reason}.", reason=error) from error
-    from PyQt6.QtCore import QLoggingCategory
-
-    QLoggingCategory.setFilterRules("qt.gui.*=false\nqt.imageformats*=false")  # A damaged picture gets one message.
     return diagrams_of_file
 
 

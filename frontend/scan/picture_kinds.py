@@ -5,6 +5,7 @@ from pathlib import Path
 
 from frontend.message import PotezaError
 
+PDF = "PDF"
 SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".tif", ".tiff", ".gif")
 _OTHER_SUFFIXES = (".heic", ".heif", ".avif", ".svg")
 _SIGNATURES = {
@@ -47,14 +48,56 @@ def has_picture_name(name: str) -> bool:
     return name.lower().endswith(SUFFIXES + _OTHER_SUFFIXES)
 
 
-def is_picture(path: Path) -> bool:
-    """Whether a file's name or first bytes say that it is a picture, even one that cannot be read."""
-    if has_picture_name(path.name):
-        return True
+def kind_of_file(path: Path) -> str | None:
+    """Returns the picture format that a file's first bytes name, or `PDF`."""
     try:
         if not path.is_file():  # What is read from a pipe is gone.
-            return False
+            return None
         with path.open("rb") as file:
-            return kind_of(file.read(_SIGNATURE_BYTES)) is not None
+            head = file.read(_SIGNATURE_BYTES)
     except OSError:
-        return False
+        return None
+    return PDF if head.startswith(b"%PDF-") else kind_of(head)
+
+
+def is_picture(path: Path) -> bool:
+    """Whether a file's first bytes or else its name say that it is a picture, even one that cannot be read."""
+    kind = kind_of_file(path)
+    return kind != PDF if kind else has_picture_name(path.name)
+
+
+def is_cut_off(data: bytes, kind: str) -> bool:
+    """The decoders of these formats fill in what is missing, and the pieces there would pass for empty squares."""
+    try:
+        match kind:
+            case "JPEG":
+                return data.find(b"\xff\xd9", _start_of_jpeg_pixels(data)) < 0
+            case "GIF":
+                return _end_of_gif_frame(data) > len(data)
+            case "BMP":
+                return int.from_bytes(data[2:6], "little") > len(data)
+    except IndexError:
+        return True
+    return False
+
+
+def _start_of_jpeg_pixels(data: bytes) -> int:
+    """Passes over the segments before them, one of which may hold a whole small picture."""
+    at = 2
+    while data[at] == 0xFF and data[at + 1] not in (0xDA, 0xFF):
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return at
+
+
+def _end_of_gif_frame(data: bytes) -> int:
+    def colour_bytes(flags: int) -> int:
+        return 6 << (flags & 7) if flags & 0x80 else 0
+
+    at, is_frame = 13 + colour_bytes(data[10]), False
+    while not is_frame and data[at] in b"!,":
+        is_frame = data[at] == ord(",")
+        at += 11 + colour_bytes(data[at + 9]) if is_frame else 2
+        while data[at]:  # Each block begins with its length, and an empty one is the last.
+            at += 1 + data[at]
+        at += 1
+    return at

@@ -8,7 +8,8 @@ from PyQt6.QtGui import QImage, QImageReader, QPainter, QPolygonF, QTransform
 
 from frontend.message import PotezaError, unreadable
 from frontend.scan.diagram import Corners
-from frontend.scan.picture_kinds import readable_kind_of
+from frontend.scan.picture_kinds import is_cut_off, readable_kind_of
+from frontend.standard_streams import errors_silenced
 
 MOST_MEGABYTES = 100
 MOST_MEGAPIXELS = 64
@@ -57,8 +58,9 @@ def decode(data: bytes, name: object) -> QImage:
     reader.setAutoTransform(True)
     QImageReader.setAllocationLimit(MOST_MEGAPIXELS * _MOST_BYTES_IN_A_PIXEL)
     try:
-        check_pixels(size := reader.size(), name)
-        image = QImage() if size.isEmpty() else reader.read()
+        with errors_silenced():  # The decoders print their own complaints.
+            check_pixels(size := reader.size(), name)
+            image = QImage() if size.isEmpty() or is_cut_off(data, kind) else reader.read()
     finally:
         reader.setDevice(None)  # Otherwise the decoder could outlive the buffer that it uses.
     if image.isNull():

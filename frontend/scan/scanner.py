@@ -24,6 +24,7 @@ class ScanJob(Job):
     def __init__(self, parent: QObject, request: ScanRequest[Any]) -> None:
         super().__init__(parent)
         self.request = request
+        self.has_crashed = False
         self._begin()
         self.ended.connect(self.deleteLater)
 
@@ -101,4 +102,10 @@ class Scanner(QObject):
         self._send_next()
 
     def _on_crashed(self, reason: str) -> None:
+        """The system may have ended the process for a cause that is not this request's, so it gets a second try."""
+        if self._served and not self._served.has_crashed:
+            self._served.has_crashed = True
+            self._is_busy, self._served = False, None
+            self._sending.start(0)
+            return
         self._on_heard(Failed(Message("The reader of pictures has stopped unexpectedly: {reason}", reason=reason)))

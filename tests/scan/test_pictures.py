@@ -9,6 +9,7 @@ from PyQt6.QtGui import QColor, QImage, QImageWriter, QPainter, QPolygonF, QTran
 
 from frontend.message import PotezaError
 from frontend.scan import pictures
+from frontend.scan.books.book_file import is_pdf
 from frontend.scan.picture_kinds import is_picture
 from frontend.scan.pictures import bytes_of, cut_out, decode
 
@@ -59,10 +60,37 @@ def test_every_kind_arrives_as_rgb_on_white(kind, pixels, ground):
     assert (image.format(), image.width(), quarters(image)) == (Format.Format_RGB888, 50, "BWWW")
 
 
-def test_a_transparent_gif_is_white():
+def transparent_gif():
     screen, colours = struct.pack("<HHBBB", 1, 1, 0x80, 0, 0), bytes(6)
     transparency, frame = b"\x21\xf9\x04\x01\0\0\0\0", b"," + struct.pack("<4HB", 0, 0, 1, 1, 0)
-    assert quarters(decode(b"GIF89a" + screen + colours + transparency + frame + b"\x02\x02\x44\x01\0;", "a")) == "WWWW"
+    return b"GIF89a" + screen + colours + transparency + frame + b"\x02\x02\x44\x01\0;"
+
+
+def test_a_transparent_gif_is_white():
+    assert quarters(decode(transparent_gif(), "a")) == "WWWW"
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "webp", "bmp", "gif"])
+def test_a_picture_without_its_last_rows_is_refused_in_our_words_alone(kind, capfd):
+    data = transparent_gif() if kind == "gif" else encoded(flag(size=(200, 200)), kind)
+    assert not decode(data + b"more data", "a").isNull()
+    with pytest.raises(PotezaError, match="damaged or cut off"):
+        decode(data[: -3 if kind == "gif" else -40], "a")
+    assert capfd.readouterr().err == ""
+
+
+def test_the_end_of_a_thumbnail_is_not_that_of_the_photograph():
+    small, large = encoded(flag(), "jpeg"), encoded(flag(size=(200, 200)), "jpeg")
+    data = large[:2] + b"\xff\xe2" + struct.pack(">H", len(small) + 2) + small + large[2:]
+    assert decode(data, "a").width() == 200
+    with pytest.raises(PotezaError, match="damaged or cut off"):
+        decode(data[:-40], "a")
+
+
+def test_the_contents_overrule_the_name(tmp_path):
+    (picture := tmp_path / "scan.pdf").write_bytes(encoded(flag(), "png"))
+    (book := tmp_path / "scan.png").write_bytes(b"%PDF-1.4")
+    assert is_picture(picture) and not is_pdf(picture) and is_pdf(book) and not is_picture(book)
 
 
 def test_a_photograph_is_turned_as_its_camera_says():

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import signal
 
 import pytest
 
@@ -48,3 +49,11 @@ def test_a_missing_extra_is_named(scanner, monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(PotezaError, match=r'needs OpenCV.*pip install ".\[scan\]"'):
         scanner.ask(Chore())
+
+
+def test_a_job_outlasts_the_death_of_an_innocent_process(scanner, qtbot):
+    ((first, _),) = outcomes(qtbot, scanner.ask(Chore()))
+    job = scanner.ask(Chore(data=b"ab"))
+    os.kill(first, signal.SIGTERM)
+    ((second, answer),) = outcomes(qtbot, job)
+    assert answer == b"ba" and second != first

@@ -5,21 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from frontend.message import PotezaError, unreadable
+from frontend.scan.picture_kinds import PDF, kind_of_file
 
 MOST_BYTES = 2**30
 
 
 def is_pdf(path: Path) -> bool:
-    """Whether a file's name or its first bytes say that it is a PDF."""
-    if path.suffix.lower() == ".pdf":
-        return True
-    try:
-        if not path.is_file():  # What is read from a pipe is gone.
-            return False
-        with path.open("rb") as file:
-            return file.read(5) == b"%PDF-"
-    except OSError:
-        return False
+    """Whether a file's first bytes say that it is a PDF or, if they say nothing, its name does."""
+    kind = kind_of_file(path)
+    return kind == PDF if kind else path.suffix.lower() == ".pdf"
 
 
 class BookFile(NamedTuple):

@@ -41,7 +41,11 @@ class Pdf:
             self._document = pdfium.PdfDocument(self._file)
         except pdfium.PdfiumError as error:
             self._file.close()
-            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise PotezaError(
+                    "{file} is copy-protected, and opens only in its seller's program.", file=path
+                ) from error
+            if error.err_code == raw.FPDF_ERR_PASSWORD:
                 raise PotezaError(
                     "{file} is protected by a password. Save a copy without one, and open that.", file=path
                 ) from error

@@ -55,6 +55,7 @@ def test_each_file_that_cannot_be_read_names_its_cause(tmp_path, monkeypatch):
     (large := tmp_path / "large.pdf").write_bytes(bytes(2**20 + 1))
     causes = {
         locked: "protected by a password",
+        bare_pdf(tmp_path / "sold.pdf", (A4, ""), trailer="/Encrypt << /Filter /EBX_HANDLER >>"): "copy-protected",
         noise: "is damaged",
         tmp_path: "is damaged",
         tmp_path / "gone.pdf": "no such file",
