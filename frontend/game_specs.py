@@ -70,6 +70,8 @@ class DatabaseSpec(NamedTuple):
     """The endings of its other files. Only these can be asked for, and opening one of them opens the database."""
     refusal: str = ""
     """For a format without a reader, this names the way round it."""
+    unread: tuple[str, ...] = ()
+    """The endings of files that Poteza has no use for, such as search indexes. They too open the database."""
 
 
 _CHESS = Family(
@@ -115,12 +117,13 @@ _LOCKED = mark(
     "{file} is locked with a password. Open it in ChessBase, and then open the .cbh that ChessBase unpacks from it."
 )
 _CHESSBASE_COMPANIONS = (".cbg", ".cba", ".cbp", ".cbt", ".cbc", ".cbs", ".cbe", ".cbj", ".cbl")
+_CHESSBASE_UNREAD = (".cbtt", ".cbm", ".cbb", ".cbgi", ".cit", ".cib", ".cit2", ".cib2")
 
 DATABASES = (
     DatabaseSpec(".si4", "databases.scid.reader:ScidDatabase", (".sg4", ".sn4")),
     DatabaseSpec(".si5", companions=(".sg5", ".sn5"), refusal=_NEWER_SCID),
     DatabaseSpec(".si3", companions=(".sg3", ".sn3"), refusal=_OLDER_SCID),
-    DatabaseSpec(".cbh", "databases.chessbase.reader:ChessBase", _CHESSBASE_COMPANIONS),
+    DatabaseSpec(".cbh", "databases.chessbase.reader:ChessBase", _CHESSBASE_COMPANIONS, unread=_CHESSBASE_UNREAD),
     DatabaseSpec(".cbv", "databases.chessbase.archive:ChessBaseArchive"),
     DatabaseSpec(".2cbh", companions=(".2cbg", ".2cba", ".2lid", ".2lgd", ".2lcd"), refusal=_OTHER_CHESSBASE),
     DatabaseSpec(".2cbv", refusal=_OTHER_CHESSBASE),
@@ -138,7 +141,7 @@ DATABASE_SUFFIXES = tuple(spec.suffix for spec in DATABASES if spec.reader)
 def database_of(path: PurePath) -> DatabaseSpec | None:
     """Returns the format of the database that a file with this name is a part of."""
     suffix = path.suffix.lower()
-    return next((spec for spec in DATABASES if suffix == spec.suffix or suffix in spec.companions), None)
+    return next((spec for spec in DATABASES if suffix in (spec.suffix, *spec.companions, *spec.unread)), None)
 
 
 def refuse_database(path: PurePath) -> None:

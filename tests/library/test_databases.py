@@ -121,3 +121,13 @@ def test_a_backup_keeps_a_repertoire_that_is_a_database_as_pgn(base, tmp_path, h
     base.unlink()
     assert poteza("restore", tmp_path / "backup.zip").returncode == 0
     assert [one.game.end.ply for one in open_source(home / "repertoires" / "base.si4.pgn").readings()] == [17, 7, 3]
+
+
+def test_all_files_of_a_database_are_one_input_and_a_compressed_one_says_so(library, tmp_path):
+    (folder := tmp_path / "club").mkdir()
+    chessbase.write_database(folder / "base.cbh", [chessbase.Stored()])
+    for name in ("base.cbtt", "base.cit", "week.cbv.gz"):
+        (folder / name).write_bytes(bytes(range(256)))
+    report, said = run_import(library, sorted(folder.iterdir()))
+    assert (report.added, report.duplicates) == (1, 0)
+    assert said == f"{folder / 'week.cbv.gz'} is a compressed database. Unpack it first."

@@ -81,6 +81,8 @@ class Input:
             return open_source(self.path, encoding, standard_input() if str(self.path) == "-" else None)
         if self._member and database_of(self.name):
             return open_database(self.name, encoding, self._members_beside(Path(self._member.filename)))
+        if database_of(self.name.with_suffix("")) and self.name.suffix.lower() in _UNPACKERS:
+            raise PotezaError("{file} is a compressed database. Unpack it first.", file=self.name)
         return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
 
     def _members_beside(self, main: Path) -> dict[str, Callable[[], BinaryIO]]:

@@ -1,4 +1,5 @@
 import io
+import os
 import random
 import struct
 import tracemalloc
@@ -395,3 +396,46 @@ def test_damaged_files_get_messages(tmp_path, suffix):
     write = write_archive if suffix == ".cbv" else write_database
     main = write(tmp_path / ("Games.cbv" if suffix == ".cbv" else "Games.cbh"), games)
     fuzz(main, tmp_path / "damaged", seeds=SEEDS // 2, suffixes=suffix.split())
+
+
+def _tags_and_problems(path):
+    source = open_source(path)
+    return next(iter(source.readings())).game.tags, "\n".join(map(str, source.problems()))
+
+
+def test_a_link_and_a_search_index_open_the_database(tmp_path):
+    base = write_database(tmp_path / "base.cbh", [Stored()])
+    (index := tmp_path / "base.CIT2").touch()
+    assert open_source(index).path == base
+    if os.name == "posix":
+        (link := tmp_path / "Favourite.cbh").symlink_to(base)
+        assert open_source(link).path == base.resolve()
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This platform has no named pipes.")
+def test_a_pipe_is_not_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "base.cbh")
+    with pytest.raises(PotezaError, match="is a pipe"):
+        open_source(tmp_path / "base.cbh")
+
+
+@pytest.mark.parametrize(("suffix", "size"), [(".cba", 0), (".cbj", 40), (".cbt", 40)])
+def test_a_cut_file_is_named_and_costs_only_what_it_held(tmp_path, suffix, size):
+    base = write_database(tmp_path / "base.cbh", [Stored(annotator=b"Novak")])
+    os.truncate(base.with_suffix(suffix), size)
+    tags, problems = _tags_and_problems(base)
+    assert f"base{suffix} is cut off" in problems and tags["Annotator"] == "Novak"
+
+
+def test_the_counters_of_a_short_record_are_no_fields(tmp_path):
+    base = write_database(tmp_path / "base.cbh", [Stored()], is_old=True)
+    record = struct.pack("<9x25s16sII", b"Bulletin", b"Club", 700_000, 1)
+    base.with_suffix(".cbs").write_bytes(struct.pack("<IiIIiII", 1, 0, 1234567890, 49, -1, 1, 0) + record)
+    tags, _ = _tags_and_problems(base)
+    assert {name for name in tags if name.startswith("Source")} == {"SourceTitle", "Source"}
+
+
+def test_an_evaluation_in_the_unpublished_old_form_is_counted_and_not_guessed(tmp_path):
+    base = write_database(tmp_path / "base.cbh", [Stored("1. e4", [(0, 0x21, b"\x20" + bytes(31))])])
+    (reading,) = open_source(base).readings()
+    assert "%eval" not in write_game(reading.game) and reading.left_out == ("annotations of an unknown kind",)

@@ -118,7 +118,7 @@ def test_a_file_that_is_cut_off_costs_only_its_end(tmp_path, suffix, whole):
     source = open_source(file)
     found = list(source.readings())
     assert sum(not one.damage for one in found) == whole
-    (problem,) = [*source.problems(), *(problem for one in found for _, problem in one.damage)]
+    (problem,) = source.problems()
     assert f"base{suffix}" in str(problem) and "cut off" in str(problem)
 
 
@@ -136,8 +136,17 @@ def test_one_game_is_found_and_read_without_the_others(tmp_path, monkeypatch):
     source, asked, read = open_source(write_database(tmp_path / "base")), set(), ScidDatabase._entry
     monkeypatch.setattr(ScidDatabase, "_entry", lambda self, record: asked.add(record) or read(self, record))
     entry = Origin.of(source, source.entry_numbered(3)).locate(source.reopened())
-    assert (source.read(entry).game.tags["Event"], asked) == ("Ending", {2})
+    assert (source.read(entry).game.tags["Event"], asked) == ("Ending", {2, 3})  # The last shows a cut.
 
 
 def test_damaged_files_give_messages_within_the_caps(tmp_path):
     fuzz(write_database(tmp_path / "base", GAMES + SHUFFLED), tmp_path / "damaged")
+
+
+def test_older_names_and_cut_off_games_are_named_at_once(tmp_path):
+    database = write_database(tmp_path / "base")
+    older = write_database(tmp_path / "older", f"{games_in(GAMES)[0]}\n\n")
+    for suffix in (".sn4", ".sg4"):
+        shutil.copy(older.with_suffix(suffix), database.with_suffix(suffix))
+    games, names = map(str, open_source(database).problems())
+    assert "base.sg4 is cut off" in games and "base.sn4 is older than the games" in names

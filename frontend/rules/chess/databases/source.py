@@ -31,12 +31,21 @@ def open_database(path: Path, encoding: str | None = None, members: Mapping[str,
     if members is not None:
         return DatabaseSource(spec, Files(path, members), encoding)
     try:
+        if path.is_fifo():  # Opening it would wait for a writer.
+            raise PotezaError("{file} is a pipe, and a database can be read only from its files.", file=path)
         path.open("rb").close()
     except OSError as error:
         raise unreadable(path, error) from error
+    if path.is_symlink() and database_of(target := path.resolve()) is spec and not _has_companions(path, spec):
+        path = target
     if (main := path if path.suffix.lower() == spec.suffix else companion(path, spec.suffix)) is None:
         raise PotezaError("{problem}", problem=missing(path, spec.suffix))
     return DatabaseSource(spec, Files.beside(main, (spec.suffix, *spec.companions)), encoding)
+
+
+def _has_companions(path: Path, spec: DatabaseSpec) -> bool:
+    """A link to one file of a database has none beside it. An archive needs none."""
+    return not spec.companions or all(companion(path, suffix) for suffix in (spec.suffix, spec.companions[0]))
 
 
 class _MainFile(TextFile):

@@ -35,6 +35,8 @@ _LONGEST_SHARED_COMMENT = 200
 _ALL_MOVES = 1000
 _CENTIPAWNS, _MATE = 0, 1
 _HAS_MOVES, _IS_SET_UP, _SET_UP_BYTES = 2, 64, 28
+_OLD_EVALUATION_BYTES = 32
+"""The layout of an evaluation of this size is not published."""
 _QUESTION_HEAD_BYTES = 11
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -100,7 +102,7 @@ class Annotations:
             self._command(place, "emt", duration_value(3600 * hours + 60 * minutes + seconds))
         elif kind in _CLOCKS:
             self._command(place, "clk", _clock(data))
-        elif kind == _EVALUATION:
+        elif kind == _EVALUATION and len(data) != _OLD_EVALUATION_BYTES:
             self._score(place, *struct.unpack("<hhh", Cursor(data).take(6)))
         elif kind == _EVALUATIONS:
             self._evaluations = data[2 : 2 + (len(data) - 2) // 4 * 4]

@@ -30,6 +30,7 @@ _IF_MISSING = {
     ".cbc": mark("{file} is missing, so the games have no annotators. Put it beside the .cbh file."),
     ".cbs": mark("{file} is missing, so the games have no sources. Put it beside the .cbh file."),
 }
+_SHORTEST_HEAD = 10
 _RECORDS_AT_ONCE = 256
 _SAMPLED_GAMES = 1000
 
@@ -67,7 +68,7 @@ class ChessBase(Database):
         ]
         for file in filter(None, (self._moves, self._notes)):
             with contextlib.suppress(DamageError):
-                if int.from_bytes(file.read_up_to(2, 4)) > file.size:
+                if max(_SHORTEST_HEAD, int.from_bytes(file.read_up_to(2, 4))) > file.size:
                     self.problems.append(cut_off(file.name).message)
         self._has_long_offsets = max(self._moves.size, self._notes.size if self._notes else 0) >= 2**32
         self._tags = Tags(files, decode, self.problems)

@@ -28,8 +28,10 @@ _LIST_HEAD = struct.Struct("<I4xII8xI")
 _LIST_MARK = 1234567890
 _TREE_BYTES = 9
 """Each record of a list begins with its place in a search tree."""
+_COUNTER_BYTES = 8
+"""Each record ends with the number of the games that refer to it, and with the first of them."""
 _LARGEST_RECORD = 4096
-_EXTRA_HEAD_BYTES = 32
+_EXTRA_HEAD = struct.Struct("<4xII20x")
 _GAME_TAG_AT = 0x74
 _CACHED_PLAYERS, _CACHED_OTHERS = 2**16, 2**11
 
@@ -103,7 +105,7 @@ class _List:
 
     def __getitem__(self, number: int) -> tuple[Any, ...]:
         at = self._start + number * (self._size + _TREE_BYTES)
-        data = self._file.read(at, self._size) if self._file else b""
+        data = self._file.read(at, self._size)[:-_COUNTER_BYTES] if self._file else b""
         return self._layout.unpack_from(data.ljust(self._layout.size, b"\0"))
 
     def texts(self, most: int) -> Iterator[bytes]:
@@ -122,7 +124,10 @@ class Tags:
         self._teams = _List(files.optional(".cbe"), _TEAM, problems)
         self._game_tags = _List(files.optional(".cbl"), _GAME_TAG, problems)
         self._extras = files.optional(".cbj")
-        self._extra_bytes = int.from_bytes(self._extras.read_up_to(4, 4), "little") if self._extras else 0
+        head = self._extras.read_up_to(0, _EXTRA_HEAD.size) if self._extras else b""
+        self._extra_bytes, self._extra_count = _EXTRA_HEAD.unpack(head.ljust(_EXTRA_HEAD.size, b"\0"))
+        if self._extras and self._extras.size < _EXTRA_HEAD.size + self._extra_count * self._extra_bytes:
+            problems.append(cut_off(self._extras.name).message)
         self._player = lru_cache(_CACHED_PLAYERS)(self._read_player)
         self._event, self._annotator, self._source, self._team, self._game_tag = (
             lru_cache(_CACHED_OTHERS)(read)
@@ -137,8 +142,10 @@ class Tags:
 
     def extra(self, record: int) -> bytes:
         """Returns a game's record in the `.cbj` file. It is shorter in older versions, and may be missing."""
-        at = _EXTRA_HEAD_BYTES + record * self._extra_bytes
-        return self._extras.read_up_to(at, min(self._extra_bytes, _GAME_TAG_AT + 4)) if self._extras else b""
+        if not self._extras or record >= self._extra_count:
+            return b""
+        at = _EXTRA_HEAD.size + record * self._extra_bytes
+        return self._extras.read_up_to(at, min(self._extra_bytes, _GAME_TAG_AT + 4))
 
     def of(self, record: int, header: Header, damage: list[Message]) -> dict[str, str]:
         """A name that cannot be read adds to `damage`, and the other tags are still returned."""
@@ -159,10 +166,13 @@ class Tags:
             tags["WhiteElo"] = str(header.white_elo)
         if header.black_elo:
             tags["BlackElo"] = str(header.black_elo)
+        lists = (self._event, header.event), (self._annotator, header.annotator), (self._source, header.source)
+        for read, number in lists:
+            try:
+                tags |= read(number)
+            except DamageError as error:
+                damage.append(error.message)
         try:
-            tags |= self._event(header.event)
-            tags |= self._annotator(header.annotator)
-            tags |= self._source(header.source)
             if extra := self.extra(record):
                 tags |= self._team("White", extra[:4])
                 tags |= self._team("Black", extra[4:8])

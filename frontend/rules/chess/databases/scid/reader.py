@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from frontend.game.files import Reading
-from frontend.message import Message, PotezaError
+from frontend.message import Message, PotezaError, mark
 from frontend.rules import limits
 from frontend.rules.chess.databases.binary import Cursor, DamageError, Files, cut_off, damaged
 from frontend.rules.chess.databases.database import DELETED, Database
@@ -95,6 +95,13 @@ class ScidDatabase(Database):
             self.problems.append(problem)
         self._text = functools.lru_cache(_KEPT_TEXTS)(decode)
         self._last: tuple[int, _Entry] | None = None
+        if self.count:  # The last game is the likeliest to lie last in its file, and to have the newest names.
+            last = self._entry(self.count - 1)
+            if last.offset + last.length > self._games.size:
+                self.problems.append(cut_off(self._games.name).message)
+            if is_whole and any(number >= len(own) for own, number in self._places_of_names(last)):
+                text = mark("{file} is older than the games or from another database, so names are missing or wrong.")
+                self.problems.append(Message(text, file=names.name))
 
     def left_out_as(self, record: int) -> str | None:
         return DELETED if self._entry(record).flags & _IS_DELETED else None
@@ -142,15 +149,18 @@ class ScidDatabase(Database):
     def _data(self, entry: _Entry) -> bytes:
         return self._games.read(entry.offset, entry.length | entry.added >> 7 << 16)
 
-    def _names_of(self, entry: _Entry) -> tuple[bytes, ...]:
+    def _places_of_names(self, entry: _Entry) -> tuple[tuple[list[bytes], int], ...]:
         players, events, sites, rounds = self._names
-        places = (
+        return (
             (events, entry.high_others >> 5 << 16 | entry.event),
             (sites, (entry.high_others >> 2 & 7) << 16 | entry.site),
             (rounds, (entry.high_others & 3) << 16 | entry.round),
             (players, entry.high_players >> 4 << 16 | entry.white),
             (players, (entry.high_players & 15) << 16 | entry.black),
         )
+
+    def _names_of(self, entry: _Entry) -> tuple[bytes, ...]:
+        places = self._places_of_names(entry)
         return tuple([names[number] if number < len(names) else b"?" for names, number in places])
 
     def _index_tags(self, entry: _Entry) -> dict[str, str]:
