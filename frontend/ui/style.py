@@ -72,6 +72,9 @@ QProgressBar::chunk {{ border-radius: 3px; background: {c.accent}; }}
 # Fusion draws outlines in a darker shade of the window, which vanishes on a dark one.
 _DARK_OUTLINES = """
 QRadioButton::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 7px; background: {c.base}; }}
+QRadioButton::indicator:checked {{ border: 1px solid {c.text}; border-radius: 7px;
+    background: qradialgradient(
+        cx: 0.5, cy: 0.5, fx: 0.5, fy: 0.5, radius: 0.5, stop: 0.5 {c.text}, stop: 0.65 {c.base}); }}
 QCheckBox::indicator:unchecked {{ border: 1px solid {c.muted}; border-radius: 2px; background: {c.base}; }}
 QLineEdit {{ border: 1px solid {c.disabled}; border-radius: 3px; padding: 2px 1px; background: {c.base}; }}
 QLineEdit:focus {{ border-color: {c.accent}; }}

@@ -2,6 +2,7 @@
 
 import base64
 import importlib.util
+from dataclasses import replace
 
 import pytest
 from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -11,7 +12,7 @@ from PyQt6.QtWidgets import QApplication, QDialog
 from frontend.message import Message
 from frontend.scan.pictures import as_png
 from frontend.ui.pictures import offered
-from frontend.ui.pictures.diagram_editor import DiagramEditor
+from frontend.ui.pictures.diagram_editor import DiagramEditor, Pictured
 from tests.scan.drawn import ENDING, SPANISH, drawn, saved
 
 PASTE = "Paste a position, a game or moves"
@@ -136,3 +137,21 @@ def test_a_missing_extra_is_named_before_a_file_is_asked_for(app, problems, monk
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None if name == "cv2" else find(name))
     app.command("Position from a picture…")
     assert 'pip install ".[scan]"' in app.notices and not app.window.findChildren(QDialog)
+
+
+def test_all_diagrams_of_a_picture_become_a_list_once_each_is_possible(open_window, tmp_path, problems):
+    problems.expect("impossible")
+    app = open_window(files=[saved(tmp_path / "page.png", SPANISH, ENDING)])
+    editor = read(app)
+    app.press("White", editor.side)
+    editor.rights["K"].click()
+    kingless = replace(editor.diagram, shown=editor.diagram.shown.replace("k", "."))
+    editor.add([Pictured(kingless, editor.picture.image)])
+    editor.choices.setCurrentRow(1)
+    app.press("Use all diagrams", editor)
+    assert editor.isVisible() and editor.choices.currentRow() == 2 and editor.problem.text()
+    editor.fen.setText(ENDING)
+    editor.fen.textEdited.emit(ENDING)
+    app.press("Use all diagrams", editor)
+    app.wait(lambda: app.listed(field="event") == ["Diagram 1", "Diagram 2", "Diagram 3"])
+    assert app.model.cursor.position.fen() == SPANISH.replace(" KQ", " Q")

@@ -83,6 +83,7 @@ class FileCommands(Feature):
             place=places.CLIPBOARD,
         )
         self.tabs.register("file", self._reopen_list)
+        self._pictures.games_read.connect(lambda text: self.commands.attempt(partial(self._list_diagrams, text)))
         library.file_uses.append(FileUse(mark("Build an opening book from it…"), self._build_book))
 
     def open_all(self, paths: Sequence[Path], encoding: str | None = None) -> None:
@@ -154,6 +155,11 @@ class FileCommands(Feature):
             self.tabs.new_game(read_position(text, self.rules), Setup())
         elif not (self.tabs.page is self.tab and paste_moves(self.model, text)):
             self._open_source(open_source(Path(tr("clipboard")), contents=text.encode(errors="replace")))
+
+    def _list_diagrams(self, text: str) -> None:
+        from frontend.rules.files import open_source
+
+        self._open_source(open_source(Path(tr("Pictures")), "utf-8", contents=text.encode()))
 
     def _open_fetched(self, page: "Page", text: bytes) -> None:
         """Opens what was fetched from Lichess at the chapter, the move and the side that its address names."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QEvent, QMimeData, QObject
+from PyQt6.QtCore import QEvent, QMimeData, QObject, pyqtSignal
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QWidget
 
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 class PictureCommands(Feature):
     name = "pictures"
 
+    games_read = pyqtSignal(str)
+    """Emitted with the PGN of several diagrams, which are to be listed."""
+
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         self.window_command(
@@ -38,6 +41,7 @@ class PictureCommands(Feature):
 
         reader = PictureReader(self.tabs)
         reader.dialog_opened.connect(self._take_pastes)
+        reader.games_read.connect(self.games_read)
         return reader
 
     def open(self, path: Path) -> None:

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from PyQt6.QtCore import QSize, Qt
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QIcon, QImage, QPixmap
-from PyQt6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
+from PyQt6.QtWidgets import QDialogButtonBox, QListView, QListWidget, QListWidgetItem, QWidget
 
 from frontend.config.i18n import tr
 from frontend.drawing.scene import Scene
+from frontend.game.notes import Notes
 from frontend.game.outcome import Side
 from frontend.game.rules import Square
-from frontend.message import mark
+from frontend.game.tree import Game
+from frontend.message import PotezaError, mark
 from frontend.required import required
 from frontend.rules import rules_for
+from frontend.scan.books.records import Corrected
 from frontend.scan.diagram import EMPTY, Clue, Diagram
 from frontend.ui.context import AppContext
 from frontend.ui.controls import add_row, button, column, label, plain_label, row
@@ -43,6 +46,9 @@ class Pictured(NamedTuple):
 
 class DiagramEditor(PositionEditor):
     """Once it is accepted, `position` is legal, and `diagram` has the user's corrections and no doubts."""
+
+    all_wanted = pyqtSignal(list)
+    """Emitted with a game for each diagram. The dialog is then rejected, since no single diagram was chosen."""
 
     board: ReadBoard
 
@@ -83,6 +89,8 @@ class DiagramEditor(PositionEditor):
         line.setStretch(0, 1)
         self.choices = self._make_choices()
         self.parts.insertLayout(0, column(self.choices, line))
+        self.use_all = button("Use all diagrams", self._use_all)
+        self.buttons.addButton(self.use_all, QDialogButtonBox.ButtonRole.ActionRole)
         self.add(found)
         self.changed.connect(self._follow_board)
         self.confirm.setFocus()
@@ -102,12 +110,29 @@ class DiagramEditor(PositionEditor):
             item = QListWidgetItem(icon, str(len(self._found)), self.choices)
             item.setData(Qt.ItemDataRole.AccessibleTextRole, name)
             item.setToolTip(name)
-        self.choices.setVisible(len(self._found) > 1)
+        for widget in (self.choices, self.use_all):
+            widget.setVisible(len(self._found) > 1)
         self.choices.setCurrentRow(first)
 
     def accept(self) -> None:
         self._store(replace(self.diagram, doubts=()))
         super().accept()
+
+    def _use_all(self) -> None:
+        """An impossible position is shown instead, so that no diagram is silently left out."""
+        games = []
+        for index, (diagram, _) in enumerate(self._found):
+            fen = Corrected(**vars(diagram), refused_rights="".join(self._refused_rights.get(index, ()))).fen
+            try:
+                position = self.position if index == self._index and self.position else self._rules.read_position(fen)
+            except PotezaError:
+                self.choices.setCurrentRow(index)
+                return
+            games.append(game := Game(position, {"Event": tr("Diagram {number}", number=index + 1)}))
+            if diagram.doubts:
+                game.root.notes = Notes((tr("Doubtful squares: {squares}.", squares=", ".join(diagram.doubtful)),))
+        self.reject()
+        self.all_wanted.emit(games)
 
     def _make_choices(self) -> QListWidget:
         choices = QListWidget()

@@ -7,9 +7,11 @@ from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.i18n import say
+from frontend.game.tree import Game
 from frontend.message import Message, mark
 from frontend.play.setup import Setup
 from frontend.required import required
+from frontend.rules.formats import write_game
 from frontend.scan.picture_request import Found, ReadPicture
 from frontend.scan.scanner import ScanJob, Scanner
 from frontend.ui.announcing import announce
@@ -25,6 +27,8 @@ class PictureReader(QObject):
     """Pictures that come together, such as dropped files, share one dialog."""
 
     dialog_opened = pyqtSignal(DiagramEditor)
+    games_read = pyqtSignal(str)
+    """Emitted with the PGN of all diagrams, if the user wants them all."""
 
     def __init__(self, tabs: TabSet) -> None:
         super().__init__(tabs)
@@ -93,8 +97,14 @@ class PictureReader(QObject):
         self._dialog = dialog = DiagramEditor(editor or required(self._tabs.window()), self._context, found)
         dialog.finished.connect(lambda: setattr(self, "_dialog", None))
         ask(dialog, self._context.notices, partial(self._use, dialog, editor))
+        dialog.all_wanted.connect(partial(self._use_all, editor))
         self.dialog_opened.emit(dialog)
         announce(dialog.doubts.text())
+
+    def _use_all(self, editor: PositionEditor | None, games: list[Game]) -> None:
+        if editor:
+            editor.reject()
+        self.games_read.emit("\n\n".join(write_game(game).rstrip("\n") for game in games))
 
     def _use(self, dialog: DiagramEditor, editor: PositionEditor | None) -> None:
         tabs = self._tabs
