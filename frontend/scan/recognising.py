@@ -35,7 +35,7 @@ class _Board(NamedTuple):
         """Returns the share of the occupied squares that hold no upright chess piece."""
         shares = np.exp(self.squares.shares)
         occupied = shares[shares[:, KINDS.index(EMPTY)] < 0.5]
-        return float(occupied[:, KINDS.index(OTHER)].mean()) if len(occupied) else 1
+        return float(occupied[:, KINDS.index(OTHER)].mean()) if (occupied[:, 1:-1] > 0.5).any() else 1
 
     @property
     def has_kings(self) -> bool:
@@ -60,18 +60,20 @@ class Recogniser:
         boards = _boards_in(grey)
         for board in boards:
             self._memory.add(board.squares)
-        diagrams = [self._diagram(board, small, grey, shrinking) for board in boards]
+        diagrams = [self._diagram(board, boards, small, grey, shrinking) for board in boards]
         return _in_reading_order([one for one in diagrams if one.shown.strip(EMPTY)])
 
-    def _diagram(self, board: _Board, picture: Array, grey: Array, scale: int) -> Diagram:
+    def _diagram(self, board: _Board, boards: list[_Board], picture: Array, grey: Array, scale: int) -> Diagram:
         shown, doubts = settle(self._memory.pooled(board.squares))
         a, b, c, d = ((float(x), float(y)) for x, y in board.grid.corners * scale)
-        diagram = Diagram((a, b, c, d), shown, tuple(sorted({*doubts, *_cut_off(board.grid, grey)})))
         colours = hints.backgrounds(board.grid.view(picture, 16))
+        hidden = *_cut_off(board.grid, grey), *hints.covered(colours)
+        diagram = Diagram((a, b, c, d), shown, tuple(sorted({*doubts, *hidden})))
         lead = hints.lead_of_white_below(shown)
         is_flipped = -lead > (_LEAD_TO_TURN_PRINT if hints.is_grey(colours) else _LEAD_TO_TURN_SCREEN)
         diagram = diagram.with_orientation(is_flipped, Clue.POSITION if is_flipped or lead > _CLEAR_LEAD else Clue.NONE)
-        read = margins.read_margins(stretched(board.grid.view(grey, margins.SQUARE_PIXELS, margins.MARGIN), board.view))
+        view = stretched(board.grid.view(grey, margins.SQUARE_PIXELS, margins.MARGIN), board.view)
+        read = margins.read_margins(view, board.grid, (other.grid for other in boards if other is not board))
         if read.is_flipped is not None:
             diagram = diagram.with_orientation(read.is_flipped, Clue.COORDINATES)
         for side, clue in ((hints.side_after_highlight(colours, shown), Clue.LAST_MOVE), (read.side, Clue.MARK)):

@@ -115,8 +115,11 @@ def draughts():
         lambda: chequered(8),
         lambda: chequered(13),
         draughts,
+        lambda: np.pad((np.indices((90, 90)).sum(0) % 22 < 11) * np.uint8(255), 60, constant_values=255)[
+            ..., None
+        ].repeat(3, 2),
     ],
-    ids=["text", "noise", "a line", "an empty board", "a tablecloth", "draughts"],
+    ids=["text", "noise", "a line", "an empty board", "a tablecloth", "draughts", "hatching"],
 )
 def test_a_picture_without_a_position_gives_none(make):
     assert placements(make()) == []
@@ -127,6 +130,13 @@ def test_a_square_that_is_hidden_or_cut_off_is_doubtful():
     cv2.circle(pixels, (120, 280), 36, (40, 40, 40), cv2.FILLED)
     [diagram] = Recogniser().read(np.ascontiguousarray(pixels[:, :600]))
     assert diagram.doubtful == ["b5", *(f"h{rank}" for rank in range(1, 9))]
+
+
+def test_the_squares_under_a_dialog_are_doubtful():
+    pixels = picture((scene_of(OPERA), 0, 0, 640))
+    pixels[:160, 160:400] = 240
+    [diagram] = Recogniser().read(pixels)
+    assert diagram.doubtful == ["c7", "c8", "d7", "d8", "e7", "e8"]
 
 
 def test_the_position_tells_which_way_round_the_board_is():
@@ -149,6 +159,12 @@ def test_a_highlighted_move_tells_who_moves():
 def test_a_caption_in_the_picture_tells_who_moves(caption, side):
     [diagram] = Recogniser().read(picture((scene_of(OPERA), 100, 100, 400), is_print=True, texts=[(200, 535, caption)]))
     assert (diagram.side, diagram.side_clue) == (side, Clue.MARK)
+
+
+def test_a_caption_speaks_only_for_the_nearer_board():
+    boards = [(scene_of(OPERA), 100, top, 280) for top in (10, 345)]
+    diagrams = Recogniser().read(picture(*boards, is_print=True, texts=[(150, 310, "Black to play")]))
+    assert [one.side for one in diagrams] == [Side.SECOND, Side.FIRST]
 
 
 def test_a_check_overrules_every_clue_but_the_user():

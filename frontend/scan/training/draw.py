@@ -80,7 +80,7 @@ def _crop(rng: random.Random, view: Array, grid: Grid, labels: list[Label], show
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Draw pictures of boards for training.")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shard", type=Path)
     parser.add_argument("--boards", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)

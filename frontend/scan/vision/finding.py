@@ -112,7 +112,7 @@ def _refined(grid: Grid, picture: Array) -> Grid | None:
     row, column = np.unravel_index(np.abs(scores).argmax(), scores.shape)
     best, runner_up = np.sort(np.abs(scores), axis=None)[:-3:-1]
     # If the squares go on beyond eight, this is a tablecloth or the board of another game.
-    if best < _LEAST_CHEQUER or runner_up > best - 0.012:
+    if best < _LEAST_CHEQUER or runner_up > best - 0.012 or _is_striped(view):
         return None
     shift = np.array([column, row])
     signs = signs_of(_INNER + shift) * np.sign(scores[row, column])
@@ -135,12 +135,20 @@ def _chequer(view: Array) -> tuple[Array, Array]:
     cells = view.reshape(count, _VIEW_PIXELS, count, _VIEW_PIXELS).swapaxes(1, 2).astype(np.float32)
     ends = slice(1, 4), slice(-4, -1)
     corners = np.array([[cells[..., rows, columns].mean((2, 3)) for columns in ends] for rows in ends])
-    signs = signs_of(np.dstack(np.indices((count, count))))
+    signs = signs_of(np.indices((count, count)).T)
     across = (corners[:, 1, :, :-1] - corners[:, 0, :, 1:]) * signs[:, :-1]
     down = (corners[1, :, :-1] - corners[0, :, 1:]) * signs[:-1]
     inner = np.s_[:, _VIEW_MARGIN + 1 : -_VIEW_MARGIN - 1, _VIEW_MARGIN + 1 : -_VIEW_MARGIN - 1]
     contrast = max(abs(float(np.median(across[inner]))), 2)
     return np.clip(across / contrast * 2, -1, 1).mean(0), np.clip(down / contrast * 2, -1, 1).mean(0)
+
+
+def _is_striped(view: Array) -> bool:
+    """Hatching has crossings too. But a chequer's light waves along both diagonals, once in two squares."""
+    board = view[_VIEW_MARGIN * _VIEW_PIXELS :, _VIEW_MARGIN * _VIEW_PIXELS :][: 8 * _VIEW_PIXELS, : 8 * _VIEW_PIXELS]
+    wave = np.exp(1j * np.pi * np.arange(len(board)) / _VIEW_PIXELS)
+    weaker, stronger = sorted(abs(wave @ board @ across) / board.size for across in (wave, wave.conj()))
+    return bool(weaker < max(0.3 * stronger, 0.025 * board.std()))
 
 
 def _bend(places: Array, offsets: Array) -> Array | None:

@@ -35,6 +35,11 @@ class Grid(NamedTuple):
     def square_size(self) -> float:
         return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32)))) / 8
 
+    def distances(self, points: Array) -> Array:
+        """Returns how many squares outside the board each point of the picture lies."""
+        distances: Array = np.abs(Grid(np.linalg.inv(self.homography)).points(points) - 4).max(-1) - 4
+        return distances
+
     def overlaps(self, other: "Grid") -> bool:
         return is_inside(self.corners.mean(0), other.corners) or is_inside(other.corners.mean(0), self.corners)
 

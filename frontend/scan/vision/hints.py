@@ -1,4 +1,4 @@
-"""What the position and a highlighted move tell about which way round a board is, and who moves."""
+"""What a position and its squares' colours tell: which way round the board is, who moves, and what is hidden."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ _HOME_WEIGHTS = {"p": 1.0, "k": 1.0, "r": 0.45, "n": 0.45, "b": 0.45, "q": 0.3}
 _OPPOSED_PAWNS = 3.0
 _CLEAR_TINT, _FAINT_TINT = 22, 0.5
 _MOST_GREY = 12
+_FLAT = 0.08
 
 
 def lead_of_white_below(shown: str) -> float:
@@ -38,6 +39,18 @@ def is_grey(colours: Array) -> bool:
     """Whether the squares are print: they have no colour but that of the paper."""
     hues = colours - colours.mean(1, keepdims=True)
     return bool(np.abs(hues - np.median(hues, 0)).max() < _MOST_GREY)
+
+
+def covered(colours: Array) -> list[int]:
+    """Returns the places of the squares that look like two of their neighbours, as under a dialog or a thumb."""
+    grid = colours.reshape(8, 8, 3)
+    across, down = (np.linalg.norm(np.diff(grid, axis=axis), axis=2) for axis in (1, 0))
+    contrast = float(np.percentile(np.append(across, down), 60))
+    alike = np.zeros((8, 8), int)
+    for counts, differences in ((alike, across), (alike.T, down.T)):
+        counts[:, 1:] += differences < _FLAT * contrast
+        counts[:, :-1] += differences < _FLAT * contrast
+    return [int(place) for place in np.flatnonzero(alike >= 2)] if contrast > _CLEAR_TINT else []
 
 
 def side_after_highlight(colours: Array, shown: str) -> Side | None:

@@ -1,11 +1,13 @@
 """Reads the coordinates along a board's edges, and the symbol or word next to it that says who moves."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from frontend.game.outcome import Side
 from frontend.scan.vision.arrays import Array
+from frontend.scan.vision.grid import Grid
 from frontend.scan.vision.network import Layer, Network, log_shares
 
 SQUARE_PIXELS, MARGIN, STRIDE = 48, 1.5, 8
@@ -29,15 +31,19 @@ class Margins(NamedTuple):
     side: Side | None
 
 
-def read_margins(view: Array) -> Margins:
-    """`view` shows a board with its margin."""
-    deep = _DEPTH * STRIDE
-    top, bottom, left, right = (
-        np.exp(log_shares(NETWORK.run(strip)[1]))
-        for strip in (view[:deep], view[-deep:], view[:, :deep], view[:, -deep:])
-    )
+def read_margins(view: Array, grid: Grid, neighbours: Iterable[Grid]) -> Margins:
+    """`view` shows the grid's board with its margin. A mark belongs to the board that is nearest to it."""
+    shares = np.zeros((len(view) // STRIDE,) * 2 + (BLACK_MARK + 1,), np.float32)
+    for steps, pixels in ((np.s_[:_DEPTH], np.s_[: _DEPTH * STRIDE]), (np.s_[-_DEPTH:], np.s_[-_DEPTH * STRIDE :])):
+        shares[:, steps] = np.exp(log_shares(NETWORK.run(view[:, pixels])[1]))
+        shares[steps] = np.exp(log_shares(NETWORK.run(view[pixels])[1]))
+    points = grid.points(np.indices(shares.shape[:2]).T / _STEPS - MARGIN)
+    for neighbour in neighbours:
+        shares[neighbour.distances(points) < grid.distances(points)] = 0
     # Each strip is turned so that it runs along its first axis, with the board's side last.
-    above, below, before, after = top.swapaxes(0, 1), bottom[::-1].swapaxes(0, 1), left, right[:, ::-1]
+    above, below, before, after = (
+        one[:, :_DEPTH] for one in (shares.swapaxes(0, 1), shares[::-1].swapaxes(0, 1), shares, shares[:, ::-1])
+    )
     lead = sum(_rising(strip, FIRST_FILE) for strip in (above, below))
     lead -= sum(_rising(strip, FIRST_RANK) for strip in (before, after))
     is_flipped = bool(lead < 0) if abs(lead) >= _LEAST_COORDINATES else None

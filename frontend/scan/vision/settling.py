@@ -18,6 +18,8 @@ _ANYTHING = 6.0
 _BEAM = 24
 _LEAST_LEAD = 2.2
 """A square is doubtful unless every position that has something else on it costs at least this much more."""
+_MANY_DOUBTS, _WARY_LEAD = 3, 4.0
+"""So many doubts show pieces of an unknown style, or a poor picture. Then every square needs a greater lead."""
 _USUAL = {"q": 1, "r": 2, "n": 2}
 
 
@@ -43,14 +45,19 @@ class Memory:
 
 def settle(shares: Array) -> tuple[str, tuple[int, ...]]:
     """Returns the likeliest position, as the picture shows it, and the places of its doubtful squares."""
+    shown, doubts = _settled(shares, _LEAST_LEAD)
+    return (shown, doubts) if len(doubts) < _MANY_DOUBTS else _settled(shares, _WARY_LEAD)
+
+
+def _settled(shares: Array, lead: float) -> tuple[str, tuple[int, ...]]:
     costs = shares.max(1, keepdims=True) - shares
-    is_hidden = costs[:, KINDS.index(OTHER)] < _LEAST_LEAD
+    is_hidden = costs[:, KINDS.index(OTHER)] < lead
     costs = costs[:, :-1] - costs[:, :-1].min(1, keepdims=True)
     first = "".join(KINDS[kind] for kind in costs.argmin(1))
     # A beam search tries other pieces on the squares, the least certain of them first.
     beam, totals = {first: 0.0}, {first: oddity(first)}
     for place in np.argsort(np.sort(costs)[:, 1]):
-        limit = min(totals.values()) + _LEAST_LEAD
+        limit = min(totals.values()) + lead
         others = [(KINDS[kind], float(costs[place, kind])) for kind in (costs[place] < limit).nonzero()[0]]
         for shown, paid in list(beam.items()):
             for kind, cost in others:
@@ -58,7 +65,7 @@ def settle(shares: Array) -> tuple[str, tuple[int, ...]]:
                     beam[changed], totals[changed] = paid + cost, paid + cost + oddity(changed)
         beam = {shown: beam[shown] for shown in heapq.nsmallest(_BEAM, beam, key=totals.__getitem__)}
     best = min(totals, key=totals.__getitem__)
-    rivals = [first, *(shown for shown, total in totals.items() if total < totals[best] + _LEAST_LEAD)]
+    rivals = [first, *(shown for shown, total in totals.items() if total < totals[best] + lead)]
     doubts = (place for place in range(64) if is_hidden[place] or any(one[place] != best[place] for one in rivals))
     return best, tuple(doubts)
 
