@@ -190,6 +190,12 @@ class Deck(Database):
         )
         return list(map(_card, self.rows(query, *values)))
 
+    def of_book(self, book: str) -> list[Card]:
+        """Returns the exercises of the book that has this key, in the book's order."""
+        condition = "is_active AND json_extract(details, '$.book.key') = ?"
+        cards = self.of_kind(Kind.PUZZLE, condition, book)[::-1]
+        return sorted(cards, key=lambda one: one.details["book"]["page"])
+
     def by_priority(self, kind: Kind) -> list[Card]:
         query = f"{self._select} WHERE is_active AND kind = ? ORDER BY priority DESC"
         return list(map(_card, self.rows(query, kind.value)))

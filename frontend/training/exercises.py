@@ -96,15 +96,33 @@ def todays_exercises(deck: Deck, open_game: Callable[[Card], object] = lambda ca
         elif card.kind is Kind.MISTAKE:
             exercise = mistake_exercise(deck, card)._replace(open_game=partial(open_game, card))
         else:
-            details = dict(card.details)
-            book, puzzle = details.pop("book", None), Puzzle(**details)
-            is_guess = GUESSED in puzzle.themes
-            title = Message("A move that you did not guess") if is_guess else Message("A puzzle that you missed")
-            if book:
-                title = Message("{book}, page {page}", book=excerpt(book["title"]), page=book["page"])
-            grade = partial(_grade, deck, card.key)
-            exercise = _puzzle(puzzle, title)._replace(card=card, grade=grade, takes_any_good_move=is_guess)
+            exercise = _puzzle_card(deck, card)
         yield exercise._replace(progress=todays_progress(done, deck.left(MOST_COUNTED)))
+
+
+def book_exercises(deck: Deck, book: str) -> Iterator[Exercise]:
+    """Asks all of a book's exercises that are new or due today, and then again those that have come back."""
+
+    def is_wanted(card: Card) -> bool:
+        return deck.is_due(card) or (card.due is None and not card.is_suspended)
+
+    done = 0
+    while cards := list(filter(is_wanted, deck.of_book(book))):
+        for place, listed in enumerate(cards):
+            if (card := deck.card(listed.key)) and is_wanted(card):
+                yield _puzzle_card(deck, card)._replace(progress=todays_progress(done, len(cards) - place))
+                done += 1
+
+
+def _puzzle_card(deck: Deck, card: Card) -> Exercise:
+    details = dict(card.details)
+    book, puzzle = details.pop("book", None), Puzzle(**details)
+    is_guess = GUESSED in puzzle.themes
+    title = Message("A move that you did not guess") if is_guess else Message("A puzzle that you missed")
+    if book:
+        title = Message("{book}, page {page}", book=excerpt(book["title"]), page=book["page"])
+    grade = partial(_grade, deck, card.key)
+    return _puzzle(puzzle, title)._replace(card=card, grade=grade, takes_any_good_move=is_guess)
 
 
 def todays_progress(done: int, left: int) -> Progress:

@@ -8,7 +8,9 @@ from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
 from frontend.config.i18n import say
+from frontend.config.paths import games_folder
 from frontend.game.outcome import Side
+from frontend.message import Message
 from frontend.scan.books.exercises import Omission
 from frontend.scan.books.lines import Line
 from frontend.scan.books.pdf import Pdf
@@ -16,6 +18,7 @@ from frontend.scan.books.records import Corrected, Spot
 from frontend.scan.books.scanning import scan_page
 from frontend.scan.books.store import BookStore
 from frontend.training.cards import Grade, Kind
+from frontend.training.puzzles import starter_set
 from frontend.ui.pictures.diagram_editor import DiagramEditor
 from tests.scan.books.pages import BACK_RANK, OPERA, bare_pdf, diagram_at, write_pdf
 from tests.ui.user import LEFT
@@ -158,12 +161,41 @@ def test_all_diagrams_become_exercises_once_or_a_file(open_window, book, tmp_pat
     app.command("Add all diagrams to my training")
     app.wait(lambda: "New exercises: 0. Already in your training: 1." in app.notices)
     assert deck.count(Kind.PUZZLE) == deck.counts().new == 1
+    other = starter_set()[0].card()
+    deck.put([(other, deck.now() + 1)])
+    assert deck.next_card().key == other.key
+    tab.book.unreadable[4] = Message("It is damaged.")
+    problems.expect("could not be scanned: 4.")
+    problems.expect("It is damaged.")
+    app.command("Add all diagrams to my training")
+    app.wait(lambda: "could not be scanned: 4." in app.notices)
     left = deck.new_left()
     app.press("Train", within=tab)
     assert say(app.driver.exercise.title) == "Tactics, page 3"
     app.wait(lambda: app.driver.can_move)
     app.type("Rd1")
     assert deck.rows("SELECT grade FROM answers") == [(Grade.GOOD,)] and deck.new_left() == left - 1
+
+
+def test_a_second_window_takes_in_the_first_ones_work_and_never_replaces_it(open_window, book, problems):
+    first, second = opened(open_window(file=book)), opened(open_window(file=book))
+    for app in (first, second):
+        click_diagram(app, 4)
+    first.tab.book.correct(Spot(4, 0), _corrected(first.tab, 4, PROMOTES))
+    problems.expect("corrected in another window")
+    second.command("Give the diagram's move to the other side")
+    second.wait(lambda: fen(second).startswith(f"{PROMOTES} w"))
+    assert first.tab.book.store.corrections() == {4: 1}
+
+    for app in (first, second):
+        click_diagram(app, 1)
+    for app, move in ((first, "Kb1"), (second, "a3")):
+        app.type(move)
+        app.model.document.storage.flush()
+    assert "Another window has analysed" in second.notices
+    click_diagram(second, 3)
+    click_diagram(second, 1)
+    assert second.model.game.root.child("c1b1") and len(list(games_folder().glob("*.pgn"))) == 2
 
 
 def _corrected(tab, page, placement):

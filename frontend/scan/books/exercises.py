@@ -14,7 +14,7 @@ from frontend.protocols.messages import Request
 from frontend.scan.books.lines import Line, ReadDiagram, position_of
 from frontend.scan.books.records import Spot
 from frontend.scan.diagram import Clue
-from frontend.training.cards import Card, Kind, card_key
+from frontend.training.cards import Kind, card_key
 from frontend.training.deck import Deck
 from frontend.training.mining import USUAL_LIMIT, deeper
 from frontend.training.puzzles import Puzzle, mating_moves
@@ -145,11 +145,7 @@ def add_exercises(
         report(min(first + _AT_ONCE, len(diagrams)))
     pages = {found.spot.page for found in diagrams}  # A page that could not be scanned this time keeps its cards.
     with deck.changing():
-        for card in _cards_of(deck, book):
+        for card in deck.of_book(book):
             if card.key not in sure and card.details["book"]["page"] in pages:
                 deck.withdraw(card.key)
     return Harvest(added, known, dict(sorted(left_out.items())))
-
-
-def _cards_of(deck: Deck, book: str) -> list[Card]:
-    return deck.of_kind(Kind.PUZZLE, "is_active AND json_extract(details, '$.book.key') = ?", book)

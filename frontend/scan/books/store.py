@@ -179,8 +179,11 @@ class BookStore:
         rows = self._read("SELECT page, figures, tokens FROM pages WHERE book = ? AND version = ?", SCAN_VERSION)
         whole = ((page, _decoded(page, data, list[Figure])) for page, data, text in rows if _is_sound(page, text))
         found = {page: figures for page, figures in whole if figures is not None}
-        corrected = {page for (page,) in self._read("SELECT page FROM corrections WHERE book = ?")}
-        return found | {page: self.corrected(page, found[page]) for page in corrected if page in found}
+        return found | {page: self.corrected(page, found[page]) for page in self.corrections() if page in found}
+
+    def corrections(self) -> dict[int, int]:
+        """Returns how many corrections each page has had, in all windows."""
+        return dict(self._read("SELECT page, count(*) FROM corrections WHERE book = ? GROUP BY page"))
 
     def corrected(self, page: int, figures: list[Figure]) -> list[Figure]:
         """The latest correction counts of those that lie where a diagram is."""

@@ -55,6 +55,7 @@ class Book(QObject):
         """These pages could not be scanned. They count as empty, and are tried again when the book is next opened."""
         self.drawer, self._scanner = Scanner(self), Scanner(self)
         self._store: BookStore | None = None
+        self._corrections: dict[int, int] = {}
         self._unstored: dict[int, list[Token]] = {}
         self._wanted: Sequence[int] = (1,)
         self._is_scanning, self._failures = False, 0
@@ -144,6 +145,7 @@ class Book(QObject):
             self._store = BookStore(facts.key, is_on_disk=False)
             self._complain_of_store(error)
         self.file, self.facts, self.unreadable, self._failures = self._expected, facts, {}, 0
+        self._corrections = self.store.corrections()
         self.figures = {page: found for page, found in self.store.figures().items() if page in self._all}
         self._read, self._unstored, self._being_read = {}, {}, ()
         own = self.store.bookmark()
@@ -216,14 +218,25 @@ class Book(QObject):
         self._change(page, figures)
         self._scan_next()
 
+    def catch_up(self) -> None:
+        """Takes in the corrections that other windows have made."""
+        seen, self._corrections = self._corrections, self.store.corrections()
+        for page, count in self._corrections.items():
+            if count != seen.get(page) and page in self.figures:
+                self._take_corrected(page, self.store.corrected(page, self.figures[page]))
+
     def correct(self, spot: Spot, diagram: Corrected) -> None:
         figures = list(self.figures[spot.page])
         figures[spot.place] = figures[spot.place]._replace(diagram=diagram)
-        self.remember(lambda store: store.correct(spot.page, diagram))
-        self._read.pop(spot.page, None)
+        if self.remember(lambda store: store.correct(spot.page, diagram)):
+            self._corrections[spot.page] = self._corrections.get(spot.page, 0) + 1
+        self._take_corrected(spot.page, figures)
+
+    def _take_corrected(self, page: int, figures: list[Figure]) -> None:
+        self._read.pop(page, None)
         self._reading.cancel()
         self._stale.update(self._being_read)
-        self._change(spot.page, figures)
+        self._change(page, figures)
 
     def _change(self, page: int, figures: list[Figure]) -> None:
         """What a page holds bears on the page before it, on some after it, and on any that names its diagrams."""

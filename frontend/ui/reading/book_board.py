@@ -26,6 +26,8 @@ class BookBoard(QObject):
         self.passage = ""
         """This is the key of the passage whose game is on the board, if any is."""
         self._linked: tuple[str, Path] | None = None
+        self._unfit = ""
+        """The book has this file as the passage's analysis, but it could not be brought back."""
         tab.model.replaced.connect(self._on_replaced)
         tab.model.storage_changed.connect(self._link)
         self._on_replaced()
@@ -39,7 +41,20 @@ class BookBoard(QObject):
         path, passage = self._model.document.storage.path, self.passage
         if path and passage and self._linked != (passage, path):
             self._linked = passage, path
-            self._book.remember(lambda store: store.set_analysis(passage, path.name))
+            if self._other_analysis():
+                apart = Message(
+                    "Another window has analysed this place too. What you add here is a game of its own in My games."
+                )
+                self._model.notices.inform(apart, "analysis")
+            else:
+                self._book.remember(lambda store: store.set_analysis(passage, path.name))
+
+    def _other_analysis(self) -> bool:
+        """Says whether the book has an analysis of the passage on the board that another window has made."""
+        own, name = self._model.document.storage.path, self._book.file and self._book.store.analysis(self.passage)
+        return bool(
+            name and name not in (self._unfit, own and own.name) and (games_folder() / Path(name).name).exists()
+        )
 
     def shows(self, line: Line) -> bool:
         """Says whether the position on the board is the one at the end of a line."""
@@ -56,8 +71,9 @@ class BookBoard(QObject):
         if model.is_contest:
             raise PotezaError("A game is being played on this board. Finish it first.")
         model.document.storage.flush()
-        is_renumbered = model.game.root.position.fen() != root.position.fen() and not model.document.storage.path
-        if line.passage.key != self.passage or is_renumbered:
+        is_renumbered = model.game.root.position.fen() != root.position.fen()
+        is_outdated = not model.document.storage.path and (is_renumbered or self._other_analysis())
+        if line.passage.key != self.passage or is_outdated:
             self._load(line.passage)
         document, copies = model.document, {root: model.game.root}
         with document.one_change():
@@ -75,7 +91,9 @@ class BookBoard(QObject):
 
     def _load(self, passage: Passage) -> None:
         model, left = self._model, self._model.document.storage
-        if not self._load_analysis(passage):
+        name = self._book.store.analysis(passage.key)
+        self._unfit = "" if name and self._load_analysis(passage, name) else name
+        if self._unfit or not name:
             game = Game(passage.game.root.position, tags_for(self._book.title, passage.page))
             self._tabs.load(GameDocument(game), None, self._tab)
         self.passage = passage.key
@@ -84,10 +102,8 @@ class BookBoard(QObject):
             kept = Message("Your analysis is in My games, and comes back when you return to its place in the book.")
             self._model.notices.inform(kept, "analysis")
 
-    def _load_analysis(self, passage: Passage) -> bool:
+    def _load_analysis(self, passage: Passage, name: str) -> bool:
         """Brings back what the user has made of a passage, unless that game is gone or open in another tab."""
-        if not (name := self._book.store.analysis(passage.key)):
-            return False
         try:
             source = open_source(games_folder() / Path(name).name)
             entry = first_entry(source)

@@ -11,7 +11,7 @@ from PyQt6.QtWidgets import QWidget
 from frontend.config.i18n import tr
 from frontend.config.paths import from_config
 from frontend.config.tab_list import Fields
-from frontend.message import Message, PotezaError, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.ui import places
 from frontend.ui.controls import label
@@ -172,7 +172,7 @@ class ReadingCommands(Feature):
             known=known,
             left_out=len(left_out),
         )
-        train = mark("Train"), self.feature(TrainingCommands).train_own
+        train = mark("Train"), partial(self.feature(TrainingCommands).trainer.train_book, tab.book.facts.key)
         self._report(tab, job, text, left_out, [train] if added or known else [])
 
     def _ask_to_export(self) -> None:
@@ -225,6 +225,10 @@ class ReadingCommands(Feature):
 
         tab.left_out = left_out
         offers = [*offers, *[(mark("Which were left out?"), show_list)] * bool(left_out)]
+        if pages := sorted(tab.book.unreadable):
+            listed = excerpt(", ".join(map(str, pages)))
+            unread = Message("Pages left out because they could not be scanned: {pages}.", pages=listed)
+            text = Message("{problem} {advice}", problem=text, advice=unread)
         notice = Notice([text, *job.problems], bool(job.problems), offers)
         tab.model.notices.add(REPORT, notice)
 

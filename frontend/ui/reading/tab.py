@@ -18,11 +18,11 @@ from frontend.document.document import GameDocument
 from frontend.drawing.scene import Shape
 from frontend.game.tree import Game
 from frontend.jobs.job import Job
-from frontend.message import Message, excerpt, mark
+from frontend.message import Message, PotezaError, excerpt, mark
 from frontend.required import required
 from frontend.rules import rules_for
 from frontend.scan.books.lines import Line, ReadDiagram, ReadMove, position_of
-from frontend.scan.books.records import Corrected, Spot
+from frontend.scan.books.records import Corrected, Figure, Spot
 from frontend.scan.books.requests import DrawPart
 from frontend.scan.diagram import Clue, Diagram
 from frontend.ui.announcing import announce
@@ -159,7 +159,7 @@ class BookTab(GameTab):
     def _describe(self) -> None:
         found, model = self.chosen, self.model
         if found:
-            self.diagram_bar.describe(name_of(found.spot, self.book.figures[found.spot.page][found.spot.place]), found)
+            self.diagram_bar.describe(name_of(found.spot, self._figure(found.spot)), found)
         elif self.book_board.passage and (page := model.game.tags.get("Page")):
             self.diagram_bar.describe(tr("The game from page {page}", page=excerpt(page)), None)
         else:
@@ -173,6 +173,7 @@ class BookTab(GameTab):
         """Sets a diagram up on the board, and brings it into view."""
         self.view.reveal(spot.page, self.view.box_of(spot))
         self._awaited = None
+        self.book.catch_up()
         if not self.book.is_read(spot.page):
             self._awaited = partial(self.choose, spot)
             return
@@ -247,9 +248,18 @@ class BookTab(GameTab):
         found = required(self.chosen)
         if isinstance(found.line, Line):
             position_of(diagram)
-        self._store(found.spot, diagram, diagram.refused_rights if isinstance(diagram, Corrected) else "")
+        refused_rights = diagram.refused_rights if isinstance(diagram, Corrected) else ""
+        self._store(found.spot, self._figure(found.spot), diagram, refused_rights)
 
-    def _store(self, spot: Spot, diagram: Diagram, refused_rights: str) -> None:
+    def _figure(self, spot: Spot) -> Figure:
+        return self.book.figures[spot.page][spot.place]
+
+    def _store(self, spot: Spot, before: Figure, diagram: Diagram, refused_rights: str) -> None:
+        """`before` is what the user has set out from. A correction that they have not seen is never replaced."""
+        self.book.catch_up()
+        if self._figure(spot) != before:
+            self.choose(spot)
+            raise PotezaError("This diagram has just been corrected in another window. Look at it again first.")
         values = {field.name: getattr(diagram, field.name) for field in fields(Diagram)}
         self.book.correct(spot, Corrected(**values, refused_rights=refused_rights))
         self.choose(spot)
@@ -269,9 +279,12 @@ class BookTab(GameTab):
 
         def use() -> None:
             kept = required(dialog.position).rights()
-            self._store(spot, dialog.diagram, "".join(one for one in dialog.diagram.fen.split()[2] if one not in kept))
+            refused_rights = "".join(one for one in dialog.diagram.fen.split()[2] if one not in kept)
+            self._store(spot, before, dialog.diagram, refused_rights)
 
         if not self.findChildren(DiagramEditor):  # A double click asks for two pictures.
+            self.book.catch_up()
+            before = self._figure(spot)
             found = Pictured(self.book.diagram(spot).diagram, unpacked(picture, size))
             dialog = DiagramEditor(self, self.model.context, [found])
             ask(dialog, self.model.notices, use)
@@ -287,6 +300,8 @@ class BookTab(GameTab):
 
     def event(self, event: QEvent | None) -> bool:
         kinds = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
+        if event and event.type() is QEvent.Type.WindowActivate and self.is_open:
+            self.book.catch_up()
         if isinstance(event, QKeyEvent) and event.type() in kinds and (act := self._own_key(event)):
             if event.type() is QEvent.Type.KeyPress:
                 act()

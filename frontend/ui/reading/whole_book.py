@@ -43,7 +43,8 @@ class _WholeBookJob(Job):
             self._report(self._book.scanning)
 
     def _work(self) -> Generator[object, None, None]:
-        self.problems += self._book.unreadable.values()
+        self._book.catch_up()
+        self.problems += dict.fromkeys(self._book.unreadable.values())
         if not (diagrams := (yield from self._book.read_all())):
             raise PotezaError("No diagram was found in {file}.", file=self._book.path.name)
         yield from self._use(diagrams)

@@ -96,6 +96,10 @@ class Trainer(QObject):
         queue = chain(cards, daily.among(iter(()))) if cards_first else daily.among(cards)
         self._drill(queue, Message("That is all for today."), offer, deck)
 
+    def train_book(self, book: str) -> None:
+        offer = mark("Today's training"), partial(self.show_page, "today")
+        self._drill(exercises.book_exercises(self._deck, book), Message("That is all of this book for today."), offer)
+
     def play_endgame(self, endgame: Endgame) -> None:
         offer = mark("Choose an endgame"), partial(self.show_page, "endgames")
         exercise = exercises.endgame_exercise(self._deck, endgame)
