@@ -1,0 +1,155 @@
+"""Importing games other than chess from the usual start. The arguments name the parts: `chess` and `shogi`.
+
+The games are random ones. Each figure is a ratio of CPU times, with indexing and storing on Poteza's side only.
+"""
+
+import io
+import os
+import random
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import chess
+import chess.pgn
+from rsshogi.core import Board
+
+from frontend.library.compiled import loader
+from frontend.library.importing.importer import Importer
+from frontend.library.listener import Listener
+from frontend.library.storing.store import Library
+from frontend.rules.files import open_source
+from frontend.rules.formats import write_game
+from frontend.rules.shogi import spelling
+from tests.benchmarks.report import finish, report
+from tests.library.helpers import pgn, random_board
+
+CHESS_GAMES, SHOGI_GAMES = (int(count * float(os.environ.get("SCALE", "1"))) for count in (30_000, 1000))
+CHESS_PEER_GAMES, SHOGI_PEER_GAMES = 400, 40
+
+
+def cpu_seconds():
+    """Worker processes count once they have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def seconds_to_import(path, count):
+    """Returns the CPU time for each game."""
+    library = Library(Path(tempfile.mkdtemp(dir=path.parent)) / "library")
+    began = cpu_seconds()
+    done = Importer(library, "Test", Listener()).run([path])
+    assert (done.added, done.has_problems) == (count, False), done
+    return (cpu_seconds() - began) / count
+
+
+def compare(name, ours, peer, target):
+    report(name, peer / ours, f"{1 / ours:.0f} games a second against {1 / peer:.0f}", at_least=target)
+
+
+def chess_words(board, moves):
+    """Returns each move's text, and the FEN before it."""
+    words = []
+    for move in moves:
+        number, fen = f"{board.fullmove_number}. " * board.turn, board.fen()
+        words.append((number + board.san_and_push(move), fen))
+    return words
+
+
+def chess960_games(rng):
+    starts = [chess.Board.from_chess960_pos(number) for number in rng.sample(range(960), 120)]
+    lines = [chess_words(start, random_board(rng, 80, start.copy()).move_stack) for start in starts]
+    for line in cycle(lines):
+        yield " ".join(word for word, _ in line), {"Variant": "Chess960", "SetUp": "1", "FEN": line[0][1]}
+
+
+def set_up_games(rng, plies):
+    """No two games have the same FEN, as in a collection of studies."""
+    lines = [chess_words(chess.Board(), random_board(rng, 100).move_stack) for _ in range(100)]
+    parts = [line[first : first + plies] for line in lines for first in range(10, min(60, len(line) - plies))]
+    for count, part in enumerate(cycle(parts)):
+        *position, _, number = part[0][1].split()
+        fen = " ".join([*position, str(count // len(parts)), number])
+        yield f"{number}... " * (position[1] == "b") + " ".join(word for word, _ in part), {"SetUp": "1", "FEN": fen}
+
+
+def compare_chess(folder):
+    assert loader.kernels(loader.WORTH_COMPILING, may_compile=True), "The benchmark needs the fast extra."
+    rng, path = random.Random(1), folder / "games.pgn"
+    for name, games, target in (
+        ("Chess960, 80 plies", chess960_games(rng), 20),
+        ("Set-up positions, 40 plies", set_up_games(rng, 40), 20),
+        ("Set-up positions, 6 plies", set_up_games(rng, 6), None),
+    ):
+        texts = [
+            pgn(moves, "1-0", White=f"White {number % 499}", Black=f"Black {number % 503}", **tags)
+            for number, (moves, tags) in enumerate(islice(games, CHESS_GAMES))
+        ]
+        path.write_text("".join(texts[:CHESS_PEER_GAMES]))
+        seconds_to_import(path, len(texts[:CHESS_PEER_GAMES]))  # This loads the names of the openings.
+        path.write_text("".join(texts))
+        sample = rng.choices(texts, k=CHESS_PEER_GAMES)
+        file, began = io.StringIO("".join(sample)), cpu_seconds()
+        assert not any(chess.pgn.read_game(file).errors for _ in sample)
+        peer = (cpu_seconds() - began) / len(sample)
+        compare(f"{name}, times python-chess's reading", seconds_to_import(path, len(texts)), peer, target)
+
+
+def shogi_moves(rng):
+    """Returns 110 moves, each in KIF, in CSA and in USI."""
+    board, moves = Board(), []
+    while len(moves) < 110 and (legal := board.legal_moves()):
+        move = rng.choice(legal).to_usi()
+        moves.append((spelling.kif(board, move, moves[-1][2][2:4] if moves else None), spelling.csa(board, move), move))
+        board.apply_usi(move)
+    return moves
+
+
+def kif(number, moves):
+    lines = [f"{ply:4} {move[0]}   ( 0:{ply % 50:02}/00:00:00)\n" for ply, move in enumerate(moves, 1)]
+    head = f"開始日時：2020/05/01\n手合割：平手\n先手：棋士{number}\n後手：名人\n手数----指手---------消費時間--\n"
+    return f"{head}{''.join(lines)}{len(moves) + 1:4} 投了\n"
+
+
+def csa(number, moves, comment=""):
+    lines = [f"{move[1]}\nT{ply % 50}\n{comment}" for ply, move in enumerate(moves, 1)]
+    return f"V2.2\nN+Engine {number}\nN-Other\n$START_TIME:2020/05/01 10:00:00\nPI\n+\n{''.join(lines)}%TORYO\n/\n"
+
+
+def usi(number, moves):
+    return f"position startpos moves {' '.join(move[2] for move in moves)}\n"
+
+
+def compare_shogi(folder):
+    """The peer is the ordinary reader, and the writing of the text that the library stores."""
+    rng = random.Random(1)
+    games = [shogi_moves(rng) for _ in range(SHOGI_GAMES)]
+    for name, suffix, encoding, write in (
+        ("KIF in Shift-JIS", ".kif", "cp932", kif),
+        ("CSA", ".csa", "utf-8", csa),
+        ("CSA with a score at each move", ".csa", "utf-8", lambda *game: csa(*game, "'** 30 -3334FU +2726FU\n")),
+        ("USI", ".usi", "utf-8", usi),
+    ):
+        path = folder / f"games{suffix}"
+        path.write_text("".join(write(*game) for game in enumerate(games)).removesuffix("/\n"), encoding)
+        readings = open_source(path).readings()
+        next(readings)
+        began = cpu_seconds()
+        count = len([write_game(reading.game) for reading in islice(readings, SHOGI_PEER_GAMES)])
+        peer = (cpu_seconds() - began) / count
+        compare(f"{name}, times the ordinary reader", seconds_to_import(path, len(games)), peer, 5)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["POTEZA_HOME"] = name
+        for part, run in (("chess", compare_chess), ("shogi", compare_shogi)):
+            if part in sys.argv or not sys.argv[1:]:
+                run(Path(name))
+    finish()
+
+
+if __name__ == "__main__":
+    main()
