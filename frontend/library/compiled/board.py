@@ -1,4 +1,4 @@
-"""Playing through games of any length from the usual start.
+"""Playing through games of any length.
 
 The state stays at ply 0. Its `rule50` is 0 after a move that may have changed the pawns or the material.
 """
@@ -6,6 +6,8 @@ The state stays at ply 0. Its `rule50` is 0 after a move that may have changed t
 import numpy as np
 
 from frontend.library.storing.arrays import Array
+from frontend.pogon.compiled.chess.attacks import PAWN_ATTACKS
+from frontend.pogon.compiled.chess.moves import is_legal
 from frontend.pogon.compiled.chess.state import (
     BISHOP,
     CASTLING,
@@ -19,7 +21,7 @@ from frontend.pogon.compiled.chess.state import (
     ROOK,
     State,
 )
-from frontend.pogon.compiled.intrinsics import popcount
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, popcount
 from frontend.pogon.compiled.kernel import inlined, kernel
 
 _BACK_RANK = [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK]
@@ -50,7 +52,7 @@ def reset(s: State) -> None:
 
 
 @inlined
-def _toggle(s: State, piece: int, square: int) -> None:
+def toggle(s: State, piece: int, square: int) -> None:
     s.kinds[piece >> 1 & 7] ^= 1 << square
     s.colours[piece & 1] ^= 1 << square
 
@@ -65,23 +67,34 @@ def play(s: State, move: int) -> None:
         return
     s.castling[0] &= ~(1 << origin | 1 << target | (255 << 56 * side if piece >> 1 == KING else 0))
     s.rule50[0] = victim == EMPTY and piece >> 1 != PAWN
-    _toggle(s, piece, origin)
+    toggle(s, piece, origin)
     s.board[origin] = s.board[target] = EMPTY
     if victim != EMPTY:
-        _toggle(s, victim, target)
+        toggle(s, victim, target)
     if kind == CASTLING:
         beside, target = (origin & 56) + (5 if target > origin else 3), (origin & 56) + (6 if target > origin else 2)
-        _toggle(s, 2 * ROOK + side, beside)
+        toggle(s, 2 * ROOK + side, beside)
         s.board[beside] = 2 * ROOK + side
     elif kind == EN_PASSANT:
-        _toggle(s, piece ^ 1, target ^ 8)
+        toggle(s, piece ^ 1, target ^ 8)
         s.board[target ^ 8] = EMPTY
     elif kind > PROMOTION:
         piece = 2 * min(kind - PROMOTION, QUEEN) + side
     elif piece >> 1 == PAWN and origin ^ target == 16:
         s.en_passant[0] = target ^ 8
-    _toggle(s, piece, target)
+    toggle(s, piece, target)
     s.board[target] = piece
+
+
+@inlined
+def legal_en_passant(s: State) -> int:
+    square, side = s.en_passant[s.ply] & 63, s.side & 1
+    pawns = PAWN_ATTACKS[side ^ 1, square] & s.kinds[PAWN] & s.colours[side] if square else 0
+    while pawns:  # For en passant, `is_legal` needs neither checkers nor pins.
+        if is_legal(s, lsb(pawns) | square << 6 | EN_PASSANT << 12):
+            return int(square)
+        pawns = clear_lsb(pawns)
+    return 0
 
 
 @inlined

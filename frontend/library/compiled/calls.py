@@ -1,7 +1,7 @@
 """The kernels as ordinary functions. They release Python's lock, and each thread has a state of its own."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,8 @@ class Read(NamedTuple):
     """Where each value begins and ends."""
     lines: bytes
     line_ends: Array
+    rights: Array
+    """For each game with a FEN, its `written_rights`."""
 
 
 class Kernels(threading.local):
@@ -35,18 +37,33 @@ class Kernels(threading.local):
 
     def read(self, text: Array, bounds: Array) -> Read:
         count = len(bounds) - 1
-        tags, facts = np.zeros((count, len(CHESS_TAGS)), np.int64), np.empty((count, 3), np.int64)
+        tags, facts = np.zeros((count, len(CHESS_TAGS)), np.int64), np.empty((count, 4), np.int64)
         slots, values = np.zeros(1 << (tags.size + 1).bit_length(), np.int64), np.zeros((tags.size + 1, 2), np.int64)
         moves = np.empty(len(text) // 2, "<u2")
         reader.read_games(self._state, text, bounds, tags.ravel(), slots, values.ravel(), moves, facts.ravel())
-        verdicts, bodies, ends = facts.T
-        return Read(verdicts, bodies, tags, values[1 : values[0, 0] + 1].copy(), moves[: ends[-1]].tobytes(), 2 * ends)
+        verdicts, bodies, ends, rights = facts.T
+        values, lines = values[1 : values[0, 0] + 1].copy(), moves[: ends[-1]].tobytes()
+        return Read(verdicts, bodies, tags, values, lines, 2 * ends, rights)
 
-    def index(self, arrays: Arrays, rows: Array, opening_slots: Array) -> tuple[Array, Array]:
-        """Returns the index's entries, and a row of `index_games`'s facts for each game."""
+    def index(self, arrays: Arrays, rows: Array, fens: Mapping[int, str], opening_slots: Array) -> tuple[Array, Array]:
+        """Returns the index's entries, and a row of `index_games`'s facts for each game.
+
+        `fens` has the text for each value of the column `start`.
+        """
+        starts, which = np.unique_inverse(arrays["start"][rows])
+        text = np.frombuffer('"'.join(["", *map(fens.__getitem__, starts.tolist()), "\n\n"]).encode(), np.uint8)
+        begins = np.where(starts, np.flatnonzero(text == ord('"'))[: len(starts)] + 1, 0)
         entries, facts = np.empty(len(arrays["moves"]) + len(rows), np.int64), np.empty(2 * len(rows), np.int64)
         count = keys.index_games(
-            self._state, arrays["moves"], arrays["move_offsets"], rows, opening_slots, entries, facts
+            self._state,
+            arrays["moves"],
+            arrays["move_offsets"],
+            rows,
+            text,
+            begins[which],
+            opening_slots,
+            entries,
+            facts,
         )
         return entries[:count], facts.reshape(-1, 2)
 

@@ -15,7 +15,7 @@ CACHE = cache.Cache(
     "library-reader",
     (
         *cache.MOVE_GENERATOR,
-        *(f"{__package__}.{name}" for name in ("board", "keys", "movetext", "patterns", "reader", "search")),
+        *(f"{__package__}.{name}" for name in "board fen keys movetext patterns reader search text".split()),
     ),
     (*cache.CHESS_FILES, *_HERE.glob("*.py"), *(_HERE.parent / name for name in _ALSO_COMPILED_IN)),
 )

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from frontend.library.compiled.board import play, reset
+from frontend.library.compiled.board import play
+from frontend.library.compiled.fen import set_up
+from frontend.library.compiled.text import after_digits, byte_at, number_in
 from frontend.library.compiled.verdicts import HAS_NOTES, NO_RESULT_GIVEN, REFUSED
 from frontend.library.records import DRAW, FIRST_WINS, NO_RESULT, SECOND_WINS
 from frontend.pogon.compiled.chess.attacks import piece_attacks
@@ -26,12 +28,6 @@ _IS_SPACE, _IS_BRACKET, _IS_SIGN, _ENDS_WORD = (
 
 
 @inlined
-def byte_at(text: Text, at: int) -> int:
-    """With an unsigned index, numba leaves out its test for a negative one."""
-    return int(text[np.uint64(at)])
-
-
-@inlined
 def _is_file(byte: int) -> bool:
     return _A <= byte <= _H
 
@@ -43,12 +39,11 @@ def _is_rank(byte: int) -> bool:
 
 @kernel
 def _special_move(s: State, kind: int, origin: int, target: int) -> int:
-    """Finds the legal move of a kind that is not `NORMAL`. For castling, only the rook's file is known."""
+    """Finds the legal move of a kind that is not `NORMAL`. For castling, `target` is 1 if it is short, or else 0."""
     for index in range(list_legal_moves(s)):
         move = int(s.moves[2 * s.ply, index])
-        if move >> 12 == kind and (
-            move >> 6 & 7 == target if kind == CASTLING else move & 4095 == origin | target << 6
-        ):
+        is_short = move >> 6 & 63 > move & 63
+        if move >> 12 == kind and (is_short == target if kind == CASTLING else move & 4095 == origin | target << 6):
             return move
     return 0
 
@@ -111,7 +106,7 @@ def _move(s: State, text: Text, at: int, end: int) -> int:
     for place in range(at, end):
         if byte_at(text, place) != (_DASH if (place - at) & 1 else _O):
             return 0
-    return _special_move(s, CASTLING, 0, 7 if end - at == 3 else 0) if end - at == 3 or end - at == 5 else 0
+    return _special_move(s, CASTLING, 0, 1 if end - at == 3 else 0) if end - at == 3 or end - at == 5 else 0
 
 
 @inlined
@@ -125,13 +120,6 @@ def _result(text: Text, at: int, end: int) -> int:
                 return NO_RESULT_GIVEN
         return DRAW
     return NO_RESULT if end - at == 1 and first == _STAR else NO_RESULT_GIVEN
-
-
-@inlined
-def _after_digits(text: Text, at: int) -> int:
-    while _ZERO <= byte_at(text, at) <= _NINE:
-        at += 1
-    return at
 
 
 @inlined
@@ -152,35 +140,33 @@ def _signs(text: Text, at: int, end: int) -> int:
 @inlined
 def _after_number(text: Text, at: int, plies: int) -> int:
     """Returns 0 unless the text has the number of the next move, with one dot for White or three for Black."""
-    digits, number = _after_digits(text, at), 0
+    digits = after_digits(text, at)
     if digits - at > 4:
         return 0
-    for place in range(at, digits):
-        number = 10 * number + byte_at(text, place) - _ZERO
-    end = digits
+    number, end = number_in(text, at, digits), digits
     while byte_at(text, end) == _DOT:
         end += 1
     return end if number == plies // 2 + 1 and end - digits == 1 + 2 * (plies & 1) else 0
 
 
 @kernel
-def _replay(s: State, line: MovesOut, first: int, plies: int) -> None:
-    reset(s)
+def _replay(s: State, text: Text, fen: int, line: MovesOut, first: int, plies: int) -> None:
+    set_up(s, text, fen)
     for at in range(first, first + plies):
         play(s, line[at])
     find_checks(s)
 
 
 @kernel
-def read_moves(s: State, text: Text, at: int, end: int, line: MovesOut, first: int) -> int:
+def read_moves(s: State, text: Text, fen: int, before: int, at: int, end: int, line: MovesOut, first: int) -> int:
     """Writes the main line from `line[first]` on. Returns `REFUSED`, or `plies << 8` with the verdict's bits.
 
+    `set_up` must just have been called for the FEN at `fen`, and `before` is what it returned.
     A variation takes the place of the move before it in `line`. That move and its ply wait in `s.pv`, by depth.
     The text must end with a line end.
     """
     plies = depth = notes = 0
     has_move, result = False, NO_RESULT_GIVEN
-    reset(s)
     while at < end:
         byte = byte_at(text, at)
         if _IS_SPACE[byte]:
@@ -195,7 +181,7 @@ def read_moves(s: State, text: Text, at: int, end: int, line: MovesOut, first: i
                 at += 1
             at += 1
         elif byte == _DOLLAR:
-            start, at, notes = at, _after_digits(text, at + 1), HAS_NOTES
+            start, at, notes = at, after_digits(text, at + 1), HAS_NOTES
             if not (1 < at - start <= 4 and _ENDS_WORD[byte_at(text, at)]):
                 return REFUSED
         elif _IS_BRACKET[byte]:
@@ -208,9 +194,9 @@ def read_moves(s: State, text: Text, at: int, end: int, line: MovesOut, first: i
                 depth, plies = depth - 1, int(s.pv[depth - 1, 0])
                 line[first + plies - 1] = s.pv[depth, 1]
             at, notes = at + 1, HAS_NOTES
-            _replay(s, line, first, plies)
-        elif byte_at(text, _after_digits(text, at)) == _DOT:
-            at = _after_number(text, at, plies)
+            _replay(s, text, fen, line, first, plies)
+        elif byte_at(text, after_digits(text, at)) == _DOT:
+            at = _after_number(text, at, before + plies)
             if not at:
                 return REFUSED
         else:

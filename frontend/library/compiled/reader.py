@@ -3,8 +3,10 @@
 import numpy as np
 
 from frontend.document.my_games import OWN_TAGS
-from frontend.library.compiled.movetext import byte_at, read_moves
-from frontend.library.compiled.verdicts import CHESS_TAGS, IS_NOT_ASCII, REFUSED
+from frontend.library.compiled.fen import set_up, shuffling, written_rights
+from frontend.library.compiled.movetext import read_moves
+from frontend.library.compiled.text import byte_at
+from frontend.library.compiled.verdicts import CHESS_TAGS, FEN_TAG, IS_NOT_ASCII, REFUSED
 from frontend.library.storing.chess_coding import MULTIPLIER
 from frontend.pogon.compiled.chess.state import State
 from frontend.pogon.compiled.intrinsics import shift_right, wrapping_mul
@@ -31,7 +33,7 @@ def _name_hash(name: str, case_bit: int) -> int:
 
 
 # A game with one of the last names, or with a wanted one in other letters, is for the ordinary reader.
-_ANY_CASE = np.array([_name_hash(name, _SMALL_LETTER) for name in (*CHESS_TAGS, "FEN", "SetUp", *OWN_TAGS)])
+_ANY_CASE = np.array([_name_hash(name, _SMALL_LETTER) for name in (*CHESS_TAGS, *OWN_TAGS)])
 _EXACT = np.array([_name_hash(name, 0) for name in CHESS_TAGS])
 
 
@@ -109,17 +111,25 @@ def read_games(
 ) -> None:
     """Each game must end with a line end, and one more must follow the last game.
 
-    `facts` gets three numbers for each game: its verdict, where its move text begins, and where its moves end.
+    `facts` gets four numbers for each game: its verdict, where its move text begins, where its moves end, and
+    the `written_rights` of its FEN.
     """
     count = 0
     for game in range(len(bounds) - 1):
         start, end, read = bounds[game], bounds[game + 1], REFUSED
         body = _read_tags(s, text, start, tags, game * _WANTED, slots, values)
+        rights = variant = 0
         if start < body < end < start + _LONGEST_GAME:
-            read = read_moves(s, text, body, end, moves, count)
+            value = tags[game * _WANTED + FEN_TAG]
+            fen = values[2 * value] if value else 0
+            before = set_up(s, text, fen)
+            if before != REFUSED:
+                if fen:
+                    rights, variant = written_rights(s), shuffling(s, text, fen)
+                read = read_moves(s, text, fen, before, body, end, moves, count)
         if read != REFUSED:
             bits = 0
             for at in range(np.uint64(start), np.uint64(end)):
                 bits |= text[at]
-            count, read = count + (read >> 8), read & 255 | (IS_NOT_ASCII if bits > 127 else 0)
-        facts[3 * game], facts[3 * game + 1], facts[3 * game + 2] = read, body, count
+            count, read = count + (read >> 8), read & 255 | variant | (IS_NOT_ASCII if bits > 127 else 0)
+        facts[4 * game], facts[4 * game + 1], facts[4 * game + 2], facts[4 * game + 3] = read, body, count, rights

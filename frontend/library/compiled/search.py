@@ -1,26 +1,13 @@
 """Replaying games to see whether they reach a position, or some material."""
 
-from frontend.library.compiled.board import home_pawns, material, piece_count, play, reset
+from frontend.library.compiled.board import home_pawns, legal_en_passant, material, piece_count, play, reset
 from frontend.library.compiled.verdicts import ENDS_HERE, NOT_REACHED
-from frontend.pogon.compiled.chess.attacks import PAWN_ATTACKS
-from frontend.pogon.compiled.chess.moves import is_legal
-from frontend.pogon.compiled.chess.state import EN_PASSANT, PAWN, State
-from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, popcount
+from frontend.pogon.compiled.chess.state import PAWN, State
+from frontend.pogon.compiled.intrinsics import popcount
 from frontend.pogon.compiled.kernel import Moves, Numbers, NumbersOut, Offsets, entry, inlined
 
 # A target has the bitboards of the six kinds of piece, and then these.
 _WHITE, _SIDE, _CASTLING, _EN_PASSANT = range(6, 10)
-
-
-@inlined
-def _legal_en_passant(s: State) -> int:
-    square, side = s.en_passant[s.ply] & 63, s.side & 1
-    pawns = PAWN_ATTACKS[side ^ 1, square] & s.kinds[PAWN] & s.colours[side] if square else 0
-    while pawns:  # For en passant, `is_legal` needs neither checkers nor pins.
-        if is_legal(s, lsb(pawns) | square << 6 | EN_PASSANT << 12):
-            return int(square)
-        pawns = clear_lsb(pawns)
-    return 0
 
 
 @inlined
@@ -30,7 +17,7 @@ def _is_at(s: State, target: Numbers) -> bool:
     for kind in range(6):
         if s.kinds[kind] != target[kind]:
             return False
-    return bool(_legal_en_passant(s) == target[_EN_PASSANT])
+    return bool(legal_en_passant(s) == target[_EN_PASSANT])
 
 
 @entry

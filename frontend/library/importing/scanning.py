@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from frontend.game.files import Entry
-from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN, REFUSED
+from frontend.library.compiled.starts import NOT_KNOWN, games_and_starts
+from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN
 from frontend.library.importing.chunk import RESULT_TAG, Chunk, Record
 from frontend.library.importing.reading import Reader, Span
 from frontend.library.records import RESULT_CODES
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.games import ANNOTATED, ORIGINAL, TAGS_ONLY, pieces_of, slices_of
-from frontend.library.storing.lines import CHESS_CODE
 from frontend.required import required
 from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
 from frontend.rules.limits import MAX_GAME_BYTES
@@ -194,19 +194,20 @@ def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Arr
         values = joined.decode().split("\n")
     else:
         values = [value.decode() if value.isascii() else clean_text(file.decode(value)) for value in raw]
-    results, variants, given = read.tags[:, RESULT_TAG], read.tags[:, -1], verdicts & (HAS_NOTES - 1)
+    results, given = read.tags[:, RESULT_TAG], verdicts & (HAS_NOTES - 1)
     agrees = np.zeros(count, bool)
     for number in np.unique(results).tolist():
         if values[number] in RESULT_CODES:
             agrees |= (results == number) & ((given == RESULT_CODES.index(values[number])) | (given == NO_RESULT_GIVEN))
-    is_standard = (variants == 0) | (variants == (values.index("Standard") if "Standard" in values else 0))
-    is_tidy, has_notes = (verdicts != REFUSED) & agrees & is_standard, verdicts & HAS_NOTES != 0
+    games, starts = games_and_starts(read, values)
+    is_tidy, has_notes = (games != NOT_KNOWN) & agrees, verdicts & HAS_NOTES != 0
     for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
         old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
         is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
-    variants[:] = 0  # In a chunk this column has the start position.
+    tags = read.tags[:, :-1]
+    tags[:, -1] = starts  # In a chunk the start position stands in the variant's place.
     flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
-    return Chunk(values, read.tags, block.lines, texts, flags, np.full(count, CHESS_CODE), zeros), is_tidy
+    return Chunk(values, tags, block.lines, texts, flags, games, zeros), is_tidy
 
 
 def tidy_games(texts: list[bytes], kernels: "Kernels") -> tuple[Chunk, Array]:

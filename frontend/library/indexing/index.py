@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.library.compiled import loader
+from frontend.library.compiled.verdicts import REFUSED
 from frontend.library.indexing.openings import opening_table
 from frontend.library.storing.arrays import Array, Arrays, partly
 from frontend.library.storing.chess_coding import LAST_NAMED_PLY, exact_hash
 from frontend.library.storing.games import UNREAD
-from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, positions
+from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, is_of_family, positions
 from frontend.library.storing.segment import ENTRIES_IN_PART, line_of
 from frontend.rules.chess.position import board_of
 
@@ -27,7 +28,7 @@ class Index(NamedTuple):
 
 
 def is_usual_chess(arrays: Arrays, rows: Array) -> Array:
-    """The kernels know only chess from the usual start."""
+    """The kernels that search know only chess from the usual start."""
     is_usual: Array = (arrays["start"][rows] | arrays["game"][rows]) == CHESS_CODE
     return is_usual
 
@@ -35,16 +36,18 @@ def is_usual_chess(arrays: Arrays, rows: Array) -> Array:
 def build_index(arrays: Arrays, starts: Starts) -> Index:
     count, rows = len(arrays["id"]), np.flatnonzero(arrays["flags"] & UNREAD == 0)
     facts, parts = np.zeros((count, 2), np.int64), [np.zeros(0, np.int64)]
-    is_usual = is_usual_chess(arrays, rows)
-    if is_usual.any() and (kernels := loader.kernels(int(is_usual.sum()))):
-        shares, slots, rows = np.array_split(rows[is_usual], _THREADS), opening_table().slots, rows[~is_usual]
+    is_chess = is_of_family(arrays["game"][rows], "chess")
+    if is_chess.any() and (kernels := loader.kernels(int(is_chess.sum()))):
+        shares, slots = np.array_split(rows[is_chess], _THREADS), opening_table().slots
+        fens = starts.texts(arrays["start"][rows[is_chess]])
 
         def index_share(share: Array) -> Array:
-            entries, facts[share] = kernels.index(arrays, share, slots)
+            entries, facts[share] = kernels.index(arrays, share, fens, slots)
             return entries
 
         with ThreadPoolExecutor(_THREADS) as pool:
             parts += pool.map(index_share, shares)
+        rows = rows[~is_chess | (facts[rows, 0] == REFUSED)]
     for row in rows.tolist():
         keys, facts[row] = _index_game(arrays, row, starts)
         parts.append(np.fromiter(keys, np.int64, len(keys)) << 16 | row)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.files import Entry
-from frontend.game_specs import SPEC_OF_CODE, SPECS
+from frontend.game_specs import SPEC_OF, SPEC_OF_CODE, SPECS
 from frontend.library.importing.chunk import Chunk, Record, tag_names
 from frontend.library.importing.columns import games_of
 from frontend.library.importing.reading import Reader
@@ -96,10 +96,11 @@ def games_from(rescued: Sequence[Rescued], catalogue: Catalogue, keeps_rated: bo
 def _record(game: Rescued) -> Record:
     """Most games are chess from the usual start, and only their tags need to be read."""
     flags = game.flags & (255 - RATED)
-    if game.game == CHESS_CODE and game.line is not None and not flags & DAMAGED:
+    is_chess = game.game == CHESS_CODE or (game.game == SPEC_OF["chess960"].code and flags & TAGS_ONLY)
+    if is_chess and game.line is not None and not flags & DAMAGED:
         tags = StoredGame(game.line, game.text, flags, game.game).tags()
         if flags & TAGS_ONLY or "FEN" not in tags:
-            values = *(tags.get(name, "") for name in _CHESS_TAGS), ""
+            values = *(tags.get(name, "") for name in _CHESS_TAGS), tags.get("FEN", "")
             return Record(values, game.line, game.text, flags, game.game, _NO_ENTRY)
     with contextlib.suppress(PotezaError):
         family = SPEC_OF_CODE.get(game.game, SPECS[0]).family  # The code may be damaged too.

@@ -57,6 +57,10 @@ class Starts:
     def position(self, game: int, start: int) -> Position:
         return _start(int(game), self._catalogue.texts([int(start)])[start] if start else "")
 
+    def texts(self, starts: Array) -> dict[int, str]:
+        """The catalogue is not asked about the usual start, so for such games any thread may call this."""
+        return self._catalogue.texts(starts.tolist()) if starts.any() else {0: ""}
+
 
 @functools.lru_cache(2000)
 def _start(game: int, text: str) -> Position:

@@ -1,5 +1,6 @@
 """From what the library stores of a game back to the game, and to its text."""
 
+import contextlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from frontend.game_specs import SPEC_OF_CODE
 from frontend.library.storing.games import DAMAGED, ORIGINAL, TAGS_ONLY, Games
 from frontend.library.storing.lines import coding_of, family_of
 from frontend.library.storing.segment import Segment, line_of
+from frontend.message import PotezaError
 from frontend.required import required
-from frontend.rules.chess.pgn.reader import read_game
+from frontend.rules.chess.pgn.reader import read_game, start_position
 from frontend.rules.chess.pgn.tags import find_tags, read_tags
+from frontend.rules.chess.pgn.writer import written_tags
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
 
@@ -63,7 +66,12 @@ class StoredGame(NamedTuple):
         if not self._is_pgn:
             return self.game().tags
         text = self.stored_text.decode(errors="replace")
-        return read_tags(text, find_tags(text) or 0, lambda at, problem: None)[0]
+        tags = read_tags(text, find_tags(text) or 0, lambda at, problem: None)[0]
+        names_start = "FEN" in tags or "SetUp" in tags or tags.get("Variant", "Standard") != "Standard"
+        if names_start and self.flags & (TAGS_ONLY | ORIGINAL):  # Files spell one start position in many ways.
+            with contextlib.suppress(PotezaError):
+                return written_tags(Game(start_position(dict(tags)), tags))
+        return tags
 
     def text(self) -> str:
         """As `convert` prints it. A damaged game has its original text, because no part of that may be lost."""

@@ -11,7 +11,7 @@ from frontend.rules.chess.pgn.markup import OPENING_MARKUP
 from frontend.rules.chess.pgn.movetext import MovetextReader, tidy_comment
 from frontend.rules.chess.pgn.tags import RESULT, find_tags, read_tags, standard_result
 from frontend.rules.chess.position import ChessPosition
-from frontend.rules.chess.rules import CHESS, CHESS960
+from frontend.rules.chess.rules import CHESS, CHESS960, ChessRules
 from frontend.rules.text_file import clean_text
 
 _MOVES = re.compile(
@@ -60,7 +60,7 @@ def read_game(text: str) -> Reading:
 
     game = None
     try:
-        game, reader = _read_moves(_start_position(tags), tags, text, position)
+        game, reader = _read_moves(start_position(tags), tags, text, position)
     except PotezaError as error:
         damage.append((max(text.find("[FEN"), text.find("[Variant"), start or 0), error.message))
     else:
@@ -74,11 +74,15 @@ def read_game(text: str) -> Reading:
     return Reading(game, lines, tuple(filter(None, skipped)))
 
 
-def _start_position(tags: dict[str, str]) -> ChessPosition:
-    variant = re.sub(r"[\W_]|chess", "", tags.get("Variant", "").lower())
-    if variant not in _STANDARD_VARIANTS + _SHUFFLED_VARIANTS:
+def rules_of_variant(name: str) -> ChessRules | None:
+    variant = re.sub(r"[\W_]|chess", "", name.lower())
+    return CHESS960 if variant in _SHUFFLED_VARIANTS else CHESS if variant in _STANDARD_VARIANTS else None
+
+
+def start_position(tags: dict[str, str]) -> ChessPosition:
+    """Takes FEN and SetUp out of the tags."""
+    if (rules := rules_of_variant(tags.get("Variant", ""))) is None:
         raise PotezaError("the variant “{name}” is not supported.", name=excerpt(tags["Variant"]))
-    rules = CHESS960 if variant in _SHUFFLED_VARIANTS else CHESS
     fen = tags.pop("FEN", "")
     tags.pop("SetUp", None)
     if fen in ("", "?"):

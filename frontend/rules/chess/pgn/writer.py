@@ -34,7 +34,7 @@ def unknown_value(name: str) -> str:
 
 
 def _lines(game: Game) -> Iterator[str]:
-    tags = _tags(game)
+    tags = written_tags(game)
     for name, value in tags.items():
         yield tag_line(name, value)
     yield ""
@@ -53,7 +53,7 @@ def _lines(game: Game) -> Iterator[str]:
     yield from (line, "")
 
 
-def _tags(game: Game) -> dict[str, str]:
+def written_tags(game: Game) -> dict[str, str]:
     tags = _ROSTER | game.tags
     if tags["Result"] not in RESULTS.values():
         tags["Result"] = UNFINISHED
