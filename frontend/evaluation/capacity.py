@@ -1,17 +1,12 @@
 """How many copies of an engine this computer can run side by side."""
 
-import os
-
+from frontend.config.cores import cores
 from frontend.engines.engine import Engine
 
 _MOST_ENGINES = 8
 _MOST_HASH_MB = 2048
 # An engine with one of these options runs on the graphics card, which a single copy fills.
 _GRAPHICS_OPTIONS = {"backend", "dnn_model"}
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def capacity(engine: Engine) -> int:

@@ -133,9 +133,9 @@ def count(frame, event, argument):
     left -= event == "c_return" and frame.f_code.co_filename.endswith(watched_files)
     if left <= 0:
         os._exit(9)
-def watched(self):
+def watched(*arguments):
     sys.setprofile(count)
-    commit(self)
+    commit(*arguments)
     sys.setprofile(None)
 importer.Importer._commit = watched
 sys.exit(main(sys.argv[2:]))

@@ -1,5 +1,6 @@
 """Games that have been read, on their way into the library."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from frontend.game.files import Entry
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.games import Games
+from frontend.library.storing.pieces import Pieces
 
 RESULT_TAG = 7
 """The place of the result among `tag_names`."""
@@ -40,8 +42,8 @@ class Chunk(NamedTuple):
     values: list[str]
     tags: Array
     """A `Record`'s tags as places in `values`, since most of them repeat."""
-    lines: list[bytes]
-    texts: list[bytes]
+    lines: Pieces
+    texts: Pieces
     flags: Array
     games: Array
     entries: Array
@@ -50,7 +52,8 @@ class Chunk(NamedTuple):
     def of(records: Sequence[Record]) -> "Chunk":
         tags, lines, texts, *numbers = zip(*records, strict=True)
         values, places = _numbered(list(chain.from_iterable(tags)))
-        return Chunk(values, places.reshape(len(records), -1), list(lines), list(texts), *map(np.array, numbers))
+        places = places.reshape(len(records), -1)
+        return Chunk(values, places, Pieces.of(lines), Pieces.of(texts), *map(np.array, numbers))
 
     @staticmethod
     def joined(chunks: Sequence["Chunk"]) -> "Chunk":
@@ -58,10 +61,10 @@ class Chunk(NamedTuple):
         values, places = _numbered(list(chain.from_iterable(own_values)))
         firsts = np.cumsum([0, *map(len, own_values)])
         tags = np.concatenate([places[first + one] for first, one in zip(firsts, own_tags, strict=False)])
-        return Chunk(values, tags, list(chain(*lines)), list(chain(*texts)), *map(np.concatenate, arrays))
+        return Chunk(values, tags, Pieces.joined(lines), Pieces.joined(texts), *map(np.concatenate, arrays))
 
     def taken(self, rows: Array) -> "Chunk":
-        lines, texts = (list(map(pieces.__getitem__, rows.tolist())) for pieces in (self.lines, self.texts))
+        lines, texts = self.lines.taken(rows), self.texts.taken(rows)
         return Chunk(self.values, self.tags[rows], lines, texts, self.flags[rows], self.games[rows], self.entries[rows])
 
     def from_the_usual_start(self) -> Games | None:
@@ -78,5 +81,6 @@ class Chunk(NamedTuple):
 
 def _numbered(values: list[str]) -> tuple[list[str], Array]:
     """The distinct values, and the place of each value among them."""
-    places = dict(zip(dict.fromkeys(values), count()))
-    return list(places), np.fromiter(map(places.__getitem__, values), np.int32, len(values))
+    places: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, values), np.int32, len(values))
+    return list(places), numbers

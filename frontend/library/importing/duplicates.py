@@ -1,7 +1,8 @@
 """Finds which new games a collection has already, which ones finish a stored game, and which are probable doubles."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.library.importing.sameness import Compared, are_probably_one, holds_all_of
-from frontend.library.indexing.fingerprints import PAIRING, fingerprints
+from frontend.library.indexing.fingerprints import PAIRING, fingerprints, pairing_hashes
 from frontend.library.storing.arrays import Array, Arrays
 from frontend.library.storing.games import Games
 from frontend.library.storing.segment import Segment, line_of
@@ -103,8 +104,8 @@ def _near(kept: dict[bytes, dict[_Member, Compared]], line: bytes) -> list[tuple
 
 def _groups(games: Games, segments: Sequence[Segment]) -> Iterator[list[_Member]]:
     """The games that share start, players and date. In each group the stored ones come first."""
-    prints = fingerprints(games)
-    pairings, inverse, counts = np.unique(prints >> 32, return_inverse=True, return_counts=True)
+    prints = functools.cache(lambda: fingerprints(games))
+    pairings, inverse, counts = np.unique(pairing_hashes(games), return_inverse=True, return_counts=True)
     is_near = np.zeros(1 << _SIEVE_BITS, bool)
     is_near[pairings >> (32 - _SIEVE_BITS)] = True
     groups: defaultdict[tuple[int, ...], list[_Member]] = defaultdict(list)
@@ -124,7 +125,9 @@ def _pairings(columns: Arrays, rows: Array) -> Iterator[tuple[int, tuple[int, ..
     return zip(rows.tolist(), zip(*(columns[name][rows].tolist() for name in PAIRING), strict=True), strict=True)
 
 
-def _with_pairings(segment: Segment, pairings: Array, prints: Array, is_near: Array) -> tuple[Array, Array]:
+def _with_pairings(
+    segment: Segment, pairings: Array, prints: Callable[[], Array], is_near: Array
+) -> tuple[Array, Array]:
     """Returns the segment's rows that have one of the pairings, and the places of those pairings.
 
     `is_near` says which top bits the pairings have. It rules most rows out before any is looked up.
@@ -135,6 +138,6 @@ def _with_pairings(segment: Segment, pairings: Array, prints: Array, is_near: Ar
     places = np.searchsorted(pairings, stored >> 32) % len(pairings)
     hits = np.flatnonzero(pairings[places] == stored >> 32)
     if (is_crowded := np.bincount(places[hits])[places[hits]] > _LARGEST_GROUP).any():
-        hits = hits[~is_crowded | np.isin(stored[hits], prints)]
+        hits = hits[~is_crowded | np.isin(stored[hits], prints())]
     rows = segment.arrays["fingerprint_rows"][near[hits]]
     return rows if segment.visible is None else rows[segment.visible[rows]], places[hits]

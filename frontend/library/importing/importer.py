@@ -1,11 +1,16 @@
-"""Importing files into a collection. Each batch is one commit, which also notes how far each file has got."""
+"""Importing files into a collection. Each batch is one commit, which also notes how far each file has got.
+
+Three batches are under way at once: other threads read one and index another, while the main thread commits the third.
+"""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from pathlib import Path
+from typing import NamedTuple
 
 from frontend.game.files import Entry, Reading
 from frontend.jobs.progress import Progress
+from frontend.library import threads
 from frontend.library.compiled import loader
 from frontend.library.importing.adding import Added, add_new
 from frontend.library.importing.chunk import Chunk
@@ -15,10 +20,20 @@ from frontend.library.importing.inputs import Input, find_inputs
 from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
 from frontend.library.importing.reading import Reader
 from frontend.library.importing.scanning import scan
+from frontend.library.indexing.index import Index
 from frontend.library.listener import Listener
 from frontend.library.records import ImportReport
 from frontend.library.storing.store import Library
 from frontend.message import Message, PotezaError
+
+
+class _Closed(NamedTuple):
+    """A batch that takes no more games."""
+
+    chunk: Chunk
+    names: list[Path]
+    reached: dict[str, int]
+    index: Future[Index] | None
 
 
 class Importer:
@@ -34,6 +49,8 @@ class Importer:
         """The file of each game in the batch."""
         self._reached: dict[str, int] = {}
         """For each input in the batch, the number of its last game there."""
+        self._waiting: list[_Closed] = []
+        """The batch that is being indexed, if there is one."""
         self._games = self._bytes_done = self._bytes = 0
 
     def run(self, paths: Iterable[Path], encoding: str | None = None) -> ImportReport:
@@ -44,7 +61,7 @@ class Importer:
             for one in inputs:
                 self._import(one, encoding)
                 self._bytes_done += one.size
-            self._commit()
+            self._close_batch(must_commit=True)
         with self._library.changing():
             finished = ((self._collection, one.identity) for one in inputs)
             self._library.catalogue.run_many("DELETE FROM imports WHERE collection = ? AND input = ?", finished)
@@ -87,7 +104,7 @@ class Importer:
             text = Message("Games read: {count}", count=self._games)
             self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
             if self._batch.is_due:
-                self._commit()
+                self._close_batch(must_commit=self._batch.is_late)
         if given.failure or not (last or self._report.damaged > damaged_before):
             self._problem(given.failure or source.no_game().message)
         for omission in source.omissions():
@@ -105,21 +122,28 @@ class Importer:
         except PotezaError as error:
             given.failure = error.message
 
-    def _commit(self) -> None:
-        if not self._batch.games:
-            return
-        library, chunk, report = self._library, Chunk.joined(self._batch.chunks), self._report
+    def _close_batch(self, must_commit: bool) -> None:
+        """Commits the batch before this one. This one waits for the next, if another thread can index it meanwhile."""
+        index = None
+        if self._batch.games:
+            chunk, self._batch = Chunk.joined(self._batch.chunks), Batch()
+            if loader.is_loaded() and (usual := chunk.from_the_usual_start()):
+                index = threads.pool().submit(self._library.index_of, usual)
+            self._waiting.append(_Closed(chunk, self._names, self._reached, index))
+        while len(self._waiting) > (0 if must_commit or not index else 1):
+            self._commit(self._waiting.pop(0))
+        self._batch, self._names, self._reached = Batch(), [], {}
+
+    def _commit(self, batch: _Closed) -> None:
+        library, chunk, report = self._library, batch.chunk, self._report
 
         def add() -> Added:
             # A recovery may have renumbered the collections since the import began.
             self._collection = library.catalogue.stored_collection(report.collection)
-            with ThreadPoolExecutor(1) as pool:
-                # Another thread indexes the moves while this one stores the names.
-                usual = chunk.from_the_usual_start()
-                prepared = pool.submit(library.prepare, usual).result if usual and loader.is_loaded() else None
-                added = add_new(library, games_of(chunk, library.catalogue), self._collection, prepared)
+            indexed = batch.index.result if batch.index else None
+            added = add_new(library, games_of(chunk, library.catalogue), self._collection, indexed)
             library.merge_small_segments(self._collection)
-            reached = ((self._collection, *item) for item in self._reached.items())
+            reached = ((self._collection, *item) for item in batch.reached.items())
             library.catalogue.run_many("REPLACE INTO imports VALUES (?, ?, ?)", reached)
             return added
 
@@ -128,7 +152,7 @@ class Importer:
             self._listener.remark(
                 Message(
                     "{file}, game {game}: a probable double. The collection has a game much like it.",
-                    file=self._names[row],
+                    file=batch.names[row],
                     game=int(chunk.entries[row, 0]),
                 )
             )
@@ -138,5 +162,4 @@ class Importer:
             finished=report.finished + finished,
             doubles=report.doubles + len(doubles),
         )
-        self._batch, self._names, self._reached = Batch(), [], {}
         self._listener.committed()

@@ -56,9 +56,12 @@ class Batch:
     def add(self, chunk: Chunk) -> None:
         self.chunks.append(chunk)
         self.games += len(chunk.lines)
-        self._bytes += sum(map(len, chunk.texts)) + sum(map(len, chunk.lines))
+        self._bytes += chunk.texts.data.size + chunk.lines.data.size
+
+    @property
+    def is_late(self) -> bool:
+        return time.perf_counter() - self._began > _BATCH_SECONDS
 
     @property
     def is_due(self) -> bool:
-        is_late = time.perf_counter() - self._began > _BATCH_SECONDS
-        return self.games > MOST_GAMES - MOST_GAMES_IN_CHUNK or self._bytes > _BATCH_BYTES or is_late
+        return self.games > MOST_GAMES - MOST_GAMES_IN_CHUNK or self._bytes > _BATCH_BYTES or self.is_late

@@ -7,7 +7,7 @@ tag. A piece counts only if the game before it ends just there, so the games are
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,13 +15,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from frontend.game.files import Entry
+from frontend.library import threads
 from frontend.library.compiled.starts import NOT_KNOWN, games_and_starts
-from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN
+from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN, REFUSED
 from frontend.library.importing.chunk import RESULT_TAG, Chunk, Record
 from frontend.library.importing.reading import Reader, Span
 from frontend.library.records import RESULT_CODES
 from frontend.library.storing.arrays import Array
-from frontend.library.storing.games import ANNOTATED, ORIGINAL, TAGS_ONLY, pieces_of, slices_of
+from frontend.library.storing.games import ANNOTATED, ORIGINAL, TAGS_ONLY
+from frontend.library.storing.pieces import Pieces, slices_of
 from frontend.required import required
 from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
 from frontend.rules.limits import MAX_GAME_BYTES
@@ -34,7 +36,6 @@ MOST_GAMES_IN_CHUNK = 4096
 _RECORDS_IN_CHUNK = 50
 _BLOCK_BYTES = 2**21
 _BLOCKS_AHEAD = 16
-_THREADS = 2
 _START = b'\n[Event "'
 _STRUCTURE = (b"\n", b'"', b"{", b"}")
 
@@ -70,8 +71,8 @@ class _Block(NamedTuple):
     lines_above: Array
     """For each bound, the number of line ends before it."""
     read: "Read | None"
-    lines: list[bytes]
-    texts: list[bytes]
+    lines: Pieces
+    texts: Pieces
     values: list[bytes]
 
 
@@ -84,16 +85,21 @@ def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block
         bounds = np.append(bounds, len(data))
     lines_above = np.searchsorted(line_starts, bounds, side="right") - 1
     if len(bounds) < 2:
-        return _Block(data, bounds, lines_above, None, [], [], [])
+        return _Block(data, bounds, lines_above, None, Pieces.of([]), Pieces.of([]), [])
     return _read_pieces(data, text[1:], bounds, lines_above, kernels)
 
 
 def _read_pieces(data: bytes, text: Array, bounds: Array, lines_above: Array, kernels: "Kernels") -> _Block:
     """`text` has the same bytes as `data`, and line ends after them."""
     read = kernels.read(text, bounds)
-    texts = slices_of(data, bounds[:-1], np.where(read.verdicts & HAS_NOTES, bounds[1:], read.bodies))
-    lines, values = pieces_of(read.lines, np.append(0, read.line_ends)), [b"", *slices_of(data, *read.values.T)]
-    return _Block(data, bounds, lines_above, read._replace(lines=b""), lines, texts, values)
+    starts = bounds[:-1]
+    ends = np.where(read.verdicts == REFUSED, starts, np.where(read.verdicts & HAS_NOTES, bounds[1:], read.bodies))
+    texts = Pieces(
+        np.frombuffer(b"".join(slices_of(data, starts, ends)), np.uint8), np.append(0, (ends - starts).cumsum())
+    )
+    lines = Pieces(np.frombuffer(read.lines, np.uint8), np.append(0, read.line_ends))
+    values = [b"", *slices_of(data, *read.values.T)]
+    return _Block(data, bounds, lines_above, read, lines, texts, values)
 
 
 class _Scanner:
@@ -127,13 +133,13 @@ class _Scanner:
 
     def _blocks(self) -> Iterator[_Block]:
         ahead: deque[Future[_Block]] = deque()
-        with ThreadPoolExecutor(_THREADS) as pool, self._reader.source.file.opened() as file:
+        with self._reader.source.file.opened() as file:
             data = file.read(_BLOCK_BYTES)
             while data:
                 more = file.read(_BLOCK_BYTES)
                 is_last = not (more or self._is_cut_off())
                 cut = len(data) if is_last else data.rfind(_START) + 1
-                ahead.append(pool.submit(_read_block, data[: cut or None], cut > 0, self._kernels))
+                ahead.append(threads.pool().submit(_read_block, data[: cut or None], cut > 0, self._kernels))
                 data = data[cut:] + more if cut else more
                 while ahead and (len(ahead) > _BLOCKS_AHEAD or not data):
                     yield ahead.popleft().result()
@@ -189,7 +195,7 @@ class _Scanner:
 def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Array]:
     """Returns a game for each piece, without its entry, and which of those games are right."""
     count, verdicts = len(read.verdicts), read.verdicts
-    raw, texts = block.values, block.texts
+    raw, recoded = block.values, {}
     if (joined := b"\n".join(raw)).isascii():
         values = joined.decode().split("\n")
     else:
@@ -202,9 +208,10 @@ def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Arr
     games, starts = games_and_starts(read, values)
     is_tidy, has_notes = (games != NOT_KNOWN) & agrees, verdicts & HAS_NOTES != 0
     for row in np.flatnonzero(is_tidy & (verdicts & IS_NOT_ASCII != 0)).tolist():
-        old, texts[row] = texts[row], clean_text(file.decode(texts[row])).encode(errors="replace")
-        is_tidy[row] = all(old.count(sign) == texts[row].count(sign) for sign in _STRUCTURE)
-    tags = read.tags[:, :-1]
+        old = block.texts[row]
+        recoded[row] = clean_text(file.decode(old)).encode(errors="replace")
+        is_tidy[row] = all(old.count(sign) == recoded[row].count(sign) for sign in _STRUCTURE)
+    texts, tags = block.texts.replaced(recoded), read.tags[:, :-1]
     tags[:, -1] = starts  # In a chunk the start position stands in the variant's place.
     flags, zeros = np.where(has_notes, ANNOTATED | ORIGINAL, TAGS_ONLY), np.zeros((count, 4), np.int64)
     return Chunk(values, tags, block.lines, texts, flags, games, zeros), is_tidy

@@ -11,12 +11,17 @@ from frontend.library.storing.games import Games
 PAIRING = ("first", "second", "date", "game", "start")
 
 
-def fingerprints(games: Games) -> Array:
-    """The upper 32 bits are a hash of the `PAIRING` columns, and the lower 32 a hash of the main line."""
+def pairing_hashes(games: Games) -> Array:
+    """Returns 32 bits for each game, made from its `PAIRING` columns."""
     total = np.zeros(len(games.lines), "<u8")
     for name in PAIRING:
         total = (total ^ total >> 32 ^ games.columns[name].astype("<u8")) * MULTIPLIER
-    prints: Array = total >> 32 << 32 | np.fromiter(map(zlib.crc32, games.lines), "<u8", len(games.lines))
+    return total >> 32
+
+
+def fingerprints(games: Games) -> Array:
+    """The upper 32 bits are the hash of the pairing, and the lower 32 a hash of the main line."""
+    prints: Array = pairing_hashes(games) << 32 | np.fromiter(map(zlib.crc32, games.lines), "<u8", len(games.lines))
     return prints
 
 

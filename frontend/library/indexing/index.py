@@ -3,11 +3,11 @@
 With 2 ** bits rows, a key's top `bits` bits choose a bucket. An entry holds the key's other bits, and the row.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from frontend.library import threads
 from frontend.library.compiled import loader
 from frontend.library.compiled.verdicts import REFUSED
 from frontend.library.indexing.openings import opening_table
@@ -18,13 +18,26 @@ from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, is_of_
 from frontend.library.storing.segment import ENTRIES_IN_PART, line_of
 from frontend.rules.chess.position import board_of
 
-_THREADS = 2
+_SHARES = max(1, threads.THREADS // 2)
+"""During an import, the other threads read the next games."""
 
 
 class Index(NamedTuple):
     arrays: dict[str, Array]
     openings: Array
     """For each game, a place in the opening table."""
+
+    def taken(self, rows: Array) -> "Index | None":
+        """Returns the index of some of the games, unless their order or the number of bits for a row would change."""
+        count, entries = len(self.openings), self.arrays["entries"]
+        bits = (count - 1).bit_length()
+        if not len(rows) or (len(rows) - 1).bit_length() != bits or (np.diff(rows) < 0).any():
+            return None
+        steps_up = np.full(count, count, "<u4")
+        steps_up[rows] = rows - np.arange(len(rows))
+        steps = steps_up[entries & (1 << bits) - 1]
+        arrays = _without(self.arrays["buckets"], entries - steps, np.flatnonzero(steps == count))
+        return Index(arrays | {"fewest_pieces": self.arrays["fewest_pieces"][rows]}, self.openings[rows])
 
 
 def is_usual_chess(arrays: Arrays, rows: Array) -> Array:
@@ -35,23 +48,23 @@ def is_usual_chess(arrays: Arrays, rows: Array) -> Array:
 
 def build_index(arrays: Arrays, starts: Starts) -> Index:
     count, rows = len(arrays["id"]), np.flatnonzero(arrays["flags"] & UNREAD == 0)
-    facts, parts = np.zeros((count, 2), np.int64), [np.zeros(0, np.int64)]
+    facts, parts = np.zeros((count, 2), np.int64), list[Array]()
     is_chess = is_of_family(arrays["game"][rows], "chess")
     if is_chess.any() and (kernels := loader.kernels(int(is_chess.sum()))):
-        shares, slots = np.array_split(rows[is_chess], _THREADS), opening_table().slots
+        shares, slots = np.array_split(rows[is_chess], _SHARES), opening_table().slots
         fens = starts.texts(arrays["start"][rows[is_chess]])
 
         def index_share(share: Array) -> Array:
             entries, facts[share] = kernels.index(arrays, share, fens, slots)
             return entries
 
-        with ThreadPoolExecutor(_THREADS) as pool:
-            parts += pool.map(index_share, shares)
+        parts += threads.spread(index_share, shares)
         rows = rows[~is_chess | (facts[rows, 0] == REFUSED)]
     for row in rows.tolist():
         keys, facts[row] = _index_game(arrays, row, starts)
         parts.append(np.fromiter(keys, np.int64, len(keys)) << 16 | row)
-    built = _packed(np.concatenate(parts), count) | {"fewest_pieces": facts[:, 1].astype(np.uint8)}
+    entries = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.int64), *parts])
+    built = _packed(entries, count) | {"fewest_pieces": facts[:, 1].astype(np.uint8)}
     return Index(built, facts[:, 0])
 
 
@@ -68,11 +81,19 @@ def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tup
 
 def _packed(entries: Array, games: int) -> dict[str, Array]:
     entries.sort()
-    entries = np.delete(entries, np.flatnonzero(entries[1:] == entries[:-1]))
-    bits = (games - 1).bit_length()
+    bits, packed = (games - 1).bit_length(), np.empty(len(entries), "<u4")
     buckets = np.searchsorted(entries, np.arange((1 << bits) + 1) << (48 - bits))
-    packed = (entries >> 16).astype("<u4") << bits | entries.astype("<u2")
-    return {"buckets": buckets.astype("<u4"), "entries": packed}
+    np.right_shift(entries, 16, out=packed, casting="unsafe")
+    packed <<= bits
+    packed |= entries.astype("<u2")
+    return _without(buckets, packed, np.flatnonzero(entries[1:] == entries[:-1]))
+
+
+def _without(buckets: Array, entries: Array, places: Array) -> dict[str, Array]:
+    return {
+        "buckets": (buckets - np.searchsorted(places, buckets)).astype("<u4"),
+        "entries": np.delete(entries, places),
+    }
 
 
 def candidates(arrays: Arrays, key: int) -> Array:

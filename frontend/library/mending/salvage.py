@@ -14,8 +14,9 @@ from frontend.library.importing.columns import games_of
 from frontend.library.importing.reading import Reader
 from frontend.library.storing.arrays import DamageError, MappedArrays
 from frontend.library.storing.catalogue import Catalogue
-from frontend.library.storing.games import DAMAGED, RATED, TAGS_ONLY, UNREAD, Games, pieces_of
+from frontend.library.storing.games import DAMAGED, RATED, TAGS_ONLY, UNREAD, Games
 from frontend.library.storing.lines import CHESS_CODE
+from frontend.library.storing.pieces import pieces_of
 from frontend.library.storing.segment import GAMES_IN_BLOCK, About, read_block, read_context
 from frontend.library.storing.serials import ids_of, serials_of
 from frontend.library.storing.stored_game import StoredGame

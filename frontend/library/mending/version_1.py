@@ -19,7 +19,7 @@ from frontend.library.records import MY_GAMES, plain_name
 from frontend.library.storing import serials
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import MY_GAMES_ID, Catalogue, new_catalogue
-from frontend.library.storing.games import pieces_of
+from frontend.library.storing.pieces import pieces_of
 from frontend.library.storing.zstd import zstd
 
 _MARK = b"Poteza segment 1"

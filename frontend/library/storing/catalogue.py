@@ -6,9 +6,11 @@ import sqlite3
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from frontend.config.i18n import tr
 from frontend.config.sqlite import Sqlite, is_damage
@@ -21,6 +23,7 @@ from frontend.text.words import folded
 MY_GAMES_ID = 1
 _WAIT_SECONDS = 120
 _MOST_REMEMBERED = 100_000
+_ROWS_AT_ONCE = 500
 
 # The columns `gone`, `serials` and a deletion's `games` hold packed serials. A segment of version 1 has no `serials`.
 _SCHEMA = """
@@ -148,8 +151,10 @@ class Catalogue(Sqlite):
             ids.clear()
         ids[""], wanted = 0, sorted({text for text in texts if text and text not in ids})
         # The join gives each name's place in the list, which is quicker than reading its text back.
-        query = "SELECT key, names.id FROM json_each(?) CROSS JOIN names ON kind = ? AND text = value"
-        ids.update((wanted[place], number) for place, number in self.run(query, (json.dumps(wanted), kind)))
+        found = self._at_once(
+            "key, names.id", "json_each(?) CROSS JOIN names ON kind = ? AND text = value", json.dumps(wanted), kind
+        )
+        ids.update((wanted[place], number) for place, number in found)
         first = (self.one("SELECT max(id) FROM names") or 0) + 1
         missing = enumerate((text for text in wanted if text not in ids), first)
         new = [(number, kind.value, text) for number, text in missing]
@@ -160,14 +165,27 @@ class Catalogue(Sqlite):
     def add_names(self, names: Iterable[tuple[int, int, str]]) -> None:
         """Stores new names, each with its id and its kind."""
         rows = [(*name, folded(name[2])) for name in names]
-        self.run_many("INSERT INTO names VALUES (?, ?, ?, ?)", rows)
-        words = [(word, row[0]) for row in rows if row[1] == Kind.PLAYER for word in set(row[3].split())]
-        self.run_many("INSERT INTO player_words VALUES (?, ?)", words)
+        self._insert("names", rows)
+        players = (row for row in rows if row[1] == Kind.PLAYER)
+        self._insert("player_words", [(word, row[0]) for row in players for word in set(row[3].split())])
+
+    # SQLite gives up Python's lock for each row and must then wait for it, so these two handle many rows in one step.
+    def _insert(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[first : first + _ROWS_AT_ONCE]
+            marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+            self.run(f"INSERT INTO {table} VALUES {marks}", list(chain.from_iterable(some)))
+
+    def _at_once(self, columns: str, source: str, *values: object) -> list[list[Any]]:
+        rows: list[list[Any]] = json.loads(
+            self.one(f"SELECT json_group_array(json_array({columns})) FROM {source}", *values)
+        )
+        return rows
 
     def names(self, ids: Iterable[int]) -> list[tuple[int, int, str]]:
         """Returns the id, kind and text of those names that exist."""
-        query = "SELECT id, kind, text FROM names WHERE id IN (SELECT value FROM json_each(?))"
-        return self.run(query, (json.dumps(list(ids)),)).fetchall()
+        source = "names WHERE id IN (SELECT value FROM json_each(?))"
+        return list(map(tuple, self._at_once("id, kind, text", source, json.dumps(list(ids)))))
 
     def texts(self, ids: Iterable[int]) -> dict[int, str]:
         return {0: ""} | {number: text for number, _, text in self.names(set(ids))}

@@ -1,12 +1,12 @@
 """Games in memory, in the form in which a segment stores them."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from frontend.library.storing.arrays import Array
+from frontend.library.storing.pieces import Pieces
 
 COLUMNS = {
     "id": "<i4",
@@ -40,31 +40,17 @@ DAMAGED = 32
 
 class Games(NamedTuple):
     columns: dict[str, Array]
-    lines: list[bytes]
+    lines: Sequence[bytes]
     """Each main line, with two bytes for a move."""
-    texts: list[bytes]
+    texts: Sequence[bytes]
 
     def taken(self, rows: Array) -> "Games":
-        numbers = rows.tolist()
         columns = {name: column[rows] for name, column in self.columns.items()}
-        return Games(columns, [self.lines[row] for row in numbers], [self.texts[row] for row in numbers])
+        return Games(columns, Pieces.of(self.lines).taken(rows), Pieces.of(self.texts).taken(rows))
 
     @staticmethod
     def joined(parts: Sequence["Games"]) -> "Games":
         """The games come in the order of their ids."""
         columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
-        lines, texts = (list(chain.from_iterable(getattr(part, name) for part in parts)) for name in ("lines", "texts"))
+        lines, texts = (Pieces.joined([Pieces.of(getattr(one, name)) for one in parts]) for name in ("lines", "texts"))
         return Games(columns, lines, texts).taken(np.argsort(columns["id"]))
-
-
-def offsets_of(pieces: Sequence[bytes]) -> Array:
-    """Where each piece begins when they are joined, and where the last one ends."""
-    return np.fromiter(chain([0], map(len, pieces)), np.int64, len(pieces) + 1).cumsum()
-
-
-def slices_of(data: bytes, starts: Array, ends: Array) -> list[bytes]:
-    return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-
-
-def pieces_of(data: bytes, offsets: Array) -> list[bytes]:
-    return slices_of(data, offsets[:-1], offsets[1:])

@@ -6,6 +6,7 @@ file, and all that follows can be made again from them.
 
 import functools
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ import msgspec
 import numpy as np
 
 from frontend.library.storing.arrays import Array, Arrays, DamageError, MappedArrays, partly, write_arrays
-from frontend.library.storing.games import COLUMNS, Games, offsets_of, pieces_of
+from frontend.library.storing.games import COLUMNS, Games
+from frontend.library.storing.pieces import Pieces, offsets_of, pieces_of
 from frontend.library.storing.serials import serials_of
 from frontend.library.storing.zstd import zstd
 
@@ -48,8 +50,8 @@ class Context(NamedTuple):
 
 
 def move_arrays(games: Games) -> dict[str, Array]:
-    offsets = (offsets_of(games.lines) // 2).astype("<u4")
-    return {"moves": np.frombuffer(b"".join(games.lines), "<u2"), "move_offsets": offsets}
+    lines = Pieces.of(games.lines)
+    return {"moves": lines.data.view("<u2"), "move_offsets": (lines.offsets // 2).astype("<u4")}
 
 
 def text_blocks(games: Games) -> list[bytes]:
@@ -57,10 +59,12 @@ def text_blocks(games: Games) -> list[bytes]:
     rows = np.empty(len(games.texts), _BLOCK_ROW)
     for name in ("id", "batch", "flags", "game"):
         rows[name] = games.columns[name]
-    rows["line"], rows["text"] = (np.fromiter(map(len, one), "<u4", len(rows)) for one in (games.lines, games.texts))
-    parts = (slice(first, first + GAMES_IN_BLOCK) for first in range(0, len(rows), GAMES_IN_BLOCK))
-    packer = zstd.ZstdCompressor(_COMPRESSION_LEVEL)
-    return [packer.compress(rows[one].tobytes() + b"".join(games.texts[one]), packer.FLUSH_FRAME) for one in parts]
+    texts, packer = Pieces.of(games.texts), zstd.ZstdCompressor(_COMPRESSION_LEVEL)
+    rows["line"], rows["text"] = Pieces.of(games.lines).lengths, texts.lengths
+    return [
+        packer.compress(rows[first:end].tobytes() + texts.between(first, end), packer.FLUSH_FRAME)
+        for first, end in pairwise([*range(0, len(rows), GAMES_IN_BLOCK), len(rows)])
+    ]
 
 
 def write_segment(path: Path, about: About, context: Context, blocks: list[bytes], arrays: Mapping[str, Array]) -> None:

@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -34,11 +33,6 @@ from frontend.library.storing.segment import (
 
 _MERGED_AT_ONCE = 8
 _LARGEST_MERGED_TEXTS = 2**20
-
-
-class Prepared(NamedTuple):
-    arrays: dict[str, Array]
-    positions: Index
 
 
 class SegmentSet:
@@ -119,12 +113,11 @@ class SegmentSet:
         popular = build_popular(arrays | index.arrays, self.starts)
         return index.arrays | popular | build_fingerprints(games), index.openings
 
-    def prepare(self, games: Games) -> Prepared:
+    def index_of(self, games: Games) -> Index:
         """The part of `add` that needs no names but those of set-up positions. Without those, any thread may do it."""
-        arrays = move_arrays(games)
-        return Prepared(arrays, build_index(games.columns | arrays, self.starts))
+        return build_index(games.columns | move_arrays(games), self.starts)
 
-    def put(self, games: Games, collection: int, prepared: Prepared | None = None) -> None:
+    def put(self, games: Games, collection: int, index: Index | None = None) -> None:
         """Stores games whose ids ascend. One whose id exists replaces that game, and is no longer deleted."""
         columns, is_synced = games.columns, self.is_synced(collection)
         columns["batch"] = np.full(len(games.lines), 1 + secrets.randbelow(2**31 - 1), "<i4")
@@ -139,19 +132,18 @@ class SegmentSet:
         if replaced:
             self._undelete(serials.serials_of(columns))
             self.supersede(columns["id"])
-        self.add(games, collection, prepared)
+        self.add(games, collection, index)
         if games.lines:
             self.catalogue.run("UPDATE collections SET is_removed = 0 WHERE id = ?", (collection,))
 
-    def add(self, games: Games, collection: int, prepared: Prepared | None = None, generation: int = 0) -> None:
+    def add(self, games: Games, collection: int, index: Index | None = None, generation: int = 0) -> None:
         """Writes a segment of games that have their serials, and of which the library has no other version."""
         if not games.lines:
             return
-        prepared = prepared or self.prepare(games)
-        arrays = games.columns | prepared.arrays
+        arrays = games.columns | move_arrays(games)
         with ThreadPoolExecutor(1) as pool:
             blocks = pool.submit(text_blocks, games)
-            indexes, openings = self.indexes_of(games, arrays, prepared.positions)
+            indexes, openings = self.indexes_of(games, arrays, index)
         arrays |= {"opening": self._opening_ids(openings)} | indexes
         catalogue, path = self.catalogue, self.new_path()
         about = About(
