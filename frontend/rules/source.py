@@ -10,7 +10,7 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple, Self
 
 from frontend.game.files import Entry, Format, Reading
-from frontend.game.rules import Rules
+from frontend.game.rules import Position, Rules
 from frontend.game.tree import Game
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules import limits
@@ -26,6 +26,17 @@ class Parts(NamedTuple):
     above: bytes
     game: bytes
     below: bytes
+
+
+class PlainGame(NamedTuple):
+    """A sound game without variations, which has been read without building its tree."""
+
+    tags: dict[str, str]
+    start: Position
+    moves: list[str]
+    text: str
+    """It is what `write_game` gives for the game."""
+    has_notes: bool
 
 
 class Source(ABC):
@@ -91,6 +102,10 @@ class Source(ABC):
 
     def quick_pgn(self, entry: Entry) -> bytes | None:
         """Returns a database's game as PGN whose moves have not been checked, if its format has a quick way to that."""
+        return None
+
+    def plain_game(self, data: bytes) -> PlainGame | None:
+        """Reads a game that `spans` has found, if it is plain and its format has a quick way for such games."""
         return None
 
     def read_span(self, entry: Entry, data: bytes) -> Reading:

@@ -12,6 +12,7 @@ from frontend.library.importing.chunk import Record, tag_names
 from frontend.library.storing.coding import start_text
 from frontend.library.storing.games import ANNOTATED, DAMAGED, UNREAD
 from frontend.library.storing.lines import encoded_line
+from frontend.library.storing.shogi_coding import encoded_moves
 from frontend.message import Message, PotezaError
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
@@ -37,6 +38,10 @@ class Reader:
     def read(self, entry: Entry, data: bytes) -> Record | None:
         """Returns `None` for prose that is no game, and for a game past the size limit, of which nothing is held."""
         interruption.check()
+        if not self.drops_own_tags and (plain := self.source.plain_game(data)):
+            tags, code = self._values(plain.tags, start_text(plain.start)), SPEC_OF[plain.start.rules.name].code
+            line, stored = encoded_moves(plain.moves), plain.text.encode(errors="replace")
+            return Record(tags, line, stored, ANNOTATED * plain.has_notes, code, entry)
         reading, text = self.source.read_span(entry, data), None
         if not reading.is_game:
             return None

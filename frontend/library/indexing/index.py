@@ -71,12 +71,14 @@ def build_index(arrays: Arrays, starts: Starts) -> Index:
 def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tuple[int, int]]:
     """Returns a game's keys, its opening, and how many pieces are left at its end."""
     start = last = starts.position(arrays["game"][row], arrays["start"][row])
-    coding, keys, opening, is_chess = coding_of(start), set(), 0, start.rules.family == "chess"
+    coding, keys, opening = coding_of(start), set(), 0
+    if start.rules.family != "chess":
+        return coding.index_keys(start, line_of(arrays, row).tolist()), (0, 0)
     for last in positions(start, line_of(arrays, row).tolist()):
         keys.add(coding.index_key(last))
-        if is_chess and last is not start and 2 * (last.number - 1) + last.side <= LAST_NAMED_PLY:
+        if last is not start and 2 * (last.number - 1) + last.side <= LAST_NAMED_PLY:
             opening = opening_table().numbers.get(exact_hash(board_of(last)), opening)
-    return keys, (opening, board_of(last).occupied.bit_count() if is_chess else 0)
+    return keys, (opening, board_of(last).occupied.bit_count())
 
 
 def _packed(entries: Array, games: int) -> dict[str, Array]:

@@ -1,7 +1,8 @@
 """How the library stores and indexes each game's moves and positions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from itertools import accumulate
 
 from frontend.game.rules import Position, Rules
 from frontend.rules import rules_for
@@ -22,6 +23,10 @@ class Coding(ABC):
     @abstractmethod
     def index_key(self, position: Position) -> int:
         """32 bits, under which the index lists the games that may have reached the position."""
+
+    def index_keys(self, start: Position, codes: Iterable[int]) -> set[int]:
+        """Returns the `index_key` of the start and of each position after it."""
+        return set(map(self.index_key, accumulate(codes, self.after, initial=start)))
 
     def identity(self, position: Position) -> Hashable:
         """Returns a value that tells positions apart as `Position.key` does. Segments store a hash of its `repr`."""

@@ -35,6 +35,8 @@ _WESTERN = re.compile(
     re.IGNORECASE,
 )
 _CSA = re.compile(r"[+-]?(?P<origin>00|[1-9]{2})(?P<target>[1-9]{2})(?P<piece>[A-Z]{2})")
+_SQUARE_NUMBERS = {f"{number // 9 + 1}{'abcdefghi'[number % 9]}": number for number in range(81)}
+"""rsshogi has a move's target in the lowest seven bits of its number."""
 
 
 class _MovePattern(NamedTuple):
@@ -53,7 +55,8 @@ def read_move(board: Board, text: str, last_target: str | None) -> str:
     pattern = _read_pattern(board, unicodedata.normalize("NFKC", text).strip().lstrip(SIDE_MARKS).strip(), last_target)
     if pattern is None:
         raise PotezaError("“{move}” is not a move.", move=excerpt(text))
-    moves = [move for move in board.legal_moves_move32() if _fits(move, pattern)]
+    target = _SQUARE_NUMBERS.get(pattern.target)
+    moves = [move for move in board.legal_moves_move32() if int(move) & 127 == target and _fits(move, pattern)]
     if pattern.promotes is False:
         moves = [move for move in moves if not move.is_promotion() or _is_forced(move, moves)]
     # A drop is marked only where a piece on the board could go there too.
@@ -99,8 +102,7 @@ def _read_pattern(board: Board, text: str, last_target: str | None) -> _MovePatt
 def _fits(move: Move32, pattern: _MovePattern) -> bool:
     usi = move.to_usi()
     return (
-        usi[2:4] == pattern.target
-        and pattern.kind in (None, kind_moved(move))
+        pattern.kind in (None, kind_moved(move))
         and pattern.origin in (None, usi[:2])
         and pattern.is_drop in (None, move.is_drop())
         and (move.is_promotion() or not pattern.promotes)

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rsshogi.core import Board, Move
 
@@ -27,7 +27,7 @@ from frontend.rules.shogi.pieces import (
 from frontend.rules.shogi.refusals import may_promote, reach, why_no_drop, why_no_move
 
 _USI = re.compile(r"(?:[1-9][a-i]|[PLNSGBR]\*)[1-9][a-i]\+?")
-_REPETITIONS = 4
+REPETITIONS = 4
 
 
 def shogi_position(position: Position | None) -> "ShogiPosition":
@@ -42,15 +42,22 @@ def _recent_pieces(key: str) -> Mapping[Square, str]:
 
 
 class ShogiPosition(Position):
-    __slots__ = ("_key", "in_check")
+    __slots__ = ("_key", "_notation", "in_check")
 
     def __init__(self, rules: Rules, sfen: str, parent: "ShogiPosition | None" = None, move: str = "") -> None:
         self.rules, self.parent, self.move = rules, parent, move
         self._key, _, number = sfen.rpartition(" ")
         self.number = parent.number + 1 if parent else int(number)
-        self.notation = spelling.western(parent.board(), move) if parent else ""
+        self._notation = ""
         board = self.board()
         self.side, self.in_check = Side(int(board.turn)), board.is_in_check()
+
+    @property
+    def notation(self) -> str:  # type: ignore[override]
+        """It is spelt when it is first needed, because that takes longer than all else that a move costs."""
+        if self.parent and not self._notation:
+            self._notation = spelling.western(shogi_position(self.parent).board(), self.move)
+        return self._notation
 
     @property
     def last_target(self) -> str | None:
@@ -70,6 +77,14 @@ class ShogiPosition(Position):
         board = self.board()
         board.apply_usi(move)
         return ShogiPosition(self.rules, board.to_sfen(), self, move)
+
+    def keys_along(self, moves: Iterable[str]) -> Iterator[str]:
+        """Yields this position's key and that after each move, far quicker than making the positions would."""
+        board = self.board()
+        yield self._key
+        for move in moves:
+            board.apply_usi(move)
+            yield board.to_sfen().rpartition(" ")[0]
 
     def after_null_move(self) -> "ShogiPosition | None":
         placement, _, hands = self._key.split()
@@ -95,11 +110,11 @@ class ShogiPosition(Position):
         if not self.board().legal_moves():  # there is no stalemate
             return Outcome(self.side.other, Ending.MATE)
         times, since, earlier = 1, [self], self.parent
-        while isinstance(earlier, ShogiPosition) and times < _REPETITIONS:
+        while isinstance(earlier, ShogiPosition) and times < REPETITIONS:
             times += earlier._key == self._key
             since.append(earlier)
             earlier = earlier.parent
-        if times < _REPETITIONS:
+        if times < REPETITIONS:
             return None
         always_checked = [side for side in Side if all(one.in_check for one in since if one.side is side)]
         return (

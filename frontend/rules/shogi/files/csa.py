@@ -106,6 +106,10 @@ class CsaReader(GameReader):
                     return
             self.comments[self._node] += [comment.lstrip("*")] * bool(comment)
 
+    def pass_over(self, position: Position, moves: int) -> Node:
+        self._node = super().pass_over(position, moves)
+        return self._node
+
     def _read_statement(self, text: str) -> bool:
         if re.fullmatch(r"V\d(\.\d)?|/", text):
             return True

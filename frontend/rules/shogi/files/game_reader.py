@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from frontend.game.files import MOST_REPORTS, Reading
 from frontend.game.outcome import Ending, Outcome, Side
-from frontend.game.rules import Square
+from frontend.game.rules import Position, Square
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules import limits
@@ -109,6 +109,16 @@ class GameReader:
         parent.children = (*parent.children, node)
         return node
 
+    @property
+    def awaits_first_move(self) -> bool:
+        """Whether no line so far has had a move or an ending."""
+        return not self.has_begun
+
+    def pass_over(self, position: Position, moves: int) -> Node:
+        """Goes on from a position that the first `moves` moves have led to. One node stands for all of them."""
+        self.is_game, self.root.children = True, (Node(position, self.root),)
+        return self.root.children[0]
+
     def complain(self, problem: Message, line: int | None = None) -> None:
         if len(self._damage) < MOST_REPORTS:
             self._damage.append((self.line if line is None else line, problem))
@@ -133,7 +143,7 @@ class GameReader:
     def not_understood(self, text: str) -> PotezaError:
         return PotezaError("“{text}” is not understood", text=excerpt(text))
 
-    def read(self, lines: list[str]) -> Reading:
+    def read_lines(self, lines: list[str]) -> None:
         for self.line, text in enumerate(lines):
             try:
                 if len(text) > _LONGEST_LINE and text[0] not in "*'#":
@@ -143,6 +153,10 @@ class GameReader:
                     self.read_line(text.strip())
             except PotezaError as error:
                 self.complain(error.message)
+
+    def read(self, lines: list[str]) -> Reading:
+        """Reads the whole game, or the rest of it after `read_lines`."""
+        self.read_lines(lines)
         try:
             if self.is_game and not self._has_no_start:
                 self.line = max(index for index, text in enumerate(lines) if text.strip())

@@ -1,7 +1,9 @@
 """KIF as a `Format`."""
 
+import functools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from frontend.game.files import RecordFormat
 from frontend.game.outcome import Ending, Outcome
@@ -25,6 +27,14 @@ _MISTAKEN_FOR_ANOTHER_LINE = re.compile(rf"^[*#&|\d{SIDE_MARKS}]|^(?=手合割|[
 _SUMMARY = re.compile(r"(?m)^まで\d+手で.*(?:勝ち|千日手|持将棋)$")
 
 
+class Written(NamedTuple):
+    """A game's first moves, which are KIF already."""
+
+    lines: list[str]
+    seconds: tuple[int, int]
+    """The time that each side has spent on them."""
+
+
 class Kif(RecordFormat):
     name = "kif"
     suffixes = (".kifu", ".kif")
@@ -41,7 +51,11 @@ class Kif(RecordFormat):
     def lines(self, game: Game) -> Iterator[str]:
         return within_limits(game, self._lines(game))
 
-    def _lines(self, game: Game) -> Iterator[str]:
+    def write_with(self, game: Game, written: Written) -> str:
+        """Writes a game whose first node stands for the moves that are `written`. It must be within the limits."""
+        return "\n".join([*self._lines(game, written), ""])
+
+    def _lines(self, game: Game, written: Written | None = None) -> Iterator[str]:
         root, end_marker = game.root, end_marker_for(game)
         start = next((name for name, sfen in KIF_STARTS.items() if sfen == root.position.fen()), None)
         players = ("下手", "上手") if start and KIF_STARTS[start] != START else ("先手", "後手")
@@ -58,10 +72,14 @@ class Kif(RecordFormat):
         yield from _comments(root)
         # The moves are numbered from 1 whatever the diagram's number, since readers find a variation's place by it.
         end, spent, skipped = root.end(), {root: (0, 0)}, root.position.number - 1
-        yield from _moves(root.children[0], spent, skipped) if root.children else []
+        last_written = root.children[0] if written else root
+        if written:
+            spent[last_written] = written.seconds
+            yield from written.lines
+        yield from _moves(last_written.children[0], spent, skipped) if last_written.children else []
         if root.children or end_marker is not INTERRUPTED or ending_seconds(end):
             number, seconds = end.position.number - skipped, ending_seconds(end)
-            yield _line(number, end_marker.kif, seconds, spent[end][end.position.side] + seconds)
+            yield move_line(number, end_marker.kif, seconds, spent[end][end.position.side] + seconds)
             yield f"まで{number - 1}手で{_summary(final_outcome(game), end_marker, players)}"
         for first in _variations(root):
             yield from ("", f"変化：{first.position.number - 1 - skipped}手")
@@ -94,10 +112,19 @@ def _kept_lines(node: Node) -> Iterator[str]:
         yield line if is_safe and not (node.parent and TITLE_LINE.match(line)) else f"# {line}"
 
 
-def _line(number: int, move: str, seconds: int, total: int) -> str:
-    padding = " " * max(1, _MOVE_WIDTH - sum(1 if char.isascii() else 2 for char in move))
-    times = f"({seconds // 60:2}:{seconds % 60:02}/{total // 3600:02}:{total // 60 % 60:02}:{total % 60:02})"
-    return f"{number:4} {move}{padding}{times}"
+@functools.cache
+def _padded(move: str) -> str:
+    return move + " " * max(1, _MOVE_WIDTH - sum(1 if char.isascii() else 2 for char in move))
+
+
+@functools.lru_cache(2**14)
+def _times(seconds: int) -> tuple[str, str]:
+    """Returns the seconds as KIF writes them for one move, and for all of a side's moves."""
+    return f"{seconds // 60:2}:{seconds % 60:02}", f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+
+
+def move_line(number: int, move: str, seconds: int, total: int) -> str:
+    return f"{number:4} {_padded(move)}({_times(seconds)[0]}/{_times(total)[1]})"
 
 
 def _moves(first: Node, spent: dict[Node, tuple[int, int]], skipped: int) -> Iterator[str]:
@@ -111,7 +138,7 @@ def _moves(first: Node, spent: dict[Node, tuple[int, int]], skipped: int) -> Ite
         totals[before.side] += seconds_of(node)
         spent[node] = totals[0], totals[1]
         move = spelling.kif(before.board(), node.position.move, before.last_target)
-        line = _line(before.number - skipped, move, seconds_of(node), totals[before.side])
+        line = move_line(before.number - skipped, move, seconds_of(node), totals[before.side])
         yield line + "+" * (node is not node.siblings[-1])
         yield from (*_comments(node), *_kept_lines(node))
 

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from frontend.game.outcome import Ending, Outcome
+from frontend.game.rules import Position
 from frontend.game.tree import Node
 from frontend.message import Message, PotezaError, excerpt
 from frontend.rules.shogi.files.diagram import SIDES, Diagram
@@ -95,6 +96,11 @@ class KifReader(GameReader):
             raise self.not_understood(text)
         else:
             self.skipped.append(text)
+
+    def pass_over(self, position: Position, moves: int) -> Node:
+        line = self._current(first_number=1)
+        line.last, line.nodes[moves] = moves, super().pass_over(position, moves)
+        return line.end
 
     def _is_move(self, text: str) -> bool:
         """Whether a numbered line is a move. After the first move it always is, but before that it may be a title."""

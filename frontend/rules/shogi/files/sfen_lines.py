@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from frontend.game.files import Format
 from frontend.game.outcome import Ending, Outcome
+from frontend.game.rules import Position
 from frontend.game.tree import Game, Node
 from frontend.message import Message, PotezaError
 from frontend.rules.shogi.files.endings import perpetual_check
@@ -34,6 +35,14 @@ class SfenReader(GameReader):
 
     def start(self) -> str:
         return self._start
+
+    @property
+    def awaits_first_move(self) -> bool:
+        return self._node is not None and not (self._node.parent or self._is_broken or self.outcome)
+
+    def pass_over(self, position: Position, moves: int) -> Node:
+        self._node = super().pass_over(position, moves)
+        return self._node
 
     def read_line(self, text: str) -> None:
         if text.startswith(_REMARKS):

@@ -15,7 +15,7 @@ from frontend.rules.shogi.files.csa import CSA, CsaReader
 from frontend.rules.shogi.files.game_reader import GameReader
 from frontend.rules.shogi.files.kif import KIF
 from frontend.rules.shogi.rules import SHOGI
-from frontend.rules.source import Source
+from frontend.rules.source import PlainGame, Source
 from frontend.rules.text_file import TextFile, clean_text
 
 _SAMPLE_LINES = 5000
@@ -146,11 +146,23 @@ class ShogiSource(Source):
         return super().refusal(entry, data) or (limits.too_many_lines() if has_too_many else None)
 
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
+        if plain := self.plain_game(data):
+            return plain.tags
         reading = self.read_span(entry, data)
         return reading.game.tags if reading.game else {} if reading.is_game else None
 
     def _read_game(self, data: bytes) -> Reading:
-        return _READERS[self._detected_format]().read([self._tidy(raw) for raw in _LINE.findall(data)])
+        return _READERS[self._detected_format]().read(self._lines_of(data))
+
+    def plain_game(self, data: bytes) -> PlainGame | None:
+        from frontend.rules.shogi.files.plain import LONGEST_GAME, read_plain
+
+        if len(data) > LONGEST_GAME:
+            return None
+        return read_plain(_READERS[self._detected_format](), self._lines_of(data))
+
+    def _lines_of(self, data: bytes) -> list[str]:
+        return [self._tidy(raw) for raw in _LINE.findall(data)]
 
     def separated(self, game: bytes, is_first: bool, line_end: bytes) -> bytes:
         if not (separator := self._detected_format.separator.strip().encode()):
