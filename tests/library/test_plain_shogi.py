@@ -2,7 +2,9 @@
 
 import os
 import random
+import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from rsshogi.core import Board
@@ -13,11 +15,13 @@ from frontend.library.storing.lines import positions
 from frontend.library.storing.shogi_coding import ShogiCoding
 from frontend.rules.files import open_source
 from frontend.rules.shogi import sfen, spelling
+from frontend.rules.shogi.files import source as shogi_source
 from frontend.rules.shogi.files.csa import CSA
 from frontend.rules.shogi.files.endings import END_MARKERS
 from frontend.rules.shogi.files.kif import KIF
 from tests.rules.shogi.helpers import CROWDED, DATA, PAWN_DROP_MATE, SHOGI
 
+NOTHING = re.compile(rb"(?!)")
 STARTS = [*[sfen.START] * 30, *sfen.KIF_STARTS.values(), *[CROWDED, PAWN_DROP_MATE, CROWDED[:-1] + "58"] * 4]
 REPETITION = ["2h3h", "8b7b", "3h2h", "7b8b"] * 3
 PERPETUAL_CHECK = ("7k1/9/9/9/9/9/9/9/K7R b - 1", ["1i2i", "2a1a", "2i1i", "1a2a"] * 3)
@@ -95,11 +99,14 @@ def random_text(rng, write):
 
 
 def read(name, data, is_ordinary):
+    """The ordinary way takes no short cut, whether in finding the games, decoding them or reading them."""
     source, reports = open_source(Path(name), contents=data), []
     if is_ordinary:
         source.plain_game = lambda data: None
+        source._lines_of = lambda data: [source._tidy(line) for line in shogi_source._LINE.findall(data)]
     reader = Reader(source, lambda entry, reading: reports.append((entry, str(reading.damage), reading.skipped)))
-    return list(reader.records(source.spans())), reports
+    with mock.patch.dict(shogi_source._AMONG_MOVES, {KIF: NOTHING, CSA: NOTHING} if is_ordinary else {}):
+        return list(reader.records(source.spans())), reports
 
 
 def assert_read_alike(name, data):

@@ -67,7 +67,7 @@ def read_sfen(text: str) -> str:
     """The position in its standard spelling."""
     tidy = _ADDRESS.sub("", unquote(unicodedata.normalize("NFKC", text))).replace("_", " ")
     tidy = " ".join(tidy.split()).strip("\"'“”;, ")
-    if tidy.removeprefix("position ") == "startpos":
+    if tidy.removeprefix("position ") in ("startpos", START):
         return START
     if not (fields := _FIELDS.fullmatch(tidy)):
         raise _unreadable(text, mark("it needs a board, b or w, and the pieces in hand"))
@@ -107,6 +107,8 @@ def left_over(pieces: Pieces, hands: Hands) -> Counter[str]:
 
 def checked(pieces: Pieces, hands: Hands, side: Side, number: int = 1) -> str:
     """Returns the SFEN, or raises if the position is impossible. One king may be missing, as in a mating problem."""
+    if (pieces, side, number) == (_STARTING_PIECES, Side.FIRST, 1) and not any(hands.values()):
+        return START
     kings = Counter(owner(piece) for piece in pieces.values() if kind_of(piece) == "K")
     pawns = Counter((piece, square[0]) for square, piece in pieces.items() if kind_of(piece) == "P")
     if not kings:
@@ -127,7 +129,7 @@ def checked(pieces: Pieces, hands: Hands, side: Side, number: int = 1) -> str:
 
 
 def starting_pieces() -> dict[Square, str]:
-    return _read_board(START.split()[0], START)
+    return dict(_STARTING_PIECES)
 
 
 def _without(squares: str) -> str:
@@ -135,5 +137,6 @@ def _without(squares: str) -> str:
     return compose({at: piece for at, piece in starting_pieces().items() if at not in gone}, {}, Side.SECOND)
 
 
+_STARTING_PIECES = _read_board(START.split()[0], START)
 HANDICAPS = {name: _without(squares) for name, _, squares in _HANDICAPS if name}
 KIF_STARTS = {"平手": START} | {name: _without(squares) for _, name, squares in _HANDICAPS}

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from frontend.game.files import Entry, Format, Reading
 from frontend.message import Message
 from frontend.rules import limits
-from frontend.rules.shogi.files import kif_reader, sfen_lines
+from frontend.rules.shogi.files import kif_reader, plain, sfen_lines
 from frontend.rules.shogi.files.csa import CSA, CsaReader
 from frontend.rules.shogi.files.game_reader import GameReader
 from frontend.rules.shogi.files.kif import KIF
@@ -52,6 +52,12 @@ _GAME_BOUNDARIES: dict[Format, tuple[re.Pattern[str], re.Pattern[str]]] = {
     CSA: (re.compile(r"'CSA enc|V[23](\.\d)?$|N\+|P[1I]|/$"), re.compile(r"[-+]\d|%|[-+]$")),
     sfen_lines.SFEN: (sfen_lines.FIRST_LINE, sfen_lines.FIRST_LINE),
 }
+# Among a game's moves, such a line is no header and begins no game. Most lines are such, and need not be decoded.
+_AMONG_MOVES: dict[Format, re.Pattern[bytes]] = {
+    KIF: re.compile(rb" *[0-9*]"),
+    CSA: re.compile(rb"(?:[-+][0-9]{4}[A-Z]{2},?)?(?:T[0-9]+)?(?<=\w)\r?$|'\*"),
+    sfen_lines.SFEN: re.compile(rb"(?!)"),
+}
 _ONCE_A_GAME = {"#KIF", "後手の持", "上手の持"}
 # Header lines that stand just above a new game's first known line belong to that game too.
 _HEADER = re.compile(r"$|#|N-|\$(?!END_TIME)|(?!変化|終了日時)[^\d\s*&'▲△☗☖：:][^：:]{0,39}[：:]")
@@ -89,7 +95,10 @@ class ShogiSource(Source):
     def _raw_lines(self) -> Iterator[tuple[bytes, int]]:
         """Yields each line with its size. A line past the size limit comes without its bytes."""
         for piece in self.file.whole_lines():
-            yield from [(b"", piece)] if isinstance(piece, int) else ((one, len(one)) for one in _LINE.findall(piece))
+            if isinstance(piece, int):
+                yield b"", piece
+            else:
+                yield from zip(lines := _LINE.findall(piece), map(len, lines), strict=True)
 
     def _tidy(self, raw: bytes) -> str:
         """Cleans a line, but keeps the full-width spaces with which Japanese comments are laid out."""
@@ -104,10 +113,16 @@ class ShogiSource(Source):
         Finding a game's end takes time for each line, so the search stops at a game that has too many.
         """
         start_line, move_line = _GAME_BOUNDARIES[self._detected_format]
+        is_among_moves = _AMONG_MOVES[self._detected_format].match
         seen: set[str] = set()
         lines: list[tuple[bytes, int]] = []
         has_moves, header, game_size = False, None, 0
         for raw, size in self._raw_lines():
+            is_within_limits = game_size + size <= limits.MAX_GAME_BYTES and len(lines) < limits.MAX_SHOGI_LINES
+            if has_moves and is_within_limits and is_among_moves(raw):
+                lines.append((raw, size))
+                header, game_size = None, game_size + size
+                continue
             is_wanted = size <= _LONGEST_HEADER or game_size + size <= limits.MAX_GAME_BYTES
             line = self._tidy(raw) if is_wanted else raw[:_LONGEST_HEADER].decode(errors="ignore").strip()
             # In SFEN, a line that is too long to be looked at is a game of its own.
@@ -146,8 +161,8 @@ class ShogiSource(Source):
         return super().refusal(entry, data) or (limits.too_many_lines() if has_too_many else None)
 
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str] | None:
-        if plain := self.plain_game(data):
-            return plain.tags
+        if game := self.plain_game(data):
+            return game.tags
         reading = self.read_span(entry, data)
         return reading.game.tags if reading.game else {} if reading.is_game else None
 
@@ -155,13 +170,15 @@ class ShogiSource(Source):
         return _READERS[self._detected_format]().read(self._lines_of(data))
 
     def plain_game(self, data: bytes) -> PlainGame | None:
-        from frontend.rules.shogi.files.plain import LONGEST_GAME, read_plain
-
-        if len(data) > LONGEST_GAME:
+        if len(data) > plain.LONGEST_GAME:
             return None
-        return read_plain(_READERS[self._detected_format](), self._lines_of(data))
+        return plain.read_plain(_READERS[self._detected_format](), self._lines_of(data))
 
     def _lines_of(self, data: bytes) -> list[str]:
+        if len(data) <= plain.LONGEST_GAME:  # If no line needs cleaning, all can be decoded at once.
+            text = self.file.decode(data).replace("\r\n", "\n").removesuffix("\n")
+            if text.replace("\n", " ").replace("\u3000", " ").isprintable() and "\ufffd" not in text:
+                return list(map(str.strip, text.split("\n")))
         return [self._tidy(raw) for raw in _LINE.findall(data)]
 
     def separated(self, game: bytes, is_first: bool, line_end: bytes) -> bytes:
