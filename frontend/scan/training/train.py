@@ -42,7 +42,7 @@ def train(model: Any, name: str, pictures: Array, answers: Array, epochs: int, r
     )
     # Nearly all of a margin is empty, so emptiness counts for less there.
     weights = torch.ones(_NETWORKS[name].layers[-1].channels)
-    weights[0] = 0.25 if name == "margins" else 1
+    weights[0] = 0.4 if name == "margins" else 1
     for epoch in range(epochs):
         right = counted = 0
         for chosen in rng.permutation(len(pictures))[: steps * batch].reshape(steps, batch):

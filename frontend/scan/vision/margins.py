@@ -22,7 +22,7 @@ _STEPS = SQUARE_PIXELS // STRIDE
 _OUTSIDE = round(MARGIN * _STEPS)
 _DEPTH = _OUTSIDE + _STEPS // 2 + 1
 _LEAST_COORDINATES = 2.5
-_SURE_MARK, _POSSIBLE_MARK = 0.85, 0.4
+_SURE_MARK, _CLEAR_LEAD = 0.65, 0.5
 _PAPER = 170
 
 
@@ -59,11 +59,11 @@ def _rising(strip: Array, first: int) -> float:
 
 def _marked_side(ends: tuple[Array, Array], sides: tuple[Array, Array]) -> Side | None:
     """Marks for both sides say nothing, because they only name the players."""
-    white, black = (
-        max(strip[:, :_OUTSIDE, mark].max() for strip in (*ends, *sides)) for mark in (WHITE_MARK, BLACK_MARK)
-    )
+    # A mark shows in two by two of the network's answers. One alone is most often a part of some other word.
+    means = [(one[1:, 1:] + one[1:, :-1] + one[:-1, 1:] + one[:-1, :-1])[:, :_OUTSIDE] / 4 for one in (*ends, *sides)]
+    white, black = (max(one[..., mark].max() for one in means) for mark in (WHITE_MARK, BLACK_MARK))
     # Some publishers print a W or a B beside the board, and the network knows that B as the letter of a file.
     black = max(black, *(strip[_OUTSIDE:-_OUTSIDE, :_OUTSIDE, FIRST_FILE + 1].max() for strip in sides))
-    if max(white, black) < _SURE_MARK or min(white, black) > _POSSIBLE_MARK:
+    if max(white, black) < _SURE_MARK or abs(white - black) < _CLEAR_LEAD:
         return None
     return Side.FIRST if white > black else Side.SECOND
