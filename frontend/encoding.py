@@ -1,6 +1,7 @@
 """Which encoding a file's text is in."""
 
 import codecs
+import functools
 import re
 
 from frontend.message import PotezaError, excerpt
@@ -26,12 +27,19 @@ def detect_encoding(data: bytes, file: object) -> str:
     sample = data if b"\0" in data else lines_not_in_utf8(data)
     if not sample:
         return "utf-8"
+    found = _guess(sample)
+    if not (found or is_utf8(data)):  # chardet takes UTF-8 with a stray zero byte for no text.
+        raise UnknownEncodingError(file, lines_not_in_utf8(data))
+    return found or "utf-8"
+
+
+@functools.lru_cache(1)
+def _guess(sample: bytes) -> str | None:
+    """A small file gives the same sample when it is opened and when it is decoded, so the last answer is kept."""
     import chardet
 
     found = chardet.detect(sample, include_encodings=_IN_THE_MANUAL, compat_names=False, no_match_encoding=None)
-    if not (found["encoding"] or is_utf8(data)):  # chardet takes UTF-8 with a stray zero byte for no text.
-        raise UnknownEncodingError(file, lines_not_in_utf8(data))
-    return found["encoding"] or "utf-8"
+    return found["encoding"]
 
 
 def lines_not_in_utf8(data: bytes) -> bytes:

@@ -1,6 +1,6 @@
 """Importing games other than chess from the usual start. The arguments name the parts: `chess` and `shogi`.
 
-The games are random ones. Each figure is a ratio of CPU times, with indexing and storing on Poteza's side only.
+The games are random ones. Each figure is a ratio of CPU times. An import includes indexing and storing.
 """
 
 import io
@@ -11,6 +11,7 @@ import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
+from unittest import mock
 
 import chess
 import chess.pgn
@@ -20,14 +21,13 @@ from frontend.library.compiled import loader
 from frontend.library.importing.importer import Importer
 from frontend.library.listener import Listener
 from frontend.library.storing.store import Library
-from frontend.rules.files import open_source
-from frontend.rules.formats import write_game
 from frontend.rules.shogi import spelling
+from frontend.rules.shogi.files.source import ShogiSource
 from tests.benchmarks.report import finish, report
 from tests.library.helpers import pgn, random_board
 
-CHESS_GAMES, SHOGI_GAMES = (int(count * float(os.environ.get("SCALE", "1"))) for count in (30_000, 1000))
-CHESS_PEER_GAMES, SHOGI_PEER_GAMES = 400, 40
+CHESS_GAMES, SHOGI_GAMES = 30_000, 1500
+CHESS_PEER_GAMES, SHOGI_PEER_GAMES = 400, 100
 
 
 def cpu_seconds():
@@ -122,24 +122,35 @@ def usi(number, moves):
     return f"position startpos moves {' '.join(move[2] for move in moves)}\n"
 
 
+def write_shogi(path, texts, encoding, is_apart):
+    """Returns the file, or the folder that has a file for each game."""
+    if not is_apart:
+        path.write_text("".join(texts).removesuffix("/\n"), encoding)
+        return path
+    folder = Path(tempfile.mkdtemp(dir=path.parent))
+    for number, text in enumerate(texts):
+        (folder / f"{number}{path.suffix}").write_text(text.removesuffix("/\n"), encoding)
+    return folder
+
+
 def compare_shogi(folder):
-    """The peer is the ordinary reader, and the writing of the text that the library stores."""
+    """The peer is the same import without the short cut for plain games, so that the ordinary reader reads them."""
     rng = random.Random(1)
     games = [shogi_moves(rng) for _ in range(SHOGI_GAMES)]
-    for name, suffix, encoding, write in (
-        ("KIF in Shift-JIS", ".kif", "cp932", kif),
-        ("CSA", ".csa", "utf-8", csa),
-        ("CSA with a score at each move", ".csa", "utf-8", lambda *game: csa(*game, "'** 30 -3334FU +2726FU\n")),
-        ("USI", ".usi", "utf-8", usi),
+    for name, suffix, write, is_apart, target in (
+        ("KIF in Shift-JIS", ".kif", kif, False, 5),
+        ("KIF in Shift-JIS, a file for each game", ".kif", kif, True, None),
+        ("CSA", ".csa", csa, False, 5),
+        ("CSA with a score at each move", ".csa", lambda *game: csa(*game, "'** 30 -3334FU +2726FU\n"), False, 5),
+        ("USI", ".usi", usi, False, 5),
     ):
-        path = folder / f"games{suffix}"
-        path.write_text("".join(write(*game) for game in enumerate(games)).removesuffix("/\n"), encoding)
-        readings = open_source(path).readings()
-        next(readings)
-        began = cpu_seconds()
-        count = len([write_game(reading.game) for reading in islice(readings, SHOGI_PEER_GAMES)])
-        peer = (cpu_seconds() - began) / count
-        compare(f"{name}, times the ordinary reader", seconds_to_import(path, len(games)), peer, 5)
+        texts, path = [write(*game) for game in enumerate(games)], folder / f"games{suffix}"
+        sample = write_shogi(path, texts[:SHOGI_PEER_GAMES], "cp932", is_apart)
+        seconds_to_import(sample, SHOGI_PEER_GAMES)  # This loads the modules.
+        with mock.patch.object(ShogiSource, "plain_game", return_value=None, create=True):
+            peer = seconds_to_import(sample, SHOGI_PEER_GAMES)
+        ours = seconds_to_import(write_shogi(path, texts, "cp932", is_apart), len(texts))
+        compare(f"{name}, times the ordinary reader", ours, peer, target)
 
 
 def main():

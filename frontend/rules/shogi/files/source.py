@@ -75,7 +75,7 @@ class ShogiSource(Source):
         lines = map(self._tidy, self._first_lines())
         recognised = (one for line in lines for one, signature in _SIGNATURES.items() if signature.match(line))
         self._detected_format = next(recognised, by_name)
-        sample = map(self._tidy, islice(self._first_lines(), _SAMPLE_LINES))
+        sample = map(self._tidy, filter(self._may_be_telling, islice(self._first_lines(), _SAMPLE_LINES)))
         is_ki2 = file.path.suffix.lower().startswith(".ki2") or any(map(self._is_ki2_move, sample))
         self.format = None if is_ki2 and self._detected_format is KIF else self._detected_format
 
@@ -83,6 +83,10 @@ class ShogiSource(Source):
     def guessed_encoding(self) -> bool:
         """Shift-JIS does not count as a guess, because it is the standard encoding of these formats."""
         return super().guessed_encoding and self.file.code_page != _SHIFT_JIS
+
+    def _may_be_telling(self, raw: bytes) -> bool:
+        """Whether a line may be a move in KI2, or the first that shows the file's code page."""
+        return not (raw.isascii() or (self.file.code_page and _AMONG_MOVES[KIF].match(raw)))
 
     @staticmethod
     def _is_ki2_move(line: str) -> bool:
