@@ -136,6 +136,7 @@ TIDY_STARTS = [
     ("From Position", "r3k2r/8/8/8/3pP3/8/8/R3K2R b HAha e3 0 20", "20... dxe3 21. O-O O-O-O"),
     (None, "8/8/8/8/k2pP2R/8/8/4K3 b - e3 0 0", "1... d3"),
     (None, "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq e6 0 2", "2. Nf3 Nc6 3. Bb5"),
+    (None, "4k3/8/8/8/8/8/4P3/4K3 b - - 0 40", "1... Kd7 (1... Ke7 2. e3) 2. e4"),
     (None, chess.STARTING_FEN, "1. d4"),
 ]
 ODD_STARTS = [

@@ -123,7 +123,8 @@ def assert_read_alike(name, data):
 @pytest.mark.parametrize("write", [kif, csa, usi])
 def test_random_games_with_random_mistakes(write, seed):
     rng = random.Random(seed)
-    text = "".join(random_text(rng, write) for _ in range(100))
+    first = "\n".join([*write(rng, sfen.START, []), ""])  # It has no mistake, since it tells the file's format.
+    text = first + "".join(random_text(rng, write) for _ in range(100))
     assert 5 < assert_read_alike(f"games.{write.__name__}", text.encode(rng.choice(("utf-8", "cp932")))) < 100
 
 

@@ -166,7 +166,7 @@ def read_moves(s: State, text: Text, fen: int, before: int, at: int, end: int, l
     The text must end with a line end.
     """
     plies = depth = notes = 0
-    has_move, result = False, NO_RESULT_GIVEN
+    has_move, has_number, result = False, False, NO_RESULT_GIVEN
     while at < end:
         byte = byte_at(text, at)
         if _IS_SPACE[byte]:
@@ -196,7 +196,9 @@ def read_moves(s: State, text: Text, fen: int, before: int, at: int, end: int, l
             at, notes = at + 1, HAS_NOTES
             _replay(s, text, fen, line, first, plies)
         elif byte_at(text, after_digits(text, at)) == _DOT:
-            at = _after_number(text, at, before + plies)
+            if fen and not (plies or depth or has_number):  # Many programs count from 1 whatever the FEN's number is.
+                before = 2 * max(0, number_in(text, at, min(after_digits(text, at), at + 4)) - 1) + (before & 1)
+            at, has_number = _after_number(text, at, before + plies), True
             if not at:
                 return REFUSED
         else:
