@@ -10,6 +10,12 @@ need_packages() {
     fi
 }
 
+# Installs ShogiHome's reader, which checks the shogi files that we write.
+need_tsshogi() {
+    command -v npm >/dev/null || need_packages npm
+    npm install --silent --prefix .venv/node tsshogi@2.2.0
+}
+
 # Makes the folder $1 with conda-forge's packages for the platform $2.
 conda_packages() {
     if ! command -v micromamba >/dev/null; then
