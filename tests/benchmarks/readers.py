@@ -10,9 +10,9 @@ import random
 import sys
 import tempfile
 import time
+from array import array
 from itertools import cycle, islice
 from pathlib import Path
-from unittest import mock
 
 import chess
 import chess.pgn
@@ -21,9 +21,12 @@ from rsshogi.core import Board
 from frontend.library.compiled import loader
 from frontend.library.importing.importer import Importer
 from frontend.library.listener import Listener
+from frontend.library.storing.lines import encoded_line, positions
+from frontend.library.storing.shogi_coding import ShogiCoding
 from frontend.library.storing.store import Library
+from frontend.rules.files import open_source
+from frontend.rules.formats import write_game
 from frontend.rules.shogi import spelling
-from frontend.rules.shogi.files.source import ShogiSource
 from tests.benchmarks.report import finish, report
 from tests.library.helpers import pgn, random_board
 
@@ -136,8 +139,18 @@ def write_shogi(path, texts, encoding, is_apart):
     return folder
 
 
+def seconds_to_read_ordinarily(path):
+    """Returns the CPU time for each game. It is read, written and indexed by way of its tree, but not stored."""
+    began, count, coding = cpu_seconds(), 0, ShogiCoding()
+    for file in path.iterdir() if path.is_dir() else [path]:
+        for reading in open_source(file).readings():
+            game, count = reading.game, count + 1
+            line = positions(game.root.position, array("H", encoded_line(game)))
+            assert write_game(game) and set(map(coding.index_key, line))
+    return (cpu_seconds() - began) / count
+
+
 def compare_shogi(folder):
-    """The peer is the same import without the short cut for plain games, so that the ordinary reader reads them."""
     rng = random.Random(1)
     games = [shogi_moves(rng) for _ in range(SHOGI_GAMES)]
     for name, suffix, write, is_apart, target in (
@@ -150,8 +163,7 @@ def compare_shogi(folder):
         texts, path = [write(*game) for game in enumerate(games)], folder / f"games{suffix}"
         sample = write_shogi(path, texts[:SHOGI_PEER_GAMES], "cp932", is_apart)
         seconds_to_import(sample, SHOGI_PEER_GAMES)  # This loads the modules.
-        with mock.patch.object(ShogiSource, "plain_game", return_value=None, create=True):
-            _, peer = seconds_to_import(sample, SHOGI_PEER_GAMES)
+        peer = seconds_to_read_ordinarily(sample)
         ours = seconds_to_import(write_shogi(path, texts, "cp932", is_apart), len(texts))
         compare(f"{name}, times the ordinary reader", ours, peer, target)
 
