@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -14,15 +14,25 @@ from frontend.jobs.progress import Progress
 from frontend.library.listener import Listener
 from frontend.message import Message, PotezaError
 from frontend.training.database import is_stored
-from frontend.training.puzzle_files import import_puzzles
+from frontend.training.puzzle_files import PACKED_AT_ONCE, import_puzzles
 from frontend.training.puzzles import FROM_ADD_ON, Puzzle, Puzzles
 
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = PACKED_AT_ONCE
+_PACKS_AT_ONCE = 400
 
 
 class _Store(Puzzles):
     def add(self, puzzles: Sequence[Puzzle]) -> int:
         return super().add([one._replace(themes=f"{one.themes} {FROM_ADD_ON}".strip()) for one in puzzles])
+
+    def _as_stored(self, texts: Iterable[str]) -> Iterable[str]:
+        return (text + FROM_ADD_ON if text.endswith("\t") else f"{text} {FROM_ADD_ON}" for text in texts)
+
+    def remove_some_packs(self) -> bool:
+        """Returns whether there were any. A pack's puzzles all come from one file."""
+        with self.changing():
+            self._count(self._packs.remove(packs := self._packs.of_theme(FROM_ADD_ON, _PACKS_AT_ONCE)), -1)
+        return bool(packs)
 
     def remove_some(self, after: int) -> int | None:
         """Removes the add-on's next puzzles after this row. Returns the last row, or `None` if there was none."""
@@ -31,9 +41,7 @@ class _Store(Puzzles):
             query = f"SELECT rowid, themes FROM puzzles WHERE rowid > ? AND {is_marked} ORDER BY rowid LIMIT ?"
             rows = self.rows(query, after, f" {FROM_ADD_ON} ", ROWS_AT_ONCE)
             self.for_all("DELETE FROM puzzles WHERE rowid = ?", (row[:1] for row in rows))
-            counts = Counter(theme for _, themes in rows for theme in {"", *themes.split()})
-            self.for_all("UPDATE themes SET puzzles = puzzles - ?2 WHERE name = ?1", counts.items())
-            self.rows("DELETE FROM themes WHERE puzzles <= 0")
+            self._count(Counter(theme for _, themes in rows for theme in {"", *themes.split()}), -1)
         return rows[-1][0] if rows else None
 
 
@@ -65,14 +73,15 @@ class LichessPuzzles:
         with contextlib.closing(_Store()) as store:
             rest = islice(lines, done, None)
             while rows := list(islice(rest, ROWS_AT_ONCE)):
-                part.write_bytes(titles + b"".join(line for line, _ in rows))
+                part.write_bytes(b"".join([titles, *(line for line, _ in rows)]))
+                done, share = done + len(rows), rows[-1][1]
+                rows.clear()
                 # The user cannot mend Lichess's rows, so one that cannot be read is left out without a word.
                 read += sum(import_puzzles(store, part, Listener(), "utf-8"))
                 if not read:
                     break
-                done += len(rows)
                 write_file(note, str(done), lock=False)
-                report(rows[-1][1])
+                report(share)
                 self._listener.committed()
         if not read:
             raise PotezaError("{file} holds no puzzle.", file=archive.name)
@@ -85,7 +94,7 @@ class LichessPuzzles:
             while row is not None:
                 left = store.themes().get(FROM_ADD_ON, 0)
                 self._listener.progress(Progress(Message("Deleting…"), 1 - left / total))
-                row = store.remove_some(row)
+                row = row if store.remove_some_packs() else store.remove_some(row)
             store.shrink()
 
     def summary(self) -> Message:

@@ -2,13 +2,14 @@
 
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from frontend.config.sqlite import Sqlite
 
 VERSION = 3
-_VERSIONS_WITH_SUMS = (2, VERSION)
+_VERSIONS_WITH_SUMS = (2, 3, 4)
+"""Only a database that has had tables added is at version 4."""
 # `saves` has one row. Its number counts the transactions, and `layout` is the checksum of the schema.
 SCHEMA = """
 CREATE TABLE sums (name TEXT, row INTEGER, sum INTEGER, PRIMARY KEY (name, row)) WITHOUT ROWID;
@@ -37,18 +38,27 @@ def _require(is_true: object) -> bool:
     return True
 
 
+def _unpacked(data: bytes) -> str | None:
+    try:
+        return zlib.decompress(data).decode()
+    except (zlib.error, UnicodeError):
+        return None
+
+
 def connect(path: Path | None = None, wait_seconds: float = 5) -> Sqlite:
-    """Opens a database whose queries can compute and require checksums."""
+    """Opens a database whose queries can compute and require checksums, and unpack compressed text."""
     connection = Sqlite(path, wait_seconds)
     connection.define("row_sum", row_sum)
     connection.define("require", _require)
+    connection.define("unpacked", _unpacked)
     return connection
 
 
-def tables_of(connection: Sqlite) -> Tables:
+def tables_of(connection: Sqlite, lookups: Collection[str] = ()) -> Tables:
+    """Returns the tables whose rows have checksums. The `lookups` have none, for they follow from the others."""
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('sums', 'saves')"
     columns = "SELECT name FROM pragma_table_info(?)"
-    return {name: connection.column(columns, name) for name in connection.column(query)}
+    return {name: connection.column(columns, name) for name in connection.column(query) if name not in lookups}
 
 
 def _values(tables: Tables, name: str, row: str) -> str:
@@ -79,15 +89,15 @@ def keep_sums(connection: Sqlite, tables: Tables, changes: dict[tuple[str, int],
             connection.run(f"CREATE TEMP TRIGGER {name}_{event} AFTER {event} ON main.{name} BEGIN {body} END")
 
 
-def seal(connection: Sqlite, tables: Tables, number: int) -> None:
+def seal(connection: Sqlite, tables: Tables, number: int, version: int) -> None:
     """Computes the checksums of these tables and of the schema afresh."""
     connection.run("DELETE FROM saves")
     for name in tables:
         connection.run("DELETE FROM sums WHERE name = ?", (name,))
         connection.run(f"INSERT INTO sums SELECT '{name}', rowid, row_sum({_values(tables, name, name)}) FROM {name}")
-    facts = VERSION, number, _layout(connection)
+    facts = version, number, _layout(connection)
     connection.run("INSERT INTO saves VALUES (?, ?, ?, ?)", (*facts, row_sum(*facts)))
-    connection.run(f"PRAGMA user_version = {VERSION}")
+    connection.run(f"PRAGMA user_version = {version}")
 
 
 def _layout(connection: Sqlite) -> int:
@@ -115,6 +125,14 @@ def verify_structure(connection: Sqlite) -> None:
     """Raises a `CorruptionError` unless all pages are well formed and each index agrees with its table."""
     if connection.run("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
         raise CorruptionError("its pages are damaged")
+
+
+def verify_lookups(connection: Sqlite, lookups: Mapping[str, str]) -> None:
+    """Raises a `CorruptionError` unless each of these tables has just the rows that its query gives."""
+    for name, query in lookups.items():
+        is_alike = f"SELECT count(*) = (SELECT count(*) FROM {name}) FROM ({query})"
+        if not connection.one(is_alike) or connection.run(f"{query} EXCEPT SELECT * FROM {name} LIMIT 1").fetchall():
+            raise CorruptionError("an index does not match its table")
 
 
 def verify_rows(connection: Sqlite, tables: Tables) -> None:

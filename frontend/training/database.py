@@ -17,7 +17,7 @@ from frontend.message import Message, PotezaError, unwritable
 from frontend.training import checksums
 from frontend.training.change_log import ChangeLog
 from frontend.training.checksums import VERSION, CorruptionError, Tables
-from frontend.training.recovery import SQLITE_SUFFIXES, Recovery, create
+from frontend.training.recovery import SQLITE_SUFFIXES, Layout, Recovery, create
 
 T = TypeVar("T")
 
@@ -44,9 +44,9 @@ def is_stored(path: Path) -> bool:
 
 
 @functools.cache
-def _tables(schema: str) -> Tables:
+def _tables(schema: str, *lookups: str) -> Tables:
     with contextlib.closing(checksums.connect()) as connection:
-        return create(connection, schema)
+        return create(connection, schema, lookups)
 
 
 class Database:
@@ -54,6 +54,10 @@ class Database:
     """Statements that bring the tables of version 1 to those of version 2."""
     added_columns: Mapping[str, Sequence[str]] = {}
     """The definitions of the columns that version 3 has added at the end of each table."""
+    added_tables = ""
+    """Statements that create the tables which version 4 has added. A database without any stays at version 3."""
+    lookups: Mapping[str, str] = {}
+    """Tables that only lead to rows of the others, each with the query that gives all of its rows."""
     conversion = ""
     """Statements that bring the rows of earlier versions up to date, and leave all others alone."""
     mending = ""
@@ -63,12 +67,15 @@ class Database:
 
     def __init__(self, path: Path, schema: str) -> None:
         self.path = path
-        self._schema = schema
-        self._tables = _tables(schema)
+        schema = f"{schema};{checksums.SCHEMA}"
+        whole = f"{schema};{self.added_tables}"
+        self._tables = _tables(whole, *self.lookups)
         self._earlier_tables = {
             name: columns[: len(columns) - len(self.added_columns.get(name, ()))]
-            for name, columns in self._tables.items()
+            for name, columns in _tables(schema).items()
         }
+        self._version = VERSION + bool(self.added_tables)
+        self._layout = Layout(self._version, whole, self.lookups, self._earlier_tables)
         self._log = ChangeLog(path)
         self._changes: dict[tuple[str, int], str] = {}
         self._connection = checksums.connect()
@@ -211,49 +218,53 @@ class Database:
 
     def _follow_replacement(self) -> None:
         """Another process may have recovered the file, which puts a new one in its place."""
-        if not self.path.exists() or self.path.stat().st_ino != self._inode:
-            self._open(is_thorough=False)
+        with contextlib.suppress(FileNotFoundError):
+            if self.path.stat().st_ino == self._inode:
+                return
+        self._open(is_thorough=False)
 
     def _require_version(self) -> None:
-        steps = {2: self._migrate_from_2} | ({1: self._migrate_from_1} if self._log.last_number() is None else {})
+        steps = dict.fromkeys(range(2, self._version), self._migrate_with_sums)
+        steps |= {1: self._migrate_from_1} if self._log.last_number() is None else {}
         if step := steps.get(self._connection.version):
             with locked(self.path, _WAIT_SECONDS):
-                self._connection.migrate({VERSION: step})
-        if (version := self._connection.version) > VERSION:
+                self._connection.migrate({self._version: step})
+        if (version := self._connection.version) > self._version:
             # One flipped bit is no later version, if the count of saves still has the present one.
-            if (version ^ VERSION).bit_count() == 1:
+            if (version ^ self._version).bit_count() == 1:
                 with contextlib.suppress(*UNREADABLE):
                     version = checksums.save_number(self._connection) and 0
             if version:
                 raise LaterVersionError(self.path)
-        if version != VERSION:
+        if version != self._version:
             raise CorruptionError("its version is wrong")
 
     def _migrate_from_1(self) -> None:
         checksums.verify_structure(self._connection)
         self._require_earlier_tables()
         self._connection.run_script(f"{self.upgrade};{checksums.SCHEMA}")
-        self._add_columns()
-        checksums.seal(self._connection, self._tables, 1)
+        self._extend()
+        checksums.seal(self._connection, self._tables, 1, self._version)
 
-    def _migrate_from_2(self) -> None:
+    def _migrate_with_sums(self) -> None:
         """The rows that get new checksums are verified first. The number of saves stays, so the log just goes on."""
         self._require_earlier_tables()
         checksums.verify_layout(self._connection)
         checksums.verify_rows(self._connection, {name: self._earlier_tables[name] for name in self.added_columns})
         number = self._require_last_save()
-        self._add_columns()
-        checksums.seal(self._connection, {name: self._tables[name] for name in self.added_columns}, number)
+        self._extend()
+        widened = {name: self._tables[name] for name in self.added_columns}
+        checksums.seal(self._connection, widened, number, self._version)
 
     def _require_earlier_tables(self) -> None:
         if checksums.tables_of(self._connection) != self._earlier_tables:
             raise CorruptionError("its schema has changed")
 
-    def _add_columns(self) -> None:
+    def _extend(self) -> None:
         for name, columns in self.added_columns.items():
             for column in columns:
                 self._connection.run(f"ALTER TABLE {name} ADD COLUMN {column}")
-        self._connection.run_script(self.conversion)
+        self._connection.run_script(f"{self.added_tables};{self.conversion}")
 
     def _require_last_save(self) -> int:
         """Returns the number of saves. The log is written after the database, so it can never rightly be ahead."""
@@ -265,6 +276,7 @@ class Database:
     def _verify(self) -> None:
         checksums.verify_structure(self._connection)
         checksums.verify_rows(self._connection, self._tables)
+        checksums.verify_lookups(self._connection, self.lookups)
 
     def _log_changes(self, number: int) -> None:
         """The change is committed, so it stands even if the log cannot be written. The next copy makes up for that."""
@@ -324,7 +336,7 @@ class Database:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         try:
-            with contextlib.closing(Recovery(self.path, self._schema, scratch, self._earlier_tables)) as recovery:
+            with contextlib.closing(Recovery(self.path, self._layout, scratch)) as recovery:
                 result = build(recovery)
             self._connection.close()
             _install(recovery.result, Path(os.path.realpath(self.path)))

@@ -4,31 +4,39 @@ import contextlib
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, dropwhile, islice
+from operator import itemgetter
 from pathlib import Path
 
 import chess
 import chess.engine
 
 from frontend.config.engine_list import BUILT_IN
-from frontend.game.rules import NULL_MOVE, Position
+from frontend.game.rules import Position
 from frontend.game.tree import Game
 from frontend.jobs.progress import Progress
 from frontend.library.importing.inputs import Input, find_inputs
 from frontend.library.importing.ratings import read_rating
 from frontend.library.listener import Listener
 from frontend.message import Message, PotezaError, at_line, excerpt
+from frontend.required import required
 from frontend.rules import rules_for
 from frontend.rules.files import read_position
 from frontend.rules.limits import line_too_long
 from frontend.rules.source import Source
 from frontend.training import puzzle_epd
 from frontend.training.puzzle_games import exercise_of
-from frontend.training.puzzles import Puzzle, Puzzles, is_mate, mating_moves
+from frontend.training.puzzle_moves import checked_line, read_line, solution_text
+from frontend.training.puzzle_packs import has_usual_form
+from frontend.training.puzzles import ENGINE_MADE, Puzzle, Puzzles, is_mate, mating_moves
 
+PACKED_AT_ONCE = 40_000
+_FEWEST_PACKED = 1000
+"""Fewer rows of the usual form than this are checked whole, so a short file's mistakes are named by line."""
 _AT_ONCE = 5000
+_PACKED_COLUMNS = ["puzzleid", "fen", "moves", "rating", "themes"]
 _COLUMNS = ["puzzleid", "fen", "moves", "rating", "ratingdeviation", "popularity", "nbplays", "themes"]
 # It finds the separator beside the title FEN, or between a position and its moves.
 _SEPARATOR = re.compile(
@@ -46,20 +54,19 @@ def import_puzzles(store: Puzzles, path: Path, listener: Listener, encoding: str
     for given in find_inputs([path], listener.problem, (".csv", ".epd")):
         reader = _PuzzleReader(store, given, listener)
         with contextlib.closing(reader):
-            puzzles = reader.puzzles(encoding)
-            while batch := list(islice(puzzles, _AT_ONCE)):
-                new = store.add(batch)
-                added, known = added + new, known + len(batch) - new
+            for batch in reader.batches(encoding):
+                new, old = reader.store(batch)
+                added, known = added + new, known + old
+                batch.clear()
                 share = given.bytes_done(reader.bytes_read) / max(1, given.size)
                 listener.progress(Progress(Message("Puzzles added: {count}", count=added), share))
-        known += reader.known
         if given.failure or not (added or known or reader.has_reported):
             listener.problem(given.failure or Message("{file} holds no puzzle.", file=given.name))
     return added, known
 
 
 def _from_row(row: dict[str, str]) -> Puzzle:
-    """The first move is the opponent's. The usual row is checked by python-chess alone, which is quicker."""
+    """The first move is the opponent's."""
     if not (row.get("fen") and row.get("moves")):
         raise PotezaError("the row needs a position and moves.")
     fen, moves, written = row["fen"], row["moves"].split(), row.get("rating", "")
@@ -67,34 +74,15 @@ def _from_row(row: dict[str, str]) -> Puzzle:
         raise PotezaError("“{text}” is not a rating.", text=excerpt(written))
     if len(moves) < 2:
         raise PotezaError("the puzzle has no solution.")
-    game = "chess"
-    if not _is_playable(fen, moves):
-        start = rules_for(game).read_position(fen)
-        game, fen, moves = start.rules.name, start.fen(), _read_line(start, moves)
+    game, fen, lead_in, solution = checked_line(fen, moves)
     themes = " ".join(re.findall(r"\w{1,40}", unicodedata.normalize("NFC", row.get("themes", ""))))
-    return Puzzle(row.get("puzzleid") or fen, game, fen, moves[0], _solution(moves[1:]), "", rating, themes)
+    return Puzzle(row.get("puzzleid") or fen, game, fen, lead_in, solution, "", rating, themes)
 
 
-def _is_playable(fen: str, moves: list[str]) -> bool:
-    with contextlib.suppress(ValueError):
-        board = chess.Board(fen)
-        return board.is_valid() and all(board.push_uci(move).uci() == move != NULL_MOVE for move in moves)
-    return False
-
-
-def _read_line(position: Position, words: list[str]) -> list[str]:
-    moves = []
-    for word in words:
-        moves.append(move := position.read_move(word))
-        position = position.after(move)
-    if NULL_MOVE in moves:
-        raise PotezaError("“{move}” is not a move.", move=words[moves.index(NULL_MOVE)])
-    return moves
-
-
-def _solution(moves: list[str]) -> str:
-    """It ends with the solver's move."""
-    return " ".join(moves[: len(moves) - 1 + len(moves) % 2])
+def _picker(columns: list[str]) -> Callable[[list[str]], Sequence[str]]:
+    """Returns a function that takes a packed row's cells from a table's. For a missing column it takes the last."""
+    places = {name: place for place, name in enumerate(columns)}
+    return itemgetter(*(places.get(name, -1) for name in _PACKED_COLUMNS))
 
 
 def _named_by_position(start: Position, lead_in: str, moves: list[str], also: list[str]) -> Puzzle:
@@ -103,7 +91,9 @@ def _named_by_position(start: Position, lead_in: str, moves: list[str], also: li
     asked = start.after(lead_in) if lead_in else start
     mates = len(moves) % 2 and is_mate(asked.line(moves)[-1])
     themes = f"mate mateIn{(len(moves) + 1) // 2}" if mates else ""
-    return Puzzle(asked.key(), start.rules.name, start.fen(), lead_in, _solution(moves), " ".join(also), themes=themes)
+    return Puzzle(
+        asked.key(), start.rules.name, start.fen(), lead_in, solution_text(moves), " ".join(also), themes=themes
+    )
 
 
 def _from_game(game: Game) -> Puzzle:
@@ -119,7 +109,10 @@ def _refuse_long_line() -> Puzzle:
 
 _Lines = Iterator[tuple[int, str | None]]
 """Lines with their numbers. One that is past the size limit is `None`."""
-_Makers = Iterator[tuple[int, Callable[[], Puzzle]]]
+_Entry = Puzzle | Callable[[], Puzzle] | str
+"""A puzzle, a function that makes one, or a row of the usual form whose moves have not been checked."""
+_Makers = Iterator[tuple[int, _Entry]]
+_Batch = list[tuple[int, _Entry]]
 
 
 def _is_above_table(line: tuple[int, str | None]) -> bool:
@@ -148,25 +141,56 @@ class _PuzzleReader:
         self._input = given
         self._listener = listener
         self._engine: chess.engine.SimpleEngine | None = None
-        self.bytes_read = self.known = 0
+        self._source: Source | None = None
+        self.bytes_read = 0
         self.has_reported = False
 
     def close(self) -> None:
         if self._engine:
             self._engine.close()
 
-    def puzzles(self, encoding: str | None) -> Iterator[Puzzle]:
+    def batches(self, encoding: str | None) -> Iterator[_Batch]:
+        """A puzzle is made at once, unless rows of the usual form are waiting before it."""
+        batch, usual = _Batch(), 0
         try:
-            source = self._input.open(encoding)
-            for line, make in self._makers(source):
-                try:
-                    yield make()
-                except PotezaError as error:
-                    place = {"file": source.path, "game": line, "problem": error.message}
-                    in_database = Message("{file}, game {game}: {problem}", **place)
-                    self._report(in_database if source.is_database else at_line(source.path, line, error.message))
+            self._source = self._input.open(encoding)
+            for line, entry in self._makers(self._source):
+                if isinstance(entry, str):
+                    usual += 1
+                if usual:
+                    batch.append((line, entry))
+                elif puzzle := self._made(line, entry):
+                    batch.append((line, puzzle))
+                if usual >= PACKED_AT_ONCE or len(batch) - usual >= _AT_ONCE:
+                    yield batch
+                    batch, usual = [], 0
         except PotezaError as error:  # The puzzles before this place are kept, and the other files are still read.
+            yield batch
             self._report(error.message)
+        else:
+            yield batch
+
+    def store(self, batch: _Batch) -> tuple[int, int]:
+        """Returns how many puzzles were added, and how many were there already."""
+        usual, added, taken = [entry for _, entry in batch if isinstance(entry, str)], 0, 0
+        if len(usual) >= _FEWEST_PACKED:
+            added, doubtful = self._store.add_unchecked(usual)
+            rest = [one for one in batch if not isinstance(one[1], str) or one[1] in doubtful]
+            taken, batch = len(batch) - len(rest), rest
+        if puzzles := [puzzle for line, entry in batch if (puzzle := self._made(line, entry))]:
+            added += self._store.add(puzzles)
+        return added, taken + len(puzzles) - added
+
+    def _made(self, line: int, entry: _Entry) -> Puzzle | None:
+        try:
+            if isinstance(entry, str):
+                return self._from_cells(dict(zip(_PACKED_COLUMNS, entry.split("\t"), strict=True)))
+            return entry if isinstance(entry, Puzzle) else entry()
+        except PotezaError as error:
+            source = required(self._source)
+            in_database = Message("{file}, game {game}: {problem}", file=source.path, game=line, problem=error.message)
+            self._report(in_database if source.is_database else at_line(source.path, line, error.message))
+            return None
 
     def _report(self, problem: Message) -> None:
         self.has_reported = True
@@ -195,26 +219,39 @@ class _PuzzleReader:
                 yield number, text and text.strip(" ")[:_LONGEST_LINE]
 
     def _rows(self, lines: _Lines, separator: str) -> _Makers:
-        columns = _COLUMNS
+        columns, pick = _COLUMNS, _picker(_COLUMNS)
+
+        def usual_row(cells: list[str]) -> str | None:
+            cells.append("")
+            try:
+                row = "\t".join(pick(cells))
+            except IndexError:
+                return None
+            return row if has_usual_form(row) and ENGINE_MADE not in row else None
+
         for line, text in lines:
-            cells = [
-                cell.strip() for cell in next(csv.reader([text or ""], delimiter=separator, skipinitialspace=True))
-            ]
             if text is None:
                 yield line, _refuse_long_line
-            elif {"fen", "moves"} <= set(map(str.lower, cells)):
-                columns = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-            elif self._is_stored(row := dict(zip(columns, cells, strict=False))):
-                self.known += 1
+            elif '"' not in text and (row := usual_row(text.split(separator))):
+                yield line, row
             else:
-                yield line, partial(_from_row, row)
+                cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True))]
+                if {"fen", "moves"} <= set(map(str.lower, cells)):
+                    columns = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+                    pick = _picker(columns)
+                else:
+                    yield (
+                        line,
+                        usual_row(cells[:]) or partial(self._from_cells, dict(zip(columns, cells, strict=False))),
+                    )
 
-    def _is_stored(self, row: dict[str, str]) -> bool:
+    def _from_cells(self, row: dict[str, str]) -> Puzzle:
         """Recognises a row that is written just as it is stored, which spares checking its moves again."""
         old = self._store.named(row.get("puzzleid", ""))
-        if old is None or not (old.is_rated_by_its_file or row.get("rating", "").lower() in _NO_RATING):
-            return False
-        return (old.fen, f"{old.lead_in} {old.moves}") == (row.get("fen"), row.get("moves"))
+        gains_nothing = old and (old.is_rated_by_its_file or row.get("rating", "").lower() in _NO_RATING)
+        if old and gains_nothing and (old.fen, f"{old.lead_in} {old.moves}") == (row.get("fen"), row.get("moves")):
+            return old
+        return _from_row(row)
 
     def _games(self, source: Source) -> _Makers:
         for problem in source.problems():
@@ -231,8 +268,8 @@ class _PuzzleReader:
     def _from_epd(self, text: str) -> Puzzle:
         record = puzzle_epd.read_record(text)
         start = read_position(record.position, rules_for("chess"))
-        best = [_read_line(start, [word])[0] for word in record.best]
-        moves = _read_line(start, record.line) or best[:1]
+        best = [read_line(start, [word])[0] for word in record.best]
+        moves = read_line(start, record.line) or best[:1]
         if record.mate < 0:  # The side to move is mated, so its move only leads in.
             return _named_by_position(start, "".join(moves[:1]), moves[1:], [])
         if not moves and record.mate:

@@ -1,28 +1,34 @@
 """The store of puzzles, the player's puzzle rating, and the choice of the next puzzle."""
 
+import contextlib
 import csv
 import functools
 import hashlib
 import heapq
 import json
 import random
+import weakref
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from frontend.config import repairs
 from frontend.config.paths import training_folder
 from frontend.config.strength import expected_score
 from frontend.game.outcome import Ending
 from frontend.game.rules import Position
 from frontend.game_specs import SPEC_OF
-from frontend.message import Message
+from frontend.message import Message, PotezaError, excerpt
 from frontend.rules import rules_for
+from frontend.training import puzzle_packs
 from frontend.training.cards import Card, Grade, Kind
-from frontend.training.database import Database
+from frontend.training.database import Database, once_more_if_recovered
 from frontend.training.deck import Deck
 from frontend.training.difficulty import Solution
+from frontend.training.puzzle_moves import checked_line
+from frontend.training.puzzle_packs import BAND, Packs, Row
 
 USUAL_RATING = 1500
 """Earlier versions stored this for a puzzle that came without a rating."""
@@ -107,11 +113,30 @@ def mating_moves(position: Position) -> list[str]:
     return [move for move in dict.fromkeys(one.move for one in position.gestures()) if is_mate(position.after(move))]
 
 
+class _Rating(NamedTuple):
+    value: float = _FIRST_RATING
+    answers: int = 0
+    last: tuple[int, float] = (0, 0)
+    """The id and the time of the last answer that it takes in."""
+
+
+_ratings = weakref.WeakKeyDictionary[Deck, _Rating]()
+
+
 def puzzle_rating(deck: Deck) -> int:
-    """By Elo's formula, with large steps at first."""
-    rating = float(_FIRST_RATING)
-    for count, (theirs, grade) in enumerate(deck.each("SELECT rating, grade FROM puzzle_answers ORDER BY id")):
+    """Computes it by Elo's formula, with large steps at first. It goes on from its last result if that still holds."""
+    rating, count, last = _ratings.get(deck, _Rating())
+    query = (
+        "SELECT (SELECT count(*) FROM puzzle_answers) - (SELECT count(*) FROM puzzle_answers WHERE id > ?1)"
+        " FROM puzzle_answers WHERE id = ?1 AND time = ?2"
+    )
+    if deck.one(query, *last) != count:  # A recovery has lost answers.
+        rating, count, last = _Rating()
+    query = "SELECT id, time, rating, grade FROM puzzle_answers WHERE id > ? ORDER BY id"
+    for number, time, theirs, grade in deck.rows(query, last[0]):
         rating += max(20, 160 - 10 * count) * (_SCORES[grade] - expected_score(rating, theirs))
+        count, last = count + 1, (number, time)
+    _ratings[deck] = _Rating(rating, count, last)
     return round(rating)
 
 
@@ -127,23 +152,60 @@ def note_result(deck: Deck, puzzle: Puzzle, grade: Grade) -> None:
 
 
 class Puzzles(Database):
+    """A puzzle has a row of its own, or is in a pack. One from a pack is checked whenever it is handed out."""
+
+    added_tables = puzzle_packs.SCHEMA
+    lookups = puzzle_packs.LOOKUPS
     after_a_loss = Message(
         "All puzzles that could still be read have been recovered. Import your files again to bring back the rest."
     )
     mending = """
     DELETE FROM themes;
     INSERT INTO themes SELECT value, count(DISTINCT puzzles.rowid)
-    FROM puzzles, json_each('[' || replace(json_quote(' ' || themes), ' ', '","') || ']') GROUP BY value
+    FROM puzzles, json_each('[' || replace(json_quote(' ' || themes), ' ', '","') || ']') GROUP BY value;
+    DELETE FROM packs WHERE unpacked(rows) IS NULL;
+    INSERT INTO themes SELECT key, sum(value) FROM packs, json_each(packs.themes) GROUP BY key
+    ON CONFLICT DO UPDATE SET puzzles = puzzles + excluded.puzzles
     """
 
     def __init__(self) -> None:
         super().__init__(training_folder() / "puzzles.sqlite", _SCHEMA)
+        self._packs = Packs(self)
 
     def has(self, name: str) -> bool:
-        return bool(self.one("SELECT 1 FROM puzzles WHERE name = ?", name))
+        return bool(self.one("SELECT 1 FROM puzzles WHERE name = ?", name) or self._packs.holding([name]))
 
     def named(self, name: str) -> Puzzle | None:
-        return next(map(self._puzzle, self.rows("SELECT rowid, * FROM puzzles WHERE name = ?", name)), None)
+        own = map(self._puzzle, self.rows("SELECT rowid, * FROM puzzles WHERE name = ?", name))
+        return next(chain(own, self._checked(self._packed({name}))), None)
+
+    def _packed(self, names: Collection[str]) -> Iterator[Row]:
+        for pack in self._packs.holding(names):
+            yield from (row for row in self._packs.rows(pack) if row.name in names)
+
+    def _checked(self, rows: Iterable[Row]) -> Iterator[Puzzle]:
+        """Yields the puzzles whose moves can be played. Each of the others is named to the user, and removed."""
+        for name, fen, moves, rating, themes in rows:
+            try:
+                yield Puzzle(name, *checked_line(fen, moves.split()), "", int(rating), themes)
+            except PotezaError as error:
+                text = Message("The puzzle “{name}” is left out: {problem}", name=excerpt(name), problem=error.message)
+                repairs.report(text)
+                with contextlib.suppress(PotezaError):  # If it cannot be removed now, it will be named again.
+                    self._unpack(name)
+
+    def _unpack(self, name: str) -> None:
+        """Takes a puzzle out of its pack."""
+        with self.changing():
+            packs = self._packs.holding([name])
+            others = ["\t".join(row) for pack in packs for row in self._packs.rows(pack) if row.name != name]
+            self._count(self._packs.remove(packs), -1)
+            self._count(self._packs.add(others))
+
+    def _count(self, themes: Counter[str], sign: int = 1) -> None:
+        query = "INSERT INTO themes VALUES (?, ?) ON CONFLICT DO UPDATE SET puzzles = puzzles + excluded.puzzles"
+        self.for_all(query, ((theme, sign * count) for theme, count in themes.items()))
+        self.rows("DELETE FROM themes WHERE puzzles <= 0")
 
     def _puzzle(self, row: Sequence[Any]) -> Puzzle:
         """Reads a row that begins with its rowid."""
@@ -183,10 +245,42 @@ class Puzzles(Database):
                     added |= {one.name: rated} if one.name in added else {}
             new = list(added.values())
             self.for_all("INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, new))
-            counts = Counter(theme for one in new for theme in {"", *one.themes.split()})
-            query = "INSERT INTO themes VALUES (?, ?) ON CONFLICT DO UPDATE SET puzzles = puzzles + excluded.puzzles"
-            self.for_all(query, counts.items())
+            self._count(Counter(theme for one in new for theme in {"", *one.themes.split()}))
         return len(new)
+
+    def add_unchecked(self, texts: Sequence[str]) -> tuple[int, set[str]]:
+        """Packs rows of the usual form without looking at their moves.
+
+        It returns how many were new, and the rows that `add` has to look into, since their names are taken by
+        puzzles that are written differently or have no real rating.
+        """
+
+        def add() -> tuple[int, set[str]]:
+            new, doubtful = dict[str, str](), set[str]()
+            for text in texts:
+                if new.setdefault(text.partition("\t")[0], text) != text:
+                    doubtful.add(text)
+            with self.changing():
+                for name, fen, moves in self._stored_lines(set(new)):
+                    if (same := new.pop(name, "")) and not same.startswith(f"{name}\t{fen}\t{moves}\t"):
+                        doubtful.add(same)
+                self._count(self._packs.add(self._as_stored(new.values())))
+            return len(new), doubtful
+
+        return once_more_if_recovered(add)
+
+    def _as_stored(self, texts: Iterable[str]) -> Iterable[str]:
+        return texts
+
+    def _stored_lines(self, names: set[str]) -> Iterator[tuple[str, str, str]]:
+        """Yields the name, the position and the moves of these puzzles. One that may lack a rating has no moves."""
+        is_rated = f"instr(themes, '#{_REAL}') OR (rating != {USUAL_RATING} AND NOT instr(themes, '#'))"
+        query = (
+            f"SELECT name, fen, iif({is_rated}, lead_in || ' ' || moves, '')"
+            " FROM json_each(?) CROSS JOIN puzzles ON name = value"
+        )
+        yield from self.rows(query, json.dumps(list(names)))
+        yield from (row[:3] for row in self._packed(names))
 
     def store_rating(self, puzzle: Puzzle) -> None:
         self.rows("UPDATE puzzles SET rating = ?, themes = ? WHERE name = ?", *_row(puzzle)[-2:], puzzle.name)
@@ -201,7 +295,9 @@ class Puzzles(Database):
 
     def imported(self) -> Iterator[Puzzle]:
         query = f"SELECT rowid, * FROM puzzles WHERE NOT instr(themes, ?) AND {self.sound('puzzles')}"
-        return map(self._puzzle, self.each(query, ENGINE_MADE))
+        yield from map(self._puzzle, self.each(query, ENGINE_MADE))
+        for pack in sorted(self._packs.of_theme("")):
+            yield from self._checked(self._packs.rows(pack))
 
     def unrated(self, theme: str, rng: random.Random) -> Iterator[Puzzle]:
         """Yields the puzzles that have no rating, and those whose real rating of 1500 has no mark yet.
@@ -257,11 +353,24 @@ class Puzzles(Database):
             rows += self.rows(f"{query} IS NULL LIMIT {_DRAWN}", _word(theme))
         drawn = rng.sample(rows, min(len(rows), _DRAWN))
         stored = [one for (number,) in drawn if (one := self._numbered(number)) and ENGINE_MADE not in one.themes]
+        stored += self._sample_of_packs(theme, low, high, count, rng)
         shipped = (
             one for one in starter_set() if _word(theme) in f" {one.themes} " and low <= (one.rating or 0) <= high
         )
         games = Counter(one.game for one in stored)
         return [*stored, *(one for one in shipped if games[one.game] < count)]
+
+    def _sample_of_packs(self, theme: str, low: int, high: int, count: int, rng: random.Random) -> list[Puzzle]:
+        """The bands take turns, in a random order, until there are enough puzzles."""
+
+        def of_band(band: int) -> Iterator[Puzzle]:
+            for rows in self._packs.in_band(theme, band, rng):
+                rng.shuffle(rows)
+                yield from self._checked(row for row in rows if low <= int(row.rating) <= high)
+
+        bands = [of_band(band) for band in self._packs.bands(theme) if low // BAND <= band <= high // BAND]
+        rng.shuffle(bands)
+        return list(islice(filter(None, chain.from_iterable(zip_longest(*bands))), max(count, len(bands))))
 
     def choose(self, deck: Deck, theme: str, rng: random.Random, game: str = "chess") -> Puzzle | None:
         """Returns an untried puzzle near the player's rating.
@@ -270,21 +379,32 @@ class Puzzles(Database):
         Last come the starter puzzles that earlier versions stored. `game` is the one that the user plays.
         """
         aim = puzzle_rating(deck) + rng.randint(-_SPREAD, _SPREAD)
+        near = filter(None, [self._nearest(deck, theme, aim, False), self._nearest_packed(deck, theme, aim, rng)])
+        best = min(near, key=lambda one: (one.rating is None, abs((one.rating or 0) - aim)), default=None)
+        return best or _nearest_starter(deck, theme, aim, game, rng) or self._nearest(deck, theme, aim, True)
+
+    def _nearest(self, deck: Deck, theme: str, aim: int, is_starter: bool) -> Puzzle | None:
         query = (
             f"SELECT abs(rating - ?2), rowid FROM {_BY_RATING}"
             f" WHERE {_OF_THEME} AND (instr(themes, ?3) > 0) = ?4 AND rating "
         )
-        for is_starter in (False, True):
-            if is_starter and (shipped := _nearest_starter(deck, theme, aim, game, rng)):
-                return shipped
-            values = _word(theme), aim, ENGINE_MADE, is_starter
-            sides = (
-                self.each(query + side, *values) for side in (">= ?2 ORDER BY rating", "< ?2 ORDER BY rating DESC")
-            )
-            for _, number in chain(heapq.merge(*sides), self.each(query + "IS NULL", *values)):
-                if (puzzle := self._numbered(number)) is None:  # A recovery has just lost it.
-                    return self.choose(deck, theme, rng, game)
-                if not _is_tried(deck, puzzle.name):
+        values = _word(theme), aim, ENGINE_MADE, is_starter
+        sides = (self.each(query + side, *values) for side in (">= ?2 ORDER BY rating", "< ?2 ORDER BY rating DESC"))
+        for _, number in chain(heapq.merge(*sides), self.each(query + "IS NULL", *values)):
+            if (puzzle := self._numbered(number)) is None:  # A recovery has just lost it.
+                return self._nearest(deck, theme, aim, is_starter)
+            if not _is_tried(deck, puzzle.name):
+                return puzzle
+        return None
+
+    def _nearest_packed(self, deck: Deck, theme: str, aim: int, rng: random.Random) -> Puzzle | None:
+        """Returns a puzzle from the nearest band that still has an untried one."""
+        query = "SELECT puzzle FROM json_each(?) CROSS JOIN puzzle_answers ON puzzle = value"
+        for band in sorted(self._packs.bands(theme), key=lambda band: abs((band + 0.5) * BAND - aim)):
+            for rows in self._packs.in_band(theme, band, rng):
+                tried = {name for (name,) in deck.rows(query, json.dumps([row.name for row in rows]))}
+                rows.sort(key=lambda row: abs(int(row.rating) - aim))
+                if puzzle := next(self._checked(row for row in rows if row.name not in tried), None):
                     return puzzle
         return None
 

@@ -1,11 +1,12 @@
 """Makes a sound database from a copy and the log, and where those do not suffice, from all rows that can be read."""
 
 import contextlib
+import os
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from frontend.config.atomic import unused_name
 from frontend.config.copies import copies_of
@@ -21,32 +22,41 @@ _PAGE_BYTES = 4096
 _PAGE_COUNT_IN_HEADER = 28
 
 
-def create(connection: Sqlite, schema: str) -> Tables:
+class Layout(NamedTuple):
+    version: int
+    schema: str
+    """It includes the tables of the checksums."""
+    lookups: Mapping[str, str]
+    earlier: Tables
+    """The tables of the versions before, in which the file, a copy or a log may still be."""
+
+
+def create(connection: Sqlite, schema: str, lookups: Collection[str] = ()) -> Tables:
     connection.run(f"PRAGMA page_size = {_PAGE_BYTES}")
-    connection.run_script(f"{schema};{checksums.SCHEMA}")
-    return checksums.tables_of(connection)
+    connection.run_script(schema)
+    return checksums.tables_of(connection, lookups)
 
 
 class Recovery:
     """Builds the new database as `result` in a scratch folder, and changes nothing outside that folder."""
 
-    def __init__(self, path: Path, schema: str, scratch: Path, earlier: Tables) -> None:
-        """`earlier` has the tables of the versions before, in which the file, a copy or a log may still be."""
+    def __init__(self, path: Path, layout: Layout, scratch: Path) -> None:
         self._path = path
-        self._earlier = earlier
+        self._layout, self._earlier = layout, layout.earlier
         self._scratch = scratch
         self.result = scratch / "result"
         self._new = connect(self.result)
         self._new.run("BEGIN")
-        self._tables = create(self._new, schema)
-        self._schema = schema
+        self._tables = create(self._new, layout.schema, layout.lookups)
 
     def close(self) -> None:
         self._new.close()
 
     def finish(self, number: int = 1) -> None:
         """Completes the database with the rows that it has so far, and gives it this number of saves."""
-        checksums.seal(self._new, self._tables, number)
+        for name, query in self._layout.lookups.items():
+            self._new.run(f"REPLACE INTO {name} {query} ORDER BY 1, 2")
+        checksums.seal(self._new, self._tables, number, self._layout.version)
         self._new.run("COMMIT")
 
     def run(self, conversion: str, mending: str) -> bool:
@@ -109,18 +119,20 @@ class Recovery:
         for suffix in SQLITE_SUFFIXES:
             with contextlib.suppress(FileNotFoundError):
                 shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+        size = copy.stat().st_size  # SQLite would fill a page that is cut off with zeros, and so change its rows.
+        os.truncate(copy, size - size % _PAGE_BYTES)
         return copy
 
     def _known_tables(self, source: Sqlite) -> Tables | None:
         with contextlib.suppress(*UNREADABLE):
-            if (tables := checksums.tables_of(source)) in (self._tables, self._earlier):
+            if (tables := checksums.tables_of(source, self._layout.lookups)) in (self._tables, self._earlier):
                 return tables
         return None
 
     def _graft_schema(self, path: Path) -> None:
         """The first page says where each table starts, which is the same in all files that have this schema."""
         with contextlib.closing(connect()) as empty, path.open("r+b") as file:
-            create(empty, self._schema)
+            create(empty, self._layout.schema)
             file.write(empty.contents()[:_PAGE_BYTES])
             file.seek(_PAGE_COUNT_IN_HEADER)
             file.write(bytes(4))  # SQLite then goes by the file's size.
@@ -138,7 +150,7 @@ class Recovery:
             if is_sound:
                 self._new.run(f"DELETE FROM {name}")
             for row in _readable_rows(source, f"SELECT rowid, {', '.join(columns)} FROM {name}"):
-                if is_sound or not _contradicts_sum(source, name, row, len(self._earlier[name])):
+                if is_sound or not _contradicts_sum(source, name, row, len(self._earlier.get(name, columns))):
                     self._put(name, row)
         return is_sound
 

@@ -77,11 +77,11 @@ def test_puzzles_can_be_used_as_they_come_and_an_import_goes_on_where_it_was(hos
 
 
 def test_removing_puzzles_keeps_the_users_own_and_frees_the_disk(host, home, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(lichess_puzzles, "ROWS_AT_ONCE", 300)
+    monkeypatch.setattr(lichess_puzzles, "ROWS_AT_ONCE", 1100)  # The first part is packed, and the rest is not.
     (own := tmp_path / "own.csv").write_text(TITLES + rows([3, 5000]))
     ImportPuzzles(own).run(None, Listener())
-    host.offer("puzzles", puzzle_file(range(1000)))
-    install("puzzles")
+    host.offer("puzzles", puzzle_file(range(2000)))
+    assert "Puzzles added: 1999" in install("puzzles")
     size = (home / "training/puzzles.sqlite").stat().st_size
     with contextlib.closing(Puzzles()) as in_window:
         remove("puzzles")
@@ -112,9 +112,9 @@ def test_puzzles_need_a_digest_and_room(host, monkeypatch):
     host.offer("puzzles", {"other.zst": b""})
     assert "gives no digest" in refusal("puzzles")
     host.offer("puzzles", puzzle_file([1]))
-    usage = shutil.disk_usage(".")._replace(free=10**9)
+    usage = shutil.disk_usage(".")._replace(free=8 * 10**8)
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage)
-    assert "This needs 2.2 GB" in refusal("puzzles") and not fetched(host)
+    assert "This needs 957 MB" in refusal("puzzles") and not fetched(host)
 
 
 def test_only_games_of_strong_people_reach_the_explorer(host, capsys):

@@ -6,6 +6,7 @@ import chess.pgn
 from frontend.game.outcome import Side
 from frontend.library.listener import Listener
 from frontend.training import building
+from frontend.training.puzzles import Puzzles
 from frontend.training.repertoires import add_repertoire
 from tests.helpers import poteza
 
@@ -25,6 +26,17 @@ def train(*arguments, status=0):
     done = poteza("train", *arguments)
     assert done.returncode == status, done.stderr
     return done
+
+
+def as_before_packs(patch):
+    patch.setattr(Puzzles, "added_tables", "")
+    patch.setattr(Puzzles, "lookups", {})
+
+
+def store_singly(store, puzzles):
+    """Stores puzzles as the versions without packs did."""
+    store.for_all("INSERT INTO puzzles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [one[:-1] for one in puzzles])
+    store.rows("INSERT INTO themes VALUES ('', ?)", len(puzzles))
 
 
 def cards(*options):

@@ -1,4 +1,4 @@
-"""Decks of versions 1 and 2 open whole, and can still be recovered from what those versions left."""
+"""Decks and puzzles of earlier versions open whole, and can still be recovered from what those versions left."""
 
 import sqlite3
 from collections import Counter
@@ -11,14 +11,16 @@ from frontend.insights.gathering import gather
 from frontend.library.filters import Filter
 from frontend.library.listener import Listener
 from frontend.library.storing.store import Library
-from frontend.training import checksums, database, deck
+from frontend.training import database, deck
 from frontend.training.deck import Deck
 from frontend.training.mined_games import mined_games
 from frontend.training.puzzles import Puzzles
 from tests import stores
 from tests.helpers import shared
 from tests.test_damaged_stores import listening, spoil_page
+from tests.training.helpers import as_before_packs, store_singly
 
+PACKED_ROW = "x\t6k1/5ppp/8/8/8/8/r7/4R1K1 b - - 0 1\ta2a3 e1e8\t900\tmate"
 KINDS = {"hanging": ("hangingPiece", False), "fork": ("fork", False), "mate": ("mate", False), "": ("", False)}
 KINDS["missed"] = "mate", True
 
@@ -41,18 +43,37 @@ def test_the_released_deck_keeps_every_loss(tmp_path, monkeypatch):
     assert report.waiting and not report.weaknesses
 
 
+@pytest.mark.parametrize("harm", ["none", "before", "after"])
+def test_puzzles_of_version_3_take_packs(monkeypatch, tmp_path, harm):
+    said, path = listening(), training_folder() / "puzzles.sqlite"
+    with monkeypatch.context() as patch:
+        as_before_packs(patch)
+        with closing(Puzzles()) as old:
+            store_singly(old, stores.puzzles(range(3)))
+            assert old.one("PRAGMA user_version") == 3
+    if harm == "before":
+        spoil_page(path, 0)
+    with closing(Puzzles()) as store:
+        assert store.add_unchecked([PACKED_ROW]) == (1, set()) and store.one("PRAGMA user_version") == 4
+    if harm == "after":
+        path.unlink()
+    with closing(Puzzles()) as store:
+        assert list(store.imported()) == [*stores.puzzles(range(3)), store.named("x")] and store.themes()[""] == 4
+    assert len(said) == (harm != "none")
+
+
 @pytest.fixture
 def version_2(monkeypatch):
     """Writes a deck and puzzles as version 2 did, with their copies and logs."""
     schema = deck._SCHEMA.replace("text TEXT, details TEXT", "text TEXT").replace("key TEXT, game TEXT", "key TEXT")
     with monkeypatch.context() as patch:
         patch.setattr(deck, "_SCHEMA", schema.replace(", is_missed INTEGER, details TEXT", ""))
-        for module in (checksums, database):
-            patch.setattr(module, "VERSION", 2)
+        patch.setattr(database, "VERSION", 2)
+        as_before_packs(patch)
         with closing(Deck()) as old, closing(Puzzles()) as puzzles:
             old.rows("INSERT INTO mined_games VALUES ('g', 20200501, '', 80, '')")
             old.for_all("INSERT INTO losses VALUES ('g', 9, 'opening', ?, NULL)", zip(KINDS))
-            puzzles.add(stores.puzzles(range(3)))
+            store_singly(puzzles, stores.puzzles(range(3)))
     return training_folder() / "training.sqlite"
 
 
