@@ -111,6 +111,11 @@ def _card(row: Any) -> Card:
     return Card(key, Kind(kind), game, fen, answers.split(), json.loads(details), due, bool(is_suspended))
 
 
+def _is_of(kind: Kind) -> str:
+    """Returns a condition that the index of the keys answers, since a key begins with its kind."""
+    return f"key > '{kind.value} ' AND key < '{kind.value}!'"
+
+
 def has_deck() -> bool:
     return is_stored(training_folder() / FILE_NAME)
 
@@ -170,6 +175,9 @@ class Deck(Database):
         """Returns how many cards of a kind the deck has, suspended ones included."""
         return int(self.one("SELECT count(*) FROM cards WHERE is_active AND kind = ?", kind.value))
 
+    def has_any(self, kind: Kind) -> bool:
+        return bool(self.one(f"SELECT 1 FROM cards WHERE {_is_of(kind)} AND is_active LIMIT 1"))
+
     def has_cards(self) -> bool:
         return bool(self.one("SELECT 1 FROM cards LIMIT 1"))
 
@@ -185,9 +193,7 @@ class Deck(Database):
 
     def of_kind(self, kind: Kind, condition: str, *values: object) -> list[Card]:
         """Returns the cards of a kind that meet a condition in SQL, the latest first. It reads no other kind's rows."""
-        query = (
-            f"{self._select} WHERE key > '{kind.value} ' AND key < '{kind.value}!' AND {condition} ORDER BY +rowid DESC"
-        )
+        query = f"{self._select} WHERE {_is_of(kind)} AND {condition} ORDER BY +rowid DESC"
         return list(map(_card, self.rows(query, *values)))
 
     def of_book(self, book: str) -> list[Card]:

@@ -45,6 +45,7 @@ class ExerciseDriver(Driver):
     exercise: Exercise
 
     next_wanted = pyqtSignal()
+    card_suspended = pyqtSignal(str)
     failed = pyqtSignal(Message)
     """Emitted when an answer could not be stored."""
 

@@ -26,7 +26,7 @@ def is_wanted(deck: Deck) -> bool:
     """Until the user has chosen, it is wanted by one who has neither a repertoire nor mistakes to train."""
     if (choice := deck.fact(_IS_WANTED)) is not None:
         return bool(choice)
-    return not (deck.person or deck.count(Kind.REPERTOIRE) or deck.count(Kind.MISTAKE))
+    return not (deck.person or deck.has_any(Kind.REPERTOIRE) or deck.has_any(Kind.MISTAKE))
 
 
 def set_wanted(deck: Deck, wanted: bool) -> None:

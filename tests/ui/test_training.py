@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 
 import pytest
-from PyQt6.QtWidgets import QLabel
+from PyQt6.QtWidgets import QApplication, QLabel
 
 from frontend.config import settings as keys
 from frontend.config.engine_list import EngineSpec
@@ -16,10 +16,12 @@ from frontend.game.outcome import Side
 from frontend.message import PotezaError
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from frontend.training import drill, estimator
+from frontend.training import drill, estimator, ration
+from frontend.training.cards import Grade
 from frontend.training.deck import Deck
 from frontend.training.estimating import Piece
 from frontend.training.people import Decks
+from frontend.training.puzzles import Puzzle, note_result
 from frontend.ui import announcing
 from tests import stores
 from tests.helpers import CHESS, list_engines, program
@@ -176,6 +178,19 @@ def test_a_failed_puzzle_comes_back_and_can_be_suspended(app, tmp_path):
     app.command("Today's training")
     app.tabs.page.shown.suspended.list.act(1)
     assert app.tabs.page.shown.headline.text() == "1 card today"
+
+
+def test_a_card_that_is_suspended_after_its_answer_is_not_asked_again(app):
+    deck = app.commands.training.trainer.service.deck
+    ration.set_wanted(deck, False)
+    note_result(deck, Puzzle("a", "chess", "7k/8/6K1/8/8/8/8/R7 w - - 0 1", "", "a1a8", rating=900), Grade.AGAIN)
+    start(app)
+    app.command("Show the answer")
+    answer(app, "Ra8")
+    QApplication.processEvents()
+    assert app.driver.is_done and deck.next_card()
+    app.command("Suspend the card")
+    assert not app.driver.exercise and "That is all for today" in app.notices
 
 
 def test_mistakes_are_found_refuted_and_lead_to_their_game(app, tmp_path):

@@ -142,7 +142,10 @@ class DrillPane(QWidget):
         verdict, played = telling.verdict, model.cursor.path()[exercise.first_ply :][-_LAST_PLIES:]
         self.title.setText(say(exercise.title))
         self.title.setToolTip(plain_tip(self.title.text()))
-        self.bar.setValue(round(drill.share_done * _BAR_STEPS))
+        if (steps := round(drill.share_done * _BAR_STEPS)) != self.bar.value():
+            self.bar.setUpdatesEnabled(False)  # A progress bar would paint at once, and so cost a second frame.
+            self.bar.setValue(steps)
+            self.bar.setUpdatesEnabled(True)
         self._sign.is_right = verdict.is_right if verdict else None
         self._sign.update()
         self.proof.setVisible(drill.has_proof)

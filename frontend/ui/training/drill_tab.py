@@ -3,6 +3,8 @@
 import weakref
 from collections.abc import Iterator
 
+from PyQt6.QtCore import QTimer
+
 from frontend.document.document import GameDocument
 from frontend.message import Message, PotezaError
 from frontend.training.drill import Drill
@@ -37,6 +39,8 @@ class ExerciseTab:
 
     def show(self, driver: ExerciseDriver) -> None:
         driver.failed.connect(self._tabs.context.notices.problem)
+        if is_on_show := self._tab is self._tabs.page:
+            driver.begin()  # The views are then refreshed only once.
         self._tab = tab = self._tabs.load(driver.document, driver, self._tab)
         _drilled.add(driver.document)
         if tab.side.is_analysing:
@@ -44,7 +48,8 @@ class ExerciseTab:
         if tab.side.panels.current:
             tab.side.panels.open("")
         tab.setFocus()
-        driver.begin()
+        if not is_on_show:
+            driver.begin()
 
 
 class DrillTab(ExerciseTab):
@@ -57,18 +62,38 @@ class DrillTab(ExerciseTab):
         self._at_end = at_end
         self._offer = offer
         self._is_drilling = False
+        self._prepared: list[Exercise | None] = []
+        """It holds what comes next, once that has been made while the user reads the last verdict."""
 
     def show_next(self) -> None:
         """Shows the next exercise. After the last, the tab keeps its line as a game like any other."""
         context = self._tabs.context
         if ban := context.engine_service.ban:
             raise PotezaError("{problem}", problem=ban)
-        if (exercise := next(self._exercises, None)) is None:
+        self._prepare()
+        if (exercise := self._prepared.pop()) is None:
             if self._is_drilling and self._tab:
                 self._tab.model.driver.finished.emit()
             context.notices.inform(self._at_end, "training", [self._offer])
             return
         drill = (EndgamePlay if exercise.endgame else Drill)(exercise, context.evaluator, context.notation)
         drill.next_wanted.connect(lambda: context.notices.attempt(self.show_next))
+        drill.card_suspended.connect(lambda key: self._forget(key))
+        if not exercise.endgame:  # An endgame that is over can still be started again.
+            drill.document.changed.connect(lambda: QTimer.singleShot(0, lambda: self._prepare_after(exercise)))
         self._is_drilling = True
         self.show(drill)
+
+    def _prepare(self) -> None:
+        self._prepared = self._prepared or [next(self._exercises, None)]
+
+    def _prepare_after(self, exercise: Exercise) -> None:
+        driver = self._tab.model.driver if self._tab and self._tab in self._tabs.pages else None
+        if isinstance(driver, Drill) and driver.exercise is exercise and driver.is_done:
+            self._tabs.context.notices.attempt(self._prepare)
+
+    def _forget(self, key: str) -> None:
+        """Drops the prepared exercise if it would ask a card that has been suspended since."""
+        for one in filter(None, self._prepared):
+            if key in (one.card and one.card.key, *(step.key for step in one.steps)):
+                self._prepared = []

@@ -127,6 +127,7 @@ class Trainer(QObject):
     def suspend(self, drill: ExerciseDriver) -> None:
         key = drill.card_key
         self._drilled.suspend(key)
+        drill.card_suspended.emit(key)
         drill.next_wanted.emit()
         self._notices.inform(
             Message("The card is suspended."), "info", [(mark("Undo"), partial(self._drilled.suspend, key, False))]
