@@ -21,6 +21,7 @@ from PyQt6.QtWidgets import QApplication, QDialog
 from frontend.config import i18n
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
+from frontend.library.compiled import loader
 from frontend.play.setup import Setup
 from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
@@ -157,10 +158,13 @@ def app(open_window):
 
 @pytest.fixture(scope="session", autouse=True)
 def _one_search_throughout():
-    """Otherwise each Pogon that a test starts would begin to compile."""
+    """Otherwise each Pogon that a test starts, and each library that it opens, would begin to compile."""
     games = [game for game in cache.SEARCHES if game == "chess" or importlib.util.find_spec("rsshogi")]
     missing_games = [game for game in games if cache.has_numba() and not cache.SEARCHES[game].is_ready()]
     compilers = [subprocess.Popen([*POGON.arguments(), "prepare", game]) for game in missing_games]
+    if loader.must_compile():
+        prepare = "from frontend.library.compiled.loader import CACHE; CACHE.prepare()"
+        compilers.append(subprocess.Popen([sys.executable, "-c", prepare]))
     assert not any([compiler.wait() for compiler in compilers])  # noqa: C419 (each is waited for)
 
 

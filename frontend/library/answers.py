@@ -11,6 +11,7 @@ from frontend.config import repairs
 from frontend.config import settings as keys
 from frontend.config.settings import Settings
 from frontend.jobs.requests import Request
+from frontend.library import compiling
 from frontend.library import requests as asks
 from frontend.library.importing import file_list, mirror, saving
 from frontend.library.importing.importer import Importer
@@ -37,6 +38,9 @@ class Answers:
     def answer(self, where: Where, request: Request[Any]) -> object:
         if isinstance(request, asks.Task) and not request.needs_library:
             return request.run(None, self._listener)
+        if isinstance(request, asks.GetReady):
+            compiling.begin()
+            return None
         if isinstance(request, asks.Close):
             self._searches.clear()
             for folder in [where.folder] if where.file else list(self._libraries):

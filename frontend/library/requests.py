@@ -204,6 +204,11 @@ class Close(Request[None]):
     """The worker lets go of the files, and removes those of a plain file's list."""
 
 
+@dataclass
+class GetReady(Request[None]):
+    """Many games may soon be read, so the worker has the kernels compiled in the background if they are not yet."""
+
+
 # The requests below can take long. Each gets a process of its own, which is killed to cancel it.
 
 

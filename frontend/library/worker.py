@@ -2,6 +2,7 @@
 
 import os
 import queue
+import sys
 import time
 
 from frontend.config import i18n, repairs
@@ -13,6 +14,7 @@ from frontend.library import interruption
 from frontend.library.answers import Answers
 from frontend.library.indexing.openings import opening_table
 from frontend.library.listener import Listener
+from frontend.library.processes import SAME_PRIORITY
 from frontend.library.requests import Asked, Committed, Interrupt, Remarked
 from frontend.library.storing.store import reporting_errors
 from frontend.message import Message, PotezaError
@@ -42,7 +44,7 @@ class _Reporter:
 
 def main() -> None:
     set_up_worker()
-    if hasattr(os, "nice"):
+    if hasattr(os, "nice") and SAME_PRIORITY not in sys.argv:
         os.nice(_NICENESS)  # The window comes first.
     waiting, reporter = queue.SimpleQueue[Asked](), _Reporter()
 

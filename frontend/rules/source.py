@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import io
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -50,6 +51,8 @@ class Source(ABC):
     def __init__(self, file: TextFile) -> None:
         self.file = file
         self.path = file.path
+        self.left_out: Counter[str] = Counter()
+        """How much of each kind the last pass through a database has left out."""
 
     @property
     def likely_games(self) -> int:
@@ -86,6 +89,10 @@ class Source(ABC):
     def omissions(self) -> Iterator[Message]:
         """Counts and names what the last pass through a database has left out."""
         return iter(())
+
+    def kept_open(self) -> contextlib.AbstractContextManager[None]:
+        """Within this, a database does not close its files after each game."""
+        return contextlib.nullcontext()
 
     def reopened(self) -> Self:
         return type(self)(self.file.reopened())

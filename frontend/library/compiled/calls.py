@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from frontend.game.rules import Position
-from frontend.library.compiled import keys, patterns, reader, search
-from frontend.library.compiled.verdicts import CHESS_TAGS
+from frontend.library.compiled import bulk, keys, patterns, reader, search
+from frontend.library.compiled.verdicts import CHESS_TAGS, GAME_START
 from frontend.library.storing.arrays import Array, Arrays
 from frontend.library.storing.chess_coding import bitboards
 from frontend.pogon.compiled.chess.state import STATE
@@ -34,6 +34,21 @@ class Read(NamedTuple):
 class Kernels(threading.local):
     def __init__(self) -> None:
         self._state = np.zeros(1, STATE)[0]
+
+    @staticmethod
+    def find_games(data: bytes) -> tuple[Array, Array, Array]:
+        """Returns `data` with line ends after it, each place where a line begins with an Event tag and then the end of
+        `data`, and the number of line ends before each of those places."""
+        text = np.frombuffer(b"".join([b"\n", data, b"\n" * 64]), np.uint8)
+        found = np.empty(2 * (len(text) // len(GAME_START) + 1), np.int64)
+        bounds, lines = found[: bulk.find_games(text, len(data) + 1, found)].reshape(-1, 2).T.copy()
+        return text[1:], bounds, lines
+
+    @staticmethod
+    def line_checksums(arrays: Arrays) -> Array:
+        checksums = np.empty(len(arrays["move_offsets"]) - 1, np.int64)
+        bulk.line_checksums(arrays["moves"], arrays["move_offsets"], checksums)
+        return checksums.view("<u8")
 
     def read(self, text: Array, bounds: Array) -> Read:
         count = len(bounds) - 1

@@ -15,7 +15,7 @@ CACHE = cache.Cache(
     "library-reader",
     (
         *cache.MOVE_GENERATOR,
-        *(f"{__package__}.{name}" for name in "board fen keys movetext patterns reader search text".split()),
+        *(f"{__package__}.{name}" for name in "board bulk fen keys movetext patterns reader search text".split()),
     ),
     (*cache.CHESS_FILES, *_HERE.glob("*.py"), *(_HERE.parent / name for name in _ALSO_COMPILED_IN)),
 )
@@ -29,7 +29,7 @@ failure = ""
 """Why the kernels could not be loaded."""
 
 
-def _is_absent() -> bool:
+def is_absent() -> bool:
     return bool(failure) or not cache.has_numba()
 
 
@@ -38,21 +38,22 @@ def is_loaded() -> bool:
 
 
 def is_ready() -> bool:
-    return is_loaded() or (not _is_absent() and CACHE.is_ready())
+    return is_loaded() or (not is_absent() and CACHE.is_ready())
 
 
 def must_compile() -> bool:
-    return not (_is_absent() or is_ready())
+    return not (is_absent() or is_ready())
 
 
 def kernels(games: int, may_compile: bool = False) -> "Kernels | None":
     """Returns the kernels if they are loaded, or if work on this many games repays loading them."""
     global _kernels, failure
-    if _kernels or games < WORTH_LOADING or _is_absent():
+    if _kernels or games < WORTH_LOADING or is_absent():
         return _kernels
-    if CACHE.is_ready() or (may_compile and games >= WORTH_COMPILING):
+    if (is_compiled := CACHE.is_ready()) or (may_compile and games >= WORTH_COMPILING):
         try:
-            CACHE.prepare()
+            if not is_compiled:  # The compiler's lock may be held for another version.
+                CACHE.prepare()
             CACHE.load()
             from frontend.library.compiled.calls import Kernels
 

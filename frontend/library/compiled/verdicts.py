@@ -2,6 +2,7 @@
 
 from frontend.library.importing.chunk import tag_names
 
+GAME_START = b'\n[Event "'
 CHESS_TAGS = (*tag_names(("White", "Black")), "Variant", "FEN")
 """The tags whose values the reader gives."""
 VARIANT_TAG, FEN_TAG = CHESS_TAGS.index("Variant"), CHESS_TAGS.index("FEN")

@@ -67,6 +67,11 @@ class Chunk(NamedTuple):
         lines, texts = self.lines.taken(rows), self.texts.taken(rows)
         return Chunk(self.values, self.tags[rows], lines, texts, self.flags[rows], self.games[rows], self.entries[rows])
 
+    def records(self) -> list[Record]:
+        tags = (tuple(map(self.values.__getitem__, row)) for row in self.tags.tolist())
+        numbers = self.flags.tolist(), self.games.tolist(), map(Entry._make, self.entries.tolist())
+        return list(map(Record._make, zip(tags, self.lines, self.texts, *numbers, strict=True)))
+
     def from_the_usual_start(self) -> Games | None:
         """The games with just the columns that indexing needs, unless one has a set-up position."""
         if any(self.values[place] for place in np.unique(self.tags[:, -1]).tolist()):

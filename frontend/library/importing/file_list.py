@@ -5,13 +5,15 @@ from itertools import islice
 
 from frontend.game.files import Entry
 from frontend.jobs.progress import Progress
+from frontend.library import compiling, processes
 from frontend.library.compiled import loader
 from frontend.library.importing.chunk import Chunk
 from frontend.library.importing.columns import games_of
 from frontend.library.importing.databases import scan_database
-from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
-from frontend.library.importing.reading import Reader
-from frontend.library.importing.scanning import chunks_of, scan
+from frontend.library.importing.jobs import Batch, rare_garbage_collection
+from frontend.library.importing.portions import span_groups
+from frontend.library.importing.reading import Reader, Span
+from frontend.library.importing.scanning import scan
 from frontend.library.listener import Listener
 from frontend.library.querying.listing import each_game
 from frontend.library.requests import SMALL_FILE_BYTES
@@ -51,24 +53,27 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
                 batch = Batch()
         commit(batch)
 
-    def list_database() -> None:
+    def tags_of(spans: Iterable[Span]) -> Iterator[Chunk]:
+        for group in span_groups(spans):
+            if records := [record for span in group if (record := reader.tags_alone(*span))]:
+                yield Chunk.of(records)
+            if not source.is_database and compiling.new_kernels():
+                return  # They read whole games faster than Python reads tags.
+
+    with rare_garbage_collection(), processes.allowed():
+        games = source.likely_games if is_chess else 0
+        compiling.begin_for(games)
         for problem in source.problems():
             listener.problem(problem)
-        take(chunks_of(reader.tags_alone(entry, b"") for entry in source.entries()), Message("Listing the games…"))
-        kernels = kernels_for(source.likely_games, Listener(listener.progress))
-        take(scan_database(reader, kernels), Message("Reading the moves…"))
+        if source.is_database:
+            take(tags_of((entry, b"") for entry in source.entries()), Message("Listing the games…"))
+        elif is_chess and size > SMALL_FILE_BYTES:
+            spans = islice(source.spans(), _FIRST_ROWS if loader.is_ready() else None)
+            take(tags_of(spans), Message("Listing the games…"))
+        read = scan_database if source.is_database else scan
+        take(read(reader, loader.kernels(games) if is_chess else None), Message("Reading the moves…"))
         for omission in source.omissions():
             listener.remark(omission)
-
-    with rare_garbage_collection():
-        if source.is_database:
-            list_database()
-            return
-        if is_chess and size > SMALL_FILE_BYTES:
-            spans = islice(source.spans(), _FIRST_ROWS if loader.is_ready() else None)
-            take(chunks_of(reader.tags_alone(*span) for span in spans), Message("Listing the games…"))
-        kernels = kernels_for(source.likely_games, Listener(listener.progress)) if is_chess else None
-        take(scan(reader, kernels), Message("Reading the moves…"))
 
 
 def entries_of(library: Library, ids: Array) -> Iterator[Entry]:

@@ -3,28 +3,26 @@
 Three batches are under way at once: other threads read one and index another, while the main thread commits the third.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from frontend.game.files import Entry, Reading
 from frontend.jobs.progress import Progress
-from frontend.library import threads
+from frontend.library import compiling, processes, threads
 from frontend.library.compiled import loader
 from frontend.library.importing.adding import Added, add_new
 from frontend.library.importing.chunk import Chunk
-from frontend.library.importing.columns import doubtful_date, games_of
-from frontend.library.importing.databases import scan_database
+from frontend.library.importing.columns import games_of
+from frontend.library.importing.input_reading import Start, read_inputs
 from frontend.library.importing.inputs import Input, find_inputs
-from frontend.library.importing.jobs import Batch, kernels_for, rare_garbage_collection
-from frontend.library.importing.reading import Reader
-from frontend.library.importing.scanning import scan
+from frontend.library.importing.jobs import Batch, keep_freed_memory, rare_garbage_collection, remark_on_absence
 from frontend.library.indexing.index import Index
 from frontend.library.listener import Listener
 from frontend.library.records import ImportReport
+from frontend.library.storing.segment import MOST_GAMES
 from frontend.library.storing.store import Library
-from frontend.message import Message, PotezaError
+from frontend.message import Message
 
 
 class _Closed(NamedTuple):
@@ -56,12 +54,21 @@ class Importer:
     def run(self, paths: Iterable[Path], encoding: str | None = None) -> ImportReport:
         inputs = find_inputs(paths, self._problem)
         self._bytes = sum(one.size for one in inputs)
-        kernels_for(sum(one.likely_games for one in inputs), self._listener)
-        with rare_garbage_collection():
-            for one in inputs:
-                self._import(one, encoding)
-                self._bytes_done += one.size
+        chess_games = sum(one.likely_games for one in inputs if one.may_be_chess)
+        if chess_games > MOST_GAMES:
+            keep_freed_memory()
+        remark_on_absence(chess_games, self._listener)
+        was_absent, listener = loader.is_absent(), self._listener._replace(problem=self._problem)
+        with rare_garbage_collection(), processes.allowed():
+            compiling.begin_for(chess_games)
+            loader.kernels(chess_games)
+            for given, chunks in read_inputs(map(self._start_of, inputs), encoding, listener, self._count_damage):
+                for chunk in chunks:
+                    self._add(given, chunk)
+                self._bytes_done += given.size
             self._close_batch(must_commit=True)
+        if not was_absent:
+            remark_on_absence(chess_games, self._listener)
         with self._library.changing():
             finished = ((self._collection, one.identity) for one in inputs)
             self._library.catalogue.run_many("DELETE FROM imports WHERE collection = ? AND input = ?", finished)
@@ -71,56 +78,24 @@ class Importer:
         self._report = self._report._replace(has_problems=True)
         self._listener.problem(message)
 
-    def _import(self, given: Input, encoding: str | None) -> None:
-        try:
-            source = given.open(encoding)
-        except PotezaError as error:
-            self._problem(error.message)
-            return
-        for problem in source.problems():
-            self._problem(problem)
+    def _count_damage(self) -> None:
+        self._report = self._report._replace(damaged=self._report.damaged + 1)
+
+    def _start_of(self, given: Input) -> Start:
         query = "SELECT games FROM imports WHERE collection = ? AND input = ?"
-        last = self._library.catalogue.one(query, self._collection, given.identity) or 0
-        if last:
-            self._listener.remark(Message("{file}: going on after game {game}.", file=given.name, game=last))
+        return Start(given, self._library.catalogue.one(query, self._collection, given.identity) or 0)
 
-        def report(entry: Entry, reading: Reading) -> None:
-            self._report = self._report._replace(damaged=self._report.damaged + bool(reading.damage))
-            for _, problem in reading.damage:
-                self._problem(problem)
-            for remark in source.remarks_on(reading, entry.number):
-                self._listener.remark(remark)
-
-        doubt, damaged_before = None, self._report.damaged
-        for chunk in self._chunks(given, Reader(source, report), last):
-            if not doubt and (doubt := doubtful_date(chunk, given.name)):
-                self._listener.remark(doubt)
-            self._batch.add(chunk)
-            self._names += [given.name] * len(chunk.lines)
-            self._games, last = self._games + len(chunk.lines), chunk.last_entry.number
-            if given.identity:
-                self._reached[given.identity] = last
-            done = self._bytes_done + given.bytes_done(chunk.last_entry.end)
-            text = Message("Games read: {count}", count=self._games)
-            self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
-            if self._batch.is_due:
-                self._close_batch(must_commit=self._batch.is_late)
-        if given.failure or not (last or self._report.damaged > damaged_before):
-            self._problem(given.failure or source.no_game().message)
-        for omission in source.omissions():
-            self._listener.remark(omission)
-        if source.guessed_encoding:
-            self._listener.remark(source.guess_message)
-
-    def _chunks(self, given: Input, reader: Reader, skipped: int) -> Iterator[Chunk]:
-        """A file that fails half-way does not stop the import of the others."""
-        try:
-            if reader.source.is_database:
-                yield from scan_database(reader, kernels_for(0, self._listener), skipped)
-            else:
-                yield from scan(reader, kernels_for(0, self._listener), skipped, lambda: given.failure)
-        except PotezaError as error:
-            given.failure = error.message
+    def _add(self, given: Input, chunk: Chunk) -> None:
+        self._batch.add(chunk)
+        self._names += [given.name] * len(chunk.lines)
+        self._games += len(chunk.lines)
+        if given.identity:
+            self._reached[given.identity] = chunk.last_entry.number
+        done = self._bytes_done + given.bytes_done(chunk.last_entry.end)
+        text = Message("Games read: {count}", count=self._games)
+        self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
+        if self._batch.is_due:
+            self._close_batch(must_commit=self._batch.is_late)
 
     def _close_batch(self, must_commit: bool) -> None:
         """Commits the batch before this one. This one waits for the next, if another thread can index it meanwhile."""

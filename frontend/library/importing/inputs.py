@@ -19,7 +19,7 @@ from frontend.game_specs import DATABASES, database_of
 from frontend.library.places import ARCHIVE_SUFFIXES
 from frontend.library.storing.zstd import zstd
 from frontend.message import Message, PotezaError, unreadable
-from frontend.rules.files import SUFFIXES, one_for_each_database, open_database, open_source
+from frontend.rules.files import SUFFIXES, family_of_file, one_for_each_database, open_database, open_source
 from frontend.rules.source import USUAL_GAME_BYTES, Source
 from frontend.rules.text_file import standard_input
 
@@ -36,7 +36,7 @@ _USUAL_RECORD_BYTES = 50
 """A database's main file has about this many bytes for each game."""
 
 
-class _OpenZip:
+class OpenZip:
     """Keeps the ZIP file that was last read open, because opening one reads the list of all its members."""
 
     def __init__(self) -> None:
@@ -52,10 +52,10 @@ class _OpenZip:
 class Input:
     """One text of games."""
 
-    def __init__(self, path: Path, member: zipfile.ZipInfo | None = None, zips: "_OpenZip | None" = None) -> None:
+    def __init__(self, path: Path, member: zipfile.ZipInfo | None = None, zips: OpenZip | None = None) -> None:
         self.path = path
-        self._zips = zips or _OpenZip()
-        self._member = member
+        self._zips = zips or OpenZip()
+        self.member = member
         self._is_packed = bool(member) or path.suffix.lower() in _UNPACKERS
         self.name = path / member.filename.lstrip("/") if member else path
         status = None if str(path) == "-" else path.stat()
@@ -73,14 +73,24 @@ class Input:
         game_bytes = _USUAL_RECORD_BYTES if database_of(self.name) else USUAL_GAME_BYTES
         return self.size * (_USUAL_PACKING if self._is_packed else 1) // game_bytes
 
+    @property
+    def may_be_much_longer(self) -> bool:
+        """Whether it may hold far more than its `likely_games`."""
+        return self.name.suffix.lower() in _UNPACKERS or self._packing > 4 * _USUAL_PACKING
+
+    @property
+    def may_be_chess(self) -> bool:
+        name = self.name.with_suffix("") if self.name.suffix.lower() in _UNPACKERS else self.name
+        return family_of_file(name, "chess") == "chess"
+
     def bytes_done(self, text_bytes: int) -> int:
         return min(self.size, int(text_bytes / max(self._packing, 0.01)))
 
     def open(self, encoding: str | None) -> Source:
         if not self._is_packed:
             return open_source(self.path, encoding, standard_input() if str(self.path) == "-" else None)
-        if self._member and database_of(self.name):
-            return open_database(self.name, encoding, self._members_beside(Path(self._member.filename)))
+        if self.member and database_of(self.name):
+            return open_database(self.name, encoding, self._members_beside(Path(self.member.filename)))
         if database_of(self.name.with_suffix("")) and self.name.suffix.lower() in _UNPACKERS:
             raise PotezaError("{file} is a compressed database. Unpack it first.", file=self.name)
         return open_source(self.name, encoding, lambda: io.BufferedReader(_Unpacked(self)))
@@ -107,12 +117,12 @@ class Input:
 
     def unpack(self, file: BinaryIO) -> Any:
         stream: Any = file
-        if self._member:
-            stream = self._zips.archive(self.path).open(self._member)
+        if self.member:
+            stream = self._zips.archive(self.path).open(self.member)
         return unpacker(stream) if (unpacker := _UNPACKERS.get(self.name.suffix.lower())) else stream
 
     def note_position(self, text_bytes: int, bytes_on_disk: int) -> None:
-        if not self._member:
+        if not self.member:
             self._packing = text_bytes / max(1, bytes_on_disk)
 
 
@@ -176,7 +186,7 @@ def _is_wanted(relative: Path, suffixes: Iterable[str]) -> bool:
 def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more: Iterable[str] = ()) -> list[Input]:
     """In a folder or a ZIP file, the files taken are archives, game files and those with one of `more` suffixes."""
     found: list[Input] = []
-    zips = _OpenZip()
+    zips = OpenZip()
     suffixes = {*_GAME_SUFFIXES, *more}
     for given in one_for_each_database(paths):
         files, wanted = [given], {*suffixes, *ARCHIVE_SUFFIXES}
@@ -198,7 +208,7 @@ def find_inputs(paths: Iterable[Path], report: Callable[[Message], object], more
     return found
 
 
-def _members(path: Path, suffixes: set[str], report: Callable[[Message], object], zips: _OpenZip) -> list[Input]:
+def _members(path: Path, suffixes: set[str], report: Callable[[Message], object], zips: OpenZip) -> list[Input]:
     members = [one for one in zips.archive(path).infolist() if _is_wanted(Path(one.filename), suffixes)]
     if not members:
         raise PotezaError("{file} holds no game.", file=path)

@@ -1,7 +1,9 @@
 """What the reading of many games needs: kernels, batches and a quiet garbage collector."""
 
 import contextlib
+import ctypes
 import gc
+import sys
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING
 from frontend.jobs.progress import Progress
 from frontend.library.compiled import loader
 from frontend.library.importing.chunk import Chunk
-from frontend.library.importing.scanning import MOST_GAMES_IN_CHUNK
+from frontend.library.importing.portions import MOST_GAMES_IN_CHUNK
 from frontend.library.listener import Listener
 from frontend.library.storing.segment import MOST_GAMES
 from frontend.message import Message
@@ -20,18 +22,24 @@ if TYPE_CHECKING:
 _BATCH_BYTES = 48 * 2**20
 _BATCH_SECONDS = 5
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def kernels_for(games: int, listener: Listener) -> "Kernels | None":
+    """Waits for the compiler if the games are many."""
     if games >= loader.WORTH_COMPILING and loader.must_compile():
         listener.progress(Progress(Message("Getting ready for many games. This is needed only once…")))
     kernels = loader.kernels(games, may_compile=True)
-    if kernels is None and games >= loader.WORTH_COMPILING:
+    remark_on_absence(games, listener)
+    return kernels
+
+
+def remark_on_absence(games: int, listener: Listener) -> None:
+    if games >= loader.WORTH_COMPILING and loader.is_absent():
         reason = loader.failure or Message("numba is not installed")
         listener.remark(
             Message("Many games take long, since the compiled reader is not available: {reason}.", reason=reason)
         )
-    return kernels
 
 
 @contextlib.contextmanager
@@ -43,6 +51,13 @@ def rare_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def keep_freed_memory() -> None:
+    """From now on, glibc keeps what one batch has freed for the next. Fresh pages would cost a tenth of the time."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
 
 
 class Batch:

@@ -26,10 +26,10 @@ def is_annotated(game: Game) -> bool:
 
 
 class Reader:
-    def __init__(self, source: Source, report: Callable[[Entry, Reading], None] | None = None) -> None:
+    def __init__(self, source: Source, report: Callable[[Entry, Reading], None] = lambda entry, reading: None) -> None:
         """`report` is told of each game with damage or with prose around it."""
         self.source = source
-        self._report = report
+        self.report = report
         self.drops_own_tags = False
 
     def records(self, spans: Iterable[Span]) -> Iterator[Record]:
@@ -55,8 +55,8 @@ class Reader:
                 place = {"file": self.source.path, "game": entry.number}
                 problem = Message("{file}, game {game}: {problem}", problem=error.message, **place)
                 reading = Reading(game, ((entry.line, problem),), reading.skipped)
-        if self._report and (reading.damage or reading.skipped):
-            self._report(entry, reading)
+        if reading.damage or reading.skipped:
+            self.report(entry, reading)
         if game is None and self.source.refusal(entry, data):
             return None
         stored = (self.source.text_of(entry, data) if text is None else text).encode(errors="replace")

@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from frontend.game.files import Entry
-from frontend.library import threads
+from frontend.library import compiling, threads
 from frontend.library.compiled.starts import NOT_KNOWN, games_and_starts
-from frontend.library.compiled.verdicts import HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN, REFUSED
-from frontend.library.importing.chunk import RESULT_TAG, Chunk, Record
+from frontend.library.compiled.verdicts import GAME_START, HAS_NOTES, IS_NOT_ASCII, NO_RESULT_GIVEN, REFUSED
+from frontend.library.importing.chunk import RESULT_TAG, Chunk
+from frontend.library.importing.portions import Portion, portions_of, read_portions, span_groups
 from frontend.library.importing.reading import Reader, Span
 from frontend.library.records import RESULT_CODES
 from frontend.library.storing.arrays import Array
@@ -27,31 +28,42 @@ from frontend.library.storing.pieces import Pieces, slices_of
 from frontend.required import required
 from frontend.rules.chess.pgn.splitter import LOOKAHEAD, game_end, line_ends, pass_over
 from frontend.rules.limits import MAX_GAME_BYTES
+from frontend.rules.source import Source
 from frontend.rules.text_file import TextFile, clean_text
 
 if TYPE_CHECKING:
     from frontend.library.compiled.calls import Kernels, Read
 
-MOST_GAMES_IN_CHUNK = 4096
-_RECORDS_IN_CHUNK = 50
 _BLOCK_BYTES = 2**21
 _BLOCKS_AHEAD = 16
-_START = b'\n[Event "'
 _STRUCTURE = (b"\n", b'"', b"{", b"}")
-
-
-def chunks_of(records: Iterable[Record | None]) -> Iterator[Chunk]:
-    games = filter(None, records)
-    return map(Chunk.of, iter(lambda: list(islice(games, _RECORDS_IN_CHUNK)), []))
 
 
 def scan(
     reader: Reader, kernels: "Kernels | None", skipped: int = 0, is_cut_off: Callable[[], object] = lambda: False
 ) -> Iterator[Chunk]:
     """Passes over the first `skipped` games. The last game is left out if at the end the file `is_cut_off`."""
-    if kernels and reader.source.rules.family == "chess":
-        return _Scanner(reader, kernels, skipped, is_cut_off).chunks()
-    return chunks_of(reader.records(islice(_whole_games(reader.source.spans(), is_cut_off), skipped, None)))
+    return read_portions(reader, _portions(reader.source, kernels, skipped, is_cut_off))
+
+
+def _portions(
+    source: Source, kernels: "Kernels | None", skipped: int, is_cut_off: Callable[[], object]
+) -> Iterator[Portion]:
+    """If the kernels are being compiled, they take over when they are ready."""
+    is_chess = source.rules.family == "chess"
+    if not (kernels and is_chess):
+        for portion in plain_portions(islice(_whole_games(source.spans(), is_cut_off), skipped, None)):
+            yield portion
+            if is_chess and (kernels := compiling.new_kernels()):
+                skipped = portion.spans[-1][0].number
+                break
+        else:
+            return
+    yield from _Scanner(source.file, kernels, skipped, is_cut_off).portions()
+
+
+def plain_portions(spans: Iterable[Span]) -> Iterator[Portion]:
+    return (Portion(None, group) for group in span_groups(spans))
 
 
 def _whole_games(spans: Iterable[Span], is_cut_off: Callable[[], object]) -> Iterator[Span]:
@@ -77,16 +89,12 @@ class _Block(NamedTuple):
 
 
 def _read_block(data: bytes, ends_with_game: bool, kernels: "Kernels") -> _Block:
-    text = np.frombuffer(b"".join([b"\n", data, b"\n" * len(_START)]), np.uint8)
-    bounds = line_starts = np.flatnonzero(text[: len(data) + 1] == _START[0])
-    for place, byte in enumerate(_START[1:], 1):
-        bounds = bounds[text[bounds + place] == byte]
-    if ends_with_game:
-        bounds = np.append(bounds, len(data))
-    lines_above = np.searchsorted(line_starts, bounds, side="right") - 1
+    text, bounds, lines_above = kernels.find_games(data)
+    if not ends_with_game:
+        bounds, lines_above = bounds[:-1], lines_above[:-1]
     if len(bounds) < 2:
         return _Block(data, bounds, lines_above, None, Pieces.of([]), Pieces.of([]), [])
-    return _read_pieces(data, text[1:], bounds, lines_above, kernels)
+    return _read_pieces(data, text, bounds, lines_above, kernels)
 
 
 def _read_pieces(data: bytes, text: Array, bounds: Array, lines_above: Array, kernels: "Kernels") -> _Block:
@@ -103,8 +111,8 @@ def _read_pieces(data: bytes, text: Array, bounds: Array, lines_above: Array, ke
 
 
 class _Scanner:
-    def __init__(self, reader: Reader, kernels: "Kernels", skipped: int, is_cut_off: Callable[[], object]) -> None:
-        self._reader = reader
+    def __init__(self, file: TextFile, kernels: "Kernels", skipped: int, is_cut_off: Callable[[], object]) -> None:
+        self._file = file
         self._kernels = kernels
         self._skipped = skipped
         self._is_cut_off = is_cut_off
@@ -113,7 +121,7 @@ class _Scanner:
         self.place = Entry(0, 0, 0, 1)
         """It has the number of the last game so far, and the byte and the line after that game."""
 
-    def chunks(self) -> Iterator[Chunk]:
+    def portions(self) -> Iterator[Portion]:
         blocks, searched = self._blocks(), 0
         for block in blocks:
             # The end of a long game is looked for only when the game has doubled, which keeps the time linear.
@@ -124,42 +132,40 @@ class _Scanner:
             yield from self._take(block)
             if len(self._left_over) > MAX_GAME_BYTES + LOOKAHEAD:
                 size, lines, self._left_over = pass_over(self._left_over, (block.data for block in blocks))
-                self._read(b"", size, lines)
+                yield Portion(None, self._span(b"", size, lines))
             searched = len(self._left_over)
         data, start = self._left_over, 0
         while start < len(data) and ((end := game_end(data, start)) < len(data) or not self._is_cut_off()):
-            yield from chunks_of([self._read_ordinarily(data[start:end])])
+            yield Portion(None, self._span(data[start:end]))
             start = end
 
     def _blocks(self) -> Iterator[_Block]:
         ahead: deque[Future[_Block]] = deque()
-        with self._reader.source.file.opened() as file:
+        with self._file.opened() as file:
             data = file.read(_BLOCK_BYTES)
             while data:
                 more = file.read(_BLOCK_BYTES)
                 is_last = not (more or self._is_cut_off())
-                cut = len(data) if is_last else data.rfind(_START) + 1
+                cut = len(data) if is_last else data.rfind(GAME_START) + 1
                 ahead.append(threads.pool().submit(_read_block, data[: cut or None], cut > 0, self._kernels))
                 data = data[cut:] + more if cut else more
                 while ahead and (len(ahead) > _BLOCKS_AHEAD or not data):
                     yield ahead.popleft().result()
 
-    def _read_ordinarily(self, data: bytes) -> Record | None:
-        return self._read(data, len(data), line_ends(data))
-
-    def _read(self, data: bytes, size: int, lines: int) -> Record | None:
+    def _span(self, data: bytes, size: int | None = None, lines: int | None = None) -> list[Span]:
+        """Numbers the next game, and returns it unless it is skipped. One past the size limit has no `data`."""
+        size, lines = size or len(data), line_ends(data) if lines is None else lines
         number, _, start, line = self.place
         entry = Entry(number + 1, start, start + size, line)
         self.place = entry._replace(line=line + lines)
-        return self._reader.read(entry, data) if entry.number > self._skipped else None
+        return [(entry, data)] if entry.number > self._skipped else []
 
-    def _take(self, block: _Block) -> Iterator[Chunk]:
-        file = self._reader.source.file
-        tidy, is_tidy = _tidy_games(block, block.read, file) if block.read else (None, np.zeros(0, bool))
+    def _take(self, block: _Block) -> Iterator[Portion]:
+        tidy, is_tidy = _tidy_games(block, block.read, self._file) if block.read else (None, np.zeros(0, bool))
         data, at = self._left_over + block.data, 0
         bounds = (block.bounds + len(self._left_over)).tolist()
         refused, is_taken = [*np.flatnonzero(~is_tidy).tolist(), len(is_tidy)], np.zeros(len(is_tidy), bool)
-        records = []
+        spans = []
         while at < len(data):
             first = bisect_left(bounds, at)
             if tidy and first < len(is_tidy) and bounds[first] == at and is_tidy[first]:
@@ -167,19 +173,12 @@ class _Scanner:
                 is_taken[first:end] = self._number(tidy.entries[first:end], block, first, end) > self._skipped
                 at = bounds[end]
             elif (end := game_end(data, at)) < len(data) - LOOKAHEAD:
-                records.append(self._read_ordinarily(data[at:end]))
+                spans += self._span(data[at:end])
                 at = end
             else:
                 break
-        self._left_over, chunks = data[at:], list(chunks_of(records))
-        if tidy and is_taken.any():
-            chunks.append(tidy if is_taken.all() else tidy.taken(np.flatnonzero(is_taken)))
-        if len(chunks) == 1 and len(chunks[0].lines) <= MOST_GAMES_IN_CHUNK:
-            yield chunks[0]
-        elif chunks:
-            whole = Chunk.joined(chunks)
-            rows = np.argsort(whole.entries[:, 0])
-            yield from map(whole.taken, np.split(rows, range(MOST_GAMES_IN_CHUNK, len(rows), MOST_GAMES_IN_CHUNK)))
+        self._left_over = data[at:]
+        yield from portions_of(tidy if not tidy or is_taken.all() else tidy.taken(np.flatnonzero(is_taken)), spans)
 
     def _number(self, entries: Array, block: _Block, first: int, end: int) -> Array:
         """Fills in the entries of some pieces that follow the last game, and returns their numbers."""
@@ -220,5 +219,5 @@ def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Arr
 def tidy_games(texts: list[bytes], kernels: "Kernels") -> tuple[Chunk, Array]:
     """Like `_tidy_games`, for games in UTF-8 that are already apart."""
     data, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)], dtype=np.int64)
-    block = _read_pieces(data, np.frombuffer(data + b"\n" * len(_START), np.uint8), bounds, bounds[:0], kernels)
+    block = _read_pieces(data, np.frombuffer(data + b"\n" * len(GAME_START), np.uint8), bounds, bounds[:0], kernels)
     return _tidy_games(block, required(block.read), TextFile(Path(), "utf-8", b""))

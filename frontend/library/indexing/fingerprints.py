@@ -4,9 +4,11 @@ import zlib
 
 import numpy as np
 
+from frontend.library.compiled import loader
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.chess_coding import MULTIPLIER
 from frontend.library.storing.games import Games
+from frontend.library.storing.segment import move_arrays
 
 PAIRING = ("first", "second", "date", "game", "start")
 
@@ -21,7 +23,11 @@ def pairing_hashes(games: Games) -> Array:
 
 def fingerprints(games: Games) -> Array:
     """The upper 32 bits are the hash of the pairing, and the lower 32 a hash of the main line."""
-    prints: Array = pairing_hashes(games) << 32 | np.fromiter(map(zlib.crc32, games.lines), "<u8", len(games.lines))
+    if kernels := loader.kernels(0):
+        checksums = kernels.line_checksums(move_arrays(games))
+    else:
+        checksums = np.fromiter(map(zlib.crc32, games.lines), "<u8", len(games.lines))
+    prints: Array = pairing_hashes(games) << 32 | checksums
     return prints
 
 

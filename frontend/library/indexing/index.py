@@ -3,21 +3,27 @@
 With 2 ** bits rows, a key's top `bits` bits choose a bucket. An entry holds the key's other bits, and the row.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from frontend.library import threads
+from frontend.game.rules import Position
+from frontend.library import processes, threads
 from frontend.library.compiled import loader
 from frontend.library.compiled.verdicts import REFUSED
 from frontend.library.indexing.openings import opening_table
+from frontend.library.listener import Listener
+from frontend.library.requests import Task
 from frontend.library.storing.arrays import Array, Arrays, partly
 from frontend.library.storing.chess_coding import LAST_NAMED_PLY, exact_hash
 from frontend.library.storing.games import UNREAD
-from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, is_of_family, positions
+from frontend.library.storing.lines import CHESS_CODE, Starts, coding_of, is_of_family, positions, start_of
 from frontend.library.storing.segment import ENTRIES_IN_PART, line_of
 from frontend.rules.chess.position import board_of
 
+_GAMES_IN_TASK = 100
 _SHARES = max(1, threads.THREADS // 2)
 """During an import, the other threads read the next games."""
 
@@ -60,21 +66,60 @@ def build_index(arrays: Arrays, starts: Starts) -> Index:
 
         parts += threads.spread(index_share, shares)
         rows = rows[~is_chess | (facts[rows, 0] == REFUSED)]
-    for row in rows.tolist():
-        keys, facts[row] = _index_game(arrays, row, starts)
-        parts.append(np.fromiter(keys, np.int64, len(keys)) << 16 | row)
+    for task, (entries_made, facts_found) in processes.in_order(
+        _tasks(arrays, rows, starts), lambda task: task, _index
+    ):
+        parts.append(np.frombuffer(entries_made, np.int64))
+        facts[[game.row for game in task.games]] = facts_found
     entries = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.int64), *parts])
     built = _packed(entries, count) | {"fewest_pieces": facts[:, 1].astype(np.uint8)}
     return Index(built, facts[:, 0])
 
 
-def _index_game(arrays: Arrays, row: int, starts: Starts) -> tuple[set[int], tuple[int, int]]:
+class _Game(NamedTuple):
+    row: int
+    code: int
+    start: str
+    line: bytes
+
+
+_Indexed = tuple[bytes, list[tuple[int, int]]]
+"""The entries of some games, and the facts of each."""
+
+
+@dataclass
+class IndexGames(Task[_Indexed]):
+    needs_library = False
+
+    games: list[_Game]
+
+    def run(self, library: None, listener: Listener) -> _Indexed:
+        return _index(self)
+
+
+def _tasks(arrays: Arrays, rows: Array, starts: Starts) -> Iterator[IndexGames]:
+    for first in range(0, len(rows), _GAMES_IN_TASK):
+        some = rows[first : first + _GAMES_IN_TASK]
+        texts = starts.texts(arrays["start"][some])
+        each = zip(some.tolist(), arrays["game"][some].tolist(), arrays["start"][some].tolist(), strict=True)
+        yield IndexGames([_Game(row, code, texts[start], line_of(arrays, row).tobytes()) for row, code, start in each])
+
+
+def _index(task: IndexGames) -> _Indexed:
+    entries, facts = [], []
+    for row, code, start, line in task.games:
+        keys, own = _index_game(start_of(code, start), np.frombuffer(line, "<u2").tolist())
+        entries.append(np.fromiter(keys, np.int64, len(keys)) << 16 | row)
+        facts.append(own)
+    return np.concatenate(entries).tobytes(), facts
+
+
+def _index_game(start: Position, line: list[int]) -> tuple[set[int], tuple[int, int]]:
     """Returns a game's keys, its opening, and how many pieces are left at its end."""
-    start = last = starts.position(arrays["game"][row], arrays["start"][row])
-    coding, keys, opening = coding_of(start), set(), 0
+    coding, keys, opening, last = coding_of(start), set(), 0, start
     if start.rules.family != "chess":
-        return coding.index_keys(start, line_of(arrays, row).tolist()), (0, 0)
-    for last in positions(start, line_of(arrays, row).tolist()):
+        return coding.index_keys(start, line), (0, 0)
+    for last in positions(start, line):
         keys.add(coding.index_key(last))
         if last is not start and 2 * (last.number - 1) + last.side <= LAST_NAMED_PLY:
             opening = opening_table().numbers.get(exact_hash(board_of(last)), opening)

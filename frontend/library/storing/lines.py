@@ -55,7 +55,7 @@ class Starts:
         self._catalogue = catalogue
 
     def position(self, game: int, start: int) -> Position:
-        return _start(int(game), self._catalogue.texts([int(start)])[start] if start else "")
+        return start_of(int(game), self._catalogue.texts([int(start)])[start] if start else "")
 
     def texts(self, starts: Array) -> dict[int, str]:
         """The catalogue is not asked about the usual start, so for such games any thread may call this."""
@@ -63,5 +63,5 @@ class Starts:
 
 
 @functools.lru_cache(2000)
-def _start(game: int, text: str) -> Position:
+def start_of(game: int, text: str) -> Position:
     return start_position(SPEC_OF_CODE[game].name, text)

@@ -26,6 +26,7 @@ from frontend.ui.library.game_menu import FileUse
 from frontend.ui.widgets.encodings import encoding_box
 
 _MOST_RECORDED_BYTES = 2**20
+_MANY_GAMES = 1000
 
 
 class FileGames(GameList):
@@ -158,6 +159,8 @@ class FileGames(GameList):
     def _on_loaded(self) -> None:
         self._job = None
         self.show_changes()
+        if self.total >= _MANY_GAMES:  # The job's own compiler has ended with it.
+            self.service.get_ready()
 
     @cached_property
     def _text(self) -> str:

@@ -121,6 +121,8 @@ class LibraryList(GameList):
         if not is_away(self.service.where.folder):
             self.service.take_in_changes()
         self.show_changes()
+        if self.model.wanted.collection != MY_GAMES:  # Somebody who only plays needs no reader of many games.
+            self.service.get_ready()
 
     def _on_progress(self, progress: Progress) -> None:
         if not self.model.is_up_to_date:
@@ -233,6 +235,7 @@ class LibraryList(GameList):
             self.run(request, self._on_imported)
 
         if paths:
+            self.service.get_ready()
             dialog = ImportDialog(self, paths, self.model.overview.collections, self._collection_name, encoding)
             ask(dialog, self.notices, begin)
 

@@ -50,7 +50,7 @@ class LibraryService(QObject):
         self._numbers = count(1)
         self._waiting: dict[tuple[QObject, str], _Query] = {}
         self._running: _Query | None = None
-        self._is_closed = False
+        self._is_closed = self._is_getting_ready = False
         self._worker = LibraryWorker(self)
         self._worker.replied.connect(self._on_heard)
 
@@ -102,6 +102,12 @@ class LibraryService(QObject):
             job.ended.connect(self.changed)
         job.start(where or self.where, request)
         return job
+
+    def get_ready(self) -> None:
+        """Has the reader of many games compiled, if that is still needed, for as long as the window is open."""
+        if not self._is_getting_ready:
+            self._is_getting_ready = True
+            self.ask(self, requests.GetReady())
 
     def take_in_changes(self) -> None:
         """Brings My games, and games that have been saved from tabs, up to date."""

@@ -1,7 +1,6 @@
 """A binary database as a file of games that can be read but not written."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -79,9 +78,8 @@ class DatabaseSource(Source):
     def __init__(self, spec: DatabaseSpec, files: Files, encoding: str | None) -> None:
         super().__init__(_MainFile(files, encoding))
         self._files = files
-        self._left_out: Counter[str] = Counter()
         self._walks = 0
-        with self._reading():
+        with self.kept_open():
             self.size = files.required(spec.suffix).size
             try:
                 self.database: Database = FAMILIES["chess"].load(spec.reader)(files, self._decode)
@@ -98,16 +96,16 @@ class DatabaseSource(Source):
 
     def entries(self) -> Iterator[Entry]:
         """Passing through the games begins the count of what is left out anew."""
-        self._left_out.clear()
-        with self._reading():
+        self.left_out.clear()
+        with self.kept_open():
             for record in range(self.database.count):
                 if kind := self._left_out_as(record):
-                    self._left_out[kind] += 1
+                    self.left_out[kind] += 1
                 else:
                     yield self._entry(record)
 
     def entry_numbered(self, number: int) -> Entry | None:
-        with self._reading():
+        with self.kept_open():
             is_game = 0 < number <= self.database.count and not self._left_out_as(number - 1)
         return self._entry(number - 1) if is_game else None
 
@@ -115,17 +113,17 @@ class DatabaseSource(Source):
         return ((entry, self.bytes_of(entry)) for entry in self.entries())
 
     def bytes_of(self, entry: Entry) -> bytes:
-        with self._reading(), contextlib.suppress(DamageError):
+        with self.kept_open(), contextlib.suppress(DamageError):
             return self.database.identity(self._record(entry))
         return b"%d" % entry.number
 
     def tags_of(self, entry: Entry, data: bytes) -> dict[str, str]:
-        with self._reading(), contextlib.suppress(DamageError):
+        with self.kept_open(), contextlib.suppress(DamageError):
             return self.database.tags(self._record(entry))
         return {}
 
     def quick_pgn(self, entry: Entry) -> bytes | None:
-        """Call it only during a pass through `entries`, which closes the files afterwards."""
+        """Call it only within `kept_open` or during a pass through `entries`, which close the files afterwards."""
         try:
             return self.database.quick_pgn(entry.number - 1)
         except DamageError:
@@ -133,7 +131,7 @@ class DatabaseSource(Source):
 
     def read_span(self, entry: Entry, data: bytes) -> Reading:
         reading = self._game(entry)
-        self._left_out.update(reading.left_out)
+        self.left_out.update(reading.left_out)
         place = {"file": self.path, "game": entry.number}
         damage = (Message("{file}, game {game}: {problem}", problem=problem, **place) for _, problem in reading.damage)
         return replace(reading, damage=tuple((entry.line, problem) for problem in damage), is_game=True)
@@ -150,7 +148,7 @@ class DatabaseSource(Source):
         return self.database.problems
 
     def omissions(self) -> Iterator[Message]:
-        for kind, count in self._left_out.items():
+        for kind, count in self.left_out.items():
             yield Message("{file}: left out: {kind} ({count}).", file=self.path, kind=Message(kind), count=count)
 
     def format_for(self, rules: Rules) -> Format:
@@ -164,7 +162,7 @@ class DatabaseSource(Source):
 
     def _game(self, entry: Entry) -> Reading:
         try:
-            with self._reading():
+            with self.kept_open():
                 return self.database.game(self._record(entry))
         except DamageError as error:
             return Reading(None, ((0, error.message),))
@@ -185,7 +183,7 @@ class DatabaseSource(Source):
         return entry.number - 1
 
     @contextlib.contextmanager
-    def _reading(self) -> Iterator[None]:
+    def kept_open(self) -> Iterator[None]:
         """The files are open only while something reads them."""
         self._walks += 1
         try:
