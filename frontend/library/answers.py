@@ -13,12 +13,13 @@ from frontend.config.settings import Settings
 from frontend.jobs.requests import Request
 from frontend.library import compiling
 from frontend.library import requests as asks
-from frontend.library.importing import file_list, mirror, saving
+from frontend.library.filters import Filter
+from frontend.library.importing import file_list, mirror, outline, saving
 from frontend.library.importing.importer import Importer
 from frontend.library.keeping import deleting, file_edits, merging, moving, tagging, upkeep
 from frontend.library.listener import Listener
 from frontend.library.querying import doubles, explorer, exporting, likeness, listing, names, players, recent, trees
-from frontend.library.records import Place, Row
+from frontend.library.records import Order, Place, Row
 from frontend.library.requests import ROWS_IN_PAGE, Listed, Selection, Where
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.coding import start_position
@@ -64,9 +65,9 @@ class Answers:
     def _answer(self, library: Library, where: Where, request: Request[Any]) -> object:
         match request:
             case asks.MakeListing():
-                return self._make_listing(library, request)
+                return self._make_listing(library, where, request)
             case asks.GetPage(number, page):
-                return self._page(library, number, page)
+                return self._page(library, where, number, page)
             case asks.GetNeighbour(number, game_id, step):
                 return _neighbour(self._listing(number), game_id, step)
             case asks.Select():
@@ -163,25 +164,30 @@ class Answers:
             raise PotezaError("The list has changed. Please try again.")
         return self._listings[number]
 
-    def _make_listing(self, library: Library, request: asks.MakeListing) -> Listed:
+    def _make_listing(self, library: Library, where: Where, request: asks.MakeListing) -> Listed:
         self._listings = {number: ids for number, ids in self._listings.items() if number in request.kept}
         # A search that is interrupted, or that meets damage, is not put back, so the next request begins it again.
         search = self._searches.pop(request.continues, None) or listing.GradualSearch(library, request.wanted)
         self._searches = {number: one for number, one in self._searches.items() if number in request.kept}
         search.advance()
-        ids = listing.ordered_ids(library, search.found, request.order, request.descends)
+        found, overview = search.found, upkeep.overview(library)
+        if where.file and (request.wanted, request.order) != (Filter(), Order.NUMBER):
+            found, overview = outline.without_outline(library, found, overview)
+        ids = listing.ordered_ids(library, found, request.order, request.descends)
         self._listings[request.listing] = ids
         if search.share < 1:
             self._searches[request.listing] = search
         row = int(np.argmax(ids == request.game_id)) if len(ids) else 0
         near = {max(0, row + shift) // ROWS_IN_PAGE for shift in (-ROWS_IN_PAGE // 2, ROWS_IN_PAGE // 2)}
-        pages = {page: self._page(library, request.listing, page) for page in near}
-        return Listed(len(ids), upkeep.overview(library), row, pages, search.share)
+        pages = {page: self._page(library, where, request.listing, page) for page in near}
+        return Listed(len(ids), overview, row, pages, search.share)
 
-    def _page(self, library: Library, number: int, page: int) -> list[Row]:
+    def _page(self, library: Library, where: Where, number: int, page: int) -> list[Row]:
         """It is empty if one of its games has gone, so that no row shows another's game."""
         ids = self._listing(number)[page * ROWS_IN_PAGE : (page + 1) * ROWS_IN_PAGE]
-        return rows if len(rows := listing.rows_of(library, ids)) == len(ids) else []
+        if len(rows := listing.rows_of(library, ids)) < len(ids):
+            return []
+        return outline.filled_in(library, where, rows) if where.file else rows
 
     def _ids_at(self, number: int, ranges: list[range]) -> Array:
         rows: Array = np.unique(np.concatenate([np.arange(one.start, one.stop) for one in ranges]))

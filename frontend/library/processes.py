@@ -28,7 +28,7 @@ from frontend.required import required
 T, Item = TypeVar("T"), TypeVar("Item")
 
 SAME_PRIORITY = "--same-priority"
-"""The worker's flag for not giving way. On a busy computer, a compiler that did would hold its import up for minutes."""
+"""The worker's flag for not giving way. On a busy computer, a compiler that did would hold up its import."""
 _MOST_PROCESSES = 8
 _SECONDS_ALONE = 0.4
 """Starting a process costs about this much, so shorter work starts none."""

@@ -1,8 +1,10 @@
 """The library beside Debian's Scid, on the real games and on ten copies of them with changed names.
 
-The arguments name the parts to run: `1`, `10`, `counts` and `kills`. It needs a display for `tkscid`, and 8 GB of disk.
+The arguments name the parts to run: `1`, `10`, `first`, `counts` and `kills`. `import` is the first half of `1`.
+It needs a display for `tkscid`, and 8 GB of disk.
 """
 
+import contextlib
 import io
 import lzma
 import os
@@ -13,11 +15,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import chess.pgn
 import numpy as np
+import psutil
 
 from frontend.library.compiled import loader
 from frontend.library.filters import Filter
@@ -31,6 +36,16 @@ from tests.library.helpers import add, assert_explorer_agrees, real_games, repla
 PLAYER = "Carlsen"
 ROUNDS = 3
 SCID_IMPORT = "set base [sc_base create SCID4 {%s}]\nsc_base import $base {%s}\nsc_base close $base\nexit\n"
+FIRST_IMPORT = """
+import sys, time
+from pathlib import Path
+from frontend.library.importing.importer import Importer
+from frontend.library.listener import Listener
+from frontend.library.storing.store import Library
+folder, games, times = map(Path, sys.argv[1:])
+with times.open("w") as file:
+    Importer(Library(folder), "First", Listener(lambda progress: print(time.time(), file=file))).run([games])
+"""
 # Each line of its output has a kind of query, its microseconds, and the number of games that it found.
 SCID_QUERIES = """
 set base [sc_base open SCID4 {%(base)s}]
@@ -73,14 +88,22 @@ def write_games(path, copies):
             file.write(re.sub(rb'(\[(?:White|Black|Event) ")', rb"\1" + b"Copy%d " % copy, data) if copy else data)
 
 
-def measured(command):
-    """Seconds from the start to the exit, and peak megabytes."""
-    began, peak = time.perf_counter(), 0
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()))])
-        time.sleep(0.02)
-    return time.perf_counter() - began, peak / 1024
+def measured(command, env=None):
+    """Seconds from the start to the exit, and the peak megabytes of the process and its children together."""
+    began, peak, is_over = time.perf_counter(), [0], threading.Event()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=env)
+
+    def watch():
+        while not is_over.wait(0.2):
+            with contextlib.suppress(OSError, psutil.Error):
+                own_peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+                family = (parent := psutil.Process(process.pid), *parent.children(recursive=True))
+                peak.extend((sum(one.memory_info().rss for one in family), *(1024 * int(one) for one in own_peak)))
+
+    threading.Thread(target=watch, daemon=True).start()
+    process.wait()
+    is_over.set()
+    return time.perf_counter() - began, max(peak) / 2**20
 
 
 def scid(folder, script):
@@ -104,10 +127,24 @@ def compare_import(folder, games, rounds):
         ours.append(measured([*POTEZA, "library", "import", games]))
         assert any(folder.glob("library/*.segment")), "The import has failed."
     seconds, peer = statistics.median(one[0] for one in ours), statistics.median(theirs)
-    report("Import, times as fast", peer / seconds, f"{seconds:.1f} s against {peer:.1f} s", at_least=1.5)
-    report("Import, peak MB", max(one[1] for one in ours), "resident", at_most=600)
+    report("Import, times as fast", peer / seconds, f"{seconds:.1f} s against {peer:.1f} s", at_least=2)
+    report("Import, peak MB", max(one[1] for one in ours), "resident, in all processes", at_most=800)
     size, peer = (sum(path.stat().st_size for path in folder.glob(name)) / 2**20 for name in ("library/*", "scid.*"))
     report("Size on disk, times Scid's", size / peer, f"{size:.0f} MB against {peer:.0f} MB", at_most=3.5)
+
+
+def first_import(folder, games):
+    """The import finds an empty cache, as after installing."""
+    forget_library(folder)
+    empty = os.environ | {"XDG_CACHE_HOME": str(folder / "empty")}
+    script = [sys.executable, "-c", FIRST_IMPORT, folder / "library", games, folder / "times"]
+    began = time.time()
+    seconds, megabytes = measured(script, empty)
+    times = [float(line) for line in (folder / "times").read_text().split()]
+    pause = max(later - earlier for earlier, later in pairwise(times))
+    report("First import, seconds to the first games read", times[0] - began, "from the command", at_most=2)
+    report("First import, seconds", seconds, f"with compiling; its progress paused for at most {pause:.1f} s")
+    report("First import, peak MB", megabytes, "resident, in all processes", at_most=800)
 
 
 def sample_lines(games, rng):
@@ -214,7 +251,7 @@ def kill_imports(folder, games):
 
 
 def main():
-    parts = sys.argv[1:] or ["1", "10", "counts", "kills"]
+    parts = sys.argv[1:] or ["1", "10", "first", "counts", "kills"]
     with tempfile.TemporaryDirectory() as name:
         folder, os.environ["POTEZA_HOME"] = Path(name), name
         assert loader.kernels(loader.WORTH_COMPILING, may_compile=True), "The benchmark needs the fast extra."
@@ -222,7 +259,11 @@ def main():
         for part in parts:
             print(f"== {part}", flush=True)
             write_games(games, int(part) if part.isdigit() else 1)
-            if part.isdigit():
+            if part == "import":
+                compare_import(folder, games, ROUNDS)
+            elif part == "first":
+                first_import(folder, games)
+            elif part.isdigit():
                 compare_import(folder, games, ROUNDS if part == "1" else 1)
                 compare_queries(folder, games)
             else:

@@ -1,9 +1,13 @@
-"""How long the window's event loop is held up while the library works. It needs a display."""
+"""How long the window's event loop is held up while the library works. It needs a display.
+
+The arguments name the parts to run: `library`, `million`, `mine` and `kif`.
+"""
 
 import os
+import sys
 import tempfile
 import time
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 
 import psutil
@@ -23,9 +27,10 @@ from tests.library.helpers import SHOGI_KIF, pgn
 FRAME_MS = 16.7
 TICK_MS = 2
 KEY_REPEAT_MS = 33
+TYPING_MS = 80
 
 
-def watch(name, begin, is_done, key=None, at_most=None):
+def watch(name, begin, is_done, key=None, at_most=None, key_ms=KEY_REPEAT_MS):
     """A timer should fire every 2 ms, and each delay is how much later it did. `key` is a held key."""
     loop, ticks, memory = QEventLoop(), [time.perf_counter()], psutil.Process().memory_info().rss
 
@@ -36,7 +41,7 @@ def watch(name, begin, is_done, key=None, at_most=None):
 
     ticker, keys = QTimer(timerType=Qt.TimerType.PreciseTimer, timeout=tick), QTimer(timeout=key or int)
     ticker.start(TICK_MS)
-    keys.start(KEY_REPEAT_MS)
+    keys.start(key_ms)
     begin()
     loop.exec()
     ticker.stop()
@@ -78,8 +83,15 @@ def large_file(window, path):
     service, files = window.context.library, window.frame.features["files"]
     watch("Listing a file of a million games", lambda: files.open(path), lambda: service.is_idle)
     games = window.tabs.page.games
-    letters = iter("carlsen")
-    watch("Typing in its filter", int, after(2), lambda: games.filters.player.insert(next(letters, "")))
+    field, keys = (
+        games.filters.player,
+        cycle("".join(name + "\b" * len(name) for name in ("carlsen", "tal", "copy1 anand"))),
+    )
+    field.setFocus()
+    watch("Typing in its filter", int, after(8), lambda: QTest.keyClick(field, next(keys)), FRAME_MS, TYPING_MS)
+    field.completer().popup().hide()
+    field.clear()
+    watch("", int, lambda: service.is_idle)
     games.table.selectRow(games.model.rowCount() - 1)
     watch("", int, lambda: service.is_idle)
     watch("", games.choose, lambda: service.is_idle)
@@ -117,14 +129,19 @@ def main():
         window = Window(AppContext(Settings()), Launch(CHESS.start()))
         window.show()
         window.complete()
-        write_games(home / "masters.pgn", 1)
-        library(window, home / "masters.pgn")
-        write_games(home / "million.pgn", 3)
-        large_file(window, home / "million.pgn")
-        my_games(window, home)
-        (home / "many.kifu").write_text(SHOGI_KIF * 3000)
-        window.frame.features["files"].paste(SHOGI_KIF)
-        save("Save as into a KIF of 3,000 games", window.tabs.current.model.document.storage, home / "many.kifu")
+        parts = sys.argv[1:] or ["library", "million", "mine", "kif"]
+        if "library" in parts:
+            write_games(home / "masters.pgn", 1)
+            library(window, home / "masters.pgn")
+        if "million" in parts:
+            write_games(home / "million.pgn", 3)
+            large_file(window, home / "million.pgn")
+        if "mine" in parts:
+            my_games(window, home)
+        if "kif" in parts:
+            (home / "many.kifu").write_text(SHOGI_KIF * 3000)
+            window.frame.features["files"].paste(SHOGI_KIF)
+            save("Save as into a KIF of 3,000 games", window.tabs.current.model.document.storage, home / "many.kifu")
         window.close()
         application.quit()
     finish()

@@ -1,4 +1,7 @@
-"""A file of 100,000 games: the list beside `chess.pgn.read_headers`, and `convert` beside python-chess."""
+"""A file of 100,000 games: the list beside `chess.pgn.read_headers`, and `convert` beside python-chess.
+
+The arguments name the parts to run: `list` and `convert`. A number among them is that of the games to convert.
+"""
 
 import os
 import random
@@ -14,6 +17,7 @@ from PyQt6.QtCore import QEventLoop
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.settings import Settings
+from frontend.library.compiled.loader import CACHE
 from frontend.rules.files import open_source
 from frontend.ui.context import AppContext
 from frontend.ui.files.game_list import FileGames
@@ -49,19 +53,22 @@ def write_games(path, count):
 
 
 def fill_list(path):
-    """Seconds to the first rows and to all of them, in the real dialog."""
+    """Seconds to the first rows, to a whole list whose last row shows its players, and to the end of the reading."""
     started, first = time.perf_counter(), None
     context = AppContext(Settings())
     games = FileGames(None, context, open_source(path), str)
     games.show()
     games.look_again()
-    while games.model.rowCount() < GAMES:
+    while not ((last := games.model.row_at(GAMES - 1)) and last.first == f"White {GAMES - 1}"):
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         first = first or (games.model.rowCount() and time.perf_counter() - started)
     seconds = time.perf_counter() - started
+    while games.is_loading:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    read = time.perf_counter() - started
     games.hide()
     context.library.close()
-    return first, seconds
+    return first, seconds, read
 
 
 def read_headers(path):
@@ -82,17 +89,19 @@ def run(command):
     return ended[2].ru_utime + ended[2].ru_stime, peak
 
 
-def main():
-    converted = int(sys.argv[1]) if sys.argv[1:] else GAMES
-    folder = Path(tempfile.mkdtemp())
-    os.environ["POTEZA_HOME"] = str(folder)
+def compare_list(folder):
+    CACHE.prepare()
     application = QApplication([])
     path = write_games(folder / "all.pgn", GAMES)
     rounds = [(*fill_list(path), read_headers(path)) for _ in range(3)]
-    first, ours, peer = (sorted(column)[1] for column in zip(*rounds, strict=True))
+    first, ours, read, peer = (sorted(column)[1] for column in zip(*rounds, strict=True))
     report("First rows, seconds", first, "from opening the file")
     report("List, times as fast", peer / ours, f"{ours:.2f} s against {peer:.2f} s", at_least=2)
+    report("All tags and moves ready for filters, times as fast", peer / read, f"{read:.2f} s")
     application.quit()
+
+
+def compare_convert(folder, converted):
     _, small = run([*POTEZA, "convert", write_games(folder / "few.pgn", converted // 100)])
     path = write_games(folder / "some.pgn", converted)
     with ThreadPoolExecutor(2) as pool:  # side by side, so that both meet the same conditions
@@ -104,6 +113,16 @@ def main():
         f"{large:.0f} and {small:.0f} MB",
         at_most=1.2,
     )
+
+
+def main():
+    parts = [word for word in sys.argv[1:] if not word.isdigit()] or ["list", "convert"]
+    with tempfile.TemporaryDirectory() as name:
+        os.environ["POTEZA_HOME"] = name
+        if "list" in parts:
+            compare_list(Path(name))
+        if "convert" in parts:
+            compare_convert(Path(name), next((int(word) for word in sys.argv[1:] if word.isdigit()), GAMES))
     finish()
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from frontend.game_specs import SPEC_OF
 from frontend.library.dates import readings
-from frontend.library.importing.chunk import Chunk, tag_names
+from frontend.library.importing.chunk import Chunk, Record, tag_names
 from frontend.library.importing.ratings import read_rating
 from frontend.library.importing.speeds import UNKNOWN, kind_of_site, speed_of_control, speed_of_event
-from frontend.library.records import NO_RESULT, RESULT_CODES, date_of, plain_name
+from frontend.library.records import NO_RESULT, RESULT_CODES, Row, date_of, plain_name
 from frontend.library.storing.arrays import Array
 from frontend.library.storing.catalogue import Catalogue, Kind
 from frontend.library.storing.games import COLUMNS, RATED, Games
@@ -110,6 +110,21 @@ def games_of(chunk: Chunk, catalogue: Catalogue) -> Games:
         "flags": chunk.flags | np.where(said, said > 0, ratings.all(axis=0)) * RATED,
     }
     return Games({name: columns[name].astype(kind) for name, kind in COLUMNS.items()}, chunk.lines, chunk.texts)
+
+
+def with_tags(row: Row, record: Record) -> Row:
+    """Returns a row that shows what `games_of` would store of the record's tags."""
+    first, second, first_rating, second_rating, event, date, utc_date, result, _, *opening = record.tags[:12]
+    return row._replace(
+        first=_player(first),
+        second=_player(second),
+        first_rating=_rating(first_rating),
+        second_rating=_rating(second_rating),
+        result=RESULT_CODES[_result(result)],
+        date=date_of(date) or date_of(utc_date),
+        opening=_opening(*opening),
+        event=_name(event),
+    )
 
 
 def doubtful_date(chunk: Chunk, file: Path) -> Message | None:

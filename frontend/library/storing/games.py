@@ -25,7 +25,8 @@ COLUMNS = {
 }
 """Names are ids in the catalogue. The list of a plain file has one more column, `place`, with each game's `Entry`."""
 
-# These are the bits of the column `flags`. Without one of the last three, a game's text is as `convert` prints it.
+# These are the bits of the column `flags`.
+# Without `TAGS_ONLY`, `ORIGINAL` or `DAMAGED`, a game's text is as `convert` prints it.
 RATED = 1
 ANNOTATED = 2
 UNREAD = 4
@@ -36,6 +37,8 @@ ORIGINAL = 16
 """The text is sound PGN, as its file had it."""
 DAMAGED = 32
 """The text is as its file had it."""
+OUTLINED = 64
+"""Only the game's place in its file is known so far. The library itself has no such games."""
 
 
 class Games(NamedTuple):

@@ -50,6 +50,10 @@ class Pieces(Sequence[bytes]):
         data = np.concatenate([self.data[:0], *(self.data[start:end] for start, end in runs)])
         return Pieces(data, _ends([self.lengths[rows]]))
 
+    def only(self, is_kept: Array) -> "Pieces":
+        """The other pieces become empty."""
+        return Pieces(self.taken(np.flatnonzero(is_kept)).data, _ends([self.lengths * is_kept]))
+
     def replaced(self, new: Mapping[int, bytes]) -> "Pieces":
         if not new:
             return self

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, pyqtSignal
+from PyQt6.QtGui import QColor
 
 from frontend.config.i18n import tr
 from frontend.drawing.colours import colours
@@ -189,9 +190,13 @@ class GameModel(QAbstractTableModel):
         side = Side.FIRST if column is Order.FIRST else Side.SECOND
         return " / ".join(dict.fromkeys(tr(spec.family.side_names[side]) for spec in specs))
 
+    def cell(self, index: QModelIndex) -> tuple[str, QColor | None]:
+        """Returns a cell's text, and its colour if that is not the usual one."""
+        if (row := self.row_at(index.row())) is None:
+            return "", None
+        return _cell(row, COLUMNS[index.column()]), qcolour(colours().bad) if row.is_damaged else None
+
     def data(self, index: QModelIndex, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY and (row := self.row_at(index.row())):
-            return _cell(row, COLUMNS[index.column()])
-        if role == _FOREGROUND and (row := self.row_at(index.row())) and row.is_damaged:
-            return qcolour(colours().bad)
+        if role in (_DISPLAY, _FOREGROUND) and self.row_at(index.row()):
+            return self.cell(index)[role == _FOREGROUND]
         return None

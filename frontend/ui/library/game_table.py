@@ -1,8 +1,8 @@
 """The table of a list of games: its columns and its keys."""
 
-from PyQt6.QtCore import QItemSelectionModel, QPoint, Qt, pyqtSignal
-from PyQt6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
-from PyQt6.QtWidgets import QFrame, QTableView
+from PyQt6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, pyqtSignal
+from PyQt6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPalette, QResizeEvent
+from PyQt6.QtWidgets import QFrame, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from frontend.library.records import Order
 from frontend.required import required
@@ -17,9 +17,25 @@ _SAMPLES = {
     Order.LENGTH: "000",
     Order.DATE: "0000.00.00",
 }
+_HAS_TEXT = QStyleOptionViewItem.ViewItemFeature.HasDisplay
 _SHARES = {Order.FIRST: 6, Order.SECOND: 6, Order.OPENING: 7, Order.EVENT: 5}
 _LEAST_WIDTHS = {Order.EVENT: 860, Order.LENGTH: 760, Order.NUMBER: 680}
 """A table that is narrower than this leaves the column out."""
+
+
+class _Cells(QStyledItemDelegate):
+    """It asks the model once for a cell. Qt's own delegate asks for seven roles, each with a call into Python."""
+
+    def __init__(self, table: QTableView, model: GameModel) -> None:
+        super().__init__(table)
+        self._games = model
+
+    def initStyleOption(self, option: QStyleOptionViewItem | None, index: QModelIndex) -> None:
+        option = required(option)
+        option.text, colour = self._games.cell(index)
+        option.features = option.features | _HAS_TEXT
+        if colour:
+            option.palette.setColor(QPalette.ColorRole.Text, colour)
 
 
 class GameTable(QTableView):
@@ -34,6 +50,7 @@ class GameTable(QTableView):
         super().__init__()
         self._games = model
         self.setModel(model)
+        self.setItemDelegate(_Cells(self, model))
         keep(self, self.setAccessibleName, "Games")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setFrameShape(QFrame.Shape.NoFrame)
