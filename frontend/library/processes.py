@@ -25,7 +25,8 @@ from frontend.library.requests import Asked, Reply, Task, Where
 from frontend.message import PotezaError
 from frontend.required import required
 
-T, Item = TypeVar("T"), TypeVar("Item")
+T = TypeVar("T")
+Item = TypeVar("Item")
 
 SAME_PRIORITY = "--same-priority"
 """The worker's flag for not giving way. On a busy computer, a compiler that did would hold up its import."""
@@ -161,7 +162,7 @@ def in_order(
             failure = error
             break
         task = task_for(item) if _pool.processes else None
-        waiting.append((item, task and _pool.submit(task)))
+        waiting.append((item, _pool.submit(task) if task else None))
         while len(waiting) > (_TASKS_AHEAD * len(_pool.processes) if task else 0):
             yield finish()
     while waiting:

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from frontend.config.cores import cores
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 THREADS = min(cores(), 6)
 """More would only wait for the main thread, which stores what they have made."""

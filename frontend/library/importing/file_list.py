@@ -35,14 +35,15 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
         if batch.games:
             chunk = Chunk.joined(batch.chunks)
             usual = chunk.from_the_usual_start() if loader.is_loaded() else None
-            index = usual and threads.pool().submit(library.index_of, usual)
+            indexing = threads.pool().submit(library.index_of, usual) if usual else None
             with library.changing():
                 games = games_of(chunk, library.catalogue)
                 games.columns.update(id=chunk.entries[:, 0].astype("<i4"), place=chunk.entries)
                 has_notes = (
                     games.columns["flags"] & (ANNOTATED | DAMAGED) != 0
                 )  # Only a search for comments reads texts.
-                library.put(games._replace(texts=chunk.texts.only(has_notes)), collection, index and index.result())
+                index = indexing.result() if indexing else None
+                library.put(games._replace(texts=chunk.texts.only(has_notes)), collection, index)
             listener.committed()
 
     def outline() -> None:

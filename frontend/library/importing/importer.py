@@ -31,7 +31,7 @@ class _Closed(NamedTuple):
     chunk: Chunk
     names: list[Path]
     reached: dict[str, int]
-    index: Future[Index] | None
+    indexing: Future[Index] | None
 
 
 class Importer:
@@ -115,7 +115,7 @@ class Importer:
         def add() -> Added:
             # A recovery may have renumbered the collections since the import began.
             self._collection = library.catalogue.stored_collection(report.collection)
-            indexed = batch.index.result if batch.index else None
+            indexed = batch.indexing.result if batch.indexing else None
             added = add_new(library, games_of(chunk, library.catalogue), self._collection, indexed)
             library.merge_small_segments(self._collection)
             reached = ((self._collection, *item) for item in batch.reached.items())

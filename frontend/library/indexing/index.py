@@ -69,7 +69,7 @@ def build_index(arrays: Arrays, starts: Starts) -> Index:
     for task, (entries_made, facts_found) in processes.in_order(
         _tasks(arrays, rows, starts), lambda task: task, _index
     ):
-        parts.append(np.frombuffer(entries_made, np.int64))
+        parts.append(np.frombuffer(bytearray(entries_made), np.int64))
         facts[[game.row for game in task.games]] = facts_found
     entries = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.int64), *parts])
     built = _packed(entries, count) | {"fewest_pieces": facts[:, 1].astype(np.uint8)}
