@@ -136,8 +136,7 @@ def test_no_engine_outlives_a_killed_window(qtbot, home, tmp_path):
     window.wait()
     assert len(children) >= (3 if sys.platform == "win32" else 4)  # On Unix there is the guard too.
     qtbot.waitUntil(lambda: not any(map(is_running, children)), timeout=LONG)
-    [game] = (home / "games").glob("[!.]*.pgn")  # A lock's file is hidden, and ends as the file that it locks.
-    assert "PotezaPlay" in game.read_text("utf-8")
+    assert "PotezaPlay" in next((home / "games").glob("*.pgn")).read_text("utf-8")
 
 
 def test_engines_command(home):

@@ -195,7 +195,7 @@ def test_a_second_window_takes_in_the_first_ones_work_and_never_replaces_it(open
     assert "Another window has analysed" in second.notices
     click_diagram(second, 3)
     click_diagram(second, 1)
-    assert second.model.game.root.child("c1b1") and len(list(games_folder().glob("[!.]*.pgn"))) == 2
+    assert second.model.game.root.child("c1b1") and len(list(games_folder().glob("*.pgn"))) == 2
 
 
 def _corrected(tab, page, placement):

@@ -85,7 +85,7 @@ def test_a_players_openings_from_the_first_move_to_the_rematch(open_window, tmp_
     assert not app.driver.status and play(app, "e4") == "d7d5"
     resign(app)
     app.wait_for_disk()
-    (saved,) = [path.read_text("utf-8") for path in games_folder().glob("[!.]*.pgn")]
+    (saved,) = [path.read_text("utf-8") for path in games_folder().glob("*.pgn")]
     assert '[Event "Sparring: Novak, Ana"]' in saved and '[Black "Pogon (1730)"]' in saved
     assert Settings()[keys.OF_FAMILY["chess"].rated_games] == 0
 
