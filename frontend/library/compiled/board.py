@@ -15,6 +15,7 @@ from frontend.pogon.compiled.chess.state import (
     EN_PASSANT,
     KING,
     KNIGHT,
+    NORMAL,
     PAWN,
     PROMOTION,
     QUEEN,
@@ -58,10 +59,29 @@ def toggle(s: State, piece: int, square: int) -> None:
 
 
 @inlined
+def play_normal(s: State, move: int) -> None:
+    """Makes a legal move of the kind `NORMAL`, by arithmetic in place of branches."""
+    origin, target, side = move & 63, move >> 6 & 63, s.side & 1
+    piece, victim = int(s.board[origin]), int(s.board[target])
+    both, taken, kind = 1 << origin | 1 << target, np.int64(victim != EMPTY) << target, piece >> 1 & 7
+    s.kinds[min(victim >> 1 & 7, KING)] ^= taken
+    s.colours[victim & 1] ^= taken
+    s.kinds[kind] ^= both
+    s.colours[piece & 1] ^= both
+    s.board[origin], s.board[target] = EMPTY, piece
+    s.castling[0] &= ~(both | 255 << 56 * side & -np.int64(kind == KING))
+    s.en_passant[0] = (target ^ 8) & -np.int64((kind == PAWN) & (origin ^ target == 16))
+    s.side, s.rule50[0] = side ^ 1, (taken == 0) & (kind != PAWN)
+
+
+@inlined
 def play(s: State, move: int) -> None:
     """Makes a legal move. No move is taken back, and no search follows, so this does far less than Pogon's `make`."""
     origin, target, kind, side = move & 63, move >> 6 & 63, move >> 12, s.side & 1
     piece, victim = int(s.board[origin]), int(s.board[target])
+    if kind == NORMAL and move and piece != EMPTY:
+        play_normal(s, move)
+        return
     s.side, s.en_passant[0], s.rule50[0] = side ^ 1, 0, 1
     if not move or piece == EMPTY:
         return
@@ -80,8 +100,6 @@ def play(s: State, move: int) -> None:
         s.board[target ^ 8] = EMPTY
     elif kind > PROMOTION:
         piece = 2 * min(kind - PROMOTION, QUEEN) + side
-    elif piece >> 1 == PAWN and origin ^ target == 16:
-        s.en_passant[0] = target ^ 8
     toggle(s, piece, target)
     s.board[target] = piece
 

@@ -1,5 +1,6 @@
 """Loads the library's kernels when they are worth it. Whatever is wrong with numba, the plain path still works."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,10 @@ CACHE = cache.Cache(
     "library-reader",
     (
         *cache.MOVE_GENERATOR,
-        *(f"{__package__}.{name}" for name in "board bulk fen keys movetext patterns reader search text".split()),
+        *(
+            f"{__package__}.{name}"
+            for name in "board bulk fen keys movetext patterns reader search text usual_moves".split()
+        ),
     ),
     (*cache.CHESS_FILES, *_HERE.glob("*.py"), *(_HERE.parent / name for name in _ALSO_COMPILED_IN)),
 )
@@ -58,6 +62,7 @@ def kernels(games: int, may_compile: bool = False) -> "Kernels | None":
             from frontend.library.compiled.calls import Kernels
 
             _kernels = Kernels()
+            gc.freeze()  # numba's many objects stay for good. Collecting would look through them, above all at exit.
         except Exception as error:
             failure = excerpt(repr(error), 200)
     return _kernels

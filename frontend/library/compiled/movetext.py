@@ -5,6 +5,7 @@ import numpy as np
 from frontend.library.compiled.board import play
 from frontend.library.compiled.fen import set_up
 from frontend.library.compiled.text import after_digits, byte_at, number_in
+from frontend.library.compiled.usual_moves import IS_SPACE, KIND_OF, MOST_PLIES, PLY_BITS, read_usual_moves
 from frontend.library.compiled.verdicts import HAS_NOTES, NO_RESULT_GIVEN, REFUSED
 from frontend.library.records import DRAW, FIRST_WINS, NO_RESULT, SECOND_WINS
 from frontend.pogon.compiled.chess.attacks import piece_attacks
@@ -14,16 +15,14 @@ from frontend.pogon.compiled.chess.state import CASTLING, EMPTY, EN_PASSANT, KIN
 from frontend.pogon.compiled.intrinsics import clear_lsb, lsb
 from frontend.pogon.compiled.kernel import MovesOut, Text, inlined, kernel
 
-_MOST_PLIES = 1200
 _MOST_DEPTH = 30
 _A_FILE = 0x0101010101010101
 
 _A, _H, _X, _O, _ZERO, _ONE, _TWO, _EIGHT, _NINE = b"ahxO01289"
 _DOT, _DASH, _EQUALS, _PLUS, _HASH, _STAR, _SLASH, _DOLLAR = b".-=+#*/$"
 _OPEN, _OPEN_BRACE, _CLOSE_BRACE = b"({}"
-_KIND_OF = np.array([max(0, b"-NBRQK".find(byte)) for byte in range(256)], np.int8)
-_IS_SPACE, _IS_BRACKET, _IS_SIGN, _ENDS_WORD = (
-    np.array([byte in own for byte in range(256)]) for own in (b" \t\r\n", b"()", b"!?", b" \t\r\n(){$")
+_IS_BRACKET, _IS_SIGN, _ENDS_WORD = (
+    np.array([byte in own for byte in range(256)]) for own in (b"()", b"!?", b" \t\r\n(){$")
 )
 
 
@@ -51,8 +50,8 @@ def _special_move(s: State, kind: int, origin: int, target: int) -> int:
 @inlined
 def _pawn_move(s: State, text: Text, at: int, end: int) -> int:
     kind, step = NORMAL, -8 if s.side else 8
-    if end - at > 3 and byte_at(text, end - 2) == _EQUALS and PAWN < _KIND_OF[byte_at(text, end - 1)] < KING:
-        kind, end = PROMOTION + _KIND_OF[byte_at(text, end - 1)], end - 2
+    if end - at > 3 and byte_at(text, end - 2) == _EQUALS and PAWN < KIND_OF[byte_at(text, end - 1)] < KING:
+        kind, end = PROMOTION + KIND_OF[byte_at(text, end - 1)], end - 2
     captures = end - at == 4 and byte_at(text, at + 1) == _X and byte_at(text, at) != byte_at(text, at + 2)
     if not (
         (captures or end - at == 2)
@@ -77,7 +76,7 @@ def _pawn_move(s: State, text: Text, at: int, end: int) -> int:
 def _piece_move(s: State, text: Text, at: int, end: int) -> int:
     if not (end - at > 2 and _is_file(byte_at(text, end - 2)) and _is_rank(byte_at(text, end - 1))):
         return 0
-    kind, target = int(_KIND_OF[byte_at(text, at)]), byte_at(text, end - 2) - _A + 8 * (byte_at(text, end - 1) - _ONE)
+    kind, target = int(KIND_OF[byte_at(text, at)]), byte_at(text, end - 2) - _A + 8 * (byte_at(text, end - 1) - _ONE)
     origins = piece_attacks(kind, target, s.colours[0] | s.colours[1]) & s.kinds[kind] & s.colours[s.side & 1]
     at, end, found = at + 1, end - 2, 0
     if at < end and _is_file(byte_at(text, at)):
@@ -102,7 +101,7 @@ def _move(s: State, text: Text, at: int, end: int) -> int:
     """Returns the one legal move that a word in SAN names, or 0."""
     end -= byte_at(text, end - 1) == _PLUS or byte_at(text, end - 1) == _HASH
     if byte_at(text, at) != _O:
-        return _piece_move(s, text, at, end) if _KIND_OF[byte_at(text, at)] else _pawn_move(s, text, at, end)
+        return _piece_move(s, text, at, end) if KIND_OF[byte_at(text, at)] else _pawn_move(s, text, at, end)
     for place in range(at, end):
         if byte_at(text, place) != (_DASH if (place - at) & 1 else _O):
             return 0
@@ -154,7 +153,6 @@ def _replay(s: State, text: Text, fen: int, line: MovesOut, first: int, plies: i
     set_up(s, text, fen)
     for at in range(first, first + plies):
         play(s, line[at])
-    find_checks(s)
 
 
 @kernel
@@ -168,8 +166,14 @@ def read_moves(s: State, text: Text, fen: int, before: int, at: int, end: int, l
     plies = depth = notes = 0
     has_move, has_number, result = False, False, NO_RESULT_GIVEN
     while at < end:
+        if _ONE <= byte_at(text, at) <= _H and result == NO_RESULT_GIVEN and (plies or not fen):
+            run = read_usual_moves(s, text, before, at, end, line, first, plies)
+            has_move = has_move or run >> PLY_BITS > at
+            at, plies = run >> PLY_BITS, run & (1 << PLY_BITS) - 1
+            if at >= end:
+                break
         byte = byte_at(text, at)
-        if _IS_SPACE[byte]:
+        if IS_SPACE[byte]:
             at += 1
         elif result != NO_RESULT_GIVEN:
             return REFUSED
@@ -208,13 +212,13 @@ def read_moves(s: State, text: Text, fen: int, before: int, at: int, end: int, l
                 if result == NO_RESULT_GIVEN or depth:
                     return REFUSED
                 continue
+            find_checks(s)
             signs = _signs(text, word, at)
             move = _move(s, text, word, at - signs)
             notes |= HAS_NOTES if signs else 0
-            if not move or plies == _MOST_PLIES:
+            if not move or plies == MOST_PLIES:
                 return REFUSED
             line[first + plies] = move
             plies, has_move = plies + 1, True
             play(s, move)
-            find_checks(s)
     return REFUSED if depth or (result == NO_RESULT_GIVEN and not plies) else plies << 8 | notes | result

@@ -109,7 +109,7 @@ def read_games(
     moves: MovesOut,
     facts: NumbersOut,
 ) -> None:
-    """Each game must end with a line end, and one more must follow the last game.
+    """Each game must end with a line end, and 16 more must follow the last game.
 
     `facts` gets four numbers for each game: its verdict, where its move text begins, where its moves end, and
     the `written_rights` of its FEN.

@@ -35,7 +35,7 @@ def list_file(library: Library, source: Source, listener: Listener) -> None:
         if batch.games:
             chunk = Chunk.joined(batch.chunks)
             usual = chunk.from_the_usual_start() if loader.is_loaded() else None
-            indexing = threads.pool().submit(library.index_of, usual) if usual else None
+            indexing = threads.at_once(library.index_of, usual) if usual else None
             with library.changing():
                 games = games_of(chunk, library.catalogue)
                 games.columns.update(id=chunk.entries[:, 0].astype("<i4"), place=chunk.entries)

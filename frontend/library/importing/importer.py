@@ -23,6 +23,7 @@ from frontend.library.records import ImportReport
 from frontend.library.storing.segment import MOST_GAMES
 from frontend.library.storing.store import Library
 from frontend.message import Message
+from frontend.required import required
 
 
 class _Closed(NamedTuple):
@@ -96,14 +97,16 @@ class Importer:
         self._listener.progress(Progress(text, done / self._bytes if self._bytes else None))
         if self._batch.is_due:
             self._close_batch(must_commit=self._batch.is_late)
+        elif self._waiting and required(self._waiting[0].indexing).done():
+            self._commit(self._waiting.pop())
 
     def _close_batch(self, must_commit: bool) -> None:
-        """Commits the batch before this one. This one waits for the next, if another thread can index it meanwhile."""
+        """Commits the batch before this one. This one waits if another thread can index it meanwhile."""
         index = None
         if self._batch.games:
             chunk, self._batch = Chunk.joined(self._batch.chunks), Batch()
             if loader.is_loaded() and (usual := chunk.from_the_usual_start()):
-                index = threads.pool().submit(self._library.index_of, usual)
+                index = threads.at_once(self._library.index_of, usual)
             self._waiting.append(_Closed(chunk, self._names, self._reached, index))
         while len(self._waiting) > (0 if must_commit or not index else 1):
             self._commit(self._waiting.pop(0))

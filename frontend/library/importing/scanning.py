@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from frontend.library.compiled.calls import Kernels, Read
 
 _BLOCK_BYTES = 2**21
-_BLOCKS_AHEAD = 16
+_BLOCKS_AHEAD = 24
 _STRUCTURE = (b"\n", b'"', b"{", b"}")
 
 
@@ -219,5 +219,5 @@ def _tidy_games(block: _Block, read: "Read", file: TextFile) -> tuple[Chunk, Arr
 def tidy_games(texts: list[bytes], kernels: "Kernels") -> tuple[Chunk, Array]:
     """Like `_tidy_games`, for games in UTF-8 that are already apart."""
     data, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)], dtype=np.int64)
-    block = _read_pieces(data, np.frombuffer(data + b"\n" * len(GAME_START), np.uint8), bounds, bounds[:0], kernels)
+    block = _read_pieces(data, np.frombuffer(data + b"\n" * 16, np.uint8), bounds, bounds[:0], kernels)
     return _tidy_games(block, required(block.read), TextFile(Path(), "utf-8", b""))

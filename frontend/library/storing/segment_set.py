@@ -4,11 +4,11 @@ import contextlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
+from frontend.library import threads
 from frontend.library.indexing.fingerprints import build_fingerprints
 from frontend.library.indexing.index import Index, build_index
 from frontend.library.indexing.openings import opening_table
@@ -141,9 +141,8 @@ class SegmentSet:
         if not games.lines:
             return
         arrays = games.columns | move_arrays(games)
-        with ThreadPoolExecutor(1) as pool:
-            blocks = pool.submit(text_blocks, games)
-            indexes, openings = self.indexes_of(games, arrays, index)
+        blocks = threads.at_once(text_blocks, games)
+        indexes, openings = self.indexes_of(games, arrays, index)
         arrays |= {"opening": self._opening_ids(openings)} | indexes
         catalogue, path = self.catalogue, self.new_path()
         about = About(
