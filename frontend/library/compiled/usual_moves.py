@@ -31,9 +31,9 @@ _WRITTEN = [f"{ply // 2 + 1}{'...' if ply % 2 else '.'}".encode() for ply in ran
 _NUMBERS = np.array([(int.from_bytes(number, "little"), len(number)) for number in _WRITTEN])
 
 # For a pawn and for a piece, the squares that each byte names when it tells where the move begins.
-_NAMED = np.zeros((2, 256), np.uint64)
-_NAMED[:, list(_FILES)], _NAMED[1, list(_RANKS)] = chess.BB_FILES, chess.BB_RANKS
-_NAMED = _NAMED.view(np.int64)
+_NAMED = np.zeros((2, 256), np.int64)
+_NAMED.view(np.uint64)[:, list(_FILES)] = chess.BB_FILES
+_NAMED.view(np.uint64)[1, list(_RANKS)] = chess.BB_RANKS
 
 
 def _origins(kind: int, side: int, captures: int, target: int) -> int:
@@ -102,9 +102,9 @@ def read_usual_moves(
         after = start + size
         size -= _IS_CHECK[_byte_of(word, size - 1)]
         side, kind = s.side & 1, int(KIND_OF[word & 255]) & 7
-        is_piece = np.int64(kind > 0)
+        is_piece = min(kind, 1)
         place = int(_FILE_OF[_byte_of(word, size - 2)]) + int(_RANK_OF[_byte_of(word, size - 1)])
-        captures = np.int64((size > 2) & (_byte_of(word, size - 3) == _X))
+        captures = 1 if (size > 2) & (_byte_of(word, size - 3) == _X) else 0
         letters = size - 2 - is_piece - captures  # These tell where the move begins.
         is_well_formed = (place < _NO_SQUARE) & (letters & ~1 == 0) & ((letters == captures) | (kind > 0))
         if not (is_well_formed and start < end and IS_SPACE[byte_at(text, after)]):
