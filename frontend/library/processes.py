@@ -30,7 +30,8 @@ Item = TypeVar("Item")
 
 SAME_PRIORITY = "--same-priority"
 """The worker's flag for not giving way. On a busy computer, a compiler that did would hold up its import."""
-_MOST_PROCESSES = 8
+_MOST_PROCESSES = 6
+"""Each needs about 80 MB."""
 _SECONDS_ALONE = 0.4
 """Starting a process costs about this much, so shorter work starts none."""
 _TASKS_AHEAD = 3

@@ -87,6 +87,7 @@ def large_file(window, path):
         games.filters.player,
         cycle("".join(name + "\b" * len(name) for name in ("carlsen", "tal", "copy1 anand"))),
     )
+    window.activateWindow()
     field.setFocus()
     watch("Typing in its filter", int, after(8), lambda: QTest.keyClick(field, next(keys)), FRAME_MS, TYPING_MS)
     field.completer().popup().hide()
