@@ -14,7 +14,7 @@ SMALLEST_STEP, LARGEST_STEP = 9, 20
 _REACH = 3
 _FAINTEST = 3.0
 _MOST_POINTS = 6000
-_LEAST_SUPPORT = 10
+_LEAST_SUPPORT, _LEAST_NEAR_SUPPORT = 11, 5.5
 _AROUND = np.array([(x, y) for y in range(-2, 3) for x in range(-2, 3)])
 _NEAR = np.array([(x, y) for y in range(-1, 2) for x in range(-1, 2)])
 _RIGHT = np.array(
@@ -85,13 +85,20 @@ class Crossings:
         is_square = (np.maximum(*lengths) < 1.6 * np.minimum(*lengths)) & (
             abs((across * down).sum(1)) < 0.45 * lengths[0] * lengths[1]
         )
-        points, across, down, strengths = (one[is_square] for one in (points, across, down, strengths))
-        expected = points[:, None] + _AROUND[:, :1] * across[:, None] + _AROUND[:, 1:] * down[:, None]
-        near = self.at(np.rint(expected).astype(int)[..., None, :] + _NEAR)
-        near *= (signs_of(_AROUND) / strengths[:, None])[..., None]
-        support = (near.max(-1) > 0.2).sum(1) - (near.min(-1) < -0.2).sum(1) * 0.5
+        seeds = [one[is_square] for one in (points, across, down, strengths)]
+        is_promising = self._support(*seeds, _NEAR) >= _LEAST_NEAR_SUPPORT  # This spares most of the wider test.
+        points, across, down, strengths = (one[is_promising] for one in seeds)
+        support = self._support(points, across, down, strengths, _AROUND)
         for index in np.argsort(-support)[: int((support >= _LEAST_SUPPORT).sum())]:
             yield Seed(points[index], across[index], down[index], float(strengths[index]))
+
+    def _support(self, points: Array, across: Array, down: Array, strengths: Array, places: Array) -> Array:
+        """Counts for each seed the lattice's places that have a crossing, less half of those with a wrong one."""
+        expected = points[:, None] + places[:, :1] * across[:, None] + places[:, 1:] * down[:, None]
+        near = self.at(np.rint(expected).astype(int)[..., None, :] + _NEAR)
+        near *= (signs_of(places) / strengths[:, None])[..., None]
+        support: Array = (near.max(-1) > 0.2).sum(1) - (near.min(-1) < -0.2).sum(1) * 0.5
+        return support
 
     def _step(self, pixels: Array, points: Array, signs: Array, wedge: Array) -> Array:
         """Returns the way to each crossing's neighbour, which is the strongest of the other sign within a wedge."""

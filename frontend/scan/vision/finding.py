@@ -14,7 +14,7 @@ from frontend.scan.vision.grid import Grid, bend_terms, is_inside
 _MOST_PIXELS = 2_400_000
 """A larger picture is shrunk to this before the search, so a board must be at least a twentieth as wide as it."""
 _SHRINKING = 1.35
-_MOST_TRIES = 12
+_MOST_TRIES = 5
 """After so many seeds in a row have led to no board, the others of that size are given up."""
 _LEAST_CROSSINGS = 18
 _LEAST_CHEQUER = 0.6
@@ -75,7 +75,9 @@ def _board_around(seed: Seed, crossings: Crossings, level: Array) -> Grid | None
         if (fitted := _fitted(places[is_found], points[is_found], radius > 2)) is None:
             return None
         lattice = fitted
-    if is_found.sum() < _LEAST_CROSSINGS:
+    # Text has crossings everywhere, so some lie near any lattice. On a board they lie right on it.
+    exact = crossings.at(np.rint(lattice.points(corner - 1 + _INNER)).astype(int)) * signs_of(corner - 1 + _INNER)
+    if (exact / seed.strength > 0.15).sum() - (exact / seed.strength < -0.05).sum() < _LEAST_CROSSINGS:
         return None
     return _moved(Grid(np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]]) @ lattice.homography), corner - 1)
 
