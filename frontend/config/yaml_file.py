@@ -35,7 +35,7 @@ def _loader_for(text: str) -> Any:
 
 class _Dumper(yaml.SafeDumper):
     def represent_unquoted(self, text: Unquoted) -> yaml.ScalarNode:
-        return self.represent_scalar(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))  # type: ignore[no-untyped-call]
+        return self.represent_scalar(self.resolve(yaml.ScalarNode, text, (True, False)), str(text))
 
 
 for _kind in ("bool", "int", "float", "timestamp", "value"):

@@ -85,9 +85,10 @@ class Crossings:
         is_square = (np.maximum(*lengths) < 1.6 * np.minimum(*lengths)) & (
             abs((across * down).sum(1)) < 0.45 * lengths[0] * lengths[1]
         )
-        seeds = [one[is_square] for one in (points, across, down, strengths)]
-        is_promising = self._support(*seeds, _NEAR) >= _LEAST_NEAR_SUPPORT  # This spares most of the wider test.
-        points, across, down, strengths = (one[is_promising] for one in seeds)
+        points, across, down, strengths = (one[is_square] for one in (points, across, down, strengths))
+        # A look at the nearest places spares most of the wider test.
+        is_promising = self._support(points, across, down, strengths, _NEAR) >= _LEAST_NEAR_SUPPORT
+        points, across, down, strengths = (one[is_promising] for one in (points, across, down, strengths))
         support = self._support(points, across, down, strengths, _AROUND)
         for index in np.argsort(-support)[: int((support >= _LEAST_SUPPORT).sum())]:
             yield Seed(points[index], across[index], down[index], float(strengths[index]))
