@@ -32,5 +32,5 @@ def test_a_log_that_ends_inside_a_save_is_not_called_whole(tmp_path, cut):
         log.append(number, {("cards", number): repr((number, "card"))}, has_rows=True)
     log.path.write_bytes(log.path.read_bytes()[: log.size - cut])
     (scratch := tmp_path / "scratch").mkdir()
-    with closing(recovery.Recovery(path, "CREATE TABLE cards (text)", scratch, {})) as mending:
+    with closing(recovery.Recovery(path, recovery.Layout(1, "CREATE TABLE cards (text)", {}, {}), scratch)) as mending:
         assert mending.run("", "") == (not cut)

@@ -101,10 +101,10 @@ def test_a_tab_that_crashed_the_last_start_is_set_aside(open_window, files, home
     problems.expect("Poteza stopped while it was opening this game.")
     open_window(files=files).window.close()
 
-    def die(tabs, source, entry):
+    def die(tabs, source, entry, into):
         if source.path == files[1]:
             raise SystemExit
-        return show_game(tabs, source, entry)
+        return show_game(tabs, source, entry, into)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr("frontend.ui.open_games.reopening.show_game", die)
