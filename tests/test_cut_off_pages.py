@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from frontend.training import recovery
+from frontend.training import checksums, recovery
 from frontend.training.change_log import ChangeLog
 
 ROWS = 15
@@ -31,6 +31,7 @@ def test_a_log_that_ends_inside_a_save_is_not_called_whole(tmp_path, cut):
     for number in (1, 2):
         log.append(number, {("cards", number): repr((number, "card"))}, has_rows=True)
     log.path.write_bytes(log.path.read_bytes()[: log.size - cut])
+    layout = recovery.Layout(checksums.VERSION, "CREATE TABLE cards (text);" + checksums.SCHEMA, {}, {})
     (scratch := tmp_path / "scratch").mkdir()
-    with closing(recovery.Recovery(path, recovery.Layout(1, "CREATE TABLE cards (text)", {}, {}), scratch)) as mending:
+    with closing(recovery.Recovery(path, layout, scratch)) as mending:
         assert mending.run("", "") == (not cut)
