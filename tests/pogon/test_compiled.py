@@ -63,8 +63,10 @@ def fresh_network_score(board):
     bucket, total = (len(board.piece_map()) - 1) * SHAPE.buckets // 32, 0
     for view, colour in enumerate((board.turn, not board.turn)):
         turned = (0 if colour else 56) ^ (7 if chess.square_file(board.king(colour)) > 3 else 0)
+        king = board.king(colour) ^ turned
+        first = 768 * (int(king > chess.B1) if king < chess.A2 else 2 if king < chess.A3 else 3)
         rows = [
-            (2 * (piece.piece_type - 1) + (piece.color != colour)) * 64 + (at ^ turned)
+            first + (2 * (piece.piece_type - 1) + (piece.color != colour)) * 64 + (at ^ turned)
             for at, piece in board.piece_map().items()
         ]
         units = np.clip(network["bias"] + network["features"][rows].astype(int).sum(0), 0, shape.HIDDEN_ONE)
@@ -106,6 +108,13 @@ def test_mates_threads_and_lines(pogon):
     lines = pogon.analyse(chess.Board(), chess.engine.Limit(depth=10), multipv=3)
     assert len({line["pv"][0] for line in lines}) == 3 and all(line["depth"] == 10 for line in lines)
     chess.Board().variation_san(lines[0]["pv"])
+
+
+@pytest.mark.parametrize("depth", [2, 3, 4])
+def test_a_shallow_line_leaves_no_piece_hanging(pogon, depth):
+    board = chess.Board("r1bqkbnr/pppp1p1p/2n3p1/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - 0 4")
+    lines = pogon.analyse(board, chess.engine.Limit(depth=depth), multipv=3)
+    assert all(line["pv"][0].from_square == chess.H5 and line["score"].white().score() > -200 for line in lines)
 
 
 def test_draws_by_rule_and_a_won_ending(pogon):

@@ -80,3 +80,43 @@ def test_the_teacher_agrees_with_stockfish_and_labels_a_shard(compiled, tmp_path
         float(re.findall(r": loss ([\d.]+)", run("train", tmp_path / "shard", "--start", shape.file, *flags))[0]) < 0.01
     )
     assert len(np.fromfile(tmp_path / "shard", games.record_type(chess_games.PLAN))) >= 3000
+
+
+@pytest.mark.parametrize("game", ["chess", "shogi"])
+def test_a_duel_is_even_between_equals_and_lost_by_a_blind_network(compiled, tmp_path, game):
+    pytest.importorskip("rsshogi", reason="needs the shogi extra")
+    blind = tmp_path / "blind.bin"
+    blind.write_bytes(bytes(import_module(f"frontend.pogon.compiled.{game}.state").SHAPE.weights.itemsize))
+    flags = f"--game={game}", "--games=10", "--nodes=200"
+    assert run("duel", *flags).startswith("+0 ± 0 Elo")
+    assert int(run("duel", *flags, f"--network={blind}").split()[0]) < -100
+
+
+def test_tuning_moves_a_constant_towards_the_winner_and_resumes(tmp_path):
+    pytest.importorskip("numba", reason="needs the fast extra")
+    from frontend.pogon.compiled.shogi.margins import MARGINS
+    from frontend.pogon.training.tune import tune
+
+    class Player:
+        margins = MARGINS
+
+        def set_margins(self, margins):
+            self.margins = margins
+
+    class Duel:
+        """The player with the narrower window always wins."""
+
+        def __init__(self):
+            self.players, self.pairs = (Player(), Player()), 0
+
+        def play_pair(self, rng):
+            self.pairs += 1
+            first, second = (player.margins.aspiration_window for player in self.players)
+            return 1 if first < second else -1
+
+    checkpoint, resumed = tmp_path / "tuning.json", Duel()
+    tuned = tune(Duel(), checkpoint, 100)
+    assert tuned.aspiration_window < 0.6 * MARGINS.aspiration_window and tuned.probcut == 0
+    assert tuned.futility_base == pytest.approx(MARGINS.futility_base, rel=0.2)
+    tune(resumed, checkpoint, 120)
+    assert resumed.pairs == 20

@@ -129,8 +129,8 @@ SEARCHES = {
 }
 
 
-def load_search(game: str) -> "SearchMemory":
+def load_search(game: str, network: Path | None = None) -> "SearchMemory":
     SEARCHES[game].load()
     from frontend.pogon.compiled.memory import SearchMemory
 
-    return SearchMemory(game)
+    return SearchMemory(game, network)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from frontend.message import PotezaError
 from frontend.pogon.compiled import state
+from frontend.pogon.compiled.margins import Margins
 
 _SAMPLED_ENTRIES = 1000
 
@@ -29,18 +31,18 @@ class Root(Protocol):
 
 
 class SearchMemory:
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, network: Path | None = None) -> None:
         def module(name: str) -> Any:
             return import_module(f"{__package__}.{game}.{name}")
 
         self.search: Callable[[Any, int, int, int, bool], int] = module("search").search
         self.advance: Callable[[Any, int, bool], int] = module("entries").advance
         self.perft: Callable[[Any, int], int] = module("entries").perft
-        self.first_window: int = module("margins").ASPIRATION_WINDOW
+        self.margins: Margins = module("margins").MARGINS
         self.threads: list[Any] = []
         self.stop = np.zeros(1, np.int64)
         self._state_type, shape = module("state").STATE, module("state").SHAPE
-        self._network = np.frombuffer(shape.file.read_bytes(), shape.weights, 1)[0]
+        self._network = np.frombuffer((network or shape.file).read_bytes(), shape.weights, 1)[0]
         self._table = np.zeros(0, np.int64)
         self._age = 0
 
@@ -58,6 +60,12 @@ class SearchMemory:
             for name in ("features", "bias", "output", "output_bias"):
                 s[name][: len(self._network[name])] = self._network[name]
             s["stop_address"] = self.stop.ctypes.data
+        self.set_margins(self.margins)
+
+    def set_margins(self, margins: Margins) -> None:
+        self.margins = margins
+        for s in self.threads:
+            s["margins"] = tuple(margins)
 
     def clear(self) -> None:
         self._table.fill(0)

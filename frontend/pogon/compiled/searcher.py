@@ -45,7 +45,7 @@ def aspiration_search(
 ) -> tuple[int, list[int]] | None:
     """Searches in a narrow window around the last score, and widens it while the score falls outside."""
     s["root_moves"][: len(moves)], s["root_count"], s["root_depth"] = moves, len(moves), depth
-    alpha, beta, width, found, fail_highs = -INFINITE, INFINITE, memory.first_window, None, 0
+    alpha, beta, width, found, fail_highs = -INFINITE, INFINITE, memory.margins.aspiration_window, None, 0
     if expected is not None and depth >= _WINDOW_DEPTH and abs(expected) < MATE_BOUND and not s["seeks_mate"]:
         alpha, beta = expected - width, expected + width
     while True:

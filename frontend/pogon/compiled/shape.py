@@ -21,6 +21,8 @@ class Shape(NamedTuple):
     buckets: int
     score_scale: int
     """The score that one unit of output is worth. The output is the logit of the expected result."""
+    king_buckets: int = 1
+    """The features are this many equal groups, of which the place of a side's own king chooses one."""
 
     @property
     def weights(self) -> np.dtype[Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from frontend.pogon.compiled.margins import Margins
 from frontend.pogon.compiled.shape import MOST_ACTIVE_FEATURES, Shape
 
 Field = tuple[Any, ...]
@@ -23,7 +24,7 @@ AGE_SHIFT = 58
 AGES = 32
 
 _ZERO_ROWS = 128  # These follow the features, so that an absent piece adds nothing in any view and needs no test.
-_MOST_CORRECTION_KEYS = 3
+_MOST_CORRECTION_KEYS = 4
 _HUGE_PAGE = 2**21
 
 
@@ -39,6 +40,7 @@ def state_type(
         ("accumulators", "i2", (PLIES, 2, shape.width)),
         ("units", "i2", (shape.width,)),
         ("continuation_history", "i2", (history_slots + 1, -(-history_slots // 32) * 32)),
+        ("margins", np.dtype([(name, "i8") for name in Margins._fields], align=True)),
         *position,
         ("output_bias", "i8", (shape.buckets,)),
         ("placements", "u2", (64,)),
@@ -52,7 +54,7 @@ def state_type(
         ("changes", "i4", (PLIES, 4)),
         ("views", "i4", (PLIES, 2)),
         *((name, "i8", (PLIES,)) for name in ("static_eval", "excluded", "killer", "pv_length")),
-        *((name, "i8", (PLIES,)) for name in ("quiet_move", "reduced_by", "cutoffs")),
+        *((name, "i8", (PLIES,)) for name in ("quiet_move", "reduced_by", "cutoffs", "correction")),
         # Each ply has two rows of moves, since the test for a singular move searches the same node again.
         *((name, "i8", (2 * PLIES,)) for name in ("stage", "next", "end", "tried_killer")),
         ("pv", "i2", (PLIES, PLIES)),

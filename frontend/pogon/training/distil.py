@@ -29,7 +29,7 @@ _DECISIVE_SCORE, _PLIES_AFTER_DECISION = 600, 12
 _MOST_PLIES_WITHOUT_PROGRESS = 24
 # A search meets far more odd positions than a game does, so short random lines branch off at every move.
 # The more one side is ahead, the fewer there are.
-_BRANCHES, _LONGEST_BRANCH, _SCORE_A_BRANCH = 8, 5, 70
+_BRANCHES, _LONGEST_BRANCH, _SCORE_A_BRANCH = 20, 6, 28
 _HIGHEST_SCORE = 3000
 
 _compiled: Any = numba.njit(error_model="numpy")

@@ -29,6 +29,7 @@ def _line_masks(step: int) -> Any:
     return _table(map(mask, range(64)))
 
 
+A_FILE = chess.BB_FILE_A
 KNIGHT_ATTACKS = _table(chess.BB_KNIGHT_ATTACKS)
 KING_ATTACKS = _table(chess.BB_KING_ATTACKS)
 PAWN_ATTACKS = _table(chess.BB_PAWN_ATTACKS[colour] for colour in (chess.WHITE, chess.BLACK))
@@ -40,6 +41,11 @@ _ON_FIRST_RANK = np.array(
     [[chess.BB_RANK_ATTACKS[file][inner << 1 & chess.BB_RANK_MASKS[file]] for file in range(8)] for inner in range(64)],
     np.uint8,
 )
+
+
+@inlined
+def ahead(squares: int, side: int) -> int:
+    return shift_right(squares, 8) if side else squares << 8
 
 
 @inlined

@@ -20,6 +20,8 @@ from frontend.pogon.compiled.chess.moves import (
     list_legal_moves,
 )
 from frontend.pogon.compiled.chess.ordering import (
+    escapes,
+    find_threats,
     history_slot,
     is_plain_capture,
     is_underpromotion,

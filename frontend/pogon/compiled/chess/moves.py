@@ -1,6 +1,15 @@
 """Generating pseudo-legal moves. `is_legal` tests a move only when it is about to be searched, which most never are."""
 
-from frontend.pogon.compiled.chess.attacks import BETWEEN, LINE, PAWN_ATTACKS, attackers, king_square, piece_attacks
+from frontend.pogon.compiled.chess.attacks import (
+    A_FILE,
+    BETWEEN,
+    LINE,
+    PAWN_ATTACKS,
+    ahead,
+    attackers,
+    king_square,
+    piece_attacks,
+)
 from frontend.pogon.compiled.chess.state import (
     CASTLING,
     EMPTY,
@@ -19,12 +28,6 @@ from frontend.pogon.compiled.kernel import inlined, kernel
 _EVERYWHERE = -1
 _LAST_RANKS = 255 | -1 << 56
 _THIRD_RANK = 255 << 16
-_A_FILE = 0x0101010101010101
-
-
-@inlined
-def _ahead(squares: int, side: int) -> int:
-    return shift_right(squares, 8) if side else squares << 8
 
 
 @inlined
@@ -62,12 +65,12 @@ def add_tactical_moves(s: State, count: int) -> int:
     """Adds captures and promotions to the row `s.row`, from index `count` on. Returns the new count."""
     side, en_passant = s.side & 1, s.en_passant[s.ply]
     theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _evasion_squares(s)
-    behind = _ahead(theirs | (1 << en_passant if en_passant else 0), side ^ 1)
-    candidates = shift_right(behind & ~_A_FILE, 1) | behind << 1 & ~_A_FILE | _ahead(_LAST_RANKS, side ^ 1)
+    behind = ahead(theirs | (1 << en_passant if en_passant else 0), side ^ 1)
+    candidates = shift_right(behind & ~A_FILE, 1) | behind << 1 & ~A_FILE | ahead(_LAST_RANKS, side ^ 1)
     pawns = s.kinds[PAWN] & s.colours[side] & candidates  # Most pawns can neither capture nor promote.
     while pawns:
         origin = lsb(pawns) & 63
-        reach = (PAWN_ATTACKS[side, origin] & theirs | _ahead(1 << origin, side) & empty & _LAST_RANKS) & allowed
+        reach = (PAWN_ATTACKS[side, origin] & theirs | ahead(1 << origin, side) & empty & _LAST_RANKS) & allowed
         while reach:
             if reach & _LAST_RANKS:
                 for kind in range(KNIGHT, QUEEN + 1):
@@ -84,13 +87,13 @@ def add_tactical_moves(s: State, count: int) -> int:
 @kernel
 def add_quiet_moves(s: State, count: int) -> int:
     side, empty, allowed = s.side & 1, ~(s.colours[0] | s.colours[1]), _evasion_squares(s)
-    reach, step = _ahead(s.kinds[PAWN] & s.colours[side], side) & empty & ~_LAST_RANKS, -8 if side else 8
+    reach, step = ahead(s.kinds[PAWN] & s.colours[side], side) & empty & ~_LAST_RANKS, -8 if side else 8
     for steps in range(1, 3):
         targets = reach & allowed
         while targets:
             count = _add(s, count, lsb(targets) - steps * step, lsb(targets), NORMAL)
             targets = clear_lsb(targets)
-        reach = _ahead(reach & _THIRD_RANK << 24 * side, side) & empty
+        reach = ahead(reach & _THIRD_RANK << 24 * side, side) & empty
     rooks = 0 if s.checkers[s.ply] else s.castling[s.ply] & s.colours[side]
     while rooks:
         if not BETWEEN[king_square(s, side), lsb(rooks) & 63] & ~empty:
@@ -143,8 +146,8 @@ def is_pseudo_legal(s: State, move: int) -> bool:
     if move >> 12 or piece == EMPTY or piece & 1 != side:
         return False
     if piece >> 1 == PAWN:
-        step = _ahead(1 << origin, side) & ~occupied
-        double_step = _ahead(step & _THIRD_RANK << 24 * side, side) & ~occupied
+        step = ahead(1 << origin, side) & ~occupied
+        double_step = ahead(step & _THIRD_RANK << 24 * side, side) & ~occupied
         reach = (PAWN_ATTACKS[side, origin] & s.colours[side ^ 1] | step | double_step) & ~_LAST_RANKS
     else:
         reach = piece_attacks(piece >> 1, origin, occupied) & ~s.colours[side]

@@ -15,7 +15,7 @@ NO_PLACEMENT = HISTORY_SLOTS = 64 * EMPTY
 NORMAL, EN_PASSANT, CASTLING, PROMOTION = range(4)
 MAX_MOVES = 512
 
-SHAPE = Shape("chess", features=NO_PLACEMENT, width=256, buckets=8, score_scale=250)
+SHAPE = Shape("chess", features=4 * NO_PLACEMENT, width=512, buckets=8, score_scale=250, king_buckets=4)
 STATE = state_type(
     SHAPE,
     [
@@ -24,10 +24,11 @@ STATE = state_type(
         ("colours", "i8", (2,)),
         ("board", "i1", (64,)),
         *((name, "i8", (PLIES,)) for name in ("castling", "en_passant", "rule50", "pinned", "psq_score")),
+        ("threats", "i8", (PLIES, 8)),
     ],
     max_moves=MAX_MOVES,
     history_slots=HISTORY_SLOTS,
-    square_pairs=4096,
+    square_pairs=4 * 4096,
     victims=7,
 )
 State = Annotated[Any, STATE]

@@ -3,7 +3,6 @@
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.state import NO_SCORE
 
-from . import margins
 from .game import (
     HISTORY_SLOTS,
     State,
@@ -16,8 +15,6 @@ from .game import (
 )
 
 _LARGEST = 16_384
-_BONUS_PER_PLY = 170
-_LARGEST_BONUS = 1700
 _LARGEST_GAIN_BONUS = 400
 
 
@@ -39,7 +36,7 @@ def quiet_history_score(s: State, move: int) -> int:
     continuations = (
         s.continuation_history[_earlier_slot(s, 1), slot] + s.continuation_history[_earlier_slot(s, 2), slot]
     )
-    return int(s.quiet_history[s.side & 1, squares_of(move)] + continuations)
+    return int(s.quiet_history[s.side & 1, squares_of(s, move)] + continuations)
 
 
 @inlined
@@ -67,7 +64,8 @@ def _add_bonus(s: State, move: int, bonus: int) -> None:
         taken = victim(s, move)
         s.capture_history[slot, taken] = _with_gravity(s.capture_history[slot, taken], bonus)
         return
-    s.quiet_history[s.side, squares_of(move)] = _with_gravity(s.quiet_history[s.side, squares_of(move)], bonus)
+    squares = squares_of(s, move)
+    s.quiet_history[s.side, squares] = _with_gravity(s.quiet_history[s.side, squares], bonus)
     for plies in range(1, 3):
         earlier = _earlier_slot(s, plies)
         if earlier != HISTORY_SLOTS:
@@ -75,13 +73,13 @@ def _add_bonus(s: State, move: int, bonus: int) -> None:
 
 
 @inlined
-def _bonus(depth: int) -> int:
-    return min(_BONUS_PER_PLY * depth - 80, _LARGEST_BONUS)
+def _bonus(s: State, depth: int) -> int:
+    return int(min(s.margins.bonus_per_ply * depth - 80, s.margins.largest_bonus))
 
 
 @inlined
 def _add_to_last_move(s: State, bonus: int) -> None:
-    side, squares = s.side & 1 ^ 1, squares_of(s.quiet_move[s.ply - 1])
+    side, squares = s.side & 1 ^ 1, s.quiet_move[s.ply - 1]
     s.quiet_history[side, squares] = _with_gravity(s.quiet_history[side, squares], bonus)
 
 
@@ -90,15 +88,19 @@ def credit_change_of_evaluation(s: State) -> None:
     """Gives the last move a bonus for what it gained by the static evaluation, or a penalty for what it lost."""
     ply = s.ply
     if ply and s.quiet_move[ply - 1] and s.static_eval[ply - 1] != NO_SCORE:
-        gain = -(s.static_eval[ply] + s.static_eval[ply - 1]) + margins.TEMPO
-        _add_to_last_move(s, max(-_LARGEST_GAIN_BONUS, min(_LARGEST_GAIN_BONUS, gain * margins.BONUS_A_GAIN)))
+        gain = -(s.static_eval[ply] + s.static_eval[ply - 1]) + s.margins.tempo
+        _add_to_last_move(s, max(-_LARGEST_GAIN_BONUS, min(_LARGEST_GAIN_BONUS, gain * s.margins.bonus_a_gain)))
 
 
 @kernel
 def credit_last_move(s: State, depth: int) -> None:
     """Gives a bonus to the last move, when no reply to it was good enough."""
     if s.ply and s.quiet_move[s.ply - 1]:
-        bonus, earlier, slot = _bonus(depth) // 2, _earlier_slot(s, 2), _earlier_slot(s, 1)
+        bonus, earlier, slot = (
+            _bonus(s, depth) * s.margins.last_move_bonus // 1024,
+            _earlier_slot(s, 2),
+            _earlier_slot(s, 1),
+        )
         _add_to_last_move(s, bonus)
         if earlier != HISTORY_SLOTS:
             s.continuation_history[earlier, slot] = _with_gravity(s.continuation_history[earlier, slot], bonus)
@@ -107,11 +109,11 @@ def credit_last_move(s: State, depth: int) -> None:
 @kernel
 def update_histories(s: State, row: int, best: int, depth: int) -> None:
     """Gives a bonus to the move that caused a cutoff, and a penalty to the moves that were searched before it."""
-    bonus, quiet = _bonus(depth), is_quiet(s, best)
-    _add_bonus(s, best, bonus)
+    penalty, quiet = min(s.margins.penalty_per_ply * depth - 80, s.margins.largest_penalty), is_quiet(s, best)
+    _add_bonus(s, best, _bonus(s, depth))
     if quiet:
         s.killer[s.ply] = best
     for index in range(s.next[row]):
         move = s.moves[row, index]
         if move != best and s.move_scores[row, index] == 1 and (quiet or not is_quiet(s, move)):
-            _add_bonus(s, move, -bonus)
+            _add_bonus(s, move, -penalty)

@@ -8,12 +8,12 @@ the search sets the score to 1 for those that it has searched.
 from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.state import NO_MOVE
 
-from . import margins
 from .game import (
     MAX_MOVES,
     State,
     add_quiet_moves,
     add_tactical_moves,
+    escapes,
     is_pseudo_legal,
     is_quiet,
     is_underpromotion,
@@ -47,7 +47,7 @@ def _generate_tactical_moves(s: State, row: int, tt_move: int) -> None:
         elif is_underpromotion(move):
             score = _BAD
         else:
-            score = _GOOD + margins.VICTIM_WEIGHT * material_gain(s, move) + capture_history_score(s, move) // 2
+            score = _GOOD + s.margins.victim_weight * material_gain(s, move) + capture_history_score(s, move) // 2
         s.moves[row, kept], s.move_scores[row, kept] = move, score
         kept += 1
     s.end[row] = kept
@@ -60,7 +60,8 @@ def _generate_quiet_moves(s: State, row: int, tt_move: int) -> None:
     for index in range(kept, add_quiet_moves(s, kept)):
         move = s.moves[row, index & _LAST]
         s.moves[row, kept & _LAST] = move
-        s.move_scores[row, kept & _LAST] = 2 * _GOOD if move == tt_move else quiet_history_score(s, move)
+        score = quiet_history_score(s, move) + s.margins.escape_bonus * escapes(s, move)
+        s.move_scores[row, kept & _LAST] = 2 * _GOOD if move == tt_move else score
         kept += move != tried_tt_move and move != killer
     s.end[row] = kept
 

@@ -8,9 +8,9 @@ from frontend.pogon.compiled.kernel import inlined, kernel
 from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE
 from frontend.pogon.scores import MATE, MATE_BOUND
 
-from . import margins, move_picker
+from . import move_picker
 from .evaluation import corrected, evaluate
-from .game import State, is_legal, is_plain_capture, make, mating_move, score_by_rule, see_ge, unmake
+from .game import State, find_threats, is_legal, is_plain_capture, make, mating_move, score_by_rule, see_ge, unmake
 
 _MOST_MOVES = 3
 
@@ -18,7 +18,7 @@ _MOST_MOVES = 3
 @inlined
 def count_node(s: State) -> bool:
     """Counts a node, and tells whether the search must end."""
-    s.nodes += 1
+    s.nodes += 1 - s.aborted
     s.seldepth = max(s.seldepth, s.ply)
     if s.nodes >= s.node_limit or load(s.stop_address):
         s.aborted = 1
@@ -46,7 +46,9 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
     if ply >= MAX_PLY:
         return evaluate(s)
     best, stand_pat = ply - MATE, 0
-    if not in_check:
+    if in_check:
+        find_threats(s)
+    else:
         if has_mate_in_one(s):
             return int(MATE - ply - 1)
         best = stand_pat = corrected(s, evaluate(s))
@@ -65,7 +67,7 @@ def quiesce(s: State, alpha: int, beta: int) -> int:
         if not is_legal(s, move) or (
             not in_check
             and is_plain_capture(move)
-            and stand_pat + margins.QUIESCENCE_FUTILITY <= alpha
+            and stand_pat + s.margins.quiescence_futility <= alpha
             and not see_ge(s, move, 1)
         ):
             continue

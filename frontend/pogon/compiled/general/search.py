@@ -7,26 +7,28 @@ from frontend.pogon.compiled.kernel import entry, inlined, kernel
 from frontend.pogon.compiled.state import MAX_PLY, NO_MOVE, NO_SCORE
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
 
-from . import history, margins, move_picker, pruning, table
+from . import history, move_picker, pruning, table
 from .evaluation import corrected, evaluate, update_correction
 from .game import (
     STALEMATE_LOSES,
     State,
     allows_null_move,
+    find_threats,
     is_legal,
     is_quiet,
     list_legal_moves,
     make,
     plies_to_draw,
     score_by_rule,
+    see_ge,
+    squares_of,
     unmake,
 )
 from .quiescence import count_node, has_mate_in_one, quiesce
 
-_SINGULAR_DEPTH = 7
 _PLIES_NEAR_A_DRAW = 10  # The table does not know how near a draw by move count is, so it is not trusted then.
 _INTERNAL_REDUCTION_DEPTH = 4
-_MANY_CUTOFFS = 3  # When more moves than this have been refuted, the next is likely to be refuted too.
+_PROBCUT_REDUCTION = 4
 
 
 @kernel
@@ -111,9 +113,9 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         depth = pruning.depth_in_hindsight(s, depth)
 
     if static_eval != NO_SCORE and not is_pv and not excluded and abs(beta) < MATE_BOUND:
-        if pruning.is_reverse_futile(estimate, beta, depth, improving):
+        if pruning.is_reverse_futile(s, estimate, beta, depth, improving):
             return (estimate + beta) // 2
-        if pruning.is_hopeless(estimate, alpha, depth):
+        if pruning.is_hopeless(s, estimate, alpha, depth):
             score = quiesce(s, alpha, beta)
             if score <= alpha:
                 return score
@@ -122,11 +124,29 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             s.quiet_move[ply] = NO_MOVE
             make(s, NO_MOVE)
             score = -search(
-                s, depth - pruning.null_move_reduction(estimate, beta, depth), -beta, 1 - beta, not cut_node
+                s, depth - pruning.null_move_reduction(s, estimate, beta, depth), -beta, 1 - beta, not cut_node
             )
             unmake(s)
             if score >= beta and not s.aborted:
                 return score if score < MATE_BOUND else beta
+        # ProbCut: a capture that wins far more than is needed in a shallow search would very likely do in a full one.
+        high = beta + s.margins.probcut
+        is_refuted = table.depth_of(tt_data) >= depth - 3 and tt_score < high
+        move_picker.begin(s, 2 * ply)
+        while pruning.tries_probcut(s, depth) and not is_refuted and not s.aborted:
+            move = move_picker.next_move(s, 2 * ply, NO_MOVE, False, False)
+            if not move:
+                break
+            if is_legal(s, move) and see_ge(s, move, high - static_eval):
+                s.quiet_move[ply] = NO_MOVE
+                make(s, move)
+                score = -quiesce(s, -high, 1 - high)
+                if score >= high:
+                    score = -search(s, depth - _PROBCUT_REDUCTION, -high, 1 - high, not cut_node)
+                unmake(s)
+                if score >= high and not s.aborted:
+                    table.save(s, move, score, depth - 3, table.LOWER_BOUND, on_pv)
+                    return score - s.margins.probcut if score < MATE_BOUND else score
     if selective and depth >= _INTERNAL_REDUCTION_DEPTH and not tt_move and (is_pv or cut_node):
         # Without a move from the table, the ordering is poor and the node is costly. The next visit will have one.
         depth -= 1
@@ -134,10 +154,12 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
     row, best, best_move, move_count, wants_quiet = 2 * ply + (excluded != NO_MOVE), -INFINITE, NO_MOVE, 0, True
     move_picker.begin(s, row)
     history.prefetch_continuations(s)
+    find_threats(s)
+    node_reduction = pruning.node_reduction(s, cut_node, improving, on_pv, tt_move)
     while alpha < beta:
         may_prune = selective and ply and best > -MATE_BOUND and allows_null_move(s)
         if may_prune and wants_quiet:
-            wants_quiet = not pruning.are_quiet_moves_futile(s, depth, move_count + 1, alpha, improving)
+            wants_quiet = not pruning.are_quiet_moves_futile(s, depth, move_count + 1, alpha, improving, is_pv)
         move = move_picker.next_move(s, row, tt_move, wants_quiet, True)
         if not move:
             break
@@ -159,18 +181,18 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         if (
             selective
             and move == tt_move
-            and depth >= _SINGULAR_DEPTH
+            and depth >= s.margins.singular_depth
             and is_tt_reliable
             and not excluded
             and 0 < ply < 2 * s.root_depth
         ):
-            singular_beta = tt_score - depth * margins.SINGULAR_PER_TWO_PLIES // 2
+            singular_beta = tt_score - depth * s.margins.singular_per_16_plies // 16
             s.excluded[ply] = move
             score = search(s, new_depth // 2, singular_beta - 1, singular_beta, cut_node)
             s.excluded[ply] = NO_MOVE
             if score < singular_beta:
                 new_depth += (
-                    2 if not is_pv and score < singular_beta - margins.DOUBLE_EXTENSION and ply < s.root_depth else 1
+                    2 if not is_pv and score < singular_beta - s.margins.double_extension and ply < s.root_depth else 1
                 )
             elif singular_beta >= beta:
                 return singular_beta  # Another move fails high too, which is a multi-cut.
@@ -179,12 +201,14 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
 
         reduction = 0
         if selective and depth >= 2 and move_count > 1 + (not ply):
-            extra_plies = cut_node + (not improving) - on_pv + (s.cutoffs[ply + 1] > _MANY_CUTOFFS)
-            reduction = pruning.late_move_reduction(s, move, depth, move_count, extra_plies)
-        s.move_scores[row, s.next[row] - 1], s.quiet_move[ply] = 1, move if is_quiet(s, move) else NO_MOVE
+            reduction = node_reduction + pruning.late_move_reduction(s, move, depth, move_count)
+        s.move_scores[row, s.next[row] - 1], s.quiet_move[ply] = (
+            1,
+            squares_of(s, move) if is_quiet(s, move) else NO_MOVE,
+        )
         make(s, move)
         if selective and s.checkers[ply + 1]:
-            reduction -= pruning.GRAIN
+            reduction -= s.margins.reduction_check
             # A check at the horizon gets a full search of the replies.
             new_depth = max(new_depth, 1 if ply < 2 * s.root_depth else 0)
         reduced_depth = max(min(new_depth, 1), new_depth - max(reduction, 0) // pruning.GRAIN)
@@ -194,7 +218,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             score = -search(s, reduced_depth, -alpha - 1, -alpha, reduced_depth < new_depth or not cut_node)
             s.reduced_by[ply] = 0
             if score > alpha and reduced_depth < new_depth:
-                new_depth += (score > best + margins.DEEPER_SEARCH + 2 * new_depth) - (score < best + new_depth)
+                new_depth += (score > best + s.margins.deeper_search + 2 * new_depth) - (score < best + new_depth)
                 if reduced_depth < new_depth:
                     score = -search(s, new_depth, -alpha - 1, -alpha, not cut_node)
         if is_pv and (move_count == 1 or score > alpha):
@@ -213,7 +237,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         return alpha if excluded else ply - MATE if in_check or STALEMATE_LOSES else 0
     if best >= beta:
         s.cutoffs[ply] += 1
-        history.update_histories(s, row, best_move, depth + (best > beta + margins.CLEAR_CUTOFF))
+        history.update_histories(s, row, best_move, depth + (best > beta + s.margins.clear_cutoff))
     elif not best_move and not excluded and (is_pv or cut_node):
         history.credit_last_move(s, depth)
     if ply and not excluded:

@@ -34,7 +34,17 @@ def is_underpromotion(move: int) -> bool:
 
 
 @inlined
-def squares_of(move: int) -> int:
+def find_threats(s: State) -> None:
+    """Shogi's moves are ordered without regard to threats."""
+
+
+@inlined
+def escapes(s: State, move: int) -> int:
+    return 0
+
+
+@inlined
+def squares_of(s: State, move: int) -> int:
     return move & PROMOTES - 1
 
 
