@@ -195,7 +195,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
                     2 if not is_pv and score < singular_beta - s.margins.double_extension and ply < s.root_depth else 1
                 )
             elif singular_beta >= beta:
-                return singular_beta  # Another move fails high too, which is a multi-cut.
+                return int(singular_beta)  # Another move fails high too, which is a multi-cut.
             elif tt_score >= beta or cut_node:
                 new_depth -= 2
 
