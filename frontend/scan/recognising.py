@@ -86,9 +86,12 @@ def _boards_in(picture: Array) -> list[_Board]:
     boards = [board for grid in grids if (board := _upright(grid, picture))]
     frames = [frame for frame in find_frames(picture) if not any(map(frame.overlaps, grids))]
     for frame in frames[-_MOST_FRAMES:]:
+        if any(frame.overlaps(one.grid) for one in boards):
+            continue
+        board = _read(frame, picture)
         # Any box has a frame, so this is a board only if it plainly holds a position.
-        if not any(frame.overlaps(one.grid) for one in boards) and (board := _read(frame, picture)).has_kings:
-            boards += [board] * (board.strangers <= _SUSPICIOUS)
+        if board.has_kings and board.strangers <= _SUSPICIOUS:
+            boards.append(board)
     return boards
 
 

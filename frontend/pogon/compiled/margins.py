@@ -29,12 +29,14 @@ class Margins(NamedTuple):
     capture_see_per_ply: int
     capture_see_history: int
     quiescence_futility: int
+    """An even exchange does not save a position that is this far below alpha."""
     quiet_see_history: int
 
     singular_depth: int
     singular_per_16_plies: int
     double_extension: int
     deeper_search: int
+    """A reduced move that beats the best by this much is searched again a ply deeper."""
 
     reduction_base: int
     reduction_scale: int
@@ -60,7 +62,9 @@ class Margins(NamedTuple):
     penalty_per_ply: int
     largest_penalty: int
     clear_cutoff: int
+    """A cutoff by this much earns a larger history bonus."""
     tempo: int
+    """Two evaluations in a row add up to this, only because each counts the turn to move."""
     bonus_a_gain: int
     last_move_bonus: int
 

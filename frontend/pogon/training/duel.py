@@ -2,7 +2,7 @@
 
     python -m frontend.pogon.training.duel [NAME=VALUE...] [--network FILE] [--game GAME] [--games N] [--nodes N]
 
-It is some ten times as quick as a match, but it does not count what a change costs in speed.
+It can run beside other work, but it does not count what a change costs in speed.
 """
 
 import argparse
@@ -13,9 +13,9 @@ from pathlib import Path
 
 from frontend.pogon.compiled import cache
 from frontend.pogon.compiled.memory import SearchMemory
-from frontend.pogon.compiled.searcher import aspiration_search
-from frontend.pogon.compiled.state import AGES, MAX_PLY
+from frontend.pogon.compiled.state import MAX_PLY
 from frontend.pogon.scores import MATE
+from frontend.pogon.training.own_games import best_move
 
 _HASH_MEGABYTES = 2
 _OPENING_PLIES, _OPENING_NODES = 8, 400
@@ -73,17 +73,9 @@ class Duel:
 
 def _think(player: SearchMemory, nodes: int) -> tuple[int, int]:
     """Returns the best move, or 0 if there is none, and the mover's score."""
-    s, moves, score = player.threads[0], player.legal_moves(), None
-    if not moves:
-        return 0, -MATE if s["checkers"][0] else 0
-    s["nodes"], s["aborted"], s["node_limit"], s["age"] = 0, 0, nodes, (s["age"] + 1) % AGES
-    for depth in range(1, MAX_PLY // 4):
-        if found := aspiration_search(player, s, depth, moves, score):
-            score = found[0]
-            moves.insert(0, moves.pop(moves.index(found[1][0])))
-        if s["aborted"]:
-            break
-    return moves[0], score or 0
+    if moves := player.legal_moves():
+        return best_move(player, moves, range(1, MAX_PLY // 4), nodes)
+    return 0, -MATE if player.threads[0]["checkers"][0] else 0
 
 
 def elo_of(leads: list[int]) -> tuple[float, float]:

@@ -5,12 +5,25 @@ from collections.abc import Callable
 from importlib import import_module
 
 from frontend.pogon.compiled import cache
-from frontend.pogon.compiled.memory import Root
+from frontend.pogon.compiled.memory import Root, SearchMemory
 from frontend.pogon.compiled.searcher import aspiration_search
 from frontend.pogon.compiled.state import AGES
 
 _HASH_MEGABYTES = 2
 _MOST_NODES = 50_000  # A few wild positions would otherwise take most of the time.
+
+
+def best_move(memory: SearchMemory, moves: list[int], depths: range, nodes: int) -> tuple[int, int]:
+    """Searches the loaded position to each depth in turn, and returns the best move and the mover's score."""
+    s, score = memory.threads[0], None
+    s["nodes"], s["aborted"], s["node_limit"], s["age"] = 0, 0, nodes, (s["age"] + 1) % AGES
+    for depth in depths:
+        if found := aspiration_search(memory, s, depth, moves, score):
+            score, best = found[0], found[1][0]
+            moves.insert(0, moves.pop(moves.index(best)))
+        if s["aborted"]:
+            break
+    return moves[0], score or 0
 
 
 class OwnBoard:
@@ -20,7 +33,6 @@ class OwnBoard:
         self._memory.configure(1, _HASH_MEGABYTES)
         self._records = import_module(f"{__package__}.{game}_records")
         self._state, self._start, self._depth = self._memory.threads[0], start, depth
-        self._state["node_limit"] = _MOST_NODES
         self._moves: list[int] = []
         self._seen: set[int] = set()
 
@@ -42,15 +54,7 @@ class OwnBoard:
         return self._moves
 
     def search(self) -> tuple[int, int]:
-        s, moves, score = self._state, self._moves, None
-        s["nodes"], s["aborted"], s["age"] = 0, 0, (s["age"] + 1) % AGES
-        for depth in range(2 - self._depth % 2, self._depth + 1, 2):
-            if found := aspiration_search(self._memory, s, depth, moves, score):
-                score, best = found[0], found[1][0]
-                moves.insert(0, moves.pop(moves.index(best)))
-            if s["aborted"]:
-                break
-        return moves[0], score or 0
+        return best_move(self._memory, self._moves, range(2 - self._depth % 2, self._depth + 1, 2), _MOST_NODES)
 
     def is_quiet(self, best: int) -> bool:
         return not (self._state["checkers"][0] or self._records.changes_material(self._state, best))
