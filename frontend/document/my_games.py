@@ -7,6 +7,7 @@ import re
 import time
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from frontend.config.atomic import unused_name, write_file
 from frontend.config.locks import locked
@@ -116,6 +117,12 @@ def _own_tags(path: Path, stamp: Stamp | None) -> dict[str, str]:
 def unfinished_games() -> list[Path]:
     """Returns the unfinished ones among the latest games, newest first."""
     return [path for path in saved_games()[:_RECENT_FILES] if is_unfinished(path)]
+
+
+def unfinished_game(fields: dict[str, str]) -> Path | None:
+    """Returns the newest unfinished game whose play tag has these fields."""
+    matches = (one for one in unfinished_games() if fields.items() <= set(parse_qsl(own_tag(one, PLAY_TAG))))
+    return next(matches, None)
 
 
 def is_unfinished(path: Path) -> bool:

@@ -9,10 +9,13 @@ from dataclasses import replace
 
 import pytest
 
+from frontend.document.my_games import saved_games
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.remote.lan import seat_store
 from frontend.remote.lan.hosting import HostTerms, host_seat
 from frontend.remote.lan.record import SeatFile, stored_seats
+from frontend.ui.game_page.record import TabRecord
+from frontend.ui.open_games.reopening import reopen
 from frontend.ui.remote import friends
 from tests.damage import DAMAGES
 from tests.helpers import CHESS, shared
@@ -78,6 +81,30 @@ def closed(open_window, home, qtbot):
     app.wait(lambda: "e5" in app.saved())
     app.window.close()
     return link, guest.secret, older
+
+
+@pytest.mark.parametrize("has_tab", [True, False])
+def test_a_crash_just_after_the_first_save_leaves_one_game(open_window, home, qtbot, has_tab):
+    app = open_window()
+    link = host(app)
+    guest = Visitor(qtbot, link).hello()
+    record, key = app.tabs.current.record(), app.driver.seat_key
+    play_by_mouse(app, "e2e4")
+    app.wait(lambda: "e4" in app.saved())
+    app.window.close()
+    file = SeatFile(key)
+    file.save(replace(file.seat, file=""))
+    file.release()
+    shutil.rmtree(home / "windows")
+
+    app = open_window()
+    if has_tab:
+        reopen(app.tabs, TabRecord.from_json(record))
+    assert friends.host_or_go_on(app.tabs, friends.HostRequest(bind="127.0.0.1")) == link
+    Visitor(qtbot, link).hello(secret=guest.secret).act("Move", ply=1, move="e7e5")
+    app.wait(lambda: plies(app) == ["e2e4", "e7e5"])
+    app.window.close()
+    assert ["e5" in path.read_text("utf-8").rpartition("]\n\n")[2] for path in saved_games()] == [True]
 
 
 def test_no_damage_to_either_file_changes_the_seat(closed):

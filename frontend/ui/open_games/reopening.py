@@ -1,6 +1,7 @@
 """Opening a game's tab again from what is remembered of it."""
 
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from PyQt6.QtCore import QSignalBlocker
 
@@ -10,7 +11,6 @@ from frontend.document import my_games
 from frontend.document.document import GameDocument
 from frontend.document.opening import first_entry
 from frontend.document.origin import Link
-from frontend.game.outcome import PLAY_TAG
 from frontend.game.tree import Address
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
@@ -44,9 +44,10 @@ def reopen(tabs: TabSet, record: TabRecord, into: GameTab | None = None) -> Game
 
 def _open_game(tabs: TabSet, record: TabRecord, into: GameTab | None) -> GameTab:
     entry = None
-    if tabs.resumer_of(record.play):  # Its first move may have been saved just before a crash.
-        saved = (path for path in my_games.unfinished_games() if my_games.own_tag(path, PLAY_TAG) == record.play)
-        record = next((TabRecord(file=path.name) for path in saved), record)
+    if resumer := tabs.resumer_of(record.play):  # Its first move may have been saved just before a crash.
+        fields = dict(parse_qsl(record.play))
+        if saved := my_games.unfinished_game({name: fields.get(name, "") for name in resumer.fields}):
+            record = TabRecord(file=saved.name)
     own, link = games_folder() / Path(record.file).name, Link.from_tag(record.origin)
     if record.file and (own.exists() or not link):
         source = open_source(own)

@@ -22,8 +22,8 @@ T = TypeVar("T", bound=GameTab)
 class Resumer(NamedTuple):
     """How a kind of driver takes up an unfinished game."""
 
-    field: str
-    """A field that only this kind writes into the tag `PotezaPlay`."""
+    fields: tuple[str, ...]
+    """The fields of the tag `PotezaPlay` that tell one game from another. Only this kind writes the first."""
     make: Callable[[GameDocument, str], Driver | None]
     """Returns the driver for a game and its tag, or `None` if the game cannot go on."""
 
@@ -58,7 +58,7 @@ class TabSet(PageSet):
 
     def resumer_of(self, tag: str) -> Resumer | None:
         """Returns the kind of driver that wrote a play tag, or `None` for a game at this computer."""
-        return next((one for one in self.resumers if f"&{one.field}=" in tag), None)
+        return next((one for one in self.resumers if f"&{one.fields[0]}=" in tag), None)
 
     def is_needed(self, page: Page) -> bool:
         return self.all == [page]

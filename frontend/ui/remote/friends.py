@@ -173,8 +173,11 @@ def _open_seat(tabs: TabSet, file: SeatFile) -> None:
         if (tag := RemoteTag.read(my_games.own_tag(path, PLAY_TAG))) and tag.fields.get("friend") == file.key:
             file.check_age(tag)
     file.release()
-    if seat.file and (path := games_folder() / seat.file).is_file():
-        source = open_source(path)
+    # A crash may have come after the game's first save, and before the seat had noted the file's name.
+    unnoted = {"friend": file.key, "game": str(seat.game)}
+    saved = games_folder() / seat.file if seat.file else my_games.unfinished_game(unnoted)
+    if saved and saved.is_file():
+        source = open_source(saved)
         tab = show_game(tabs, source, first_entry(source))
     if tab and _driver_of(tab, file.key):
         return
