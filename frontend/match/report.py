@@ -1,9 +1,9 @@
 """A match's results in words, as a table and as JSON."""
 
 from frontend.config.i18n import decimal, tr
+from frontend.game.match_statistics import FEWEST_PAIRS, LLR_BOUND
 from frontend.game.outcome import Ending
 from frontend.match.standings import Standings, Tally
-from frontend.match.statistics import FEWEST_PAIRS, LLR_BOUND
 from frontend.message import mark
 
 FORFEIT_NAMES = {

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from frontend.game.match_statistics import LLR_BOUND, Rating, log_likelihood_ratio, rate
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.match.spec import MatchSpec
-from frontend.match.statistics import LLR_BOUND, Rating, log_likelihood_ratio, rate
 
 FORFEITS = (Ending.CRASH, Ending.STALL, Ending.ILLEGAL_MOVE, Ending.TIME)
 

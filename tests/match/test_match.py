@@ -15,12 +15,12 @@ from pathlib import Path
 import chess.pgn
 import pytest
 
+from frontend.game.match_statistics import log_likelihood_ratio, rate
 from frontend.game.outcome import Ending, Outcome, Side
 from frontend.match import report
 from frontend.match.match_file import load_match
 from frontend.match.spec import Entrant, MatchSpec
 from frontend.match.standings import Standings
-from frontend.match.statistics import log_likelihood_ratio, rate
 from frontend.message import PotezaError
 from frontend.rules.chess.book import PolyglotBuilder
 from frontend.rules.suite import Suite

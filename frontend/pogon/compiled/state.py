@@ -54,7 +54,7 @@ def state_type(
         ("changes", "i4", (PLIES, 4)),
         ("views", "i4", (PLIES, 2)),
         *((name, "i8", (PLIES,)) for name in ("static_eval", "excluded", "killer", "pv_length")),
-        *((name, "i8", (PLIES,)) for name in ("quiet_move", "reduced_by", "cutoffs", "correction")),
+        *((name, "i8", (PLIES,)) for name in ("quiet_squares", "reduced_by", "cutoffs", "correction")),
         # Each ply has two rows of moves, since the test for a singular move searches the same node again.
         *((name, "i8", (2 * PLIES,)) for name in ("stage", "next", "end", "tried_killer")),
         ("pv", "i2", (PLIES, PLIES)),

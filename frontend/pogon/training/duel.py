@@ -6,11 +6,11 @@ It can run beside other work, but it does not count what a change costs in speed
 """
 
 import argparse
-import math
 import random
 from importlib import import_module
 from pathlib import Path
 
+from frontend.game.match_statistics import rate
 from frontend.pogon.compiled import cache
 from frontend.pogon.compiled.memory import SearchMemory
 from frontend.pogon.compiled.state import MAX_PLY
@@ -78,14 +78,6 @@ def _think(player: SearchMemory, nodes: int) -> tuple[int, int]:
     return 0, -MATE if player.threads[0]["checkers"][0] else 0
 
 
-def elo_of(leads: list[int]) -> tuple[float, float]:
-    """Returns the first player's advantage in Elo from the results of pairs, and half its 95% interval."""
-    mean = sum(leads) / len(leads) / 2
-    error = math.sqrt(sum((lead / 2 - mean) ** 2 for lead in leads)) / len(leads)
-    scale, mean = 800 / math.log(10), max(-0.99, min(mean, 0.99))
-    return scale * math.atanh(mean), 1.96 * scale * error / (1 - mean * mean)
-
-
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", choices=cache.SEARCHES, default="chess")
     parser.add_argument("--games", type=int, default=1000)
@@ -102,8 +94,12 @@ def main() -> None:
     duel, rng = Duel(arguments.game, arguments.nodes, arguments.network), random.Random(arguments.seed)
     changes = {name: int(value) for name, value in (one.split("=") for one in arguments.changes)}
     duel.players[0].set_margins(duel.players[0].margins._replace(**changes))
-    elo, error = elo_of([duel.play_pair(rng) for _ in range(arguments.games // 2)])
-    print(f"{elo:+.0f} ± {error:.0f} Elo in {arguments.games} games")
+    leads = [duel.play_pair(rng) for _ in range(arguments.games // 2)]
+    pairs = [leads.count(lead) for lead in range(-2, 3)]
+    elo, margin, _ = rate(pairs)
+    print(f"Pairs with 0 to 2 points: {pairs}")
+    if elo is not None and margin is not None:
+        print(f"{elo:+.0f} ± {margin:.0f} Elo in {arguments.games} games")
 
 
 if __name__ == "__main__":

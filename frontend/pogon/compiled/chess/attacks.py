@@ -49,6 +49,13 @@ def ahead(squares: int, side: int) -> int:
 
 
 @inlined
+def pawn_targets(pawns: int, side: int) -> int:
+    """Returns the squares that pawns of `side` on these squares attack."""
+    advanced = ahead(pawns, side)
+    return shift_right(advanced & ~A_FILE, 1) | advanced << 1 & ~A_FILE
+
+
+@inlined
 def _slide(square: int, occupied: int, line: int) -> int:
     """Returns a slider's attacks along one line, by the method called hyperbola quintessence.
 

@@ -1,13 +1,13 @@
 """Generating pseudo-legal moves. `is_legal` tests a move only when it is about to be searched, which most never are."""
 
 from frontend.pogon.compiled.chess.attacks import (
-    A_FILE,
     BETWEEN,
     LINE,
     PAWN_ATTACKS,
     ahead,
     attackers,
     king_square,
+    pawn_targets,
     piece_attacks,
 )
 from frontend.pogon.compiled.chess.state import (
@@ -22,7 +22,7 @@ from frontend.pogon.compiled.chess.state import (
     QUEEN,
     State,
 )
-from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, shift_right
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb
 from frontend.pogon.compiled.kernel import inlined, kernel
 
 _EVERYWHERE = -1
@@ -65,8 +65,8 @@ def add_tactical_moves(s: State, count: int) -> int:
     """Adds captures and promotions to the row `s.row`, from index `count` on. Returns the new count."""
     side, en_passant = s.side & 1, s.en_passant[s.ply]
     theirs, empty, allowed = s.colours[side ^ 1], ~(s.colours[0] | s.colours[1]), _evasion_squares(s)
-    behind = ahead(theirs | (1 << en_passant if en_passant else 0), side ^ 1)
-    candidates = shift_right(behind & ~A_FILE, 1) | behind << 1 & ~A_FILE | ahead(_LAST_RANKS, side ^ 1)
+    victims = theirs | (1 << en_passant if en_passant else 0)
+    candidates = pawn_targets(victims, side ^ 1) | ahead(_LAST_RANKS, side ^ 1)
     pawns = s.kinds[PAWN] & s.colours[side] & candidates  # Most pawns can neither capture nor promote.
     while pawns:
         origin = lsb(pawns) & 63

@@ -1,9 +1,9 @@
 """What the move picker and the histories ask about a chess move."""
 
-from frontend.pogon.compiled.chess.attacks import A_FILE, ahead, piece_attacks
+from frontend.pogon.compiled.chess.attacks import pawn_targets, piece_attacks
 from frontend.pogon.compiled.chess.see import VALUES
 from frontend.pogon.compiled.chess.state import BISHOP, KING, KNIGHT, PAWN, PROMOTION, QUEEN, State
-from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, prefetch, shift_right
+from frontend.pogon.compiled.intrinsics import clear_lsb, lsb, prefetch
 from frontend.pogon.compiled.kernel import inlined
 
 _BYTES_A_PIECE = 128
@@ -33,8 +33,7 @@ def is_underpromotion(move: int) -> bool:
 def find_threats(s: State) -> None:
     """Notes for each kind of piece the squares that a cheaper enemy attacks. For the king, any enemy counts."""
     threats, side, occupied = s.threats[s.ply & 255], s.side & 1 ^ 1, s.colours[0] | s.colours[1]
-    pawns = ahead(s.kinds[PAWN] & s.colours[side], side)
-    attacked = shift_right(pawns & ~A_FILE, 1) | pawns << 1 & ~A_FILE
+    attacked = pawn_targets(s.kinds[PAWN] & s.colours[side], side)
     threats[KNIGHT] = threats[BISHOP] = attacked
     for kind in range(KNIGHT, KING + 1):
         pieces = s.kinds[kind] & s.colours[side]

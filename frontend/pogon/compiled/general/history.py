@@ -79,7 +79,7 @@ def _bonus(s: State, depth: int) -> int:
 
 @inlined
 def _add_to_last_move(s: State, bonus: int) -> None:
-    side, squares = s.side & 1 ^ 1, s.quiet_move[s.ply - 1]
+    side, squares = s.side & 1 ^ 1, s.quiet_squares[s.ply - 1]
     s.quiet_history[side, squares] = _with_gravity(s.quiet_history[side, squares], bonus)
 
 
@@ -87,7 +87,7 @@ def _add_to_last_move(s: State, bonus: int) -> None:
 def credit_change_of_evaluation(s: State) -> None:
     """Gives the last move a bonus for what it gained by the static evaluation, or a penalty for what it lost."""
     ply = s.ply
-    if ply and s.quiet_move[ply - 1] and s.static_eval[ply - 1] != NO_SCORE:
+    if ply and s.quiet_squares[ply - 1] and s.static_eval[ply - 1] != NO_SCORE:
         gain = -(s.static_eval[ply] + s.static_eval[ply - 1]) + s.margins.tempo
         _add_to_last_move(s, max(-_LARGEST_GAIN_BONUS, min(_LARGEST_GAIN_BONUS, gain * s.margins.bonus_a_gain)))
 
@@ -95,7 +95,7 @@ def credit_change_of_evaluation(s: State) -> None:
 @kernel
 def credit_last_move(s: State, depth: int) -> None:
     """Gives a bonus to the last move, when no reply to it was good enough."""
-    if s.ply and s.quiet_move[s.ply - 1]:
+    if s.ply and s.quiet_squares[s.ply - 1]:
         bonus, earlier, slot = (
             _bonus(s, depth) * s.margins.last_move_bonus // 1024,
             _earlier_slot(s, 2),

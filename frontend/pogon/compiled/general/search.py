@@ -121,7 +121,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
                 return score
         # Null-move pruning cuts off a node that fails high even if the opponent moves twice.
         if depth >= 3 and estimate >= beta and s.plies_from_null[ply] and allows_null_move(s):
-            s.quiet_move[ply] = NO_MOVE
+            s.quiet_squares[ply] = NO_MOVE
             make(s, NO_MOVE)
             score = -search(
                 s, depth - pruning.null_move_reduction(s, estimate, beta, depth), -beta, 1 - beta, not cut_node
@@ -138,7 +138,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
             if not move:
                 break
             if is_legal(s, move) and see_ge(s, move, high - static_eval):
-                s.quiet_move[ply] = NO_MOVE
+                s.quiet_squares[ply] = NO_MOVE
                 make(s, move)
                 score = -quiesce(s, -high, 1 - high)
                 if score >= high:
@@ -202,7 +202,7 @@ def search(s: State, depth: int, alpha: int, beta: int, cut_node: bool) -> int:
         reduction = 0
         if selective and depth >= 2 and move_count > 1 + (not ply):
             reduction = node_reduction + pruning.late_move_reduction(s, move, depth, move_count)
-        s.move_scores[row, s.next[row] - 1], s.quiet_move[ply] = (
+        s.move_scores[row, s.next[row] - 1], s.quiet_squares[ply] = (
             1,
             squares_of(s, move) if is_quiet(s, move) else NO_MOVE,
         )
