@@ -16,7 +16,8 @@ from frontend.add_ons.catalogue import size_text
 from frontend.library.storing.zstd import zstd
 from frontend.message import PotezaError, excerpt
 
-_PIECE_BYTES = 2**20
+_PIECE_BYTES = 2**18
+"""It is below 1 MiB, so that `_TarBytes` also stops a `tarfile` which reads a long header in pieces of that size."""
 _MOST_MEMBERS = 10_000
 _LONGEST_LINE = 2**20
 _MOST_PACKING = 100
