@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import shutil
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from frontend.message import Message, PotezaError, unwritable
 _VERSION = 1
 _OF_LIBRARY = ("library", "opened")
 _CONFIG_NAMES = ("settings.yaml", "engines.yaml", "themes", COPIES_FOLDER)
+_WAIT_SECONDS, _POLL_SECONDS = 10, 0.1
 
 
 class Plan(NamedTuple):
@@ -97,7 +99,7 @@ def carry_out() -> list[Message]:
             for name in (*emptied, *(path.name for path in new)):
                 _move_out(folder / name, folder / KEPT_FOLDER / plan.kept)
             for path in new:
-                path.rename(folder / path.name)
+                _rename(path, folder / path.name)
     except OSError as error:
         raise PotezaError(
             "{problem} The restore will be finished when Poteza is next started.",
@@ -112,4 +114,17 @@ def carry_out() -> list[Message]:
 def _move_out(path: Path, kept: Path) -> None:
     if os.path.lexists(path):
         kept.mkdir(parents=True, exist_ok=True)
-        path.rename(unused_name(kept, path.name, ""))
+        _rename(path, unused_name(kept, path.name, ""))
+
+
+def _rename(path: Path, target: Path) -> None:
+    """Windows cannot rename a folder with an open file in it, and the Poteza that asked may not have ended yet."""
+    deadline = time.perf_counter() + (_WAIT_SECONDS if sys.platform == "win32" else 0)
+    while True:
+        try:
+            path.rename(target)
+            return
+        except PermissionError:
+            if time.perf_counter() >= deadline:
+                raise
+        time.sleep(_POLL_SECONDS)

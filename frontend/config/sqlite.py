@@ -1,10 +1,12 @@
 """The one wrapper of SQLite: queries, transactions, migrations, and telling damage from other errors."""
 
 import contextlib
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from frontend.message import PotezaError, mark
 
@@ -33,6 +35,11 @@ def is_damage(error: BaseException) -> bool:
     return code in _CODES_OF_DAMAGE
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a URI that names a host, so the server of a Windows network share stays a part of the path."""
+    return f"file://{'' if path.as_posix().startswith('/') else '/'}{quote(os.fsencode(path.as_posix()), safe='/:')}"
+
+
 class Sqlite:
     """A connection to a file or, without a path, to memory. Outside a transaction, each statement commits at once."""
 
@@ -47,7 +54,7 @@ class Sqlite:
     def reopen(self) -> None:
         """Connects afresh to the file at `path`, which must exist."""
         self._connection.close()
-        self._connection = self._connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)
+        self._connection = self._connect(f"{uri_of(self.path.absolute())}?mode=rw", uri=True)
 
     def close(self) -> None:
         self._connection.close()

@@ -58,7 +58,7 @@ def _program(spec: EngineSpec, folder: Path) -> object:
     named = words[1:] + [word for path in main for word in _words_of_wrapper(path)]
     if any(Path(word).stem in _REMOTE_LAUNCHERS for word in (words[0], *named)):
         return words, _THIS_RUN
-    programs = [Path(found) for word in named if (found := shutil.which(folder / word) or shutil.which(word))]
+    programs = [Path(found) for word in named if (found := shutil.which(str(folder / word)) or shutil.which(word))]
     beside = [*_files_in(folder), *_files_in(folder / "eval")] if spec.working_folder else []
     networks = [folder / word.rpartition("=")[2] for word in named] + beside
     return words, _stamps([*main, *programs, *(path for path in networks if path.suffix in _NETWORK_SUFFIXES)])

@@ -46,9 +46,9 @@ def followed(folder: Path) -> Path:
     for _ in range(_MOST_MOVES):
         try:
             place = (folder / MOVED_NOTE).read_bytes().partition(b"\n")[2].strip()
-        except OSError:
+            folder = Path(os.path.normpath(folder / os.fsdecode(place.replace(b"\0", b""))))
+        except (OSError, UnicodeError):  # On Windows, not all bytes make a name.
             break
-        folder = Path(os.path.normpath(folder / os.fsdecode(place.replace(b"\0", b""))))
     return folder
 
 

@@ -1,9 +1,10 @@
 import sqlite3
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from frontend.config.sqlite import LaterVersionError, Sqlite
+from frontend.config.sqlite import LaterVersionError, Sqlite, uri_of
 
 FIRST = {1: "CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('old')"}
 SECOND = FIRST | {2: "ALTER TABLE notes ADD COLUMN stars INTEGER DEFAULT 3"}
@@ -14,6 +15,12 @@ def file(tmp_path):
     with closing(Sqlite(tmp_path / "notes.sqlite")) as file:
         file.migrate(FIRST)
         yield file
+
+
+def test_a_uri_never_names_a_host():
+    assert uri_of(PurePosixPath("/club/šah?#1.sqlite")) == "file:///club/%C5%A1ah%3F%231.sqlite"
+    assert uri_of(PureWindowsPath(r"D:\My games\a.sqlite")) == "file:///D:/My%20games/a.sqlite"
+    assert uri_of(PureWindowsPath(r"\\server\share\a.sqlite")) == "file:////server/share/a.sqlite"
 
 
 def test_each_step_runs_once_and_keeps_the_rows(file):

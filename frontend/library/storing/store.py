@@ -84,6 +84,7 @@ class Library(SegmentSet):
 
     def close(self) -> None:
         self.segments = []
+        forget_texts()  # They would keep their segments mapped, and Windows cannot move or delete such a file.
         with contextlib.suppress(sqlite3.Error):  # The catalogue may be closed already.
             self._remove_leftovers()
         self._seen = {}

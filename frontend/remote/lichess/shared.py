@@ -97,6 +97,8 @@ class BanWatch(QObject):
 
     def stop(self) -> None:
         self._watcher.blockSignals(True)
+        for watched in self._watcher.directories():  # Windows holds a watched folder open.
+            self._watcher.removePath(watched)
         self._timer.stop()
 
     def look(self) -> None:

@@ -73,6 +73,8 @@ class Slot(QObject):
     def release(self) -> None:
         if self.folder:
             self.folder = None
+            for watched in self._watcher.directories():  # Windows holds a watched folder open.
+                self._watcher.removePath(watched)
             self._lock.unlock()
 
     def take_requests(self) -> None:
