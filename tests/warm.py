@@ -36,6 +36,7 @@ def run(*arguments, env=None, cwd=None, **feeding):
     command = [sys.executable, *map(str, arguments)]
     if feeding or not _CAN_FORK:
         options = {"env": env, "cwd": cwd, "timeout": _TIMEOUT_SECONDS, **feeding}
+        options |= {} if feeding else {"stdin": subprocess.DEVNULL}
         return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
     request = {"arguments": command[1:], "env": dict(env or os.environ), "cwd": str(Path(cwd or ".").absolute())}
     with contextlib.ExitStack() as stack:

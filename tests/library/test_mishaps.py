@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from frontend.library.listener import Listener
 from frontend.library.storing.catalogue import Catalogue
 from frontend.library.storing.store import Library
 from frontend.message import PotezaError
+from tests.helpers import IS_WINDOWS, only_on
 from tests.library.helpers import add, command, found, pgn, save, take_in, texts
 from tests.library.test_recovery import contents, opened, released  # noqa: F401 (a fixture)
 
@@ -36,7 +38,8 @@ def test_a_change_that_waited_for_a_move_follows_it(library, tmp_path, monkeypat
 
     monkeypatch.setattr(library.catalogue, "run", wait_for_the_move)
     assert deleting.remove_collection(library, "Test") == 1
-    assert library.folder == tmp_path / "new" and not list(source.glob("*.segment"))
+    assert library.folder == tmp_path / "new"
+    assert IS_WINDOWS or not list(source.glob("*.segment"))  # Windows keeps the files that the waiting one had open.
 
 
 def test_a_library_that_cannot_be_written_still_answers_rightly(library, home, tmp_path, monkeypatch):
@@ -136,13 +139,11 @@ def test_a_late_save_finds_a_collection_that_no_file_can_be_named_after(library,
     assert "{Saved}" in texts(library, collection="Club: 2020/21")[0]
 
 
+@only_on(sys.platform == "linux", "only there can a file's name be any bytes")
 def test_odd_names_do_not_stop_the_library(library, tmp_path):
     add(library, tmp_path, pgn())
     (library.folder / "folder.segment").mkdir()
-    try:
-        shutil.copy(library.segments[0].path, library.folder / "\udcff.segment")
-    except OSError:
-        pytest.skip("This system has no file names that are not Unicode.")
+    shutil.copy(library.segments[0].path, library.folder / "\udcff.segment")
     assert not command("alias", "me", "\udcff").stderr and command("list").stdout.split() == ["1", "Test"]
 
 

@@ -1,5 +1,6 @@
 """A library that is damaged, partly lost, out of date or away loses nothing that can be read, and says so."""
 
+import gc
 import json
 import os
 import random
@@ -22,7 +23,7 @@ from frontend.library.storing import serials
 from frontend.library.storing.seal import VERSION
 from frontend.library.storing.store import Library
 from tests.damage import DAMAGES
-from tests.helpers import CHESS, position_after, shared
+from tests.helpers import CHESS, IS_WINDOWS, position_after, shared
 from tests.library.helpers import add, command, found, pgn, random_games, save, take_in, texts
 
 
@@ -57,6 +58,17 @@ def answers(library):
 
 def contents(folder):
     return {path: path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file()}
+
+
+def put_back(files, *folders):
+    """Makes the folders hold just these files again."""
+    if IS_WINDOWS:
+        gc.collect()  # An exception's traceback can keep a damaged file mapped, which then cannot be deleted.
+    for folder in folders:
+        shutil.rmtree(folder)
+    for path, data in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 @pytest.fixture
@@ -134,11 +146,7 @@ def test_any_damage_to_any_file_is_harmless_or_named(library, history, home, tmp
     stored = contents(folder) | contents(home / "opened")
     for path in stored:
         for damage in DAMAGES:
-            for place in (folder, home / "opened"):
-                shutil.rmtree(place)
-            for own, data in stored.items():
-                own.parent.mkdir(parents=True, exist_ok=True)
-                own.write_bytes(data)
+            put_back(stored, folder, home / "opened")
             damage(path, rng, history.get(path))
             damaged = path.read_bytes() if path.exists() else b""
             mended, said = opened(folder)
@@ -190,10 +198,7 @@ def test_damage_outside_the_games_costs_nothing(library, many):
     path, arrays, games = many
     sound = contents(library.folder)
     for wanted in (b"Poteza seg", b'"about"', *(arrays[name] for name in ("id", "first_rating", "context", "entries"))):
-        shutil.rmtree(library.folder)
-        for own, data in sound.items():
-            own.parent.mkdir(parents=True, exist_ok=True)
-            own.write_bytes(data)
+        put_back(sound, library.folder)
         flip_in(path, wanted)
         mended, said = opened(library.folder)
         with mended as library:

@@ -106,7 +106,8 @@ def test_one_position_with_two_solutions_and_a_mate_that_is_known(add):
 
 
 def test_the_released_puzzles_are_still_known(add):
-    shutil.copytree(shared("released") / "e2dc21b/training", training_folder(), dirs_exist_ok=True)
+    released = shared("released") / "e2dc21b/training"
+    shutil.copytree(released, training_folder(), dirs_exist_ok=True, copy_function=shutil.copyfile)
     with contextlib.closing(Puzzles()) as store:
         old = list(store.imported())
     again = add("again.epd", "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#;")

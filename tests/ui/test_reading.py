@@ -59,6 +59,19 @@ def opened(app):
     return app
 
 
+def once_let_go(app, change):
+    """Windows cannot move or delete a book until the workers that were reading it have ended."""
+
+    def has_changed():
+        try:
+            change()
+        except PermissionError:
+            return False
+        return True
+
+    app.wait(has_changed)
+
+
 def click(app, page, box):
     view = app.tab.view
     view.reveal(page, box)
@@ -125,7 +138,8 @@ def test_analysis_corrections_and_the_place_come_back(open_window, book, tmp_pat
     assert (app.titles, app.tab.view.chosen, fen(app)) == (["Tactics"], (2, 0), f"{BACK_RANK} b - - 0 1")
     assert app.tab.view.bookmark == place and place.zoom > 1
     app.command("Close the tab")
-    app.commands.files.open(book.rename(tmp_path / "Moved.pdf"))
+    once_let_go(app, lambda: book.rename(tmp_path / "Moved.pdf"))
+    app.commands.files.open(tmp_path / "Moved.pdf")
     assert opened(app).tab.view.bookmark == place and not app.tab.book.figures[2][0].diagram.doubts
     click_diagram(app, 1)
     assert app.movetext == "13. Kb1 *"
@@ -140,7 +154,7 @@ def test_all_diagrams_become_exercises_once_or_a_file(open_window, book, tmp_pat
     tab, deck = app.tab, app.commands.training.trainer.service.deck
     app.commands.reading.export(tab, tmp_path / "all.pgn")
     app.wait(lambda: "Left out: 1" in app.notices)
-    text = (tmp_path / "all.pgn").read_text()
+    text = (tmp_path / "all.pgn").read_text("utf-8")
     assert text.count("[Page ") == 4 and "13. Rxd7 $1 Rxd7 ( 13... Nxd7 14. Bxe7 )" in text
     tab.book.correct(Spot(1, 0), _corrected(tab, 1, PROMOTES))
 
@@ -232,7 +246,7 @@ def test_pages_turn_by_keys_number_and_outline_and_a_change_is_noticed(open_wind
     app.wait(lambda: app.tab.book.pages == 5)
     assert view.page == 4 and "has changed since you last read it" in app.notices
     app.window.close()
-    path.unlink()
+    once_let_go(app, path.unlink)
     problems.expect("no such file")
     assert "The tab “a” was set aside" in open_window().notices
 

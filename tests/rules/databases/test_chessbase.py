@@ -20,6 +20,7 @@ from frontend.rules.chess.databases.source import DatabaseSource
 from frontend.rules.chess.pgn.reader import read_game
 from frontend.rules.files import open_source
 from frontend.rules.formats import write_game
+from tests.helpers import only_on
 from tests.rules.databases.chessbase import (
     Stored,
     archive_of,
@@ -412,7 +413,7 @@ def test_a_link_and_a_search_index_open_the_database(tmp_path):
         assert open_source(link).path == base.resolve()
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This platform has no named pipes.")
+@only_on(hasattr(os, "mkfifo"), "it needs a named pipe among the files")
 def test_a_pipe_is_not_waited_for(tmp_path):
     os.mkfifo(tmp_path / "base.cbh")
     with pytest.raises(PotezaError, match="is a pipe"):

@@ -23,10 +23,11 @@ MOVER_WINS = {"foulWin", "enteringOfKing", "winByDefault"}
 
 
 def tsshogi(texts):
+    node = program("node")
     if not (MODULES / "tsshogi").exists():
         missing("needs `npm install --prefix .venv/node tsshogi`")
     done = subprocess.run(
-        [program("node"), Path(__file__).with_name("read_with_tsshogi.cjs")],
+        [node, Path(__file__).with_name("read_with_tsshogi.cjs")],
         input=json.dumps(texts),
         capture_output=True,
         encoding="utf-8",

@@ -119,5 +119,5 @@ def bare_pdf(path, *pages, catalogue="", more=(), trailer=""):
         objects[4 + 2 * index] = f"<< /Length {len(contents)} >>\nstream\n{contents}\nendstream"
     objects |= dict(enumerate(more, 50))
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in objects.items())
-    path.write_text(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF\n")
+    path.write_bytes(f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF\n".encode())
     return path
