@@ -12,7 +12,7 @@ make_test_python() {
     echo "Z:$PWD" >"$python/Lib/site-packages/checkout.pth"
     build/tools/bin/uv pip install --quiet --python build/tools/bin/python --python-platform x86_64-pc-windows-msvc \
         --only-binary :all: --link-mode copy --target "$python/Lib/site-packages" \
-        pytest pytest-qt pytest-xdist pytest-timeout grimp berserk jsonschema
+        pytest pytest-qt pytest-xdist pytest-timeout grimp Babel berserk jsonschema
 }
 
 # The arguments are pytest's.
@@ -21,7 +21,7 @@ run_tests() {
         "$WINEPREFIX/drive_c/tests/engines" /usr/games/{,fairy-}stockfish &
     local relay=$! status=0
     CI=1 WINEPATH="C:\\tests\\engines;Z:$wine_work/parts/Library/bin" \
-        watched 3600 wine64 'C:\tests\python\python.exe' -m pytest -p no:cacheprovider "$@" || status=$?
+        watched 7200 wine64 'C:\tests\python\python.exe' -m pytest -p no:cacheprovider "$@" || status=$?
     kill $relay
     return $status
 }

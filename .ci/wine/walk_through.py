@@ -6,6 +6,7 @@ import io
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -67,6 +68,12 @@ def enter(text: str, pause: float = 1) -> None:
     xdotool("key", "Return", pause=pause)
 
 
+def run_command(name: str, pause: float = 3) -> None:
+    """Runs a command of the window through the palette, so that its place in the menus does not matter."""
+    xdotool("key", "ctrl+shift+k", pause=3)
+    enter(name, pause)
+
+
 def screenshot(name: str) -> None:
     time.sleep(2)
     subprocess.run(["import", "-window", "root", SCREENSHOTS / f"{name}.png"], check=True)
@@ -82,9 +89,10 @@ def running(words: str) -> list[psutil.Process]:
     return found
 
 
-def tabs() -> str:
+def tabs(field: str) -> list[str]:
+    """This field of each tab that the window has stored."""
     file = USER_FILES / "windows/1/tabs.json"
-    return str(json.loads(file.read_text("utf-8"))["tabs"]) if file.exists() else ""
+    return [tab.get(field, "") for tab in json.loads(file.read_text("utf-8"))["tabs"]] if file.exists() else []
 
 
 def played() -> chess.Board:
@@ -101,13 +109,11 @@ def play_pogon_from_a_first_start() -> None:
     assert not CACHE.exists() and not USER_FILES.exists()
     start(on_drive(SHORTCUT))
     wait_for("the window", (USER_FILES / "windows/1/lock").exists)
-    xdotool("mousemove", "900", "400", pause=3)
+    xdotool("mousemove", "900", "400", pause=5)  # Without a window manager, the keys go to where the pointer is.
     screenshot("1-first-start")
     xdotool("key", "ctrl+n", pause=3)
-    xdotool("mousemove", "670", "314", "click", "1")  # This is the opponent's strength, of which full is the last.
-    xdotool("key", "End", "Return")
     screenshot("2-new-game")
-    xdotool("mousemove", "640", "492", "click", "1", pause=3)
+    xdotool("key", "Return", pause=3)
     play("e4", 2)
     [pogon] = set(running("-m frontend.pogon")) - set(running("prepare"))
 
@@ -138,16 +144,15 @@ def random_game(rng: random.Random, number: int) -> str:
 def import_and_explore() -> None:
     rng, file = random.Random(1), DRIVE / "random.pgn"
     file.write_text("".join(random_game(rng, number) for number in range(IMPORTED_GAMES)), "utf-8")
-    xdotool("key", "alt+l", "Up", "Up", "Return", pause=8)
+    run_command("import games", pause=8)
     enter(on_drive(file), pause=4)
     xdotool("key", "Return")
     wait_for("the import", lambda: int(poteza("library", "search", "--count")) == IMPORTED_GAMES + 1)
     screenshot("5-library")
-    assert list(CACHE.glob("library-reader/*/manifest"))
-    xdotool("key", "Escape")
-    xdotool("mousemove", "930", "633", "click", "1")
-    xdotool("key", "Home", "ctrl+shift+x", pause=3)
-    wait_for("the explorer", lambda: "explorer" in tabs())
+    wait_for("the reader's compilation", lambda: list(CACHE.glob("library-reader/*/manifest")), 600)
+    run_command("go to the study board")
+    xdotool("key", "ctrl+shift+x", pause=3)
+    wait_for("the explorer", lambda: "explorer" in tabs("panel"))
     screenshot("6-explorer")
     found = json.loads(poteza("library", "explore", "--in", "random", "--json"))
     assert found["games"] == IMPORTED_GAMES and {one["move"] for one in found["moves"]} == {"e2e4", "d2d4", "c2c4"}
@@ -158,8 +163,22 @@ def open_a_file_by_its_kind() -> None:
     for key in (".pgn", "Poteza.Games"):  # Wine looks for a kind of file only among the machine's, not the user's.
         wine("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKLM\Software\Classes\{key}", "/s", "/f")
     start(on_drive(file))
-    wait_for("the file's tab in the running window", lambda: "Črni" in tabs())
+    wait_for("the file's tab in the running window", lambda: any("Črni" in title for title in tabs("title")))
     screenshot("7-opened-file")
+
+
+def scan_a_picture_and_a_book() -> None:
+    """The picture is the screenshot of the first start, and the book is a handout that Poteza makes."""
+
+    def placements(path: Path) -> list[str]:
+        return [found["fen"].split()[0] for found in json.loads(poteza("scan", "--json", on_drive(path)))]
+
+    shutil.copyfile(SCREENSHOTS / "1-first-start.png", picture := DRIVE / "Šahovnica.png")
+    assert chess.Board().board_fen() in (found := placements(picture)), found
+    ending, games, book = "8/5pk1/6p1/3R3p/7P/r5P1/5PK1/8", DRIVE / "ending.pgn", DRIVE / "Končnica.pdf"
+    games.write_text(f'[SetUp "1"]\n[FEN "{ending} w - - 0 1"]\n\n1. Rd7 *\n', "utf-8")
+    poteza("export", on_drive(games), "--out", on_drive(book))
+    assert ending in (found := placements(book)), found
 
 
 def close_the_window() -> None:
@@ -193,6 +212,7 @@ def uninstall() -> None:
 
 if __name__ == "__main__":
     SCREENSHOTS.mkdir(parents=True, exist_ok=True)
-    for step in (play_pogon_from_a_first_start, import_and_explore, open_a_file_by_its_kind, upgrade, uninstall):
+    uses = play_pogon_from_a_first_start, import_and_explore, open_a_file_by_its_kind, scan_a_picture_and_a_book
+    for step in (*uses, upgrade, uninstall):
         step()
     print("The installer and the installed Poteza work.")
