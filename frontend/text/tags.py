@@ -17,7 +17,7 @@ _LABELS = {
     "EventType": mark("tag|Kind of event"),
     "GoteTimeControl": mark("tag|Gote's time control"),
     "Opening": mark("tag|Opening"),
-    "PlyCount": mark("tag|Number of plies"),
+    "PlyCount": mark("tag|Number of half-moves"),
     "SenteTimeControl": mark("tag|Sente's time control"),
     "Source": mark("tag|Source"),
     "Termination": mark("tag|Termination"),

@@ -1,5 +1,6 @@
 """The frame of the window: its menus, the palette, the rail, and pages that are no games."""
 
+from PyQt6.QtCore import QUrl
 from PyQt6.QtTest import QTest
 
 from frontend.config import settings as keys
@@ -58,6 +59,12 @@ def test_the_manual_is_searched(app):
     page = app.tabs.page
     page.search.setText("moved-to.txt")
     assert page.topics.currentItem().text() == "The library" and page.text.textCursor().selectedText() == "moved-to.txt"
+
+
+def test_a_link_of_the_manual_leads_to_a_heading_with_a_sign_in_it(app):
+    app.command("Manual")
+    app.tabs.page.text.anchorClicked.emit(QUrl("measurements.md#pogons-shogi"))
+    assert app.tabs.page.text.textCursor().block().text() == "Pogon's shogi"
 
 
 def test_closing_the_last_game_beside_a_page_leaves_a_board(app):

@@ -27,7 +27,7 @@ class TablebasePanel(MoveTable):
     def __init__(self, model: TabModel) -> None:
         super().__init__(model)
         self._loaded: tuple[tuple[str, str], Tablebase] | None = None
-        keep(self, self.table.setToolTip, "Distance: plies to mate, a capture or a pawn move.")
+        keep(self, self.table.setToolTip, "Distance: half-moves to mate, a capture or a pawn move.")
         self.offer = AddOnOffer(self.context.add_ons, "syzygy")
         self.lay_out(None, flat_button("Choose the folder…", self._choose), offer=self.offer)
 
@@ -53,7 +53,7 @@ class TablebasePanel(MoveTable):
             return Message("Missing tables: {names}.", names=excerpt(", ".join(missing), 120)), rows
         if not rows:
             return Message("The tables do not cover this position."), []
-        return Message("Distance: plies to mate, a capture or a pawn move."), rows
+        return Message("Distance: half-moves to mate, a capture or a pawn move."), rows
 
     def _choose(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder…").rstrip("… ")):

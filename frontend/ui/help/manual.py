@@ -31,6 +31,11 @@ def _topics() -> list[tuple[str, Path]]:
     return [(title, shipped(name)) for title, name in listed if Path(name).stem not in _FOR_DEVELOPERS]
 
 
+def _letters(text: str) -> str:
+    """A link to a heading drops its signs and has hyphens for its spaces, so only the letters are compared."""
+    return folded(text).replace(" ", "")
+
+
 class ManualPage(Page):
     kind = "manual"
 
@@ -139,7 +144,7 @@ class ManualPage(Page):
             self.show_topic(Path(link.path()).stem)
         block = required(self.text.document()).begin()
         while link.fragment() and block.isValid():
-            if block.blockFormat().headingLevel() and folded(block.text()) == folded(link.fragment()):
+            if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(link.fragment()):
                 self.text.moveCursor(QTextCursor.MoveOperation.End)  # The heading then scrolls in at the top.
                 self.text.setTextCursor(QTextCursor(block))
             block = block.next()
