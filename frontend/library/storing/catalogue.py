@@ -163,8 +163,8 @@ class Catalogue(Sqlite):
         return list(map(ids.__getitem__, texts))
 
     def add_names(self, names: Iterable[tuple[int, int, str]]) -> None:
-        """Stores new names, each with its id and its kind."""
-        rows = [(*name, folded(name[2])) for name in names]
+        """Stores new names, each with its id and its kind. Nobody searches for a start position by words."""
+        rows = [(number, kind, text, "" if kind == Kind.START else folded(text)) for number, kind, text in names]
         self._insert("names", rows)
         players = (row for row in rows if row[1] == Kind.PLAYER)
         self._insert("player_words", [(word, row[0]) for row in players for word in set(row[3].split())])
