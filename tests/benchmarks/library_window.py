@@ -16,6 +16,7 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.settings import Settings
+from frontend.engines.process import end_all
 from frontend.library.compiled.loader import CACHE
 from frontend.ui.context import AppContext
 from frontend.ui.window import Launch, Window
@@ -145,6 +146,7 @@ def main():
             save("Save as into a KIF of 3,000 games", window.tabs.current.model.document.storage, home / "many.kifu")
         window.close()
         application.quit()
+        end_all()  # The application is destroyed on return, and no worker may still run then.
     finish()
 
 

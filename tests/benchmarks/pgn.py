@@ -17,6 +17,7 @@ from PyQt6.QtCore import QEventLoop
 from PyQt6.QtWidgets import QApplication
 
 from frontend.config.settings import Settings
+from frontend.engines.process import end_all
 from frontend.library.compiled.loader import CACHE
 from frontend.rules.files import open_source
 from frontend.ui.context import AppContext
@@ -99,6 +100,7 @@ def compare_list(folder):
     report("List, times as fast", peer / ours, f"{ours:.2f} s against {peer:.2f} s", at_least=2)
     report("All tags and moves ready for filters, times as fast", peer / read, f"{read:.2f} s")
     application.quit()
+    end_all()  # The application is destroyed on return, and no worker may still run then.
 
 
 def compare_convert(folder, converted):
