@@ -1,10 +1,12 @@
 """Work that other threads and processes do must give just what one process gives."""
 
+import gzip
 import subprocess
 import sys
 import threading
 import zipfile
 import zlib
+from functools import partial
 
 import numpy as np
 import psutil
@@ -116,12 +118,13 @@ def test_what_was_read_before_a_failure_still_comes():
         next(results)
 
 
-def test_the_kernels_take_over_when_they_have_been_compiled(home, tmp_path, kernels, monkeypatch):
-    (path := tmp_path / "games.pgn").write_text(random_games(2, 90) + pgn("1. e4 e4") + random_games(3, 90))
-    expected, is_compiled = imported(tmp_path / "plain", [path]), threading.Event()
+def compiled_at_the_first_progress(monkeypatch, kernels, meanwhile=lambda: None):
+    """Returns the function that an import is to tell its progress."""
+    is_compiled = threading.Event()
 
     def progress(_):
         if compiler := compiling._compiler:
+            meanwhile()
             is_compiled.set()
             compiler.join()
 
@@ -129,10 +132,41 @@ def test_the_kernels_take_over_when_they_have_been_compiled(home, tmp_path, kern
     monkeypatch.setattr(loader, "WORTH_COMPILING", 1)
     monkeypatch.setattr(loader, "must_compile", lambda: not is_compiled.is_set())
     monkeypatch.setattr(loader, "kernels", lambda games: kernels if is_compiled.is_set() else None)
-    library = Library(tmp_path / "first")
+    return progress
+
+
+def test_the_kernels_take_over_when_they_have_been_compiled(home, tmp_path, kernels, monkeypatch):
+    (path := tmp_path / "games.pgn").write_text(random_games(2, 90) + pgn("1. e4 e4") + random_games(3, 90))
+    expected, library = imported(tmp_path / "plain", [path]), Library(tmp_path / "first")
+    progress = compiled_at_the_first_progress(monkeypatch, kernels)
     assert (Importer(library, "Test", Listener(progress)).run([path]), texts(library)) == expected[::2]
     is_compiled_game = library.segments[0].arrays["flags"] & TAGS_ONLY != 0
     assert np.flatnonzero(~is_compiled_game).tolist() == [*range(50), 90]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no open file be replaced.")
+@pytest.mark.parametrize("name", ["games.pgn", "games.pgn.gz"])
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_the_kernels_do_not_take_over_in_another_file(home, tmp_path, kernels, monkeypatch, name, is_replaced):
+    pack, later = gzip.compress if name.endswith(".gz") else bytes, random_games(3, 120, plies=6).encode()
+    (path := tmp_path / name).write_bytes(pack(random_games(2, 20, plies=6).encode() + later))
+    (other := tmp_path / "other").write_bytes(pack(later))
+    expected, library, said = imported(tmp_path / "plain", [path]), Library(tmp_path / "first"), []
+    progress = compiled_at_the_first_progress(
+        monkeypatch, kernels, partial(other.replace, path) if is_replaced else path.unlink
+    )
+    Importer(library, "Test", Listener(progress, said.append)).run([path])
+    assert texts(library) == expected[2]
+    assert ["changed while it was read" in str(text) for text in said] == [True] * is_replaced
+
+
+def test_a_file_that_is_emptied_during_its_import_is_named(library, tmp_path, monkeypatch):
+    monkeypatch.setattr(loader, "kernels", lambda games: None)
+    (path := tmp_path / "games.kif").write_text(("#" * 3000 + "\n" + SHOGI_KIF) * 300, "utf-8")
+    said = []
+    report = Importer(library, "Test", Listener(lambda _: path.write_bytes(b""), said.append)).run([path])
+    assert report.has_problems and report.added + report.duplicates < 300
+    assert "games.kif changed while it was read" in str(said[-1])
 
 
 def test_a_batch_with_duplicates_keeps_a_right_index(library, tmp_path, kernels, monkeypatch):

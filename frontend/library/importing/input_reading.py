@@ -1,6 +1,7 @@
 """Reads the inputs of an import, and says what is wrong with them. Other processes take many small files whole."""
 
 import functools
+import os
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ def _read_input(
         if source.is_database:
             chunks = scan_database(reader, kernels, skipped)
         else:
-            chunks = scan(reader, kernels, skipped, lambda: given.failure)
+            chunks = scan(reader, kernels, skipped, lambda: given.failure, given.has_changed)
         for chunk in chunks:
             if not doubt and (doubt := doubtful_date(chunk, given.name)):
                 listener.remark(doubt)
@@ -73,6 +74,9 @@ def _read_input(
         given.failure = error.message
     if given.failure or not has_games:
         listener.problem(given.failure or source.no_game().message)
+    if given.has_changed() and os.path.exists(given.path):  # noqa: PTH110 (Path's version can raise)
+        text = Message("{file} changed while it was read. Import it again to get all of its games.", file=given.name)
+        listener.problem(text)
     for omission in source.omissions():
         listener.remark(omission)
     if source.guessed_encoding:

@@ -49,6 +49,10 @@ class OpenZip:
         return self._archive
 
 
+def _stamp_of(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns
+
+
 class Input:
     """One text of games."""
 
@@ -63,6 +67,7 @@ class Input:
         """The bytes on disk."""
         self.identity = f"{self.name.absolute()!a} {self.size} {status.st_mtime_ns}" if status and self.size else ""
         """It is the same for as long as the file is. A pipe has none."""
+        self._stamp = _stamp_of(status) if status and self.identity else None
         self.failure: Message | None = None
         """Why an archive could not be unpacked to its end."""
         self._packing = member.file_size / max(1, self.size) if member else 1.0
@@ -82,6 +87,13 @@ class Input:
     def may_be_chess(self) -> bool:
         name = self.name.with_suffix("") if self.name.suffix.lower() in _UNPACKERS else self.name
         return family_of_file(name, "chess") == "chess"
+
+    def has_changed(self) -> bool:
+        """Whether the file has been written to, replaced or removed since it was found."""
+        try:
+            return self._stamp is not None and self._stamp != _stamp_of(self.path.stat())
+        except OSError:
+            return True
 
     def bytes_done(self, text_bytes: int) -> int:
         return min(self.size, int(text_bytes / max(self._packing, 0.01)))

@@ -40,21 +40,36 @@ _STRUCTURE = (b"\n", b'"', b"{", b"}")
 
 
 def scan(
-    reader: Reader, kernels: "Kernels | None", skipped: int = 0, is_cut_off: Callable[[], object] = lambda: False
+    reader: Reader,
+    kernels: "Kernels | None",
+    skipped: int = 0,
+    is_cut_off: Callable[[], object] = lambda: False,
+    has_changed: Callable[[], bool] | None = None,
 ) -> Iterator[Chunk]:
-    """Passes over the first `skipped` games. The last game is left out if at the end the file `is_cut_off`."""
-    return read_portions(reader, _portions(reader.source, kernels, skipped, is_cut_off))
+    """Passes over the first `skipped` games. The last game is left out if at the end the file `is_cut_off`.
+
+    A source from an archive needs `has_changed`, since it cannot tell that itself.
+    """
+    has_changed = has_changed or reader.source.file.has_changed
+    return read_portions(reader, _portions(reader.source, kernels, skipped, is_cut_off, has_changed))
 
 
 def _portions(
-    source: Source, kernels: "Kernels | None", skipped: int, is_cut_off: Callable[[], object]
+    source: Source,
+    kernels: "Kernels | None",
+    skipped: int,
+    is_cut_off: Callable[[], object],
+    has_changed: Callable[[], bool],
 ) -> Iterator[Portion]:
-    """If the kernels are being compiled, they take over when they are ready."""
+    """If the kernels are being compiled, they take over when they are ready.
+
+    They open the file again and count its games, so in a file that has changed they would go on at a wrong place.
+    """
     is_chess = source.rules.family == "chess"
     if not (kernels and is_chess):
         for portion in plain_portions(islice(_whole_games(source.spans(), is_cut_off), skipped, None)):
             yield portion
-            if is_chess and (kernels := compiling.new_kernels()):
+            if is_chess and (kernels := compiling.new_kernels()) and not has_changed():
                 skipped = portion.spans[-1][0].number
                 break
         else:
