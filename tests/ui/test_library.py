@@ -264,3 +264,34 @@ def test_doubles_are_compared_and_merged(app, tmp_path):
     assert shown == [["Half-moves", "2", "3"], ["Event", "<b>Bled", "Test"], ["Moves with notes", "1", "0"]]
     app.press("Merge", app.dialog)
     assert app.listed(games, "plies") == [3] and "{A}" in command("search").stdout
+
+
+def test_an_empty_library_does_not_ask_for_games_while_it_imports_them(app, tmp_path):
+    (file := tmp_path / "club.pgn").write_text(GAMES, "utf-8")
+    games = browse(app)
+    offer = games.empty_offers.itemAt(0).widget()
+    assert offer.isVisible()
+    games.run(requests.Import([file], "Club", None), lambda report: None)
+    assert games.empty.isVisible() and "still being read" in games.empty.advice.text() and not offer.isVisible()
+    assert app.listed(games) == [1, 2, 3] and not games.empty.isVisible()
+
+
+def test_a_filter_without_games_is_final_only_when_the_import_has_ended(app, imported, tmp_path):
+    games = browse(app)
+    games.filters.player.setText("nobody")
+    assert app.listed(games) == []
+    games.run(requests.Import([tmp_path / "masters.pgn"], "Masters", None), lambda report: None)
+    assert games.empty.isVisible() and games.empty.headline.text() == "No games so far."
+    assert app.listed(games) == [] and games.empty.headline.text() == "No game fits these filters."
+
+
+def test_a_game_whose_moves_are_unread_is_not_shown_as_an_empty_board(app, imported):
+    app.window.resize(1280, 800)
+    games = browse(app)
+    app.wait(games.preview.board.isVisible)
+    assert not games.preview.unread.isVisible()
+    games.preview.show_game(games.model.row_at(0), None)
+    assert games.preview.unread.isVisible() and not games.preview.board.isVisible()
+    games.table.selectRow(1)
+    app.wait(games.preview.board.isVisible)
+    assert not games.preview.unread.isVisible()

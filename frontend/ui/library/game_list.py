@@ -284,6 +284,8 @@ class GameList(QWidget):
         job = self.service.start(request, done, None if is_for_library else self.model.where)
         job.ended.connect(lambda: self._report(job))
         self.jobs.addWidget(JobBar(job, can_cancel))
+        if self.is_loading and self.empty.isVisible():
+            self._describe()
         return job
 
     @property
@@ -350,8 +352,11 @@ class GameList(QWidget):
         self.stop.setVisible(is_searching)
         for widget in self._for_games:
             widget.setEnabled(bool(shown))
-        self.empty.say(tr("No game fits these filters.") if total else tr("There are no games here yet."))
-        self.empty.setVisible(not shown and not self.is_loading and percent == 100)
+        if self.is_loading:
+            self.empty.say(tr("No games so far."), tr("The games are still being read."))
+        else:
+            self.empty.say(tr("No game fits these filters.") if total else tr("There are no games here yet."))
+        self.empty.setVisible(not shown and percent == 100)
         self._clear.setVisible(bool(total))
 
     def _clear_filters(self) -> None:

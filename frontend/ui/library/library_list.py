@@ -170,9 +170,10 @@ class LibraryList(GameList):
                 self.collection.setCurrentIndex(self.collection.count() - 1)
         self.delete.setEnabled(bool(self.model.rowCount()))
         is_mine = self._collection_name == MY_GAMES
+        is_empty = not self.total and not self.is_loading
         for widget in self._first_steps:
-            widget.setVisible(not self.total and not is_mine)
-        if not self.total:
+            widget.setVisible(is_empty and not is_mine)
+        if is_empty:
             advice = (
                 tr("Every game that you play or enter is kept here.")
                 if is_mine

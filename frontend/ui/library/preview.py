@@ -12,7 +12,7 @@ from frontend.text.openings import opening_text
 from frontend.text.tags import value_text
 from frontend.ui.board.canvas import BoardCanvas
 from frontend.ui.context import AppContext
-from frontend.ui.controls import ElidedLabel, column
+from frontend.ui.controls import ElidedLabel, column, label
 from frontend.ui.library.game_model import shown_name
 from frontend.ui.widgets.move_list import MoveList
 
@@ -32,7 +32,10 @@ class Preview(QFrame):
         self.moves.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.moves.chosen.connect(self._draw)
         self._names, self._details = [ElidedLabel("strong"), ElidedLabel("strong")], ElidedLabel("muted")
-        parts = self._names[1], self.board, self._names[0], self._details, self.moves
+        self.unread = label("The moves have not been read yet. Open the game to see them.", role="muted", wrap=True)
+        self.unread.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.unread.hide()
+        parts = self._names[1], self.board, self.unread, self._names[0], self._details, self.moves
         layout = column(*parts, margin=_MARGIN, spacing=4)
         layout.setStretchFactor(self.moves, 1)
         self.setLayout(layout)
@@ -44,10 +47,14 @@ class Preview(QFrame):
 
     def _fit_board(self) -> None:
         self.board.setFixedHeight(max(1, round((self.minimumWidth() - 2 * _MARGIN) / self.board.aspect)))
+        self.unread.setFixedHeight(self.board.minimumHeight())
 
     def show_game(self, row: Row | None, line: Line | None, fen: str = "") -> None:
         """Shows the position `fen` if the game has it, or else the line's moment, or else the last position."""
         self._row = row
+        is_unread = row is not None and line is None
+        self.board.setVisible(not is_unread)
+        self.unread.setVisible(is_unread)
         self._positions = [rules_for(line.game).read_position(line.start)] if line else []
         for move in line.moves if line else ():
             self._positions.append(self._positions[-1].after(move))
@@ -62,8 +69,8 @@ class Preview(QFrame):
     def _draw(self, ply: int) -> None:
         row = self._row
         players = ((row.first, row.first_rating), (row.second, row.second_rating)) if row else (("", 0),) * 2
-        for label, (name, rating) in zip(self._names, players, strict=True):
-            label.setText(f"{shown_name(name)}   {rating or ''}".strip())
+        for line, (name, rating) in zip(self._names, players, strict=True):
+            line.setText(f"{shown_name(name)}   {rating or ''}".strip())
         details = (opening_text(row.opening), value_text(row.event)) if row else ()
         self._details.setText(" · ".join(filter(None, details)))
         self.moves.show_moves(self._positions, ply)
