@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from frontend.pogon.go import Go
 from frontend.pogon.levels import Level
@@ -18,6 +18,7 @@ _STABILITY_FACTORS = (1.8, 1.4, 1.15, 1.0, 0.9, 0.8)
 _FALLING_EVAL_MARGIN = 25
 _FALLING_EVAL_FACTOR = 1.35
 _LEVEL_OVERRUN, _LEVEL_RESERVE = 8, 10_000
+_WINNING = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,52 @@ class Searcher(Protocol):
     def search_above(self, depth: int, move: str, floor: int) -> Line | None:
         """Returns the move's line if it scores more than `floor`. It is quick to find that it does not."""
 
+    def search_mate(self, depth: int, moves: list[str], nodes: int) -> Line | None:
+        """Returns a mate that it finds without pruning. Running out of `nodes` does not abort the searcher."""
+
+
+class _MateCheck(NamedTuple):
+    """A search for a mate in `length` moves. It begins once the usual search has used some nodes, by its score."""
+
+    length: int
+    most_nodes: int
+    start_if_mating: int
+    start_if_winning: int
+    start_otherwise: int
+
+    def start(self, score: int) -> int:
+        if score >= MATE_BOUND:
+            return self.start_if_mating
+        return self.start_if_winning if score >= _WINNING else self.start_otherwise
+
+
+_MATE_CHECKS = _MateCheck(2, 20_000, 0, 10_000, 400_000), _MateCheck(3, 400_000, 8_000, 400_000, 8_000_000)
+
+
+class _ShortMates:
+    """Pruning can hide a short mate for long, above all one by zugzwang. So it is looked for once without pruning."""
+
+    def __init__(self, searcher: Searcher, moves: list[str], node_limit: int | None) -> None:
+        self._searcher, self._moves, self._node_limit = searcher, moves, node_limit
+        self._checks = list(_MATE_CHECKS)
+        self._mate: Line | None = None
+
+    def added_to(self, lines: list[Line]) -> list[Line]:
+        """Makes a check if one is due. Its mate stays first for as long as the usual search has nothing as good."""
+        if self._checks and not (self._mate or self._searcher.aborted):
+            self._check(lines[0].score)
+        if (mate := self._mate) is None or mate.score <= lines[0].score:
+            return lines
+        return [mate, *(line for line in lines if line.moves[0] != mate.moves[0])][: len(lines)]
+
+    def _check(self, score: int) -> None:
+        if (used := self._searcher.nodes) < self._checks[0].start(score):
+            return
+        length, nodes, *_ = self._checks.pop(0)
+        nodes = nodes if self._node_limit is None else min(nodes, self._node_limit - used)
+        if nodes > 0 and not 0 < (moves_to_mate(score) or 0) <= length:
+            self._mate = self._searcher.search_mate(2 * length - 1, self._moves, nodes)
+
 
 def think(
     searcher: Searcher,
@@ -115,6 +162,7 @@ def think(
 
     lines: list[Line] = []
     stability, depth = 0, 0
+    short_mates = None if level or go.mate else _ShortMates(searcher, moves, go.nodes)
 
     def report(multipv: int, line: Line) -> None:
         on_report(Report(depth, searcher.seldepth, multipv, line, searcher.nodes, searcher.hashfull(), control.elapsed))
@@ -128,6 +176,8 @@ def think(
                 lines = found
             else:
                 depth -= 1
+            if lines and short_mates:
+                lines = short_mates.added_to(lines)
             for multipv, line in enumerate(lines, 1):
                 report(multipv, line)
             if searcher.aborted or _has_mate(lines[0], go, depth, control) or (level and searcher.nodes >= level.nodes):

@@ -46,8 +46,8 @@ def parse_go(words: list[str], remark: Callable[[str], None]) -> Go:
             keyword = word
         elif keyword == "searchmoves":
             go.searchmoves.append(word)
-        elif keyword and re.fullmatch(r"[+-]?\d{1,18}", word):
-            setattr(go, keyword, max(0, int(word)))
+        elif keyword and (number := re.fullmatch(r"([+-]?\d{1,18})(\.\d*)?", word)):  # Some GUIs send fractions.
+            setattr(go, keyword, max(0, int(number[1])))
             keyword = ""
         else:
             remark(f"go: “{excerpt(word)}” is not understood")

@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from frontend.pogon.deepening import Line, SearchSettings
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
+from frontend.required import required
 
 Move = TypeVar("Move", bound=Hashable)
 
@@ -107,6 +108,13 @@ class PlainSearch(Generic[Move]):
 
     def search_above(self, depth: int, move: str, floor: int) -> Line | None:
         return self._search_root(depth, [move], floor)
+
+    def search_mate(self, depth: int, moves: list[str], nodes: int) -> Line | None:
+        prover = PlainSearch(self.board, TranspositionTable(1))
+        with prover.running(SearchSettings(required(self._settings).control, nodes, seeks_mate=True)):
+            mate = prover._search_root(depth, moves, MATE_BOUND)
+        self.nodes += prover.nodes
+        return mate
 
     def _search_root(self, depth: int, moves: list[str], floor: int) -> Line | None:
         best: Line | None = None

@@ -179,3 +179,43 @@ def test_stop_is_heard_after_a_command_that_has_to_wait(command):
     before, _, after = talk(f"go depth 90\n{command}\nstop\ngo depth 1\n").partition("bestmove")
     assert "multipv 2" not in before and ("multipv 2" in after) == ("MultiPV" in command)
     assert bool(re.search(r"bestmove .[78]", after)) == ("e2e4" in command)
+
+
+@pytest.mark.parametrize("search", ["Compiled", "Plain"])
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1",
+        "5n2/8/7k/1r1R4/1Q6/8/K3B3/8 w - - 0 1",
+        "R7/8/8/n1K5/6B1/8/8/k1r2Q2 w - - 0 1",
+    ],
+)
+def test_pruning_does_not_hide_a_mate_in_two(pogon, search, fen):
+    pogon.configure({"Search": search})
+    lines = pogon.analyse(chess.Board(fen), chess.engine.Limit(nodes=60_000), multipv=2)
+    assert lines[0]["score"].relative.mate() == 2 and len(lines[0]["pv"]) == 3
+    assert lines[1]["pv"][0] != lines[0]["pv"][0]
+
+
+@pytest.mark.parametrize(
+    ("fen", "is_drawn"),
+    [
+        ("8/8/4k3/8/8/2NN4/4K3/8 w - - 0 1", True),
+        ("7k/8/8/7P/8/8/4B3/6K1 w - - 0 1", True),
+        ("7k/8/8/7P/8/8/3B4/6K1 w - - 0 1", False),
+        ("7k/8/8/6P1/8/8/4B3/6K1 w - - 0 1", False),
+        ("7k/8/8/7P/8/8/4N3/6K1 w - - 0 1", False),
+    ],
+)
+def test_known_draws_against_a_bare_king_score_as_draws(pogon, fen, is_drawn):
+    board = chess.Board(fen)
+    for one in (board, board.mirror(), board.transform(chess.flip_horizontal)):
+        score = pogon.analyse(one, chess.engine.Limit(depth=8), game=one.fen())["score"].relative.score(mate_score=9999)
+        assert abs(score) < 30 if is_drawn else score > 200
+
+
+def test_bishop_and_knight_mate_from_the_wrong_corner(pogon):
+    board = chess.Board("k7/8/8/8/8/8/8/2B1K1N1 w - - 0 1")
+    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
+        board.push(pogon.play(board, chess.engine.Limit(nodes=200_000 if board.turn else 30_000)).move)
+    assert board.is_checkmate()

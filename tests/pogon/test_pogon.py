@@ -12,7 +12,7 @@ from frontend.pogon.chess_board import ChessBoard
 from frontend.pogon.chess_game import ChessGame
 from frontend.pogon.deepening import think
 from frontend.pogon.evaluation import Evaluation
-from frontend.pogon.go import Go
+from frontend.pogon.go import Go, parse_go
 from frontend.pogon.options import UCI_OPTIONS, Options
 from frontend.pogon.scores import MATE, moves_to_mate
 from frontend.pogon.search import PlainSearch, TranspositionTable
@@ -151,3 +151,7 @@ def test_the_lowest_level_still_mates_a_bare_king():
     while not board.is_game_over(claim_draw=True):
         board.push_uci(plain(board, Go(depth=9 if board.turn else 2), level=1 if board.turn else 10).moves[0])
     assert board.is_checkmate()
+
+
+def test_a_clock_with_a_fraction_is_understood():
+    assert parse_go("wtime 99.5 btime 1200.0".split(), pytest.fail) == Go(wtime=99, btime=1200)

@@ -131,8 +131,18 @@ class CompiledSearch:
         return Line(found[0], tuple(map(self._root.move_name, found[1]))) if found else None
 
     def search_above(self, depth: int, move: str, floor: int) -> Line | None:
+        return self._search_above(depth, [move], floor)
+
+    def search_mate(self, depth: int, moves: list[str], nodes: int) -> Line | None:
         s = self._main
-        s["root_moves"][0], s["root_count"] = self._codes[move], 1
+        s["seeks_mate"], s["salt"], s["node_limit"] = True, _MATE_SALT, s["nodes"] + nodes
+        mate = self._search_above(depth, moves, MATE_BOUND)
+        s["seeks_mate"], s["salt"], s["aborted"] = False, 0, self._memory.stop[0]
+        return mate
+
+    def _search_above(self, depth: int, moves: list[str], floor: int) -> Line | None:
+        s = self._main
+        s["root_moves"][: len(moves)], s["root_count"] = [self._codes[move] for move in moves], len(moves)
         score = self._memory.search(s, depth, max(floor, -INFINITE), INFINITE, False)
         if s["aborted"] or not s["pv_length"][0]:
             return None
