@@ -88,8 +88,9 @@ def test_a_duel_is_even_between_equals_and_lost_by_a_blind_network(compiled, tmp
     blind = tmp_path / "blind.bin"
     blind.write_bytes(bytes(import_module(f"frontend.pogon.compiled.{game}.state").SHAPE.weights.itemsize))
     flags = f"--game={game}", "--games=10", "--nodes=200"
-    assert run("duel", *flags).startswith("+0 ± 0 Elo")
-    assert int(run("duel", *flags, f"--network={blind}").split()[0]) < -100
+    assert run("duel", *flags) == "Pairs with 0 to 2 points: [0, 0, 5, 0, 0]\n"
+    pairs = json.loads(run("duel", *flags, f"--network={blind}").splitlines()[0].partition(":")[2])
+    assert pairs[0] + pairs[1] >= 3 and not pairs[3] + pairs[4]
 
 
 def test_tuning_moves_a_constant_towards_the_winner_and_resumes(tmp_path):
@@ -98,7 +99,7 @@ def test_tuning_moves_a_constant_towards_the_winner_and_resumes(tmp_path):
     from frontend.pogon.training.tune import tune
 
     class Player:
-        margins = MARGINS
+        margins = MARGINS._replace(probcut=0)
 
         def set_margins(self, margins):
             self.margins = margins

@@ -1,14 +1,16 @@
 """What the move picker and the histories ask about a shogi move."""
 
 from frontend.pogon.compiled.kernel import inlined
-from frontend.pogon.compiled.shogi.codes import PROMOTES
+from frontend.pogon.compiled.shogi.codes import DROP, PROMOTES
 from frontend.pogon.compiled.shogi.features import PLACEMENT_FEATURES
 from frontend.pogon.compiled.shogi.geometry import CAPTURE_VALUES, VALUES
-from frontend.pogon.compiled.shogi.position import piece_after, piece_before
-from frontend.pogon.compiled.shogi.state import HISTORY_SLOTS, State
+from frontend.pogon.compiled.shogi.position import attackers, piece_after, piece_before
+from frontend.pogon.compiled.shogi.state import FIRST_NUMBERS, HISTORY_SLOTS, State
 
 _SLOTS = PLACEMENT_FEATURES[0].clip(0, HISTORY_SLOTS)
 _ATTACKER_SHARE = 16
+_CHEAPER = (1 << FIRST_NUMBERS) - 1
+"""For each plain kind, the set of the pieces that are worth less."""
 
 
 @inlined
@@ -35,17 +37,23 @@ def is_underpromotion(move: int) -> bool:
 
 @inlined
 def find_threats(s: State) -> None:
-    """Shogi's moves are ordered without regard to threats."""
+    """There is nothing to find, since each square knows its attackers."""
 
 
 @inlined
 def escapes(s: State, move: int) -> int:
-    return 0
+    """Returns 1 if the move takes its piece away from a cheaper attacker, -1 if it meets one, and otherwise 0."""
+    origin, cheaper = move & 127, s.on_board[s.side & 1 ^ 1] & _CHEAPER[piece_before(s, move) >> 1 & 7]
+    was_threatened = origin < DROP and attackers(s, origin) & cheaper != 0
+    return int(was_threatened) - int(attackers(s, move >> 7 & 127) & cheaper != 0)
 
 
 @inlined
 def squares_of(s: State, move: int) -> int:
-    return move & PROMOTES - 1
+    """A move has a history of its own for each way in which its two squares can be attacked or safe."""
+    origin, enemies = move & 127, s.on_board[s.side & 1 ^ 1]
+    was_attacked = origin < DROP and attackers(s, origin) & enemies != 0
+    return int(move & PROMOTES - 1 | was_attacked << 14 | (attackers(s, move >> 7 & 127) & enemies != 0) << 15)
 
 
 @inlined

@@ -72,7 +72,7 @@ STATE = state_type(
     ],
     max_moves=MAX_MOVES,
     history_slots=HISTORY_SLOTS,
-    square_pairs=1 << 14,
+    square_pairs=1 << 16,
     victims=16,
 )
 State = Annotated[Any, STATE]
