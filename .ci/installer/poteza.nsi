@@ -215,7 +215,8 @@ Section Uninstall
     Delete "${ICON}"
     RMDir "$INSTDIR"
 
-    ; This is the compiled code, which Poteza makes again when it needs it.
+    ; This is the cache, which Poteza makes again when it needs it.
+    Delete "$LOCALAPPDATA\Poteza\opening-names.json"
     RMDir /r "$LOCALAPPDATA\Poteza\pogon-chess"
     RMDir /r "$LOCALAPPDATA\Poteza\pogon-shogi"
     RMDir /r "$LOCALAPPDATA\Poteza\library-reader"
