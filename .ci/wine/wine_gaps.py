@@ -1,5 +1,6 @@
 """Every Python in the test prefix loads this as `sitecustomize`. It is no part of the installer."""
 
+import _winapi
 import ctypes
 import os
 import sys
@@ -27,4 +28,5 @@ def on_event(event: str, arguments: tuple[object, ...]) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "windows:fontengine=gdi")
 
 
+del _winapi.CopyFile2  # Wine 8 lacks this function. Without it, `shutil` copies files by reading and writing.
 sys.addaudithook(on_event)

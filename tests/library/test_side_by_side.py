@@ -26,6 +26,7 @@ from frontend.library.storing.pieces import Pieces
 from frontend.library.storing.store import Library
 from frontend.message import PotezaError
 from frontend.rules.files import open_source
+from tests.helpers import IS_WINDOWS, only_on
 from tests.library.helpers import SHOGI_KIF, add, pgn, random_games, texts
 from tests.rules.databases.samples import write_database
 
@@ -144,7 +145,7 @@ def test_the_kernels_take_over_when_they_have_been_compiled(home, tmp_path, kern
     assert np.flatnonzero(~is_compiled_game).tolist() == [*range(50), 90]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets no open file be replaced.")
+@only_on(not IS_WINDOWS, "Windows lets no open file be replaced")
 @pytest.mark.parametrize("name", ["games.pgn", "games.pgn.gz"])
 @pytest.mark.parametrize("is_replaced", [False, True])
 def test_the_kernels_do_not_take_over_in_another_file(home, tmp_path, kernels, monkeypatch, name, is_replaced):

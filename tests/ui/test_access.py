@@ -6,7 +6,7 @@ from frontend.config import settings as keys
 from frontend.game.clock import TimeControl
 from frontend.play.setup import Seat, Setup
 from frontend.protocols.messages import Limit
-from tests.helpers import LONG
+from tests.helpers import IS_WINDOWS, LONG
 from tests.ui.test_training import add_repertoire, start
 
 AGAINST_POGON = Setup((Seat(), Seat("Pogon")), Limit(depth=1))
@@ -150,7 +150,7 @@ def test_the_voice_says_the_moves_until_it_is_switched_off(app, monkeypatch, qtb
 def test_a_system_without_a_voice_says_so(app, monkeypatch, problems):
     from frontend.ui.access import voice
 
-    problems.expect("no working voice", "is not supported")
+    problems.expect("no working voice", *["is not supported"] * (not IS_WINDOWS))  # Qt's warnings count only on Unix.
     monkeypatch.setattr(voice, "ENGINE", "absent")
     app.shortcut("Shift+F8")
     assert "no working voice" in app.notices and app.commands.access.speaker.voice is None
