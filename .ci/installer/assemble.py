@@ -85,7 +85,7 @@ def remove_unused_qt(pyqt: Path) -> None:
     qml = [pyqt / "Qt6/qml" / name for name in QML_MODULES]
     kept |= {plugin for folder in qml for plugin in folder.glob("*.dll")}
     kept |= needed_libraries(kept, pyqt / "Qt6/bin") | {pyqt / "__init__.py", *pyqt.glob("sip.*.pyd")}
-    kept |= {folder / "qmldir" for folder in qml}
+    kept |= {folder / "qmldir" for folder in qml} | {pyqt / "Qt6/translations/qt_sl.qm"}
     for path in sorted(pyqt.rglob("*"), reverse=True):
         if path.is_dir() and not any(path.iterdir()):
             path.rmdir()

@@ -43,7 +43,8 @@ def picture(*boards, size=(640, 640), flipped=False, coordinates=False, is_print
         look.light, look.dark = Surface(QColor("white")), Surface(QColor("#bbbbbb"))
     for scene, left, top, width in boards:
         paint_static_board(painter, QRectF(left, top, width, width), look, scene, flipped)
-    font = QFont()
+    font = QFont("DejaVu Sans")
+    font.setStyleStrategy(QFont.StyleStrategy.PreferAntialias)
     font.setPixelSize(22)
     painter.setFont(font)
     painter.setPen(QColor("black"))

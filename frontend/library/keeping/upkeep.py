@@ -98,8 +98,14 @@ def rebuild(library: Library, listener: Listener) -> None:
         library.catalogue.run("DELETE FROM player_words")
         library.catalogue.run_many("INSERT INTO player_words VALUES (?, ?)", sorted(_player_words(library)))
     kernels_for(sum(len(segment.ids) for segment in library.segments), listener)
-    for done, segment in enumerate(segments := list(library.segments)):
-        listener.progress(Progress(Message("Rebuilding the indexes…"), done / len(segments)))
-        if not all(_compare_indexes(library, segment)):
-            library.rewrite_file(segment.path)
-        segment.arrays.release_pages()
+    # Only the paths are held, since Windows cannot remove the file of a segment that is still referred to.
+    for done, path in enumerate(paths := [segment.path for segment in library.segments]):
+        listener.progress(Progress(Message("Rebuilding the indexes…"), done / len(paths)))
+        if not all(_has_right_indexes(library, segment) for segment in library.segments if segment.path == path):
+            library.rewrite_file(path)
+
+
+def _has_right_indexes(library: Library, segment: Segment) -> bool:
+    is_right = all(_compare_indexes(library, segment))
+    segment.arrays.release_pages()
+    return is_right
