@@ -45,7 +45,7 @@ _BANDS = """SELECT band FROM (
 _MOVE = "[a-h][1-8][a-h][1-8][qrbn]?"
 _FORM = re.compile(
     r"[!-~]{1,64}+\t((?:[1-8pnbrqkPNBRQK]{1,8}+/){7}[1-8pnbrqkPNBRQK]{1,8}+) [wb] (?:[KQkq]{1,4}+|-) (?:-|[a-h][36])"
-    rf"(?: \d{{1,4}}+ \d{{1,4}}+)?\t{_MOVE}(?: {_MOVE})++\t[1-9]\d{{1,3}}+\t(?:\w{{1,40}}+(?: \w{{1,40}}+)*+)?",
+    rf"(?: \d{{1,4}}+ \d{{1,4}}+)?\t{_MOVE}(?> {_MOVE})++\t[1-9]\d{{1,3}}+\t(?:\w{{1,40}}+(?> \w{{1,40}}+)*+)?",
     re.ASCII,
 ).fullmatch
 _SQUARES = bytes.maketrans(b"/12345678pnbrqkPNBRQK", bytes([*range(9), *[1] * 12]))

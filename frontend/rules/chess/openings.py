@@ -18,7 +18,7 @@ SYSTEM_TABLES = tuple(Path(root, "share/pgn-extract/eco.pgn") for root in ("/usr
 _LARGEST_TABLE = 8 * 2**20
 _DEEPEST_NAMED_PLY = 50
 _ROW = re.compile(r'\s*"?([A-Ea-e]\d\d\w?)"?\s*[\t;,]\s*"?(.*?)"?\s*[\t;,]\s*"?(1\s*\.[^\t;,"]*)')
-_GAME = re.compile(r"(?m)^((?:\[.*\]\s*)++)(1\s*\.[^\[]*)")
+_GAME = re.compile(r"(?m)^((?>\[.*\]\s*)++)(1\s*\.[^\[]*)")
 
 
 class Opening(NamedTuple):

@@ -14,7 +14,7 @@ _MOST_TAGS = 50
 _MOST_TAGS_LOOKED_AT = 2000
 
 # Spaces and invisible characters, in UTF-8 or a code page.
-_BLANK = rb"(?:[\x00-\x09\x0b\x0c\x0e-\x20\x7f\x85\xa0]|\xef\xbb\xbf|\xc2[\x85\xa0\xad]|\xe2\x80[\x80-\x8f\xa8-\xaf])"
+_BLANK = rb"(?>[\x00-\x09\x0b\x0c\x0e-\x20\x7f\x85\xa0]|\xef\xbb\xbf|\xc2[\x85\xa0\xad]|\xe2\x80[\x80-\x8f\xa8-\xaf])"
 _GAP = rb"(?:[\r\n]|%s)" % _BLANK
 _NAME = rb"[A-Za-z][\w+#=:-]{0,60}"
 _QUOTE = rb"(?:[\"'\x84\x91\x93\x94\xab]|\xe2\x80[\x98-\x9f]|\xc2[\xab\xbb])"
@@ -23,12 +23,13 @@ _TAG_START = rb"\[[ \t]*(?:%s(?:[ \t\xa0]|\xc2\xa0)*%s|%s[ \t])" % (_NAME, _QUOT
 _TAG = re.compile(
     rb"\[[ \t]*(%s)(?:[ \t]*\"(?:[^\"\\\r\n]|\\.)*\"[ \t]*\]|[^\r\n]*?(?:\](?=[ \t]*[\[\r\n])|$|(?=\r)))" % _NAME, re.M
 )
-_BETWEEN_TAGS = re.compile(rb"(?:%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*+" % _GAP)
-_OTHER_TAGS = re.compile(rb"(?:\s*+\[(?!Event )[^\r\n]*+)*+\s*")
+# A group before "*+" must be atomic. Otherwise Python before 3.11.5, such as Debian 12's, ends the match too late.
+_BETWEEN_TAGS = re.compile(rb"(?>%s|[%%;][^\r\n]*|\{[^{}]*\}(?=\s*\[(?!Event)\w+ \"))*+" % _GAP)
+_OTHER_TAGS = re.compile(rb"(?>\s*+\[(?!Event )[^\r\n]*+)*+\s*")
 _STARTS_WITH_TAG = re.compile(_TAG_START).match
 _FIRST_TAG = re.compile(rb"\{[^{}]*\}|(%s)" % _TAG_START)
 # In a regex, "." is three times as fast as a class that excludes CR, so lone CRs are looked for afterwards.
-_PLAIN_TAGS = re.compile(rb'\[Event ".{0,999}+\n(?:\[(?!Event ).*+\n)*+\r?\n(?=1\.)')
+_PLAIN_TAGS = re.compile(rb'\[Event ".{0,999}+\n(?>\[(?!Event ).*+\n)*+\r?\n(?=1\.)')
 # These are integers, because "in" finds an integer in bytes several times as fast as a one-byte string.
 _BRACE, _QUOTE_MARK, _SEMICOLON, _CR = b'{";\r'
 _STARTS_MOVES = rb"(?:\d{1,4}[ .)]*(?:\xe2\x80\xa6)?\s*)?(?:(?:[A-Z]|\xe2\x99.)?[a-h]?[1-8]?[-x:]?[a-h][1-8]|[O0]-[O0])"
@@ -41,7 +42,7 @@ _TITLE = rb"(?:(?!%s)[A-Za-z#\x80-\xff][^\r\n{}()]{0,99}[\r\n]\s*+)?" % _STARTS_
 _MOVE_ONE = rb"%s(?:\{[^{}\r\n]*\}[ \t]*)?1(?: ?\.(?! ?(?:\.|\xe2\x80\xa6))|\)? +(?=[A-Za-h]))" % _TITLE
 _END_OF_MARKUP = CLOSING_MARKUP.encode()
 _BODY = re.compile(
-    rb"(?:[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*+\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
+    rb"(?>[^\[<`{;%%*\r\n-]+|[\r\n]\s*+(?!%s)|\{[^{}]*+\}|-(?!(?:(?<=1-)0|(?<=0-)1|1/2)%s)|\*(?!%s)|(?!%s|%s)[\[<`]"
     rb"|(?:;|(?<=[\r\n])%%)[^\r\n]*|%%)*+" % (_MOVE_ONE, _NEXT_GAME, _NEXT_GAME, _TAG_START, _END_OF_MARKUP)
 )
 _SPACE = re.compile(rb"\s+")
