@@ -51,8 +51,7 @@ class Problems:
 
     def check(self):
         self.seen += self._qt_warnings()
-        excused = *self._expected, "is still loading"  # Whether an engine is slow to load depends on the machine.
-        unexpected = [text for text in dict.fromkeys(self.seen) if not any(words in text for words in excused)]
+        unexpected = [text for text in dict.fromkeys(self.seen) if not any(words in text for words in self._expected)]
         assert not unexpected, (
             f"The test does not expect these problems (name them in `problems.expect` if it should): {unexpected}"
         )

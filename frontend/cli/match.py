@@ -48,6 +48,7 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         runner.ended.connect(finish)
         runner.recorded.connect(show)
         runner.remarked.connect(_print_problem)
+        runner.loading_changed.connect(lambda: _print_problem(runner.loading) if runner.loading else None)
         show()
         runner.start()
 

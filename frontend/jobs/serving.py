@@ -1,11 +1,11 @@
 """A worker process's own end: it reads records from standard input, and writes records to standard output."""
 
-import os
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
+from frontend.exiting import exit_at_once
 from frontend.jobs import wire
 
 
@@ -14,7 +14,7 @@ def send(message: object) -> None:
         sys.stdout.write(wire.encode(message) + "\n")
         sys.stdout.flush()
     except OSError:
-        os._exit(0)  # The program that started this worker has gone. The guard process ends any engines.
+        exit_at_once()  # The program that started this worker has gone. The guard process ends any engines.
 
 
 def listen(union: Any, heard: Callable[[Any], object], ended: Callable[[], object]) -> None:

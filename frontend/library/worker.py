@@ -7,6 +7,7 @@ import time
 
 from frontend.config import i18n, repairs
 from frontend.config.add_on_folders import add_on_folder
+from frontend.exiting import exit_at_once
 from frontend.jobs.progress import Progress
 from frontend.jobs.requests import Answered, Failed
 from frontend.jobs.serving import listen, send
@@ -56,7 +57,7 @@ def main() -> None:
             waiting.put(message)
 
     # A kill at any moment leaves the library whole, so the process need not tidy up when the window has gone.
-    listen(Asked | Interrupt, heard, lambda: os._exit(0))
+    listen(Asked | Interrupt, heard, exit_at_once)
     repairs.listen(lambda message: reporter.remark(message, True))
     answers = Answers(
         Listener(

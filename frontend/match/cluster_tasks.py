@@ -9,7 +9,7 @@ import threading
 from frontend.config.commands import module_command
 from frontend.engines import guard
 from frontend.jobs.wire import encode
-from frontend.match.messages import EnginesChecked, GameFinished, WorkerEvent, WorkerRemark, decode_event
+from frontend.match.messages import EnginesChecked, EnginesLoading, GameFinished, WorkerEvent, decode_event
 from frontend.match.pool import WORKER_MODULE
 
 # A coordinator that is killed cannot tell us to stop, so a process that has been idle for this long is ended.
@@ -33,7 +33,7 @@ class _WorkerProcess:
     def ask(self, request: str) -> WorkerEvent:
         assert self._process.stdin and self._process.stdout
         print(request, file=self._process.stdin, flush=True)
-        while isinstance(event := decode_event(self._process.stdout.readline()), WorkerRemark):
+        while isinstance(event := decode_event(self._process.stdout.readline()), EnginesLoading):
             pass  # A task can send back only its answer.
         return event
 

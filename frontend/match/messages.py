@@ -1,7 +1,7 @@
 """The requests that a match sends to its workers, and the events that come back.
 
 A worker answers `CheckEngines` with `EnginesChecked`, and `PlayGame` with `GameFinished`. During a watched game it also
-sends `SearchProgress` and `MovePlayed`. At any time it may send `WorkerRemark`, or `WorkerFailed`, after which it ends.
+sends `SearchProgress` and `MovePlayed`. At any time it may send `EnginesLoading`, or `WorkerFailed` and end.
 """
 
 from dataclasses import dataclass
@@ -101,9 +101,15 @@ class GameFinished:
 
 @dataclass(frozen=True, slots=True)
 class WorkerRemark:
-    """Something that the user should know, while the match goes on."""
+    """Something that the user should know about the workers, while the match goes on."""
 
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class EnginesLoading:
+    text: str
+    """Says which engines are slow to load. It is empty once none is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +119,7 @@ class WorkerFailed:
 
 WorkerRequest = CheckEngines | PlayGame | SetPaused | Quit
 GameProgress = SearchProgress | MovePlayed
-WorkerEvent = EnginesChecked | GameProgress | GameFinished | WorkerRemark | WorkerFailed
+WorkerEvent = EnginesChecked | GameProgress | GameFinished | EnginesLoading | WorkerRemark | WorkerFailed
 
 
 def decode_event(line: str) -> WorkerEvent:

@@ -23,6 +23,7 @@ from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
     EngineSetup,
+    EnginesLoading,
     GameFinished,
     PlayGame,
     WorkerEvent,
@@ -107,6 +108,7 @@ class Runner(QObject):
     """Carries the `GameProgress` of a running game, if the match is watched."""
     recorded = pyqtSignal(int)
     remarked = pyqtSignal(str)
+    loading_changed = pyqtSignal()
     ended = pyqtSignal()
 
     def __init__(
@@ -117,6 +119,8 @@ class Runner(QObject):
         self.rules = rules = rules_for(spec.game)
         self.state = State.AWAITING_ENGINES
         self.problems: list[str] = []
+        self.loading = ""
+        """Says which engines are slow to load, for as long as they are."""
         self.running: set[int] = set()
         self._watch = watch
         self._remarks: set[str] = set()
@@ -218,6 +222,10 @@ class Runner(QObject):
                 self._fail(event.problem)
             elif isinstance(event, WorkerRemark):
                 self._remark(event.text)
+            elif isinstance(event, EnginesLoading):
+                if event.text != self.loading:
+                    self.loading = event.text
+                    self.loading_changed.emit()
             elif isinstance(event, EnginesChecked):
                 self._on_checked(event)
             else:

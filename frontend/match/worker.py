@@ -3,7 +3,6 @@
 It reads requests from standard input and writes events to standard output. Its engines stay running between games.
 """
 
-import os
 import sys
 
 from PyQt6.QtCore import QCoreApplication, QObject, pyqtSignal
@@ -13,17 +12,18 @@ from frontend.config.engine_list import EngineList
 from frontend.config.i18n import say
 from frontend.config.settings import Settings
 from frontend.engines.process import end_all
+from frontend.exiting import exit_at_once
 from frontend.game.rules import Tablebase
 from frontend.jobs.serving import listen, send
 from frontend.match.match_game import MatchGame
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
+    EnginesLoading,
     PlayGame,
     Quit,
     SetPaused,
     WorkerFailed,
-    WorkerRemark,
     WorkerRequest,
 )
 from frontend.message import Message, PotezaError
@@ -82,9 +82,8 @@ class Worker(QObject):
             player.engine.start()
 
     def _on_loading_changed(self) -> None:
-        for player in self._players:
-            if player.engine.is_slow_to_load:
-                send(WorkerRemark(say(player.engine.loading_message)))
+        slow = (say(one.engine.loading_message) for one in self._players if one.engine.is_slow_to_load)
+        send(EnginesLoading(" ".join(dict.fromkeys(slow))))
 
     def _on_engine_state(self) -> None:
         if not self._is_checking or not all(one.engine.is_settled for one in self._players):
@@ -114,7 +113,7 @@ class Worker(QObject):
 def main() -> None:
     def report_and_exit(kind: type[BaseException], error: BaseException, trace: object) -> None:
         send(WorkerFailed(say(error.message) if isinstance(error, PotezaError) else repr(error)))
-        os._exit(1)
+        exit_at_once(1)
 
     set_up_worker()
     sys.excepthook = report_and_exit

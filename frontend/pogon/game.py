@@ -11,10 +11,10 @@ from frontend.evaluation.forecast import OWN
 from frontend.game.rules import Position
 from frontend.message import PotezaError
 from frontend.pogon.compiled_loader import CompiledLoader
-from frontend.pogon.deepening import Searcher
 from frontend.pogon.levels import Level, level_for, plain_rating
 from frontend.pogon.options import Options
 from frontend.pogon.search import Board, PlainSearch, TranspositionTable
+from frontend.pogon.searcher import Searcher
 from frontend.pogon.timing import SearchControl
 from frontend.rules.formats import open_book
 

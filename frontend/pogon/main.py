@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 
+from frontend.exiting import exit_at_once
 from frontend.message import PotezaError, excerpt
 from frontend.pogon.command_loop import CommandLoop
 from frontend.pogon.compiled import cache
@@ -22,12 +23,12 @@ def _send(line: str) -> None:
             sys.stdout.write(line + "\n")
             sys.stdout.flush()
     except OSError:
-        os._exit(0)  # The GUI has gone.
+        exit_at_once()  # The GUI has gone.
 
 
 def _end_with_input() -> None:
     os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+    exit_at_once(1)
 
 
 def _installed_games() -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeVar
 
-from frontend.pogon.deepening import Line, SearchSettings
 from frontend.pogon.scores import INFINITE, MATE, MATE_BOUND
+from frontend.pogon.searcher import Line, SearchSettings
 from frontend.required import required
 
 Move = TypeVar("Move", bound=Hashable)

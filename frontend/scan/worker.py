@@ -4,6 +4,7 @@ import os
 import queue
 
 from frontend.config import i18n
+from frontend.exiting import exit_at_once
 from frontend.jobs.requests import Answered, Failed
 from frontend.jobs.serving import listen, send
 from frontend.message import Message, PotezaError
@@ -18,7 +19,7 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)  # The window comes first.
     waiting, reporter = queue.SimpleQueue[Asked](), Reporter(send, lambda: send(Committed()))
-    listen(Asked, waiting.put, lambda: os._exit(0))
+    listen(Asked, waiting.put, exit_at_once)
     while True:
         asked = waiting.get()
         i18n.set_language(asked.language)

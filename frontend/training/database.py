@@ -5,6 +5,7 @@ import functools
 import os
 import shutil
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -218,6 +219,8 @@ class Database:
 
     def _follow_replacement(self) -> None:
         """Another process may have recovered the file, which puts a new one in its place."""
+        if sys.platform == "win32":  # There an open file cannot be replaced, so it is rewritten where it is.
+            return
         with contextlib.suppress(FileNotFoundError):
             if self.path.stat().st_ino == self._inode:
                 return

@@ -58,10 +58,10 @@ QToolButton[role="piece"] {{ border: 2px solid transparent; border-radius: 4px; 
 QToolButton[role="piece"]:checked {{ border-color: {c.accent}; background: #bcd8f5; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabBar::tab {{
-    color: {c.muted}; padding: 3px 5px 3px 10px; margin-right: 3px; border: 1px solid transparent; border-radius: 5px;
+    color: {c.muted}; padding: 3px 5px 3px 10px; margin-right: 3px; border: 1px solid {c.line}; border-radius: 5px;
     max-width: 230px; }}
-QTabBar::tab:hover {{ border-color: {c.line}; }}
-QTabBar::tab:selected {{ color: {c.text}; background: {c.base}; border-color: {c.line}; }}
+QTabBar::tab:hover {{ background: {c.tint}; }}
+QTabBar::tab:selected {{ color: {c.text}; background: {c.base}; }}
 QSplitter::handle {{ background: transparent; }}
 QMenuBar {{ background: {c.window}; }}
 QMenuBar::item:selected {{ background: {c.tint}; }}

@@ -12,6 +12,7 @@ from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
     EngineSetup,
+    EnginesLoading,
     GameFinished,
     MovePlayed,
     PlayGame,
@@ -48,7 +49,8 @@ EVENTS = [
         4, '[Event "x"]\r\n\n1. e4 {\u2028} 1-0\n\n', Outcome(Side.FIRST, Ending.CRASH), ("late",), "It crashed."
     ),
     GameFinished(5, "", Outcome(None, Ending.REPETITION), (), None),
-    WorkerRemark("Lc0 is still loading…"),
+    EnginesLoading("Lc0 is still loading…"),
+    WorkerRemark("The last Dask worker is gone."),
     WorkerFailed("a file name that is not UTF-8: \udce8"),
 ]
 

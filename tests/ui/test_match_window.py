@@ -1,8 +1,10 @@
 import random
+from pathlib import Path
 
 from frontend.drawing.scene import Scene
 from frontend.match.messages import MovePlayed
 from frontend.ui.controls import select
+from tests.helpers import list_engines, stand_in
 from tests.match.test_match import rounds
 
 
@@ -59,3 +61,18 @@ def test_a_match_in_the_window(app, open_window, tmp_path, problems):
     window.games.select(2)
     again.press("Open for study", window)
     assert again.model.game.tags["Round"] == "2" and again.model.game.tags["Black"] == "Pogon (Material)"
+
+
+def test_a_slow_engine_is_named_only_while_it_loads(open_window, home, tmp_path):
+    list_engines(home, stand_in("lc0", log := tmp_path / "log", "waits"))
+    app = open_window()
+    app.command("New match…")
+    form = app.tabs.page.form
+    for entrant in form.rows:
+        select(entrant.engine, "lc0")
+    app.tabs.page.start()
+    page = app.tabs.page
+    app.wait(lambda: page.status.text() == "lc0 is still loading…")
+    assert not page.remarks.isVisible()
+    Path(f"{log}.loaded").touch()
+    app.wait(lambda: "loading" not in page.status.text())

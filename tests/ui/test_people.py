@@ -17,17 +17,21 @@ from tests.ui.test_fitting import REVIEWED
 from tests.ui.user import LEFT
 
 ENGLUND = "1. d4 e5 2. dxe5 Nc6 3. Nf3 Qe7 4. Bf4 Qb4+ 5. Bd2 Qxb2 6. Nc3 Bb4 1-0"
+# The bait must be clearly the best move, or a timed search may call it unsound. In the Englund it is on the border.
+PETROV = "1. e4 e5 2. Nf3 Nf6 3. Nxe5 Nxe4 4. Qe2 Qe7 *"
+WRONG_AND_RIGHT = {"Qxb2": ("d2c3", "b1c3"), "Qe2": ("e4f6", "d8e7")}
 
 
 @pytest.fixture
 def tempted(monkeypatch):
-    """Seven in ten play Bc3 where it attacks the queen on b2, whatever the model thinks."""
+    """Seven in ten go wrong in the two traps, whatever the model thinks."""
 
     def given(position, rating):
         found = yield from forecast(position, rating)
-        if position.notation != "Qxb2" or not position.legal_move("d2c3"):
+        replies = WRONG_AND_RIGHT.get(position.notation)
+        if not replies or not all(map(position.legal_move, replies)):
             return found
-        return found._replace(choices=(Choice("d2c3", 0.7, Score(0)), Choice("b1c3", 0.3, Score(0))))
+        return found._replace(choices=(Choice(replies[0], 0.7, Score(0)), Choice(replies[1], 0.3, Score(0))))
 
     for module in (traps, popular_moves):
         monkeypatch.setattr(module, "forecast", given)
@@ -132,23 +136,25 @@ def test_a_game_against_an_opponent_starts_without_the_panel(app):
 
 def test_a_trap_is_found_played_through_and_added_as_one_step(app, tempted):
     program("stockfish")
-    panel = show(app, ply=9)
+    panel = show(app, PETROV, ply=6)
     before = app.movetext
     app.command("Find traps")
     app.wait(lambda: panel.traps.cards)
     if panel.traps.search.is_running:
         app.press("Cancel")
     card = panel.traps.cards[0]
-    assert card.title.text() == "5… Qxb2 catches 70\xa0%" and not app.context.engine_service.has_loans
-    assert [row.line[0].notation for row in card.rows.rows] == ["Qxb2", "Bc3", "Bb4", "Nc3"]
+    assert card.title.text() == "4. Qe2 catches 70\xa0%" and not app.context.engine_service.has_loans
+    *fall, right = (row.line[0].notation for row in card.rows.rows)
+    assert fall == ["Qe2", "Nf6", "Nc6+"] and right in ("Qe7", "d5")
     QTest.mouseClick(card.rows, LEFT, pos=card.rows.area_of(2, 0).center())
-    assert app.moves[-3:] == ["Qxb2", "Bc3", "Bb4"] and panel.traps.cards[0] is card
+    assert app.moves[-3:] == fall and panel.traps.cards[0] is card
     app.command("Undo")
     card.add.click()
-    assert app.moves[-1] == "Qxb2" and "70 % of players rated 1000 go wrong" in app.model.cursor.notes.text
-    defence, wrong = app.model.cursor.children
+    assert app.moves[-1] == "Qe2" and "70 % of players rated 1000 go wrong" in app.model.cursor.notes.text
+    replies = {one.position.notation: one for one in app.model.cursor.children}
+    defence, wrong = replies[right], replies["Nf6"]
     assert (defence.notes.text, wrong.notes.glyphs) == ("The right defence.", (2,))
-    assert app.model.game.is_main(defence) and wrong.children[0].position.notation == "Bb4"
+    assert app.model.game.is_main(replies["Qe7"]) and wrong.children[0].position.notation == "Nc6+"
     app.command("Undo")
     assert app.movetext == before
 

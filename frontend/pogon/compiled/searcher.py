@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from frontend.pogon.compiled.memory import Root, SearchMemory
-from frontend.pogon.deepening import MAX_DEPTH, Line, SearchSettings
 from frontend.pogon.scores import INFINITE, MATE_BOUND
+from frontend.pogon.searcher import MAX_DEPTH, Line, SearchSettings
 from frontend.pogon.timing import SearchControl
 
 _WINDOW_DEPTH = 4

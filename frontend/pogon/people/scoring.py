@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from frontend.pogon.deepening import Searcher, SearchSettings
 from frontend.pogon.go import Go
 from frontend.pogon.scores import INFINITE
+from frontend.pogon.searcher import Searcher, SearchSettings
 from frontend.pogon.timing import SearchControl
 
 _MOST_CANDIDATES = 12

@@ -1,9 +1,9 @@
 """The process that makes forecasts for the window and the commands."""
 
-import os
 import queue
 
 from frontend.evaluation.forecast_records import Answered, Asked, Failed, Remarked
+from frontend.exiting import exit_at_once
 from frontend.jobs.serving import listen, send
 from frontend.message import PotezaError
 from frontend.standard_streams import set_up_worker
@@ -14,7 +14,7 @@ def main() -> None:
     from frontend.pogon.people.forecasting import Forecasting
 
     waiting = queue.SimpleQueue[Asked]()
-    listen(Asked | Answered, waiting.put, lambda: os._exit(0))
+    listen(Asked | Answered, waiting.put, exit_at_once)
     forecasting = Forecasting(lambda remark: send(Remarked(remark)))
     while True:
         try:

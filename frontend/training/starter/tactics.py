@@ -18,10 +18,10 @@ from frontend.coach.plies import PIECE, Proof
 from frontend.coach.reasons import Motif
 from frontend.pogon.chess_game import ChessGame
 from frontend.pogon.compiled.searcher import CompiledSearch
-from frontend.pogon.deepening import Line, Searcher, SearchSettings
 from frontend.pogon.go import Go
 from frontend.pogon.options import UCI_OPTIONS, Options
 from frontend.pogon.scores import INFINITE, MATE_BOUND
+from frontend.pogon.searcher import Line, Searcher, SearchSettings
 from frontend.pogon.timing import SearchControl
 from frontend.required import required
 from frontend.rules.chess.rules import CHESS

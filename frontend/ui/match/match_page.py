@@ -159,6 +159,7 @@ class MatchPage(Page):
         runner.watched.connect(self._on_progress)
         runner.recorded.connect(self._on_recorded)
         runner.remarked.connect(self._on_remark)
+        runner.loading_changed.connect(self._refresh)
         runner.ended.connect(self._on_ended)
         self.list_games_of(frozenset())
         runner.start()
@@ -285,7 +286,8 @@ class MatchPage(Page):
         if ban and runner:  # The match shows its engines' lines, so it waits while help is banned.
             runner.set_paused(True)
         state, total = self.state, standings.spec.total
-        self.status.setText(tr("Looking…") if self.reader.is_running else progress_text(standings, state))
+        loading = runner.loading if runner and state is not State.ENDED else ""
+        self.status.setText(tr("Looking…") if self.reader.is_running else loading or progress_text(standings, state))
         self.progress.setRange(0, total)
         self.progress.setValue(min(len(standings.outcomes), total))
         self.pause.setText(tr("Resume") if state in (State.PAUSED, State.ENDED) else tr("Pause"))

@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-from PyQt6.QtWidgets import QFileDialog, QGridLayout, QHBoxLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QFileDialog, QFormLayout, QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from frontend.config.i18n import tr
 from frontend.config.paths import from_config, games_folder
@@ -63,6 +63,8 @@ class MatchForm(QWidget):
         keep(self, self.bounds[1].setAccessibleName, "Upper Elo bound")
 
         left, right, files = form(), form(), form()
+        for side in (left, right):  # In a narrow window a long label goes above its field.
+            side.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         add_row(left, "Games of each pairing", self.games)
         add_row(left, "Pairings", self.gauntlet)
         add_row(left, "Game", self.game)
