@@ -20,7 +20,8 @@ run_tests() {
     PYTHONPATH=.ci/installer build/tools/bin/python .ci/wine/relay.py \
         "$WINEPREFIX/drive_c/tests/engines" /usr/games/{,fairy-}stockfish &
     local relay=$! status=0
-    CI=1 WINEPATH="C:\\tests\\engines;Z:$wine_work/parts/Library/bin" \
+    # Wine asks its mount manager about each file that Python looks at, which makes every start twice as slow.
+    CI=1 WINEDLLOVERRIDES="$WINEDLLOVERRIDES;mountmgr.sys=" WINEPATH="C:\\tests\\engines;Z:$wine_work/parts/Library/bin" \
         watched 7200 wine64 'C:\tests\python\python.exe' -m pytest -p no:cacheprovider "$@" || status=$?
     kill $relay
     return $status

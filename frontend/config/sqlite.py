@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
@@ -46,6 +47,7 @@ class Sqlite:
     def __init__(self, path: Path | None = None, wait_seconds: float = 5) -> None:
         self.path = path or Path()
         self._wait_seconds = wait_seconds
+        self._cursors: weakref.WeakSet[sqlite3.Cursor] = weakref.WeakSet()
         self._connection = self._connect(path or ":memory:")
 
     def _connect(self, address: Path | str, uri: bool = False) -> sqlite3.Connection:
@@ -53,14 +55,18 @@ class Sqlite:
 
     def reopen(self) -> None:
         """Connects afresh to the file at `path`, which must exist."""
-        self._connection.close()
+        self.close()
         self._connection = self._connect(f"{uri_of(self.path.absolute())}?mode=rw", uri=True)
 
     def close(self) -> None:
+        """A query that has not been read to its end would keep the file open, and Windows could not replace it."""
+        while self._cursors:
+            self._cursors.pop().close()
         self._connection.close()
 
     def run(self, query: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
-        return self._connection.execute(query, values)
+        self._cursors.add(cursor := self._connection.execute(query, values))
+        return cursor
 
     def run_many(self, query: str, rows: Iterable[Sequence[object]]) -> None:
         self._connection.executemany(query, rows)

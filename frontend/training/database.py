@@ -285,14 +285,19 @@ class Database:
         """The change is committed, so it stands even if the log cannot be written. The next copy makes up for that."""
         with contextlib.suppress(OSError, *UNREADABLE):
             has_gap = self._log.last_number() != number - 1
-            self._log.append(number, self._changes, self.is_copied_when_large or self.is_small())
-            if self.is_small() and (has_gap or self._is_log_full()):
+            is_small = self._saved_bytes() <= SMALL_BYTES
+            self._log.append(number, self._changes, self.is_copied_when_large or is_small)
+            if is_small and (has_gap or self._is_log_full()):
                 self._verify()
                 self._renew_copy()
         self._changes.clear()
 
+    def _saved_bytes(self) -> int:
+        """Asking SQLite is quicker than asking Windows for the file's size, but it needs a sound file."""
+        return int(self._connection.one("PRAGMA page_count") * self._connection.one("PRAGMA page_size"))
+
     def _is_log_full(self) -> bool:
-        return self._log.size > max(_SHORTEST_FULL_LOG, self.path.stat().st_size // 2)
+        return self._log.size > max(_SHORTEST_FULL_LOG, self._saved_bytes() // 2)
 
     def _renew_copy(self) -> None:
         """Copies the file, which has just been verified, unless the last copy and a short log give the same."""

@@ -16,6 +16,8 @@ def server_context(path):
     now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
     address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    # Windows trusts a certificate that signs itself only if it is an authority's.
+    builder = builder.add_extension(x509.BasicConstraints(ca=True, path_length=None), critical=True)
     certificate = builder.add_extension(address, critical=False).sign(key, hashes.SHA256())
     path.write_bytes(
         certificate.public_bytes(Encoding.PEM) + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())

@@ -58,6 +58,16 @@ def test_a_list_comes_back_with_its_filter_order_and_row(open_window, club, kind
     assert again.tabs.page is again.tab and again.model.game.tags["Black"] == "Cene"
 
 
+def test_a_list_that_is_restored_keeps_its_row_however_soon_the_worker_answers(open_window, club):
+    app = open_window(file=club)
+    app.wait_for_library()
+    arrange(app)
+    fields = app.games.record()
+    app.games.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    app.games.restore(fields)
+    assert is_arranged(app)
+
+
 def test_a_list_in_the_background_is_not_read_at_the_start(open_window, club):
     app = open_window(file=club)
     assert app.action("The whole file…").isEnabled() and not app.action("The game…").isEnabled()

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from PyQt6 import sip
-from PyQt6.QtCore import QObject
+from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtNetwork import QTcpSocket
 from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
@@ -41,7 +41,7 @@ class _SocketPeer(QObject):
         super().__init__(parent)
         self._room = room
         self._may_try_code = functools.partial(code_tries.allows, socket.peerAddress().toString())
-        self._wire = wire = Wire(socket, messages.MOST_VISITOR_BYTES, self)
+        self.wire = wire = Wire(socket, messages.MOST_VISITOR_BYTES, self)
         wire.heard_in_clear.connect(self._on_hello)
         wire.heard.connect(self._on_message)
         wire.spoiled.connect(self._on_spoiled)
@@ -49,13 +49,13 @@ class _SocketPeer(QObject):
         room.enter(self)
 
     def send(self, text: str) -> None:
-        self._wire.send(text)
+        self.wire.send(text)
 
     def close(self) -> None:
-        self._wire.blockSignals(True)
-        self._wire.socket.close()
+        self.wire.blockSignals(True)
+        self.wire.socket.close()
         # Qt would keep the connection, and whatever arrives on it, until the visitor chose to close it too.
-        single_shot_timer(self, self._wire.socket.abort).start(_CLOSING_MS)
+        single_shot_timer(self, self.wire.socket.abort).start(_CLOSING_MS)
 
     def _on_hello(self, text: str) -> None:
         try:
@@ -78,12 +78,12 @@ class _SocketPeer(QObject):
         else:
             return Reason.TRIES
         self.send(messages.encode(keys))
-        self._wire.channel = opened
+        self.wire.channel = opened
         self._room.vouch(self, ticket)
         return None
 
     def _on_message(self, text: str) -> None:
-        self._wire.most_unsent = 2 * messages.MOST_HOST_BYTES  # Only someone who is invited can have sent it.
+        self.wire.most_unsent = 2 * messages.MOST_HOST_BYTES  # Only someone who is invited can have sent it.
         self._room.receive(self, text)
 
     def _on_spoiled(self) -> None:
@@ -95,6 +95,9 @@ class _SocketPeer(QObject):
 
 
 class Server(QObject):
+    _data_came = pyqtSignal()
+    """Emitted when any WebSocket has something to read. Qt does not say which connection belongs to which."""
+
     def __init__(self, room: Room) -> None:
         super().__init__()
         self._room = room
@@ -109,13 +112,16 @@ class Server(QObject):
 
     def _upgrade(self, socket: QTcpSocket) -> None:
         """PyQt lets go of the socket altogether, or Qt would print a warning when the WebSocket closes it."""
+        socket.readyRead.connect(self._data_came)
         socket.destroyed.disconnect()
         self._sockets.handleConnection(socket)
         sip.setdeleted(socket)
 
     def _accept(self) -> None:
         while socket := self._sockets.nextPendingConnection():
-            _SocketPeer(socket, self._room, self._code_tries, self)
+            peer = _SocketPeer(socket, self._room, self._code_tries, self)
+            # On Windows the wire's own timer does not fire for as long as a visitor floods it.
+            self._data_came.connect(peer.wire.check_backlog)
 
     def _answer(self, request: Request, sender: str) -> Response | Taker:
         if not self._requests.allows(sender):

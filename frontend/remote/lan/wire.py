@@ -29,9 +29,9 @@ class Wire(QObject):
         socket.setReadBufferSize(_READ_AT_ONCE)
         socket.textMessageReceived.connect(self._on_text)
         socket.binaryMessageReceived.connect(self._on_binary)
-        # Qt answers each WebSocket ping without telling us, so only a timer can notice the answers piling up.
+        # Qt answers each WebSocket ping without telling us, so the answers can pile up while we send nothing.
         timer = QTimer(self)
-        timer.timeout.connect(self._check_backlog)
+        timer.timeout.connect(self.check_backlog)
         timer.start(_CHECK_MS)
 
     def send(self, text: str) -> None:
@@ -41,7 +41,7 @@ class Wire(QObject):
             self.socket.sendTextMessage(text)
         self.socket.flush()  # Otherwise it would wait until the window has been drawn.
 
-    def _check_backlog(self) -> None:
+    def check_backlog(self) -> None:
         if self.socket.bytesToWrite() > self.most_unsent:
             self.socket.abort()
 

@@ -159,6 +159,8 @@ class GameList(QWidget):
         self.table.sortByColumn(place, Qt.SortOrder(int(bool(fields.get("is_descending")))))
         self.set_filter(wanted)
         self.model.current_id = int(fields.get("game", 0))
+        if self.model.listing:  # The sorting has already asked for a list, without this filter and row.
+            self.model.refresh()
 
     def set_filter(self, wanted: Filter) -> None:
         """Fills in the filter's fields, without listing the games."""

@@ -54,6 +54,7 @@ class EntrantRow:
         self.options: dict[str, str] = {}
         self._family = family
         self.engine = combo_box((spec.name, spec.name) for spec in context.engines.installed(family))
+        self.engine.setMinimumContentsLength(8)  # It gets all the width that the other fields leave.
         if above and (strongest := context.engines.strongest(family).name) != above.engine.currentData():
             select(self.engine, strongest)
         self.kind: QComboBox = kept_combo_box(
