@@ -10,6 +10,7 @@ import os
 import random
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import chess.pgn
@@ -52,15 +53,24 @@ def area_under_curve(risks, blunders):
     return np.mean([np.searchsorted(others, risks[blunders], side) for side in ("left", "right")]) / len(others)
 
 
-def measure_forecasts(moves, judge):
+def forecast_rows(moves):
     forecasting, rows = Forecasting(print), {MAIA: [], OWN: []}
-    for one in moves:
-        game = forecasting.game_at(one.asked())
-        scores, is_blunder = quick_scores(game), judge.is_blunder(one.board, one.move)
-        for model, own in rows.items():
-            answer = answer_from(game, scores, (one.rating,), model)
-            own.append((answer.moves[np.argmax(answer.shares[0])] == one.move, answer.risks[0], is_blunder))
-    for model, own in rows.items():
+    with open_engine("stockfish") as engine:
+        judge = Judge(engine)
+        for one in moves:
+            game = forecasting.game_at(one.asked())
+            scores, is_blunder = quick_scores(game), judge.is_blunder(one.board, one.move)
+            for model, own in rows.items():
+                answer = answer_from(game, scores, (one.rating,), model)
+                own.append((answer.moves[np.argmax(answer.shares[0])] == one.move, answer.risks[0], is_blunder))
+    return rows
+
+
+def measure_forecasts(moves):
+    with ProcessPoolExecutor(2) as pool:
+        first, second = pool.map(forecast_rows, (moves[: len(moves) // 2], moves[len(moves) // 2 :]))
+    for model in (MAIA, OWN):
+        own = first[model] + second[model]
         hits, risks, blunders = map(np.array, zip(*own, strict=True))
         report(f"{model}: the likeliest move is played", hits.mean(), f"{len(own)} moves", at_least=LIKELIEST[model])
         report(f"{model}: blunder risk, AUC", area_under_curve(risks, blunders), f"{blunders.sum()}", at_least=0.85)
@@ -100,12 +110,12 @@ def main(part="both", folder="."):
     os.environ["POTEZA_HOME"] = tempfile.mkdtemp()
     install_maia(Path(os.environ["POTEZA_HOME"]))
     random.seed(1)
-    with open_engine("stockfish") as engine:
-        moves, judge = moves_of("testing"), Judge(engine)
-        if part != "blunders":
-            measure_forecasts([one for one in moves if one.board.fullmove_number % 2], judge)
-        if part != "forecasts":
-            measure_blunders(moves, judge)
+    moves = moves_of("testing")
+    if part != "blunders":
+        measure_forecasts([one for one in moves if one.board.fullmove_number % 2])
+    if part != "forecasts":
+        with open_engine("stockfish") as engine:
+            measure_blunders(moves, Judge(engine))
     finish()
 
 
