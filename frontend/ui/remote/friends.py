@@ -168,14 +168,14 @@ def _retake(
 
 
 def _open_seat(tabs: TabSet, file: SeatFile) -> None:
-    seat, tab, saved = file.seat, None, games_folder() / file.seat.file if file.seat.file else None
+    seat, tab = file.seat, None
     for path in my_games.unfinished_games() if seat.room else ():  # An older seat may not know its game's file yet.
         if (tag := RemoteTag.read(my_games.own_tag(path, PLAY_TAG))) and tag.fields.get("friend") == file.key:
             file.check_age(tag)
-            # A crash may have come after the game's first save, and before the seat had noted the file's name.
-            if saved is None and tag.fields.get("game") == str(seat.game):
-                saved = path
     file.release()
+    # A crash may have come after the game's first save, and before the seat had noted the file's name.
+    unnoted = {"friend": file.key, "game": str(seat.game)}
+    saved = games_folder() / seat.file if seat.file else my_games.unfinished_game(unnoted)
     if saved and saved.is_file():
         source = open_source(saved)
         tab = show_game(tabs, source, first_entry(source))
