@@ -26,6 +26,7 @@ from frontend.play.setup import Setup
 from frontend.pogon.compiled import cache
 from frontend.rules import rules_for
 from frontend.rules.chess import openings
+from frontend.ui.application import quieten_qt
 from frontend.ui.context import AppContext
 from frontend.ui.window import Launch, Window
 from tests.helpers import NO_SHARED, OTHER_PLATFORM, POGON, missing
@@ -122,6 +123,7 @@ def open_window(qtbot, _shared_opening_names, problems):
 
     The test fails if a window cannot save or shows a problem, unless the test has named that in `problems.expect`.
     """
+    quieten_qt()
     windows = []
 
     def open_(setup=None, fen=None, game="chess", file=None, files=()):

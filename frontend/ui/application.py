@@ -47,8 +47,13 @@ def _complete(window: Window) -> None:
     desktop.show_icon()
 
 
-def run_window(settings: Settings, launch: Launch, language: str | None) -> int:
+def quieten_qt() -> None:
+    """Keeps Qt's remarks on sound libraries and bad pictures off the terminal. The window reports what matters."""
     QLoggingCategory.setFilterRules("qt.multimedia*=false\nqt.svg*=false\nqt.gui.imageio*=false")
+
+
+def run_window(settings: Settings, launch: Launch, language: str | None) -> int:
+    quieten_qt()
     application = QApplication(["poteza", "-style", "fusion"])
     desktop.name_application()
     context = AppContext(settings, language)
