@@ -107,6 +107,21 @@ def test_a_crash_just_after_the_first_save_leaves_one_game(open_window, home, qt
     assert ["e5" in path.read_text("utf-8").rpartition("]\n\n")[2] for path in saved_games()] == [True]
 
 
+def test_a_guest_finds_the_game_that_a_crash_kept_out_of_its_seat(pair):
+    ana, bor = pair()
+    play([ana, bor], "e2e4 e7e5")
+    bor.wait_for_disk()
+    key, path = bor.driver.seat_key, bor.storage.path
+    bor.command("Close the tab")
+    file = SeatFile(key)
+    file.save(replace(file.seat, file=""))
+    file.release()
+
+    join(bor, ana.link)
+    play([ana, bor], "g1f3")
+    assert "2. Nf3" in bor.saved() and bor.storage.path == path and len(list(saved_games())) == 2
+
+
 def test_no_damage_to_either_file_changes_the_seat(closed):
     older, ((key, seat),), rng = closed[2], stored_seats(), random.Random(19)
     whole = {path: path.read_bytes() for path in older}
