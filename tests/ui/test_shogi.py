@@ -71,6 +71,9 @@ def test_new_game_offers_what_fits_the_game(app):
     QApplication.clipboard().setText("8/8/8/8/8/5k2/8/4K2R w K - 0 1")
     app.command("Paste a position, a game or moves")
     assert len(app.board.squares.widgets) == 64 and not app.action("Find mate").isVisible()
+    squares = app.board.squares.widgets
+    assert [square for square, widget in squares.items() if widget.focusPolicy().value] == [(4, 1)]
+    assert squares[4, 0].accessibleName() == "e1, white king"
 
 
 def test_an_unfinished_game_is_taken_up_again_with_its_byoyomi(open_window):

@@ -23,16 +23,24 @@ class Squares(QObject):
         return self._last if self._last and self.widgets[self._last].hasFocus() else None
 
     def create(self) -> None:
-        grid = self._canvas.look.rules.grid
-        for widget in self.widgets.values():
+        """Keeps the widgets of the grid before, since showing a hundred new ones takes most of a frame."""
+        grid, had_cursor, spare = self._canvas.look.rules.grid, self.cursor, list(self.widgets.values())
+        if self._last:
+            self.widgets[self._last].setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.widgets = {square: spare.pop(0) if spare else self._new_widget() for square in grid.places()}
+        self._last = None
+        for widget in spare:
             widget.deleteLater()
-        self.widgets, self._last = {}, None
-        for square in grid.places():
-            self.widgets[square] = widget = QWidget(self._canvas)
-            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            widget.show()
         self._rest_on((len(grid.columns) // 2, 1))
         self.refresh()
+        if had_cursor:
+            self.enter()
+
+    def _new_widget(self) -> QWidget:
+        widget = QWidget(self._canvas)
+        widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        widget.show()
+        return widget
 
     def refresh(self) -> None:
         board, rules, pieces = self._canvas.board, self._canvas.look.rules, self._canvas.scene.pieces
