@@ -183,9 +183,9 @@ class LibraryCommands(Feature):
 
     def _watch(self, tab: GameTab) -> None:
         def take_in() -> None:
-            from frontend.library.requests import GetOverview
-
             if library_game_id(tab):
+                from frontend.library.requests import GetOverview
+
                 self.context.library.take_in_changes()
                 self.context.library.ask(tab, GetOverview(), warn, wait)
 
