@@ -9,6 +9,7 @@ from frontend.jobs.worker import Worker
 from frontend.match.messages import (
     CheckEngines,
     EnginesChecked,
+    EnginesLoading,
     GameFinished,
     PlayGame,
     Quit,
@@ -51,6 +52,8 @@ class LocalPool(Pool):
         self._workers: dict[Worker, PlayGame | None] = {}
         """Each worker, with the game that it is playing."""
         self._unchecked: set[Worker] = set()
+        self._loading: dict[Worker, str] = {}
+        """What each worker last said about its slow engines."""
         self._is_open = False
         self._replayed: set[int] = set()
 
@@ -85,6 +88,9 @@ class LocalPool(Pool):
     def _on_event(self, worker: Worker, event: WorkerEvent) -> None:
         if isinstance(event, GameFinished):
             self._workers[worker] = None
+        elif isinstance(event, EnginesLoading):
+            self._loading[worker] = event.text
+            event = EnginesLoading(next(filter(None, map(self._loading.get, self._workers)), ""))
         elif isinstance(event, EnginesChecked) and not event.problems:
             self._unchecked.discard(worker)
             if request := self._workers[worker]:
