@@ -1,7 +1,10 @@
 """What a host does with visitors who break the protocol, and a guest with a host who does."""
 
+import base64
+import hashlib
 import http.client
 import json
+import re
 import socket
 import time
 from dataclasses import replace
@@ -13,7 +16,7 @@ from PyQt6.QtWebSockets import QWebSocket, QWebSocketServer
 
 from frontend.game.outcome import Side
 from frontend.message import PotezaError
-from frontend.remote.lan import channel, hosted_game, messages, room, server
+from frontend.remote.lan import channel, hosted_game, messages, room, server, wire
 from frontend.remote.lan.invitation import Address, find_invitation, read_invitation
 from frontend.ui.remote import friends
 from tests.helpers import CHESS
@@ -155,6 +158,26 @@ def test_pings_that_are_never_read_end_the_connection(app, link, guest, qtbot, m
 
     in_thread(qtbot, ping)
     assert goes_on(app, link, guest)
+
+
+def test_a_guest_leaves_a_host_that_floods_it_even_if_no_timer_fires(app, qtbot, monkeypatch):
+    monkeypatch.setattr(messages, "SILENCE_SECONDS", 10**6)
+    monkeypatch.setattr(wire, "_CHECK_MS", 10**9)
+
+    def ping():
+        with listener.accept()[0] as pinger:
+            key = re.search(rb"(?i)Sec-WebSocket-Key: (\S+)", pinger.recv(9999))[1]
+            accept = base64.b64encode(hashlib.sha1(key + b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11").digest())
+            upgrade = b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
+            pinger.sendall(upgrade + accept + b"\r\n\r\n")
+            assert pinger.recv(1) == b"\x81"  # The guest's greeting begins, so it has accepted the upgrade.
+            with pytest.raises(ConnectionError):
+                for _ in range(60):
+                    pinger.sendall((b"\x89\x7d" + b"p" * 125) * 8000)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        friends.join(app.tabs, Address("127.0.0.1", listener.getsockname()[1], KEY))
+        in_thread(qtbot, ping)
 
 
 def test_watchers_get_no_chat_and_their_link_no_seat(app, link, guest, qtbot):

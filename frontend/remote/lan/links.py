@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from PyQt6 import sip
 from PyQt6.QtCore import QObject, Qt, QUrl, pyqtSignal
-from PyQt6.QtNetwork import QAbstractSocket, QNetworkProxy
+from PyQt6.QtNetwork import QAbstractSocket, QNetworkProxy, QTcpSocket
 from PyQt6.QtWebSockets import QWebSocket
 
 from frontend.engines.timers import single_shot_timer
@@ -38,6 +39,8 @@ class Link(QObject):
 class SocketLink(Link):
     """It counts as opened when the handshake is done. Before that, it believes nothing but a refusal."""
 
+    _data_came = pyqtSignal()
+
     def __init__(self, address: Callable[[], Address]) -> None:
         super().__init__()
         self._address = address
@@ -51,6 +54,7 @@ class SocketLink(Link):
         self.stop()
         socket = QWebSocket()
         socket.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
+        socket.connected.connect(self._watch_for_floods)
         socket.connected.connect(self._say_hello)
         socket.stateChanged.connect(self._on_state)
         self._wire = wire = Wire(socket, messages.MOST_HOST_BYTES, self)
@@ -72,6 +76,17 @@ class SocketLink(Link):
             wire.socket.blockSignals(True)
             wire.socket.abort()
             wire.deleteLater()
+
+    def _watch_for_floods(self) -> None:
+        """On Windows the wire's own timer does not fire for as long as the host floods it."""
+        wire = required(self._wire)
+        self._data_came.connect(wire.check_backlog)
+        for part in wire.socket.children():
+            if isinstance(part, QTcpSocket):
+                part.readyRead.connect(self._data_came)
+            # PyQt lets go of the part altogether, or Qt would print a warning when the WebSocket closes.
+            part.destroyed.disconnect()
+            sip.setdeleted(part)
 
     def _say_hello(self) -> None:
         self._greeting = Greeting(self._address())
