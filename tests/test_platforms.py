@@ -99,6 +99,11 @@ def test_a_crash_is_named(status, name):
     assert str(exited("Fish", Exit(status, by_signal=True)).message) == f"Fish crashed ({name})."
 
 
+@pytest.mark.parametrize("reason", ["Access is denied.", "Access is denied"])
+def test_the_reason_for_a_failed_start_ends_with_one_full_stop(reason):
+    assert str(exited("Fish", Exit(start_error=reason)).message) == "Fish cannot start: Access is denied."
+
+
 @only_on(IS_WINDOWS, "elsewhere an open file can be replaced")
 def test_a_save_waits_for_a_reader_and_then_names_the_cause(tmp_path, monkeypatch):
     (path := tmp_path / "games.pgn").write_text("old")
