@@ -63,10 +63,7 @@ def once_let_go(app, change):
     """Windows cannot move or delete a book until the workers that were reading it have ended."""
 
     def has_changed():
-        try:
-            change()
-        except PermissionError:
-            return False
+        change()
         return True
 
     app.wait(has_changed)

@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QAbstractButton, QApplication, QDialog
 from frontend.config.i18n import say
 from frontend.document.storage import SaveState
 from frontend.rules.formats import write_game
-from tests.helpers import LONG
+from tests.helpers import IS_WINDOWS, LONG
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -167,7 +167,15 @@ class User:
         button.click()
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=LONG)
+        def holds():
+            try:
+                return bool(condition())
+            except PermissionError:  # Windows refuses a file for as long as another process is using or replacing it.
+                if IS_WINDOWS:
+                    return False
+                raise
+
+        self.qtbot.waitUntil(holds, timeout=LONG)
 
     def wait_for_plies(self, count):
         self.wait(lambda: len(self.model.game.head.path()) >= count)
