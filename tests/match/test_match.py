@@ -295,7 +295,9 @@ def cluster(qtbot, tmp_path):
         client.wait_for_workers(sum(process.poll() is None for process in processes) - 1, timeout=LONG / 1000)
         return worker
 
-    scheduler = start("scheduler", "--port", "0")
+    # Wine sometimes leaves a killed worker's sockets open. By default, Dask then waits five minutes for it.
+    impatient = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL": "30s"}
+    scheduler = start("scheduler", "--port", "0", env=impatient)
     with distributed.Client(scheduler_file=str(file), timeout=LONG / 1000) as client:
         yield client.scheduler.address, add_worker, scheduler
     for process in processes:
