@@ -2,6 +2,7 @@
 
 import errno
 import re
+from collections.abc import Mapping
 
 _CONTEXT = re.compile(r"\A([a-z]+)\|")
 
@@ -9,6 +10,13 @@ _CONTEXT = re.compile(r"\A([a-z]+)\|")
 def split_context(text: str) -> tuple[str, str]:
     """Parts a text such as `verb|Review` into the sense that tells the translator what is meant, and what is shown."""
     return (found[1], text[found.end() :]) if "|" in text and (found := _CONTEXT.match(text)) else ("", text)
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Puts the values into a template. A reason from the system or a library may bring a full stop of its own."""
+    if "{reason}." in template:
+        values = {**values, "reason": str(values["reason"]).rstrip(".")}
+    return template.format(**values)
 
 
 class Message:
@@ -21,7 +29,7 @@ class Message:
         self.values = values
 
     def __str__(self) -> str:
-        return split_context(self.template)[1].format(**self.values)
+        return fill(split_context(self.template)[1], self.values)
 
     def __repr__(self) -> str:
         return f"<Message {self}>"

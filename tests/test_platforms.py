@@ -16,6 +16,7 @@ from PyQt6.QtGui import QIcon
 
 from frontend.cli import progress
 from frontend.config import atomic
+from frontend.config.i18n import say
 from frontend.engines.failure import exited
 from frontend.engines.process import Exit
 from frontend.message import PotezaError
@@ -101,7 +102,8 @@ def test_a_crash_is_named(status, name):
 
 @pytest.mark.parametrize("reason", ["Access is denied.", "Access is denied"])
 def test_the_reason_for_a_failed_start_ends_with_one_full_stop(reason):
-    assert str(exited("Fish", Exit(start_error=reason)).message) == "Fish cannot start: Access is denied."
+    message = exited("Fish", Exit(start_error=reason)).message
+    assert str(message) == say(message) == "Fish cannot start: Access is denied."
 
 
 @only_on(IS_WINDOWS, "elsewhere an open file can be replaced")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from frontend.config.paths import shipped
-from frontend.message import Message, PotezaError, excerpt, mark, split_context
+from frontend.message import Message, PotezaError, excerpt, fill, mark, split_context
 
 ENGLISH = "en"
 SYSTEM = "system"
@@ -106,7 +106,7 @@ def lookup(text: str) -> str | None:
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
-    return template.format(**{name: say(item) if isinstance(item, Message) else item for name, item in values.items()})
+    return fill(template, {name: say(item) if isinstance(item, Message) else item for name, item in values.items()})
 
 
 def tr(text: str, /, **values: object) -> str:

@@ -72,9 +72,7 @@ def _crash_name(status: int) -> str:
 
 def exited(engine: str, exit_: "Exit") -> Failure:
     if exit_.start_error is not None:
-        # Windows ends its reasons with a full stop, and Unix does not.
-        reason = exit_.start_error.removesuffix(".")
-        return Failure(Message("{engine} cannot start: {reason}.", engine=engine, reason=reason))
+        return Failure(Message("{engine} cannot start: {reason}.", engine=engine, reason=exit_.start_error))
     if exit_.by_signal:
         return Failure(Message("{engine} crashed ({signal}).", engine=engine, signal=_crash_name(exit_.status)))
     return Failure(

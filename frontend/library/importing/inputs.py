@@ -187,7 +187,7 @@ class _Unpacked(io.RawIOBase):
 def _cannot_unpack(name: Path, error: Exception) -> Message:
     if isinstance(error, EOFError):
         return Message("The archive {file} is cut off.", file=name)
-    return Message("The archive {file} cannot be unpacked: {reason}.", file=name, reason=str(error).rstrip("."))
+    return Message("The archive {file} cannot be unpacked: {reason}.", file=name, reason=str(error))
 
 
 def _is_wanted(relative: Path, suffixes: Iterable[str]) -> bool:
