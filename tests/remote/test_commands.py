@@ -59,7 +59,7 @@ def test_a_killed_host_goes_on_at_the_same_link(app, start, tmp_path, again):
     app.wait(lambda: app.driver.outcome)
     assert plies(app) == ["e2e4"] and app.titles == ["Bor – Ana  0–1"]
     app.wait(lambda: ['[Result "0-1"]' in text and "PotezaPlay" not in text for text in games(tmp_path)] == [True])
-    app.wait(lambda: len(tabs(tmp_path)) == 1)
+    assert len(app.once_let_go(lambda: tabs(tmp_path))) == 1
 
 
 def test_a_killed_guest_retakes_its_seat_in_its_tab(app, start, tmp_path):
@@ -73,8 +73,7 @@ def test_a_killed_guest_retakes_its_seat_in_its_tab(app, start, tmp_path):
     app.press("Resign", app.side.notices)
     start("join", link)
     app.wait(lambda: ['[Result "0-1"]' in text for text in games(tmp_path)] == [True])
-    app.wait(lambda: len(tabs(tmp_path)) == 1)
-    assert app.driver.remote.watchers == 0
+    assert len(app.once_let_go(lambda: tabs(tmp_path))) == 1 and app.driver.remote.watchers == 0
 
 
 def test_another_game_is_hosted_afresh(start, qtbot):

@@ -59,16 +59,6 @@ def opened(app):
     return app
 
 
-def once_let_go(app, change):
-    """Windows cannot move or delete a book until the workers that were reading it have ended."""
-
-    def has_changed():
-        change()
-        return True
-
-    app.wait(has_changed)
-
-
 def click(app, page, box):
     view = app.tab.view
     view.reveal(page, box)
@@ -135,7 +125,7 @@ def test_analysis_corrections_and_the_place_come_back(open_window, book, tmp_pat
     assert (app.titles, app.tab.view.chosen, fen(app)) == (["Tactics"], (2, 0), f"{BACK_RANK} b - - 0 1")
     assert app.tab.view.bookmark == place and place.zoom > 1
     app.command("Close the tab")
-    once_let_go(app, lambda: book.rename(tmp_path / "Moved.pdf"))
+    app.once_let_go(lambda: book.rename(tmp_path / "Moved.pdf"))
     app.commands.files.open(tmp_path / "Moved.pdf")
     assert opened(app).tab.view.bookmark == place and not app.tab.book.figures[2][0].diagram.doubts
     click_diagram(app, 1)
@@ -243,7 +233,7 @@ def test_pages_turn_by_keys_number_and_outline_and_a_change_is_noticed(open_wind
     app.wait(lambda: app.tab.book.pages == 5)
     assert view.page == 4 and "has changed since you last read it" in app.notices
     app.window.close()
-    once_let_go(app, path.unlink)
+    app.once_let_go(path.unlink)
     problems.expect("no such file")
     assert "The tab “a” was set aside" in open_window().notices
 

@@ -177,5 +177,11 @@ class User:
 
         self.qtbot.waitUntil(holds, timeout=LONG)
 
+    def once_let_go(self, action):
+        """Uses a file as soon as no other process holds it, and returns the result."""
+        results = []
+        self.wait(lambda: results.append(action()) or results)
+        return results[0]
+
     def wait_for_plies(self, count):
         self.wait(lambda: len(self.model.game.head.path()) >= count)
